@@ -1,0 +1,1 @@
+//! Checks TOSCA service templates and compiles them to the Scarpia IR.

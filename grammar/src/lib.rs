@@ -1,0 +1,1 @@
+//! Internal to Scarpia: the syntax of one TOSCA file, and diagnostics.

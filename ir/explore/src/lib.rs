@@ -1,0 +1,1 @@
+//! Internal to Scarpia: queries, pictures and the HTTP API over a graph.

@@ -1,0 +1,103 @@
+//! The Scarpia IR: a TOSCA service as a graph with no imports, inheritance or short notations left.
+//!
+//! [`Ir`] is the document, and [`evaluate`] gives the value of an expression in it. Every struct
+//! and enum may grow in a later minor version, so build one from `Default` and match with `_`.
+
+mod behavior;
+mod document;
+mod entity;
+mod eval;
+mod expr;
+mod map;
+mod state;
+mod text;
+mod types;
+mod value;
+
+pub use behavior::*;
+pub use document::*;
+pub use entity::*;
+pub use eval::{Environment, EvalError, evaluate};
+pub use expr::*;
+pub use map::Map;
+pub use state::*;
+pub use text::Text;
+pub use types::*;
+pub use value::Value;
+
+/// What Scarpia's own crates share. It is not part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::eval::literal::{Timestamp, Version};
+    pub use crate::eval::pattern::check_pattern;
+    pub use crate::eval::{Constants, apply, fold, fold_call};
+}
+
+/// Builds one of the non-exhaustive structs: the fields that are not named keep their defaults.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! build {
+    ($($type:ident)::+ { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut built = <$($type)::+>::default();
+        $(built.$field = $crate::build!(@value $field $(, $value)?);)*
+        built
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident, $value:expr) => { $value };
+}
+
+/// Declares structs of the wire format. A field is left out when empty, unless it is marked `always`.
+macro_rules! wire {
+    ($($(#[$meta:meta])* pub struct $name:ident {
+        $($(#[$always_meta:meta])* always $always:ident: $always_type:ty,)*
+        ..
+        $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
+    })*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$meta])*
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$always_meta])* pub $always: $always_type,)*
+            $(
+                $(#[$field_meta])*
+                #[serde(default, skip_serializing_if = "crate::Omit::is_omitted")]
+                pub $field: $type,
+            )*
+        }
+    )*};
+}
+pub(crate) use wire;
+
+/// Says when a field is left out of the document.
+pub(crate) trait Omit {
+    fn is_omitted(&self) -> bool;
+}
+
+impl<T> Omit for Option<T> {
+    fn is_omitted(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<T> Omit for Vec<T> {
+    fn is_omitted(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl<T> Omit for Map<T> {
+    fn is_omitted(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl Omit for bool {
+    fn is_omitted(&self) -> bool {
+        !self
+    }
+}
+
+/// Reads a field that is present as `Some`, even when it is `null`, which is a value and not the lack of one.
+pub(crate) fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    serde::Deserialize::deserialize(deserializer).map(Some)
+}

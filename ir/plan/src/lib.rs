@@ -1,0 +1,1 @@
+//! Internal to Scarpia: plans the change between two graphs.

@@ -1,0 +1,1 @@
+//! Internal to Scarpia: runs events over a graph.

@@ -1,0 +1,1 @@
+//! Internal to Scarpia: the TOSCA language server.

@@ -1,0 +1,1 @@
+//! Internal to Scarpia: the built-in TOSCA profiles.

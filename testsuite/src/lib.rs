@@ -1,0 +1,1 @@
+//! Scarpia's cases, corpus runner and benchmarks.
