@@ -1,10 +1,13 @@
-//! What makes an IR a snapshot: the values that an orchestrator observed.
+//! What makes an IR a snapshot: the values that an orchestrator observed, and how far its last run came.
 
 use std::collections::BTreeMap;
 
-use crate::{Map, Text, Value, wire};
+use crate::{Map, Node, Relationship, Text, Value, wire};
 
 /// What was observed, by the id of a node, relationship or open requirement, or by `input:` and an input's name.
+///
+/// An instance that is not one of the document's entities, such as one that awaits deletion, has a key that
+/// starts with `old:`, and describes itself in `applied`.
 pub type State = BTreeMap<Text, EntityState>;
 
 wire! {
@@ -30,6 +33,38 @@ wire! {
         value: Option<Value>,
         /// Of a sensitive input: a label from the caller that changes when the secret does.
         version: Option<Text>,
+        /// The definition that the instance really has, when a run stopped before it got that of the document.
+        /// The values of this entry belong to that definition.
+        applied: Option<Box<Applied>>,
+        /// Of an `old:` instance: it, or an end of it, has a successor, so it can only be deleted. The number
+        /// counts the runs that left such instances behind: those with one number belong together.
+        retired: Option<u64>,
+        /// Present while its creation is unfinished: what has succeeded, as `INTERFACE.OPERATION` or `handlers.NAME`.
+        creating: Option<Vec<Text>>,
+        /// Present while its deletion is unfinished: what has succeeded, in the same form.
+        deleting: Option<Vec<Text>>,
+        /// Paths, as a plan names them, that must be applied again whatever their value: an update of them failed,
+        /// or what they read has changed.
+        uncertain: Vec<Text>,
+        /// Its handlers that a change of another entity has triggered and that have yet to succeed,
+        /// each with the old value that the event carries.
+        pending: Map<Value>,
+        /// Where the orchestrator found the files of its operations.
+        package: Option<Text>,
+    }
+
+    /// A node or a relationship as an earlier revision defined it. Its type ids and references are those of that
+    /// revision, so the document may lack what they name.
+    pub struct Applied {
+        ..
+        /// The definition, of a node.
+        node: Option<Node>,
+        /// The definition, of a relationship.
+        relationship: Option<Relationship>,
+        /// The declared name of its type.
+        type_name: Option<Text>,
+        /// The name of the profile that declares its type.
+        type_profile: Option<Text>,
     }
 
     /// What was observed of a capability or an interface.
