@@ -1,4 +1,4 @@
-# Normative data types. build/source.rs explains the markers in the trailing comments.
+# Normative data types. The build script (source.rs) explains the markers in the trailing comments.
 data_types:
   tosca.datatypes.Root:
     description: Base of the complex data types.

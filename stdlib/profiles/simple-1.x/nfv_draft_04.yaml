@@ -144,7 +144,7 @@ node_types:  # nfv
           relationship: tosca.relationships.nfv.VDU.AttachedTo
           occurrences: [ 0, UNBOUNDED ]
 
-  tosca.nodes.nfv.VDU.VirtualStorage:
+  tosca.nodes.nfv.VDU.VirtualStorage:  # short VirtualStorage
     derived_from: tosca.nodes.Root
     description: A volume of a virtual deployment unit.
     properties:

@@ -1,4 +1,5 @@
-# Normative node types.
+# Normative node types. `host` requirements ask for Container in every version, so that a derived type may name either
+# it or Compute.
 node_types:
   tosca.nodes.Root:
     description: Base of the node types.
@@ -61,8 +62,7 @@ node_types:
       admin_credential: { type: tosca.datatypes.Credential, required: false, description: The administrator's login. }
     requirements:
       - host:
-          capability: tosca.capabilities.Container  # until 1.1
-          capability: tosca.capabilities.Compute  # since 1.2
+          capability: tosca.capabilities.Container
           node: tosca.nodes.Compute
           relationship: tosca.relationships.HostedOn
 
@@ -86,8 +86,7 @@ node_types:
       app_endpoint: { type: tosca.capabilities.Endpoint }
     requirements:
       - host:
-          capability: tosca.capabilities.Container  # until 1.1
-          capability: tosca.capabilities.Compute  # since 1.2
+          capability: tosca.capabilities.Container
           node: tosca.nodes.WebServer
           relationship: tosca.relationships.HostedOn
 
@@ -118,8 +117,7 @@ node_types:
       database_endpoint: { type: tosca.capabilities.Endpoint.Database }
     requirements:
       - host:
-          capability: tosca.capabilities.Container  # until 1.1
-          capability: tosca.capabilities.Compute  # since 1.2
+          capability: tosca.capabilities.Container
           node: tosca.nodes.DBMS
           relationship: tosca.relationships.HostedOn
 
@@ -138,8 +136,7 @@ node_types:
     description: An application that runs as a container.
     requirements:
       - host:
-          capability: tosca.capabilities.Container  # until 1.1
-          capability: tosca.capabilities.Compute  # since 1.2
+          capability: tosca.capabilities.Container
           node: tosca.nodes.Container.Runtime
           relationship: tosca.relationships.HostedOn
       - storage: { capability: tosca.capabilities.Storage, occurrences: [ 0, UNBOUNDED ] }  # since 1.1

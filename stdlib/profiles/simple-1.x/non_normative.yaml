@@ -52,8 +52,7 @@ node_types:  # non-normative
     description: One database in a MySQL server.
     requirements:
       - host:
-          capability: tosca.capabilities.Container  # until 1.1
-          capability: tosca.capabilities.Compute  # since 1.2
+          capability: tosca.capabilities.Container
           node: tosca.nodes.DBMS.MySQL
           relationship: tosca.relationships.HostedOn
 
