@@ -44,7 +44,8 @@ pub enum Concurrency {
 
 /// One thing that a handler or a workflow step does.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", try_from = "AnyActivity")]
+#[schemars(!try_from)]
 #[non_exhaustive]
 pub enum Activity {
     /// Evaluates every value, then writes them.
@@ -59,6 +60,33 @@ pub enum Activity {
     Delegate(WorkflowCall),
     /// Runs one of `workflows`.
     Inline(WorkflowCall),
+}
+
+/// The keys of every form at once: serde's own reading of an enum would refuse an unknown field beside the key.
+#[derive(serde::Deserialize)]
+struct AnyActivity {
+    set: Option<Vec<Assignment>>,
+    emit: Option<Emit>,
+    call_operation: Option<OperationCall>,
+    set_state: Option<Text>,
+    delegate: Option<WorkflowCall>,
+    inline: Option<WorkflowCall>,
+}
+
+impl TryFrom<AnyActivity> for Activity {
+    type Error = &'static str;
+
+    fn try_from(any: AnyActivity) -> Result<Self, Self::Error> {
+        crate::only([
+            any.set.map(Self::Set),
+            any.emit.map(Self::Emit),
+            any.call_operation.map(Self::CallOperation),
+            any.set_state.map(Self::SetState),
+            any.delegate.map(Self::Delegate),
+            any.inline.map(Self::Inline),
+        ])
+        .ok_or("an activity has exactly one of `set`, `emit`, `call_operation`, `set_state`, `delegate` and `inline`")
+    }
 }
 
 wire! {

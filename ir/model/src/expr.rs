@@ -172,7 +172,8 @@ builtins! {
 #[derive(
     Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
 )]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", try_from = "Value")]
+#[schemars(!try_from)]
 #[non_exhaustive]
 pub enum Step {
     /// From a relationship to its source.
@@ -316,5 +317,30 @@ impl TryFrom<AnyExpr> for Expr {
             }
             _ => Err("an expression has exactly one of `literal`, `ref`, `input`, `variable`, `call` and `function`"),
         }
+    }
+}
+
+/// Serde's own reading of an enum would refuse an unknown field beside the key.
+impl TryFrom<Value> for Step {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let field = |name| value.as_map()?.get(name);
+        let step = match value.as_str() {
+            Some("source") => Some(Self::Source),
+            Some("target") => Some(Self::Target),
+            Some("target_capability") => Some(Self::TargetCapability),
+            Some("host") => Some(Self::Host),
+            Some("incoming") => Some(Self::Incoming),
+            _ => crate::only([
+                field("outgoing").and_then(Value::as_str).map(|name| Self::Outgoing(name.into())),
+                field("capability").and_then(Value::as_str).map(|name| Self::Capability(name.into())),
+                field("index").and_then(|index| index.as_i64()?.try_into().ok()).map(Self::Index),
+            ]),
+        };
+        step.ok_or(
+            "a step is `source`, `target`, `target_capability`, `host`, `incoming`, \
+             or a map with exactly one of `outgoing`, `capability` and `index`",
+        )
     }
 }

@@ -9,10 +9,13 @@ mod entity;
 mod eval;
 mod expr;
 mod map;
+mod read;
+mod schema;
 mod state;
 mod text;
 mod types;
 mod value;
+mod write;
 
 pub use behavior::*;
 pub use document::*;
@@ -20,6 +23,8 @@ pub use entity::*;
 pub use eval::{Environment, EvalError, evaluate};
 pub use expr::*;
 pub use map::Map;
+pub use read::ReadError;
+pub use schema::json_schema;
 pub use state::*;
 pub use text::Text;
 pub use types::*;
@@ -31,6 +36,7 @@ pub mod internal {
     pub use crate::eval::literal::{Timestamp, Version};
     pub use crate::eval::pattern::check_pattern;
     pub use crate::eval::{Constants, apply, fold, fold_call};
+    pub use crate::write::{canonical_json, write_json_streamed};
 }
 
 /// Builds one of the non-exhaustive structs: the fields that are not named keep their defaults.
@@ -100,4 +106,10 @@ impl Omit for bool {
 /// Reads a field that is present as `Some`, even when it is `null`, which is a value and not the lack of one.
 pub(crate) fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
     serde::Deserialize::deserialize(deserializer).map(Some)
+}
+
+/// The one option that is set, if exactly one is.
+pub(crate) fn only<T, const N: usize>(options: [Option<T>; N]) -> Option<T> {
+    let mut set = options.into_iter().flatten();
+    set.next().filter(|_| set.next().is_none())
 }

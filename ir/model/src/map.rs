@@ -172,7 +172,19 @@ where
     V: serde::Deserialize<'de>,
     A: serde::de::MapAccess<'de>,
 {
-    std::iter::from_fn(|| access.next_entry::<Text, V>().transpose()).collect()
+    let mut entries: Vec<(Text, V)> = Vec::new();
+    while let Some(entry) = access.next_entry()? {
+        entries.push(entry);
+    }
+    if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        // Readers disagree on which of two entries counts, so one digest would cover two meanings.
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(serde::de::Error::custom(format!("duplicate key `{}`", pair[0].0.escape_debug())));
+        }
+    }
+    entries.shrink_to_fit();
+    Ok(Map((!entries.is_empty()).then(|| Arc::new(entries))))
 }
 
 impl<V: schemars::JsonSchema> schemars::JsonSchema for Map<V> {

@@ -1,0 +1,237 @@
+//! Writes a document as JSON, works out its digest, or does both in one pass over the entities.
+//!
+//! The digest takes the top-level fields by name, and the text has them in reading order. Both have `nodes`
+//! before `relationships`, and the text has `manifest` after them, so the two can run side by side.
+
+mod canonical;
+mod chunks;
+mod encoder;
+mod readable;
+
+use std::borrow::Borrow;
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use self::canonical::Canonical;
+use self::encoder::Encoder;
+use self::readable::Readable;
+use crate::{Ir, Manifest, Node, Omit, Relationship, Text, Value};
+
+/// Entities in a chunk: few enough that its text stays in a core's cache.
+const CHUNK_LENGTH: usize = 128;
+
+impl Ir {
+    /// Sets `manifest.digest`: the SHA-256 of the document's RFC 8785 form, without `state` and the digest itself.
+    pub fn seal(&mut self) {
+        let pass = Pass { out: None, hash: Some(Sha256::new()) };
+        self.manifest.digest = pass.run_whole(self).expect("a pass with no output cannot fail");
+    }
+
+    /// Writes the document as it is, as JSON. `out` needs no buffer.
+    pub fn write_json(&self, mut out: impl io::Write) -> io::Result<()> {
+        Pass { out: Some(&mut out), hash: None }.run_whole(self).map(drop)
+    }
+
+    /// Writes the document as it is, as YAML that readers of YAML 1.1 and 1.2 take alike. `out` needs no buffer.
+    #[cfg(feature = "yaml")]
+    pub fn write_yaml(&self, out: impl io::Write) -> io::Result<()> {
+        use io::Write;
+        let mut out = io::BufWriter::with_capacity(1 << 16, out);
+        let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
+        serde_saphyr::to_io_writer_with_options(&mut out, self, options).map_err(|error| match error {
+            serde_saphyr::ser::Error::IO { error } => error,
+            other => io::Error::other(other),
+        })?;
+        out.flush()
+    }
+}
+
+/// Writes the bytes that [`Ir::seal`] and [`Ir::write_json`] would give, if `head` had these nodes and relationships.
+/// Each is a count, and a function that builds one by its position. Only a few chunks of them exist at a time.
+pub fn write_json_streamed(
+    head: &Ir,
+    nodes: (usize, &(dyn Fn(usize) -> Node + Sync)),
+    relationships: (usize, &(dyn Fn(usize) -> Relationship + Sync)),
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
+    Pass { out: Some(out), hash: Some(Sha256::new()) }.run(head, nodes, relationships).map(drop)
+}
+
+/// The RFC 8785 form of a value.
+pub fn canonical_json(value: &Value) -> Vec<u8> {
+    let mut encoder = Encoder::<Canonical>::default();
+    encoder.encode(value);
+    encoder.out
+}
+
+/// The digest of a document as it was read, unknown fields included.
+pub(crate) fn digest_of(document: &crate::Map<Value>) -> Text {
+    let mut document = document.clone();
+    document.remove("state");
+    if let Some(Value::Map(manifest)) = document.get_mut("manifest") {
+        manifest.remove("digest");
+    }
+    spell(Sha256::new_with_prefix(canonical_json(&Value::Map(document))))
+}
+
+fn spell(hash: Sha256) -> Text {
+    let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("sha256:{hex}").into()
+}
+
+/// The value of a top-level field.
+trait Section {
+    fn readable(&self, encoder: &mut Encoder<Readable>);
+    fn canonical(&self, encoder: &mut Encoder<Canonical>);
+}
+
+impl<T: Serialize> Section for T {
+    fn readable(&self, encoder: &mut Encoder<Readable>) {
+        encoder.encode(self);
+    }
+
+    fn canonical(&self, encoder: &mut Encoder<Canonical>) {
+        encoder.encode(self);
+    }
+}
+
+type Field<'d> = Option<(&'static str, &'d dyn Section)>;
+
+macro_rules! fields {
+    ($($name:ident),*) => {
+        [$((!$name.is_omitted()).then_some((stringify!($name), $name as &dyn Section))),*]
+    };
+}
+
+/// One pass over a document, which writes it, hashes it, or both.
+struct Pass<'o> {
+    out: Option<&'o mut dyn io::Write>,
+    hash: Option<Sha256>,
+}
+
+impl Pass<'_> {
+    fn run_whole(self, ir: &Ir) -> io::Result<Option<Text>> {
+        self.run(ir, (ir.nodes.len(), |at| &ir.nodes[at]), (ir.relationships.len(), |at| &ir.relationships[at]))
+    }
+
+    /// Gives the digest, if it hashes.
+    fn run<N: Borrow<Node>, R: Borrow<Relationship>>(
+        mut self,
+        head: &Ir,
+        nodes: (usize, impl Fn(usize) -> N + Sync),
+        relationships: (usize, impl Fn(usize) -> R + Sync),
+    ) -> io::Result<Option<Text>> {
+        // Every field is named, so that a new one cannot be forgotten.
+        let Ir {
+            ir_version,
+            manifest,
+            description,
+            metadata,
+            types,
+            functions,
+            repositories,
+            inputs,
+            nodes: _,
+            relationships: _,
+            open_requirements,
+            groups,
+            policies,
+            workflows,
+            substitution,
+            outputs,
+            state,
+        } = head;
+        let mut manifest: Manifest = manifest.clone();
+        let stated_digest = manifest.digest.take();
+
+        self.emit(format!("{{\n  \"ir_version\": {}", Value::from(ir_version.clone())).as_bytes(), b"{")?;
+        self.write(&fields![description, metadata, types, functions, repositories, inputs])?;
+        self.hash(&fields![description, functions, groups, inputs], "", ",");
+        self.hash(&[Some(("ir_version", ir_version))], "", ",");
+        self.hash(&[Some(("manifest", &manifest))], "", "");
+        self.hash(&fields![metadata], ",", "");
+        self.entities::<Node, _>("nodes", nodes)?;
+        self.hash(&fields![open_requirements, outputs, policies], ",", "");
+        self.entities::<Relationship, _>("relationships", relationships)?;
+        self.hash(&fields![repositories, substitution, types, workflows], ",", "");
+        self.write(&fields![open_requirements, groups, policies, workflows, substitution, outputs])?;
+
+        manifest.digest = self.hash.take().map(|hash| spell(hash.chain_update("}"))).or(stated_digest);
+        self.write(&[Some(("manifest", &manifest))])?;
+        self.write(&fields![state])?;
+        self.emit(b"\n}\n", b"")?;
+        self.out.map_or(Ok(()), |out| out.flush())?;
+        Ok(manifest.digest)
+    }
+
+    fn emit(&mut self, text: &[u8], canonical: &[u8]) -> io::Result<()> {
+        if let Some(hash) = &mut self.hash {
+            hash.update(canonical);
+        }
+        self.out.as_mut().map_or(Ok(()), |out| out.write_all(text))
+    }
+
+    fn write(&mut self, fields: &[Field<'_>]) -> io::Result<()> {
+        let Some(out) = &mut self.out else { return Ok(()) };
+        let mut encoder = Encoder::<Readable>::default();
+        encoder.layout.depth = 1;
+        for (name, value) in fields.iter().flatten() {
+            encoder.out.extend_from_slice(format!(",\n  \"{name}\": ").as_bytes());
+            value.readable(&mut encoder);
+        }
+        out.write_all(&encoder.out)
+    }
+
+    fn hash(&mut self, fields: &[Field<'_>], before: &str, after: &str) {
+        let Some(hash) = &mut self.hash else { return };
+        for (name, value) in fields.iter().flatten() {
+            let mut encoder = Encoder::<Canonical>::default();
+            value.canonical(&mut encoder);
+            hash.update(format!("{before}\"{name}\":"));
+            hash.update(encoder.out);
+            hash.update(after);
+        }
+    }
+
+    fn entities<T: Serialize, E: Borrow<T>>(
+        &mut self,
+        name: &str,
+        (count, build): (usize, impl Fn(usize) -> E + Sync),
+    ) -> io::Result<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        self.emit(format!(",\n  \"{name}\": [").as_bytes(), format!(",\"{name}\":[").as_bytes())?;
+        let (writes, hashes) = (self.out.is_some(), self.hash.is_some());
+        let last_size = AtomicUsize::new(0);
+        let encode = |chunk: usize| {
+            let (mut text, mut canonical) = (Encoder::<Readable>::default(), Encoder::<Canonical>::default());
+            text.layout.depth = 2;
+            let size = last_size.load(Relaxed) * 9 / 8;
+            text.out.reserve(if writes { size } else { 0 });
+            canonical.out.reserve(if hashes { size } else { 0 });
+            for at in chunk * CHUNK_LENGTH..count.min((chunk + 1) * CHUNK_LENGTH) {
+                let entity = build(at);
+                let comma: &[u8] = if at == 0 { b"" } else { b"," };
+                if writes {
+                    text.out.extend_from_slice(comma);
+                    text.layout.new_line(&mut text.out);
+                    text.encode(entity.borrow());
+                }
+                if hashes {
+                    canonical.out.extend_from_slice(comma);
+                    canonical.encode(entity.borrow());
+                }
+            }
+            last_size.store(text.out.len().max(canonical.out.len()), Relaxed);
+            (text.out, canonical.out)
+        };
+        let threads = || std::thread::available_parallelism().map_or(1, usize::from);
+        let chunks = count.div_ceil(CHUNK_LENGTH);
+        chunks::in_order(chunks, threads, encode, |(text, canonical)| self.emit(&text, &canonical))?;
+        self.emit(b"\n  ]", b"]")
+    }
+}
