@@ -8,13 +8,16 @@ mod document;
 mod entity;
 mod eval;
 mod expr;
+mod graph;
 mod map;
 mod read;
 mod schema;
 mod state;
 mod text;
 mod types;
+mod typing;
 mod value;
+mod verify;
 mod write;
 
 pub use behavior::*;
@@ -29,6 +32,9 @@ pub use state::*;
 pub use text::Text;
 pub use types::*;
 pub use value::Value;
+#[cfg(feature = "yaml")]
+pub use verify::verify_yaml;
+pub use verify::{Finding, FindingKind, verify};
 
 /// What Scarpia's own crates share. It is not part of the API, and changes without notice.
 #[doc(hidden)]
@@ -36,6 +42,7 @@ pub mod internal {
     pub use crate::eval::literal::{Timestamp, Version};
     pub use crate::eval::pattern::check_pattern;
     pub use crate::eval::{Constants, apply, fold, fold_call};
+    pub use crate::typing::{check_value, complete_value};
     pub use crate::write::{canonical_json, write_json_streamed};
 }
 

@@ -43,6 +43,11 @@ impl<V> Map<V> {
         self.position(name).ok().map(|at| &self.entries()[at].1)
     }
 
+    /// The entry of that name.
+    pub(crate) fn entry(&self, name: &str) -> Option<(&str, &V)> {
+        self.position(name).ok().map(|at| &self.entries()[at]).map(|(key, value)| (key.as_str(), value))
+    }
+
     /// Whether there is an entry of that name.
     pub fn contains_key(&self, name: &str) -> bool {
         self.position(name).is_ok()

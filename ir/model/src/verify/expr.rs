@@ -1,0 +1,170 @@
+//! Checks expressions: what their references name, and how many arguments their calls have.
+
+use super::{At, FindingKind, Verifier};
+use crate::eval::pattern::check_pattern;
+use crate::graph::{Entity, Part};
+use crate::{Builtin, Expr, Map, Ref, Value, Variable};
+
+/// Where an expression stands, which decides what it may read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Slot,
+    /// An operation's input, which a handler or a workflow evaluates.
+    Operation,
+    Validation,
+    /// A condition on an entity that the document does not name.
+    Filter,
+    Handler,
+    Workflow,
+}
+
+/// What a reference is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    Read,
+    Write,
+    /// It names the receivers of an event, and no member.
+    Receiver,
+}
+
+/// The fewest arguments, and the most.
+fn arity(call: Builtin) -> (usize, usize) {
+    use Builtin as B;
+    match call {
+        B::List | B::Map | B::And | B::Or | B::Concat | B::Union | B::Sum | B::Product => (0, usize::MAX),
+        B::Intersection => (1, usize::MAX),
+        B::Not | B::Length | B::Round | B::Floor | B::Ceil => (1, 1),
+        B::Join => (1, 2),
+        B::If | B::Token => (3, 3),
+        B::Get | B::Xor | B::Equal | B::GreaterThan | B::GreaterOrEqual | B::LessThan | B::LessOrEqual => (2, 2),
+        B::ValidValues | B::Matches | B::HasPrefix | B::HasSuffix | B::Contains | B::HasEntry | B::HasKey => (2, 2),
+        B::HasAllEntries | B::HasAllKeys | B::HasAnyEntry | B::HasAnyKey => (2, 2),
+        B::Difference | B::Quotient | B::Remainder => (2, 2),
+    }
+}
+
+impl<'i> Verifier<'i> {
+    pub(super) fn expr(&mut self, at: At<'_>, expr: &Expr, place: Place) {
+        match expr {
+            Expr::Literal(_) | Expr::Function(_) => {}
+            Expr::Ref(reference) => self.reference(at.key("ref"), reference, place, Use::Read),
+            Expr::Input(name) if self.ir.inputs.contains_key(name) => {}
+            Expr::Input(name) => self.missing(at.key("input"), "input", name),
+            Expr::Variable(variable) => self.variable(at.key("variable"), *variable, place),
+            Expr::Call(call) => self.call(at.key("args"), call.call, &call.args),
+        }
+        self.list(at.key("args"), expr.args(), |this, at, arg| this.expr(at, arg, place));
+    }
+
+    pub(super) fn optional_expr(&mut self, at: At<'_>, expr: &Option<Expr>, place: Place) {
+        expr.iter().for_each(|expr| self.expr(at, expr, place));
+    }
+
+    pub(super) fn exprs(&mut self, at: At<'_>, exprs: &Map<Expr>, place: Place) {
+        self.each(at, exprs, |this, at, _, expr| this.expr(at, expr, place));
+    }
+
+    fn variable(&mut self, at: At<'_>, variable: Variable, place: Place) {
+        let message = match (variable, place) {
+            (Variable::Value, Place::Validation)
+            | (Variable::Event, Place::Handler | Place::Operation)
+            | (Variable::Inputs, Place::Workflow | Place::Operation) => return,
+            (Variable::Value, _) => "only a validation has the variable `value`",
+            (Variable::Event, _) => "only a handler has the variable `event`",
+            (Variable::Inputs, _) => "only a workflow has the variable `inputs`",
+        };
+        self.report(FindingKind::Reference, at, message);
+    }
+
+    fn call(&mut self, at: At<'_>, call: Builtin, args: &[Expr]) {
+        let expected = match (arity(call), args.len()) {
+            (_, count) if call == Builtin::Map && count % 2 == 1 => "an even number of arguments".into(),
+            ((fewest, most), count) if (fewest..=most).contains(&count) => {
+                if let (Builtin::Matches, [_, Expr::Literal(Value::String(pattern))]) = (call, args)
+                    && let Err(problem) = check_pattern(pattern)
+                {
+                    self.report(FindingKind::Value, at.index(1), &format!("the pattern is not valid: {problem}"));
+                }
+                return;
+            }
+            ((1, 1), _) => "1 argument".into(),
+            ((_, usize::MAX), _) => "at least 1 argument".into(),
+            ((fewest, most), _) if fewest == most => format!("{most} arguments"),
+            ((fewest, most), _) => format!("{fewest} or {most} arguments"),
+        };
+        self.malformed(at, &format!("`{}` takes {expected}, and has {}", call.name(), args.len()));
+    }
+
+    pub(super) fn references(&mut self, at: At<'_>, references: &[Ref], purpose: Use) {
+        self.list(at, references, |this, at, reference| this.reference(at, reference, Place::Slot, purpose));
+    }
+
+    pub(super) fn reference(&mut self, at: At<'_>, reference: &Ref, place: Place, purpose: Use) {
+        if let Some(problem) = wrong_shape(reference, place, purpose) {
+            return self.malformed(at, problem);
+        }
+        let start = match (&reference.entity, &reference.requirement) {
+            (Some(id), _) => self.entity(at.key("entity"), id),
+            (_, Some(id)) => match self.index.get(id) {
+                Some(open @ Entity::Open(_)) => Some(open),
+                _ => return self.missing(at.key("requirement"), "open requirement", id),
+            },
+            (None, None) => None,
+        };
+        // What lies past a step is known only at run time.
+        if let Some(entity) = start.filter(|_| reference.via.is_empty()) {
+            self.member(at, entity, reference, purpose);
+        }
+    }
+
+    pub(super) fn entity(&mut self, at: At<'_>, id: &str) -> Option<Entity<'i>> {
+        let found = self.index.get(id);
+        if found.is_none() {
+            self.missing(at, "entity", id);
+        }
+        found
+    }
+
+    fn member(&mut self, at: At<'_>, entity: Entity<'i>, reference: &Ref, purpose: Use) {
+        let part = Part::of(reference);
+        let (field, name) = match (entity.slots(part), reference) {
+            (None, Ref { capability: Some(name), .. }) => ("capability", name),
+            (None, Ref { interface: Some(name), .. }) => ("interface", name),
+            (_, Ref { artifact: Some(name), .. }) if !entity.artifacts().contains_key(name) => ("artifact", name),
+            (Some(slots), Ref { property: Some(name), .. }) if slots.property(name).is_none() => ("property", name),
+            (Some(slots), Ref { allocation: Some(name), .. }) if slots.property(name).is_none() => ("allocation", name),
+            (Some(slots), Ref { attribute: Some(name), .. }) => match slots.attribute(name) {
+                Some(found) if !found.is_property || purpose == Use::Read => return,
+                _ => ("attribute", name),
+            },
+            _ => return,
+        };
+        let what = if field == "allocation" { "property" } else { field };
+        let within = match part {
+            Part::Capability(part) if field != "capability" => format!(" in its capability `{part}`"),
+            Part::Interface(part) if field != "interface" => format!(" in its interface `{part}`"),
+            _ => String::new(),
+        };
+        let message = format!("`{}` has no {what} `{name}`{within}", entity.id());
+        self.report(FindingKind::Reference, at.key(field), &message);
+    }
+}
+
+fn wrong_shape(reference: &Ref, place: Place, purpose: Use) -> Option<&'static str> {
+    let Ref { entity, requirement, via, capability, interface, property, attribute, artifact, allocation } = reference;
+    let members = [property, attribute, artifact, allocation].into_iter().flatten().count();
+    Some(match (entity, requirement, purpose) {
+        (Some(_), Some(_), _) => "a reference has `entity` or `requirement`, not both",
+        (None, None, _) if !matches!(place, Place::Validation | Place::Filter) => {
+            "a reference here needs `entity` or `requirement`"
+        }
+        (Some(_), ..) if !via.is_empty() => "a reference that starts at an entity has no `via`",
+        _ if capability.is_some() && interface.is_some() => "a reference has `capability` or `interface`, not both",
+        (.., Use::Receiver) if members > 0 => "a reference to the receivers of an event names no member",
+        (.., Use::Read) if members != 1 => {
+            "a reference has exactly one of `property`, `attribute`, `artifact` and `allocation`"
+        }
+        (.., Use::Write) if members != 1 || attribute.is_none() => "a reference that is written names an `attribute`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,208 @@
+//! Checks a document or a snapshot, in time linear in its size, and reports every fault once.
+
+mod behavior;
+mod entities;
+mod expr;
+mod state;
+mod types;
+mod values;
+
+use std::collections::HashSet;
+use std::fmt;
+
+use crate::graph::Index;
+use crate::read::{Source, check_version, push_segment};
+use crate::write::digest_of;
+use crate::{Ir, Map, ReadError, SourceLocation, Text, Type, Value};
+
+/// What kind of fault a [`Finding`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The text cannot be parsed, or a part has the wrong shape.
+    Malformed,
+    /// `ir_version` is not one that this crate reads.
+    Version,
+    /// The digest is missing, or is not that of the document.
+    Digest,
+    /// Two entities have one id.
+    DuplicateId,
+    /// A name or an id leads nowhere.
+    Reference,
+    /// A node does not come after all that it depends on.
+    Order,
+    /// A value does not fit its type or its validation.
+    Value,
+    /// Something in a snapshot's `state` does not fit the document.
+    State,
+}
+
+/// One fault in a document.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What kind of fault it is.
+    pub kind: FindingKind,
+    /// What is wrong, on one line. It never holds the value of a slot.
+    pub message: String,
+    /// Where it is, as a JSON pointer (RFC 6901). Empty for the whole document.
+    pub pointer: String,
+    /// Of text that could not be read: the line, from 1.
+    pub line: Option<usize>,
+    /// Of text that could not be read: the column, from 1 and in characters.
+    pub column: Option<usize>,
+}
+
+impl Finding {
+    fn new(kind: FindingKind, pointer: String, text: &str) -> Self {
+        let mut message = String::with_capacity(text.len());
+        push_printable(&mut message, text);
+        Self { kind, message, pointer, line: None, column: None }
+    }
+}
+
+/// Names come from the document, and must not reach a terminal as escape sequences.
+fn push_printable(out: &mut String, text: &str) {
+    text.chars().for_each(|c| if c.is_control() { out.extend(c.escape_default()) } else { out.push(c) });
+}
+
+/// The pointer, if there is one, and the message.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut pointer = String::new();
+        push_printable(&mut pointer, &self.pointer);
+        write!(f, "{pointer}{}{}", if pointer.is_empty() { "" } else { ": " }, self.message)
+    }
+}
+
+fn unreadable(error: ReadError) -> Finding {
+    let kind = if error.is_version { FindingKind::Version } else { FindingKind::Malformed };
+    Finding { line: error.line(), column: error.column(), ..Finding::new(kind, error.pointer, &error.message) }
+}
+
+/// Checks an IR or a snapshot in JSON: its shape, version, digest, ids, references, order and values.
+/// It is sound if nothing is found.
+pub fn verify(bytes: &[u8]) -> Vec<Finding> {
+    verify_source(Source::Json(bytes))
+}
+
+/// Checks an IR or a snapshot in YAML, as [`verify`] checks JSON.
+#[cfg(feature = "yaml")]
+pub fn verify_yaml(text: &str) -> Vec<Finding> {
+    verify_source(Source::Yaml(text))
+}
+
+fn verify_source(source: Source<'_>) -> Vec<Finding> {
+    let read = source.read().and_then(|ir| Ok((ir, digest_of(&source.parse::<Map<Value>>()?))));
+    let (ir, digest) = match read {
+        Ok(read) => read,
+        Err(error) => return vec![unreadable(error)],
+    };
+    let problem = match &ir.manifest.digest {
+        None => Some("the manifest has no digest".into()),
+        Some(stated) if *stated == digest => None,
+        Some(_) => Some(format!("the document was changed after it was compiled: its digest is now {digest}")),
+    };
+    let finding = problem.map(|problem| Finding::new(FindingKind::Digest, "/manifest/digest".into(), &problem));
+    finding.into_iter().chain(ir.verify()).collect()
+}
+
+impl Ir {
+    /// Checks all that [`verify`] does but the digest, which covers unknown fields too and so needs the text.
+    pub fn verify(&self) -> Vec<Finding> {
+        if let Err(error) = check_version(&self.ir_version) {
+            return vec![unreadable(error)];
+        }
+        let index = Index::new(self);
+        let sources = self.manifest.sources.iter().map(|source| source.path.as_str()).collect();
+        let mut verifier = Verifier { ir: self, index: &index, sources, findings: Vec::new() };
+        verifier.declarations();
+        verifier.entities();
+        verifier.service();
+        verifier.state();
+        verifier.findings
+    }
+}
+
+/// A place in the document. It lives on the stack, and becomes text only for a finding.
+#[derive(Clone, Copy)]
+enum At<'a> {
+    Root,
+    Key(&'a At<'a>, &'a str),
+    Index(&'a At<'a>, usize),
+}
+
+impl<'a> At<'a> {
+    fn top(key: &'a str) -> Self {
+        At::Key(&At::Root, key)
+    }
+
+    fn key(&'a self, key: &'a str) -> Self {
+        Self::Key(self, key)
+    }
+
+    fn index(&'a self, index: usize) -> Self {
+        Self::Index(self, index)
+    }
+
+    fn pointer(&self) -> String {
+        let (parent, segment) = match self {
+            Self::Root => return String::new(),
+            Self::Key(parent, key) => (parent, (*key).to_owned()),
+            Self::Index(parent, index) => (parent, index.to_string()),
+        };
+        let mut pointer = parent.pointer();
+        push_segment(&mut pointer, &segment);
+        pointer
+    }
+}
+
+struct Verifier<'i> {
+    ir: &'i Ir,
+    index: &'i Index<'i>,
+    sources: HashSet<&'i str>,
+    findings: Vec<Finding>,
+}
+
+impl<'i> Verifier<'i> {
+    fn report(&mut self, kind: FindingKind, at: At<'_>, message: &str) {
+        self.findings.push(Finding::new(kind, at.pointer(), message));
+    }
+
+    fn malformed(&mut self, at: At<'_>, message: &str) {
+        self.report(FindingKind::Malformed, at, message);
+    }
+
+    /// Reports a name that leads nowhere.
+    fn missing(&mut self, at: At<'_>, what: &str, name: &str) {
+        self.report(FindingKind::Reference, at, &format!("there is no {what} `{name}`"));
+    }
+
+    /// Reports a member that an entity or a type lacks.
+    fn lacks(&mut self, at: At<'_>, owner: &str, what: &str, name: &str) {
+        self.report(FindingKind::Reference, at, &format!("`{owner}` has no {what} `{name}`"));
+    }
+
+    fn each<'m, T>(&mut self, at: At<'_>, map: &'m Map<T>, mut check: impl FnMut(&mut Self, At<'_>, &'m Text, &'m T)) {
+        map.iter().for_each(|(name, item)| check(self, at.key(name), name, item));
+    }
+
+    fn list<'m, T>(&mut self, at: At<'_>, items: &'m [T], mut check: impl FnMut(&mut Self, At<'_>, &'m T)) {
+        items.iter().enumerate().for_each(|(index, item)| check(self, at.index(index), item));
+    }
+
+    /// Looks a type up, and reports an id that leads nowhere.
+    fn type_id(&mut self, at: At<'_>, kind: &str, types: &'i Map<Type>, id: Option<&Text>) -> Option<&'i Type> {
+        let found = types.get(id?);
+        if found.is_none() {
+            self.missing(at, &format!("{kind} type"), id?);
+        }
+        found
+    }
+
+    fn location(&mut self, at: At<'_>, location: &Option<SourceLocation>) {
+        if let Some(location) = location.as_ref().filter(|location| !self.sources.contains(location.path.as_str())) {
+            self.missing(at.key("location").key("path"), "source file", &location.path);
+        }
+    }
+}
