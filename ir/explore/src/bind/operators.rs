@@ -1,0 +1,196 @@
+//! Checks operators, and lowers them to the IR's calls.
+
+use std::ops::Range;
+
+use scarpia_grammar::expression::{BinaryOperator, Expression, Kind, UnaryOperator};
+use scarpia_ir::{Builtin, Expr, Operand, Schema, Value};
+
+use super::types::{Shape, list_of, plain};
+use super::{Bound, Failure, Outcome, Scope, boolean};
+
+/// Whether an expression takes its type from its surroundings.
+pub(super) fn is_literal(expression: &Expression) -> bool {
+    match &expression.kind {
+        Kind::Path(_) | Kind::Call { .. } => false,
+        Kind::List(items) => items.iter().all(is_literal),
+        Kind::Unary(_, operand) => is_literal(operand),
+        Kind::Binary(_, operands) => operands.iter().all(is_literal),
+        Kind::If(parts) => parts[1..].iter().all(is_literal),
+        _ => true,
+    }
+}
+
+fn test(call: Builtin, operand: Option<Operand>, args: Vec<Expr>) -> Bound {
+    Bound { expr: Expr::call(call, operand, args), schema: boolean() }
+}
+
+impl Scope<'_, '_> {
+    /// Binds two operands, each with the other's type as its hint.
+    pub(super) fn pair(&mut self, left: &Expression, right: &Expression, hint: Option<&Schema>) -> [Bound; 2] {
+        let is_reversed = is_literal(left) && !is_literal(right);
+        let (leader, follower) = if is_reversed { (right, left) } else { (left, right) };
+        let leader = self.value(leader, hint);
+        let hint = hint.filter(|_| self.shape(&leader.schema).is_number()).unwrap_or(&leader.schema);
+        let follower = self.follower(follower, hint, &leader);
+        if is_reversed { [follower, leader] } else { [leader, follower] }
+    }
+
+    /// A literal beside something that did not bind has no meaning, and so is not checked.
+    fn follower(&mut self, expression: &Expression, hint: &Schema, leader: &Bound) -> Bound {
+        if matches!(leader.expr, Expr::Variable(_)) && is_literal(expression) {
+            return leader.clone();
+        }
+        self.value(expression, Some(hint))
+    }
+
+    pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expression, hint: Option<&Schema>) -> Outcome {
+        if operator == UnaryOperator::Not {
+            return Ok(test(Builtin::Not, None, vec![self.expect(operand, &boolean())?.expr]));
+        }
+        let minus_one = Bound { expr: Expr::Literal(Value::Integer(-1)), schema: plain("integer") };
+        let bound = self.value(operand, hint);
+        let found = self.describe(&bound.schema);
+        self.arithmetic(Builtin::Product, bound, minus_one)
+            .ok_or_else(|| Failure::mismatch(&operand.range, format!("`-` needs a number, but this is {found}")))
+    }
+
+    pub(super) fn choice(&mut self, [condition, yes, no]: &[Expression; 3], hint: Option<&Schema>) -> Outcome {
+        let condition = self.expect(condition, &boolean())?;
+        let first = self.value(yes, hint);
+        let second = self.value(no, hint.or(Some(&first.schema)));
+        if !self.agree(&first.schema, &second.schema) {
+            let (first, second) = (self.describe(&first.schema), self.describe(&second.schema));
+            return Err(Failure::mismatch(&no.range, format!("`then` gives {first}, but `else` gives {second}")));
+        }
+        let is_wider = self.shape(&first.schema) == Shape::Any || self.shape(&second.schema) == Shape::Float;
+        let schema = if is_wider { second.schema } else { first.schema };
+        Ok(Bound { expr: Expr::call(Builtin::If, None, vec![condition.expr, first.expr, second.expr]), schema })
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        [left, right]: &[Expression; 2],
+        range: &Range<usize>,
+        hint: Option<&Schema>,
+    ) -> Outcome {
+        use BinaryOperator as O;
+        let call = match operator {
+            O::And | O::Or => {
+                // Each side is on record apart, under an empty range, so that one cannot spoil the other.
+                let mut side = |it: &Expression| {
+                    self.record(it.range.end..it.range.end, |scope| scope.expect(it, &boolean())).expr
+                };
+                let args = vec![side(left), side(right)];
+                return Ok(test(if operator == O::And { Builtin::And } else { Builtin::Or }, None, args));
+            }
+            O::In => return self.membership(left, right, false),
+            O::Equal | O::NotEqual => Builtin::Equal,
+            O::Less => Builtin::LessThan,
+            O::LessOrEqual => Builtin::LessOrEqual,
+            O::Greater => Builtin::GreaterThan,
+            O::GreaterOrEqual => Builtin::GreaterOrEqual,
+            O::Add => Builtin::Sum,
+            O::Subtract => Builtin::Difference,
+            O::Multiply => Builtin::Product,
+            O::Divide => Builtin::Quotient,
+            O::Remainder => Builtin::Remainder,
+        };
+        let bound = self.operation(call, operator.symbol(), [left, right], range, hint)?;
+        Ok(if operator == O::NotEqual { test(Builtin::Not, None, vec![bound.expr]) } else { bound })
+    }
+
+    /// A comparison, or arithmetic, on two operands.
+    pub(super) fn operation(
+        &mut self,
+        call: Builtin,
+        written: &str,
+        [left, right]: [&Expression; 2],
+        range: &Range<usize>,
+        hint: Option<&Schema>,
+    ) -> Outcome {
+        use Builtin as B;
+        let is_arithmetic = matches!(call, B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder);
+        let [left, right] = self.pair(left, right, hint.filter(|hint| self.shape(hint) == Shape::Scalar));
+        let schemas = [left.schema.clone(), right.schema.clone()];
+        let shapes = [self.shape(&schemas[0]), self.shape(&schemas[1])];
+        let is_unordered = |shape: &Shape| matches!(shape, Shape::Boolean | Shape::List | Shape::Map | Shape::Record);
+        let bound = if is_arithmetic {
+            self.arithmetic(call, left, right)
+        } else if self.agree(&left.schema, &right.schema) && (call == B::Equal || !shapes.iter().any(is_unordered)) {
+            Some(test(call, self.operand(&[&left.schema, &right.schema]), vec![left.expr, right.expr]))
+        } else {
+            None
+        };
+        bound.ok_or_else(|| {
+            let [left, right] = schemas.map(|schema| self.describe(&schema));
+            let verb = if is_arithmetic { "take" } else { "compare" };
+            let failure = Failure::mismatch(range, format!("`{written}` cannot {verb} {left} and {right}"));
+            let has_number = shapes.iter().any(|shape| shape.is_number());
+            match shapes.iter().find(|shape| !shape.is_number()) {
+                Some(Shape::Version) if has_number => failure.help("a version needs quotes, as in \"1.30\""),
+                Some(Shape::Scalar) if has_number => failure.help("give the number a unit"),
+                Some(Shape::String) if has_number && call == B::Sum => failure.help("`concat(a, b)` joins any values"),
+                _ => failure,
+            }
+        })
+    }
+
+    /// `None` if the call cannot take these types.
+    pub(super) fn arithmetic(&self, call: Builtin, left: Bound, right: Bound) -> Option<Bound> {
+        use {Builtin as B, Shape as S};
+        let is_textual = |shape| matches!(shape, S::String | S::Version | S::Timestamp | S::Any);
+        let (a, b) = (self.shape(&left.schema), self.shape(&right.schema));
+        let (call, schema) = match (call, a, b) {
+            (B::Sum, S::String, other) | (B::Sum, other, S::String) if is_textual(other) => {
+                (B::Concat, plain("string"))
+            }
+            (B::Sum, S::List, S::List) => (B::Concat, left.schema),
+            (_, S::Integer, S::Integer) if call != B::Quotient => (call, plain("integer")),
+            _ if a.is_number() && b.is_number() => (call, plain("float")),
+            (B::Sum | B::Difference, S::Scalar, S::Scalar) if self.agree(&left.schema, &right.schema) => {
+                (call, left.schema)
+            }
+            (B::Product | B::Quotient | B::Remainder, S::Scalar, S::Integer | S::Float) => (call, left.schema),
+            (B::Product, S::Integer | S::Float, S::Scalar) => (call, right.schema),
+            (_, S::Any, S::Any | S::Integer | S::Float | S::Scalar)
+            | (_, S::Integer | S::Float | S::Scalar, S::Any) => (call, plain("any")),
+            _ => return None,
+        };
+        let number = self.data_type(&schema).map_or(Some(&schema.type_id), |scalar| scalar.number.as_ref());
+        let operand = match number.map(|number| number.as_str()) {
+            Some("integer") => Some(Operand::Integer),
+            Some("float") => Some(Operand::Float),
+            _ => None,
+        };
+        Some(Bound { expr: Expr::call(call, operand, vec![left.expr, right.expr]), schema })
+    }
+
+    /// `item in whole`: an entry of a list, a key of a map, or a part of a string. With `wants_entry`, an entry of either.
+    pub(super) fn membership(&mut self, item: &Expression, whole: &Expression, wants_entry: bool) -> Outcome {
+        let (part, all) = if is_literal(whole) {
+            let part = self.value(item, None);
+            let all = self.follower(whole, &list_of(part.schema.clone()), &part);
+            (part, all)
+        } else {
+            let all = self.value(whole, None);
+            let is_of_entries = wants_entry || self.shape(&all.schema) == Shape::List;
+            let hint = if is_of_entries { self.entry(&all.schema) } else { plain("any") };
+            (self.follower(item, &hint, &all), all)
+        };
+        let (call, wanted) = match self.shape(&all.schema) {
+            Shape::Map | Shape::Record if !wants_entry => (Builtin::HasKey, plain("any")),
+            Shape::String if !wants_entry => (Builtin::Contains, plain("string")),
+            Shape::List | Shape::Map | Shape::Any => (Builtin::HasEntry, self.entry(&all.schema)),
+            _ => {
+                let message = format!("expected a list or a map, but this is {}", self.describe(&all.schema));
+                return Err(Failure::mismatch(&whole.range, message));
+            }
+        };
+        if !self.agree(&part.schema, &wanted) {
+            let (wanted, found) = (self.describe(&wanted), self.describe(&part.schema));
+            return Err(Failure::mismatch(&item.range, format!("this is {found}, but is looked for as {wanted}")));
+        }
+        Ok(test(call, self.operand(&[&part.schema, &wanted]), vec![all.expr, part.expr]))
+    }
+}

@@ -1,0 +1,275 @@
+//! Follows a path through the graph to a slot, and on into its value.
+
+use std::ops::Range;
+
+use scarpia_grammar::expression::{Expression, Kind, Segment};
+use scarpia_ir::{Builtin, Expr, Map, Schema, Text, Value};
+
+use super::members::Section;
+use super::types::{Shape, list_of, plain};
+use super::{Bound, ErrorKind, Failure, Outcome, Scope};
+use crate::{Entity, Owner, Part};
+
+/// How far a path has come.
+pub(super) enum Place<'g> {
+    Nodes,
+    Inputs,
+    Outputs,
+    Owner(Owner<'g>),
+    Section(Owner<'g>, Section),
+    /// The instances of a template, or the relationships of a requirement, before an index picks from them.
+    Instances(Text, Vec<Entity>),
+    /// After `[*]`.
+    Each(Vec<Place<'g>>),
+    Value(Bound),
+    /// Past a requirement that has no target in the graph. Whatever follows has this value.
+    Beyond(Expr),
+}
+
+pub(super) fn entity(entity: Entity) -> Place<'static> {
+    Place::Owner(Owner { entity, part: Part::Whole })
+}
+
+pub(super) fn constant(value: impl Into<Value>, type_id: &str) -> Place<'static> {
+    Place::Value(Bound { expr: Expr::Literal(value.into()), schema: plain(type_id) })
+}
+
+pub(super) fn unknown(
+    message: String,
+    name: &str,
+    at: &Range<usize>,
+    known: impl IntoIterator<Item = Text>,
+) -> Box<Failure> {
+    Failure::new(ErrorKind::UnknownName, at, message).among(name, known)
+}
+
+pub(super) fn names<T>(map: &Map<T>) -> Vec<Text> {
+    map.keys().cloned().collect()
+}
+
+impl<'g> Scope<'_, 'g> {
+    pub(super) fn path(&mut self, segments: &[Segment], range: &Range<usize>) -> Outcome {
+        let is_shared = segments.iter().enumerate().all(|(position, segment)| match segment {
+            Segment::Name(name, _) => position > 0 || !matches!(name.as_str(), "self" | "source" | "target"),
+            Segment::Index(index) => super::operators::is_literal(index) && !matches!(index.kind, Kind::If(_)),
+            Segment::All(_) => true,
+        });
+        if let Some(bound) = self.binder.shared_paths.get(&range.start) {
+            return Ok(bound.clone());
+        }
+        let mut bound = self.follow(segments, range).map_err(|it| Box::new(Failure { is_final: is_shared, ..*it }))?;
+        if is_shared {
+            if self.binder.refuses_secrets {
+                // A query reads one state, so what is the same for every candidate is read once.
+                bound.expr = scarpia_ir::internal::fold(&bound.expr, &mut self.reader.fresh());
+            }
+            self.binder.shared_paths.insert(range.start, bound.clone());
+        }
+        Ok(bound)
+    }
+
+    fn follow(&mut self, segments: &[Segment], range: &Range<usize>) -> Outcome {
+        let [Segment::Name(root, at), rest @ ..] = segments else {
+            return Err(Failure::new(ErrorKind::Syntax, range, "a path starts at a name".into()));
+        };
+        let mut place = self.root(root, at)?;
+        for segment in rest {
+            place = self.step(place, segment)?;
+        }
+        let bound = self.finish(place, range)?;
+        if self.binder.refuses_secrets && self.reader.reads_secret(&bound.expr) {
+            let failure = Failure::new(ErrorKind::Sensitive, range, "this value is sensitive".into());
+            return Err(failure.help("a query can neither show nor test a sensitive value"));
+        }
+        Ok(bound)
+    }
+
+    fn root(&mut self, name: &str, at: &Range<usize>) -> Outcome<Place<'g>> {
+        Ok(match (name, self.this) {
+            ("nodes", _) => Place::Nodes,
+            ("inputs", _) => Place::Inputs,
+            ("outputs", _) => Place::Outputs,
+            ("self", Some(this)) => entity(this),
+            ("source" | "target", Some(link @ (Entity::Relationship(_) | Entity::Open(_)))) => self.end(link, name),
+            _ => {
+                let roots = ["nodes", "inputs", "outputs"].into_iter().chain(self.this.map(|_| "self"));
+                let failure = unknown(format!("a path cannot start at `{name}` here"), name, at, roots.map(Text::from));
+                let graph = self.reader.graph();
+                let types = graph.ir().types.node.values();
+                let is_member = ["id", "type", "template", "index"].contains(&name)
+                    || types.into_iter().any(|it| it.properties.contains_key(name) || it.attributes.contains_key(name));
+                return Err(match self.this {
+                    Some(_) if is_member => failure.help(format!("did you mean `self.{name}`?")),
+                    _ if !graph.instances(None, name).is_empty() => {
+                        failure.help(format!("did you mean `nodes.{name}`, or the string \"{name}\"?"))
+                    }
+                    _ if strsim::osa_distance(name, "self") > 1 && strsim::osa_distance(name, "nodes") > 1 => failure
+                        .help(format!(
+                            "a path starts at `self`, `nodes`, `inputs` or `outputs`; a string needs quotes: \"{name}\""
+                        )),
+                    _ => failure,
+                });
+            }
+        })
+    }
+
+    /// The source or the target of a relationship.
+    pub(super) fn end(&self, link: Entity, which: &str) -> Place<'g> {
+        let graph = self.reader.graph();
+        if which == "source" {
+            return graph.source(link).map_or(Place::Beyond(Expr::default()), |node| entity(Entity::Node(node)));
+        }
+        match self.reader.target(link).map(|(id, _)| graph.entity(id)) {
+            Some(Some(target)) => entity(target),
+            Some(None) => Place::Beyond(Expr::Variable(scarpia_ir::Variable::Value)),
+            None => Place::Beyond(Expr::default()),
+        }
+    }
+
+    fn step(&mut self, place: Place<'g>, segment: &Segment) -> Outcome<Place<'g>> {
+        let (name, at) = match segment {
+            Segment::Name(name, at) | Segment::Index(Expression { kind: Kind::String(name), range: at }) => {
+                (Some(name.as_str()), at)
+            }
+            Segment::Index(Expression { range: at, .. }) | Segment::All(at) => (None, at),
+        };
+        match (place, name, segment) {
+            (beyond @ Place::Beyond(_), ..) => Ok(beyond),
+            (Place::Each(places), ..) => {
+                places.into_iter().map(|place| self.step(place, segment)).collect::<Outcome<_>>().map(Place::Each)
+            }
+            (Place::Instances(_, all), _, Segment::All(_)) => Ok(Place::Each(all.into_iter().map(entity).collect())),
+            (Place::Instances(name, all), None, Segment::Index(index)) => self.pick(&name, &all, index),
+            (Place::Instances(name, all), ..) => match all[..] {
+                [] => Ok(Place::Beyond(Expr::default())),
+                [only] => self.step(entity(only), segment),
+                _ => Err(Failure::mismatch(at, format!("`{name}` has {} instances, so it needs an index", all.len()))
+                    .help(format!("write `{name}[0]` for one of them, or `{name}[*]` for a list of all"))),
+            },
+            (Place::Value(whole), ..) => self.inside(whole, name, segment).map(Place::Value),
+            (Place::Nodes, Some(name), _) => self.template(name, at),
+            (Place::Inputs, Some(name), _) => {
+                let inputs = &self.reader.graph().ir().inputs;
+                let missing = || unknown(format!("there is no input `{name}`"), name, at, names(inputs));
+                Ok(Place::Value(Bound {
+                    expr: Expr::Input(name.into()),
+                    schema: inputs.get(name).ok_or_else(missing)?.schema(),
+                }))
+            }
+            (Place::Outputs, Some(name), _) => self.output(name, at),
+            (Place::Owner(owner), Some(name), _) => self.member(owner, name, at),
+            (Place::Section(owner, section), Some(name), _) => self.in_section(owner, section, name, at),
+            _ => Err(Failure::mismatch(at, "expected a name here, not an index".into())),
+        }
+    }
+
+    fn template(&self, name: &str, at: &Range<usize>) -> Outcome<Place<'g>> {
+        let graph = self.reader.graph();
+        match (graph.instances(None, name), graph.node_position(name)) {
+            ([], Some(node)) => Ok(entity(Entity::Node(node))),
+            ([], None) => {
+                Err(unknown(format!("there is no node template `{name}`"), name, at, graph.templates().cloned()))
+            }
+            (all, _) => Ok(Place::Instances(name.into(), all.iter().copied().map(Entity::Node).collect())),
+        }
+    }
+
+    fn output(&self, name: &str, at: &Range<usize>) -> Outcome<Place<'g>> {
+        let outputs = &self.reader.graph().ir().outputs;
+        let slot = outputs
+            .get(name)
+            .ok_or_else(|| unknown(format!("there is no output `{name}`"), name, at, names(outputs)))?;
+        let expr = slot.expr.clone().unwrap_or_else(|| Expr::Literal(slot.value.clone().unwrap_or_default()));
+        // The expression stands in for the slot, and does not carry the slot's own mark.
+        if self.reader.graph().is_sensitive(slot) && !self.reader.reads_secret(&expr) {
+            return Err(Failure::new(ErrorKind::Sensitive, at, format!("output `{name}` is sensitive")));
+        }
+        Ok(Place::Value(Bound { expr, schema: slot.schema() }))
+    }
+
+    /// The index may be computed, as long as it is known now.
+    fn pick(&mut self, name: &str, all: &[Entity], index: &Expression) -> Outcome<Place<'g>> {
+        let expr = self.expect(index, &plain("integer"))?.expr;
+        let Some(wanted) = scarpia_ir::evaluate(&expr, &mut self.reader.fresh()).ok().and_then(|it| it.as_i64()) else {
+            return Err(Failure::mismatch(&index.range, "the value of this index is not known".into()));
+        };
+        match usize::try_from(wanted).ok().and_then(|wanted| all.get(wanted)) {
+            Some(found) => Ok(entity(*found)),
+            None if all.is_empty() => Ok(Place::Beyond(Expr::default())),
+            None => {
+                Err(Failure::new(ErrorKind::UnknownName, &index.range, format!("`{name}` has no instance {wanted}"))
+                    .help(format!("its indexes run from 0 to {}", all.len() - 1)))
+            }
+        }
+    }
+
+    /// A field, a key or an index of a value.
+    fn inside(&mut self, whole: Bound, name: Option<&str>, segment: &Segment) -> Outcome {
+        let (at, shape) = (segment.range(), self.shape(&whole.schema));
+        let key = |name: &str| Expr::Literal(name.into());
+        let (key, schema): (Expr, Schema) = match (shape, name, segment) {
+            (Shape::List, _, Segment::All(_)) => return Ok(whole),
+            (_, Some(name), _) if whole.schema.type_id == ARTIFACT => {
+                let fields = ["digest", "file", "version"];
+                if !fields.contains(&name) {
+                    return Err(unknown(format!("an artifact has no `{name}`"), name, &at, fields.map(Text::from)));
+                }
+                (key(name), plain("string"))
+            }
+            (Shape::Record, Some(name), _) => {
+                let fields = self.data_type(&whole.schema).map(|data| data.properties.clone()).unwrap_or_default();
+                let message = || format!("data type `{}` has no field `{name}`", whole.schema.type_id);
+                (key(name), fields.get(name).ok_or_else(|| unknown(message(), name, &at, names(&fields)))?.schema())
+            }
+            (Shape::Map | Shape::Any, Some(name), _) => (key(name), self.entry(&whole.schema)),
+            (Shape::List, None, Segment::Index(index)) => {
+                (self.expect(index, &plain("integer"))?.expr, self.entry(&whole.schema))
+            }
+            (Shape::Map | Shape::Record | Shape::Any, None, Segment::Index(index)) => {
+                (self.value(index, None).expr, self.entry(&whole.schema))
+            }
+            _ => {
+                let lacks = name.map_or("entries".into(), |name| format!("field `{name}`"));
+                return Err(Failure::mismatch(&at, format!("{} has no {lacks}", self.describe(&whole.schema))));
+            }
+        };
+        if depth(&whole.expr) >= scarpia_grammar::expression::MAX_DEPTH {
+            return Err(Failure::mismatch(&at, "this path is too long".into()));
+        }
+        Ok(Bound { expr: Expr::call(Builtin::Get, None, vec![whole.expr, key]), schema })
+    }
+
+    fn finish(&mut self, place: Place<'g>, range: &Range<usize>) -> Outcome {
+        match place {
+            Place::Value(bound) => Ok(bound),
+            Place::Beyond(expr) => {
+                self.gaps += 1;
+                Ok(Bound { expr, schema: plain("any") })
+            }
+            Place::Owner(Owner { entity, part: Part::Whole }) => {
+                self.finish(constant(self.reader.graph().id(entity).clone(), "string"), range)
+            }
+            Place::Instances(_, all) if all.len() == 1 => self.finish(entity(all[0]), range),
+            Place::Instances(_, all) if all.is_empty() => self.finish(constant(Value::Null, "any"), range),
+            Place::Instances(name, _) => Err(Failure::mismatch(range, format!("`{name}` has several instances"))
+                .help(format!("write `{name}[*]` for a list of all"))),
+            Place::Each(places) if places.is_empty() => {
+                self.gaps += 1;
+                Ok(Bound { expr: Expr::Literal(Value::from_iter([])), schema: list_of(plain("any")) })
+            }
+            Place::Each(places) => {
+                let items = places.into_iter().map(|place| self.finish(place, range)).collect::<Outcome<_>>()?;
+                Ok(self.list(items))
+            }
+            _ => Err(Failure::mismatch(range, "this path stops short of a value".into()).help("add `.NAME`")),
+        }
+    }
+}
+
+/// The type of what an artifact reads as.
+pub(super) const ARTIFACT: &str = "map of an artifact's digest, file and version";
+
+/// How many calls deep the first argument goes.
+fn depth(expr: &Expr) -> usize {
+    std::iter::successors(Some(expr), |expr| expr.args().first()).count()
+}

@@ -1,0 +1,153 @@
+//! What binding knows of types, and the literals whose meaning depends on one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use scarpia_ir::internal::{Timestamp, Version};
+use scarpia_ir::{Expr, Operand, Schema, Text, Type, Value, build};
+
+use super::{Bound, Failure, Outcome, Scope};
+
+/// What the values of a type are like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Any,
+    Boolean,
+    Integer,
+    Float,
+    String,
+    Bytes,
+    Version,
+    Timestamp,
+    Scalar,
+    List,
+    Map,
+    /// A data type with fields.
+    Record,
+}
+
+impl Shape {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Integer | Self::Float)
+    }
+}
+
+pub fn plain(type_id: &str) -> Schema {
+    build!(Schema { type_id: type_id.into() })
+}
+
+pub fn list_of(entry: Schema) -> Schema {
+    build!(Schema { type_id: "list".into(), entry_schema: Some(Arc::new(entry)) })
+}
+
+/// Units match in any case, unless that leaves a choice.
+fn unit_size<'t>(scalar: &'t Type, unit: &str) -> Option<&'t Value> {
+    let mut similar = scalar.units.iter().filter(|(name, _)| name.eq_ignore_ascii_case(unit)).map(|(_, size)| size);
+    scalar.units.get(unit).or_else(|| similar.next().filter(|first| similar.all(|other| other == *first)))
+}
+
+impl<'g> Scope<'_, 'g> {
+    pub(super) fn data_type(&self, schema: &Schema) -> Option<&'g Type> {
+        self.reader.graph().ir().types.data.get(&schema.type_id)
+    }
+
+    pub(super) fn shape(&self, schema: &Schema) -> Shape {
+        match self.data_type(schema).map_or(Some(schema.type_id.as_str()), |data| data.base.as_deref()) {
+            None => Shape::Record,
+            Some("boolean") => Shape::Boolean,
+            Some("integer") => Shape::Integer,
+            Some("float") => Shape::Float,
+            Some("string") => Shape::String,
+            Some("bytes") => Shape::Bytes,
+            Some("version") => Shape::Version,
+            Some("timestamp") => Shape::Timestamp,
+            Some("scalar") => Shape::Scalar,
+            Some("list" | "range") => Shape::List,
+            Some("map") => Shape::Map,
+            Some(_) => Shape::Any,
+        }
+    }
+
+    /// The type of the entries of a list or map.
+    pub(super) fn entry(&self, schema: &Schema) -> Schema {
+        let entry = schema.entry_schema.as_deref().or_else(|| self.data_type(schema)?.entry_schema.as_deref());
+        entry.cloned().unwrap_or_else(|| plain("any"))
+    }
+
+    /// Whether values of the two types can be compared.
+    pub(super) fn agree(&self, a: &Schema, b: &Schema) -> bool {
+        use Shape::*;
+        match (self.shape(a), self.shape(b)) {
+            (Scalar, Scalar) => self.data_type(a).map(|it| &it.unit) == self.data_type(b).map(|it| &it.unit),
+            (Any, _) | (_, Any) | (Integer | Float, Integer | Float) | (Map | Record, Map | Record) => true,
+            (String, Version | Timestamp | Bytes) | (Version | Timestamp | Bytes, String) => true,
+            (a, b) => a == b,
+        }
+    }
+
+    /// How the evaluator must read values of these types, or their entries.
+    pub(super) fn operand(&self, schemas: &[&Schema]) -> Option<Operand> {
+        schemas.iter().flat_map(|schema| [self.shape(schema), self.shape(&self.entry(schema))]).find_map(|shape| {
+            match shape {
+                Shape::Version => Some(Operand::Version),
+                Shape::Timestamp => Some(Operand::Timestamp),
+                _ => None,
+            }
+        })
+    }
+
+    pub(super) fn describe(&self, schema: &Schema) -> String {
+        match schema.type_id.as_str() {
+            "integer" => "an integer".into(),
+            "bytes" => "bytes".into(),
+            "any" => "a value".into(),
+            id if self.data_type(schema).is_some() => format!("a `{id}`"),
+            id => format!("a {id}"),
+        }
+    }
+
+    pub(super) fn string(&mut self, text: &str, range: &Range<usize>, hint: Option<&Schema>) -> Outcome {
+        let malformed = |what, help| Err(Failure::mismatch(range, format!("this is not a {what}")).help(help));
+        let type_id = match hint.map(|hint| self.shape(hint)) {
+            Some(Shape::Scalar) if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(' ') => {
+                return self.quantity(text, range, hint);
+            }
+            Some(Shape::Version) if Version::parse(text).is_none() => {
+                return malformed("version", "a version is MAJOR.MINOR[.FIX[.QUALIFIER[-BUILD]]], such as \"1.30.2\"");
+            }
+            Some(Shape::Timestamp) if Timestamp::parse(text).is_none() => {
+                return malformed("timestamp", "write \"2025-01-31\" or \"2025-01-31T12:00:00Z\"");
+            }
+            _ => "string",
+        };
+        Ok(Bound { expr: Expr::Literal(text.into()), schema: plain(type_id) })
+    }
+
+    /// Without a hint, a quantity has the first scalar type that knows its unit.
+    pub(super) fn quantity(&mut self, text: &str, range: &Range<usize>, hint: Option<&Schema>) -> Outcome {
+        let (number, unit) = text.split_once(' ').unwrap_or((text, ""));
+        let types = &self.reader.graph().ir().types.data;
+        let hinted = hint.filter(|hint| self.shape(hint) == Shape::Scalar).map(|hint| &hint.type_id);
+        let scalars = || types.iter().filter(|(id, data)| hinted.map_or(data.unit.is_some(), |hinted| hinted == *id));
+        let Some((id, scalar, size)) = scalars().find_map(|(id, data)| Some((id, data, unit_size(data, unit.trim())?)))
+        else {
+            let message = match hinted {
+                Some(id) => format!("`{unit}` is not a unit of `{id}`"),
+                None => format!("no scalar type of this service has the unit `{unit}`"),
+            };
+            return Err(
+                Failure::mismatch(range, message).among(unit, scalars().flat_map(|(_, it)| it.units.keys().cloned()))
+            );
+        };
+        let exact = || number.parse::<i64>().ok()?.checked_mul(size.as_i64()?).map(Value::from);
+        // Dividing by 1000 is exact where multiplying by 0.001 is not.
+        let scaled = |number: f64, size: f64| match size.recip().round() {
+            divisor if size < 1.0 && divisor.recip() == size => number / divisor,
+            _ => number * size,
+        };
+        let amount = exact().or_else(|| Some(scaled(number.parse().ok()?, size.as_f64()?).into()));
+        let amount = amount.ok_or_else(|| Failure::mismatch(range, format!("`{number}` is not a number")))?;
+        let value = Value::scalar(amount, scalar.unit.clone().unwrap_or_else(Text::default));
+        Ok(Bound { expr: Expr::Literal(value), schema: plain(id) })
+    }
+}
