@@ -297,8 +297,7 @@ struct AnyExpr {
     variable: Option<Variable>,
     call: Option<Builtin>,
     function: Option<Text>,
-    #[serde(default)]
-    args: Vec<Expr>,
+    args: Option<Vec<Expr>>,
     r#as: Option<Operand>,
 }
 
@@ -306,14 +305,15 @@ impl TryFrom<AnyExpr> for Expr {
     type Error = &'static str;
 
     fn try_from(any: AnyExpr) -> Result<Self, Self::Error> {
+        let args = any.args.ok_or("a call has `args`, even when there are none");
         match (any.literal, any.r#ref, any.input, any.variable, any.call, any.function) {
             (Some(value), None, None, None, None, None) => Ok(Self::Literal(value)),
             (None, Some(reference), None, None, None, None) => Ok(Self::Ref(reference)),
             (None, None, Some(input), None, None, None) => Ok(Self::Input(input)),
             (None, None, None, Some(variable), None, None) => Ok(Self::Variable(variable)),
-            (None, None, None, None, Some(call), None) => Ok(Self::call(call, any.r#as, any.args)),
+            (None, None, None, None, Some(call), None) => Ok(Self::call(call, any.r#as, args?)),
             (None, None, None, None, None, Some(function)) => {
-                Ok(Self::Function(Arc::new(FunctionCall { function, args: any.args })))
+                Ok(Self::Function(Arc::new(FunctionCall { function, args: args? })))
             }
             _ => Err("an expression has exactly one of `literal`, `ref`, `input`, `variable`, `call` and `function`"),
         }

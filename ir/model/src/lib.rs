@@ -1,7 +1,78 @@
 //! The Scarpia IR: a TOSCA service as a graph with no imports, inheritance or short notations left.
 //!
-//! [`Ir`] is the document, and [`evaluate`] gives the value of an expression in it. Every struct
-//! and enum may grow in a later minor version, so build one from `Default` and match with `_`.
+//! [`Ir`] is the document, [`verify`] checks one, and [`evaluate`] gives the value of an expression in it.
+//! Every struct and enum may grow in a later version of this crate, so build one from `Default` and match with `_`.
+//! The feature `yaml` adds reading and writing of YAML. `docs/ir.md` in the repository specifies the format.
+//!
+//! # Read a document
+//!
+//! Nodes come in an order in which they can be created.
+//!
+//! ```
+//! use scarpia_ir::Ir;
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let bytes = include_bytes!("../examples/snapshot.json");
+//! assert_eq!(scarpia_ir::verify(bytes), []);
+//!
+//! let ir = Ir::from_json(bytes)?;
+//! let order: Vec<&str> = ir.nodes.iter().map(|node| node.id.as_str()).collect();
+//! assert_eq!(order, ["db[0]", "worker[0]"]);
+//! assert_eq!(ir.nodes[0].properties["engine"].value, Some("postgres".into()));
+//! # Ok(()) }
+//! ```
+//!
+//! # Evaluate a live expression
+//!
+//! An [`Environment`] answers what an expression reads, from wherever an orchestrator keeps its state.
+//! This one knows the attributes in a snapshot. Whatever it does not answer is [`EvalError::Unknown`].
+//!
+//! ```
+//! use scarpia_ir::{Environment, EvalError, Ir, Ref, State, Value, evaluate};
+//!
+//! struct Observed<'s>(&'s State);
+//!
+//! impl Environment for Observed<'_> {
+//!     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
+//!         let Ref { entity: Some(id), attribute: Some(name), capability: None, interface: None, .. } = reference else {
+//!             return Err(EvalError::Unknown);
+//!         };
+//!         self.0.get(id).and_then(|state| state.attributes.get(name)).cloned().ok_or(EvalError::Unknown)
+//!     }
+//! }
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let ir = Ir::from_json(include_bytes!("../examples/snapshot.json"))?;
+//! let url = ir.nodes[1].properties["db_url"].expr.as_ref().ok_or("not live")?;
+//! let state = ir.state.as_ref().ok_or("not a snapshot")?;
+//! assert_eq!(evaluate(url, &mut Observed(state))?, "postgres://10.0.0.7".into());
+//! # Ok(()) }
+//! ```
+//!
+//! # Save a snapshot
+//!
+//! `state` is outside the digest, so the document needs no new one. Its values are checked all the same.
+//!
+//! ```
+//! use scarpia_ir::{FindingKind, Ir};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let mut ir = Ir::from_json(include_bytes!("../examples/snapshot.json"))?;
+//! let db = ir.state.get_or_insert_default().entry("db[0]".into()).or_default();
+//! db.attributes.insert("address", 7.into());
+//!
+//! let mut saved = Vec::new();
+//! ir.write_json(&mut saved)?;
+//! let findings = scarpia_ir::verify(&saved);
+//! assert_eq!(findings[0].kind, FindingKind::State);
+//! assert_eq!(findings[0].to_string(), "/state/db[0]/attributes/address: expected a string, found an integer");
+//! # Ok(()) }
+//! ```
+//!
+//! [`Ir`] keeps no unknown fields, and the digest covers them. To add `state` to a document of a later minor
+//! version, edit it as plain JSON, or [`seal`](Ir::seal) it again.
+
+#![warn(missing_docs)]
 
 mod behavior;
 mod document;

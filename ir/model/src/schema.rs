@@ -17,6 +17,8 @@ pub fn json_schema() -> serde_json::Value {
     {
         expr.insert("oneOf".into(), forms);
     }
+    // The same bytes, whether or not another crate has turned on serde_json's `preserve_order`.
+    schema.sort_all_objects();
     schema
 }
 

@@ -39,7 +39,7 @@ fn on_integers(call: Builtin, args: &[i64]) -> Result<Value, EvalError> {
         (Builtin::Difference, [a, b]) => a.checked_sub(*b),
         (Builtin::Quotient | Builtin::Remainder, [_, 0]) => return fault("division by zero"),
         (Builtin::Quotient, [a, b]) => a.checked_div(*b),
-        (Builtin::Remainder, [a, b]) => a.checked_rem(*b),
+        (Builtin::Remainder, [a, b]) => Some(a.wrapping_rem(*b)),
         (Builtin::Round | Builtin::Floor | Builtin::Ceil, [a]) => Some(*a),
         _ => return wrong_count(call),
     };

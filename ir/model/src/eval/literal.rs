@@ -15,6 +15,7 @@ fn digits(text: &str) -> Option<u64> {
 }
 
 impl<'t> Version<'t> {
+    /// The version, if the text is one.
     pub fn parse(text: &'t str) -> Option<Self> {
         let mut parts = text.splitn(4, '.');
         let numbers = [digits(parts.next()?)?, digits(parts.next()?)?, parts.next().map_or(Some(0), digits)?];
@@ -49,6 +50,7 @@ pub struct Timestamp {
 }
 
 impl Timestamp {
+    /// The instant, if the text is one.
     pub fn parse(text: &str) -> Option<Self> {
         let (date, rest) = text.split_at_checked(10)?;
         let [year, month, day] = fields(date, '-', [4, 2, 2])?;

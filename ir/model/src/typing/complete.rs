@@ -19,7 +19,7 @@ fn complete(types: &Types, shape: Shape<'_>, value: &Value) -> Result<Value, Mis
         None => Ok(value.clone()),
     };
     Ok(match (resolved.base, resolved.declared, value) {
-        ("float", _, Value::Integer(whole)) => Value::Float(*whole as f64),
+        ("float", ..) if let Some(whole) = value.as_i64() => Value::Float(whole as f64),
         ("integer", _, Value::Float(_)) => value.as_i64().map_or_else(|| value.clone(), Value::from),
         ("version", _, Value::Integer(major)) => format!("{major}.0").as_str().into(),
         ("version", _, Value::Float(number)) => format!("{number:?}").as_str().into(),
@@ -68,7 +68,7 @@ fn fields(types: &Types, declared: &Type, given: &Map<Value>) -> Result<Map<Valu
 pub(super) fn key_value(key_type: &Resolved<'_>, key: &Text) -> Value {
     let parsed = match key_type.base {
         "string" | "any" | "bytes" | "timestamp" | "version" => None,
-        "integer" => key.parse::<i64>().ok().map(Value::from),
+        "integer" => key.parse::<i64>().ok().map(Value::from).filter(|value| value.to_text() == *key),
         "scalar" => split_scalar(key).map(|(number, unit)| Value::scalar(number, unit)),
         _ => serde_json::from_str(key).ok(),
     };

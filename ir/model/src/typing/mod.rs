@@ -16,6 +16,8 @@ use crate::{Variable, evaluate};
 pub(crate) const BUILT_IN: [&str; 12] =
     ["string", "integer", "float", "boolean", "bytes", "nil", "timestamp", "version", "range", "list", "map", "any"];
 
+pub(crate) const STORES_SECRET: &str = "this is sensitive, so a snapshot must not store its value";
+
 /// How much of a condition a message shows.
 const MAX_CONDITION_LENGTH: usize = 160;
 
@@ -27,7 +29,9 @@ pub fn check_value(
     value: &Value,
     environment: &mut dyn Environment,
 ) -> Result<(), String> {
-    Checker { types, environment }.check(schema.into(), value).map_err(|mismatch| mismatch.describe())
+    Checker { types, environment, refuses_secrets: false }
+        .check(schema.into(), value)
+        .map_err(|mismatch| mismatch.describe())
 }
 
 /// What a schema, a definition and a slot have in common.
@@ -116,6 +120,8 @@ fn mismatch<T>(problem: impl Into<String>) -> Result<T, Mismatch> {
 pub(crate) struct Checker<'c> {
     pub types: &'c Types,
     pub environment: &'c mut dyn Environment,
+    /// Whether a sensitive field must have no value.
+    pub refuses_secrets: bool,
 }
 
 impl<'c> Checker<'c> {
@@ -160,6 +166,11 @@ impl<'c> Checker<'c> {
         }
         for (name, field) in declared.properties.iter() {
             match map.get(name) {
+                given if field.sensitive && self.refuses_secrets => {
+                    if given.is_some_and(|value| !value.is_null()) {
+                        return mismatch(STORES_SECRET).map_err(|found| found.inside(Part::Field(name.clone())));
+                    }
+                }
                 Some(value) if !value.is_null() || takes_null(field.into(), self.types) => {
                     self.check(field.into(), value).map_err(|found| found.inside(Part::Field(name.clone())))?;
                 }
@@ -190,7 +201,7 @@ fn check_plain(base: &str, value: &Value) -> Result<(), Mismatch> {
         "any" => return Ok(()),
         "string" => (text.is_some(), "a string"),
         "integer" => (value.as_i64().is_some(), "an integer"),
-        "float" => (value.as_f64().is_some(), "a float"),
+        "float" => (value.as_f64().is_some() && (text.is_none() || value.as_i64().is_none()), "a float"),
         "boolean" => (value.as_bool().is_some(), "a boolean"),
         "bytes" => (text.is_some_and(is_base64), "bytes in Base64"),
         "timestamp" => (text.and_then(Timestamp::parse).is_some(), "an RFC 3339 timestamp"),
@@ -218,7 +229,7 @@ fn check_scalar(declared: &Type, value: &Value) -> Result<(), Mismatch> {
     let unit = declared.unit.as_deref();
     match value.as_scalar() {
         Some((number, found)) if unit.is_none_or(|unit| unit == found) => {
-            let number_type = declared.number.as_deref().unwrap_or("float");
+            let number_type = declared.number.as_deref().filter(|number| *number == "integer").unwrap_or("float");
             check_plain(number_type, number).map_err(|found| found.inside(Part::Field("value".into())))
         }
         Some(_) => mismatch(format!("expected a scalar in the canonical unit, `{}`", unit.unwrap_or_default())),
@@ -226,7 +237,7 @@ fn check_scalar(declared: &Type, value: &Value) -> Result<(), Mismatch> {
     }
 }
 
-fn kind(value: &Value) -> &'static str {
+pub(crate) fn kind(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
         Value::Bool(_) => "a boolean",

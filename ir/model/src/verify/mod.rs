@@ -3,6 +3,7 @@
 mod behavior;
 mod entities;
 mod expr;
+mod shape;
 mod state;
 mod types;
 mod values;
@@ -93,11 +94,15 @@ pub fn verify_yaml(text: &str) -> Vec<Finding> {
 }
 
 fn verify_source(source: Source<'_>) -> Vec<Finding> {
-    let read = source.read().and_then(|ir| Ok((ir, digest_of(&source.parse::<Map<Value>>()?))));
-    let (ir, digest) = match read {
+    let (ir, document) = match source.read().and_then(|ir| Ok((ir, source.parse::<Map<Value>>()?))) {
         Ok(read) => read,
         Err(error) => return vec![unreadable(error)],
     };
+    let digest = digest_of(&document);
+    let misread = shape::misread(document, &digest, &ir);
+    if !misread.is_empty() {
+        return misread;
+    }
     let problem = match &ir.manifest.digest {
         None => Some("the manifest has no digest".into()),
         Some(stated) if *stated == digest => None,

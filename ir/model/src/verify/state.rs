@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use super::values::Owner;
 use super::{At, FindingKind, Verifier};
 use crate::graph::{Entity, Index, Part};
-use crate::{Applied, EntityState, Ir, Map, Value};
-
-const STORES_SECRET: &str = "this is sensitive, so a snapshot must not store its value";
+use crate::typing::STORES_SECRET;
+use crate::{Applied, EntityState, Ir, Map, Text, Value};
 
 impl<'i> Verifier<'i> {
     pub(super) fn state(&mut self) {
         let all = At::top("state");
-        for (id, state) in self.ir.state.iter().flatten() {
+        let entries = || self.ir.state.iter().flatten();
+        let targets: HashSet<&Text> = entries().filter_map(|(_, state)| state.target.as_ref()).collect();
+        for (id, state) in entries() {
             let at = all.key(id);
             let entity = self.index.get(id);
             let is_old = entity.is_none() && id.starts_with("old:");
@@ -21,6 +22,8 @@ impl<'i> Verifier<'i> {
             }
             match (entity, &state.applied, id.strip_prefix("input:")) {
                 (None, _, Some(name)) => self.input_state(at, name, state),
+                // A target outside the service has no types here.
+                (None, None, _) if targets.contains(id) => {}
                 (None, ..) if !is_old => self.unfit(at, &format!("there is no entity `{id}`")),
                 (_, Some(applied), _) => self.applied_state(at, entity, applied, state),
                 (Some(entity), None, _) => self.entity_state(at, entity, state),

@@ -154,7 +154,8 @@ impl<'i> Verifier<'i> {
         owner: Owner<'i>,
     ) -> bool {
         let environment = &mut Stated { ir: self.ir, index: self.index, owner };
-        let Err(mismatch) = (Checker { types: &self.ir.types, environment }).check(shape, value) else { return true };
+        let mut checker = Checker { types: &self.ir.types, environment, refuses_secrets: owner.is_observed };
+        let Err(mismatch) = checker.check(shape, value) else { return true };
         if mismatch.is_unknown_type {
             return true;
         }

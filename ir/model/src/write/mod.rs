@@ -26,8 +26,11 @@ const CHUNK_LENGTH: usize = 128;
 impl Ir {
     /// Sets `manifest.digest`: the SHA-256 of the document's RFC 8785 form, without `state` and the digest itself.
     pub fn seal(&mut self) {
-        let pass = Pass { out: None, hash: Some(Sha256::new()) };
-        self.manifest.digest = pass.run_whole(self).expect("a pass with no output cannot fail");
+        self.manifest.digest = self.digest();
+    }
+
+    pub(crate) fn digest(&self) -> Option<Text> {
+        Pass { out: None, hash: Some(Sha256::new()) }.run_whole(self).expect("a pass with no output cannot fail")
     }
 
     /// Writes the document as it is, as JSON. `out` needs no buffer.
