@@ -1,1 +1,93 @@
-//! Internal to Scarpia: plans the change between two graphs.
+//! Internal to Scarpia: plans the change between two graphs. It reads only the IR.
+//!
+//! `graph` and `world` match the two sides and evaluate them, `diff` and `decide` give each entity its verdict,
+//! `draft` makes steps of the verdicts, and `order` and `schedule` put those into waves.
+
+#![doc(hidden)]
+
+mod decide;
+mod diff;
+mod draft;
+mod events;
+mod graph;
+mod lifecycle;
+mod live;
+mod order;
+mod same;
+mod schedule;
+mod shape;
+mod step;
+mod world;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use scarpia_ir::{Ir, Text};
+pub use step::*;
+
+use crate::decide::Decisions;
+use crate::draft::Draft;
+use crate::schedule::Schedule;
+use crate::world::World;
+
+/// What shapes a plan, besides the two graphs.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The most steps that a wave may have.
+    pub parallel: Option<NonZeroUsize>,
+    /// By sensitive input, a label that changes when the secret does.
+    pub input_versions: BTreeMap<Text, Text>,
+}
+
+/// The steps from `old`, which may be a snapshot, to `new`. A side that is `None` has nothing in it.
+pub fn plan(old: Option<&Ir>, new: Option<&Ir>, options: &Options) -> Plan {
+    Analysis::new(old, new, options).into_plan()
+}
+
+/// A plan, with all that was found on the way to it.
+pub(crate) struct Analysis<'a> {
+    decisions: Decisions<'a>,
+    drafts: Vec<Draft<'a>>,
+    schedule: Schedule,
+}
+
+impl<'a> Analysis<'a> {
+    fn new(old: Option<&'a Ir>, new: Option<&'a Ir>, options: &'a Options) -> Self {
+        static NOTHING: LazyLock<Ir> = LazyLock::new(Ir::default);
+        let decisions = Decisions::new(World::new(old.unwrap_or(&NOTHING), new.unwrap_or(&NOTHING), options));
+        let mut drafts = draft::draft(&decisions);
+        let edges = order::order(&decisions, &mut drafts);
+        let is_idle = |step: usize| !drafts.all[step].step.op.is_change();
+        let schedule = schedule::schedule(drafts.all.len(), edges, options.parallel.map(NonZeroUsize::get), is_idle);
+        Self { decisions, drafts: drafts.all, schedule }
+    }
+
+    /// The steps that one follows, each once.
+    fn after(&self, step: usize) -> Vec<usize> {
+        let mut after = self.schedule.after.of(step).to_vec();
+        after.sort_unstable();
+        after.dedup();
+        after
+    }
+
+    fn summary(&self) -> BTreeMap<Op, usize> {
+        let nodes = self.decisions.world.new.ir.nodes.len();
+        let gone = self.drafts.iter().filter(|it| (it.step.op, it.step.kind) == (Op::Delete, Kind::Node));
+        let mut summary = BTreeMap::from([(Op::Same, 0)]);
+        for op in self.decisions.verdicts[..nodes].iter().map(|verdict| verdict.op).chain(gone.map(|it| it.step.op)) {
+            *summary.entry(op).or_default() += 1;
+        }
+        summary
+    }
+
+    fn into_plan(mut self) -> Plan {
+        for at in 0..self.drafts.len() {
+            let after = self.after(at).into_iter().map(|first| self.drafts[first].step.id.clone()).collect();
+            (self.drafts[at].step.after, self.drafts[at].step.wave) = (after, self.schedule.wave[at]);
+        }
+        let summary = self.summary();
+        let steps = self.schedule.order.iter().map(|&at| std::mem::take(&mut self.drafts[at].step)).collect();
+        Plan { plan_version: PLAN_VERSION.into(), summary, steps }
+    }
+}

@@ -1,0 +1,317 @@
+//! What differs between an old instance and its new definition, down to the fields of data types.
+
+use scarpia_ir::{Artifact, Expr, Interface, Map, Operation, Slot, Text, Value};
+
+use crate::graph::{Cell, Instance, Key, Member, Part, Role, artifact_value};
+use crate::same::{has_new_content, is_same_file, merged, options};
+use crate::shape::{Shape, entries, items};
+use crate::world::{Side, World};
+use crate::{Change, Tagged};
+
+/// A member whose value changes, and not merely its definition.
+#[derive(Clone, Copy)]
+pub(crate) struct Touched<'a> {
+    pub member: Member<'a>,
+    /// Whether handlers hear of it. An artifact can change without new content.
+    pub raises: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Diff<'a> {
+    pub changes: Vec<Change>,
+    pub touched: Vec<Touched<'a>>,
+}
+
+impl Diff<'_> {
+    pub fn push(&mut self, path: impl Into<Text>, old: Tagged, new: Tagged, forces_replacement: bool) {
+        self.changes.push(Change { path: path.into(), old, new, forces_replacement });
+    }
+}
+
+/// Text as a tagged value.
+pub(crate) fn text(text: Option<&Text>) -> Tagged {
+    text.map_or(Tagged::Unset, |text| Tagged::Value(text.clone().into()))
+}
+
+/// The values that a new instance starts with.
+pub(crate) fn initial(world: &World<'_>, instance: usize) -> Vec<Change> {
+    let it = &world.new.instances[instance];
+    let properties = it
+        .property_sets()
+        .flat_map(|(part, slots)| slots.keys().map(move |name| Member { part, role: Role::Property, name }));
+    let artifacts = it.artifacts().keys().map(|name| Member { part: Part::Own, role: Role::Artifact, name });
+    let change = |member: Member<'_>| {
+        let new = Some(shown(world, Side::New, Cell { instance, member })).filter(|new| *new != Tagged::Unset)?;
+        Some(Change { path: member.to_string().into(), old: Tagged::Unset, new, forces_replacement: false })
+    };
+    properties.chain(artifacts).filter_map(change).collect()
+}
+
+/// The whole value of a member, as a plan may show it.
+pub(crate) fn shown(world: &World<'_>, side: Side, cell: Cell<'_>) -> Tagged {
+    let graph = world.graph(side);
+    match graph.slot(cell) {
+        Some(slot) if Shape::of(slot, &graph.ir.types.data).holds_secret() => Tagged::Sensitive,
+        _ => world.value(side, cell).into(),
+    }
+}
+
+/// Compares the new instance `new` with the old instance `old`.
+pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize) -> Diff<'a> {
+    static NO_SLOTS: Map<Slot> = Map::new();
+    let (before, after) = (&world.old.instances[old], &world.new.instances[new]);
+    let uncertain = before.state.map_or(&[][..], |state| &state.uncertain);
+    let mut differ = Differ { world, old, new, before, uncertain, diff: Diff::default() };
+
+    differ.properties(Part::Own, before.properties, after.properties);
+    for (name, a, b) in merged(before.capabilities(), after.capabilities()) {
+        let [a, b] = [a, b].map(|capability| capability.map_or(&NO_SLOTS, |it| &it.properties));
+        differ.properties(Part::Capability(name), a, b);
+    }
+    merged(before.artifacts(), after.artifacts()).for_each(|(name, a, b)| differ.artifact(name, a, b));
+    merged(before.interfaces, after.interfaces).for_each(|(name, a, b)| differ.interface(name, a, b));
+    for (name, a, b) in merged(before.handlers, after.handlers) {
+        if !options(a, b, |a, b| world.same().handler(a, b)) {
+            let [a, b] = [a, b]
+                .map(|handler| definition(handler, &["event", "condition", "action", "on_failure", "concurrency"]));
+            differ.diff.push(format!("handlers{}", Key(name)), a, b, false);
+        }
+    }
+    if let (Some(a), Some(b)) = (before.relationship(), after.relationship())
+        && a.allocation != b.allocation
+    {
+        let [a, b] = [a, b].map(|it| Tagged::Value(Value::Map(it.allocation.clone())));
+        differ.diff.push("allocation", a, b, false);
+    }
+    differ.diff
+}
+
+/// Some fields of a definition, as the IR spells them.
+pub(crate) fn definition(definition: Option<&impl serde::Serialize>, fields: &[&str]) -> Tagged {
+    let whole = definition.and_then(|it| serde_json::to_value(it).and_then(serde_json::from_value::<Map<Value>>).ok());
+    let pick = |whole: Map<Value>| fields.iter().filter_map(|&name| Some((name, whole.get(name)?.clone()))).collect();
+    whole.map_or(Tagged::Unset, |whole| Tagged::Value(Value::Map(pick(whole))))
+}
+
+struct Differ<'w, 'a> {
+    world: &'w World<'a>,
+    old: usize,
+    new: usize,
+    before: &'w Instance<'a>,
+    uncertain: &'a [Text],
+    diff: Diff<'a>,
+}
+
+impl<'a> Differ<'_, 'a> {
+    fn is_uncertain(&self, member: Member<'_>) -> bool {
+        !self.uncertain.is_empty() && self.uncertain.contains(&member.to_string().into())
+    }
+
+    fn cells(&self, member: Member<'a>) -> (Cell<'a>, Cell<'a>) {
+        (Cell { instance: self.old, member }, Cell { instance: self.new, member })
+    }
+
+    fn properties(&mut self, part: Part<'a>, old: &'a Map<Slot>, new: &'a Map<Slot>) {
+        for (name, a, b) in merged(old, new) {
+            let member = Member { part, role: Role::Property, name };
+            let changed = match (a, b) {
+                (Some(a @ Slot { expr: None, .. }), Some(b @ Slot { expr: None, .. })) if !a.sensitive => {
+                    let was = self.before.observed(member).or(a.value.as_ref());
+                    was.unwrap_or(&Value::Null) != b.value.as_ref().unwrap_or(&Value::Null)
+                }
+                _ => self.world.is_changed(self.cells(member).1),
+            };
+            if changed || self.is_uncertain(member) {
+                self.property(member, a, b);
+            }
+        }
+    }
+
+    fn property(&mut self, member: Member<'a>, a: Option<&'a Slot>, b: Option<&'a Slot>) {
+        let (world, (old, new)) = (self.world, self.cells(member));
+        let Some(slot) = b.or(a) else { return };
+        let tree = |side, cell: Cell<'_>, slot: Option<&Slot>| match world.value(side, cell) {
+            Some(value) => Some(Expr::Literal(value)),
+            None => Some(world.fold(side, cell.instance, slot?.expr.as_ref()?)),
+        };
+        let mut shape = Shape::of(slot, &world.graph(if b.is_some() { Side::New } else { Side::Old }).ir.types.data);
+        shape.sensitive |= a.is_some_and(|slot| slot.sensitive);
+        let first = self.diff.changes.len();
+        if let (Some(a), Some(b)) = (tree(Side::Old, old, a), tree(Side::New, new, b)) {
+            self.descend(member.to_string(), &a, &b, &shape);
+        }
+        if self.diff.changes.len() == first {
+            // The definitions agree, so it is the snapshot that does not know what was applied.
+            let new = shown(world, Side::New, new);
+            let old = if new == Tagged::Sensitive { Tagged::Sensitive } else { Tagged::Unknown };
+            self.diff.push(member.to_string(), old, new, shape.immutable);
+        }
+        self.diff.touched.push(Touched { member, raises: true });
+    }
+
+    /// Lists the smallest parts of two values that differ.
+    fn descend(&mut self, path: String, old: &Expr, new: &Expr, shape: &Shape<'_>) {
+        if self.world.same().expr(old, new) && !self.world.follows_change(self.new, new) {
+            return;
+        }
+        let parts = match (entries(old), entries(new), items(old), items(new)) {
+            (Some(old), Some(new), ..) => {
+                let part = |(key, a, b): (&Text, Option<&Expr>, Option<&Expr>)| {
+                    (
+                        Key(key).to_string(),
+                        a.cloned().unwrap_or_default(),
+                        b.cloned().unwrap_or_default(),
+                        shape.entry(Some(key)),
+                    )
+                };
+                merged(&old, &new).map(part).collect()
+            }
+            (.., Some(old), Some(new)) => {
+                let item = |items: &[Expr], at: usize| items.get(at).cloned().unwrap_or_default();
+                let part = |at| (format!("[{at}]"), item(&old, at), item(&new, at), shape.entry(None));
+                (0..old.len().max(new.len())).map(part).collect()
+            }
+            _ => Vec::new(),
+        };
+        let first = self.diff.changes.len();
+        parts.iter().for_each(|(key, old, new, shape)| self.descend(format!("{path}{key}"), old, new, shape));
+        let found = &self.diff.changes[first..];
+        // The keys of a secret are a part of it, and a list whose length changes reads best as a whole.
+        let is_resized = matches!((items(old), items(new)), (Some(old), Some(new)) if old.len() != new.len());
+        if found.is_empty() || shape.sensitive || is_resized {
+            let forces = match found {
+                [] => shape.holds_immutable(old) || shape.holds_immutable(new),
+                _ => found.iter().any(|change| change.forces_replacement),
+            };
+            let [old, new] = [old, new].map(|expr| match expr {
+                Expr::Literal(Value::Null) => Tagged::Unset,
+                _ if shape.holds_secret() => Tagged::Sensitive,
+                _ => expr.as_literal().cloned().into(),
+            });
+            self.diff.changes.truncate(first);
+            self.diff.push(path, old, new, forces || shape.immutable);
+        }
+    }
+
+    fn artifact(&mut self, name: &'a Text, old: Option<&Artifact>, new: Option<&Artifact>) {
+        let member = Member { part: Part::Own, role: Role::Artifact, name };
+        let first = self.diff.changes.len();
+        let [a, b] =
+            [old, new].map(|artifact| move || Tagged::from(Some(artifact.map(artifact_value).unwrap_or_default())));
+        let mut raises = !options(old, new, |old, new| !has_new_content(old, new));
+        if !options(old, new, is_same_file) {
+            self.diff.push(member.to_string(), a(), b(), false);
+        } else if self.is_uncertain(member) {
+            raises = true;
+            self.diff.push(member.to_string(), Tagged::Unknown, b(), false);
+        }
+        if let (Some(old), Some(new)) = (old, new) {
+            if old.deploy_path != new.deploy_path {
+                let [old, new] = [old, new].map(|artifact| text(artifact.deploy_path.as_ref()));
+                self.diff.push(format!("{member}.deploy_path"), old, new, false);
+            }
+            for (name, a, b) in merged(&old.properties, &new.properties) {
+                if !options(a, b, |a, b| self.world.same().slot(a, b)) {
+                    let [a, b] = [(Side::Old, a), (Side::New, b)].map(|(side, slot)| self.stated(side, slot));
+                    self.diff.push(format!("{member}.properties{}", Key(name)), a, b, false);
+                }
+            }
+        }
+        if self.diff.changes.len() > first {
+            self.diff.touched.push(Touched { member, raises });
+        }
+    }
+
+    /// A slot that nothing can refer to.
+    fn stated(&self, side: Side, slot: Option<&Slot>) -> Tagged {
+        match slot {
+            Some(slot) if Shape::of(slot, &self.world.graph(side).ir.types.data).holds_secret() => Tagged::Sensitive,
+            Some(Slot { expr: Some(_), .. }) => Tagged::Unknown,
+            _ => Some(slot.and_then(|slot| slot.value.clone()).unwrap_or_default()).into(),
+        }
+    }
+
+    fn interface(&mut self, name: &'a Text, old: Option<&'a Interface>, new: Option<&'a Interface>) {
+        static NONE: Map<Operation> = Map::new();
+        let [a, b] = [old, new].map(|interface| interface.map_or(&NONE, |it| &it.operations));
+        merged(a, b).for_each(|(operation, a, b)| self.operation(name, "operations", operation, a, b));
+        let [a, b] = [old, new].map(|interface| interface.map_or(&NONE, |it| &it.notifications));
+        merged(a, b).for_each(|(operation, a, b)| self.operation(name, "notifications", operation, a, b));
+    }
+
+    fn operation(
+        &mut self,
+        interface: &'a Text,
+        group: &str,
+        name: &'a Text,
+        old: Option<&'a Operation>,
+        new: Option<&'a Operation>,
+    ) {
+        static BARE: std::sync::LazyLock<Operation> = std::sync::LazyLock::new(Operation::default);
+        let (old, new, same) = (old.unwrap_or(&BARE), new.unwrap_or(&BARE), self.world.same());
+        let path = |last: &str| format!("interfaces{}.{group}{}.{last}", Key(interface), Key(name));
+        let [a, b] = [old, new].map(|operation| operation.implementation.as_deref());
+        if !options(a, b, |a, b| same.implementation(a, b)) {
+            let [a, b] = [a, b].map(|it| Tagged::from(Some(it.map(implementation_value).unwrap_or_default())));
+            self.diff.push(path("implementation"), a, b, false);
+        }
+        if !same.outputs(old, new) {
+            let [a, b] = [old, new].map(|it| serde_json::to_value(&it.outputs).and_then(serde_json::from_value).ok());
+            self.diff.push(path("outputs"), a.into(), b.into(), false);
+        }
+        for (input, a, b) in merged(&old.inputs, &new.inputs) {
+            let member = Member { part: Part::Interface(interface), role: Role::Input(name), name: input };
+            let (before, after) = self.cells(member);
+            let is_same = options(a, b, |a, b| same.slot(a, b));
+            let expr = b.and_then(|slot| slot.expr.as_ref()).filter(|_| group == "operations");
+            // What an input reads of its own entity is listed there.
+            let follows = expr.is_some_and(|expr| {
+                self.world.is_changed(after) && self.world.changed_source(self.new, expr, true).is_some()
+            });
+            let follows = follows || self.is_uncertain(member);
+            if is_same && !follows {
+                continue;
+            }
+            let (a, b) = match group {
+                "operations" => (shown(self.world, Side::Old, before), shown(self.world, Side::New, after)),
+                _ => (self.stated(Side::Old, a), self.stated(Side::New, b)),
+            };
+            if follows {
+                self.diff.touched.push(Touched { member, raises: false });
+            } else if a.known().is_some() && (a == b || self.is_echo(&a, &b)) {
+                continue;
+            }
+            let a = if b == Tagged::Sensitive && a != Tagged::Unset { Tagged::Sensitive } else { a };
+            self.diff.push(path(&format!("inputs{}", Key(input))), a, b, false);
+        }
+    }
+
+    /// Whether an input merely repeats a property or artifact that is listed already, having been folded from it.
+    fn is_echo(&self, old: &Tagged, new: &Tagged) -> bool {
+        let repeats = |touched: &Touched<'a>| {
+            let (before, after) = self.cells(touched.member);
+            let (a, b) = (shown(self.world, Side::Old, before), shown(self.world, Side::New, after));
+            let field =
+                |whole: &Tagged, name| Tagged::from(whole.known().and_then(|it| it.as_map()?.get(name).cloned()));
+            match touched.member.role {
+                Role::Property => (&a, &b) == (old, new),
+                Role::Artifact => {
+                    ["digest", "file", "version"].iter().any(|name| (&field(&a, name), &field(&b, name)) == (old, new))
+                }
+                _ => false,
+            }
+        };
+        self.diff.touched.iter().any(repeats)
+    }
+}
+
+fn implementation_value(implementation: &scarpia_ir::Implementation) -> Value {
+    let dependencies = Some(&implementation.dependencies).filter(|all| !all.is_empty());
+    let fields = [
+        ("primary", implementation.primary.as_ref().map(artifact_value)),
+        ("dependencies", dependencies.map(|all| all.iter().map(artifact_value).collect())),
+        ("timeout", implementation.timeout.map(|seconds| Value::from(seconds as f64))),
+        ("host", implementation.host.clone().map(Value::from)),
+    ];
+    Value::Map(fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
+}

@@ -1,0 +1,97 @@
+//! The slots that follow an expression, in an order in which they can be evaluated.
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::{Expr, Ref};
+
+use crate::graph::{Cell, Graph, Lists, Member, Part, Role};
+
+/// The properties and operation inputs of one graph that have an `expr`.
+pub(crate) struct Live<'a> {
+    /// Each comes after those that it reads, unless they read each other.
+    pub slots: Vec<(Cell<'a>, &'a Expr)>,
+    /// By slot, the slots that read it.
+    pub followers: Lists,
+    /// By instance, the slots that read one of its attributes.
+    pub watchers: Lists,
+    positions: FxHashMap<Cell<'a>, usize>,
+}
+
+impl<'a> Live<'a> {
+    pub fn new(graph: &Graph<'a>) -> Self {
+        let mut found: Vec<(Cell<'a>, &'a Expr)> = Vec::new();
+        for (instance, it) in graph.instances.iter().enumerate() {
+            let properties = it.property_sets().map(|(part, slots)| (part, Role::Property, slots));
+            let inputs = it.interfaces.iter().flat_map(|(name, interface)| {
+                let operations = interface.operations.iter();
+                operations.map(|(operation, it)| (Part::Interface(name), Role::Input(operation), &it.inputs))
+            });
+            properties.chain(inputs).for_each(|(part, role, slots)| {
+                for (name, slot) in slots.iter() {
+                    if let Some(expr) = &slot.expr {
+                        found.push((Cell { instance, member: Member { part, role, name } }, expr));
+                    }
+                }
+            });
+        }
+        let mut positions: FxHashMap<Cell<'a>, usize> =
+            found.iter().enumerate().map(|(at, (cell, _))| (*cell, at)).collect();
+
+        let (mut reads, mut watches) = (Vec::new(), Vec::new());
+        for (at, (cell, expr)) in found.iter().enumerate() {
+            each_ref(expr, &mut |reference| match graph.resolve(cell.instance, reference) {
+                Some(read) if read.member.role == Role::Attribute => watches.push((read.instance, at)),
+                Some(read) => reads.extend(positions.get(&read).map(|&read| (at, read))),
+                None => {}
+            });
+        }
+        let order = post_order(found.len(), &Lists::new(found.len(), reads.iter().copied()));
+        let mut rank = vec![0; found.len()];
+        order.iter().enumerate().for_each(|(position, &at)| rank[at] = position);
+        positions.values_mut().for_each(|at| *at = rank[*at]);
+
+        let instances = graph.instances.len();
+        Self {
+            followers: Lists::new(found.len(), reads.iter().map(|&(reader, read)| (rank[read], rank[reader]))),
+            watchers: Lists::new(instances, watches.iter().map(|&(instance, reader)| (instance, rank[reader]))),
+            slots: order.iter().map(|&at| found[at]).collect(),
+            positions,
+        }
+    }
+
+    pub fn position(&self, cell: Cell<'_>) -> Option<usize> {
+        self.positions.get(&cell).copied()
+    }
+}
+
+pub(crate) fn each_ref<'e>(expr: &'e Expr, visit: &mut impl FnMut(&'e Ref)) {
+    expr.walk(&mut |expr| {
+        if let Expr::Ref(reference) = expr {
+            visit(reference);
+        }
+    });
+}
+
+/// Every number below `count`, each after those that it needs. The stack is explicit, since chains are long.
+fn post_order(count: usize, needs: &Lists) -> Vec<usize> {
+    let mut order = Vec::with_capacity(count);
+    let mut seen = vec![false; count];
+    let mut stack = Vec::new();
+    for root in 0..count {
+        if !std::mem::replace(&mut seen[root], true) {
+            stack.push((root, needs.of(root).iter()));
+        }
+        while let Some((at, rest)) = stack.last_mut() {
+            match rest.find(|&&next| !seen[next]) {
+                Some(&next) => {
+                    seen[next] = true;
+                    stack.push((next, needs.of(next).iter()));
+                }
+                None => {
+                    order.push(*at);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    order
+}

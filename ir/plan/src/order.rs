@@ -1,0 +1,262 @@
+//! Says which step must follow which, and cuts rollouts into batches.
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::{Ref, Replace, Text};
+
+use crate::decide::{Decisions, fulfiller};
+use crate::draft::{Draft, Drafts};
+use crate::graph::{Lists, Role};
+use crate::live::each_ref;
+use crate::schedule::{Edge, Need};
+use crate::world::{Life, Side};
+use crate::{Kind, Op, Step};
+
+/// Adds the barriers to the drafts, and gives the edges between all of them.
+pub(crate) fn order<'a>(decisions: &Decisions<'a>, drafts: &mut Drafts<'a>) -> Vec<Edge> {
+    let dependents = old_dependents(decisions);
+    let mut orderer = Orderer { decisions, drafts, dependents, edges: Vec::new(), early: Vec::new() };
+    let gates = orderer.rollouts();
+    orderer.find_early(&gates);
+    orderer.creations();
+    orderer.deletions();
+    orderer.reads();
+    orderer.edges
+}
+
+/// By old node, the old nodes that depend on it.
+fn old_dependents(decisions: &Decisions<'_>) -> Lists {
+    let (world, old) = (&decisions.world, &decisions.world.old);
+    let mut pairs = Vec::new();
+    for (at, it) in old.instances.iter().enumerate().filter(|(_, it)| !it.is_missing()) {
+        for id in it.node().into_iter().flat_map(|node| &node.depends_on) {
+            // Until its update is through, a node may still use an instance that has been replaced.
+            let present = if it.retired().is_some() { old.seen_from(at, id) } else { old.current(id) };
+            let replaced = old.retired(id).iter().copied().filter(|_| it.retired().is_none());
+            pairs.extend(present.into_iter().chain(replaced).map(|needed| (needed, at)));
+        }
+    }
+    for requirement in &old.ir.open_requirements {
+        pairs.extend(fulfiller(world, Side::Old, requirement).zip(old.current(&requirement.source)));
+    }
+    Lists::new(old.instances.len(), pairs.iter().copied())
+}
+
+struct Orderer<'d, 'a> {
+    decisions: &'d Decisions<'a>,
+    drafts: &'d mut Drafts<'a>,
+    dependents: Lists,
+    edges: Vec<Edge>,
+    /// By old instance, whether it has to go before its successor, or one that it depends on, is created.
+    early: Vec<bool>,
+}
+
+impl<'a> Orderer<'_, 'a> {
+    fn edge(&mut self, first: usize, then: usize, need: Need) {
+        if first != then {
+            self.edges.push(Edge { first, then, need });
+        }
+    }
+
+    /// Puts a barrier between each two batches. Gives, by new node, the barrier that it waits for.
+    fn rollouts(&mut self) -> FxHashMap<usize, usize> {
+        let (world, verdicts) = (&self.decisions.world, &self.decisions.verdicts);
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut positions: FxHashMap<(&Text, Option<&Text>), usize> = FxHashMap::default();
+        for (at, node) in world.new.ir.nodes.iter().enumerate().filter(|(_, node)| node.rollout.is_some()) {
+            let is_felt = |at: usize| !verdicts[at].diff.touched.is_empty() || self.drafts.all[at].does_anything();
+            let is_relinked = |&link: &usize| verdicts[link].op != Op::Same && self.drafts.all[link].does_anything();
+            let rolls = match verdicts[at].op {
+                Op::Replace => true,
+                Op::Update | Op::Same => is_felt(at) || world.new.outgoing.of(at).iter().any(is_relinked),
+                _ => false,
+            };
+            if rolls {
+                let position = *positions.entry((&node.template, node.parent.as_ref())).or_insert(groups.len());
+                groups.resize_with(groups.len().max(position + 1), Vec::new);
+                groups[position].push(at);
+            }
+        }
+        let mut gates = FxHashMap::default();
+        for members in groups {
+            let node = &world.new.ir.nodes[members[0]];
+            let Some(rollout) = &node.rollout else { continue };
+            let batches = members.chunks(usize::try_from(rollout.batch).unwrap_or(usize::MAX).max(1));
+            let (count, mut gate) = (batches.len(), None);
+            for (number, batch) in (1..).zip(batches).filter(|_| count > 1) {
+                let barrier = (number < count).then_some(self.drafts.all.len());
+                for &at in batch {
+                    self.join_batch(at, number, gate, barrier);
+                    gates.extend(gate.map(|gate| (at, gate)));
+                }
+                if barrier.is_some() {
+                    let scope = node.parent.as_ref().map(|parent| format!("{parent}:")).unwrap_or_default();
+                    let step = Step {
+                        id: format!("barrier:{scope}{}:{number}", node.template).into(),
+                        op: Op::Barrier,
+                        kind: Kind::Rollout,
+                        entity: node.template.clone(),
+                        reason: Some(format!("batch {number} of {count} is through").into()),
+                        batch: Some(number),
+                        pause_ms: Some(rollout.pause_ms),
+                        max_failures: Some(rollout.max_failures),
+                        ..Step::default()
+                    };
+                    self.drafts.all.push(Draft { step, ..Draft::default() });
+                }
+                gate = barrier;
+            }
+        }
+        gates
+    }
+
+    fn join_batch(&mut self, at: usize, number: usize, gate: Option<usize>, barrier: Option<usize>) {
+        let world = &self.decisions.world;
+        let removal = world.predecessor[at].and_then(|before| self.drafts.removal[before]);
+        let links = world.new.outgoing.of(at).iter().copied().filter(|&link| self.drafts.all[link].does_anything());
+        let mut own: Vec<(usize, Need)> = links.chain(removal).map(|step| (step, Need::Tidy)).collect();
+        own.push((at, Need::Batch));
+        for (step, need) in own {
+            self.drafts.all[step].step.batch = Some(number);
+            barrier.into_iter().for_each(|barrier| self.edge(step, barrier, need));
+        }
+        if let Some(replace) = self.drafts.replace[at] {
+            self.drafts.all[replace].step.batch = Some(number);
+        }
+        gate.into_iter().for_each(|gate| self.edge(gate, at, Need::Batch));
+    }
+
+    /// Finds what is deleted ahead of a creation: an instance that cannot coexist with its successor, and all that
+    /// is deleted and depends on it.
+    fn find_early(&mut self, gates: &FxHashMap<usize, usize>) {
+        let (world, old) = (&self.decisions.world, &self.decisions.world.old);
+        self.early = vec![false; old.instances.len()];
+        for (at, it) in world.new.instances.iter().enumerate().filter(|(at, _)| world.life[*at] != Life::Kept) {
+            let is_alone = |before: &usize| {
+                let before = &old.instances[*before];
+                let says_so =
+                    [it.node(), before.node()].iter().flatten().any(|it| it.replace == Some(Replace::DeleteFirst));
+                before.deleting().is_some() || before.creating().is_some() || says_so && !it.is_selected()
+            };
+            // A new instance may well bring back the name of one that awaits deletion.
+            let is_revived =
+                world.life[at] == Life::Fresh && it.node().is_some() && self.decisions.verdicts[at].op != Op::Read;
+            let retired = old.retired(it.id).iter().copied().filter(|_| is_revived);
+            let mut stack: Vec<usize> = world.predecessor[at].filter(is_alone).into_iter().chain(retired).collect();
+            for removal in stack.iter().filter_map(|&before| self.drafts.removal[before]).collect::<Vec<_>>() {
+                self.edge(removal, at, Need::Exists);
+            }
+            while let Some(before) = stack.pop() {
+                let Some(removal) = self.drafts.removal[before] else { continue };
+                if !std::mem::replace(&mut self.early[before], true) {
+                    gates.get(&at).into_iter().for_each(|&gate| self.edge(gate, removal, Need::Batch));
+                    stack.extend(
+                        [self.dependents.of(before), old.outgoing.of(before), old.incoming.of(before)].concat(),
+                    );
+                }
+            }
+        }
+    }
+
+    fn creations(&mut self) {
+        let (world, new) = (&self.decisions.world, &self.decisions.world.new);
+        let mut linked: FxHashMap<usize, Option<usize>> = FxHashMap::default();
+        for (at, it) in new.instances.iter().enumerate() {
+            for needed in it.node().into_iter().flat_map(|node| &node.depends_on).filter_map(|id| new.current(id)) {
+                self.edge(needed, at, Need::Exists);
+                if !new.outgoing.of(needed).is_empty() {
+                    let last = *linked.entry(needed).or_insert_with(|| self.last_link(needed));
+                    last.into_iter().for_each(|link| self.edge(link, at, Need::Tidy));
+                }
+            }
+            [it.source, it.target].into_iter().flatten().for_each(|end| self.edge(end, at, Need::Exists));
+            let removal = world.predecessor[at].and_then(|before| Some((before, self.drafts.removal[before]?)));
+            if let Some((before, removal)) = removal {
+                let (first, last) = if self.early[before] { (removal, at) } else { (at, removal) };
+                self.edge(first, last, Need::Exists);
+                if let Some(replace) = self.drafts.replace[at] {
+                    self.edge(first, replace, Need::Exists);
+                    self.edge(replace, last, Need::Exists);
+                }
+            }
+        }
+        for requirement in &new.ir.open_requirements {
+            if let Some((target, source)) =
+                fulfiller(world, Side::New, requirement).zip(new.current(&requirement.source))
+            {
+                self.edge(target, source, Need::Tidy);
+            }
+        }
+    }
+
+    /// A node serves others only once it is linked to all that it needs. One of those steps waits for the rest,
+    /// so that each dependent needs one edge.
+    fn last_link(&mut self, node: usize) -> Option<usize> {
+        let new = &self.decisions.world.new;
+        let is_due = |&link: &usize| self.drafts.all[link].does_anything() && new.instances[link].target < Some(node);
+        let mut links: Vec<usize> = new.outgoing.of(node).iter().copied().filter(is_due).collect();
+        let last = links.pop()?;
+        links.into_iter().for_each(|link| self.edge(link, last, Need::Tidy));
+        Some(last)
+    }
+
+    fn deletions(&mut self) {
+        let (world, old) = (&self.decisions.world, &self.decisions.world.old);
+        for (at, it) in old.instances.iter().enumerate() {
+            let Some(removal) = self.drafts.removal[at] else { continue };
+            let patience = if self.early[at] { Need::Wish } else { Need::Exists };
+            let links = old.outgoing.of(at).iter().chain(old.incoming.of(at));
+            for user in links.chain(self.dependents.of(at)).copied().collect::<Vec<_>>() {
+                match (self.drafts.removal[user], world.successor[user]) {
+                    (Some(first), _) => self.edge(first, removal, Need::Exists),
+                    (None, Some(update)) if !old.instances[user].is_missing() => self.edge(update, removal, patience),
+                    _ => {}
+                }
+            }
+            // What takes the place of this instance comes first, where the two can coexist.
+            let source = it.source.map(|source| old.instances[source].id);
+            let heirs =
+                [source, it.retired().map(|_| it.id)].into_iter().flatten().filter_map(|id| world.new.current(id));
+            for heir in heirs.collect::<Vec<_>>() {
+                self.edge(heir, removal, if self.early[at] || it.source.is_none() { Need::Wish } else { Need::Tidy });
+            }
+            if let Some(heir) = it.source.and_then(|_| world.new.current(it.id)).filter(|_| !self.early[at]) {
+                self.edge(heir, removal, Need::Tidy);
+            }
+        }
+    }
+
+    /// What operations and handlers read beyond `depends_on` is there before they run, and goes only after.
+    fn reads(&mut self) {
+        let world = &self.decisions.world;
+        for step in 0..self.drafts.all.len() {
+            let draft = &self.drafts.all[step];
+            let Some((side, instance)) = draft.subject.filter(|_| draft.does_anything()) else { continue };
+            let mut read: Vec<(Side, usize)> = Vec::new();
+            let mut note = |side: Side, from: usize, reference: &'a Ref| {
+                let cell = world.graph(side).resolve(from, reference).filter(|cell| cell.member.role != Role::Artifact);
+                read.extend(cell.map(|cell| (side, cell.instance)));
+            };
+            for call in &draft.calls {
+                let exprs = call.operation.inputs.values().filter_map(|slot| slot.expr.as_ref());
+                exprs.for_each(|expr| each_ref(expr, &mut |reference| note(side, call.instance, reference)));
+            }
+            for it in draft.raised.iter().flat_map(|event| &event.reactions).filter(|it| draft.runs(it)) {
+                it.handler.reads.iter().for_each(|reference| note(it.side, it.instance, reference));
+            }
+            // A woven operation needs the other end of its relationship only on the source's side.
+            let woven = draft.calls.iter().filter(|call| call.instance != instance);
+            read.extend(woven.filter_map(|call| Some((side, world.new.instances[call.instance].target?))));
+            for (read_side, other) in read {
+                match (side, read_side) {
+                    (Side::New, _) if world.new.instances[other].source != Some(instance) => {
+                        self.edge(other, step, Need::Tidy)
+                    }
+                    (Side::Old, Side::Old) => {
+                        self.drafts.removal[other].into_iter().for_each(|it| self.edge(step, it, Need::Tidy))
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}

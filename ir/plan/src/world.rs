@@ -1,0 +1,293 @@
+//! Both sides of a plan, matched, with the value of every slot before and after it.
+//!
+//! A value that neither side knows has changed only if its expression has, or something that it reads.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::internal::fold;
+use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, Text, Value, evaluate};
+
+use crate::Options;
+use crate::graph::{Cell, Graph, Role, artifact_value};
+use crate::live::Live;
+use crate::same::Same;
+
+/// What becomes of the instance behind an entity of the new graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Life {
+    /// It goes on.
+    Kept,
+    /// Its unfinished creation goes on.
+    Resumed,
+    /// It starts in this plan.
+    Fresh,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    Old,
+    New,
+}
+
+/// What a slot with an expression will hold.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Forecast {
+    pub value: Option<Value>,
+    pub changed: bool,
+}
+
+pub(crate) struct World<'a> {
+    pub old: Graph<'a>,
+    pub new: Graph<'a>,
+    pub live: Live<'a>,
+    /// By new instance, the old one that it continues or replaces; and the reverse.
+    pub predecessor: Vec<Option<usize>>,
+    pub successor: Vec<Option<usize>>,
+    pub life: Vec<Life>,
+    /// The attributes that an operation or handler of the plan may write.
+    pub rewritten: FxHashSet<Cell<'a>>,
+    /// In the order of `live.slots`.
+    pub forecasts: Vec<Forecast>,
+    pub options: &'a Options,
+    old_live: Live<'a>,
+    old_values: Vec<Option<Value>>,
+    /// The relationships that have another id in the new graph.
+    renamed: FxHashMap<&'a str, &'a str>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(old: &'a Ir, new: &'a Ir, options: &'a Options) -> Self {
+        let state = old.state.as_ref();
+        let side = |ir, own| {
+            let graph = Graph::new(ir, own, state);
+            let live = Live::new(&graph);
+            (graph, live)
+        };
+        let ((old, old_live), (new, live)) = rayon::join(|| side(old, state), || side(new, None));
+        let predecessor = pair(&old, &new);
+        let mut successor = vec![None; old.instances.len()];
+        let mut renamed = FxHashMap::default();
+        for (at, before) in predecessor.iter().enumerate().filter_map(|(at, before)| Some((at, (*before)?))) {
+            successor[before] = Some(at);
+            if old.instances[before].id != new.instances[at].id {
+                renamed.insert(old.instances[before].id.as_str(), new.instances[at].id.as_str());
+            }
+        }
+        let mut world = Self {
+            life: predecessor.iter().map(|before| if before.is_some() { Life::Kept } else { Life::Fresh }).collect(),
+            rewritten: FxHashSet::default(),
+            forecasts: vec![Forecast::default(); live.slots.len()],
+            old_values: vec![None; old_live.slots.len()],
+            old,
+            new,
+            live,
+            predecessor,
+            successor,
+            options,
+            old_live,
+            renamed,
+        };
+        for at in 0..world.old_values.len() {
+            let (cell, expr) = world.old_live.slots[at];
+            world.old_values[at] = evaluate(expr, &mut world.reader(Side::Old, cell.instance)).ok();
+        }
+        (0..world.forecasts.len()).for_each(|at| world.forecasts[at] = world.forecast(at));
+        world
+    }
+
+    pub fn graph(&self, side: Side) -> &Graph<'a> {
+        if side == Side::Old { &self.old } else { &self.new }
+    }
+
+    pub fn same(&self) -> Same<'_> {
+        Same { renamed: &self.renamed }
+    }
+
+    fn reader(&self, side: Side, from: usize) -> Reader<'_, 'a> {
+        Reader { world: self, side, from }
+    }
+
+    /// The same member of the old instance.
+    pub fn before<'c>(&self, cell: Cell<'c>) -> Option<Cell<'c>> {
+        self.predecessor[cell.instance].map(|instance| Cell { instance, ..cell })
+    }
+
+    /// The value of a member, if the plan knows it.
+    pub fn value(&self, side: Side, cell: Cell<'_>) -> Option<Value> {
+        let instance = &self.graph(side).instances[cell.instance];
+        if cell.member.role == Role::Artifact {
+            return Some(instance.artifacts().get(cell.member.name).map(artifact_value).unwrap_or_default());
+        }
+        let Some(slot) = instance.slot(cell.member) else { return Some(Value::Null) };
+        if let Some(observed) = instance.observed(cell.member).filter(|_| !slot.sensitive) {
+            return Some(observed.clone());
+        }
+        let written_once = || slot.value.clone().filter(|_| slot.mutability == Some(Mutability::Immutable));
+        match (cell.member.role, side, &slot.expr) {
+            (Role::Attribute, Side::Old, _) => written_once(),
+            (Role::Attribute, Side::New, _) if self.is_reset(cell) => written_once(),
+            (Role::Attribute, Side::New, _) => {
+                let before = self.before(cell).filter(|before| self.old.slot(*before).is_some());
+                before.map_or_else(written_once, |before| self.value(Side::Old, before))
+            }
+            // What the template leaves out of a selected node comes from the node that is found.
+            (_, _, None) if instance.is_selected() && slot.value.is_none() => {
+                let found = self.before(cell).filter(|_| side == Side::New && self.life[cell.instance] == Life::Kept);
+                found.and_then(|before| self.old.instances[before.instance].observed(cell.member).cloned())
+            }
+            (_, _, None) => Some(slot.value.clone().unwrap_or_default()),
+            (_, Side::Old, Some(_)) => self.old_values[self.old_live.position(cell)?].clone(),
+            (_, Side::New, Some(_)) => self.forecasts[self.live.position(cell)?].value.clone(),
+        }
+    }
+
+    /// Whether an attribute of the new graph may lose the value that it has.
+    fn is_reset(&self, cell: Cell<'_>) -> bool {
+        match self.life[cell.instance] {
+            Life::Fresh => true,
+            Life::Resumed if self.before(cell).is_none_or(|before| self.value(Side::Old, before).is_none()) => true,
+            _ => self.rewritten.contains(&cell),
+        }
+    }
+
+    /// Whether a member of the new graph may have another value after the plan.
+    pub fn is_changed(&self, cell: Cell<'_>) -> bool {
+        let Some(before) = self.before(cell) else { return true };
+        let is_attribute = cell.member.role == Role::Attribute;
+        let has_expr = |slot: Option<&Slot>| slot.is_some_and(|slot| slot.expr.is_some());
+        if !is_attribute && has_expr(self.new.slot(cell)) {
+            return self.live.position(cell).is_some_and(|at| self.forecasts[at].changed);
+        }
+        match (self.value(Side::Old, before), self.value(Side::New, cell)) {
+            (Some(old), Some(new)) => old != new,
+            _ if is_attribute => self.is_reset(cell),
+            _ => has_expr(self.old.slot(before)) || self.life[cell.instance] == Life::Fresh,
+        }
+    }
+
+    /// Evaluates one of `live.slots`, from what is decided so far.
+    pub fn forecast(&self, at: usize) -> Forecast {
+        let (cell, expr) = self.live.slots[at];
+        let value = evaluate(expr, &mut self.reader(Side::New, cell.instance)).ok();
+        let Some(before) = self.before(cell) else { return Forecast { value, changed: true } };
+        let changed = match (self.value(Side::Old, before), &value, self.old.slot(before)) {
+            (Some(old), Some(new), _) => old != *new,
+            (.., Some(Slot { expr: Some(old), .. }))
+                if self.same().expr(old, expr) && !self.follows_change(cell.instance, expr) =>
+            {
+                false
+            }
+            (.., Some(Slot { expr: Some(old), .. })) => {
+                let (old, new) =
+                    (self.fold(Side::Old, before.instance, old), self.fold(Side::New, cell.instance, expr));
+                !self.same().expr(&old, &new) || self.follows_change(cell.instance, &new)
+            }
+            _ => true,
+        };
+        Forecast { value, changed }
+    }
+
+    pub fn fold(&self, side: Side, from: usize, expr: &Expr) -> Expr {
+        fold(expr, &mut self.reader(side, from))
+    }
+
+    /// Whether an expression of the new graph reads anything that changes.
+    pub fn follows_change(&self, from: usize, expr: &Expr) -> bool {
+        self.changed_source(from, expr, false).is_some()
+    }
+
+    /// The first reference or input in an expression that changes. With `foreign`, it skips the instance's own slots.
+    pub fn changed_source<'e>(&self, from: usize, expr: &'e Expr, foreign: bool) -> Option<&'e Expr> {
+        let changed = match expr {
+            Expr::Ref(reference) => match self.new.resolve(from, reference) {
+                Some(cell) => !(foreign && cell.instance == from) && self.is_changed(cell),
+                // The node that fulfilled an open requirement is gone.
+                None => self.predecessor[from].is_some_and(|before| self.old.resolve(before, reference).is_some()),
+            },
+            Expr::Input(name) => self.is_input_changed(name),
+            _ => return expr.args().iter().find_map(|arg| self.changed_source(from, arg, foreign)),
+        };
+        changed.then_some(expr)
+    }
+
+    /// The value of an input. One that stays open keeps the value that the snapshot has.
+    pub fn input(&self, side: Side, name: &str) -> Option<Value> {
+        let ir = self.graph(side).ir;
+        let definition = ir.inputs.get(name);
+        if definition.is_some_and(|definition| definition.sensitive) {
+            return None;
+        }
+        let given = input_state(ir, name).and_then(|state| state.value.clone());
+        let stated = definition.and_then(|definition| definition.value.clone()).or(given);
+        stated.or_else(|| input_state(self.old.ir, name).and_then(|state| state.value.clone()))
+    }
+
+    /// The caller's label for a secret: the one given for this plan, or else the last one.
+    pub fn input_version(&self, name: &str) -> Option<&'a Text> {
+        let recorded = |ir: &'a Ir| input_state(ir, name).and_then(|state| state.version.as_ref());
+        self.options.input_versions.get(name).or_else(|| recorded(self.new.ir)).or_else(|| recorded(self.old.ir))
+    }
+
+    fn is_input_changed(&self, name: &str) -> bool {
+        self.input(Side::Old, name) != self.input(Side::New, name)
+            || self.input_version(name) != input_state(self.old.ir, name).and_then(|state| state.version.as_ref())
+    }
+}
+
+fn input_state<'a>(ir: &'a Ir, name: &str) -> Option<&'a scarpia_ir::EntityState> {
+    ir.state.as_ref()?.get(format!("input:{name}").as_str())
+}
+
+/// By new instance, the old one: nodes by template and index, which is what their ids hold, and relationships by
+/// source, requirement and target.
+fn pair(old: &Graph<'_>, new: &Graph<'_>) -> Vec<Option<usize>> {
+    let key = |instance: &crate::graph::Instance<'_>| {
+        instance.relationship().map(|it| (it.source.clone(), it.requirement.clone(), it.target.clone()))
+    };
+    let mut taken = vec![false; old.instances.len()];
+    let mut paired: Vec<Option<usize>> = Vec::with_capacity(new.instances.len());
+    for instance in &new.instances {
+        let same_id =
+            old.current(instance.id).filter(|&at| match (old.instances[at].relationship(), instance.relationship()) {
+                (Some(a), Some(b)) => {
+                    !old.instances[at].is_missing()
+                        && a.source == b.source
+                        && a.requirement == b.requirement
+                        && a.target == b.target
+                }
+                (a, b) => a.is_none() && b.is_none(),
+            });
+        paired.push(same_id.filter(|&at| !std::mem::replace(&mut taken[at], true)));
+    }
+    // The relationships whose index has moved. Those that exist are popped before those that are missing.
+    let mut rest: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for missing in [true, false] {
+        for (at, instance) in old.instances.iter().enumerate().rev().filter(|(at, _)| !taken[*at]) {
+            if let Some(key) =
+                key(instance).filter(|_| instance.is_missing() == missing && instance.retired().is_none())
+            {
+                rest.entry(key).or_default().push(at);
+            }
+        }
+    }
+    for (instance, paired) in new.instances.iter().zip(&mut paired).filter(|(_, paired)| paired.is_none()) {
+        *paired = key(instance).and_then(|key| rest.get_mut(&key)?.pop());
+    }
+    paired
+}
+
+struct Reader<'w, 'a> {
+    world: &'w World<'a>,
+    side: Side,
+    from: usize,
+}
+
+impl Environment for Reader<'_, '_> {
+    fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
+        let cell = self.world.graph(self.side).resolve(self.from, reference);
+        cell.and_then(|cell| self.world.value(self.side, cell)).ok_or(EvalError::Unknown)
+    }
+
+    fn input(&mut self, name: &str) -> Result<Value, EvalError> {
+        self.world.input(self.side, name).ok_or(EvalError::Unknown)
+    }
+}
