@@ -93,14 +93,16 @@ impl Value {
         if let Self::Map(map) = self { Some(map) } else { None }
     }
 
-    /// The value as text: a string as it is, a scalar as `4 B`, and anything else as JSON.
+    /// The value as text: a string as it is, a scalar as `4 B`, and anything else as canonical JSON.
     /// A map key that is not a string has this form.
     pub fn to_text(&self) -> Text {
         match (self, self.as_scalar()) {
             (Self::String(text), _) => text.clone(),
             (_, Some((number, unit))) => format!("{} {unit}", number.to_text()).into(),
-            (Self::Float(value), _) => value.to_string().into(),
-            _ => self.to_string().into(),
+            // Adding zero takes the sign off -0, which the document does not keep.
+            (Self::Float(value), _) => (value + 0.0).to_string().into(),
+            (Self::Integer(value), _) => itoa::Buffer::new().format(*value).into(),
+            _ => (*String::from_utf8_lossy(&crate::write::canonical_json(self))).into(),
         }
     }
 }
@@ -249,6 +251,10 @@ impl schemars::JsonSchema for Value {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "description": "Plain JSON. The type of the slot says how to read it." })
+        schemars::json_schema!({
+            "description": "Plain JSON. The type of the slot says how to read it.",
+            "type": ["null", "boolean", "number", "string", "array", "object"],
+            "additionalProperties": true,
+        })
     }
 }

@@ -90,7 +90,31 @@ impl<'i> Verifier<'i> {
         self.each(at.key("interfaces"), &state.interfaces, |this, at, name, part| {
             this.observed(at, entity, Part::Interface(name), &part.properties, &part.attributes);
         });
+        self.each(at.key("pending"), &state.pending, |this, at, name, old| this.pending(at, entity, name, old));
+        for (field, done) in [("creating", &state.creating), ("deleting", &state.deleting)] {
+            self.list(at.key(field), done.as_deref().unwrap_or_default(), |this, at, label| {
+                // An earlier revision may have had other operations, so only the form is certain.
+                if !label.contains('.') {
+                    this.unfit(at, &format!("`{label}` is neither `INTERFACE.OPERATION` nor `handlers.NAME`"));
+                }
+            });
+        }
         self.misplaced(at, "an input", &[("value", state.value.is_some()), ("version", state.version.is_some())]);
+    }
+
+    /// The old value may be of an earlier revision's type, so it is only checked for being a secret.
+    fn pending(&mut self, at: At<'_>, entity: Entity<'i>, name: &str, old: &Value) {
+        let Some(handler) = entity.handlers().get(name) else {
+            return self.unfit(at, &format!("`{}` has no handler `{name}`", entity.id()));
+        };
+        let subject = handler.event.subject.as_ref().and_then(|subject| {
+            let id = subject.entity.as_ref()?;
+            let holder = if id == entity.id() { entity } else { self.index.get(id)? };
+            holder.slots(Part::of(subject))?.named_by(subject)
+        });
+        if subject.is_some_and(|found| found.slot.sensitive) && !old.is_null() {
+            self.unfit(at, STORES_SECRET);
+        }
     }
 
     fn entity_state(&mut self, at: At<'_>, entity: Entity<'i>, state: &'i EntityState) {

@@ -234,6 +234,8 @@ fn a_stopped_run_that_does_not_fit() {
         r#"
         /state/old:2:db[0] = {"retired": 2}
         /state/db[0]/retired = 1
+        /state/db[0]/pending = {"follow": null, "nothing": 1} @ /nothing
+        /state/db[0]/creating = ["handlers.follow", "create"] @ /1
         /state/old:1:db[0]/applied = {}
         /state/old:1:db[0]/attributes/uid = 1
         /state/old:1:db[0]/attributes/address = "10.0.0.7"
@@ -257,6 +259,7 @@ fn a_stored_secret_is_found_and_not_shown() {
         ("/state/db[0]/properties/password", r#"{"hunter2": 1}"#),
         ("/state/db[0]/attributes/password", r#""hunter2""#),
         ("/state/db[0]/properties/endpoints", r#"[{"host": "a", "port": 1, "token": "hunter2"}]"#),
+        ("/state/worker[0]/pending", r#"{"rotate": "hunter2"}"#),
         ("/state/old:1:db[0]/attributes/key", r#""hunter2""#),
     ];
     for (pointer, json) in cases {
