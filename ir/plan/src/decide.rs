@@ -20,6 +20,9 @@ use crate::{Op, Tagged};
 /// The path of the change by which a relationship hears that its target was updated.
 pub(crate) const TARGET_PATH: &str = "target";
 
+pub(crate) const IS_NEW: &str = "it is new";
+pub(crate) const IS_GONE: &str = "it is gone";
+
 /// What happens to one entity of the new graph.
 #[derive(Clone, Default)]
 pub(crate) struct Verdict<'a> {
@@ -158,7 +161,7 @@ impl<'a> Decisions<'a> {
             return match (new.is_selected(), world.predecessor[at]) {
                 (true, _) => plain(Op::Read, "it exists elsewhere", Life::Fresh),
                 (false, Some(_)) => plain(Op::Create, "it is missing", Life::Fresh),
-                (false, None) => plain(Op::Create, "it is new", Life::Fresh),
+                (false, None) => plain(Op::Create, IS_NEW, Life::Fresh),
             };
         };
         let old = &world.old.instances[before];
@@ -226,7 +229,11 @@ impl<'a> Decisions<'a> {
             let is: BTreeSet<_> = world.new.hosts(at).map(|host| world.new.instances[host].id).collect();
             let was_open =
                 self.open.get(new.id.as_str()).is_some_and(|sides| sides.iter().flatten().any(|it| it.hosting));
-            let is_stranded = world.old.hosts(before).any(|host| world.old.instances[host].retired().is_some());
+            // Its link to a host has retired, and none has taken its place: the host has a successor.
+            let links = world.old.outgoing.of(before).iter().map(|&link| &world.old.instances[link]);
+            let mut links =
+                links.filter(|it| !it.is_missing() && it.relationship().is_some_and(|it| it.hosting)).peekable();
+            let is_stranded = links.peek().is_some() && links.all(|it| it.retired().is_some());
             match () {
                 _ if is_stranded => Some("its host was replaced".into()),
                 _ if was != is && !was_open => Some("it moves to another host".into()),

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use scarpia_ir::{EventKind, Text};
 
-use crate::decide::Decisions;
+use crate::decide::{Decisions, IS_GONE};
 use crate::diff::initial;
 use crate::events::{Events, Raised, Reaction};
 use crate::graph::{Graph, Instance};
@@ -44,7 +44,19 @@ pub(crate) struct Drafts<'a> {
 fn step(op: Op, instance: &Instance<'_>, reason: Option<Text>) -> Step {
     let kind = if instance.node().is_some() { Kind::Node } else { Kind::Relationship };
     let id = [op.as_str(), ":", instance.key.unwrap_or(instance.id)].concat().into();
-    Step { id, op, kind, entity: instance.id.clone(), reason, instance: instance.key.cloned(), ..Step::default() }
+    let link = instance.relationship();
+    Step {
+        id,
+        op,
+        kind,
+        entity: instance.id.clone(),
+        source: link.map(|it| it.source.clone()),
+        requirement: link.map(|it| it.requirement.clone()),
+        target: link.map(|it| it.target.clone()),
+        reason,
+        instance: instance.key.cloned(),
+        ..Step::default()
+    }
 }
 
 pub(crate) fn draft<'a>(decisions: &Decisions<'a>) -> Drafts<'a> {
@@ -128,7 +140,7 @@ impl<'a> Drafter<'_, 'a> {
             _ if it.is_missing() => return None,
             None if it.is_selected() => (Op::Read, Some("it is no longer used, and is left as it is".into())),
             None if it.retired().is_some() => (Op::DeleteReplaced, Some("an earlier run replaced it".into())),
-            None => (Op::Delete, Some("it is gone".into())),
+            None => (Op::Delete, Some(IS_GONE.into())),
             Some(verdict) if matches!(verdict.op, Op::Replace | Op::ReadReplacement) => {
                 (Op::DeleteReplaced, verdict.reason.clone())
             }

@@ -5,6 +5,7 @@
 
 #![doc(hidden)]
 
+mod ansible;
 mod decide;
 mod diff;
 mod draft;
@@ -17,12 +18,14 @@ mod same;
 mod schedule;
 mod shape;
 mod step;
+mod text;
 mod world;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
+pub use ansible::{Paths, Playbook, playbook};
 use scarpia_ir::{Ir, Text};
 pub use step::*;
 
@@ -45,10 +48,20 @@ pub fn plan(old: Option<&Ir>, new: Option<&Ir>, options: &Options) -> Plan {
     Analysis::new(old, new, options).into_plan()
 }
 
+/// The JSON Schema (draft 2020-12) of a plan.
+pub fn json_schema() -> serde_json::Value {
+    let settings = schemars::generate::SchemaSettings::draft2020_12();
+    let mut schema = settings.into_generator().into_root_schema_for::<Plan>().to_value();
+    schema.sort_all_objects();
+    schema
+}
+
 /// A plan, with all that was found on the way to it.
 pub(crate) struct Analysis<'a> {
     decisions: Decisions<'a>,
     drafts: Vec<Draft<'a>>,
+    /// By old instance, the step that ends it.
+    removal: Vec<Option<usize>>,
     schedule: Schedule,
 }
 
@@ -60,7 +73,7 @@ impl<'a> Analysis<'a> {
         let edges = order::order(&decisions, &mut drafts);
         let is_idle = |step: usize| !drafts.all[step].step.op.is_change();
         let schedule = schedule::schedule(drafts.all.len(), edges, options.parallel.map(NonZeroUsize::get), is_idle);
-        Self { decisions, drafts: drafts.all, schedule }
+        Self { decisions, drafts: drafts.all, removal: drafts.removal, schedule }
     }
 
     /// The steps that one follows, each once.

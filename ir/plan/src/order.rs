@@ -243,6 +243,7 @@ impl<'a> Orderer<'_, 'a> {
             for it in draft.raised.iter().flat_map(|event| &event.reactions).filter(|it| draft.runs(it)) {
                 it.handler.reads.iter().for_each(|reference| note(it.side, it.instance, reference));
             }
+            read.extend(draft.raised.iter().filter_map(|event| Some((Side::New, event.subject?.instance))));
             // A woven operation needs the other end of its relationship only on the source's side.
             let woven = draft.calls.iter().filter(|call| call.instance != instance);
             read.extend(woven.filter_map(|call| Some((side, world.new.instances[call.instance].target?))));

@@ -1,6 +1,7 @@
 //! The plan document: what `scarpia plan --format json` prints.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use scarpia_ir::{EventKind, Map, Ref, Text, Value};
 use schemars::JsonSchema;
@@ -24,6 +25,20 @@ impl Plan {
     /// Whether anything would change.
     pub fn has_changes(&self) -> bool {
         self.steps.iter().any(|step| step.op.is_change())
+    }
+
+    /// Writes the document with one step a line, so that line-based tools can work with it.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let summary = serde_json::to_string(&self.summary)?;
+        write!(out, "{{\n  \"plan_version\": \"{}\",\n  \"summary\": {summary},\n  \"steps\": [", self.plan_version)?;
+        let mut line = Vec::new();
+        for (at, step) in self.steps.iter().enumerate() {
+            line.clear();
+            line.extend(if at == 0 { &b"\n    "[..] } else { b",\n    " });
+            serde_json::to_writer(&mut line, step)?;
+            out.write_all(&line)?;
+        }
+        out.write_all(b"\n  ]\n}\n")
     }
 }
 
@@ -112,6 +127,15 @@ pub struct Step {
     /// The id of a node or relationship: in the old graph for a deletion, and else in the new one.
     /// Of a barrier: the name of the node template.
     pub entity: Text,
+    /// Of a relationship: its source, its requirement and its target, by which it is matched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Text>,
+    /// See `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requirement: Option<Text>,
+    /// See `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Text>,
     /// The steps that must succeed first. It is the whole truth about order.
     pub after: Vec<Text>,
     /// From 0. Steps of one wave can run together.

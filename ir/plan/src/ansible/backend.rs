@@ -1,0 +1,327 @@
+//! The tables that actions refer to by number: cells, files, machines and inputs.
+//!
+//! A cell holds one value that only run time has. An instance that goes on keeps its cells, and one that is
+//! replaced shares none with its successor.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::{Artifact, Definition, Slot, Text, Value};
+use serde_json::{Value as Json, json};
+
+use super::Paths;
+use super::jinja::{Program, Term, dict, fault, string};
+use super::jobs::variable;
+use crate::Analysis;
+use crate::graph::{Cell, Def, Instance, Part};
+use crate::shape::Shape;
+use crate::world::{Life, Side, World};
+
+/// How many of the nodes under a node are looked up in the inventory.
+const MAX_HOSTS: usize = 64;
+
+/// Something that has happened in a run. books.yml sets `Done`, `Begun` and `Heard`; actions set the rest.
+#[derive(Clone, Copy)]
+pub(super) enum Mark<'m> {
+    /// A step has succeeded.
+    Done(usize),
+    /// A step has run, with whatever result.
+    Begun(usize),
+    /// Something has succeeded for a new instance.
+    Exists(usize),
+    /// An operation or handler of an instance has succeeded.
+    Did(Side, usize, &'m str),
+    /// The handlers of an instance that listen to others have succeeded.
+    Heard(usize),
+}
+
+impl fmt::Display for Mark<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Done(step) => write!(f, "step {step}"),
+            Self::Begun(step) => write!(f, "begun {}", Self::Done(*step)),
+            Self::Exists(instance) => write!(f, "exists {instance}"),
+            Self::Did(side, instance, label) => write!(f, "{side:?} {instance} {label}"),
+            Self::Heard(instance) => write!(f, "heard {instance}"),
+        }
+    }
+}
+
+/// Distinct JSON values, each with its number.
+#[derive(Default)]
+pub(super) struct Table {
+    pub rows: Vec<Json>,
+    numbers: FxHashMap<String, usize>,
+}
+
+impl Table {
+    fn add(&mut self, row: Json) -> usize {
+        *self.numbers.entry(row.to_string()).or_insert_with(|| {
+            self.rows.push(row);
+            self.rows.len() - 1
+        })
+    }
+}
+
+pub(super) struct Backend<'x, 'a> {
+    pub analysis: &'x Analysis<'a>,
+    pub world: &'x World<'a>,
+    pub is_destroy: bool,
+    /// The nodes that have inner nodes.
+    pub parents: FxHashSet<&'a Text>,
+    /// The values that cells start with.
+    pub seeds: BTreeMap<String, Value>,
+    pub files: Table,
+    pub machines: Table,
+    /// The cells that the step in hand reads and writes.
+    pub reads: Vec<String>,
+    pub writes: Vec<String>,
+    pub refusals: BTreeSet<String>,
+    pub notes: BTreeSet<String>,
+    paths: &'x Paths,
+    cells: FxHashMap<(Side, Cell<'a>), String>,
+    /// The open inputs, each with its number and whether an action reads it.
+    inputs: BTreeMap<Text, (usize, bool)>,
+    optional: FxHashSet<(Side, &'a str)>,
+}
+
+impl<'x, 'a> Backend<'x, 'a> {
+    pub fn new(analysis: &'x Analysis<'a>, paths: &'x Paths, is_destroy: bool) -> Self {
+        let world = &analysis.decisions.world;
+        let optional = [Side::Old, Side::New].into_iter().flat_map(|side| {
+            let graph = world.graph(side);
+            let unmet =
+                graph.ir.open_requirements.iter().filter(|it| it.optional && graph.fulfilment(&it.id).is_none());
+            unmet.map(move |it| (side, it.id.as_str()))
+        });
+        let (seeds, files, mut machines, reads, writes, refusals, notes, cells, inputs): (
+            _,
+            _,
+            Table,
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+        ) = Default::default();
+        machines.add(json!([]));
+        let parents = world.new.ir.nodes.iter().filter_map(|node| node.parent.as_ref()).collect();
+        let optional = optional.collect();
+        Self {
+            analysis,
+            world,
+            is_destroy,
+            parents,
+            seeds,
+            files,
+            machines,
+            reads,
+            writes,
+            refusals,
+            notes,
+            paths,
+            cells,
+            inputs,
+            optional,
+        }
+    }
+
+    /// Notes that a part of an instance needs what a playbook cannot give. Like instances share one line.
+    pub fn refuse(&mut self, side: Side, instance: usize, place: &str, need: &str) {
+        let graph = self.world.graph(side);
+        let it = &graph.instances[instance];
+        let source = it.source.map(|source| format!("{}.", graph.instances[source].family())).unwrap_or_default();
+        self.refusals.insert(format!("`{source}{}`: {place} needs {need}", it.family()));
+    }
+
+    pub fn is_secret(&self, side: Side, slot: &Slot) -> bool {
+        Shape::of(slot, &self.world.graph(side).ir.types.data).holds_secret()
+    }
+
+    pub fn is_optional(&self, side: Side, requirement: &str) -> bool {
+        self.optional.contains(&(side, requirement))
+    }
+
+    /// The built-in type behind a data type, or `scalar`.
+    pub fn base<'t>(&self, side: Side, type_id: &'t Text) -> &'t str
+    where
+        'a: 't,
+    {
+        let data = self.world.graph(side).ir.types.data.get(type_id);
+        data.map_or(type_id, |data| data.base.as_deref().unwrap_or("map"))
+    }
+
+    /// The declaration of an attribute.
+    pub fn definition(&self, side: Side, cell: Cell<'a>) -> Option<&'a Definition> {
+        let (types, it) = (&self.world.graph(side).ir.types, &self.world.graph(side).instances[cell.instance]);
+        let own = match it.def {
+            Def::Node(node) => types.node.get(&node.type_id),
+            Def::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
+        };
+        let all = match cell.member.part {
+            Part::Own => &own?.attributes,
+            Part::Capability(name) => &own?.capabilities.get(name)?.attributes,
+            Part::Interface(name) => &types.interface.get(it.interfaces.get(name)?.type_id.as_ref()?)?.attributes,
+        };
+        all.get(cell.member.name)
+    }
+
+    /// The key of an attribute's cell, and the value that it has before the run, if the new definition does not say it.
+    fn holder(&self, side: Side, cell: Cell<'a>) -> ((Side, Cell<'a>), Option<Value>) {
+        let world = self.world;
+        let before = match side {
+            Side::Old => Some(cell),
+            Side::New => world.before(cell).filter(|_| world.life[cell.instance] != Life::Fresh),
+        };
+        let Some(before) = before else { return ((side, cell), None) };
+        let old = &world.old.instances[before.instance];
+        let after = world.successor[before.instance].and_then(|instance| world.new.slot(Cell { instance, ..cell }));
+        let initial = old.slot(cell.member).and_then(|slot| slot.value.as_ref());
+        let initial = initial.filter(|&value| after.is_some_and(|slot| slot.value.as_ref() != Some(value)));
+        // A value of another type would make the snapshot unsound.
+        let is_retyped = side == Side::New
+            && old
+                .slot(cell.member)
+                .zip(after)
+                .is_some_and(|(a, b)| self.base(Side::Old, &a.type_id) != self.base(side, &b.type_id));
+        if is_retyped {
+            ((side, cell), None)
+        } else {
+            ((Side::Old, before), old.observed(cell.member).or(initial).cloned())
+        }
+    }
+
+    /// The name of an attribute's cell.
+    pub fn cell(&mut self, side: Side, cell: Cell<'a>) -> String {
+        let (key, seed) = self.holder(side, cell);
+        let count = self.cells.len();
+        let name = self.cells.entry(key).or_insert_with(|| format!("c{count}")).clone();
+        self.seeds.extend(seed.map(|seed| (name.clone(), seed)));
+        name
+    }
+
+    pub fn write(&mut self, side: Side, cell: Cell<'a>) -> String {
+        let name = self.cell(side, cell);
+        self.writes.push(name.clone());
+        name
+    }
+
+    /// The name of an attribute's cell, if it has a value or an action uses it.
+    pub fn held_cell(&mut self, side: Side, cell: Cell<'a>) -> Option<String> {
+        let (key, seed) = self.holder(side, cell);
+        (seed.is_some() || self.cells.contains_key(&key)).then(|| self.cell(side, cell))
+    }
+
+    /// The attributes that the Simple Profile leaves to the orchestrator, as far as Ansible knows them.
+    pub fn provided(&mut self, side: Side, cell: Cell<'a>) -> String {
+        let it = &self.world.graph(side).instances[cell.instance];
+        match (cell.member.part, cell.member.name) {
+            (Part::Own, "tosca_id") => string(it.id),
+            (Part::Own, "tosca_name") => string(it.family()),
+            (Part::Own, "private_address" | "public_address") if it.node().is_some() => {
+                let machine = format!("scarpia_machines[{}]", self.machine(side, Some(cell.instance)));
+                format!(
+                    "'127.0.0.1' if {machine} == 'localhost' else hostvars[{machine}].ansible_host | default({machine})"
+                )
+            }
+            _ => "none".into(),
+        }
+    }
+
+    /// The number of the machine that a node runs on: it is known by the node and by those under it, nearest first.
+    pub fn machine(&mut self, side: Side, node: Option<usize>) -> usize {
+        let graph = self.world.graph(side);
+        let chain = std::iter::successors(node, |&node| graph.hosts(node).next()).take(MAX_HOSTS);
+        let nodes = chain.filter_map(|node| graph.instances[node].node());
+        self.machines.add(nodes.map(|node| json!([node.id, node.template, node.index])).collect())
+    }
+
+    /// Where the files of an old instance were.
+    pub fn old_package(&self, instance: &Instance<'_>) -> Option<Text> {
+        let recorded = instance.state.and_then(|state| state.package.clone());
+        recorded.or_else(|| self.paths.old_package.as_deref().map(Text::from))
+    }
+
+    /// The number of a file. With `read`, the playbook reads it before it starts.
+    pub fn file(&mut self, side: Side, instance: usize, artifact: &Artifact, read: bool, place: &str) -> usize {
+        if artifact.repository.is_some() || artifact.file.contains("://") {
+            let name = artifact.file.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+            self.refuse(side, instance, place, &format!("the remote file `{name}`"));
+        }
+        let mut places = vec![json!([null, artifact.file])];
+        if side == Side::Old {
+            let old = &self.world.old.instances[instance];
+            places.splice(..0, self.old_package(old).map(|package| json!([package, artifact.file])));
+            // The new revision may have renamed it.
+            let interfaces = self
+                .world
+                .new
+                .current(old.id)
+                .into_iter()
+                .flat_map(|at| self.world.new.instances[at].interfaces.values());
+            let implementations =
+                interfaces.flat_map(|it| it.operations.values()).filter_map(|it| it.implementation.as_deref());
+            let files = implementations.flat_map(|it| it.primary.iter().chain(&it.dependencies));
+            places.extend(
+                files.filter(|it| it.digest.is_some() && it.digest == artifact.digest).map(|it| json!([null, it.file])),
+            );
+        }
+        // An old instance takes its files as they are today, so that one that fails can be mended.
+        let digest = artifact.digest.as_ref().filter(|digest| side == Side::New && digest.starts_with("sha256:"));
+        let inside: Vec<_> = artifact.file.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+        self.files.add(json!({ "name": artifact.file, "places": places, "digest": digest, "read": read, "copy_as": inside.join("/") }))
+    }
+
+    pub fn input_cell(&mut self, name: &Text) -> String {
+        let count = self.inputs.len();
+        format!("i{}", self.inputs.entry(name.clone()).or_insert((count, false)).0)
+    }
+
+    fn input_definition(&self, name: &str) -> Option<(Side, &'a Definition)> {
+        [Side::New, Side::Old].into_iter().find_map(|side| Some((side, self.world.graph(side).ir.inputs.get(name)?)))
+    }
+
+    /// The cell of an open input that an action reads, and whether it is a secret.
+    pub fn input(&mut self, name: &Text) -> (String, bool) {
+        let cell = self.input_cell(name);
+        self.inputs.entry(name.clone()).and_modify(|input| input.1 = true);
+        (cell, self.input_definition(name).is_none_or(|(_, it)| it.sensitive))
+    }
+
+    /// The open inputs for start.yml, and the template that gives their cells from the values in `scarpia_given`.
+    pub fn open_inputs(&mut self) -> (Vec<Json>, String) {
+        let (mut rows, mut cells) = (Vec::new(), Vec::new());
+        let inputs = self.inputs.clone();
+        let mut program = Program::new(self);
+        for (name, (number, is_read)) in inputs {
+            let found = program.backend.input_definition(&name);
+            let (side, definition) = (found.map_or(Side::Old, |it| it.0), found.map(|it| it.1));
+            let recorded = program.backend.world.input(side, &name);
+            let fallback = recorded.clone().or(definition.and_then(|it| it.default.clone()));
+            let is_needed = is_read && fallback.is_none() && definition.is_none_or(|it| it.required);
+            rows.push(
+                json!({ "name": name, "variable": format!("SCARPIA_INPUT_{}", variable(&name)), "needed": is_needed }),
+            );
+
+            let (key, what) = (string(&name), format!("the input {name}"));
+            let type_id = definition.map_or_else(|| "any".into(), |it| it.type_id.clone());
+            let result = program.assign(&Term::constant(&fallback.unwrap_or_default()).code).code;
+            program.code.push_str(&format!("{{% if {key} in scarpia_given %}}"));
+            let value = program.typed(side, &format!("scarpia_given[{key}]"), &type_id, &what);
+            let mut value = program.validated(side, &type_id, definition, value, &what).code;
+            if recorded.is_some() {
+                let failure = fault(&format!("{what} has another value in the snapshot. Plan again, with --input."));
+                value = format!("{value} if {value} == {result} else {failure}");
+            }
+            program.code.push_str(&format!("{{% set {result} = {value} %}}{{% endif %}}"));
+            let obstacles = std::mem::take(&mut program.obstacles);
+            let refused =
+                obstacles.iter().filter(|_| is_read).map(|need| format!("the open input `{name}` needs {need}"));
+            program.backend.refusals.extend(refused);
+            cells.push((format!("i{number}"), result));
+        }
+        (rows, program.finish(&dict(cells.iter().map(|(cell, code)| (cell.as_str(), code.clone())))))
+    }
+}

@@ -1,0 +1,267 @@
+//! Turns expressions into Jinja templates with the same meaning.
+//!
+//! A template is a row of assignments, so that each value is worked out once and nothing nests deeply.
+//! Users' text enters it only as a percent-encoded constant, which Jinja cannot take for code.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::{Builtin, Expr, Ref, Slot, Value, Variable};
+
+use super::Backend;
+use crate::graph::{Cell, Role};
+use crate::live::each_ref;
+use crate::world::{Life, Side};
+
+/// The longest chain of properties, each reading the next, that one template follows.
+const MAX_CHAIN: usize = 200;
+
+/// `Value::to_text`.
+const TEXT_MACRO: &str = "{% macro text(v) %}{{ v if v is string \
+    else text(v['value']) ~ ' ' ~ v['unit'] if v is mapping and v | sort == ['unit', 'value'] \
+    else v | int | string if v is float and v == v | int \
+    else v | to_json(separators=[',', ':'], sort_keys=true, ensure_ascii=false) }}{% endmacro %}";
+
+/// A constant or a variable of the template.
+#[derive(Clone, Default)]
+pub(super) struct Term {
+    pub code: String,
+    /// Whether it is known to be a string, if it is set.
+    pub is_text: bool,
+    pub is_set: bool,
+    /// Whether it may be a number with a unit.
+    pub is_scalar: bool,
+}
+
+impl Term {
+    pub fn new(code: impl Into<String>) -> Self {
+        Self { code: code.into(), ..Self::default() }
+    }
+
+    pub fn constant(value: &Value) -> Self {
+        let is_scalar = value.as_scalar().is_some();
+        Self { code: constant(value), is_text: value.as_str().is_some(), is_set: !value.is_null(), is_scalar }
+    }
+}
+
+pub(super) fn string(text: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" _-.,:;/@=[]()".contains(&byte);
+    if text.bytes().all(is_plain) {
+        return format!("'{text}'");
+    }
+    let mut encoded = String::new();
+    for byte in text.bytes() {
+        if is_plain(byte) { encoded.push(byte.into()) } else { _ = write!(encoded, "%{byte:02X}") }
+    }
+    format!("('{encoded}' | urldecode)")
+}
+
+fn constant(value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => string(text),
+        Value::List(items) => format!("[{}]", items.iter().map(constant).collect::<Vec<_>>().join(", ")),
+        Value::Map(map) => dict(map.iter().map(|(key, value)| (key.as_str(), constant(value)))),
+        Value::Bool(_) => value.to_string(),
+        Value::Integer(_) | Value::Float(_) => format!("({value})"),
+    }
+}
+
+pub(super) fn dict<'k>(entries: impl IntoIterator<Item = (&'k str, String)>) -> String {
+    let entries: Vec<_> = entries.into_iter().map(|(key, code)| format!("{}: {code}", string(key))).collect();
+    format!("{{ {} }}", entries.join(", "))
+}
+
+/// An expression that fails the step, with a message that holds no value.
+pub(super) fn fault(message: &str) -> String {
+    format!("undef({})", string(&format!("scarpia: {message}")))
+}
+
+/// One template, while it is written.
+pub(super) struct Program<'p, 'x, 'a> {
+    pub backend: &'p mut Backend<'x, 'a>,
+    /// The variables `event` and `value`, where the place of the expression has them.
+    pub event: Option<Term>,
+    pub value: Option<Term>,
+    /// Whether it reads a secret.
+    pub is_secret: bool,
+    /// What it reads that a playbook cannot have.
+    pub obstacles: Vec<String>,
+    pub code: String,
+    variables: usize,
+    hoisted: FxHashMap<(Side, Cell<'a>), Term>,
+}
+
+impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
+    pub fn new(backend: &'p mut Backend<'x, 'a>) -> Self {
+        let (obstacles, code, hoisted) = Default::default();
+        Self { backend, event: None, value: None, is_secret: false, obstacles, code, variables: 0, hoisted }
+    }
+
+    /// The template that gives the value of `result`.
+    pub fn finish(&self, result: &str) -> String {
+        let uses_text = [&self.code, result].iter().any(|code| code.contains("text(v"));
+        format!("{}{}{{{{ {result} }}}}", if uses_text { TEXT_MACRO } else { "" }, self.code)
+    }
+
+    pub fn assign(&mut self, code: &str) -> Term {
+        self.variables += 1;
+        _ = write!(self.code, "{{% set v{} = {code} %}}", self.variables);
+        Term::new(format!("v{}", self.variables))
+    }
+
+    /// The text of a value that is set.
+    pub fn text(&mut self, term: &Term) -> String {
+        match term.is_text {
+            true => term.code.clone(),
+            false => format!("text({})", self.assign(&term.code).code),
+        }
+    }
+
+    pub fn obstacle(&mut self, what: String) -> Term {
+        self.obstacles.push(what);
+        Term::new("none")
+    }
+
+    /// An expression of one instance.
+    pub fn expr(&mut self, side: Side, from: usize, expr: &'a Expr) -> Term {
+        self.needs(side, from, expr).into_iter().for_each(|cell| self.hoist(side, cell));
+        self.inline(side, from, expr)
+    }
+
+    pub fn cell(&mut self, side: Side, cell: Cell<'a>) -> Term {
+        self.hoist(side, cell);
+        self.hoisted.get(&(side, cell)).cloned().unwrap_or_else(|| Term::new("none"))
+    }
+
+    fn needs(&self, side: Side, from: usize, expr: &'a Expr) -> Vec<Cell<'a>> {
+        let mut cells = Vec::new();
+        each_ref(expr, &mut |reference| cells.extend(self.backend.world.graph(side).resolve(from, reference)));
+        cells
+    }
+
+    /// The expression behind a slot, unless its value is settled. An old property keeps the value that it had.
+    fn formula(&self, side: Side, cell: Cell<'a>) -> Option<&'a Expr> {
+        let world = self.backend.world;
+        let is_settled = side == Side::Old && cell.member.role != Role::Attribute && world.value(side, cell).is_some();
+        world.graph(side).slot(cell)?.expr.as_ref().filter(|_| !is_settled)
+    }
+
+    /// Assigns a slot to a variable, after all that it reads.
+    fn hoist(&mut self, side: Side, first: Cell<'a>) {
+        let mut stack: Vec<(Cell<'a>, Vec<Cell<'a>>)> = Vec::new();
+        let mut next = Some(first);
+        loop {
+            if let Some(cell) = next.filter(|cell| !self.hoisted.contains_key(&(side, *cell))) {
+                if stack.len() == MAX_CHAIN {
+                    self.obstacle(format!("a chain of more than {MAX_CHAIN} properties that read one another"));
+                    return;
+                }
+                // Slots that read each other find one another unset.
+                self.hoisted.insert((side, cell), Term::new("none"));
+                let needs = self.formula(side, cell).map(|expr| self.needs(side, cell.instance, expr));
+                stack.push((cell, needs.unwrap_or_default()));
+            }
+            let Some((cell, needs)) = stack.last_mut() else { return };
+            next = needs.pop();
+            if next.is_none() {
+                let cell = *cell;
+                stack.pop();
+                let term = self.read(side, cell);
+                self.hoisted.insert((side, cell), term);
+            }
+        }
+    }
+
+    fn read(&mut self, side: Side, cell: Cell<'a>) -> Term {
+        let world = self.backend.world;
+        let graph = world.graph(side);
+        let (instance, slot) = (&graph.instances[cell.instance], graph.slot(cell));
+        self.is_secret |= slot.is_some_and(|slot| self.backend.is_secret(side, slot));
+        let known = match (cell.member.role, slot) {
+            (Role::Attribute, Some(slot)) => slot.value.clone().or_else(|| world.value(side, cell)),
+            _ => world.value(side, cell),
+        };
+        let mut term = match (self.formula(side, cell), &known) {
+            (Some(expr), _) => self.inline(side, cell.instance, expr),
+            (None, Some(value)) => Term::constant(value),
+            (None, None) if instance.is_selected() => {
+                let name = instance.family();
+                self.obstacle(format!(
+                    "{} of the selected node `{name}`, which the snapshot does not have",
+                    cell.member
+                ))
+            }
+            (None, None)
+                if slot.is_some_and(|slot| slot.sensitive)
+                    && (side == Side::Old || world.life[cell.instance] == Life::Kept) =>
+            {
+                self.obstacle(format!(
+                    "the sensitive {} of `{}`, which no snapshot keeps",
+                    cell.member,
+                    instance.family()
+                ))
+            }
+            (None, None) => Term::new(self.backend.provided(side, cell)),
+        };
+        if cell.member.role == Role::Attribute {
+            let name = self.backend.cell(side, cell);
+            self.backend.reads.push(name.clone());
+            term =
+                self.assign(&format!("scarpia_run.writes.get('{name}', scarpia_cells.get('{name}', {}))", term.code));
+        }
+        if let Some(slot) = slot {
+            term.is_text |= slot.type_id == "string";
+            term.is_scalar |= self.backend.base(side, &slot.type_id) == "scalar";
+        }
+        term
+    }
+
+    /// An input of an operation, or another slot that nothing can refer to.
+    pub fn slot(&mut self, side: Side, from: usize, slot: &'a Slot) -> Term {
+        self.is_secret |= self.backend.is_secret(side, slot);
+        match &slot.expr {
+            Some(expr) => self.expr(side, from, expr),
+            None => Term::constant(slot.value.as_ref().unwrap_or(&Value::Null)),
+        }
+    }
+
+    fn reference(&mut self, side: Side, from: usize, reference: &'a Ref) -> Term {
+        match (self.backend.world.graph(side).resolve(from, reference), &reference.requirement) {
+            (Some(cell), _) => self.hoisted.get(&(side, cell)).cloned().unwrap_or_else(|| Term::new("none")),
+            (None, Some(id)) if self.backend.is_optional(side, id) => Term::new("none"),
+            (None, Some(id)) => self.obstacle(format!("a value behind the open requirement `{id}`")),
+            (None, None) if reference.allocation.is_some() => self.obstacle("what is left of an allocation".into()),
+            // An old instance may outlive what it used to read.
+            (None, None) => Term::new("none"),
+        }
+    }
+
+    pub fn inline(&mut self, side: Side, from: usize, expr: &'a Expr) -> Term {
+        match expr {
+            Expr::Literal(value) => Term::constant(value),
+            Expr::Ref(reference) => self.reference(side, from, reference),
+            Expr::Input(name) => match self.backend.world.input(side, name) {
+                Some(value) => Term::constant(&value),
+                None => {
+                    let (cell, is_secret) = self.backend.input(name);
+                    self.is_secret |= is_secret;
+                    self.assign(&format!("scarpia_cells['{cell}']"))
+                }
+            },
+            Expr::Variable(Variable::Event) => self.event.clone().unwrap_or_else(|| Term::new("none")),
+            Expr::Variable(Variable::Value) => self.value.clone().unwrap_or_else(|| Term::new("none")),
+            Expr::Function(call) => {
+                self.obstacle(format!("the function `{}`, which only an orchestrator provides", call.function))
+            }
+            Expr::Call(call) if matches!(call.call, Builtin::If | Builtin::And | Builtin::Or) => {
+                self.branch(side, from, call)
+            }
+            Expr::Call(call) => {
+                let args: Vec<Term> = call.args.iter().map(|arg| self.inline(side, from, arg)).collect();
+                self.call(call, &args)
+            }
+            _ => self.obstacle("an expression of a later version".into()),
+        }
+    }
+}

@@ -1,0 +1,417 @@
+//! Turns a step's operations and handlers into a row of actions, which the playbook's generic tasks carry out.
+
+use scarpia_ir::{Activity, Artifact, Assignment, Expr, Implementation, Map, Operation};
+
+use super::jinja::{Program, Term, dict, string};
+use super::yaml::Field;
+use super::{Backend, Mark};
+use crate::draft::Draft;
+use crate::events::{Raised, Reaction};
+use crate::graph::{Cell, Member, Part, Role};
+use crate::lifecycle::{Invocation, acts_on_target};
+use crate::world::{Life, Side};
+
+/// One turn of the generic tasks. The keys are those that action.yml and step_vars.yml read.
+pub(super) type Action = Vec<(&'static str, Field)>;
+
+/// Where the activities of a handler stand.
+#[derive(Clone, Copy)]
+struct Scope<'s, 'a> {
+    reaction: Reaction<'a>,
+    raised: &'s Raised<'a>,
+}
+
+/// The name of an environment variable.
+pub(super) fn variable(name: &str) -> String {
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    if name.starts_with(|c: char| !c.is_ascii_digit()) { name } else { format!("_{name}") }
+}
+
+impl<'x, 'a> Backend<'x, 'a> {
+    /// The actions of a step. It has none if there is nothing to run.
+    pub fn step_actions(&mut self, draft: &Draft<'a>) -> Vec<Action> {
+        let Some((side, instance)) = draft.subject else { return Vec::new() };
+        let mut actions = Vec::new();
+        if side == Side::New && draft.step.op.is_change() {
+            self.refuse_unmet(instance, draft.step.op.creates());
+            self.initial_values(instance, &mut actions);
+            self.deployments(instance, &mut actions);
+        }
+        let mut calls = Vec::new();
+        for call in &draft.calls {
+            if let Some(mut action) = self.call(side, *call, None) {
+                action.push(("marks", self.marks(side, call.instance, &call.label())));
+                calls.push(action);
+            }
+        }
+        let mut handlers = Vec::new();
+        for raised in &draft.raised {
+            for reaction in raised.reactions.iter().filter(|reaction| draft.runs(reaction)) {
+                let made = if side == Side::New { &draft.calls[..] } else { &[] };
+                self.handler(*reaction, raised, made, &mut handlers);
+                if let Some(last) = handlers.last_mut().filter(|_| raised.subject.is_none()) {
+                    last.retain(|(key, _)| *key != "marks");
+                    last.push(("marks", self.marks(side, instance, &reaction.label())));
+                }
+            }
+        }
+        actions.extend(if side == Side::Old { [handlers, calls] } else { [calls, handlers] }.into_iter().flatten());
+        actions
+    }
+
+    fn marks(&self, side: Side, instance: usize, label: &str) -> Field {
+        let exists = (side == Side::New).then(|| Mark::Exists(instance).to_string());
+        Field::Data([Mark::Did(side, instance, label).to_string()].into_iter().chain(exists).collect())
+    }
+
+    fn named(&self, side: Side, instance: usize, what: &str) -> Action {
+        let id = self.world.graph(side).instances[instance].id;
+        vec![("name", Field::Data(crate::text::visible(&format!("{id} {what}")).into()))]
+    }
+
+    /// A node that needs what only an orchestrator can find or build.
+    fn refuse_unmet(&mut self, instance: usize, is_created: bool) {
+        let it = &self.world.new.instances[instance];
+        if is_created
+            && it.node().is_some_and(|node| node.directives.iter().any(|it| it == "substitute"))
+            && !self.parents.contains(it.id)
+        {
+            self.refuse(Side::New, instance, "its `substitute` directive", "a service to stand in for it");
+        }
+        for open in self
+            .analysis
+            .decisions
+            .open
+            .get(it.id.as_str())
+            .into_iter()
+            .flat_map(|sides| &sides[1])
+            .filter(|_| is_created)
+        {
+            let mut operations = open.interfaces.values().flat_map(|it| it.operations.values());
+            let runs = operations.any(|it| it.implementation.is_some());
+            let is_fulfilled = self.world.new.fulfilment(&open.id).is_some();
+            // The inventory supplies a host.
+            if if is_fulfilled || open.hosting { runs } else { !open.optional } {
+                let place = format!("its open requirement `{}`", open.requirement);
+                self.refuse(Side::New, instance, &place, "an orchestrator to fulfil it");
+            }
+        }
+    }
+
+    /// An attribute's expression is evaluated once, when its entity is created.
+    fn initial_values(&mut self, instance: usize, actions: &mut Vec<Action>) {
+        if self.world.life[instance] != Life::Fresh {
+            return;
+        }
+        let slots = self.world.new.instances[instance].attribute_sets().flat_map(|(part, slots)| {
+            let computed = slots.iter().filter(|(_, slot)| slot.expr.is_some() && !slot.sensitive);
+            computed.map(move |(name, _)| Cell { instance, member: Member { part, role: Role::Attribute, name } })
+        });
+        let mut program = Program::new(self);
+        let writes: Vec<_> =
+            slots.map(|cell| (program.cell(Side::New, cell).code, program.backend.write(Side::New, cell))).collect();
+        if !writes.is_empty() {
+            let template = program.finish(&dict(writes.iter().map(|(code, name)| (name.as_str(), code.clone()))));
+            program.report(Side::New, instance, "an attribute's initial value");
+            actions.push(
+                [self.named(Side::New, instance, "initial values"), vec![("writes", Field::Template(template))]]
+                    .concat(),
+            );
+        }
+    }
+
+    /// Copies the artifacts that say where they go, when they are new or change.
+    fn deployments(&mut self, instance: usize, actions: &mut Vec<Action>) {
+        let touched = &self.analysis.decisions.verdicts[instance].diff.touched;
+        for (name, artifact) in self.world.new.instances[instance].artifacts().iter() {
+            let member = Member { part: Part::Own, role: Role::Artifact, name };
+            let is_due = self.world.life[instance] != Life::Kept || touched.iter().any(|it| it.member == member);
+            let Some(path) = artifact.deploy_path.as_ref().filter(|_| is_due) else { continue };
+            let mut action = self.named(Side::New, instance, &member.to_string());
+            action.push((
+                "artifact",
+                Field::Data(self.file(Side::New, instance, artifact, false, &member.to_string()).into()),
+            ));
+            action.push(("deploy_path", Field::Data(path.as_str().into())));
+            action.push(("machine", Field::Data(self.machine(Side::New, Some(instance)).into())));
+            actions.push(action);
+        }
+    }
+
+    /// The actions of a handler. It leaves out a call that is among those `made` just before.
+    pub fn handler(
+        &mut self,
+        reaction: Reaction<'a>,
+        raised: &Raised<'a>,
+        made: &[Invocation<'a>],
+        actions: &mut Vec<Action>,
+    ) {
+        let Reaction { side, instance, name, handler } = reaction;
+        let (scope, number) = (Scope { reaction, raised }, actions.len());
+        let mut rows = [Vec::new(), Vec::new()];
+        let mut made = made;
+        for (activities, row) in [&handler.action, &handler.on_failure].into_iter().zip(&mut rows) {
+            for activity in activities {
+                row.extend(self.activity(activity, scope, made));
+                made = if matches!(activity, Activity::Set(_)) { &[] } else { made };
+            }
+            made = &[];
+        }
+        if rows[0].is_empty() {
+            return;
+        }
+
+        // The condition is judged once, though the activities may change what it reads.
+        let mut program = self.program(Some(scope));
+        let mut tests = Vec::new();
+        if let (Some(old), None) = (
+            raised.payload.get("old").and_then(|old| old.known()),
+            raised.payload.get("new").and_then(|new| new.known()),
+        ) {
+            let event = program.event.clone().unwrap_or_default();
+            tests.push(format!("{}['new'] != {}", event.code, Term::constant(&old).code));
+        }
+        tests.extend(handler.condition.iter().map(|it| format!("{} is true", program.expr(side, instance, it).code)));
+        let flag = format!("handler {number}");
+        let template = program.finish(&dict([(flag.as_str(), tests.join(" and "))]));
+        let is_secret = program.report(side, instance, &format!("handler `{name}`"));
+        let named = self.named(side, instance, &format!("handler {name}"));
+        if !tests.is_empty() {
+            actions.push(
+                [named.clone(), vec![("writes", Field::Template(template)), ("secret", Field::Data(is_secret.into()))]]
+                    .concat(),
+            );
+        }
+        for (key, row) in ["handler", "on_failure_of"].into_iter().zip(rows) {
+            for mut action in row {
+                action.push((key, Field::Data(number.into())));
+                if !tests.is_empty() {
+                    action.push(("when", Field::Template(format!("{{{{ scarpia_run.writes['{flag}'] }}}}"))));
+                }
+                actions.push(action);
+            }
+        }
+        // A last action that does nothing, to carry the mark that the handler is through.
+        if raised.subject.is_none() {
+            actions.push(named);
+        }
+    }
+
+    fn activity(&mut self, activity: &'a Activity, scope: Scope<'_, 'a>, made: &[Invocation<'a>]) -> Option<Action> {
+        let Reaction { side, instance, name, .. } = scope.reaction;
+        let (graph, place) = (self.world.graph(side), format!("handler `{name}`"));
+        match activity {
+            Activity::Set(assignments) => {
+                let mut program = self.program(Some(scope));
+                let values: Vec<Term> = assignments.iter().map(|it| program.expr(side, instance, &it.value)).collect();
+                let writes = program.assign("{}").code;
+                for (Assignment { to, path, .. }, value) in assignments.iter().zip(&values) {
+                    match graph.resolve(instance, to) {
+                        Some(cell) => program.store(side, cell, path, value, &writes),
+                        None => _ = program.obstacle("a write behind an open requirement".into()),
+                    }
+                }
+                let template = program.finish(&writes);
+                let fields = vec![
+                    ("writes", Field::Template(template)),
+                    ("secret", Field::Data(program.report(side, instance, &place).into())),
+                ];
+                Some([self.named(side, instance, &format!("handler {name}")), fields].concat())
+            }
+            Activity::CallOperation(call) => {
+                let instance = graph.seen_from(instance, &call.entity)?;
+                let operation = graph.instances[instance].operation(&call.interface, &call.operation)?;
+                let invocation = Invocation { instance, interface: &call.interface, name: &call.operation, operation };
+                let is_made = made
+                    .iter()
+                    .any(|it| (it.instance, it.interface, it.name) == (instance, &call.interface, &call.operation));
+                if is_made && call.inputs.is_empty() {
+                    None
+                } else {
+                    self.call(side, invocation, Some((scope, &call.inputs)))
+                }
+            }
+            Activity::Emit(emit) => {
+                let family = graph.instances[instance].family();
+                self.notes.insert(format!(
+                    "{place} of `{family}` emits `{}`, which the playbook does not deliver",
+                    emit.event
+                ));
+                None
+            }
+            Activity::SetState(state) => {
+                let cell = Cell { instance, member: Member { part: Part::Own, role: Role::Attribute, name: "state" } };
+                graph.slot(cell)?;
+                let template = format!("{{{{ {} }}}}", dict([(self.write(side, cell).as_str(), string(state))]));
+                Some(
+                    [
+                        self.named(side, instance, &format!("handler {name}")),
+                        vec![("writes", Field::Template(template))],
+                    ]
+                    .concat(),
+                )
+            }
+            Activity::Delegate(call) | Activity::Inline(call) => {
+                self.refuse(side, instance, &place, &format!("the workflow `{}`", call.workflow));
+                None
+            }
+            _ => {
+                self.refuse(side, instance, &place, "an activity of a later version");
+                None
+            }
+        }
+    }
+
+    /// A template, with the variable `event` if it belongs to a handler.
+    fn program<'p>(&'p mut self, scope: Option<Scope<'_, 'a>>) -> Program<'p, 'x, 'a> {
+        let mut program = Program::new(self);
+        if let Some(Scope { raised, .. }) = scope {
+            let mut fields = Vec::new();
+            for (name, tagged) in raised.payload.iter() {
+                let term = match (tagged.known(), raised.subject) {
+                    (None, Some(cell)) if name == "new" => program.cell(Side::New, cell),
+                    (known, _) => Term::constant(&known.unwrap_or_default()),
+                };
+                fields.push((name.as_str(), term.code));
+            }
+            program.event = Some(program.assign(&dict(fields)));
+        }
+        program
+    }
+
+    /// The action that runs an operation, if it has an implementation.
+    fn call(
+        &mut self,
+        side: Side,
+        call: Invocation<'a>,
+        handler: Option<(Scope<'_, 'a>, &'a Map<Expr>)>,
+    ) -> Option<Action> {
+        let Invocation { instance, operation, .. } = call;
+        let implementation = operation.implementation.as_deref()?;
+        let primary = implementation.primary.as_ref()?;
+        let (it, place) = (&self.world.graph(side).instances[instance], format!("operation `{}`", call.label()));
+        let Some(is_script) = self.is_script(side, primary) else {
+            self.refuse(
+                side,
+                instance,
+                &place,
+                &format!("a way to run `{}`, which is neither a shell script nor a playbook", primary.file),
+            );
+            return None;
+        };
+        let mut action = self.named(side, instance, &call.label());
+
+        let mut program = self.program(handler.map(|(scope, _)| scope));
+        let mut inputs: Vec<(&str, Term)> = Vec::new();
+        for (name, slot) in
+            operation.inputs.iter().filter(|(name, _)| handler.is_none_or(|it| !it.1.contains_key(name)))
+        {
+            inputs.push((name, program.slot(side, instance, slot)));
+        }
+        if let Some((scope, given)) = handler {
+            inputs.extend(
+                given.iter().map(|(name, it)| (name.as_str(), program.expr(side, scope.reaction.instance, it))),
+            );
+        }
+        let ends = it.relationship().into_iter().flat_map(|it| [("SOURCE", &it.source), ("TARGET", &it.target)]);
+        let label = call.label();
+        let context = ends.chain([("SCARPIA_ENTITY", it.id), ("SCARPIA_OPERATION", &label)]);
+        let context: Vec<_> = context.filter(|(name, _)| inputs.iter().all(|input| input.0 != *name)).collect();
+        inputs.extend(context.into_iter().map(|(name, text)| (name, Term::constant(&text.clone().into()))));
+        let inputs: Vec<(String, String)> = match is_script {
+            true => inputs.iter().map(|(name, it)| (variable(name), program.text_or_none(it))).collect(),
+            false => inputs.into_iter().map(|(name, it)| (name.to_owned(), it.code)).collect(),
+        };
+        if let Some((name, _)) =
+            inputs.iter().enumerate().find(|(at, a)| inputs[..*at].iter().any(|b| a.0 == b.0)).map(|it| it.1)
+        {
+            program.obstacle(format!("two environment variables named `{name}`"));
+        }
+        action.push((
+            "inputs",
+            Field::Template(program.finish(&dict(inputs.iter().map(|(name, code)| (name.as_str(), code.clone()))))),
+        ));
+        let mut is_secret = program.report(side, instance, &place);
+        is_secret |= self.outputs(side, instance, operation, is_script, &place, &mut action);
+        action.push(("secret", Field::Data(is_secret.into())));
+
+        if is_script {
+            let files = std::iter::once(primary).chain(&implementation.dependencies);
+            action.push(("script", Field::Data(files.map(|it| self.file(side, instance, it, true, &place)).collect())));
+        } else {
+            action.push(("playbook", Field::Data(self.file(side, instance, primary, true, &place).into())));
+        }
+        action.push(("machine", Field::Data(self.machine(side, self.site(side, call, implementation)).into())));
+        action.extend(implementation.timeout.map(|seconds| ("timeout", Field::Data(seconds.into()))));
+        Some(action)
+    }
+
+    /// Adds the writes that an operation's outputs make. Tells whether one of them is a secret.
+    fn outputs(
+        &mut self,
+        side: Side,
+        instance: usize,
+        operation: &'a Operation,
+        is_script: bool,
+        place: &str,
+        action: &mut Action,
+    ) -> bool {
+        let graph = self.world.graph(side);
+        let mut program = Program::new(self);
+        let writes = program.assign("{}").code;
+        let mut names = Vec::new();
+        for (name, output) in operation.outputs.iter() {
+            let Some(to) = &output.to else { continue };
+            let Some(cell) = graph.resolve(instance, to) else {
+                program.obstacle("a write behind an open requirement".into());
+                continue;
+            };
+            let key = if is_script { variable(name) } else { name.to_string() };
+            // Read ahead, since a variable that is set inside the `if` below may be needed outside it.
+            program.prepare(side, cell, &output.path);
+            program.code.push_str(&format!("{{% if {} in scarpia_outputs %}}", string(&key)));
+            let type_id =
+                graph.slot(cell).filter(|_| output.path.is_empty()).map_or(&output.type_id, |slot| &slot.type_id);
+            let value = program.typed(
+                side,
+                &format!("scarpia_outputs[{}]", string(&key)),
+                type_id,
+                &format!("the output {name}"),
+            );
+            program.store(side, cell, &output.path, &value, &writes);
+            program.code.push_str("{% endif %}");
+            names.push(key);
+        }
+        if !names.is_empty() {
+            action.push(("writes", Field::Template(program.finish(&writes))));
+        }
+        action.extend(is_script.then(|| ("outputs", Field::Data(names.into()))));
+        program.report(side, instance, place)
+    }
+
+    /// The node on whose machine an operation runs; none for the machine that runs Ansible.
+    fn site(&self, side: Side, call: Invocation<'a>, implementation: &Implementation) -> Option<usize> {
+        let it = &self.world.graph(side).instances[call.instance];
+        match implementation.host.as_deref() {
+            Some("ORCHESTRATOR") => None,
+            _ if it.node().is_some() => Some(call.instance),
+            Some("TARGET") => it.target,
+            Some("SOURCE") => it.source,
+            _ if acts_on_target(call.name) => it.target,
+            _ => it.source,
+        }
+    }
+
+    /// Whether a file is a shell script, or else a playbook; nothing if it is neither.
+    fn is_script(&self, side: Side, artifact: &Artifact) -> Option<bool> {
+        let types = &self.world.graph(side).ir.types.artifact;
+        let ancestors = artifact.type_id.iter().flat_map(|id| types.get(id)).flat_map(|it| &it.ancestors);
+        let names = artifact.type_id.iter().chain(ancestors).map(|id| id.rsplit(['.', ':']).next().unwrap_or(id));
+        let extension = artifact.file.rsplit_once('.').map(|(_, extension)| extension);
+        extension.into_iter().chain(names).find_map(|name| match name.to_ascii_lowercase().as_str() {
+            "sh" | "bash" | "shell" => Some(true),
+            "yml" | "yaml" | "ansible" | "playbook" => Some(false),
+            _ => None,
+        })
+    }
+}

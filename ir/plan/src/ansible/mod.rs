@@ -1,0 +1,157 @@
+//! Writes a plan as one Ansible playbook that needs nothing but ansible-core and the template's own files.
+//!
+//! The tasks are always the same, and come from the YAML files here. What differs is their data: the actions of each
+//! step (`jobs`), the order (`rounds`) and what the snapshot holds (`records`).
+
+mod backend;
+mod calls;
+mod jinja;
+mod jobs;
+mod records;
+mod rounds;
+mod writes;
+mod yaml;
+
+use std::fmt::Write;
+
+use scarpia_ir::Ir;
+use serde_json::json;
+
+use self::backend::{Backend, Mark};
+use self::jinja::{Program, dict};
+use self::rounds::Round;
+use self::yaml::Field;
+use crate::world::Side;
+use crate::{Analysis, Options};
+
+const HEADER: &str = "\
+# Written by `scarpia plan --format ansible`. Run it once, with ansible-core 2.19 or later:
+#
+#     ansible-playbook -i INVENTORY --forks 20 THIS_FILE
+#
+# scarpia_snapshot  the snapshot to write, from which the next plan starts
+# scarpia_package   the folder of the template, with its scripts and playbooks
+# scarpia_hosts     by node template or node id, a host or group of the inventory
+# scarpia_inputs    by name, the values of secrets and open inputs; or set SCARPIA_INPUT_<name>
+";
+
+/// What the playbook assumes of the machine that runs it, unless its variables say otherwise.
+#[derive(Clone, Debug, Default)]
+pub struct Paths {
+    /// The folder that the files of the new graph are in, and that of the old one.
+    pub package: Option<String>,
+    pub old_package: Option<String>,
+    /// The snapshot that the plan starts from, and the hexadecimal SHA-256 of that file.
+    pub snapshot: Option<(String, String)>,
+}
+
+/// A playbook.
+pub struct Playbook {
+    pub yaml: String,
+    /// What it leaves to an orchestrator.
+    pub notes: Vec<String>,
+    pub has_changes: bool,
+}
+
+/// The playbook that carries out [`plan`](crate::plan), or all that it cannot express.
+pub fn playbook(old: Option<&Ir>, new: Option<&Ir>, options: &Options, paths: &Paths) -> Result<Playbook, Vec<String>> {
+    let analysis = Analysis::new(old, new, options);
+    let mut backend = Backend::new(&analysis, paths, new.is_none());
+    let rounds = backend.rounds();
+    let outputs = service_outputs(&mut backend);
+    let records = backend.records();
+    let (inputs, input_cells) = backend.open_inputs();
+    if !backend.refusals.is_empty() {
+        return Err(backend.refusals.into_iter().collect());
+    }
+    let plan = json!({
+        "package": paths.package,
+        "snapshot": paths.snapshot.as_ref().map(|it| &it.0),
+        "snapshot_digest": paths.snapshot.as_ref().map(|it| &it.1),
+        "files": backend.files.rows,
+        "machines": backend.machines.rows,
+        "inputs": inputs,
+        "cells": backend.seeds,
+        "rounds": rounds.iter().map(|round| &round.entries).collect::<Vec<_>>(),
+        "records": records,
+    });
+    let data = [
+        ("scarpia_input_cells", Field::Template(input_cells)),
+        ("scarpia_plan_json", Field::Data(plan.to_string().into())),
+        ("scarpia_document_json", Field::Data(document(new.or(old)).into())),
+    ];
+    let data: Vec<_> = data.iter().map(|(name, field)| format!("    {name}: {}", field.to_yaml())).collect();
+    let mut yaml = format!("{HEADER}\n{}", include_str!("start.yml").replace("@DATA@", &data.join("\n")));
+    write_rounds(&mut yaml, &rounds);
+    yaml.push_str(include_str!("end.yml"));
+    _ = writeln!(yaml, "      scarpia_service_outputs: {}", Field::Template(outputs).to_yaml());
+    let has_changes = analysis.drafts.iter().any(|draft| draft.step.op.is_change());
+    Ok(Playbook { yaml, notes: backend.notes.into_iter().collect(), has_changes })
+}
+
+/// The text of the snapshot, up to the value of its `state`.
+fn document(ir: Option<&Ir>) -> String {
+    let mut ir = ir.cloned().unwrap_or_default();
+    ir.state = None;
+    // Fields of a later minor version were dropped in reading, and the digest covered them.
+    ir.seal();
+    let text = serde_json::to_string(&ir).unwrap_or_default();
+    format!("{},\n\"state\": ", text.strip_suffix('}').unwrap_or(&text))
+}
+
+/// The template that gives the service's outputs, but for secrets and those that a playbook cannot work out.
+fn service_outputs(backend: &mut Backend<'_, '_>) -> String {
+    let graph = &backend.world.new;
+    let mut shown = Vec::new();
+    for (name, slot) in graph.ir.outputs.iter().filter(|(_, slot)| !slot.sensitive && !graph.instances.is_empty()) {
+        let mut program = Program::new(backend);
+        program.slot(Side::New, 0, slot);
+        if program.obstacles.is_empty() && !program.is_secret {
+            shown.push((name.as_str(), slot));
+        }
+    }
+    let mut program = Program::new(backend);
+    let values: Vec<_> = shown.into_iter().map(|(name, slot)| (name, program.slot(Side::New, 0, slot).code)).collect();
+    program.finish(&dict(values))
+}
+
+/// Writes two plays for each round. What they have in common is spelled out once, under an anchor.
+fn write_rounds(yaml: &mut String, rounds: &[Round]) {
+    let mut anchors = Vec::new();
+    let mut shared = |name: &'static str, text: &str| {
+        let is_new = !anchors.contains(&name);
+        anchors.extend(is_new.then_some(name));
+        if is_new { format!("&{name}\n{}", text.trim_end()) } else { format!("*{name}") }
+    };
+    let mut fields = rounds.iter().flat_map(|round| &round.jobs).flat_map(|(_, actions)| actions).flatten();
+    let deploy = if fields.any(|(key, _)| *key == "deploy_path") { include_str!("deploy.yml") } else { "" };
+    let action = [deploy, include_str!("action.yml")].concat();
+    let runner = Field::Data(include_str!("run.sh").into()).to_yaml();
+    let step_vars = format!("{}      scarpia_runner: {runner}", include_str!("step_vars.yml"));
+    let books: String = include_str!("books.yml").lines().map(|line| format!("  {line}\n")).collect();
+
+    for (number, round) in rounds.iter().enumerate() {
+        let title = if round.jobs.is_empty() { "Finish".into() } else { format!("Before round {}", number + 1) };
+        _ = writeln!(yaml, "\n- name: {title}\n  hosts: scarpia.control\n  gather_facts: false");
+        _ = writeln!(yaml, "  vars:\n    scarpia_round: {number}\n  tasks:\n  - block: {}", shared("books", &books));
+        let Some(longest) = round.jobs.iter().map(|(_, actions)| actions.len()).max() else { continue };
+        _ = writeln!(yaml, "\n- name: Round {} of {}\n  hosts: scarpia_round_{number}", number + 1, rounds.len() - 1);
+        _ = writeln!(
+            yaml,
+            "  strategy: free\n  gather_facts: false\n  vars:\n    <<: {}",
+            shared("step_vars", &step_vars)
+        );
+        yaml.push_str("    scarpia_steps:\n");
+        for (host, actions) in &round.jobs {
+            _ = writeln!(yaml, "      {}:", Field::Data(host.as_str().into()).to_yaml());
+            for (at, (key, field)) in actions.iter().flat_map(|action| action.iter().enumerate()) {
+                _ = writeln!(yaml, "      {} {key}: {}", if at == 0 { '-' } else { ' ' }, field.to_yaml());
+            }
+        }
+        yaml.push_str("  tasks:\n");
+        for at in 0..longest {
+            _ = writeln!(yaml, "  - vars:\n      scarpia_at: {at}\n    block: {}", shared("action", &action));
+            _ = writeln!(yaml, "    rescue: {}", shared("rescue", include_str!("rescue.yml")));
+        }
+    }
+}

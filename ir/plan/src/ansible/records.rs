@@ -1,0 +1,270 @@
+//! Says what the snapshot holds at every moment of a run, as records that the playbook merges.
+//!
+//! A record counts once one of its `when` marks is set, and until one of its `unless` marks is. So whichever steps
+//! succeed, each instance that exists is in the snapshot, with the definition that it has had applied.
+
+use scarpia_ir::{Applied, EntityState, Map, Text, Value, build};
+use serde::Serialize;
+
+use super::{Backend, Mark};
+use crate::decide::TARGET_PATH;
+use crate::graph::{Cell, Instance, Member, OLD_PREFIX, Part, Role};
+use crate::world::{Life, Side};
+use crate::{Op, Tagged};
+
+/// A part of one entry of the snapshot's `state`.
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Record {
+    pub key: Text,
+    pub when: Vec<String>,
+    pub unless: Vec<String>,
+    pub fields: EntityState,
+    /// The values that only run time has, each with its path in the entry.
+    pub cells: Vec<(String, Vec<Text>)>,
+}
+
+fn marks<const N: usize>(marks: [Mark<'_>; N]) -> Vec<String> {
+    marks.iter().map(Mark::to_string).collect()
+}
+
+/// Set from the first operation that succeeds for a new instance, or when its step is through.
+fn exists(instance: usize) -> Vec<String> {
+    marks([Mark::Exists(instance), Mark::Done(instance)])
+}
+
+impl<'a> Backend<'_, 'a> {
+    pub fn records(&mut self) -> Vec<Record> {
+        let world = self.world;
+        let mut records = Vec::new();
+        let run = world.old.instances.iter().filter_map(Instance::retired).max().map_or(1, |run| run.saturating_add(1));
+        for (at, it) in world.old.instances.iter().enumerate() {
+            match world.successor[at].filter(|&successor| world.life[successor] != Life::Fresh) {
+                _ if it.is_missing() => records.extend(self.is_destroy.then(|| missing(it.id, Vec::new(), Vec::new()))),
+                Some(successor) => self.surviving(at, successor, &mut records),
+                None => self.leaving(at, run, &mut records),
+            }
+        }
+        for (at, it) in world.new.instances.iter().enumerate().filter(|(at, _)| world.life[*at] == Life::Fresh) {
+            records.push(missing(it.id, Vec::new(), exists(at)));
+            records.push(Record { when: exists(at), ..self.values(it.id, Side::New, at) });
+            let fields = build!(EntityState { creating: Some(Vec::new()) });
+            records.push(Record {
+                key: it.id.clone(),
+                when: exists(at),
+                unless: marks([Mark::Done(at)]),
+                fields,
+                cells: Vec::new(),
+            });
+        }
+        self.progress(&mut records);
+        self.outside(&mut records);
+        records.retain(|record| record.fields != EntityState::default() || !record.cells.is_empty());
+        records
+    }
+
+    /// The attributes of an instance, and the place of its files.
+    fn values(&mut self, key: &Text, side: Side, instance: usize) -> Record {
+        let it = &self.world.graph(side).instances[instance];
+        let mut record = Record { key: key.clone(), ..Record::default() };
+        for (part, slots) in it.attribute_sets() {
+            for (name, _) in slots.iter().filter(|(_, slot)| !self.is_secret(side, slot)).collect::<Vec<_>>() {
+                let cell = Cell { instance, member: Member { part, role: Role::Attribute, name } };
+                let path: &[&str] = match part {
+                    Part::Own => &["attributes", name],
+                    Part::Capability(owner) => &["capabilities", owner, "attributes", name],
+                    Part::Interface(owner) => &["interfaces", owner, "attributes", name],
+                };
+                let path = || path.iter().map(|&key| key.into()).collect();
+                record.cells.extend(self.held_cell(side, cell).map(|name| (name, path())));
+            }
+        }
+        let mut operations = it.interfaces.values().flat_map(|it| it.operations.values());
+        if operations.any(|operation| operation.implementation.is_some()) {
+            match (side, self.old_package(it)) {
+                (Side::Old, Some(package)) => record.fields.package = Some(package),
+                _ => record.cells.push(("package".into(), vec!["package".into()])),
+            }
+        }
+        record
+    }
+
+    /// An old instance as it is, with what it needs so that the next plan finds the same changes.
+    fn unchanged(&mut self, key: &Text, at: usize) -> Record {
+        let world = self.world;
+        let it = &world.old.instances[at];
+        let mut record = self.values(key, Side::Old, at);
+        let package = record.fields.package.take();
+        let fields = &mut record.fields;
+        *fields = it.state.cloned().unwrap_or_default();
+        (fields.package, fields.attributes, fields.interfaces) = (package, Map::new(), Map::new());
+        fields.capabilities.iter_mut().for_each(|(_, part)| part.attributes = Map::new());
+        fields.applied = Some(Box::new(build!(Applied {
+            node: it.node().cloned(),
+            relationship: it.relationship().cloned(),
+            type_profile: it.type_key.0.cloned(),
+            type_name: it.type_key.1.cloned(),
+        })));
+        // What an expression reads may move on before this instance does, so its value of today is noted.
+        let touched = world.successor[at].into_iter().flat_map(|it| &self.analysis.decisions.verdicts[it].diff.touched);
+        for member in touched
+            .map(|touched| touched.member)
+            .filter(|it| world.old.slot(Cell { instance: at, member: *it }).is_some_and(|it| it.expr.is_some()))
+        {
+            match (crate::diff::shown(world, Side::Old, Cell { instance: at, member }), member.role, member.part) {
+                (Tagged::Value(value), Role::Property, Part::Own) => fields.properties.insert(member.name, value),
+                (Tagged::Value(value), Role::Property, Part::Capability(name)) => {
+                    let mut part = fields.capabilities.get(name).cloned().unwrap_or_default();
+                    part.properties.insert(member.name, value);
+                    fields.capabilities.insert(name, part);
+                }
+                _ if fields.uncertain.contains(&member.to_string().into()) => {}
+                _ => fields.uncertain.push(member.to_string().into()),
+            }
+        }
+        record
+    }
+
+    fn surviving(&mut self, before: usize, at: usize, records: &mut Vec<Record>) {
+        let (old, it) = (&self.world.old.instances[before], &self.world.new.instances[at]);
+        let verdict = &self.analysis.decisions.verdicts[at];
+        let mut after = self.values(it.id, Side::New, at);
+        if !verdict.op.is_change() {
+            if let Some(state) = old.state.filter(|_| it.is_selected()) {
+                after.fields.properties = state
+                    .properties
+                    .iter()
+                    .filter(|(name, _)| it.properties.contains_key(name))
+                    .map(|(name, value)| (name.clone(), value.clone()))
+                    .collect();
+            }
+            return records.push(after);
+        }
+        let done = marks([Mark::Done(at)]);
+        records.push(Record { when: done.clone(), ..after });
+        records.push(Record { unless: done.clone(), ..self.unchanged(it.id, before) });
+        let mut uncertain = |when: Mark<'_>, uncertain: Vec<Text>| {
+            let fields = build!(EntityState { uncertain });
+            records.push(Record {
+                key: it.id.clone(),
+                when: marks([when]),
+                unless: done.clone(),
+                fields,
+                cells: Vec::new(),
+            });
+        };
+        uncertain(Mark::Begun(at), verdict.diff.touched.iter().map(|it| it.member.to_string().into()).collect());
+        if let Some(target) = it.target.filter(|_| verdict.calls.iter().any(|call| call.name == "target_changed")) {
+            uncertain(Mark::Done(target), vec![TARGET_PATH.into()]);
+        }
+    }
+
+    fn leaving(&mut self, at: usize, run: u64, records: &mut Vec<Record>) {
+        let world = self.world;
+        let it = &world.old.instances[at];
+        let key = self.leaving_key(at);
+        // A selected node that an owned one replaces has no step of its own.
+        let gone = self.analysis.removal[at]
+            .map_or_else(|| world.successor[at].map(exists).unwrap_or_default(), |step| marks([Mark::Done(step)]));
+        let mut record = Record { unless: gone.clone(), ..self.unchanged(&key, at) };
+        if key == *it.id {
+            record.fields.applied = it.state.and_then(|state| state.applied.clone());
+            records.push(missing(&key, gone.clone(), Vec::new()));
+        }
+        records.push(record);
+        let heirs = [Some(at), it.source, it.target].into_iter().flatten().filter_map(|it| world.successor[it]);
+        let when: Vec<String> = heirs.filter(|&heir| world.life[heir] == Life::Fresh).flat_map(exists).collect();
+        if it.retired().is_none() && !when.is_empty() {
+            records.push(Record {
+                key,
+                when,
+                unless: gone,
+                fields: build!(EntityState { retired: Some(run) }),
+                cells: Vec::new(),
+            });
+        }
+    }
+
+    /// The key of an old instance that does not go on. The document of a destruction is still the old one.
+    fn leaving_key(&self, at: usize) -> Text {
+        let it = &self.world.old.instances[at];
+        let is_free = |key: &Text| self.world.old.ir.state.as_ref().is_none_or(|state| !state.contains_key(key));
+        let fresh =
+            || (1..).map(|number| format!("{OLD_PREFIX}{number}:{}", it.id).into()).find(is_free).unwrap_or_default();
+        it.key.cloned().unwrap_or_else(|| if self.is_destroy { it.id.clone() } else { fresh() })
+    }
+
+    /// What has succeeded of the creations and deletions that are under way, and the handlers that are owed.
+    fn progress(&mut self, records: &mut Vec<Record>) {
+        let world = self.world;
+        for (step, draft) in self.analysis.drafts.iter().enumerate() {
+            let Some((side, instance)) = draft.subject else { continue };
+            let reactions = draft.raised.iter().flat_map(|raised| raised.reactions.iter().map(move |it| (raised, it)));
+            let own =
+                reactions.clone().filter(|(raised, _)| raised.subject.is_none()).map(|(_, it)| (instance, it.label()));
+            let calls = draft.calls.iter().map(|call| (call.instance, call.label()));
+            for (instance, label) in calls.chain(own).filter(|_| draft.step.op != Op::Update) {
+                let when = marks([Mark::Did(side, instance, &label)]);
+                let (key, done, fields) = match side {
+                    Side::New => (
+                        world.new.instances[instance].id.clone(),
+                        instance,
+                        build!(EntityState { creating: Some(vec![label]) }),
+                    ),
+                    Side::Old => {
+                        (self.leaving_key(instance), step, build!(EntityState { deleting: Some(vec![label]) }))
+                    }
+                };
+                records.push(Record { key, when, unless: marks([Mark::Done(done)]), fields, cells: Vec::new() });
+            }
+            for (raised, reaction) in reactions.filter(|(_, reaction)| !draft.runs(reaction)) {
+                let old = raised.payload.get("old").and_then(Tagged::known).unwrap_or(Value::Null);
+                records.push(Record {
+                    key: world.new.instances[reaction.instance].id.clone(),
+                    when: exists(step),
+                    unless: marks([Mark::Heard(reaction.instance)]),
+                    fields: build!(EntityState { pending: [(reaction.name.clone(), old)].into_iter().collect() }),
+                    cells: Vec::new(),
+                });
+            }
+        }
+    }
+
+    /// The inputs, and how open requirements were fulfilled.
+    fn outside(&mut self, records: &mut Vec<Record>) {
+        let world = self.world;
+        let document = world.graph(if self.is_destroy { Side::Old } else { Side::New });
+        let mut keep =
+            |key: &Text, fields: EntityState| records.push(Record { key: key.clone(), fields, ..Record::default() });
+        for requirement in &document.ir.open_requirements {
+            let Some((state, target)) =
+                document.fulfilment(&requirement.id).and_then(|it| Some((it, it.target.as_ref()?)))
+            else {
+                continue;
+            };
+            let is_outside = world.old.current(target).is_none();
+            if is_outside || document.current(target).is_some() {
+                keep(&requirement.id, state.clone());
+            }
+            world
+                .old
+                .ir
+                .state
+                .as_ref()
+                .and_then(|state| state.get(target))
+                .filter(|_| is_outside)
+                .into_iter()
+                .for_each(|it| keep(target, it.clone()));
+        }
+        for (name, input) in document.ir.inputs.iter().filter(|(_, input)| input.value.is_none()) {
+            let key: Text = format!("input:{name}").into();
+            let fields =
+                build!(EntityState { version: world.input_version(name).filter(|_| input.sensitive).cloned() });
+            let cells = if input.sensitive { Vec::new() } else { vec![(self.input_cell(name), vec!["value".into()])] };
+            records.push(Record { key, fields, cells, ..Record::default() });
+        }
+    }
+}
+
+fn missing(key: &Text, when: Vec<String>, unless: Vec<String>) -> Record {
+    Record { key: key.clone(), when, unless, fields: build!(EntityState { missing: true }), cells: Vec::new() }
+}

@@ -1,0 +1,168 @@
+//! Groups steps into rounds. A round is one play, in which the steps that have actions run side by side.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::Text;
+use serde_json::{Value as Json, json};
+
+use super::jobs::Action;
+use super::{Backend, Mark};
+use crate::Op;
+use crate::world::Side;
+
+/// The longest name of a step's host, which is there to be read in Ansible's output.
+const MAX_HOST_NAME: usize = 60;
+
+#[derive(Default)]
+pub(super) struct Round {
+    /// For books.yml: the steps to settle before the play, then those that the play runs.
+    pub entries: Vec<Json>,
+    /// By host, the actions of each step that the play runs.
+    pub jobs: Vec<(String, Vec<Action>)>,
+}
+
+/// The rounds so far. The last one is still open, and has no jobs.
+struct Rounds {
+    all: Vec<Round>,
+    /// The first round of the present wave.
+    first: usize,
+    /// By cell, the last rounds of this wave that read it and that write it.
+    used: FxHashMap<String, [Option<usize>; 2]>,
+    hosts: usize,
+}
+
+impl Rounds {
+    /// Adds a step. Steps that write one attribute take turns, so that none loses the other's write.
+    fn add(&mut self, mut entry: Json, name: &str, actions: Vec<Action>, [reads, writes]: [Vec<String>; 2]) {
+        if actions.is_empty() {
+            return self.all[self.first].entries.push(entry);
+        }
+        let last_use = |cell: &String, from: usize| {
+            self.used.get(cell).and_then(|uses| uses[from..].iter().flatten().max().copied())
+        };
+        let clashes = reads.iter().map(|cell| last_use(cell, 1)).chain(writes.iter().map(|cell| last_use(cell, 0)));
+        let round = clashes.flatten().max().map_or(self.first, |round| round + 1);
+        for (kind, cells) in [reads, writes].into_iter().enumerate() {
+            for cell in cells {
+                let last = &mut self.used.entry(cell).or_default()[kind];
+                *last = Some(round).max(*last);
+            }
+        }
+        self.hosts += 1;
+        let words =
+            name.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').filter(|it| !it.is_empty());
+        let mut host = format!("{}.{}", self.hosts, words.collect::<Vec<_>>().join("."));
+        host.truncate(MAX_HOST_NAME);
+        entry["host"] = json!(host);
+        self.all.resize_with(self.all.len().max(round + 1), Round::default);
+        self.all[round].entries.push(entry);
+        self.all[round].jobs.push((host, actions));
+    }
+
+    fn end_wave(&mut self) {
+        if !self.all[self.first].jobs.is_empty() {
+            self.first = self.all.len();
+            self.all.push(Round::default());
+            self.used.clear();
+        }
+    }
+}
+
+fn done(steps: impl IntoIterator<Item = usize>) -> Vec<String> {
+    steps.into_iter().map(|step| Mark::Done(step).to_string()).collect()
+}
+
+impl Backend<'_, '_> {
+    /// The last round has no jobs: it settles what is left.
+    pub fn rounds(&mut self) -> Vec<Round> {
+        let analysis = self.analysis;
+        let mut rounds = Rounds { all: vec![Round::default()], first: 0, used: FxHashMap::default(), hosts: 0 };
+        for wave in analysis.schedule.order.chunk_by(|a, b| analysis.schedule.wave[*a] == analysis.schedule.wave[*b]) {
+            for &at in wave {
+                let draft = &analysis.drafts[at];
+                let entry = match draft.step.op {
+                    Op::Barrier => self.barrier(at),
+                    _ => json!({ "step": Mark::Done(at).to_string(), "after": done(analysis.after(at)) }),
+                };
+                let actions = self.step_actions(draft);
+                rounds.add(entry, &draft.step.id, actions, self.take_uses());
+            }
+            rounds.end_wave();
+        }
+        self.observers(&mut rounds);
+        rounds.all
+    }
+
+    fn take_uses(&mut self) -> [Vec<String>; 2] {
+        [std::mem::take(&mut self.reads), std::mem::take(&mut self.writes)]
+    }
+
+    /// A barrier counts the instances of its batch that have a step that did not succeed, on top of the count of the
+    /// barrier before it.
+    fn barrier(&self, at: usize) -> Json {
+        let (analysis, world) = (self.analysis, self.world);
+        let mut units: BTreeMap<&Text, Vec<usize>> = BTreeMap::new();
+        for step in analysis.after(at) {
+            let Some((side, instance)) = analysis.drafts[step].subject else { continue };
+            let it = &world.graph(side).instances[instance];
+            units.entry(it.relationship().map_or(it.id, |it| &it.source)).or_default().push(step);
+        }
+        let step = &analysis.drafts[at].step;
+        // The barriers of one rollout are drafted one after another.
+        let previous = step.batch.is_some_and(|batch| batch > 1).then(|| at - 1);
+        json!({
+            "step": Mark::Done(at).to_string(),
+            "after": done(previous),
+            "batch": units.into_values().map(done).collect::<Vec<_>>(),
+            "pause_ms": step.pause_ms,
+            "max_failures": step.max_failures,
+        })
+    }
+
+    /// Runs the handlers that listen to other entities, once all steps are through, in the batches of their rollouts.
+    fn observers(&mut self, rounds: &mut Rounds) {
+        let (analysis, world) = (self.analysis, self.world);
+        let mut heard: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        for (step, draft) in analysis.drafts.iter().enumerate() {
+            for raised in &draft.raised {
+                let later = raised.reactions.iter().filter(|reaction| !draft.runs(reaction));
+                later.for_each(|reaction| heard.entry(reaction.instance).or_default().push((step, raised, *reaction)));
+            }
+        }
+        let mut families: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for &instance in heard.keys() {
+            let node = world.new.instances[instance].node().filter(|node| node.rollout.is_some());
+            families.entry(node.map(|node| (&node.parent, &node.template))).or_default().push(instance);
+        }
+        for members in families.values() {
+            let rollout = world.new.instances[members[0]].node().and_then(|node| node.rollout.as_deref());
+            let size = rollout.and_then(|it| usize::try_from(it.batch.max(1)).ok()).unwrap_or(usize::MAX);
+            let mut gate: Option<String> = None;
+            let mut batches = members.chunks(size).peekable();
+            while let Some(batch) = batches.next() {
+                for &instance in batch {
+                    let mut actions = Vec::new();
+                    heard[&instance].iter().for_each(|(_, raised, it)| self.handler(*it, raised, &[], &mut actions));
+                    let mut after = done(heard[&instance].iter().map(|it| it.0).chain([instance]));
+                    after.extend(gate.clone());
+                    let entry = json!({ "step": Mark::Heard(instance).to_string(), "after": after });
+                    let name = format!("handle {}", world.graph(Side::New).instances[instance].id);
+                    rounds.add(entry, &name, actions, self.take_uses());
+                }
+                rounds.end_wave();
+                if let Some(rollout) = rollout.filter(|_| batches.peek().is_some()) {
+                    let step = format!("barrier after {}", batch[0]);
+                    let entry = json!({
+                        "step": step,
+                        "after": gate.replace(step.clone()).into_iter().collect::<Vec<_>>(),
+                        "batch": batch.iter().map(|&it| [Mark::Heard(it).to_string()]).collect::<Vec<_>>(),
+                        "pause_ms": rollout.pause_ms,
+                        "max_failures": rollout.max_failures,
+                    });
+                    rounds.add(entry, "", Vec::new(), Default::default());
+                }
+            }
+        }
+    }
+}
