@@ -1,6 +1,8 @@
 //! Finds entities by id, and their slots by reference.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
 
 use crate::{Capability, EntityState, Group, Handler, Interface, Ir, Map, Node, OpenRequirement, Policy, Ref};
 use crate::{Relationship, Slot, Text, Type, Types, Value};
@@ -151,23 +153,31 @@ pub(crate) fn entities(ir: &Ir) -> impl Iterator<Item = (&'static str, usize, En
 }
 
 /// Entities by id, each with its position in its own list. Of two with one id, it has the first.
-pub(crate) struct Index<'i>(HashMap<&'i str, (usize, Entity<'i>)>);
+pub(crate) struct Index<'i> {
+    by_id: FxHashMap<&'i str, (usize, Entity<'i>)>,
+    /// The others, as [`entities`] gives them.
+    pub repeated: Vec<(&'static str, usize, Entity<'i>)>,
+}
 
 impl<'i> Index<'i> {
     pub fn new(ir: &'i Ir) -> Self {
-        let mut index = HashMap::with_capacity(ir.nodes.len() + ir.relationships.len());
-        for (_, at, entity) in entities(ir) {
-            index.entry(entity.id().as_str()).or_insert((at, entity));
+        let mut index = Self { by_id: FxHashMap::default(), repeated: Vec::new() };
+        index.by_id.reserve(ir.nodes.len() + ir.relationships.len());
+        for (field, at, entity) in entities(ir) {
+            match index.by_id.entry(entity.id()) {
+                Entry::Vacant(free) => _ = free.insert((at, entity)),
+                Entry::Occupied(_) => index.repeated.push((field, at, entity)),
+            }
         }
-        Self(index)
+        index
     }
 
     pub fn get(&self, id: &str) -> Option<Entity<'i>> {
-        self.0.get(id).map(|(_, entity)| *entity)
+        self.by_id.get(id).map(|(_, entity)| *entity)
     }
 
     pub fn node(&self, id: &str) -> Option<(usize, &'i Node)> {
-        match self.0.get(id)? {
+        match self.by_id.get(id)? {
             (at, Entity::Node(node)) => Some((*at, node)),
             _ => None,
         }

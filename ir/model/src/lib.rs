@@ -114,6 +114,9 @@ pub mod internal {
     pub use crate::eval::pattern::check_pattern;
     pub use crate::eval::{Constants, apply, fold, fold_call};
     pub use crate::typing::{check_value, complete_value};
+    pub use crate::verify::read_verified;
+    #[cfg(feature = "yaml")]
+    pub use crate::verify::read_verified_yaml;
     pub use crate::write::{canonical_json, write_json_streamed};
 }
 

@@ -166,10 +166,9 @@ impl<'c> Checker<'c> {
         }
         for (name, field) in declared.properties.iter() {
             match map.get(name) {
-                given if field.sensitive && self.refuses_secrets => {
-                    if given.is_some_and(|value| !value.is_null()) {
-                        return mismatch(STORES_SECRET).map_err(|found| found.inside(Part::Field(name.clone())));
-                    }
+                None | Some(Value::Null) if field.sensitive && self.refuses_secrets => {}
+                Some(_) if field.sensitive && self.refuses_secrets => {
+                    return mismatch(STORES_SECRET).map_err(|found| found.inside(Part::Field(name.clone())));
                 }
                 Some(value) if !value.is_null() || takes_null(field.into(), self.types) => {
                     self.check(field.into(), value).map_err(|found| found.inside(Part::Field(name.clone())))?;

@@ -1,6 +1,6 @@
 //! Checks the graph: ids, order, the ends of relationships, and the members of each entity.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::{Place, Use};
 use super::values::Owner;
@@ -44,19 +44,16 @@ impl<'i> Verifier<'i> {
     }
 
     fn unique_ids(&mut self) {
-        let mut ids = HashMap::new();
-        let mut instances = HashMap::new();
-        for (field, position, entity) in graph::entities(self.ir) {
-            let list = At::top(field);
-            let (first_field, first) = *ids.entry(entity.id()).or_insert((field, position));
-            if (first_field, first) != (field, position) {
-                let message = format!("the id `{}` is also that of /{first_field}/{first}", entity.id());
-                self.report(FindingKind::DuplicateId, list.index(position).key("id"), &message);
-            } else if let Entity::Node(node) = entity
-                && let Some(other) = instances.insert((&node.parent, &node.template, node.index), &node.id)
-            {
+        for (field, position, entity) in &self.index.repeated {
+            let message = format!("an earlier entity has the id `{}`", entity.id());
+            self.report(FindingKind::DuplicateId, At::top(field).index(*position).key("id"), &message);
+        }
+        let mut instances = FxHashMap::default();
+        for (position, node) in self.ir.nodes.iter().enumerate() {
+            let other = instances.insert((&node.parent, &node.template, node.index), &node.id);
+            if let Some(other) = other.filter(|other| **other != node.id) {
                 let message = format!("`{}` has the template and the index of `{other}`", node.id);
-                self.report(FindingKind::DuplicateId, list.index(position).key("index"), &message);
+                self.report(FindingKind::DuplicateId, At::top("nodes").index(position).key("index"), &message);
             }
         }
     }
@@ -164,9 +161,9 @@ impl<'i> Verifier<'i> {
             this.value_mapping(at, mapping, "output", |name| ir.outputs.contains_key(name));
         });
         // A template whose count is 0 has no instance, so only one that has can be checked.
-        let mut templates = HashSet::new();
+        let mut templates = FxHashSet::default();
         let firsts = ir.nodes.iter().filter(|node| node.parent.is_none() && templates.insert(&node.template));
-        let firsts: HashMap<&Text, &Node> = firsts.map(|node| (&node.template, node)).collect();
+        let firsts: FxHashMap<&Text, &Node> = firsts.map(|node| (&node.template, node)).collect();
         self.each(at.key("capabilities"), &substitution.capabilities, |this, at, _, target: &MappingTarget| {
             if let (Some(node), Some(name)) = (firsts.get(&target.template), &target.name)
                 && !node.capabilities.contains_key(name)

@@ -84,32 +84,50 @@ fn unreadable(error: ReadError) -> Finding {
 /// Checks an IR or a snapshot in JSON: its shape, version, digest, ids, references, order and values.
 /// It is sound if nothing is found.
 pub fn verify(bytes: &[u8]) -> Vec<Finding> {
-    verify_source(Source::Json(bytes))
+    read_verified(bytes).err().unwrap_or_default()
 }
 
 /// Checks an IR or a snapshot in YAML, as [`verify`] checks JSON.
 #[cfg(feature = "yaml")]
 pub fn verify_yaml(text: &str) -> Vec<Finding> {
+    read_verified_yaml(text).err().unwrap_or_default()
+}
+
+/// Reads JSON and verifies it, with one parse where [`verify`] and [`Ir::from_json`] would take two.
+pub fn read_verified(bytes: &[u8]) -> Result<Ir, Vec<Finding>> {
+    verify_source(Source::Json(bytes))
+}
+
+/// Reads YAML and verifies it.
+#[cfg(feature = "yaml")]
+pub fn read_verified_yaml(text: &str) -> Result<Ir, Vec<Finding>> {
     verify_source(Source::Yaml(text))
 }
 
-fn verify_source(source: Source<'_>) -> Vec<Finding> {
-    let (ir, document) = match source.read().and_then(|ir| Ok((ir, source.parse::<Map<Value>>()?))) {
-        Ok(read) => read,
-        Err(error) => return vec![unreadable(error)],
-    };
-    let digest = digest_of(&document);
-    let misread = shape::misread(document, &digest, &ir);
-    if !misread.is_empty() {
-        return misread;
+fn verify_source(source: Source<'_>) -> Result<Ir, Vec<Finding>> {
+    let ir = source.read().map_err(|error| vec![unreadable(error)])?;
+    // Text that is just as the compiler wrote it has no unknown field and the right digest, and needs no second parse.
+    let is_untouched = matches!(source, Source::Json(bytes) if ir.is_sealed_as(bytes));
+    let mut findings = Vec::new();
+    if !is_untouched {
+        findings.extend(wrong_digest(source, &ir)?);
     }
+    findings.extend(ir.verify());
+    if findings.is_empty() { Ok(ir) } else { Err(findings) }
+}
+
+/// Looks at the document as it is written. It fails if that is not what was read.
+fn wrong_digest(source: Source<'_>, ir: &Ir) -> Result<Option<Finding>, Vec<Finding>> {
+    let document: Map<Value> = source.parse().map_err(|error| vec![unreadable(error)])?;
+    let digest = digest_of(&document);
+    let misread = shape::misread(document, &digest, ir);
     let problem = match &ir.manifest.digest {
-        None => Some("the manifest has no digest".into()),
-        Some(stated) if *stated == digest => None,
-        Some(_) => Some(format!("the document was changed after it was compiled: its digest is now {digest}")),
+        _ if !misread.is_empty() => return Err(misread),
+        Some(stated) if *stated == digest => return Ok(None),
+        Some(_) => format!("the document was changed after it was compiled: its digest is now {digest}"),
+        None => "the manifest has no digest".into(),
     };
-    let finding = problem.map(|problem| Finding::new(FindingKind::Digest, "/manifest/digest".into(), &problem));
-    finding.into_iter().chain(ir.verify()).collect()
+    Ok(Some(Finding::new(FindingKind::Digest, "/manifest/digest".into(), &problem)))
 }
 
 impl Ir {

@@ -33,6 +33,12 @@ impl Ir {
         Pass { out: None, hash: Some(Sha256::new()) }.run_whole(self).expect("a pass with no output cannot fail")
     }
 
+    /// Whether sealing and writing it gives exactly this text.
+    pub(crate) fn is_sealed_as(&self, text: &[u8]) -> bool {
+        let mut rest = Expecting(text);
+        Pass { out: Some(&mut rest), hash: Some(Sha256::new()) }.run_whole(self).is_ok() && rest.0.is_empty()
+    }
+
     /// Writes the document as it is, as JSON. `out` needs no buffer.
     pub fn write_json(&self, mut out: impl io::Write) -> io::Result<()> {
         Pass { out: Some(&mut out), hash: None }.run_whole(self).map(drop)
@@ -83,6 +89,20 @@ pub(crate) fn digest_of(document: &crate::Map<Value>) -> Text {
 fn spell(hash: Sha256) -> Text {
     let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
     format!("sha256:{hex}").into()
+}
+
+/// Takes only the bytes that it has left.
+struct Expecting<'t>(&'t [u8]);
+
+impl io::Write for Expecting<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.strip_prefix(bytes).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The value of a top-level field.

@@ -72,6 +72,15 @@ fn reformatting_keeps_the_digest() {
 }
 
 #[test]
+fn an_edit_that_keeps_the_layout_breaks_the_digest() {
+    let text = text_of(&service());
+    for (old, new) in [("ops", "dev"), (r#""index": 0,"#, r#""index": 0, "later": 1,"#)] {
+        let kinds: Vec<_> = verify(text.replacen(old, new, 1).as_bytes()).iter().map(|it| it.kind).collect();
+        assert_eq!(kinds, [FindingKind::Digest], "{new}");
+    }
+}
+
+#[test]
 fn any_edit_outside_the_state_breaks_the_digest() {
     let edits = [
         ("/nodes/0/properties/size/value", "11"),
