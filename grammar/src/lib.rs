@@ -1,2 +1,22 @@
-//! Internal to Scarpia: the syntax of one TOSCA file, and diagnostics.
+//! One TOSCA file's text in, a syntax tree with spans out: YAML, the keynames of each dialect, the
+//! small languages, and the diagnostics that every other crate reports with.
+//!
+//! It knows no imports and does no I/O. It is internal to Scarpia, and changes without notice.
+
+mod check;
+mod diagnostic;
+mod dialect;
 pub mod expression;
+mod file;
+pub mod keynames;
+mod limits;
+mod lower;
+pub mod meta;
+mod source;
+pub mod yaml;
+
+pub use diagnostic::{Code, Diagnostic, Edit, Fix, Level, Related, Severity, is_near_miss, nearest};
+pub use dialect::{Dialect, Dialects};
+pub use file::{ToscaFile, top_level_value};
+pub use limits::{Limit, Limits};
+pub use source::{SourceFile, Span};

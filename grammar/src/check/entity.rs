@@ -1,0 +1,241 @@
+//! Checks one definition against its table of keynames.
+
+use super::Checker;
+use crate::keynames::{Entity, Key, Keyname, Shape};
+use crate::yaml::{Kind, Node, flag};
+use crate::{Code, Diagnostic, Dialect, is_near_miss, nearest};
+
+impl Checker<'_> {
+    pub(super) fn entity(&mut self, id: u32, entity: Entity, owner: u32) -> u32 {
+        if entity == Entity::Activity
+            && let Some(call) = self.named_action(id)
+        {
+            return call;
+        }
+        let node = self.node(id);
+        if let Some(row) = entity.shorthand(self.dialect).filter(|row| is_short(node, entity, row)) {
+            let checked = self.shape(id, &row.shape, owner);
+            self.document.nodes[checked as usize].flags |= flag::SHORT;
+            return checked;
+        }
+        match (node.kind(), entity) {
+            (Kind::Map, Entity::Import) if let Some(import) = self.named_import(node) => {
+                return self.entity(import, entity, owner);
+            }
+            (Kind::Map, Entity::Artifact) if let Some(artifact) = self.named_artifact(node) => {
+                return self.entity(artifact, entity, owner);
+            }
+            (Kind::Map, Entity::Activity | Entity::HandlerEvent) if node.entries().len() != 1 => {
+                let message = format!("{} has exactly one key, but this has {}", entity.noun(), node.entries().len());
+                return self.reject(id, Diagnostic::new(Code::WrongShape, node.span(), message));
+            }
+            (Kind::Null, Entity::Activity | Entity::HandlerEvent | Entity::Import) => {
+                return self.wrong_shape(id, owner, entity.noun());
+            }
+            (Kind::Map, _) => self.keys(id, entity),
+            (Kind::Null, _) => {}
+            _ => return self.wrong_shape(id, owner, &format!("{}, which is a map", entity.noun())),
+        }
+        self.required_keys(id, entity, owner);
+        id
+    }
+
+    fn keys(&mut self, id: u32, entity: Entity) {
+        let dialect = self.dialect;
+        for slot in self.slots(id).step_by(2) {
+            let key = self.document.children[slot];
+            let name = self.node(key).text();
+            let known = entity
+                .table()
+                .iter()
+                .find(|row| row.name == name && row.dialects.contains(dialect) && !name.is_empty());
+            let Some((meaning, shape)) =
+                known.map(|row| (row.key, row.shape)).or_else(|| self.odd_key(id, key, entity))
+            else {
+                continue;
+            };
+            self.document.nodes[key as usize].key = Some(meaning);
+            let value = self.node(self.document.children[slot + 1]);
+            if value.is_null() && self.null_value(key, shape, entity) {
+                continue;
+            }
+            self.child(slot + 1, &shape, key);
+        }
+    }
+
+    /// Whether a null needs no further check.
+    fn null_value(&mut self, key: u32, shape: Shape, entity: Entity) -> bool {
+        let is_section =
+            matches!(shape, Shape::List(_) | Shape::Map(_) | Shape::NamedList(_) | Shape::Metadata | Shape::Entity(_));
+        if self.is_strict() && is_section && matches!(entity, Entity::File | Entity::Service) {
+            let key = self.node(key);
+            let diagnostic = Diagnostic::new(Code::EmptySection, key.span(), format!("`{}` is empty", key.text()));
+            self.diagnostics.push(diagnostic.help("fill it in, or remove it"));
+            return true;
+        }
+        match shape {
+            Shape::Name(_) => false,
+            Shape::Entity(inner) => {
+                !matches!(inner, Entity::HandlerEvent | Entity::Emit | Entity::OperationCall | Entity::WorkflowCall)
+            }
+            _ => is_section || !self.is_strict(),
+        }
+    }
+
+    /// A key that is not in this dialect's table. Gives what it is taken for, if anything.
+    #[cold]
+    fn odd_key(&mut self, map: u32, key: u32, entity: Entity) -> Option<(Key, Shape)> {
+        let (map, key) = (self.node(map), self.node(key));
+        let (name, dialect) = (key.text(), self.dialect);
+        if key.kind() == Kind::Invalid {
+            return None;
+        }
+        let foreign = entity.table().iter().filter(|row| row.name == name && !name.is_empty());
+        if let Some(row) =
+            foreign.clone().find(|row| !row.dialects.contains(Dialect::Scarpia1_0)).or(foreign.clone().next())
+        {
+            let is_operation = entity.bare_operation().is_some() && row.key == Key::Attributes && !self.is_strict();
+            if !is_operation {
+                let (diagnostic, is_read) = foreign_keyname(key, row, entity, dialect);
+                self.diagnostics.push(diagnostic);
+                return is_read.then_some((row.key, row.shape));
+            }
+        }
+        let unwritten = entity.keynames(dialect).filter(|row| map.get(row.name).is_none());
+        let meant = nearest(name, unwritten.clone().map(|row| row.name));
+        let slip = unwritten.clone().find(|row| Some(row.name) == meant && is_near_miss(name, row.name));
+        if let Some(operation) = entity.bare_operation().filter(|_| slip.is_none() && key.as_name().is_some()) {
+            if self.is_strict() {
+                let message = format!("{} lists the operation `{name}` under `operations`", dialect.title());
+                self.diagnostics.push(Diagnostic::new(Code::ForeignKeyname, key.span(), message));
+            }
+            return Some((Key::BareOperation, Shape::Entity(operation)));
+        }
+        let shown = if key.is_scalar() { format!("`{name}`") } else { key.describe().to_owned() };
+        let mut diagnostic =
+            Diagnostic::new(Code::UnknownKeyname, key.span(), format!("{shown} is not a keyname of {}", entity.noun()))
+                .suggest(name, unwritten.map(|row| row.name))
+                .error_if(slip.is_some() || self.is_strict());
+        if diagnostic.help.is_none() {
+            let names: Vec<&str> = entity.keynames(dialect).map(|row| row.name).collect();
+            diagnostic = diagnostic.note(format!("its keynames are `{}`", names.join("`, `")));
+        }
+        self.diagnostics.push(diagnostic);
+        slip.map(|row| (row.key, row.shape))
+    }
+
+    fn required_keys(&mut self, id: u32, entity: Entity, owner: u32) {
+        let dialect = self.dialect;
+        for row in entity.table().iter().filter(|row| row.is_required && row.dialects.contains(dialect)) {
+            let is_set = self.node(id).entry(row.key).is_some_and(|(_, value)| !value.is_null());
+            if !is_set {
+                let message = format!("{} needs `{}`", entity.noun(), row.name);
+                let at = if self.node(owner).key().is_some() && !self.node(id).is_null() {
+                    self.first_line(id)
+                } else {
+                    owner
+                };
+                self.diagnostics
+                    .push(Diagnostic::new(Code::MissingKeyname, self.node(at).span(), message).note(row.doc));
+            }
+        }
+    }
+
+    fn first_line(&self, id: u32) -> u32 {
+        self.node(id).entries().next().map_or(id, |(key, _)| key.id)
+    }
+
+    /// The import under `- NAME: …`, a form of Simple Profile.
+    fn named_import(&self, node: Node<'_>) -> Option<u32> {
+        self.sole_named_value(node, Entity::Import).filter(|_| !self.is_strict())
+    }
+
+    /// The artifact under `- NAME: { file: … }`, which some files write among an implementation's dependencies.
+    fn named_artifact(&self, node: Node<'_>) -> Option<u32> {
+        self.sole_named_value(node, Entity::Artifact)
+            .filter(|&id| !self.is_strict() && self.node(id).get("file").is_some())
+    }
+
+    fn sole_named_value(&self, node: Node<'_>, entity: Entity) -> Option<u32> {
+        let (name, value) = node.entries().next().filter(|_| node.entries().len() == 1)?;
+        let is_keyname = entity.table().iter().any(|row| row.name == name.text());
+        (!is_keyname && !value.is_null()).then_some(value.id)
+    }
+
+    /// Before 1.3, a trigger's action names something for the orchestrator to run. That is a `delegate` activity.
+    fn named_action(&mut self, id: u32) -> Option<u32> {
+        let node = self.node(id);
+        let name = node.entries().next().filter(|_| node.entries().len() == 1).map_or(node, |(name, _)| name);
+        let text = name.as_str().filter(|_| !self.is_strict())?;
+        if Entity::Activity.table().iter().any(|row| is_near_miss(text, row.name)) {
+            return None;
+        }
+        let (text, range) = (text.to_owned(), name.range());
+        let key = self.document.push_text(Kind::String, 0, range.clone(), "delegate");
+        self.document.nodes[key as usize].key = Some(Key::Delegate);
+        let workflow = self.document.push_text(Kind::String, flag::SHORT, range.clone(), &text);
+        Some(self.document.push_collection(Kind::Map, 0, range, &[key, workflow]))
+    }
+}
+
+/// The finding for a keyname of another dialect, and whether its value can be read all the same.
+fn foreign_keyname(key: Node<'_>, row: &Keyname, entity: Entity, dialect: Dialect) -> (Diagnostic, bool) {
+    let home = Dialect::ALL.into_iter().rfind(|other| row.dialects.contains(*other) && *other != Dialect::Scarpia1_0);
+    let title = home.unwrap_or(Dialect::Scarpia1_0).title();
+    let message = format!("`{}` is a keyname of {title}, and this file is {}", row.name, dialect.title());
+    let diagnostic = Diagnostic::new(Code::ForeignKeyname, key.span(), message);
+    if home.is_none() {
+        let help = match row.key {
+            Key::Mutability => {
+                "write `metadata: { scarpia.mutability: … }`, or use `tosca_definitions_version: scarpia_1_0`"
+            }
+            Key::Sensitive => {
+                "write `metadata: { scarpia.sensitive: \"true\" }`, or use `tosca_definitions_version: scarpia_1_0`"
+            }
+            _ => "use `tosca_definitions_version: scarpia_1_0`",
+        };
+        // Passing over `sensitive` with a mere warning would leak the secret.
+        return (
+            diagnostic.help(help).error_if(!dialect.is_simple_profile() || row.key == Key::Sensitive),
+            row.key == Key::Sensitive,
+        );
+    }
+    let is_read = !(dialect.is_simple_profile() && row.shape == Shape::Value);
+    let diagnostic = if is_read { diagnostic } else { diagnostic.note("its value is not read") };
+    let diagnostic = match entity.keynames(dialect).find(|own| own.key == row.key && own.key != Key::Inert) {
+        Some(own) if own.shape == row.shape => diagnostic
+            .help(format!("{} calls this `{}`", dialect.title(), own.name))
+            .replace(format!("change to `{}`", own.name), own.name),
+        Some(own) => {
+            diagnostic.help(format!("{} has `{}` for this, with a syntax of its own", dialect.title(), own.name))
+        }
+        None => diagnostic,
+    };
+    (diagnostic, is_read)
+}
+
+#[inline]
+fn is_short(node: Node<'_>, entity: Entity, row: &Keyname) -> bool {
+    match (node.kind(), row.shape) {
+        (Kind::Null, _) => row.shape == Shape::Value && !node.is_omitted(),
+        (Kind::Map, Shape::Value) => !reads_like_definition(node, entity),
+        (Kind::Map, _) => false,
+        (Kind::List, shape) => matches!(shape, Shape::Value | Shape::Data | Shape::Target),
+        _ => true,
+    }
+}
+
+/// Where a value may stand for a definition, a map could be either.
+fn reads_like_definition(node: Node<'_>, entity: Entity) -> bool {
+    let is_keyname = |name| entity.table().iter().any(|row| row.name == name);
+    let keynames = node.entries().filter(|(key, _)| is_keyname(key.text())).count();
+    let count = node.entries().len();
+    match entity {
+        _ if node.call().is_some() => false,
+        Entity::Input => true,
+        Entity::Parameter => {
+            keynames * 2 > count || node.get("value").is_some_and(|value| value.call().is_some()) || count == 0
+        }
+        _ => keynames * 2 >= count || node.get("type").is_some(),
+    }
+}

@@ -1,0 +1,85 @@
+//! Checks the shapes that hold no definitions: text, names, booleans, ranges and metadata.
+
+use super::Checker;
+use crate::keynames::{Referent, Shape};
+use crate::yaml::Kind;
+use crate::{Code, Diagnostic, Dialect};
+
+impl Checker<'_> {
+    pub(super) fn leaf(&mut self, id: u32, shape: Shape, owner: u32) -> u32 {
+        let node = self.node(id);
+        match (shape, node.kind()) {
+            (Shape::Text, Kind::String) | (Shape::Integer, Kind::Integer) => id,
+            (Shape::Name(_) | Shape::Target, Kind::String) if !node.text().is_empty() => {
+                self.mention(id, if let Shape::Name(referent) = shape { referent } else { Referent::Template });
+                id
+            }
+            // Simple Profile files name templates `1` and describe them as `2020`, and mean the text.
+            (Shape::Name(_) | Shape::Target, Kind::Integer | Kind::Float | Kind::Bool) if !self.is_strict() => id,
+            (Shape::Text, Kind::Integer | Kind::Float | Kind::Bool) => {
+                let message = format!("`{}` needs a string, but this is {}", self.node(owner).text(), node.describe());
+                let diagnostic = Diagnostic::new(Code::UnquotedString, node.span(), message)
+                    .replace("put it in quotes", format!("\"{}\"", node.text()));
+                self.diagnostics.push(diagnostic.error_if(self.is_strict()));
+                id
+            }
+            (Shape::Text, _) => self.wrong_shape(id, owner, "a string"),
+            (Shape::Name(_), _) => self.wrong_shape(id, owner, "a name"),
+            (Shape::Integer, _) => self.wrong_shape(id, owner, "an integer"),
+            (Shape::Target, Kind::List)
+                if node.items().len() == 2 && node.items().get(0).and_then(|name| name.as_name()).is_some() =>
+            {
+                self.child(self.slots(id).start + 1, &Shape::Value, owner);
+                id
+            }
+            (Shape::Target, _) => self.wrong_shape(id, owner, "a node template, a node type or `[ TEMPLATE, INDEX ]`"),
+            (Shape::Boolean, _) => self.boolean(id, owner),
+            (Shape::Choice(words), _) => self.choice(id, words, owner),
+            (Shape::Range, _) => self.range(id, owner),
+            (Shape::Metadata, Kind::Map) => id,
+            (Shape::Metadata, _) => self.wrong_shape(id, owner, "a map"),
+            (Shape::Path, Kind::String) if self.dialect == Dialect::Scarpia1_0 => self.lower_path(id),
+            _ => self.wrong_shape(id, owner, "a path, such as `self.address`"),
+        }
+    }
+
+    fn boolean(&mut self, id: u32, owner: u32) -> u32 {
+        let node = self.node(id);
+        let Some(value) = node.as_bool().filter(|_| node.kind() == Kind::Bool || !self.is_strict()) else {
+            return self.wrong_shape(id, owner, "`true` or `false`");
+        };
+        let is_standard = node.kind() == Kind::Bool && (!self.is_strict() || node.text() == value.to_string());
+        if !is_standard {
+            let diagnostic = Diagnostic::new(Code::NonstandardBoolean, node.span(), "a boolean is `true` or `false`");
+            self.diagnostics.push(diagnostic.replace(format!("write `{value}`"), value.to_string()));
+        }
+        id
+    }
+
+    fn choice(&mut self, id: u32, words: &[&'static str], owner: u32) -> u32 {
+        let node = self.node(id);
+        if words.contains(&node.text()) {
+            return id;
+        }
+        let found = node.as_name().map_or(node.describe().to_owned(), |text| format!("`{text}`"));
+        let message = format!("`{}` is one of `{}`, but this is {found}", self.node(owner).text(), words.join("`, `"));
+        self.reject(
+            id,
+            Diagnostic::new(Code::WrongShape, node.span(), message).suggest(node.text(), words.iter().copied()),
+        )
+    }
+
+    fn range(&mut self, id: u32, owner: u32) -> u32 {
+        let Some([low, high]) = self.node(id).items().exactly() else {
+            return self.wrong_shape(id, owner, "a list of two bounds, such as `[ 1, UNBOUNDED ]`");
+        };
+        let upper = if high.text() == "UNBOUNDED" { Some(i64::MAX) } else { high.as_integer() };
+        let (at, message) = match (low.as_integer(), upper) {
+            (Some(lower @ 0..), Some(upper)) if lower <= upper => return id,
+            (Some(0..), Some(_)) => (high, "the upper bound is below the lower one"),
+            (Some(0..), None) => (high, "the upper bound must be an integer or `UNBOUNDED`"),
+            _ => (low, "the lower bound must be an integer, 0 or more"),
+        };
+        self.reject(id, Diagnostic::new(Code::WrongShape, at.span(), message).suggest(at.text(), ["UNBOUNDED"]))
+    }
+}

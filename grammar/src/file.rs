@@ -1,0 +1,147 @@
+//! Parses one TOSCA file: its YAML, its version, and the shape of every definition in it.
+//!
+//! Invariant: whatever the bytes, there is a result. A key that is not marked with its keyname, or a
+//! node of kind `Invalid`, has been reported, so later phases pass over it in silence.
+
+use std::sync::Arc;
+
+use crate::keynames::TypeKind;
+use crate::yaml::{Document, Findings, Kind, Node};
+use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, check, lower, nearest};
+
+const VERSION_KEY: &str = "tosca_definitions_version";
+
+pub struct ToscaFile {
+    pub document: Document,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The names in it that may be those of types.
+    pub type_mentions: Vec<(TypeKind, String)>,
+}
+
+impl ToscaFile {
+    pub fn parse(name: String, bytes: Vec<u8>, limits: &Limits) -> Self {
+        let (source, error) = SourceFile::decode(name, bytes);
+        let is_binary = error.is_some() && source.text().is_empty();
+        let mut file = Self::parse_text(&source, limits);
+        if is_binary {
+            file.diagnostics.clear();
+        }
+        file.diagnostics.extend(error);
+        file
+    }
+
+    pub fn parse_text(source: &Arc<SourceFile>, limits: &Limits) -> Self {
+        let (mut document, findings) = if top_level_value(source.text(), VERSION_KEY) == Some("scarpia_1_0") {
+            lower::parse_with_unquoted_expressions(source, limits)
+        } else {
+            Document::parse_masked(source, source.text(), limits)
+        };
+        let Findings { errors: mut diagnostics, duplicates, tags } = findings;
+        if document.root.is_some() || diagnostics.is_empty() {
+            document.dialect = read_version(&document, &mut diagnostics);
+        }
+        let Some(dialect) = document.dialect else {
+            document.root = None;
+            return Self { document, diagnostics, type_mentions: Vec::new() };
+        };
+        let is_strict = !dialect.is_simple_profile();
+        diagnostics.extend(duplicates.iter().map(|&(a, b)| document.duplicate_key(a, b).error_if(is_strict)));
+        for (range, tag) in tags {
+            if is_strict || !matches!(tag.as_str(), "!!binary" | "!!timestamp") {
+                let message = format!("{} has no values with the YAML tag `{tag}`", dialect.title());
+                let diagnostic = Diagnostic::new(Code::UnknownTag, source.span(range), message).help("remove the tag");
+                diagnostics.push(diagnostic.error_if(is_strict));
+            }
+        }
+        let type_mentions = check::check_file(&mut document, dialect, &mut diagnostics);
+        Self { document, diagnostics, type_mentions }
+    }
+
+    /// The top-level map, unless the file could not be read as TOSCA.
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.document.root()
+    }
+}
+
+/// The value of a top-level key, found without parsing, so it works in a broken file and costs little.
+pub fn top_level_value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+    let margin =
+        text.lines().find(|line| !line.trim_start().starts_with(['#', '-', '%']) && !line.trim().is_empty())?;
+    let is_flow = margin.trim_start().starts_with('{');
+    let margin = &margin[..margin.len() - margin.trim_start().len()];
+    memchr::memmem::find_iter(text.as_bytes(), key).find_map(|at| {
+        let before = text[..at].trim_end_matches(['"', '\'']);
+        let is_at_margin =
+            before.strip_suffix(margin).is_some_and(|rest| rest.is_empty() || rest.ends_with(['\n', '\r']));
+        let after = text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
+        let value = after.trim_start().split(['\n', '\r', '#', ',', '}']).next()?;
+        (is_at_margin || is_flow).then(|| value.trim().trim_matches(['"', '\'']))
+    })
+}
+
+fn read_version(document: &Document, diagnostics: &mut Vec<Diagnostic>) -> Option<Dialect> {
+    let entries = document.root().into_iter().flat_map(Node::entries);
+    let Some((position, (key, value))) = entries.clone().enumerate().find(|(_, (key, _))| key.text() == VERSION_KEY)
+    else {
+        diagnostics.push(missing_version(document));
+        return None;
+    };
+    let Some((dialect, is_standard)) = Dialect::from_version_string(value.text()) else {
+        diagnostics.push(unknown_version(value));
+        return None;
+    };
+    if !is_standard {
+        let standard = dialect.version_string();
+        let message = format!("`{}` is not a standard version string", value.text());
+        diagnostics.push(
+            Diagnostic::new(Code::NonstandardVersion, value.span(), message)
+                .replace(format!("write `{standard}`"), standard),
+        );
+    }
+    if position > 0 {
+        let mut diagnostic =
+            Diagnostic::new(Code::VersionNotFirst, key.span(), format!("`{VERSION_KEY}` must be the first key"));
+        if let Some((first, _)) = entries.clone().next().filter(|_| !document.root().is_some_and(Node::is_flow)) {
+            let source = document.source();
+            let entry = source.span(key.range().start..value.range().end);
+            let moved = (source.span(first.range().start..first.range().start), format!("{}\n", entry.text()));
+            diagnostic = diagnostic.fix("move it to the top", [moved, (entry, String::new())]);
+        }
+        // JSON writers sort or shuffle keys, so only the 2.0 text, which says MUST, makes this an error.
+        diagnostics.push(diagnostic.error_if(!dialect.is_simple_profile()));
+    }
+    Some(dialect)
+}
+
+fn missing_version(document: &Document) -> Diagnostic {
+    let start = document.source().span(0..0);
+    let Some(root) = document.root() else {
+        return Diagnostic::new(Code::MissingVersion, start, "this file is empty")
+            .help(format!("a TOSCA file starts with a line such as `{VERSION_KEY}: tosca_2_0`"));
+    };
+    if root.kind() != Kind::Map {
+        let message =
+            format!("a TOSCA file is a map that starts with `{VERSION_KEY}`, but this is {}", root.describe());
+        return Diagnostic::new(Code::MissingVersion, start, message);
+    }
+    let message = format!("this file has no `{VERSION_KEY}`");
+    match root.entries().find(|(key, _)| nearest(key.text(), [VERSION_KEY]).is_some()) {
+        Some((key, _)) => Diagnostic::new(Code::MissingVersion, key.span(), message).suggest(key.text(), [VERSION_KEY]),
+        None => {
+            Diagnostic::new(Code::MissingVersion, root.entries().next().map_or(start, |(key, _)| key.span()), message)
+                .help(format!("start the file with a line such as `{VERSION_KEY}: tosca_2_0`"))
+        }
+    }
+}
+
+fn unknown_version(value: Node<'_>) -> Diagnostic {
+    let known = Dialect::ALL.map(Dialect::version_string);
+    let vendors = [("alien_dsl", "Alien4Cloud"), ("cloudify_dsl", "Cloudify"), ("nativeedge", "NativeEdge")];
+    let message = match (value.as_name(), vendors.iter().find(|(prefix, _)| value.text().starts_with(prefix))) {
+        (Some(text), Some((_, vendor))) => format!("`{text}` is {vendor}'s own dialect, which Scarpia does not read"),
+        (Some(text), None) => format!("`{text}` is not a version of TOSCA that Scarpia reads"),
+        (None, _) => format!("`{VERSION_KEY}` needs a version string, but this is {}", value.describe()),
+    };
+    let note = format!("it reads `{}`", known.join("`, `"));
+    Diagnostic::new(Code::UnknownVersion, value.span(), message).note(note).suggest(value.text(), known)
+}

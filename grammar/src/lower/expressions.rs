@@ -1,0 +1,146 @@
+//! Lowers `$( … )` expressions.
+
+use std::ops::Range;
+
+use crate::check::Checker;
+use crate::expression::{
+    self, BinaryOperator as Op, Expression, Kind as Syntax, ScalarOffsets, Segment, UnaryOperator,
+};
+use crate::yaml::{Document, Kind, flag};
+use crate::{Code, Diagnostic};
+
+impl Checker<'_> {
+    /// Lowers every expression in a value, at any depth.
+    pub(crate) fn lower_expressions(&mut self, id: u32) -> u32 {
+        let node = self.node(id);
+        match node.kind() {
+            Kind::String if node.text().starts_with("$(") && node.function_name().is_some() => self.lower_path(id),
+            Kind::List | Kind::Map => {
+                for slot in self.slots(id) {
+                    self.document.children[slot] = self.lower_expressions(self.document.children[slot]);
+                }
+                id
+            }
+            _ => id,
+        }
+    }
+
+    /// Lowers a string that is an expression, with or without `$( )` around it.
+    pub(crate) fn lower_path(&mut self, id: u32) -> u32 {
+        let node = self.node(id);
+        let (text, span) = (node.text().trim_end(), node.span());
+        let (inner, skipped) = match text.strip_prefix("$(").map(|rest| rest.strip_suffix(')')) {
+            None => (text, 0),
+            Some(Some(inner)) => (inner, 2),
+            Some(None) => {
+                let diagnostic = Diagnostic::new(
+                    Code::ExpressionSyntax,
+                    span,
+                    "an expression is the whole string, from `$(` to `)`",
+                )
+                .help("join text inside it, as in `$(self.name + \"-x\")`; for a plain `$` at the start, write `$$`");
+                return self.reject(id, diagnostic);
+            }
+        };
+        let (tree, errors) = expression::parse(inner);
+        let place = Place { offsets: ScalarOffsets::new(span.text(), node.text()), start: span.range.start, skipped };
+        for error in &errors {
+            let mut diagnostic =
+                Diagnostic::new(Code::ExpressionSyntax, span.file.span(place.of(&error.range)), &error.message);
+            diagnostic.help.clone_from(&error.help);
+            self.diagnostics.push(diagnostic);
+        }
+        if errors.is_empty() {
+            place.lower(self.document, &tree)
+        } else {
+            self.document.push(Kind::Invalid, 0, span.range, 0, 0)
+        }
+    }
+}
+
+/// Where an expression's text lies in the file.
+struct Place {
+    offsets: ScalarOffsets,
+    start: usize,
+    skipped: usize,
+}
+
+impl Place {
+    fn of(&self, range: &Range<usize>) -> Range<usize> {
+        let inner = self.offsets.source_range(range.start + self.skipped..range.end + self.skipped);
+        self.start + inner.start..self.start + inner.end
+    }
+
+    fn lower(&self, document: &mut Document, tree: &Expression) -> u32 {
+        let range = self.of(&tree.range);
+        let mut literal =
+            |kind, flags, text: &str| document.push_text(kind, flag::VERBATIM | flags, range.clone(), text);
+        let (name, mut name_range, args): (&str, _, &[Expression]) = match &tree.kind {
+            Syntax::Null => return literal(Kind::Null, flag::PLAIN, "null"),
+            Syntax::Bool(value) => return literal(Kind::Bool, flag::PLAIN, &value.to_string()),
+            Syntax::Integer(value) => return literal(Kind::Integer, flag::PLAIN, &value.to_string()),
+            Syntax::Float(value) => return literal(Kind::Float, flag::PLAIN, &format!("{value:?}")),
+            Syntax::String(text) => return literal(Kind::String, 0, text),
+            Syntax::Quantity(text) => return literal(Kind::String, flag::QUANTITY, text),
+            Syntax::Error => return literal(Kind::Invalid, 0, ""),
+            Syntax::List(items) => {
+                let items = self.lower_all(document, items);
+                return document.push_collection(Kind::List, flag::FLOW, range, &items);
+            }
+            Syntax::Path(segments) => {
+                let segments: Vec<u32> = segments.iter().map(|segment| self.lower_segment(document, segment)).collect();
+                return document.push_call("(path)", range.clone(), range, &segments);
+            }
+            Syntax::Call { name, name_range, args } => (name, self.of(name_range), args),
+            Syntax::Unary(UnaryOperator::Not, operand) => ("not", range.clone(), std::slice::from_ref(operand)),
+            Syntax::Unary(UnaryOperator::Negate, operand) => ("(negate)", range.clone(), std::slice::from_ref(operand)),
+            Syntax::Binary(operator, operands) => (function_of(*operator), range.clone(), &operands[..]),
+            Syntax::If(parts) => ("(if)", range.start..range.start + 2, &parts[..]),
+        };
+        if let (Syntax::Binary(..), [left, right]) = (&tree.kind, args) {
+            let between = self.of(&(left.range.end..right.range.start));
+            let text = document.source.text().get(between.clone()).unwrap_or_default();
+            let is_padding = |c: char| c.is_whitespace() || c == '(' || c == ')';
+            let start = between.end - text.trim_start_matches(is_padding).len();
+            name_range = start..start + text.trim_matches(is_padding).len();
+        }
+        let args = self.lower_all(document, args);
+        let call = document.push_call(name, name_range.clone(), range.clone(), &args);
+        match tree.kind {
+            Syntax::Binary(Op::NotEqual, _) => document.push_call("not", name_range, range, &[call]),
+            _ => call,
+        }
+    }
+
+    fn lower_all(&self, document: &mut Document, trees: &[Expression]) -> Vec<u32> {
+        trees.iter().map(|tree| self.lower(document, tree)).collect()
+    }
+
+    fn lower_segment(&self, document: &mut Document, segment: &Segment) -> u32 {
+        match segment {
+            Segment::Name(name, range) => {
+                document.push_text(Kind::String, flag::VERBATIM | flag::PLAIN, self.of(range), name)
+            }
+            Segment::Index(index) => self.lower(document, index),
+            Segment::All(range) => document.push_call("(all)", self.of(range), self.of(range), &[]),
+        }
+    }
+}
+
+fn function_of(operator: Op) -> &'static str {
+    match operator {
+        Op::Or => "or",
+        Op::And => "and",
+        Op::Equal | Op::NotEqual => "equal",
+        Op::Less => "less_than",
+        Op::LessOrEqual => "less_or_equal",
+        Op::Greater => "greater_than",
+        Op::GreaterOrEqual => "greater_or_equal",
+        Op::In => "(in)",
+        Op::Add => "(add)",
+        Op::Subtract => "difference",
+        Op::Multiply => "product",
+        Op::Divide => "quotient",
+        Op::Remainder => "remainder",
+    }
+}

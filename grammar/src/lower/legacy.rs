@@ -1,0 +1,193 @@
+//! Lowers the constraints, node filters and conditions of Simple Profile.
+
+use std::ops::Range;
+
+use crate::check::Checker;
+use crate::keynames::{Legacy, Referent};
+use crate::yaml::{Kind, flag};
+use crate::{Code, Diagnostic, is_near_miss};
+
+#[rustfmt::skip]
+const OPERATORS: [&str; 12] = [
+    "equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal", "in_range", "valid_values", "length",
+    "min_length", "max_length", "pattern", "schema",
+];
+
+impl Checker<'_> {
+    pub(crate) fn lower_legacy(&mut self, id: u32, language: Legacy) -> u32 {
+        let range = self.node(id).range();
+        let clauses = match language {
+            Legacy::Constraints => {
+                if self.node(id).kind() == Kind::Map {
+                    let message = "`constraints` needs a list, but this is a map";
+                    let diagnostic = Diagnostic::new(Code::NonstandardShape, self.node(id).span(), message);
+                    self.diagnostics.push(diagnostic.help("start each constraint with `- `"));
+                }
+                self.constraints(id, "value", &[])
+            }
+            Legacy::NodeFilter => self.node_filter(id, None),
+            Legacy::Conditions => {
+                let this = self.word("SELF", range.clone());
+                self.conditions(id, &[this])
+            }
+            Legacy::Preconditions => self.items(id).into_iter().flat_map(|item| self.precondition(item)).collect(),
+        };
+        self.call("(all_of)", range, &clauses)
+    }
+
+    fn word(&mut self, text: &str, range: Range<usize>) -> u32 {
+        self.document.push_text(Kind::String, flag::VERBATIM, range, text)
+    }
+
+    fn call(&mut self, name: &str, range: Range<usize>, args: &[u32]) -> u32 {
+        self.document.push_call(name, range.clone(), range, args)
+    }
+
+    fn items(&self, id: u32) -> Vec<u32> {
+        self.node(id).one_or_many().map(|item| item.id).collect()
+    }
+
+    /// The entries of a map, or of a list of maps. Anything else in their place is reported.
+    fn clauses(&mut self, id: u32, wanted: &str) -> Vec<(u32, u32)> {
+        for item in self.items(id) {
+            let item = self.node(item);
+            if !matches!(item.kind(), Kind::Map | Kind::Invalid) {
+                let message = format!("this should be {wanted}, but it is {}", item.describe());
+                self.diagnostics.push(Diagnostic::new(Code::WrongShape, item.span(), message));
+            }
+        }
+        self.node(id).named_items().map(|(key, value)| (key.id, value.id)).collect()
+    }
+
+    /// One call for each constraint, on the value that the function `subject` gives.
+    fn constraints(&mut self, id: u32, subject: &str, subject_args: &[u32]) -> Vec<u32> {
+        let clauses = self.clauses(id, "a constraint, such as `less_than: 5`");
+        clauses.into_iter().filter_map(|(key, value)| self.constraint(key, value, subject, subject_args)).collect()
+    }
+
+    fn constraint(&mut self, key: u32, value: u32, subject: &str, subject_args: &[u32]) -> Option<u32> {
+        let (key, bound) = (self.node(key), self.node(value));
+        let (name_range, range) = (key.range(), key.range().start..bound.range().end.max(key.range().end));
+        let Some(operator) = OPERATORS.into_iter().find(|operator| *operator == key.text()) else {
+            let is_slip = OPERATORS.iter().any(|operator| is_near_miss(key.text(), operator));
+            let diagnostic =
+                Diagnostic::new(Code::UnknownKeyname, key.span(), format!("`{}` is not a constraint", key.text()))
+                    .note(format!("the constraints are `{}`", OPERATORS.join("`, `")));
+            self.diagnostics.push(diagnostic.suggest(key.text(), OPERATORS).error_if(is_slip));
+            return None;
+        };
+        let subject_range = subject_args.last().map_or(name_range.clone(), |&name| self.node(name).range());
+        let mut subject = self.call(subject, subject_range, subject_args);
+        let function = match operator {
+            "schema" => return None,
+            "in_range" => "(in_range)",
+            "pattern" => "(pattern)",
+            "length" => "equal",
+            "min_length" => "greater_or_equal",
+            "max_length" => "less_or_equal",
+            same => same,
+        };
+        if operator.ends_with("length") {
+            subject = self.call("length", name_range.clone(), &[subject]);
+        }
+        Some(self.document.push_call(function, name_range, range, &[subject, value]))
+    }
+
+    /// Constraints, or a bare value that the subject must equal.
+    fn constraints_or_value(&mut self, name: u32, id: u32, subject: &str, subject_args: &[u32]) -> Vec<u32> {
+        let node = self.node(id);
+        if node.one_or_many().all(|item| item.kind() == Kind::Map && item.call().is_none()) {
+            return self.constraints(id, subject, subject_args);
+        }
+        let range = self.node(name).range().start..node.range().end;
+        let subject = self.call(subject, self.node(name).range(), subject_args);
+        vec![self.call("equal", range, &[subject, id])]
+    }
+
+    /// The filter of a node, or of its capability of that name or type.
+    fn node_filter(&mut self, id: u32, capability: Option<u32>) -> Vec<u32> {
+        let mut calls = Vec::new();
+        for (key, value) in self.clauses(id, "a map with `properties` or `capabilities`") {
+            match self.node(key).text() {
+                "properties" => {
+                    for (name, constraints) in self.clauses(value, "a property with its constraints") {
+                        let path: Vec<u32> = capability.into_iter().chain([name]).collect();
+                        calls.extend(self.constraints_or_value(name, constraints, "(candidate)", &path));
+                    }
+                }
+                "capabilities" if capability.is_none() => {
+                    for (name, filter) in self.clauses(value, "a capability with its filter") {
+                        self.mention(name, Referent::Capability);
+                        calls.extend(self.node_filter(filter, Some(name)));
+                    }
+                }
+                other => {
+                    let message = format!("`{other}` is not a keyname of a node filter");
+                    let diagnostic = Diagnostic::new(Code::UnknownKeyname, self.node(key).span(), message);
+                    let diagnostic = diagnostic.suggest(other, ["properties", "capabilities"]);
+                    let is_slip = diagnostic.fix.is_some();
+                    self.diagnostics.push(diagnostic.error_if(is_slip));
+                }
+            }
+        }
+        calls
+    }
+
+    /// Condition clauses on the attributes of the entity that `path` leads to.
+    fn conditions(&mut self, id: u32, path: &[u32]) -> Vec<u32> {
+        let node = self.node(id);
+        if node.named_items().next().is_none() || node.entries().any(|(key, _)| is_metric_keyname(key.text())) {
+            let inner = node.get("constraint").filter(|inner| inner.kind() == Kind::List).map(|inner| inner.id);
+            // The standard gives such a condition no subject, so it goes to the orchestrator as it is.
+            return match inner {
+                Some(inner) => self.conditions(inner, path),
+                None => vec![self.call("(opaque)", self.node(id).range(), &[id])],
+            };
+        }
+        let mut calls = Vec::new();
+        for (key, value) in self.clauses(id, "a condition") {
+            let range = self.node(key).range().start..self.node(value).range().end;
+            match self.node(key).text() {
+                "and" | "assert" => {
+                    let inner = self.conditions(value, path);
+                    calls.push(self.call("(all_of)", range, &inner));
+                }
+                operator @ ("or" | "not") => {
+                    // `not` holds when its clauses do not all hold.
+                    let is_not = operator == "not";
+                    let inner = self.conditions(value, path);
+                    let joined = self.call(if is_not { "(all_of)" } else { "(any_of)" }, range.clone(), &inner);
+                    calls.push(if is_not { self.call("not", range, &[joined]) } else { joined });
+                }
+                operator if OPERATORS.contains(&operator) => calls.push(self.call("(opaque)", range, &[id])),
+                _ => {
+                    let inner = self.constraints_or_value(key, value, "get_attribute", &[path, &[key]].concat());
+                    calls.push(self.call("(all_of)", range, &inner));
+                }
+            }
+        }
+        calls
+    }
+
+    fn precondition(&mut self, id: u32) -> Vec<u32> {
+        let node = self.node(id);
+        let [target, requirement, condition] =
+            ["target", "target_relationship", "condition"].map(|name| node.get(name).map(|value| value.id));
+        let Some(target) = target else {
+            self.diagnostics.push(Diagnostic::new(Code::MissingKeyname, node.span(), "a precondition needs `target`"));
+            return Vec::new();
+        };
+        let mut path = vec![target];
+        if let Some(requirement) = requirement {
+            path.extend([self.word("RELATIONSHIP", self.node(requirement).range()), requirement]);
+        }
+        condition.map_or_else(Vec::new, |condition| self.conditions(condition, &path))
+    }
+}
+
+fn is_metric_keyname(name: &str) -> bool {
+    matches!(
+        name,
+        "constraint" | "period" | "evaluations" | "method" | "granularity" | "threshold" | "comparison_operator"
+    )
+}

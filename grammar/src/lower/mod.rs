@@ -1,0 +1,9 @@
+//! Lowers the small languages to the calls of TOSCA 2.0, inside the tree and with their own spans.
+//!
+//! Calls that TOSCA lacks have a name in parentheses, which no file can spell.
+
+mod expressions;
+mod legacy;
+mod unquoted;
+
+pub(crate) use unquoted::parse_with_unquoted_expressions;
