@@ -127,7 +127,12 @@ impl Graph {
         &self.outgoing[node]
     }
 
-    /// Those of one requirement, by index.
+    /// Every relationship, then every open requirement.
+    pub fn all_links(&self) -> impl Iterator<Item = Entity> {
+        links(&self.ir)
+    }
+
+    /// A node's relationships and open requirements of one name, by index.
     pub fn links(&self, node: usize, requirement: &str) -> &[Entity] {
         let all = self.outgoing(node);
         let start = all.partition_point(|link| self.requirement(*link).0 < requirement);

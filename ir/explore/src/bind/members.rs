@@ -88,7 +88,7 @@ impl<'g> Scope<'_, 'g> {
             failure.error.help = route.map(|route| format!("did you mean `{route}.{name}`?"));
             if let (Some((_, known)), Some(_)) = (&mut failure.lookup, node) {
                 let keynames = ["properties", "attributes", "capabilities", "interfaces", "artifacts", "requirements"];
-                known.extend(keynames.into_iter().filter(|it| strsim::osa_distance(it, name) <= 3).map(Text::from));
+                known.extend(scarpia_grammar::nearest(name, keynames).map(Text::from));
             }
             failure
         })

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use scarpia_grammar::expression::{self, Expression, Kind, SyntaxError};
+use scarpia_grammar::nearest;
 use scarpia_ir::{Builtin, Expr, Schema, Text, Value, Variable};
 
 use crate::{Entity, Reader};
@@ -88,17 +89,8 @@ pub fn suggest<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Opti
     let mut known: Vec<&str> = known.into_iter().collect();
     known.sort_unstable();
     known.dedup();
-    let (lower, limit) = (name.to_lowercase(), name.len().div_ceil(3).min(4));
-    let distance = |other: &str| {
-        let other = other.to_lowercase();
-        let is_last_part = other.strip_suffix(&lower).is_some_and(|start| start.ends_with(['.', ':', '/']));
-        let is_near = other.len().abs_diff(lower.len()) <= limit;
-        if is_last_part { Some(1) } else { is_near.then(|| strsim::osa_distance(&lower, &other)) }
-    };
-    match known.iter().filter_map(|other| Some((distance(other)?, other))).min() {
-        Some((distance, other)) if distance <= limit && distance < name.len() => {
-            Some(format!("did you mean `{other}`?"))
-        }
+    match nearest(name, known.iter().copied()) {
+        Some(meant) => Some(format!("did you mean `{meant}`?")),
         _ if (1..=12).contains(&known.len()) => Some(format!("expected one of `{}`", known.join("`, `"))),
         _ => None,
     }

@@ -103,7 +103,7 @@ impl<'g> Scope<'_, 'g> {
                     _ if !graph.instances(None, name).is_empty() => {
                         failure.help(format!("did you mean `nodes.{name}`, or the string \"{name}\"?"))
                     }
-                    _ if strsim::osa_distance(name, "self") > 1 && strsim::osa_distance(name, "nodes") > 1 => failure
+                    _ if scarpia_grammar::nearest(name, ["self", "nodes", "inputs", "outputs"]).is_none() => failure
                         .help(format!(
                             "a path starts at `self`, `nodes`, `inputs` or `outputs`; a string needs quotes: \"{name}\""
                         )),

@@ -1,0 +1,76 @@
+//! The formats that other programs lay out: DOT and Mermaid.
+
+use std::fmt::Write;
+
+use super::{EdgeKind, edges};
+use crate::show::visible;
+use crate::{Graph, Reader};
+
+/// Graphviz reads backslashes and HTML entities in a label.
+fn dot_label(text: &str) -> String {
+    visible(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}
+
+/// Backslashes are doubled first, so that two ids never get the same name.
+fn dot_name(id: &str) -> String {
+    visible(&id.replace('\\', "\\\\")).replace('"', "\\\"")
+}
+
+pub fn dot(graph: &Graph) -> String {
+    let nodes = &graph.ir().nodes;
+    let mut out = String::from("digraph service {\n  rankdir=LR;\n");
+    out.push_str("  node [shape=box, style=rounded, fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n");
+    for node in nodes {
+        let _ = writeln!(
+            out,
+            "  \"{}\" [label=\"{}\\n{}\"];",
+            dot_name(&node.id),
+            dot_label(&node.id),
+            dot_label(&node.type_id)
+        );
+    }
+    for edge in edges(&Reader::new(graph)) {
+        let style = match edge.kind {
+            EdgeKind::Relationship => "",
+            EdgeKind::Candidate => ", style=dashed",
+            EdgeKind::Reads => ", style=dotted",
+            EdgeKind::Contains => ", style=bold, arrowhead=none",
+        };
+        let (from, to) = (dot_name(&nodes[edge.from].id), dot_name(&nodes[edge.to].id));
+        let _ = writeln!(out, "  \"{from}\" -> \"{to}\" [label=\"{}\"{style}];", dot_label(edge.label));
+    }
+    out + "}\n"
+}
+
+/// Mermaid reads HTML, Markdown, icons and directives in a label, so all but a few characters go by their number.
+fn mermaid_label(text: &str) -> String {
+    let text = visible(text);
+    let mut out = String::new();
+    for (at, c) in text.char_indices() {
+        let is_inside_word =
+            || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+        if c.is_alphanumeric() || matches!(c, '[' | ']' | '/') || matches!(c, '_' | '-' | '.') && is_inside_word() {
+            out.push(c);
+        } else {
+            let _ = write!(out, "#{};", u32::from(c));
+        }
+    }
+    if out.is_empty() { "#32;".into() } else { out }
+}
+
+pub fn mermaid(graph: &Graph) -> String {
+    let mut out = String::from("flowchart LR\n");
+    for (at, node) in graph.ir().nodes.iter().enumerate() {
+        let _ = writeln!(out, "  n{at}[\"{}<br>{}\"]", mermaid_label(&node.id), mermaid_label(&node.type_id));
+    }
+    for edge in edges(&Reader::new(graph)) {
+        let arrow = match edge.kind {
+            EdgeKind::Relationship => "-->",
+            EdgeKind::Candidate => "-.-o",
+            EdgeKind::Reads => "-.->",
+            EdgeKind::Contains => "===",
+        };
+        let _ = writeln!(out, "  n{} {arrow}|\"{}\"| n{}", edge.from, mermaid_label(edge.label), edge.to);
+    }
+    out
+}

@@ -1,0 +1,312 @@
+//! The routes. One table drives the router, the check of parameters and the OpenAPI document.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+use scarpia_ir::Text;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{Problem, hex, openapi};
+use crate::bind::suggest;
+use crate::query::{Query, Window, derived_types, named_nodes};
+use crate::{Entity, Graph, Reader, picture, view};
+
+pub const DEFAULT_LIMIT: usize = 100;
+pub const MAX_LIMIT: usize = 1000;
+const QUERY_TIME: Duration = Duration::from_secs(10);
+const JSON: &str = "application/json";
+
+type Answer = Result<String, Problem>;
+
+pub struct Resource {
+    pub path: &'static str,
+    pub operation: &'static str,
+    pub summary: &'static str,
+    /// Each with its description.
+    pub filters: &'static [(&'static str, &'static str)],
+    pub is_list: bool,
+    pub media_type: &'static str,
+    pub schema: fn(&mut SchemaGenerator) -> Schema,
+    /// Also takes whether the revision is stale.
+    pub answer: fn(&Revision, bool, &Parameters) -> Answer,
+}
+
+const fn single<T: JsonSchema>(
+    path: &'static str,
+    operation: &'static str,
+    summary: &'static str,
+    answer: fn(&Revision, bool, &Parameters) -> Answer,
+) -> Resource {
+    let schema = SchemaGenerator::subschema_for::<T>;
+    Resource { path, operation, summary, filters: &[], is_list: false, media_type: JSON, schema, answer }
+}
+
+const fn list(filters: &'static [(&'static str, &'static str)], resource: Resource) -> Resource {
+    Resource { filters, is_list: true, ..resource }
+}
+
+pub static RESOURCES: &[Resource] = &[
+    list(
+        &[
+            ("type", "Nodes of this type, or of one derived from it."),
+            ("where", "An expression that must be true, in which `self` is the node."),
+            ("group", "Members of this group."),
+            ("dependents_of", "Nodes that depend on this node, or on an instance of this template."),
+            ("dependencies_of", "Nodes that this node, or an instance of this template, depends on."),
+            ("direct", "Count a dependency only if no other node stands between."),
+            ("select", "Give each node's id and the values of these expressions, and nothing else."),
+        ],
+        single::<List<view::Match>>("/v1/nodes", "listNodes", "Nodes, each after those that it depends on", nodes),
+    ),
+    single::<view::Node>("/v1/nodes/{id}", "getNode", "One node", node),
+    list(
+        &[
+            ("type", "Relationships of this type, or of one derived from it."),
+            ("source", "Those from this node, or from an instance of this template."),
+            ("target", "Those to this node, or to an instance of this template."),
+        ],
+        single::<List<view::Relationship>>(
+            "/v1/relationships",
+            "listRelationships",
+            "Relationships, then open requirements",
+            relationships,
+        ),
+    ),
+    list(
+        &[("kind", "`node`, `relationship`, `capability`, `interface`, `data`, `artifact`, `group` or `policy`.")],
+        single::<List<view::Type>>("/v1/types", "listTypes", "The types in use", types),
+    ),
+    list(&[], single::<List<view::Output>>("/v1/outputs", "listOutputs", "The service's outputs", outputs)),
+    single::<Status>("/v1/status", "getStatus", "What is being served", status),
+    single::<serde_json::Value>("/v1/openapi.json", "getOpenApi", "This document", |_, _, _| {
+        Ok(to_json(&openapi::document()))
+    }),
+    Resource {
+        media_type: "text/html; charset=utf-8",
+        ..single::<String>("/", "getPage", "The graph as a page", page)
+    },
+];
+
+/// One graph, with what is worked out from it once.
+pub struct Revision {
+    graph: Graph,
+    title: String,
+    /// A digest of what the lists hold, in order. A cursor is a position, and is good for as long as this is the same.
+    order: String,
+    page: OnceLock<String>,
+}
+
+impl Revision {
+    pub fn new(graph: Graph, title: &str) -> Self {
+        let ir = graph.ir();
+        let entities = (0..ir.nodes.len()).map(Entity::Node).chain(graph.all_links()).map(|entity| graph.id(entity));
+        let names =
+            entities.chain(kinds(&graph).into_iter().flat_map(|(_, types)| types.keys())).chain(ir.outputs.keys());
+        let digest = names.fold(Sha256::new(), |digest, name| digest.chain_update(name.as_str()).chain_update([0]));
+        Self { order: hex(&digest.finalize()[..6]), graph, title: title.into(), page: OnceLock::new() }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+}
+
+/// The parameters of one request, from its path and its query.
+pub struct Parameters(Vec<(String, String)>);
+
+fn bad_request(detail: String, help: Option<String>) -> Problem {
+    Problem::new(StatusCode::BAD_REQUEST, [Some(detail), help].into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+impl Resource {
+    pub fn parameters(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let paging = [("limit", "The most items to give."), ("cursor", "The `cursor` of the page before.")];
+        self.filters.iter().copied().chain(paging.into_iter().filter(|_| self.is_list))
+    }
+}
+
+impl Parameters {
+    /// A misspelled filter is an error, since leaving it out would give a wrong answer.
+    pub fn new(
+        resource: &Resource,
+        path: Vec<(String, String)>,
+        query: Vec<(String, String)>,
+    ) -> Result<Self, Problem> {
+        let known = || resource.parameters().map(|(name, _)| name);
+        let mut seen = std::collections::BTreeSet::new();
+        for (name, _) in query.iter().filter(|_| resource.media_type == JSON) {
+            if !known().any(|known| known == name) {
+                return Err(bad_request(
+                    format!("{} has no parameter `{name}`", resource.path),
+                    suggest(name, known()),
+                ));
+            }
+            if !seen.insert(name) && name != "select" {
+                return Err(bad_request(format!("`{name}` is given twice"), None));
+            }
+        }
+        Ok(Self([path, query].concat()))
+    }
+
+    fn all(&self, name: &str) -> impl Iterator<Item = String> {
+        self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.clone())
+    }
+
+    fn get(&self, name: &str) -> Option<String> {
+        self.all(name).next()
+    }
+
+    /// Where the page starts, and how long it is.
+    fn window(&self, revision: &Revision) -> Result<(usize, usize), Problem> {
+        let limit =
+            self.get("limit").map_or(Some(DEFAULT_LIMIT), |limit| limit.parse().ok().filter(|limit| *limit > 0));
+        let limit = limit.ok_or_else(|| bad_request("`limit` is a whole number from 1".into(), None))?.min(MAX_LIMIT);
+        let Some(cursor) = self.get("cursor") else { return Ok((0, limit)) };
+        let parts = cursor.split_once('-').and_then(|(order, start)| Some((order, start.parse().ok()?)));
+        match parts.filter(|(order, _)| order.len() == revision.order.len()) {
+            Some((order, start)) if order == revision.order => Ok((start, limit)),
+            Some(_) => {
+                Err(Problem::new(StatusCode::GONE, "the graph has changed since this cursor was made; start again"))
+            }
+            None => Err(bad_request("this is not a cursor that the server gave".into(), None)),
+        }
+    }
+}
+
+/// One page of a list.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "{T}List")]
+struct List<T> {
+    items: Vec<T>,
+    /// Present if there is more. Send it as `cursor`, with the same filters.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cursor: Option<String>,
+}
+
+/// What is being served.
+#[derive(Serialize, JsonSchema)]
+struct Status {
+    /// The digest of the IR. It does not cover a snapshot's state.
+    digest: Option<Text>,
+    nodes: usize,
+    /// The files have changed and now have errors, so this is the last good graph.
+    stale: bool,
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default() + "\n"
+}
+
+fn page_of<T: Serialize>(revision: &Revision, items: Vec<T>, next: Option<usize>) -> Answer {
+    Ok(to_json(&List { items, cursor: next.map(|next| format!("{}-{next}", revision.order)) }))
+}
+
+/// `view` gives `None` for what the filters leave out.
+fn paged<E, T: Serialize>(
+    revision: &Revision,
+    parameters: &Parameters,
+    all: impl Iterator<Item = E>,
+    mut view: impl FnMut(E) -> Option<T>,
+) -> Answer {
+    let (start, limit) = parameters.window(revision)?;
+    let mut matches = all.enumerate().skip(start).filter_map(|(at, entry)| Some((at, view(entry)?)));
+    let items = matches.by_ref().take(limit).map(|(_, item)| item).collect();
+    page_of(revision, items, matches.next().map(|(at, _)| at))
+}
+
+fn nodes(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+    let direct = parameters.get("direct").map_or(Ok(false), |direct| direct.parse());
+    let query = Query {
+        type_name: parameters.get("type"),
+        group: parameters.get("group"),
+        dependents_of: parameters.get("dependents_of"),
+        dependencies_of: parameters.get("dependencies_of"),
+        direct: direct.map_err(|_| bad_request("`direct` is `true` or `false`".into(), None))?,
+        condition: parameters.get("where"),
+        select: parameters.all("select").collect(),
+    };
+    let ((start, limit), mut reader) = (parameters.window(revision)?, Reader::new(&revision.graph));
+    let answer =
+        query.run(&mut reader, Window { start, limit: Some(limit), deadline: Some(Instant::now() + QUERY_TIME) })?;
+    page_of(
+        revision,
+        answer.rows.iter().map(|row| view::matched(&mut reader, row, &query.select)).collect(),
+        answer.next,
+    )
+}
+
+fn node(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+    let (graph, id) = (&revision.graph, parameters.get("id").unwrap_or_default());
+    let Some(at) = graph.node_position(&id) else {
+        let first = graph.instances(None, &id).first().map(|at| graph.id(Entity::Node(*at)));
+        let help = first.map(|first| format!("; the first node of that template is `{first}`")).unwrap_or_default();
+        return Err(Problem::new(StatusCode::NOT_FOUND, format!("there is no node `{id}`{help}")));
+    };
+    Ok(to_json(&view::node(&mut Reader::new(graph), at)))
+}
+
+fn relationships(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+    let (graph, mut reader) = (&revision.graph, Reader::new(&revision.graph));
+    let types = parameters.get("type").map(|name| derived_types(&graph.ir().types.relationship, &name)).transpose()?;
+    let end = |end: &'static str| {
+        let nodes = parameters.get(end).map(|name| named_nodes(graph, end, &name)).transpose();
+        nodes.map(|nodes| nodes.map(rustc_hash::FxHashSet::from_iter))
+    };
+    let ends = [end("source")?, end("target")?];
+    paged(revision, parameters, graph.all_links(), |link| {
+        let nodes = [graph.source(link), reader.target(link).and_then(|(id, _)| graph.node_position(id))];
+        let ends_fit = ends
+            .iter()
+            .zip(nodes)
+            .all(|(end, node)| end.as_ref().is_none_or(|end| node.is_some_and(|it| end.contains(&it))));
+        let type_fits = types.as_ref().is_none_or(|types| graph.type_id(link).is_some_and(|id| types.contains(id)));
+        if ends_fit && type_fits { view::relationship(&mut reader, link) } else { None }
+    })
+}
+
+fn kinds(graph: &Graph) -> [(&'static str, &scarpia_ir::Map<scarpia_ir::Type>); 8] {
+    let types = &graph.ir().types;
+    [
+        ("node", &types.node),
+        ("relationship", &types.relationship),
+        ("capability", &types.capability),
+        ("interface", &types.interface),
+        ("data", &types.data),
+        ("artifact", &types.artifact),
+        ("group", &types.group),
+        ("policy", &types.policy),
+    ]
+}
+
+fn types(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+    let (kinds, wanted) = (kinds(&revision.graph), parameters.get("kind"));
+    if let Some(wanted) = wanted.as_deref().filter(|wanted| kinds.iter().all(|(kind, _)| kind != wanted)) {
+        return Err(bad_request(
+            format!("`{wanted}` is not a kind of type"),
+            suggest(wanted, kinds.map(|(kind, _)| kind)),
+        ));
+    }
+    let all = kinds.into_iter().flat_map(|(kind, types)| types.iter().map(move |(id, declared)| (kind, id, declared)));
+    paged(revision, parameters, all, |(kind, id, declared)| {
+        wanted.as_ref().is_none_or(|wanted| wanted == kind).then(|| view::type_of(&revision.graph, kind, id, declared))
+    })
+}
+
+fn outputs(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+    let mut reader = Reader::new(&revision.graph);
+    paged(revision, parameters, revision.graph.ir().outputs.iter(), |(name, slot)| {
+        Some(view::output(&mut reader, name, slot))
+    })
+}
+
+fn status(revision: &Revision, stale: bool, _: &Parameters) -> Answer {
+    let ir = revision.graph.ir();
+    Ok(to_json(&Status { digest: ir.manifest.digest.clone(), nodes: ir.nodes.len(), stale }))
+}
+
+fn page(revision: &Revision, _: bool, _: &Parameters) -> Answer {
+    Ok(revision.page.get_or_init(|| picture::html(&revision.graph, &revision.title)).clone())
+}

@@ -1,0 +1,334 @@
+//! What queries, the HTTP API and the page show of a graph, with present values in place of expressions.
+//!
+//! Invariant: nothing of the IR is passed on whole, and every value comes through the [`Reader`], so no secret leaves.
+
+use std::collections::BTreeMap;
+
+use scarpia_ir::{self as ir, EvalError, Map, Mutability, OpenReason, Text, Value};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::query::Row;
+use crate::show::Speller;
+use crate::{Entity, Found, Graph, Owner, Part, Reader};
+
+/// Declares structs whose fields after `..` are left out when they are empty.
+macro_rules! views {
+    ($($(#[$meta:meta])* $name:ident {
+        $($(#[$always_meta:meta])* $always:ident: $always_type:ty,)*
+        ..
+        $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
+    })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+        pub struct $name {
+            $($(#[$always_meta])* pub $always: $always_type,)*
+            $($(#[$field_meta])* #[serde(default, skip_serializing_if = "is_empty")] pub $field: $type,)*
+        }
+    )*};
+}
+
+fn is_empty<T: Default + PartialEq>(field: &T) -> bool {
+    *field == T::default()
+}
+
+views! {
+    /// A property, attribute or output. With none of `value`, `sensitive`, `unknown` and `error`, it is unset.
+    Slot {
+        #[serde(rename = "type")]
+        type_id: Text,
+        ..
+        mutability: Option<Mutability>,
+        /// The present value: what was observed, or else what the template says.
+        value: Option<Value>,
+        /// The value derives from a secret, and is never shown.
+        sensitive: bool,
+        /// The value needs something that only run time has, such as an open input.
+        unknown: bool,
+        /// Why the value cannot be computed.
+        error: Option<String>,
+        /// For people: what the value is computed from.
+        expression: Option<String>,
+    }
+
+    /// A capability or an interface.
+    Facet {
+        ..
+        #[serde(rename = "type")]
+        type_id: Option<Text>,
+        properties: Map<Slot>,
+        attributes: Map<Slot>,
+        /// Of an interface: the names of its operations.
+        operations: Vec<Text>,
+    }
+
+    /// A file that belongs to a node.
+    Artifact {
+        file: Text,
+        ..
+        digest: Option<Text>,
+        version: Option<Text>,
+    }
+
+    /// What an entity does on an event, as text for people. The IR has the exact form.
+    Handler {
+        event: String,
+        action: Vec<String>,
+        concurrency: ir::Concurrency,
+        ..
+        condition: Option<String>,
+        on_failure: Vec<String>,
+    }
+
+    /// What nodes and relationships both have.
+    Contents {
+        ..
+        /// The snapshot says that it does not exist.
+        missing: bool,
+        properties: Map<Slot>,
+        attributes: Map<Slot>,
+        interfaces: Map<Facet>,
+        handlers: Map<Handler>,
+    }
+
+    /// One instance of a node template.
+    Node {
+        id: Text,
+        template: Text,
+        index: u64,
+        #[serde(rename = "type")]
+        type_id: Text,
+        /// The nodes that must exist first.
+        depends_on: Vec<Text>,
+        #[serde(flatten)]
+        contents: Contents,
+        ..
+        /// The substituted node that this one is a part of.
+        parent: Option<Text>,
+        description: Option<Text>,
+        metadata: Map<Value>,
+        capabilities: Map<Facet>,
+        artifacts: Map<Artifact>,
+    }
+
+    /// A node's id, and the value of each selected expression under the expression's text.
+    Selection {
+        id: Text,
+        #[serde(flatten)]
+        values: BTreeMap<String, Value>,
+        ..
+    }
+
+    /// A relationship, or a requirement that only run time can fulfil.
+    Relationship {
+        id: Text,
+        source: Text,
+        requirement: Text,
+        #[serde(flatten)]
+        contents: Contents,
+        ..
+        /// An open requirement has none until a snapshot names one.
+        target: Option<Text>,
+        capability: Option<Text>,
+        #[serde(rename = "type")]
+        type_id: Option<Text>,
+        /// Whether the source runs on the target.
+        hosting: bool,
+        /// Of an open requirement: why it is open.
+        open: Option<OpenReason>,
+        /// Of an open requirement: the nodes that may fulfil it.
+        candidates: Vec<Text>,
+    }
+
+    /// An output of the service.
+    Output {
+        name: Text,
+        #[serde(flatten)]
+        slot: Slot,
+        ..
+        description: Option<Text>,
+    }
+
+    /// A property or attribute, as a type declares it.
+    Definition {
+        #[serde(rename = "type")]
+        type_id: Text,
+        ..
+        mutability: Option<Mutability>,
+        required: bool,
+        sensitive: bool,
+        description: Option<Text>,
+    }
+
+    /// A type, with all that it inherits.
+    Type {
+        id: Text,
+        /// `node`, `relationship`, `capability`, `interface`, `data`, `artifact`, `group` or `policy`.
+        kind: Text,
+        /// The parent first.
+        ancestors: Vec<Text>,
+        ..
+        profile: Option<Text>,
+        version: Option<Text>,
+        description: Option<Text>,
+        properties: Map<Definition>,
+        attributes: Map<Definition>,
+        /// The type of each capability.
+        capabilities: Map<Text>,
+        /// The type of each interface.
+        interfaces: Map<Text>,
+        requirements: Map<ir::RequirementDefinition>,
+        /// The payload of each event.
+        events: Map<Map<Definition>>,
+    }
+}
+
+/// A node in the answer to a query: whole, unless the query selects values.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Match {
+    Whole(Box<Node>),
+    Selected(Selection),
+}
+
+fn map<A, B>(entries: &Map<A>, mut convert: impl FnMut(&Text, &A) -> B) -> Map<B> {
+    entries.iter().map(|(name, entry)| (name.clone(), convert(name, entry))).collect()
+}
+
+fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Found<'g>) -> Slot {
+    let blank = Slot { type_id: found.slot.type_id.clone(), mutability: found.slot.mutability, ..Slot::default() };
+    let expr = found.slot.expr.as_ref();
+    if reader.graph().is_sensitive(found.slot) || expr.is_some_and(|expr| reader.reads_secret(expr)) {
+        return Slot { sensitive: true, ..blank };
+    }
+    let slot = Slot { expression: expr.map(|expr| Speller { reader, this }.expr(expr)), ..blank };
+    match reader.value(found) {
+        Ok(value) => Slot { value: Some(value).filter(|value| !value.is_null()), ..slot },
+        Err(EvalError::Unknown) => Slot { unknown: true, ..slot },
+        Err(fault) => Slot { error: Some(fault.to_string()), ..slot },
+    }
+}
+
+fn facet(reader: &mut Reader, owner: Owner, type_id: Option<&Text>) -> Facet {
+    let graph = reader.graph();
+    let Some(members) = graph.members(owner) else { return Facet::default() };
+    let mut slots = |declared: &Map<ir::Slot>, are_properties: bool| {
+        map(declared, |name, _| {
+            let found = if are_properties { reader.property(owner, name) } else { reader.attribute(owner, name) };
+            found.map(|found| slot(reader, graph.id(owner.entity), found)).unwrap_or_default()
+        })
+    };
+    let (properties, attributes) = (slots(members.properties, true), slots(members.attributes, false));
+    Facet { type_id: type_id.cloned(), properties, attributes, operations: Vec::new() }
+}
+
+fn contents(reader: &mut Reader, entity: Entity, handlers: &Map<ir::Handler>) -> Contents {
+    let graph = reader.graph();
+    let Facet { properties, attributes, .. } = facet(reader, Owner { entity, part: Part::Whole }, None);
+    let interfaces = map(graph.interfaces(entity), |name, interface| Facet {
+        operations: interface.operations.keys().cloned().collect(),
+        ..facet(reader, Owner { entity, part: Part::Interface(name) }, interface.type_id.as_ref())
+    });
+    let speller = Speller { reader, this: graph.id(entity) };
+    let lines =
+        |activities: &[ir::Activity]| activities.iter().flat_map(|activity| speller.activity(activity)).collect();
+    let handlers = map(handlers, |_, handler| Handler {
+        event: speller.event(&handler.event),
+        action: lines(&handler.action),
+        concurrency: handler.concurrency,
+        condition: handler.condition.as_ref().map(|condition| speller.expr(condition)),
+        on_failure: lines(&handler.on_failure),
+    });
+    Contents { missing: reader.is_missing(entity), properties, attributes, interfaces, handlers }
+}
+
+/// The node at that position in the document.
+pub fn node(reader: &mut Reader, at: usize) -> Node {
+    let (node, entity) = (&reader.graph().ir().nodes[at], Entity::Node(at));
+    Node {
+        id: node.id.clone(),
+        template: node.template.clone(),
+        index: node.index,
+        type_id: node.type_id.clone(),
+        depends_on: node.depends_on.clone(),
+        contents: contents(reader, entity, &node.handlers),
+        parent: node.parent.clone(),
+        description: node.description.clone(),
+        metadata: node.metadata.clone(),
+        capabilities: map(&node.capabilities, |name, capability| {
+            facet(reader, Owner { entity, part: Part::Capability(name) }, Some(&capability.type_id))
+        }),
+        artifacts: map(&node.artifacts, |_, it| Artifact {
+            file: it.file.clone(),
+            digest: it.digest.clone(),
+            version: it.version.clone(),
+        }),
+    }
+}
+
+/// `select` is the query's list of expressions.
+pub fn matched(reader: &mut Reader, row: &Row, select: &[String]) -> Match {
+    if select.is_empty() {
+        return Match::Whole(Box::new(node(reader, row.node)));
+    }
+    let values = select.iter().cloned().zip(row.selected.iter().map(|(value, _)| value.clone())).collect();
+    Match::Selected(Selection { id: reader.graph().id(Entity::Node(row.node)).clone(), values })
+}
+
+/// `None` if the entity is neither a relationship nor an open requirement.
+pub fn relationship(reader: &mut Reader, link: Entity) -> Option<Relationship> {
+    let graph = reader.graph();
+    let (source, hosting, handlers, open) = match link {
+        Entity::Relationship(at) => {
+            graph.ir().relationships.get(at).map(|it| (&it.source, it.hosting, &it.handlers, None))?
+        }
+        Entity::Open(at) => {
+            graph.ir().open_requirements.get(at).map(|it| (&it.source, it.hosting, &it.handlers, Some(it)))?
+        }
+        _ => return None,
+    };
+    let target = reader.target(link);
+    Some(Relationship {
+        id: graph.id(link).clone(),
+        source: source.clone(),
+        requirement: graph.requirement(link).0.into(),
+        contents: contents(reader, link, handlers),
+        target: target.map(|(id, _)| id.clone()),
+        capability: target.and_then(|(_, capability)| capability.cloned()),
+        type_id: graph.type_id(link).cloned(),
+        hosting,
+        open: open.map(|open| open.reason),
+        candidates: open.iter().flat_map(|open| &open.candidates).map(|candidate| candidate.node.clone()).collect(),
+    })
+}
+
+pub fn output<'g>(reader: &mut Reader<'g>, name: &Text, declared: &'g ir::Slot) -> Output {
+    let slot = slot(reader, "", Found { slot: declared, observed: None });
+    Output { name: name.clone(), slot, description: declared.description.clone() }
+}
+
+pub fn type_of(graph: &Graph, kind: &str, id: &Text, declared: &ir::Type) -> Type {
+    let definitions = |definitions: &Map<ir::Definition>| {
+        map(definitions, |_, it| Definition {
+            type_id: it.type_id.clone(),
+            mutability: it.mutability,
+            required: it.required,
+            sensitive: graph.is_secret(it),
+            description: it.description.clone(),
+        })
+    };
+    Type {
+        id: id.clone(),
+        kind: kind.into(),
+        ancestors: declared.ancestors.clone(),
+        profile: declared.profile.clone(),
+        version: declared.version.clone(),
+        description: declared.description.clone(),
+        properties: definitions(&declared.properties),
+        attributes: definitions(&declared.attributes),
+        capabilities: map(&declared.capabilities, |_, capability| capability.type_id.clone()),
+        interfaces: declared.interfaces.clone(),
+        requirements: declared.requirements.clone(),
+        events: map(&declared.events, |_, event| definitions(&event.payload)),
+    }
+}

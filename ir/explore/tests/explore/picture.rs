@@ -1,0 +1,43 @@
+//! The three formats, as text. `.ci/check-page` gives them to the programs that read them.
+
+use scarpia_explore::picture::{dot, html, mermaid};
+use serde_json::json;
+
+use crate::support::{SECRET, graph, shop};
+
+#[test]
+fn every_kind_of_edge_is_drawn_once() {
+    let text = dot(&shop());
+    let edges: Vec<_> =
+        text.lines().map(str::trim).filter(|line| line.starts_with("\"worker") && line.contains("->")).collect();
+    assert_eq!(
+        edges[..4],
+        [
+            r#""worker[0]" -> "db[0]" [label="cache", style=dashed];"#,
+            r#""worker[0]" -> "db[0]" [label="database"];"#,
+            r#""worker[1]" -> "db[0]" [label="cache"];"#,
+            r#""worker[1]" -> "db[0]" [label="database"];"#,
+        ]
+    );
+    assert!(mermaid(&shop()).contains("  n1[\"db[0]<br>Database\"]\n"));
+    assert!(mermaid(&shop()).contains("  n1 -->|\"host\"| n0\n"));
+}
+
+#[test]
+fn text_stays_text() {
+    let name = "</script><b>\"&lt;\\N\n`%%";
+    let graph =
+        graph(json!({ "nodes": [{ "id": name, "template": name, "index": 0, "type": "T", "description": name }] }));
+    assert!(dot(&graph).contains(r#"[label="</script><b>\"&amp;lt;\\N\\n`%%\nT"];"#));
+    assert!(mermaid(&graph).contains("n0[\"#60;/script#62;#60;b#62;#34;#38;lt#59;#92;N#92;n#96;#37;#37;<br>T\"]"));
+    let page = html(&graph, name);
+    assert_eq!(page.matches("</script>").count(), 2);
+    assert!(!page.contains("<b>"));
+}
+
+#[test]
+fn the_page_has_present_values_and_no_secret() {
+    let page = html(&shop(), "shop");
+    assert!(page.contains("postgres://10.0.0.7") && page.contains("8 GiB"));
+    assert!(!page.contains(SECRET));
+}
