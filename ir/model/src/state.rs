@@ -39,6 +39,9 @@ wire! {
         /// Of an `old:` instance: it, or an end of it, has a successor, so it can only be deleted. The number
         /// counts the runs that left such instances behind: those with one number belong together.
         retired: Option<u64>,
+        /// With `applied`: for an id in that definition, the key of the instance that it means, which may be gone.
+        /// An id that is not listed means the instance that retired with this one or next, or else the present one.
+        bound: Map<Text>,
         /// Present while its creation is unfinished: what has succeeded, as `INTERFACE.OPERATION` or `handlers.NAME`.
         creating: Option<Vec<Text>>,
         /// Present while its deletion is unfinished: what has succeeded, in the same form.

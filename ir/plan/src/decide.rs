@@ -8,10 +8,10 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use scarpia_ir::{EventKind, Expr, Handler, Mutability, OpenRequirement, Ref, Text};
+use scarpia_ir::{EventKind, Expr, Handler, Mutability, OpenRequirement, Ref, Relationship, Text};
 
 use crate::diff::{Diff, definition, diff, text};
-use crate::graph::{Cell, Instance, Key, Role, type_key};
+use crate::graph::{Cell, Graph, Instance, Key, Role, type_key};
 use crate::lifecycle::{InterfaceTypes, Invocation};
 use crate::same::options;
 use crate::world::{Life, Side, World};
@@ -222,24 +222,17 @@ impl<'a> Decisions<'a> {
         if let (Some(source), Some(target)) = (new.source, new.target) {
             return lost("target", target).or_else(|| lost("source", source));
         }
-        let open = self.open.get(new.id.as_str()).into_iter().flat_map(|sides| &sides[1]).filter(|it| it.hosting);
-        let mut hosts = world.new.hosts(at).chain(open.filter_map(|it| fulfiller(world, Side::New, it)));
-        hosts.find_map(|host| lost("host", host)).or_else(|| {
-            let was: BTreeSet<_> = world.old.hosts(before).map(|host| world.old.instances[host].id).collect();
-            let is: BTreeSet<_> = world.new.hosts(at).map(|host| world.new.instances[host].id).collect();
-            let was_open =
-                self.open.get(new.id.as_str()).is_some_and(|sides| sides.iter().flatten().any(|it| it.hosting));
-            // Its link to a host has retired, and none has taken its place: the host has a successor.
-            let links = world.old.outgoing.of(before).iter().map(|&link| &world.old.instances[link]);
-            let mut links =
-                links.filter(|it| !it.is_missing() && it.relationship().is_some_and(|it| it.hosting)).peekable();
-            let is_stranded = links.peek().is_some() && links.all(|it| it.retired().is_some());
-            match () {
-                _ if is_stranded => Some("its host was replaced".into()),
-                _ if was != is && !was_open => Some("it moves to another host".into()),
-                _ => None,
-            }
-        })
+        let open = self.open.get(new.id.as_str()).into_iter().flatten();
+        let was: BTreeSet<_> = hosting(&world.old, before).map(|(_, it)| &it.target).collect();
+        let is: BTreeSet<_> = hosting(&world.new, at).map(|(_, it)| &it.target).collect();
+        if was != is && !open.clone().flatten().any(|it| it.hosting) {
+            return Some("it moves to another host".into());
+        }
+        let found = open.skip(1).flatten().filter(|it| it.hosting).filter_map(|it| fulfiller(world, Side::New, it));
+        // Its link to a host has retired, and none has taken its place: the host has a successor.
+        let is_stranded = !was.is_empty() && hosting(&world.old, before).all(|(it, _)| it.retired().is_some());
+        let lost_host = world.new.hosts(at).chain(found).find_map(|host| lost("host", host));
+        lost_host.or_else(|| is_stranded.then(|| "its host was replaced".into()))
     }
 
     fn update(&self, before: usize, at: usize, mut diff: Diff<'a>) -> Verdict<'a> {
@@ -342,6 +335,12 @@ impl<'a> Decisions<'a> {
             }
         }
     }
+}
+
+/// The relationships by which a node runs on others.
+fn hosting<'g, 'a>(graph: &'g Graph<'a>, node: usize) -> impl Iterator<Item = (&'g Instance<'a>, &'a Relationship)> {
+    let links = graph.outgoing.of(node).iter().map(|&link| &graph.instances[link]);
+    links.filter_map(|link| Some((link, link.relationship().filter(|it| it.hosting)?)))
 }
 
 /// The node that the snapshot names as the target of an open requirement.

@@ -96,6 +96,11 @@ impl<'a> Instance<'a> {
         self.state.is_some_and(|state| state.missing)
     }
 
+    /// Whether it has the definition of an earlier revision.
+    pub fn is_behind(&self) -> bool {
+        self.state.is_some_and(|state| state.applied.is_some())
+    }
+
     pub fn retired(&self) -> Option<u64> {
         self.state.and_then(|state| state.retired)
     }
@@ -266,6 +271,8 @@ pub(crate) struct Graph<'a> {
     fulfilments: Option<&'a State>,
     current: FxHashMap<&'a str, usize>,
     retired: FxHashMap<&'a str, Vec<usize>>,
+    /// The instances that have an `old:` key, by that key.
+    keyed: FxHashMap<&'a str, usize>,
 }
 
 impl<'a> Graph<'a> {
@@ -281,13 +288,13 @@ impl<'a> Graph<'a> {
         let mut retired: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (key, entry) in state.into_iter().flatten().filter(|(key, _)| key.starts_with(OLD_PREFIX)) {
             let Some(def) = entry.applied.as_deref().and_then(applied_def) else { continue };
-            if entry.missing || current.contains_key(key.as_str()) {
+            if current.contains_key(key.as_str()) || entry.missing && matches!(def, Def::Node(_)) {
                 continue;
             }
             let instance = Instance { key: Some(key), ..Instance::new(def, ir, Some(entry)) };
             if entry.retired.is_some() {
                 retired.entry(instance.id).or_default().push(instances.len());
-            } else if current.get(instance.id.as_str()).is_none_or(|&at| instances[at].is_missing()) {
+            } else if !entry.missing && current.get(instance.id.as_str()).is_none_or(|&at| instances[at].is_missing()) {
                 current.insert(instance.id, instances.len());
             }
             instances.push(instance);
@@ -295,13 +302,15 @@ impl<'a> Graph<'a> {
         retired.values_mut().for_each(|all| all.sort_by_key(|&at| instances[at].retired()));
 
         let (outgoing, incoming) = Default::default();
-        let mut graph = Self { ir, instances, outgoing, incoming, fulfilments, current, retired };
+        let keyed = instances.iter().enumerate().filter_map(|(at, it)| Some((it.key?.as_str(), at))).collect();
+        let mut graph = Self { ir, instances, outgoing, incoming, fulfilments, current, retired, keyed };
         for at in 0..graph.instances.len() {
             let Some(relationship) = graph.instances[at].relationship() else { continue };
-            // A relationship retires with either end, so one that has not is between present instances.
-            let end = |id: &str| match graph.instances[at].retired() {
+            let it = &graph.instances[at];
+            let end = |id: &str| match it.key {
                 Some(_) => graph.seen_from(at, id),
-                None => graph.current(id),
+                // One that is still to be made has nothing to do with an instance that is on its way out.
+                None => graph.current(id).filter(|&end| !it.is_missing() || graph.instances[end].key.is_none()),
             };
             (graph.instances[at].source, graph.instances[at].target) =
                 (end(&relationship.source), end(&relationship.target));
@@ -328,9 +337,12 @@ impl<'a> Graph<'a> {
         if reader.id == id {
             return Some(from);
         }
+        if let Some(key) = reader.state.and_then(|state| state.bound.get(id)) {
+            return if key == id { self.current(id) } else { self.keyed.get(key.as_str()).copied() };
+        }
         let earlier = match reader.retired() {
             Some(run) => self.retired(id).iter().find(|&&at| self.instances[at].retired() >= Some(run)),
-            None => reader.state.and_then(|state| state.applied.as_ref()).and_then(|_| self.retired(id).last()),
+            None => self.retired(id).last().filter(|_| reader.is_behind()),
         };
         earlier.copied().or_else(|| self.current(id))
     }

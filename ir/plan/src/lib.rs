@@ -18,6 +18,8 @@ mod same;
 mod schedule;
 mod shape;
 mod step;
+#[cfg(test)]
+mod tests;
 mod text;
 mod world;
 

@@ -28,12 +28,8 @@ fn old_dependents(decisions: &Decisions<'_>) -> Lists {
     let (world, old) = (&decisions.world, &decisions.world.old);
     let mut pairs = Vec::new();
     for (at, it) in old.instances.iter().enumerate().filter(|(_, it)| !it.is_missing()) {
-        for id in it.node().into_iter().flat_map(|node| &node.depends_on) {
-            // Until its update is through, a node may still use an instance that has been replaced.
-            let present = if it.retired().is_some() { old.seen_from(at, id) } else { old.current(id) };
-            let replaced = old.retired(id).iter().copied().filter(|_| it.retired().is_none());
-            pairs.extend(present.into_iter().chain(replaced).map(|needed| (needed, at)));
-        }
+        let needs = it.node().into_iter().flat_map(|node| &node.depends_on);
+        pairs.extend(needs.filter_map(|id| Some((old.seen_from(at, id)?, at))));
     }
     for requirement in &old.ir.open_requirements {
         pairs.extend(fulfiller(world, Side::Old, requirement).zip(old.current(&requirement.source)));
@@ -114,7 +110,7 @@ impl<'a> Orderer<'_, 'a> {
         let removal = world.predecessor[at].and_then(|before| self.drafts.removal[before]);
         let links = world.new.outgoing.of(at).iter().copied().filter(|&link| self.drafts.all[link].does_anything());
         let mut own: Vec<(usize, Need)> = links.chain(removal).map(|step| (step, Need::Tidy)).collect();
-        own.push((at, Need::Batch));
+        own.push((at, Need::Firm));
         for (step, need) in own {
             self.drafts.all[step].step.batch = Some(number);
             barrier.into_iter().for_each(|barrier| self.edge(step, barrier, need));
@@ -122,7 +118,7 @@ impl<'a> Orderer<'_, 'a> {
         if let Some(replace) = self.drafts.replace[at] {
             self.drafts.all[replace].step.batch = Some(number);
         }
-        gate.into_iter().for_each(|gate| self.edge(gate, at, Need::Batch));
+        gate.into_iter().for_each(|gate| self.edge(gate, at, Need::Firm));
     }
 
     /// Finds what is deleted ahead of a creation: an instance that cannot coexist with its successor, and all that
@@ -148,7 +144,7 @@ impl<'a> Orderer<'_, 'a> {
             while let Some(before) = stack.pop() {
                 let Some(removal) = self.drafts.removal[before] else { continue };
                 if !std::mem::replace(&mut self.early[before], true) {
-                    gates.get(&at).into_iter().for_each(|&gate| self.edge(gate, removal, Need::Batch));
+                    gates.get(&at).into_iter().for_each(|&gate| self.edge(gate, removal, Need::Firm));
                     stack.extend(
                         [self.dependents.of(before), old.outgoing.of(before), old.incoming.of(before)].concat(),
                     );
@@ -207,6 +203,14 @@ impl<'a> Orderer<'_, 'a> {
             let links = old.outgoing.of(at).iter().chain(old.incoming.of(at));
             for user in links.chain(self.dependents.of(at)).copied().collect::<Vec<_>>() {
                 match (self.drafts.removal[user], world.successor[user]) {
+                    // A node whose `depends_on` alone is new may not use the earlier instance yet, which may use it.
+                    (Some(first), _)
+                        if it.is_behind()
+                            && old.instances[user].node().is_some()
+                            && !old.instances[user].is_behind() =>
+                    {
+                        self.edge(first, removal, Need::Firm);
+                    }
                     (Some(first), _) => self.edge(first, removal, Need::Exists),
                     (None, Some(update)) if !old.instances[user].is_missing() => self.edge(update, removal, patience),
                     _ => {}

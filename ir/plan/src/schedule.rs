@@ -12,8 +12,8 @@ pub(crate) enum Need {
     Wish,
     /// It reads or completes the other's work, without a dependency that says so.
     Tidy,
-    /// A rollout says so.
-    Batch,
+    /// A rollout says so, or a dependency that may not be in effect yet.
+    Firm,
     /// A dependency says so. These form a cycle only among instances of different revisions.
     Exists,
 }
@@ -42,7 +42,7 @@ pub(crate) fn schedule(
     is_idle: impl Fn(usize) -> bool,
 ) -> Schedule {
     let mut levels = levels(count, &edges);
-    for need in [Need::Wish, Need::Tidy, Need::Batch, Need::Exists] {
+    for need in [Need::Wish, Need::Tidy, Need::Firm, Need::Exists] {
         if levels.is_none() {
             break_cycles(count, &mut edges, need);
             levels = self::levels(count, &edges);

@@ -131,7 +131,8 @@ impl<'a> World<'a> {
             }
             // What the template leaves out of a selected node comes from the node that is found.
             (_, _, None) if instance.is_selected() && slot.value.is_none() => {
-                let found = self.before(cell).filter(|_| side == Side::New && self.life[cell.instance] == Life::Kept);
+                let is_kept = side == Side::New && self.life[cell.instance] == Life::Kept;
+                let found = if is_kept { self.before(cell) } else { None };
                 found.and_then(|before| self.old.instances[before.instance].observed(cell.member).cloned())
             }
             (_, _, None) => Some(slot.value.clone().unwrap_or_default()),

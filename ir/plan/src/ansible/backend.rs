@@ -23,7 +23,7 @@ const MAX_HOSTS: usize = 64;
 
 /// Something that has happened in a run. books.yml sets `Done`, `Begun` and `Heard`; actions set the rest.
 #[derive(Clone, Copy)]
-pub(super) enum Mark<'m> {
+pub(crate) enum Mark<'m> {
     /// A step has succeeded.
     Done(usize),
     /// A step has run, with whatever result.
@@ -50,7 +50,7 @@ impl fmt::Display for Mark<'_> {
 
 /// Distinct JSON values, each with its number.
 #[derive(Default)]
-pub(super) struct Table {
+pub(crate) struct Table {
     pub rows: Vec<Json>,
     numbers: FxHashMap<String, usize>,
 }
@@ -64,10 +64,11 @@ impl Table {
     }
 }
 
-pub(super) struct Backend<'x, 'a> {
+pub(crate) struct Backend<'x, 'a> {
     pub analysis: &'x Analysis<'a>,
     pub world: &'x World<'a>,
     pub is_destroy: bool,
+    pub run: u64,
     /// The nodes that have inner nodes.
     pub parents: FxHashSet<&'a Text>,
     /// The values that cells start with.
@@ -113,6 +114,7 @@ impl<'x, 'a> Backend<'x, 'a> {
             analysis,
             world,
             is_destroy,
+            run: super::records::run_number(world.old.ir),
             parents,
             seeds,
             files,

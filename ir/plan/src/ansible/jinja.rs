@@ -24,7 +24,7 @@ const TEXT_MACRO: &str = "{% macro text(v) %}{{ v if v is string \
 
 /// A constant or a variable of the template.
 #[derive(Clone, Default)]
-pub(super) struct Term {
+pub(crate) struct Term {
     pub code: String,
     /// Whether it is known to be a string, if it is set.
     pub is_text: bool,
@@ -44,7 +44,7 @@ impl Term {
     }
 }
 
-pub(super) fn string(text: &str) -> String {
+pub(crate) fn string(text: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" _-.,:;/@=[]()".contains(&byte);
     if text.bytes().all(is_plain) {
         return format!("'{text}'");
@@ -67,18 +67,18 @@ fn constant(value: &Value) -> String {
     }
 }
 
-pub(super) fn dict<'k>(entries: impl IntoIterator<Item = (&'k str, String)>) -> String {
+pub(crate) fn dict<'k>(entries: impl IntoIterator<Item = (&'k str, String)>) -> String {
     let entries: Vec<_> = entries.into_iter().map(|(key, code)| format!("{}: {code}", string(key))).collect();
     format!("{{ {} }}", entries.join(", "))
 }
 
 /// An expression that fails the step, with a message that holds no value.
-pub(super) fn fault(message: &str) -> String {
+pub(crate) fn fault(message: &str) -> String {
     format!("undef({})", string(&format!("scarpia: {message}")))
 }
 
 /// One template, while it is written.
-pub(super) struct Program<'p, 'x, 'a> {
+pub(crate) struct Program<'p, 'x, 'a> {
     pub backend: &'p mut Backend<'x, 'a>,
     /// The variables `event` and `value`, where the place of the expression has them.
     pub event: Option<Term>,

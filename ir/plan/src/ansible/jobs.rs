@@ -12,7 +12,7 @@ use crate::lifecycle::{Invocation, acts_on_target};
 use crate::world::{Life, Side};
 
 /// One turn of the generic tasks. The keys are those that action.yml and step_vars.yml read.
-pub(super) type Action = Vec<(&'static str, Field)>;
+pub(crate) type Action = Vec<(&'static str, Field)>;
 
 /// Where the activities of a handler stand.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ struct Scope<'s, 'a> {
 }
 
 /// The name of an environment variable.
-pub(super) fn variable(name: &str) -> String {
+pub(crate) fn variable(name: &str) -> String {
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     if name.starts_with(|c: char| !c.is_ascii_digit()) { name } else { format!("_{name}") }
 }

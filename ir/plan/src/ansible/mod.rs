@@ -3,7 +3,7 @@
 //! The tasks are always the same, and come from the YAML files here. What differs is their data: the actions of each
 //! step (`jobs`), the order (`rounds`) and what the snapshot holds (`records`).
 
-mod backend;
+pub(crate) mod backend;
 mod calls;
 mod jinja;
 mod jobs;

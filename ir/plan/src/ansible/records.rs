@@ -3,18 +3,18 @@
 //! A record counts once one of its `when` marks is set, and until one of its `unless` marks is. So whichever steps
 //! succeed, each instance that exists is in the snapshot, with the definition that it has had applied.
 
-use scarpia_ir::{Applied, EntityState, Map, Text, Value, build};
+use scarpia_ir::{Applied, EntityState, Expr, Ir, Map, Text, Value, build};
 use serde::Serialize;
 
 use super::{Backend, Mark};
 use crate::decide::TARGET_PATH;
-use crate::graph::{Cell, Instance, Member, OLD_PREFIX, Part, Role};
+use crate::graph::{Cell, Member, OLD_PREFIX, Part, Role};
 use crate::world::{Life, Side};
 use crate::{Op, Tagged};
 
 /// A part of one entry of the snapshot's `state`.
 #[derive(Clone, Default, Serialize)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub key: Text,
     pub when: Vec<String>,
     pub unless: Vec<String>,
@@ -32,16 +32,26 @@ fn exists(instance: usize) -> Vec<String> {
     marks([Mark::Exists(instance), Mark::Done(instance)])
 }
 
+/// A number for this run, above every one that the snapshot has in a key or under `retired`.
+pub(crate) fn run_number(old: &Ir) -> u64 {
+    let in_key = |key: &Text| key.strip_prefix(OLD_PREFIX)?.split(':').next()?.parse::<u64>().ok();
+    let entries = old.state.iter().flatten();
+    let numbers = entries.flat_map(|(key, it)| it.bound.values().chain([key]).filter_map(in_key).chain(it.retired));
+    numbers.max().map_or(1, |last| last.saturating_add(1))
+}
+
 impl<'a> Backend<'_, 'a> {
     pub fn records(&mut self) -> Vec<Record> {
         let world = self.world;
         let mut records = Vec::new();
-        let run = world.old.instances.iter().filter_map(Instance::retired).max().map_or(1, |run| run.saturating_add(1));
         for (at, it) in world.old.instances.iter().enumerate() {
             match world.successor[at].filter(|&successor| world.life[successor] != Life::Fresh) {
-                _ if it.is_missing() => records.extend(self.is_destroy.then(|| missing(it.id, Vec::new(), Vec::new()))),
+                _ if it.is_missing() && self.is_destroy && it.key.is_none() => {
+                    records.push(missing(it.id, Vec::new(), Vec::new()))
+                }
+                _ if it.is_missing() && self.tenant_gone(at).is_none() => {}
                 Some(successor) => self.surviving(at, successor, &mut records),
-                None => self.leaving(at, run, &mut records),
+                None => self.leaving(at, &mut records),
             }
         }
         for (at, it) in world.new.instances.iter().enumerate().filter(|(at, _)| world.life[*at] == Life::Fresh) {
@@ -104,6 +114,7 @@ impl<'a> Backend<'_, 'a> {
             type_profile: it.type_key.0.cloned(),
             type_name: it.type_key.1.cloned(),
         })));
+        fields.bound = self.bindings(at);
         // What an expression reads may move on before this instance does, so its value of today is noted.
         let touched = world.successor[at].into_iter().flat_map(|it| &self.analysis.decisions.verdicts[it].diff.touched);
         for member in touched
@@ -122,6 +133,25 @@ impl<'a> Backend<'_, 'a> {
             }
         }
         record
+    }
+
+    /// For each id that an old instance names, the key that the instance it means has in the snapshot.
+    fn bindings(&self, at: usize) -> Map<Text> {
+        let (world, it) = (self.world, &self.world.old.instances[at]);
+        let mut ids: Vec<&Text> = it.node().into_iter().flat_map(|node| &node.depends_on).collect();
+        ids.extend(it.relationship().into_iter().flat_map(|it| [&it.source, &it.target]));
+        let operations = it.interfaces.values().flat_map(|it| it.operations.values());
+        let slots = it.property_sets().map(|(_, slots)| slots).chain(operations.map(|it| &it.inputs));
+        let reads = slots.flat_map(Map::values).flat_map(|slot| &slot.expr).flat_map(Expr::refs);
+        ids.extend(reads.chain(it.handlers.values().flat_map(|it| &it.reads)).filter_map(|it| it.entity.as_ref()));
+        let key = |id: &Text| {
+            let Some(other) = world.old.seen_from(at, id) else { return it.state?.bound.get(id).cloned() };
+            Some(match world.successor[other].filter(|&successor| world.life[successor] != Life::Fresh) {
+                None if !world.old.instances[other].is_missing() => self.leaving_key(other),
+                _ => id.clone(),
+            })
+        };
+        ids.into_iter().filter(|id| *id != it.id).filter_map(|id| Some((id.clone(), key(id)?))).collect()
     }
 
     fn surviving(&mut self, before: usize, at: usize, records: &mut Vec<Record>) {
@@ -158,19 +188,43 @@ impl<'a> Backend<'_, 'a> {
         }
     }
 
-    fn leaving(&mut self, at: usize, run: u64, records: &mut Vec<Record>) {
-        let world = self.world;
+    /// The marks by which an old instance is gone. A selected node that an owned one replaces has no step of its own.
+    fn gone(&self, at: usize) -> Vec<String> {
+        let replaced = || self.world.successor[at].map(exists).unwrap_or_default();
+        self.analysis.removal[at].map_or_else(replaced, |step| marks([Mark::Done(step)]))
+    }
+
+    /// Of a hosting relationship whose source is deleted: the marks by which that is gone.
+    fn tenant_gone(&self, at: usize) -> Option<Vec<String>> {
+        let it = &self.world.old.instances[at];
+        let source = it.source.filter(|_| it.relationship().is_some_and(|it| it.hosting))?;
+        self.analysis.removal[source].map(|_| self.gone(source))
+    }
+
+    fn leaving(&mut self, at: usize, records: &mut Vec<Record>) {
+        let (world, key) = (self.world, self.leaving_key(at));
         let it = &world.old.instances[at];
-        let key = self.leaving_key(at);
-        // A selected node that an owned one replaces has no step of its own.
-        let gone = self.analysis.removal[at]
-            .map_or_else(|| world.successor[at].map(exists).unwrap_or_default(), |step| marks([Mark::Done(step)]));
-        let mut record = Record { unless: gone.clone(), ..self.unchanged(&key, at) };
+        let mut gone = if it.is_missing() { Vec::new() } else { self.gone(at) };
+        let mut record = self.unchanged(&key, at);
         if key == *it.id {
             record.fields.applied = it.state.and_then(|state| state.applied.clone());
+            record.fields.bound = Map::new();
             records.push(missing(&key, gone.clone(), Vec::new()));
+        } else if let Some(tenant_gone) = self.tenant_gone(at) {
+            // It stays on as missing for as long as its source does, to say where that runs.
+            let EntityState { applied, bound, retired, .. } = record.fields.clone();
+            let fields = build!(EntityState { missing: true, applied, bound, retired });
+            records.push(Record {
+                key: key.clone(),
+                when: gone.clone(),
+                unless: tenant_gone.clone(),
+                fields,
+                cells: Vec::new(),
+            });
+            records.extend((!it.is_missing()).then(|| Record { unless: gone.clone(), ..std::mem::take(&mut record) }));
+            gone = tenant_gone;
         }
-        records.push(record);
+        records.extend((!it.is_missing()).then(|| Record { unless: gone.clone(), ..record }));
         let heirs = [Some(at), it.source, it.target].into_iter().flatten().filter_map(|it| world.successor[it]);
         let when: Vec<String> = heirs.filter(|&heir| world.life[heir] == Life::Fresh).flat_map(exists).collect();
         if it.retired().is_none() && !when.is_empty() {
@@ -178,7 +232,7 @@ impl<'a> Backend<'_, 'a> {
                 key,
                 when,
                 unless: gone,
-                fields: build!(EntityState { retired: Some(run) }),
+                fields: build!(EntityState { retired: Some(self.run) }),
                 cells: Vec::new(),
             });
         }
@@ -187,9 +241,7 @@ impl<'a> Backend<'_, 'a> {
     /// The key of an old instance that does not go on. The document of a destruction is still the old one.
     fn leaving_key(&self, at: usize) -> Text {
         let it = &self.world.old.instances[at];
-        let is_free = |key: &Text| self.world.old.ir.state.as_ref().is_none_or(|state| !state.contains_key(key));
-        let fresh =
-            || (1..).map(|number| format!("{OLD_PREFIX}{number}:{}", it.id).into()).find(is_free).unwrap_or_default();
+        let fresh = || format!("{OLD_PREFIX}{}:{}", self.run, it.id).into();
         it.key.cloned().unwrap_or_else(|| if self.is_destroy { it.id.clone() } else { fresh() })
     }
 

@@ -15,7 +15,7 @@ use crate::world::Side;
 const MAX_HOST_NAME: usize = 60;
 
 #[derive(Default)]
-pub(super) struct Round {
+pub(crate) struct Round {
     /// For books.yml: the steps to settle before the play, then those that the play runs.
     pub entries: Vec<Json>,
     /// By host, the actions of each step that the play runs.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 /// A value in the playbook.
 #[derive(Clone)]
-pub(super) enum Field {
+pub(crate) enum Field {
     /// Ansible must take it as it is.
     Data(serde_json::Value),
     /// Our own Jinja, which Ansible evaluates.
