@@ -74,6 +74,7 @@ codes! {
     ForeignKeyname "foreign-keyname" Tolerated "A keyname belongs to another version of TOSCA."
     MissingKeyname "missing-keyname" Error "A definition lacks a key that it must have."
     MisplacedKeyname "misplaced-keyname" Error "A keyname is not allowed in this place, or beside another."
+    IneffectiveKeyname "ineffective-keyname" Tolerated "A keyname stands where the standard gives it no meaning."
     WrongShape "wrong-shape" Error "A keyname holds the wrong kind of YAML value."
     NonstandardShape "nonstandard-shape" Tolerated "A map stands where the standard has a list, or the other way round."
     EmptySection "empty-section" Tolerated "A section is present but empty."
@@ -146,4 +147,7 @@ codes! {
     EventCycle "event-cycle" Warning "Handlers raise each other's events with no condition."
     DeadHandler "dead-handler" Warning "A handler can never fire."
     InvalidIr "invalid-ir" Error "An IR or snapshot fails verification."
+    ExpectationFailed "expectation-failed" Error "An expectation of a scenario is not met."
+    NotSettled "not-settled" Error "A step of a scenario keeps raising events."
+    SearchIncomplete "search-incomplete" Error "The search through interleavings stopped at its bound."
 }

@@ -1,0 +1,104 @@
+//! A value that knows whether it derives from a secret. Every way to show one hides it if it does.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use scarpia_ir::{Map, Value};
+use serde::{Serialize, Serializer};
+
+/// What stands in for a secret.
+pub const HIDDEN: &str = "(sensitive)";
+
+/// The most bytes and entries in one value. A handler can double a value each time that it runs.
+pub const MAX_VALUE_SIZE: usize = 16 << 20;
+pub const MAX_VALUE_DEPTH: usize = 100;
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Datum {
+    pub(crate) value: Value,
+    pub(crate) secret: bool,
+}
+
+impl Datum {
+    pub(crate) fn new(value: Value, secret: bool) -> Self {
+        Self { secret: secret && !value.is_null(), value }
+    }
+
+    pub(crate) fn plain(value: impl Into<Value>) -> Self {
+        Self::new(value.into(), false)
+    }
+
+    pub(crate) fn hidden_if(self, secret: bool) -> Self {
+        Self::new(self.value, self.secret || secret)
+    }
+
+    /// The value, unless it is secret.
+    pub fn shown(&self) -> Option<&Value> {
+        (!self.secret).then_some(&self.value)
+    }
+
+    /// About how many bytes it takes, unless it is too large or too deep.
+    pub(crate) fn size(&self) -> Option<usize> {
+        let (mut size, mut pending) = (0, vec![(&self.value, 0)]);
+        while let Some((value, depth)) = pending.pop() {
+            size += size_of::<Value>();
+            match value {
+                _ if size > MAX_VALUE_SIZE || depth > MAX_VALUE_DEPTH => return None,
+                Value::String(text) => size += text.len(),
+                Value::List(items) => pending.extend(items.iter().map(|item| (item, depth + 1))),
+                Value::Map(map) => pending.extend(map.values().map(|item| (item, depth + 1))),
+                _ => {}
+            }
+        }
+        (size <= MAX_VALUE_SIZE).then_some(size)
+    }
+}
+
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shown() {
+            None => f.write_str(HIDDEN),
+            Some(Value::Null) => f.write_str("unset"),
+            Some(value) if value.as_scalar().is_some() => f.write_str(&value.to_text()),
+            Some(value) => value.fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Datum {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.shown() {
+            Some(value) => value.serialize(serializer),
+            None => serializer.serialize_str(HIDDEN),
+        }
+    }
+}
+
+/// A payload, or the inputs or outputs of a call.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Fields(pub Map<Datum>);
+
+impl Fields {
+    pub(crate) fn to_value(&self) -> Value {
+        Value::Map(self.0.iter().map(|(name, field)| (name.clone(), field.value.clone())).collect())
+    }
+}
+
+impl Hash for Fields {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.len().hash(state);
+        self.0.iter().for_each(|field| field.hash(state));
+    }
+}
+
+impl<K: Into<scarpia_ir::Text>> FromIterator<(K, Datum)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (K, Datum)>>(fields: I) -> Self {
+        Self(fields.into_iter().collect())
+    }
+}

@@ -1,0 +1,179 @@
+//! What each activity does.
+
+use scarpia_grammar::Code;
+use scarpia_ir::{Activity, Definition, Emit, Expr, Map, OperationCall, Text};
+
+use super::task::Frame;
+use super::write::Write;
+use super::{Fault, Stop, Task, View, World};
+use crate::datum::{Datum, Fields};
+use crate::graph::{EntityId, Signal, output_definition};
+use crate::trace::What;
+
+/// A call of an operation, with its answer.
+pub(super) struct Called {
+    pub record: What,
+    /// The outputs that go to attributes.
+    pub writes: Vec<Write>,
+    pub failed: bool,
+}
+
+impl World {
+    /// Carries out an activity, and moves the run on to `then`.
+    pub(super) fn perform(&mut self, task: &mut Task, activity: &Activity, then: Frame) -> Result<(), Stop> {
+        let graph = self.graph.clone();
+        let owner = graph.handlers[task.handler].owner;
+        let actor = match task.frames.last() {
+            Some(Frame::Workflow(workflow)) => workflow.entity(&graph, owner).unwrap_or(owner),
+            _ => owner,
+        };
+        let entity = graph.entities[actor].id.clone();
+        let mut view = self.view_of(task);
+        let (mut writes, mut failed, mut inner) = (Vec::new(), false, None);
+        match activity {
+            Activity::Set(assignments) => {
+                for assignment in assignments {
+                    let datum = view.evaluate(&assignment.value)?;
+                    let cells = view.cells(&assignment.to)?.into_iter();
+                    writes.extend(cells.map(|cell| Write {
+                        cell,
+                        path: assignment.path.clone(),
+                        datum: datum.clone(),
+                    }));
+                }
+            }
+            Activity::Emit(emit) => {
+                for (receiver, payload) in self.messages(&mut view, emit)? {
+                    self.spent.bytes += payload.0.values().filter_map(Datum::size).sum::<usize>();
+                    self.raise(receiver, &Signal::Named(emit.event.clone()), &payload, task.cause);
+                }
+                self.flush(Some(task));
+            }
+            Activity::CallOperation(call) => {
+                let called = self.answer(&mut view, call)?;
+                self.note_call(called.record, task.cause);
+                (writes, failed) = (called.writes, called.failed);
+            }
+            Activity::SetState(state) => {
+                // The state is the orchestrator's own, unless the handler lists an attribute for it.
+                let listed = graph.handler(task.handler).writes.iter();
+                for reference in listed.filter(|it| it.entity.as_ref() == Some(&entity) && crate::graph::is_state(it)) {
+                    let cells = view.cells(reference)?.into_iter();
+                    writes.extend(cells.map(|cell| Write {
+                        cell,
+                        path: Vec::new(),
+                        datum: Datum::plain(state.clone()),
+                    }));
+                }
+                self.record(task.cause, || What::SetState { entity, state: state.clone() });
+            }
+            Activity::Delegate(call) => {
+                self.record(task.cause, || What::Delegate { entity, workflow: call.workflow.clone() });
+            }
+            Activity::Inline(call) => {
+                inner = self.begin_workflow(&mut view, call, task.frames.len())?;
+                self.record(task.cause, || What::Inline { entity, workflow: call.workflow.clone() });
+            }
+            _ => return Err(Fault::new(Code::InvalidIr, "this version of Scarpia does not know the activity").into()),
+        }
+        task.frames.pop();
+        task.frames.extend([then].into_iter().chain(inner));
+        task.writes.extend(writes);
+        if failed {
+            self.fail(task);
+        }
+        Ok(())
+    }
+
+    /// Each receiver, with the payload as its type defines it.
+    fn messages(&self, view: &mut View, emit: &Emit) -> Result<Vec<(EntityId, Fields)>, Stop> {
+        let given = view.fields(emit.payload.iter())?;
+        let mut receivers: Vec<EntityId> = emit.to.iter().filter_map(|id| self.graph.find(id, view.from)).collect();
+        for reference in &emit.to_open {
+            receivers.extend(view.entities(reference)?);
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        receivers.retain(|receiver| seen.insert(*receiver));
+        let message = |receiver: EntityId| {
+            let entity = &self.graph.entities[receiver];
+            let declared = entity.declared().and_then(|it| it.events.get(&emit.event));
+            let payload = declared.map_or(Ok(given.clone()), |event| self.complete(receiver, &event.payload, &given));
+            let place = format!("in the payload of `{}` to {}", emit.event, entity.id);
+            Ok((receiver, payload.map_err(|fault| fault.within(place))?))
+        };
+        receivers.into_iter().map(message).collect()
+    }
+
+    /// The fields with their defaults, if they fit their definitions. An unset field fits, as in every expression.
+    pub(crate) fn complete(
+        &self,
+        entity: EntityId,
+        definitions: &Map<Definition>,
+        given: &Fields,
+    ) -> Result<Fields, Fault> {
+        let mut fields = given.clone();
+        for (name, definition) in definitions.iter() {
+            let default = || definition.default.clone().map(Datum::plain);
+            let Some(field) = given.0.get(name).filter(|it| !it.value.is_null()).cloned().or_else(default) else {
+                continue;
+            };
+            let owner = &self.graph.entities[entity];
+            let value = self.view(entity).fit(owner.types(), &definition.schema(), &field.value);
+            let value = value.map_err(|fault| fault.within(format_args!("`{name}`")))?;
+            fields.0.insert(name.clone(), Datum::new(value, field.secret || owner.revision.is_secret(definition)));
+        }
+        Ok(fields)
+    }
+
+    /// Evaluates the inputs of a call, and looks up what the scenario has it answer.
+    pub(super) fn answer(&self, view: &mut View, call: &OperationCall) -> Result<Called, Stop> {
+        let graph = &*self.graph;
+        let name = Text::from(format!("{}.{}", call.interface, call.operation));
+        let callee = graph.find(&call.entity, view.from);
+        let operation = graph.operation(view.from, call);
+        let mut inputs = view.fields(call.inputs.iter())?;
+        for (input, slot) in operation.iter().flat_map(|operation| operation.inputs.iter()) {
+            let own = || slot.expr.clone().or_else(|| slot.value.clone().map(Expr::Literal));
+            let datum = match inputs.0.get(input) {
+                Some(given) => given.clone(),
+                None if let Some(expr) = own() => view.evaluate(&expr)?,
+                None => continue,
+            };
+            inputs.0.insert(input.clone(), datum.hidden_if(graph.revision.is_sensitive(slot)));
+        }
+        let is_for_it = |it: &&super::Answer| {
+            it.operation == name && it.entities.as_ref().is_none_or(|ids| ids.contains(&call.entity))
+        };
+        let answer = self.answers.iter().rfind(is_for_it);
+        let failed = answer.is_some_and(|answer| answer.fails);
+        let (mut outputs, mut writes) = (Fields::default(), Vec::new());
+        for (output, given) in answer.iter().flat_map(|answer| answer.outputs.0.iter()) {
+            let mut datum = given.clone();
+            if let Some((callee, mapping)) = callee.zip(operation.and_then(|operation| operation.outputs.get(output))) {
+                let fitted = self.view(callee).fit(
+                    graph.entities[callee].types(),
+                    &output_definition(mapping).schema(),
+                    &given.value,
+                );
+                datum.value = fitted.map_err(|fault| fault.within(format_args!("in output `{output}` of `{name}`")))?;
+                for cell in mapping.to.as_ref().map(|to| view.cells(to)).transpose()?.unwrap_or_default() {
+                    datum = datum.hidden_if(graph.cells[cell].secret);
+                    writes.push(Write { cell, path: mapping.path.clone(), datum: datum.clone() });
+                }
+            }
+            outputs.0.insert(output.clone(), datum);
+        }
+        Ok(Called {
+            record: What::Call { entity: call.entity.clone(), operation: name, inputs, outputs, failed },
+            writes,
+            failed,
+        })
+    }
+
+    pub(super) fn note_call(&mut self, record: What, cause: crate::trace::Cause) {
+        if let (Some(calls), What::Call { entity, operation, .. }) = (&mut self.calls, &record) {
+            *calls.entry((entity.clone(), operation.clone())).or_default() += 1;
+        }
+        self.record(cause, || record);
+    }
+}

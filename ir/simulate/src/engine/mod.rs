@@ -1,0 +1,231 @@
+//! The reference semantics: a world holds the values of a graph, the handlers that wait to run, and a virtual clock.
+//!
+//! Invariant: between two writes, every live value agrees with its sources. Handlers take no time; only the pauses of
+//! rollouts and a scenario's `wait` move the clock.
+
+mod activity;
+mod events;
+mod propagate;
+mod snapshot;
+mod steps;
+mod store;
+mod task;
+mod update;
+mod view;
+mod workflow;
+mod write;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::Code;
+use scarpia_ir::{SourceLocation, Text};
+
+use self::events::Rollout;
+use self::store::{Store, fingerprint, sum};
+pub(crate) use self::task::{Access, Task};
+pub(crate) use self::view::{Contested, View, fit};
+use crate::datum::{Datum, Fields};
+use crate::graph::{CellId, EntityId, Graph};
+use crate::trace::{Cause, Trace, What};
+
+/// The default limit on handler runs in one step, unless the graph has more than a tenth as many handlers.
+pub const MAX_RUNS: usize = 100_000;
+/// The most bytes that handlers write and emit in one step. A loop that grows a value reaches this first.
+const MAX_BYTES: usize = 256 << 20;
+/// How many records of a step that does not settle stay in the trace.
+const UNSETTLED_RECORDS: usize = 30;
+
+/// What ends a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub code: Code,
+    pub message: String,
+    pub cause: Cause,
+    /// Where the handler at fault is declared.
+    pub location: Option<SourceLocation>,
+}
+
+impl Fault {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), cause: None, location: None }
+    }
+
+    pub fn within(self, place: impl std::fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+}
+
+/// Why an evaluation gave no value.
+pub(crate) enum Stop {
+    /// It needs a contested cell, which takes a turn to read.
+    Needs(CellId),
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// For an evaluation outside a handler, where nothing is contested.
+impl From<Stop> for Fault {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Fault(fault) => fault,
+            Stop::Needs(_) => unreachable!("only a handler's view has contested cells"),
+        }
+    }
+}
+
+/// What an operation answers.
+#[derive(Clone)]
+pub(crate) struct Answer {
+    /// The ids that it is for; `None` stands for all.
+    pub entities: Option<FxHashSet<Text>>,
+    /// `Interface.operation`.
+    pub operation: Text,
+    pub outputs: Fields,
+    pub fails: bool,
+}
+
+/// How far an update has come with an entity whose step has not succeeded yet.
+#[derive(Clone, Copy, PartialEq)]
+enum Waiting {
+    /// It awaits its creation. Until then, events go to the instance that it replaces.
+    Unborn,
+    /// It keeps its values, and hears of changes later.
+    Frozen,
+    /// Its values follow their sources, and it hears of changes later.
+    Behind,
+}
+
+#[derive(Clone)]
+pub(crate) struct World {
+    pub graph: Arc<Graph>,
+    pub clock_ms: u64,
+    pub trace: Trace,
+    /// The runs that have begun, the latest first, and then the others, the oldest first.
+    pub queue: VecDeque<Arc<Task>>,
+    /// Of two that apply, the later counts.
+    pub answers: Arc<Vec<Answer>>,
+    /// By entity and operation, the calls of this step, if the scenario asks for them.
+    pub calls: Option<BTreeMap<(Text, Text), u64>>,
+    /// Present while handlers run turn by turn.
+    pub contested: Option<Arc<Contested>>,
+    pub max_runs: Option<usize>,
+    store: Store,
+    /// The runs that the present action has triggered. Together they may be a rollout.
+    burst: Vec<Task>,
+    rollouts: Vec<Rollout>,
+    queued: u64,
+    spent: Spent,
+    waiting: FxHashMap<EntityId, Waiting>,
+    /// The entities on which an operation has failed in the present step of a plan.
+    failed: Option<BTreeSet<EntityId>>,
+    /// By entity and handler, the old value of a change that the handler has yet to hear of.
+    pending: BTreeMap<(Text, Text), Datum>,
+    /// By sensitive input, a label that changes with the secret.
+    versions: BTreeMap<Text, Text>,
+}
+
+/// What the present step has used.
+#[derive(Clone, Default)]
+struct Spent {
+    runs: usize,
+    bytes: usize,
+    first_record: usize,
+}
+
+impl World {
+    fn empty(graph: Graph) -> Self {
+        Self {
+            store: Store::new(vec![Datum::default(); graph.cells.len()]),
+            graph: Arc::new(graph),
+            clock_ms: 0,
+            trace: Trace::default(),
+            queue: VecDeque::new(),
+            answers: Arc::default(),
+            calls: None,
+            contested: None,
+            max_runs: None,
+            burst: Vec::new(),
+            rollouts: Vec::new(),
+            queued: 0,
+            spent: Spent::default(),
+            waiting: FxHashMap::default(),
+            failed: None,
+            pending: BTreeMap::new(),
+            versions: BTreeMap::new(),
+        }
+    }
+
+    pub fn record(&mut self, cause: Cause, what: impl FnOnce() -> What) -> Cause {
+        self.trace.add(cause, self.clock_ms, what)
+    }
+
+    pub fn view(&self, from: EntityId) -> View<'_> {
+        View::new(&self.graph, &self.store, from)
+    }
+
+    pub fn exists(&self, entity: EntityId) -> bool {
+        !self.store.get(self.graph.presence(entity)).value.is_null()
+    }
+
+    /// Starts the counts that limit a step, and that of calls, afresh.
+    pub fn begin_step(&mut self) {
+        self.spent = Spent { first_record: self.trace.records.len(), ..Spent::default() };
+        self.calls.iter_mut().for_each(BTreeMap::clear);
+    }
+
+    /// Runs handlers in the order of the queue until no event is pending.
+    pub fn settle(&mut self) -> Result<(), Fault> {
+        while self.has_work() {
+            self.take_turn(0)?;
+        }
+        Ok(())
+    }
+
+    fn check_limits(&mut self, next: &Task) -> Result<(), Fault> {
+        let max_runs = self.max_runs.unwrap_or(MAX_RUNS.max(self.graph.handlers.len() * 10));
+        let limit = match self.spent {
+            Spent { runs, .. } if runs >= max_runs => format!("{max_runs} handler runs"),
+            Spent { bytes, .. } if bytes > MAX_BYTES => format!("{} MiB of new values", MAX_BYTES >> 20),
+            _ => return Ok(()),
+        };
+        let round = self.trace.loop_before(next.cause);
+        let names: Vec<String> =
+            round.iter().chain(round.first()).map(|it| format!("`{}` of {}", it.handler, it.entity)).collect();
+        let reason = match names.len() {
+            0 => "no handler has caused itself, so a higher `--max-runs` may be enough".to_owned(),
+            1..=12 => format!("the loop is {}", names.join(" -> ")),
+            count => format!("the loop is {} -> ({} more) -> {}", names[..10].join(" -> "), count - 11, names[0]),
+        };
+        self.trace.records.truncate(self.spent.first_record + UNSETTLED_RECORDS);
+        Err(Fault::new(Code::NotSettled, format!("events are still pending at the limit of {limit}: {reason}")))
+    }
+
+    /// Equal for two worlds with the same future, whatever the order of their queues.
+    pub fn fingerprint(&self) -> u128 {
+        let tasks =
+            |rollout| sum(self.queue.iter().filter(|task| task.rollout == rollout).map(|task| task.fingerprint()));
+        let rollouts = sum(self.rollouts.iter().map(|it| fingerprint((it.fingerprint(), tasks(Some(it.id))))));
+        let behind = sum(self.graph.behind.iter().map(fingerprint));
+        fingerprint((
+            self.store.fingerprint(),
+            tasks(None),
+            rollouts,
+            behind,
+            self.clock_ms,
+            &self.calls,
+            &self.pending,
+        ))
+    }
+
+    /// About how many items a copy has to copy.
+    pub fn weight(&self) -> usize {
+        self.store.weight() + self.queue.len() + self.calls.as_ref().map_or(0, BTreeMap::len)
+    }
+}

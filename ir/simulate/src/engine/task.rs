@@ -1,0 +1,220 @@
+//! One run of a handler. It goes from start to end at once, or turn by turn: one atomic access at a time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use scarpia_ir::{Concurrency, Handler};
+
+use super::store::fingerprint;
+use super::workflow::WorkflowRun;
+use super::write::Write;
+use super::{Fault, Stop, View, World};
+use crate::datum::{Datum, Fields};
+use crate::graph::{CellId, EntityId, HandlerId};
+use crate::trace::{Cause, Run, What};
+
+/// What a run does in its next turn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Access {
+    /// It begins, and takes its locks if it is serial.
+    Start,
+    Read(CellId),
+    Write(CellId),
+}
+
+/// Where a run is. The number is the position of the next activity.
+#[derive(Clone, Hash)]
+pub(super) enum Frame {
+    Condition,
+    Action(usize),
+    OnFailure(usize),
+    Workflow(Box<WorkflowRun>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Task {
+    pub handler: HandlerId,
+    pub next: Access,
+    /// Its number in the trace and in schedules.
+    pub run: u64,
+    /// The record of its event, and once it has begun, its own.
+    pub(super) cause: Cause,
+    pub(super) rollout: Option<u64>,
+    /// How many runs have led to it. It keeps a loop from passing for a state that was already seen.
+    pub(super) depth: u64,
+    /// Of an open relationship that is gone: the target that it had.
+    pub(super) pinned: Option<Datum>,
+    pub(super) frames: Vec<Frame>,
+    /// The values that the present activity has evaluated and not yet written.
+    pub(super) writes: VecDeque<Write>,
+    payload: Fields,
+    /// The contested cells that the present activity has read.
+    seen: BTreeMap<CellId, Datum>,
+    locks: Vec<EntityId>,
+}
+
+impl Task {
+    pub(super) fn new(handler: HandlerId, payload: Fields, run: u64, cause: Cause) -> Self {
+        let (rollout, depth, pinned, writes, seen, locks) = Default::default();
+        let (next, frames) = (Access::Start, vec![Frame::Condition]);
+        Self { handler, next, run, cause, rollout, depth, pinned, frames, writes, payload, seen, locks }
+    }
+
+    pub(super) fn fingerprint(&self) -> u128 {
+        let Self { handler, next, depth, pinned, frames, writes, payload, seen, locks, .. } = self;
+        fingerprint((handler, next, depth, pinned, frames, writes, payload, seen, locks))
+    }
+}
+
+impl World {
+    /// What the expressions of a run see.
+    pub(super) fn view_of<'w>(&'w self, task: &'w Task) -> View<'w> {
+        let mut view = self.view(self.graph.handlers[task.handler].owner);
+        view.event = Some(&task.payload);
+        view.pinned = task.pinned.as_ref();
+        view.turns = self.contested.as_deref().map(|contested| (contested, &task.seen));
+        if let Some(Frame::Workflow(workflow)) = task.frames.last() {
+            view.inputs = Some(&workflow.inputs);
+        }
+        view
+    }
+
+    /// What a serial handler locks: its own entity, and each that it writes.
+    fn locks(&self, handler: HandlerId) -> Vec<EntityId> {
+        let (owner, definition) = (self.graph.handlers[handler].owner, self.graph.handler(handler));
+        if definition.concurrency != Concurrency::Serial {
+            return Vec::new();
+        }
+        let written = definition.writes.iter().flat_map(|it| self.view(owner).entities(it).unwrap_or_default());
+        written.chain([owner]).collect()
+    }
+
+    /// The positions in the queue of the runs that hold a lock that this one waits for.
+    pub(crate) fn blockers(&self, at: usize) -> Vec<usize> {
+        let task = &self.queue[at];
+        let wanted = if task.next == Access::Start { self.locks(task.handler) } else { Vec::new() };
+        let begun = self.queue.iter().take_while(|other| !wanted.is_empty() && other.next != Access::Start);
+        begun
+            .enumerate()
+            .filter(|(_, other)| other.locks.iter().any(|it| wanted.contains(it)))
+            .map(|(at, _)| at)
+            .collect()
+    }
+
+    /// Gives the run at this position of the queue its turn. Unless cells are contested, that is the whole run.
+    pub(crate) fn take_turn(&mut self, at: usize) -> Result<(), Fault> {
+        let Some(mut task) = self.queue.remove(at).map(Arc::unwrap_or_clone) else { return Ok(()) };
+        if task.next == Access::Start {
+            self.check_limits(&task)?;
+        }
+        let graph = self.graph.clone();
+        let (listener, handler) = (&graph.handlers[task.handler], graph.handler(task.handler));
+        match self.advance(&mut task, handler) {
+            Ok(None) => {}
+            Ok(Some(next)) => self.queue.push_front(Arc::new(Task { next, ..task })),
+            Err(fault) => {
+                let place = format!("in handler `{}` of {}", listener.name, graph.entities[listener.owner].id);
+                let (cause, location) = (fault.cause.or(task.cause), handler.location.clone());
+                return Err(Fault { cause, location, ..fault.within(place) });
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the run's next access, and goes on up to the one after it.
+    fn advance(&mut self, task: &mut Task, handler: &Handler) -> Result<Option<Access>, Fault> {
+        let graph = self.graph.clone();
+        match task.next {
+            Access::Start => {
+                let listener = &graph.handlers[task.handler];
+                let run = Run {
+                    entity: graph.entities[listener.owner].id.clone(),
+                    handler: listener.name.clone(),
+                    run: task.run,
+                };
+                task.cause = self.record(task.cause, || What::Handler(run));
+                task.locks = self.locks(task.handler);
+                self.spent.runs += 1;
+            }
+            Access::Read(cell) => {
+                let value = self.store.get(cell).clone();
+                task.seen.insert(cell, value.clone());
+                let entity = graph.owner(cell).id.clone();
+                self.record(task.cause, || What::Read { entity, slot: graph.cells[cell].key.path(), value });
+            }
+            Access::Write(_) => self.write_next(task)?,
+        }
+        loop {
+            match task.writes.front() {
+                Some(write) if self.contested.is_some() => return Ok(Some(Access::Write(write.cell))),
+                Some(_) => self.write_next(task)?,
+                None if task.frames.is_empty() => return Ok(None),
+                None => match self.proceed(task, handler) {
+                    Ok(()) => task.seen.clear(),
+                    Err(Stop::Needs(cell)) => return Ok(Some(Access::Read(cell))),
+                    Err(Stop::Fault(fault)) => return Err(fault),
+                },
+            }
+        }
+    }
+
+    fn write_next(&mut self, task: &mut Task) -> Result<(), Fault> {
+        let owner = self.graph.handlers[task.handler].owner;
+        // The attributes of an open relationship that is gone belong to its successor.
+        let is_lost = |write: &Write| task.pinned.is_some() && self.graph.cells[write.cell].owner == owner;
+        if let Some(write) = task.writes.pop_front().filter(|write| !is_lost(write)) {
+            self.write(write, task.cause)?;
+            self.flush(Some(task));
+        }
+        Ok(())
+    }
+
+    /// Evaluates a condition or carries out an activity. It changes nothing until it has read all that it needs.
+    fn proceed(&mut self, task: &mut Task, handler: &Handler) -> Result<(), Stop> {
+        let top = task.frames.len() - 1;
+        let (activity, then) = match task.frames[top] {
+            Frame::Condition => {
+                if self.view_of(task).is_true(handler.condition.as_ref())? {
+                    task.frames[top] = Frame::Action(0);
+                } else {
+                    self.trace.skip(task.cause);
+                    task.frames.clear();
+                }
+                return Ok(());
+            }
+            Frame::Action(at) => (handler.action.get(at), Frame::Action(at + 1)),
+            Frame::OnFailure(at) => (handler.on_failure.get(at), Frame::OnFailure(at + 1)),
+            Frame::Workflow(_) => return self.proceed_in_workflow(task),
+        };
+        match activity {
+            Some(activity) => self.perform(task, activity, then),
+            None => {
+                task.frames.clear();
+                Ok(())
+            }
+        }
+    }
+
+    /// A failed operation ends the activities around it.
+    pub(super) fn fail(&mut self, task: &mut Task) {
+        let graph = self.graph.clone();
+        let listener = &graph.handlers[task.handler];
+        match task.frames.last_mut() {
+            Some(Frame::Workflow(workflow)) => workflow.fail_task(),
+            Some(frame @ Frame::Action(_)) => {
+                *frame = Frame::OnFailure(0);
+                if let Some(rollout) = self.rollouts.iter_mut().find(|rollout| Some(rollout.id) == task.rollout) {
+                    rollout.failed.insert(listener.owner);
+                }
+                if let Some(failed) = &mut self.failed {
+                    failed.insert(listener.owner);
+                }
+                if !graph.handler(task.handler).on_failure.is_empty() {
+                    let (entity, handler) = (graph.entities[listener.owner].id.clone(), listener.name.clone());
+                    self.record(task.cause, || What::OnFailure { entity, handler });
+                }
+            }
+            _ => task.frames.clear(),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! A workflow that a handler inlines: its steps run one at a time, each after those that lead to it.
+
+use std::collections::BTreeSet;
+
+use scarpia_grammar::Code;
+use scarpia_ir::{Text, Workflow, WorkflowCall, WorkflowTask};
+
+use super::task::Frame;
+use super::{Fault, Stop, Task, View, World};
+use crate::datum::Fields;
+use crate::graph::{EntityId, Graph};
+
+const MAX_NESTING: usize = 100;
+
+#[derive(Clone, Hash)]
+pub(super) struct WorkflowRun {
+    name: Text,
+    pub inputs: Fields,
+    /// The step that is running.
+    step: Option<Text>,
+    task: usize,
+    /// The position of the task's next activity, once its condition has held.
+    activity: Option<usize>,
+    /// The steps that have begun, and those of them in which an operation has failed.
+    begun: BTreeSet<Text>,
+    failed: BTreeSet<Text>,
+}
+
+impl WorkflowRun {
+    fn workflow<'g>(&self, graph: &'g Graph, owner: EntityId) -> &'g Workflow {
+        &graph.entities[owner].revision.ir().workflows[&self.name]
+    }
+
+    fn task<'g>(&self, graph: &'g Graph, owner: EntityId) -> Option<&'g WorkflowTask> {
+        self.workflow(graph, owner).steps[self.step.as_ref()?].tasks.get(self.task)
+    }
+
+    /// The entity that the present task acts on.
+    pub fn entity(&self, graph: &Graph, owner: EntityId) -> Option<EntityId> {
+        graph.find(&self.task(graph, owner)?.entity, owner)
+    }
+
+    fn end_task(&mut self) {
+        (self.task, self.activity) = (self.task + 1, None);
+    }
+
+    pub fn fail_task(&mut self) {
+        self.failed.extend(self.step.clone());
+        self.end_task();
+    }
+
+    /// The first step by name that may begin: no step names it, all that name it for success have succeeded,
+    /// or one that names it for failure has failed.
+    fn next_step(&self, workflow: &Workflow) -> Option<Text> {
+        let (mut named, mut blocked, mut wanted) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        for (name, step) in workflow.steps.iter() {
+            let has_failed = self.failed.contains(name);
+            named.extend(step.on_success.iter().chain(&step.on_failure));
+            if has_failed || !self.begun.contains(name) {
+                blocked.extend(&step.on_success);
+            }
+            wanted.extend(step.on_success.iter().map(|next| (next, false)));
+            wanted.extend(step.on_failure.iter().filter(|_| has_failed).map(|next| (next, true)));
+        }
+        let is_ready = |name: &&Text| {
+            !named.contains(name)
+                || wanted.contains(&(name, true))
+                || (wanted.contains(&(name, false)) && !blocked.contains(name))
+        };
+        workflow.steps.keys().filter(|name| !self.begun.contains(*name)).find(is_ready).cloned()
+    }
+}
+
+impl World {
+    /// The frame of a workflow, unless its precondition is not true.
+    pub(super) fn begin_workflow(
+        &self,
+        view: &mut View,
+        call: &WorkflowCall,
+        depth: usize,
+    ) -> Result<Option<Frame>, Stop> {
+        let Some(workflow) = self.graph.entities[view.from].revision.ir().workflows.get(&call.workflow) else {
+            return Err(Fault::new(Code::UnknownWorkflow, format!("there is no workflow `{}`", call.workflow)).into());
+        };
+        if depth > MAX_NESTING {
+            return Err(Fault::new(Code::WorkflowCycle, format!("workflow `{}` inlines itself", call.workflow)).into());
+        }
+        let inputs = self.complete(view.from, &workflow.inputs, &view.fields(call.inputs.iter())?)?;
+        let mut inside = self.view(view.from);
+        (inside.inputs, inside.turns) = (Some(&inputs), view.turns);
+        if !inside.is_true(workflow.precondition.as_ref())? {
+            return Ok(None);
+        }
+        let (step, task, activity, begun, failed) = Default::default();
+        Ok(Some(Frame::Workflow(Box::new(WorkflowRun {
+            name: call.workflow.clone(),
+            inputs,
+            step,
+            task,
+            activity,
+            begun,
+            failed,
+        }))))
+    }
+
+    pub(super) fn proceed_in_workflow(&mut self, task: &mut Task) -> Result<(), Stop> {
+        let graph = self.graph.clone();
+        let owner = graph.handlers[task.handler].owner;
+        let Some(Frame::Workflow(mut run)) = task.frames.last().cloned() else { return Ok(()) };
+        let workflow = run.workflow(&graph, owner);
+        match (run.task(&graph, owner), run.activity) {
+            (Some(present), None) if self.view_of(task).is_true(present.condition.as_ref())? => run.activity = Some(0),
+            (Some(present), Some(at)) if let Some(activity) = present.activities.get(at) => {
+                run.activity = Some(at + 1);
+                return self.perform(task, activity, Frame::Workflow(run));
+            }
+            (Some(_), _) => run.end_task(),
+            (None, _) if let Some(step) = run.next_step(workflow) => {
+                run.begun.insert(step.clone());
+                (run.step, run.task) = (Some(step), 0);
+            }
+            (None, _) => {
+                task.frames.pop();
+                // A failure that no step takes up is one of the activity that inlined the workflow.
+                if run.failed.iter().any(|step| workflow.steps[step].on_failure.is_empty()) {
+                    self.fail(task);
+                }
+                return Ok(());
+            }
+        }
+        task.frames.pop();
+        task.frames.push(Frame::Workflow(run));
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! One atomic write of an attribute: its validation, the write-once rule, and all that follows from it.
+
+use scarpia_grammar::Code;
+use scarpia_ir::{Mutability, Types, Value};
+
+use super::propagate::Wave;
+use super::{Fault, World};
+use crate::datum::{Datum, MAX_VALUE_DEPTH};
+use crate::graph::{CellId, Member};
+use crate::trace::{Cause, What};
+
+#[derive(Clone, Hash)]
+pub(crate) struct Write {
+    pub cell: CellId,
+    /// The keys and indexes that lead to the part that is written.
+    pub path: Vec<Value>,
+    pub datum: Datum,
+}
+
+impl World {
+    pub(super) fn write(&mut self, write: Write, cause: Cause) -> Result<(), Fault> {
+        let (graph, cell) = (self.graph.clone(), write.cell);
+        let (entity, key) = (graph.owner(cell), &graph.cells[cell].key);
+        let name = || graph.describe(cell);
+        let Some(slot) = entity.slot(key).filter(|_| key.member == Member::Attribute) else {
+            return Err(Fault::new(Code::WriteToProperty, format!("`{}` is not an attribute", name())));
+        };
+        let old = self.store.get(cell).clone();
+        let Some(value) = replace_part(&old.value, &write.path, write.datum.value) else {
+            return Err(Fault::new(
+                Code::TypeMismatch,
+                format!("`{}` has no part at the path that is written", name()),
+            ));
+        };
+        let is_secret = write.datum.secret || graph.cells[cell].secret || (old.secret && !write.path.is_empty());
+        let new = Datum::new(value, is_secret);
+        let new = Datum::new(self.fitted(cell, &new.value).map_err(|fault| with_value(fault, &new))?, is_secret);
+        let is_fixed = slot.mutability == Some(Mutability::Immutable);
+        if !old.value.is_null()
+            && let Some(field) = fixed_part(entity.types(), &slot.type_id, is_fixed, &old.value, &new.value)
+        {
+            let message = format!("`{}{field}` is immutable: the attribute is {old}, and cannot become {new}", name());
+            return Err(Fault::new(Code::WriteToImmutable, message));
+        }
+        self.spent.bytes += new.size().unwrap_or_default();
+        let mut wave = Wave::default();
+        self.put(&mut wave, cell, new);
+        let change = self.change(cell, old);
+        let written = self.record(cause, || What::Write(change));
+        self.propagate(&mut wave).map_err(|fault| Fault { cause: written, ..fault })?;
+        self.announce(wave, Some(cell), written);
+        Ok(())
+    }
+
+    /// The value as the cell would hold it, if it fits the cell's type and validation.
+    pub(super) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Fault> {
+        let (entity, key) = (self.graph.owner(cell), &self.graph.cells[cell].key);
+        let Some(schema) = entity.schema(key) else { return Ok(value.clone()) };
+        let mut view = self.view(self.graph.cells[cell].owner);
+        view.part = Some(&key.part);
+        view.fit(entity.types(), &schema, value)
+            .map_err(|fault| fault.within(format_args!("`{}`", self.graph.describe(cell))))
+    }
+}
+
+fn with_value(fault: Fault, value: &Datum) -> Fault {
+    Fault { message: format!("cannot write {} to {}", crate::report::shorten(value), fault.message), ..fault }
+}
+
+/// The whole with one part replaced. A missing map or list comes into being, and a list grows by one at its end.
+fn replace_part(whole: &Value, path: &[Value], part: Value) -> Option<Value> {
+    let Some((key, rest)) = path.split_first().filter(|_| path.len() <= MAX_VALUE_DEPTH) else {
+        return path.is_empty().then_some(part);
+    };
+    match (whole, key) {
+        (Value::List(_), _) | (Value::Null, Value::Integer(0)) => {
+            let (mut items, index) =
+                (whole.as_list().unwrap_or_default().to_vec(), usize::try_from(key.as_i64()?).ok()?);
+            if index == items.len() {
+                items.push(Value::Null);
+            }
+            items[index] = replace_part(items.get(index)?, rest, part)?;
+            Some(items.into_iter().collect())
+        }
+        (Value::Map(_) | Value::Null, _) => {
+            let (mut map, key) = (whole.as_map().cloned().unwrap_or_default(), key.to_text());
+            let entry = replace_part(map.get(&key).unwrap_or(&Value::Null), rest, part)?;
+            map.insert(key, entry);
+            Some(Value::Map(map))
+        }
+        _ => None,
+    }
+}
+
+/// The path of an immutable part that a write would change. A field that states no mutability follows its holder.
+fn fixed_part(types: &Types, type_id: &str, is_fixed: bool, old: &Value, new: &Value) -> Option<String> {
+    if old == new {
+        return None;
+    }
+    let Some((record, fields)) = types.data.get(type_id).filter(|it| it.base.is_none()).zip(old.as_map()) else {
+        return is_fixed.then(String::new);
+    };
+    record.properties.iter().find_map(|(name, field)| {
+        let old = fields.get(name).unwrap_or(&Value::Null);
+        let new = new.as_map().and_then(|map| map.get(name)).unwrap_or(&Value::Null);
+        let states_it = field.mutability.map(|it| it == Mutability::Immutable);
+        if old.is_null() && !is_fixed {
+            return None;
+        }
+        fixed_part(types, &field.type_id, states_it.unwrap_or(is_fixed), old, new)
+            .map(|inner| format!(".{name}{inner}"))
+    })
+}

@@ -1,0 +1,188 @@
+//! Expectations: checked against the graph when the scenario is read, and evaluated when their step comes.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use scarpia_explore::Reader;
+use scarpia_explore::bind::{self, BindError, ErrorKind};
+use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic, Span};
+use scarpia_ir::{Text, Value};
+
+use crate::datum::Datum;
+use crate::engine::{Fault, World};
+use crate::graph::{Revision, SERVICE};
+use crate::report::shorten;
+use crate::scenario::{Scenario, masked};
+use crate::trace::{Cause, Seen, What};
+
+pub(crate) struct Expectation {
+    text: String,
+    tree: Expression,
+    /// Where the text stands in the scenario.
+    start: usize,
+    offsets: ScalarOffsets,
+}
+
+/// The expression and all that is inside it, from left to right.
+fn parts(tree: &Expression) -> Vec<&Expression> {
+    let (mut all, mut pending) = (Vec::new(), vec![tree]);
+    while let Some(part) = pending.pop() {
+        all.push(part);
+        match &part.kind {
+            Kind::List(items) | Kind::Call { args: items, .. } => pending.extend(items.iter().rev()),
+            Kind::Unary(_, operand) => pending.push(operand),
+            Kind::Binary(_, operands) => pending.extend(operands.iter().rev()),
+            Kind::If(branches) => pending.extend(branches.iter().rev()),
+            _ => {}
+        }
+    }
+    all
+}
+
+impl Expectation {
+    pub fn parse(node: Node) -> Result<Self, Vec<Diagnostic>> {
+        let (text, span) = (node.text().to_owned(), node.span());
+        let offsets = ScalarOffsets::new(span.text(), &text);
+        let mut expectation =
+            Self { text, tree: Expression { kind: Kind::Error, range: 0..0 }, start: span.range.start, offsets };
+        match bind::parse(&expectation.text) {
+            Ok(tree) => expectation.tree = tree,
+            Err(errors) => return Err(errors.into_iter().map(|error| expectation.diagnostic(&span, error)).collect()),
+        }
+        Ok(expectation)
+    }
+
+    fn locate(&self, range: Range<usize>) -> Range<usize> {
+        let range = self.offsets.source_range(range);
+        self.start + range.start..self.start + range.end
+    }
+
+    fn diagnostic(&self, within: &Span, error: BindError) -> Diagnostic {
+        let code = match error.kind {
+            ErrorKind::Syntax => Code::ExpressionSyntax,
+            ErrorKind::UnknownFunction => Code::UnknownFunction,
+            ErrorKind::TypeMismatch => Code::TypeMismatch,
+            ErrorKind::Fault => Code::EvaluationFailed,
+            _ => Code::InvalidPath,
+        };
+        let diagnostic =
+            Diagnostic::new(code, within.file.span(self.locate(error.range)), error.message).error_if(true);
+        error.help.into_iter().fold(diagnostic, Diagnostic::help)
+    }
+
+    /// Whether a path has an index that only the present values can give.
+    fn has_computed_index(&self) -> bool {
+        let is_computed = |segment: &Segment| matches!(segment, Segment::Index(index) if !matches!(index.kind, Kind::Integer(_) | Kind::String(_)));
+        parts(&self.tree)
+            .iter()
+            .any(|part| matches!(&part.kind, Kind::Path(segments) if segments.iter().any(is_computed)))
+    }
+
+    /// Where its constants are. One that is compared with a secret may be that secret.
+    fn literals(&self) -> Vec<Range<usize>> {
+        let is_literal = |part: &&Expression| {
+            matches!(part.kind, Kind::String(_) | Kind::Integer(_) | Kind::Float(_) | Kind::Quantity(_))
+        };
+        parts(&self.tree).into_iter().filter(is_literal).map(|part| part.range.clone()).collect()
+    }
+
+    /// Checks it against a revision, and gives the places in the scenario that must not be shown.
+    pub fn bind(&self, revision: &Revision, within: &Span) -> Result<Vec<Range<usize>>, Vec<Diagnostic>> {
+        let reader = Reader::new(revision);
+        match bind::bind_condition(&reader, &self.tree, None) {
+            Ok(bound) if !reader.reads_secret(&bound.expr) => Ok(Vec::new()),
+            Ok(_) => Ok(self.secret_places()),
+            Err(_) if self.has_computed_index() => Ok(Vec::new()),
+            Err(errors) => Err(errors.into_iter().map(|error| self.diagnostic(within, error)).collect()),
+        }
+    }
+
+    pub fn secret_places(&self) -> Vec<Range<usize>> {
+        self.literals().into_iter().map(|range| self.locate(range)).collect()
+    }
+
+    /// Records the result, and gives a diagnostic unless it is true.
+    pub fn check(&self, scenario: &Scenario, world: &mut World, cause: Cause) -> Option<Diagnostic> {
+        let (graph, state) = (world.graph.clone(), world.state(self.has_computed_index()));
+        let reader = Reader::with_state(&graph.revision, &state);
+        let whole = scenario.span(self.locate(self.tree.range.clone()));
+        let result = match bind::bind_condition(&reader, &self.tree, None) {
+            Ok(bound) => world.view(SERVICE).evaluate(&bound.expr).map_err(|stop| {
+                let fault = Fault::from(stop);
+                Diagnostic::new(fault.code, whole.clone(), fault.message)
+            }),
+            Err(mut errors) => Err(self.diagnostic(&whole, errors.swap_remove(0))),
+        };
+        let ok = result.as_ref().is_ok_and(|result| result.value == Value::Bool(true));
+        if ok && !world.trace.is_on {
+            return None;
+        }
+        let (mut values, mut listed) = (Vec::new(), FxHashSet::default());
+        for part in parts(&self.tree).into_iter().filter(|part| matches!(part.kind, Kind::Path(_))) {
+            let bound = bind::bind(&reader, part, None).ok().filter(|_| listed.insert(part.to_string()));
+            if let Some(value) = bound.and_then(|bound| world.view(SERVICE).evaluate(&bound.expr).ok()) {
+                values.push(Seen { path: part.to_string(), value });
+            }
+        }
+        let is_secret = values.iter().any(|seen| seen.value.secret) || scenario.hides(&whole.range);
+        let text = masked(&self.text, &if is_secret { self.literals() } else { Vec::new() });
+        let expression = text[self.tree.range.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+        let expression = if is_secret { collapse_stars(&expression) } else { self.tree.to_string() };
+        world.record(cause, || What::Expect { expression, ok, values: values.clone() });
+        let mut diagnostic = match result {
+            _ if ok => return None,
+            Ok(result) if result.value.is_null() => {
+                Diagnostic::new(Code::ExpectationFailed, whole, "this expectation is unset, and so not true")
+            }
+            Ok(_) => Diagnostic::new(Code::ExpectationFailed, whole, "this expectation is false"),
+            Err(diagnostic) => diagnostic,
+        };
+        if is_secret {
+            diagnostic.span = scenario.span_hiding(diagnostic.span.range, &self.secret_places());
+        }
+        Some(
+            values
+                .iter()
+                .map(|seen| format!("`{}` is {}", seen.path, shorten(&seen.value)))
+                .fold(diagnostic, Diagnostic::note),
+        )
+    }
+}
+
+/// Shortens each run of stars, which would tell the length of a secret.
+fn collapse_stars(text: &str) -> String {
+    let words = text.split(' ').map(|word| match word.find("**").zip(word.rfind('*')) {
+        Some((first, last)) => format!("{}***{}", &word[..first], &word[last + 1..]),
+        None => word.to_owned(),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// How often the last step that did something has called an operation.
+pub(crate) struct CallCount {
+    pub operation: Text,
+    /// As the scenario names them, with their ids.
+    pub nodes: Option<(String, FxHashSet<Text>)>,
+    pub count: u64,
+}
+
+impl CallCount {
+    pub fn check(&self, span: Span, world: &mut World, cause: Cause) -> Option<Diagnostic> {
+        let counts = |(id, operation): &(Text, Text)| {
+            *operation == self.operation && self.nodes.as_ref().is_none_or(|(_, ids)| ids.contains(id))
+        };
+        let seen: u64 = world.calls.iter().flatten().filter(|(key, _)| counts(key)).map(|(_, count)| count).sum();
+        let on = self.nodes.as_ref().map(|(name, _)| format!(" on {name}")).unwrap_or_default();
+        let path = format!("calls of {}{on}", self.operation);
+        let (expression, ok) = (format!("{path} == {}", self.count), seen == self.count);
+        let message = format!("expected {} {path}, but there were {seen}", self.count);
+        world.record(cause, || What::Expect {
+            expression,
+            ok,
+            values: vec![Seen { path, value: Datum::plain(seen as i64) }],
+        });
+        (!ok).then(|| Diagnostic::new(Code::ExpectationFailed, span, message))
+    }
+}

@@ -1,0 +1,220 @@
+//! What a handler, and all that it can set off, may touch. Two runs that touch nothing in common need only one order.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::{Activity, Concurrency, Expr, Ref, Schema, Type};
+
+use crate::engine::{Access, Task};
+use crate::graph::{CellId, EntityId, Graph, HandlerId, Possible, Rule, Signal, expressions};
+
+#[derive(Default)]
+pub(crate) struct Footprint {
+    reads: FxHashSet<CellId>,
+    pub writes: FxHashSet<CellId>,
+    locks: FxHashSet<EntityId>,
+}
+
+impl Footprint {
+    fn conflicts_with(&self, other: &Self) -> bool {
+        !(self.writes.is_disjoint(&other.writes)
+            && self.writes.is_disjoint(&other.reads)
+            && self.reads.is_disjoint(&other.writes)
+            && self.locks.is_disjoint(&other.locks))
+    }
+}
+
+/// Works out footprints in one graph, each once.
+pub(crate) struct Footprints {
+    graph: Arc<Graph>,
+    /// What the validations of all types read, besides the value. It is seldom anything.
+    validation_refs: Vec<Ref>,
+    futures: FxHashMap<HandlerId, Rc<Footprint>>,
+    accesses: FxHashMap<(HandlerId, Access), Rc<Footprint>>,
+}
+
+fn validations<'t>(declared: &'t Type, found: &mut Vec<&'t Expr>) {
+    let refined = declared.capabilities.values().flat_map(|it| [&it.properties, &it.attributes]);
+    let payloads = declared.events.values().map(|event| &event.payload);
+    let definitions = [&declared.properties, &declared.attributes]
+        .into_iter()
+        .chain(refined)
+        .chain(payloads)
+        .flat_map(|all| all.values());
+    let mut schemas: Vec<&Schema> =
+        [&declared.key_schema, &declared.entry_schema].into_iter().flatten().map(|it| &**it).collect();
+    found.extend(&declared.validation);
+    for definition in definitions {
+        found.extend(&definition.validation);
+        schemas.extend([&definition.key_schema, &definition.entry_schema].into_iter().flatten().map(|it| &**it));
+    }
+    while let Some(schema) = schemas.pop() {
+        found.extend(&schema.validation);
+        schemas.extend(schema.key_schema.as_deref().into_iter().chain(schema.entry_schema.as_deref()));
+    }
+}
+
+impl Footprints {
+    pub fn new(graph: Arc<Graph>) -> Self {
+        let (types, mut found) = (&graph.revision.ir().types, Vec::new());
+        let kinds = [&types.node, &types.relationship, &types.capability, &types.interface, &types.data, &types.group];
+        kinds.into_iter().flat_map(|kind| kind.values()).for_each(|declared| validations(declared, &mut found));
+        let refs: FxHashSet<&Ref> = found.into_iter().flat_map(Expr::refs).collect();
+        let validation_refs = refs.into_iter().cloned().collect();
+        Self { graph, validation_refs, futures: FxHashMap::default(), accesses: FxHashMap::default() }
+    }
+
+    /// The footprint of these handlers, and of all that they can trigger.
+    pub fn of_all(&self, handlers: impl Iterator<Item = HandlerId>) -> Footprint {
+        let (mut footprint, mut pending, mut seen) =
+            (Footprint::default(), handlers.collect::<Vec<_>>(), FxHashSet::default());
+        while let Some(handler) = pending.pop() {
+            if seen.insert(handler) {
+                self.add_handler(handler, &mut footprint, &mut pending);
+            }
+        }
+        footprint
+    }
+
+    /// The positions of the runs that may do something, now or later, that conflicts with the next turn of `task`.
+    pub fn conflicts<'q>(&mut self, task: &Task, queue: impl Iterator<Item = &'q Task>) -> Vec<usize> {
+        if !self.accesses.contains_key(&(task.handler, task.next)) {
+            self.accesses.insert((task.handler, task.next), Rc::new(self.of_access(task)));
+        }
+        let access = self.accesses[&(task.handler, task.next)].clone();
+        if access.reads.is_empty() && access.writes.is_empty() && access.locks.is_empty() {
+            return Vec::new();
+        }
+        let conflicts = |(at, other): (usize, &Task)| {
+            if !self.futures.contains_key(&other.handler) {
+                self.futures.insert(other.handler, Rc::new(self.of_all([other.handler].into_iter())));
+            }
+            access.conflicts_with(&self.futures[&other.handler]).then_some(at)
+        };
+        queue.enumerate().filter_map(conflicts).collect()
+    }
+
+    fn of_access(&self, task: &Task) -> Footprint {
+        let (graph, mut footprint) = (&*self.graph, Footprint::default());
+        match task.next {
+            Access::Start => self.add_locks(task.handler, &mut footprint),
+            Access::Read(cell) => drop(footprint.reads.insert(cell)),
+            Access::Write(cell) => self.add_write(cell, &mut footprint, &mut Vec::new()),
+        }
+        // An `emit` is a part of the turn before it.
+        let owner = graph.handlers[task.handler].owner;
+        for activity in self.activities(task.handler).0 {
+            if let Activity::Emit(emit) = activity {
+                emit.to
+                    .iter()
+                    .filter_map(|id| graph.find(id, owner))
+                    .for_each(|it| self.add_receiver(it, &mut footprint));
+            }
+        }
+        footprint
+    }
+
+    /// The activities of a handler and of the workflows that it inlines, and the conditions among them.
+    fn activities(&self, handler: HandlerId) -> (Vec<&Activity>, Vec<&Expr>) {
+        let definition = self.graph.handler(handler);
+        let workflows = &self.graph.entities[self.graph.handlers[handler].owner].revision.ir().workflows;
+        let mut activities: Vec<&Activity> = definition.action.iter().chain(&definition.on_failure).collect();
+        let (mut conditions, mut inlined, mut at) = (Vec::from_iter(&definition.condition), FxHashSet::default(), 0);
+        while let Some(activity) = activities.get(at).copied() {
+            at += 1;
+            if let Activity::Inline(call) = activity
+                && let Some(workflow) = workflows.get(&call.workflow).filter(|_| inlined.insert(&call.workflow))
+            {
+                let tasks = workflow.steps.values().flat_map(|step| &step.tasks);
+                conditions.extend(tasks.clone().flat_map(|task| &task.condition).chain(&workflow.precondition));
+                activities.extend(tasks.flat_map(|task| &task.activities));
+            }
+        }
+        (activities, conditions)
+    }
+
+    fn add_locks(&self, handler: HandlerId, footprint: &mut Footprint) {
+        let (owner, definition) = (self.graph.handlers[handler].owner, self.graph.handler(handler));
+        if definition.concurrency == Concurrency::Serial {
+            let mut links = Possible::default();
+            let written = definition
+                .writes
+                .iter()
+                .flat_map(|it| self.graph.entities_of(owner, it, &mut links).unwrap_or_default());
+            footprint.locks.extend(written.chain([owner]));
+            footprint.reads.extend(links.passed);
+        }
+    }
+
+    /// Delivery looks at whether an open relationship exists, and a payload's validation may read its receiver.
+    fn add_receiver(&self, entity: EntityId, footprint: &mut Footprint) {
+        footprint.reads.extend(self.graph.entities[entity].open().map(|_| self.graph.presence(entity)));
+        for reference in &self.validation_refs {
+            let (cells, links) = self.graph.possible_cells(entity, reference);
+            footprint.reads.extend(cells.into_iter().chain(links));
+        }
+    }
+
+    fn add_handler(&self, handler: HandlerId, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
+        let (graph, (activities, mut exprs)) = (&*self.graph, self.activities(handler));
+        let owner = graph.handlers[handler].owner;
+        let mut written: Vec<&Ref> = graph.handler(handler).writes.iter().collect();
+        let (mut reads, mut links) = (Vec::new(), Possible::default());
+        self.add_locks(handler, footprint);
+        for activity in activities {
+            exprs.extend(expressions(activity));
+            match activity {
+                Activity::Set(assignments) => written.extend(assignments.iter().map(|it| &it.to)),
+                Activity::CallOperation(call) if let Some(operation) = graph.operation(owner, call) => {
+                    exprs.extend(operation.inputs.values().flat_map(|slot| &slot.expr));
+                    written.extend(operation.outputs.values().flat_map(|output| &output.to));
+                }
+                Activity::Emit(emit) => {
+                    let open =
+                        emit.to_open.iter().flat_map(|it| graph.entities_of(owner, it, &mut links).unwrap_or_default());
+                    for receiver in emit.to.iter().filter_map(|id| graph.find(id, owner)).chain(open) {
+                        self.add_receiver(receiver, footprint);
+                        triggered.extend(graph.on_signal(receiver, &Signal::Named(emit.event.clone())));
+                    }
+                }
+                _ => {}
+            }
+        }
+        exprs.into_iter().for_each(|expr| graph.possible_reads(owner, expr, &mut reads));
+        for (cells, passed) in written.into_iter().map(|reference| graph.possible_cells(owner, reference)) {
+            reads.extend(passed);
+            cells.into_iter().for_each(|cell| self.add_write(cell, footprint, triggered));
+        }
+        footprint.reads.extend(reads.into_iter().chain(links.passed));
+    }
+
+    /// A write also writes every cell that is computed from it.
+    fn add_write(&self, cell: CellId, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
+        let (graph, mut pending) = (&*self.graph, vec![cell]);
+        while let Some(cell) = pending.pop() {
+            if !footprint.writes.insert(cell) {
+                continue;
+            }
+            let (owner, part) = (graph.cells[cell].owner, &graph.cells[cell].key.part);
+            pending.extend(&graph.readers[cell]);
+            self.add_receiver(owner, footprint);
+            footprint.reads.extend(self.validation_refs.iter().filter_map(|it| graph.cell_in_part(owner, part, it)));
+            for &handler in graph.on_change(cell) {
+                self.add_receiver(graph.handlers[handler].owner, footprint);
+                triggered.push(handler);
+            }
+            if let (Rule::Link, Some(source), Some((_, requirement, _))) =
+                (&graph.cells[cell].rule, graph.source(owner), graph.entities[owner].link())
+            {
+                let signals = [
+                    (owner, Signal::Created),
+                    (owner, Signal::Deleted),
+                    (source, Signal::Linked(requirement.clone())),
+                    (source, Signal::Unlinked(requirement.clone())),
+                ];
+                triggered.extend(signals.iter().flat_map(|(entity, signal)| graph.on_signal(*entity, signal)));
+            }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Cells: one for each value that a run holds, with the rule that gives it and the order in which to compute them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use scarpia_ir::{Artifact, Expr, Slot, Text, Value};
+
+use super::{CellId, Def, Entity, EntityId, Graph, Possible};
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Part {
+    Whole,
+    Capability(Text),
+    Interface(Text),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Member {
+    Presence,
+    Input,
+    Property,
+    Attribute,
+    Artifact,
+    /// What is left of a capability's property after all allocations.
+    Remaining,
+    /// The subject of the handler of this name, where that lies past an open requirement.
+    Watch,
+}
+
+/// Names a cell within its entity, in every revision.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key {
+    pub part: Part,
+    pub member: Member,
+    pub name: Text,
+}
+
+impl Key {
+    /// As an expression names it, after the entity.
+    pub fn path(&self) -> Text {
+        match (&self.part, self.member) {
+            (Part::Capability(part), _) => format!("capabilities.{part}.{}", self.name).into(),
+            (Part::Interface(part), _) => format!("interfaces.{part}.{}", self.name).into(),
+            (Part::Whole, Member::Artifact) => format!("artifacts.{}", self.name).into(),
+            (Part::Whole, _) => self.name.clone(),
+        }
+    }
+}
+
+pub(crate) enum Rule {
+    /// The scenario or a plan sets it.
+    Given,
+    /// It always has the expression's value.
+    Live(Expr),
+    /// It starts with the expression's value, and handlers write it.
+    Initial(Expr),
+    /// It is the target of an open requirement.
+    Link,
+    Remaining,
+}
+
+pub(crate) struct Cell {
+    pub owner: EntityId,
+    pub key: Key,
+    pub rule: Rule,
+    pub secret: bool,
+}
+
+fn source_of(slot: &Slot) -> Expr {
+    slot.expr.clone().unwrap_or_else(|| Expr::Literal(slot.value.clone().unwrap_or_default()))
+}
+
+fn artifact_value(artifact: &Artifact) -> Value {
+    let fields =
+        [("digest", artifact.digest.as_ref()), ("file", Some(&artifact.file)), ("version", artifact.version.as_ref())];
+    Value::Map(fields.into_iter().filter_map(|(name, text)| Some((name, Value::from(text?.clone())))).collect())
+}
+
+impl Graph {
+    pub(super) fn add_cells(&mut self) {
+        let substituted: FxHashSet<&Text> = self.entities.iter().filter_map(|it| it.node()?.parent.as_ref()).collect();
+        let mut cells = Vec::new();
+        for (owner, entity) in self.entities.iter().enumerate() {
+            let start = cells.len();
+            let mut add = |key, rule, secret| cells.push(Cell { owner, key, rule, secret });
+            let own = |member, name: &Text| Key { part: Part::Whole, member, name: name.clone() };
+            let presence = if entity.open().is_some() { Rule::Link } else { Rule::Given };
+            add(own(Member::Presence, &"target".into()), presence, false);
+            if let Def::Service = entity.def {
+                for (name, input) in entity.revision.ir().inputs.iter() {
+                    add(own(Member::Input, name), Rule::Given, entity.revision.is_secret(input));
+                }
+            }
+            let is_substituted = substituted.contains(&entity.id);
+            for (key, slot) in entity.slots() {
+                let (source, secret) = (source_of(slot), entity.revision.is_sensitive(slot));
+                if key.member == Member::Property && matches!(key.part, Part::Capability(_)) {
+                    add(Key { member: Member::Remaining, ..key.clone() }, Rule::Remaining, secret);
+                }
+                let is_live = key.member == Member::Property || (is_substituted && self.reads_inside(owner, &source));
+                add(key, if is_live { Rule::Live(source) } else { Rule::Initial(source) }, secret);
+            }
+            for (name, artifact) in entity.artifacts().iter() {
+                add(own(Member::Artifact, name), Rule::Live(Expr::Literal(artifact_value(artifact))), false);
+            }
+            for (name, handler) in entity.handlers().iter() {
+                if let Some(subject) =
+                    handler.event.subject.as_ref().filter(|it| it.requirement.is_some() || !it.via.is_empty())
+                {
+                    add(own(Member::Watch, name), Rule::Live(Expr::Ref(Arc::new(subject.clone()))), false);
+                }
+            }
+            cells[start..].sort_by(|a, b| a.key.cmp(&b.key));
+            self.first_cell.push(start);
+        }
+        self.first_cell.push(cells.len());
+        self.cells = cells;
+    }
+
+    /// Whether an expression reads a part of this substituted node.
+    fn reads_inside(&self, outer: EntityId, expr: &Expr) -> bool {
+        let node_of = |entity: EntityId| self.entities[self.source(entity).unwrap_or(entity)].node();
+        let parent = |entity: &EntityId| self.find(node_of(*entity)?.parent.as_ref()?, outer);
+        let mut starts =
+            expr.refs().into_iter().filter_map(|it| self.find(it.entity.as_ref().or(it.requirement.as_ref())?, outer));
+        starts
+            .any(|start| std::iter::successors(parent(&start), parent).take(self.entities.len()).any(|it| it == outer))
+    }
+
+    /// Every cell that an expression may read, whichever targets the open requirements have.
+    pub fn possible_reads(&self, from: EntityId, expr: &Expr, reads: &mut Vec<CellId>) {
+        expr.walk(&mut |expr| match expr {
+            Expr::Input(name) => reads.extend(self.input(name)),
+            Expr::Ref(reference) => {
+                let (cells, links) = self.possible_cells(from, reference);
+                reads.extend(cells.into_iter().chain(links));
+            }
+            _ => {}
+        });
+    }
+
+    /// The cells that a reference may name, and those of the open requirements on the way.
+    pub fn possible_cells(&self, from: EntityId, reference: &scarpia_ir::Ref) -> (Vec<CellId>, Vec<CellId>) {
+        let mut links = Possible::default();
+        let (cells, _) = self.cells_of(from, reference, &mut links).unwrap_or_default();
+        (cells.into_iter().flatten().collect(), links.passed)
+    }
+
+    fn sources(&self, id: CellId) -> Vec<CellId> {
+        let Cell { owner, key, rule, .. } = &self.cells[id];
+        let (owner, entity): (_, &Entity) = (*owner, &self.entities[*owner]);
+        let mut sources = Vec::new();
+        match rule {
+            Rule::Given => {}
+            Rule::Live(expr) => self.possible_reads(owner, expr, &mut sources),
+            Rule::Initial(expr) => {
+                self.possible_reads(owner, expr, &mut sources);
+                sources.extend(entity.open().map(|_| self.presence(owner)));
+            }
+            Rule::Remaining => {
+                sources.extend(self.cell(owner, &Key { member: Member::Property, ..key.clone() }));
+                for &link in &self.incoming[owner] {
+                    if let Some(amount) = self.entities[link].open().and_then(|open| open.allocation.get(&key.name)) {
+                        sources.push(self.presence(link));
+                        self.possible_reads(link, amount, &mut sources);
+                    }
+                }
+            }
+            Rule::Link => self.link_sources(owner, &mut sources),
+        }
+        sources.sort_unstable();
+        sources.dedup();
+        sources.retain(|source| *source != id);
+        sources
+    }
+
+    fn link_sources(&self, link: EntityId, sources: &mut Vec<CellId>) {
+        let (Some(open), Some(source)) = (self.entities[link].open(), self.source(link)) else { return };
+        sources.push(self.presence(source));
+        sources.extend(self.links(source, &open.requirement).iter().map(|sibling| self.presence(*sibling)));
+        open.filter.iter().chain(open.allocation.values()).for_each(|expr| self.possible_reads(link, expr, sources));
+        for target in self.possible_targets(link) {
+            sources.extend(target.node.map(|node| self.presence(node)));
+            sources.extend(open.allocation.keys().filter_map(|name| self.remaining(&target, name)));
+        }
+    }
+
+    /// The cell with what is left of a property of the target's capability.
+    pub fn remaining(&self, target: &super::Target, name: &Text) -> Option<CellId> {
+        let part = Part::Capability(target.capability.clone()?);
+        self.cell(target.node?, &Key { part, member: Member::Remaining, name: name.clone() })
+    }
+
+    /// Ranks the cells by a depth-first walk with its own stack, since a chain can be as long as the graph.
+    pub(super) fn order_cells(&mut self) {
+        let count = self.cells.len();
+        let sources: Vec<Vec<CellId>> = (0..count).map(|cell| self.sources(cell)).collect();
+        let mut readers = vec![Vec::new(); count];
+        for (id, cell) in self.cells.iter().enumerate() {
+            // An attribute reads its initial value once, except that an open relationship starts afresh with each target.
+            if !matches!(cell.rule, Rule::Initial(_)) || self.owner(id).open().is_some() {
+                sources[id].iter().for_each(|source| readers[*source].push(id));
+            }
+        }
+        // Within a cycle, the open requirement that comes first chooses first.
+        let is_later_link = |of: CellId, source: CellId| {
+            matches!(self.cells[source].rule, Rule::Link)
+                && match self.cells[of].rule {
+                    Rule::Link => {
+                        source > of && self.source(self.cells[source].owner) == self.source(self.cells[of].owner)
+                    }
+                    Rule::Remaining => true,
+                    _ => false,
+                }
+        };
+        let (mut rank, mut is_entered, mut next) = (vec![0; count], vec![false; count], 0);
+        let mut stack: Vec<(CellId, bool)> = (0..count).rev().map(|cell| (cell, false)).collect();
+        while let Some((cell, is_leaving)) = stack.pop() {
+            if is_leaving {
+                (rank[cell], next) = (next, next + 1);
+            } else if !std::mem::replace(&mut is_entered[cell], true) {
+                stack.push((cell, true));
+                stack.extend(sources[cell].iter().rev().filter(|it| !is_later_link(cell, **it)).map(|it| (*it, false)));
+            }
+        }
+        (self.readers, self.rank) = (readers, rank);
+    }
+}

@@ -1,0 +1,46 @@
+//! Tells what happened: as a story for people, as JSON lines, and as JUnit XML.
+
+mod junit;
+mod story;
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+pub use self::junit::write_junit;
+pub use self::story::{summary, write_text};
+use crate::{Datum, Outcome};
+
+/// How much of a value a line of text shows, in characters.
+const MAX_SHOWN: usize = 200;
+
+/// A value for people: a long one is cut short.
+pub(crate) fn shorten(datum: &Datum) -> String {
+    let mut text = datum.to_string();
+    if let Some((end, _)) = text.char_indices().nth(MAX_SHOWN) {
+        text.replace_range(end.., "…");
+    }
+    text
+}
+
+/// The text on one line, with what a terminal would obey, or XML would refuse, spelled out.
+fn visible(text: &str) -> String {
+    let is_unfit = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+    };
+    text.chars().map(|c| if is_unfit(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// One line that names the scenario, one for each record, and one with the result.
+pub fn write_json(out: &mut dyn Write, name: &str, outcome: &Outcome) -> io::Result<()> {
+    writeln!(out, "{}", json!({ "kind": "scenario", "scenario": name, "trace_version": "1.0" }))?;
+    for record in &outcome.trace {
+        serde_json::to_writer(&mut *out, record)?;
+        writeln!(out)?;
+    }
+    let mut result = json!({ "kind": "result", "scenario": name, "verdict": outcome.verdict });
+    if let Some(exploration) = &outcome.exploration {
+        result["exploration"] = json!(exploration);
+    }
+    writeln!(out, "{result}")
+}

@@ -1,0 +1,255 @@
+//! Takes the steps of a scenario: in the default order, in a given schedule, or in every interleaving.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use scarpia_grammar::{Code, Diagnostic};
+use scarpia_ir::{Ir, Map};
+use serde::Serialize;
+
+use crate::engine::{Contested, Fault, World};
+use crate::explore::{Exploration, Footprints, Schedule, explore};
+use crate::graph::Signal;
+use crate::scenario::{Action, Message, Scenario};
+use crate::trace::{Cause, Record, What};
+
+#[derive(Clone, Debug, Default)]
+pub enum Mode {
+    /// Each handler runs from start to end, in the order of the queue.
+    #[default]
+    Plain,
+    /// Searches the interleavings of `together` blocks, up to this many states.
+    Explore(usize),
+    Replay(Schedule),
+    /// As `Plain`, with every read in the trace.
+    TraceReads,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub mode: Mode,
+    pub max_runs: Option<usize>,
+    pub keeps_snapshot: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Passed,
+    /// An expectation is not met, or there was a fault.
+    Failed,
+    /// The bound cut the search short, and nothing failed up to there.
+    Inconclusive,
+    /// The scenario or a template has errors, so nothing ran.
+    Invalid,
+}
+
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub trace: Vec<Record>,
+    /// One for each expectation that failed, and for what ended the run.
+    pub diagnostics: Vec<Diagnostic>,
+    pub exploration: Option<Exploration>,
+    /// Present if it was asked for, and the run reached its end.
+    pub snapshot: Option<Ir>,
+    /// Whether the trace shows handlers turn by turn.
+    pub has_turns: bool,
+}
+
+impl Outcome {
+    /// Of a scenario that did not run.
+    pub fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            verdict: Verdict::Invalid,
+            trace: Vec::new(),
+            diagnostics,
+            exploration: None,
+            snapshot: None,
+            has_turns: false,
+        }
+    }
+}
+
+/// Runs a scenario. It fails only if the schedule to replay does not fit the scenario.
+pub fn run(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
+    let Mode::Explore(bound) = settings.mode else { return follow(scenario, settings) };
+    let exploration = explore(Simulation::new(scenario, settings, false), bound);
+    let mode = exploration.schedule.clone().map_or(Mode::Plain, Mode::Replay);
+    let mut outcome = follow(scenario, &Settings { mode, ..settings.clone() })?;
+    if let Some(schedule) = &exploration.schedule {
+        let note = format!("to see it again, run the scenario with `--replay {schedule}`");
+        outcome.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(note.clone()));
+    } else if !exploration.complete && outcome.verdict == Verdict::Passed {
+        let block = scenario.steps.iter().find(|step| matches!(step.action, Action::Together(_)));
+        let span = scenario.span(block.map_or(0..0, |step| step.range.clone()));
+        let message =
+            format!("the search stopped at its bound of {bound} states, so some interleavings were not tried");
+        outcome.diagnostics.push(
+            Diagnostic::new(Code::SearchIncomplete, span, message)
+                .help("raise `--bound`, or send fewer events together"),
+        );
+        outcome.verdict = Verdict::Inconclusive;
+    }
+    Ok(Outcome { exploration: Some(exploration), ..outcome })
+}
+
+fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
+    let mut simulation = Simulation::new(scenario, settings, true);
+    let departures = if let Mode::Replay(schedule) = &settings.mode { &schedule.0[..] } else { &[] };
+    let mut departures = departures.iter().peekable();
+    let misfit = |(turn, run): &(u64, u64)| {
+        format!("the schedule does not fit the scenario: run {run} cannot go at turn {turn}")
+    };
+    let result = loop {
+        match simulation.advance() {
+            Ok(true) => {}
+            ended => break ended.map(drop),
+        }
+        let at = match departures.next_if(|(turn, _)| *turn == simulation.turns + 1) {
+            Some(departure) => {
+                let at = simulation.world.queue.iter().position(|task| task.run == departure.1);
+                at.filter(|at| simulation.world.blockers(*at).is_empty()).ok_or_else(|| misfit(departure))?
+            }
+            None => simulation.first_ready(),
+        };
+        if let Err(fault) = simulation.take_turn(at) {
+            break Err(fault);
+        }
+    };
+    if let Some(departure) = departures.next().filter(|_| result.is_ok()) {
+        return Err(misfit(departure));
+    }
+    let snapshot = (settings.keeps_snapshot && result.is_ok()).then(|| simulation.world.snapshot());
+    if let Err(fault) = result {
+        simulation.report(fault);
+    }
+    let verdict = if simulation.failures.is_empty() { Verdict::Passed } else { Verdict::Failed };
+    let (trace, has_turns) = (simulation.world.trace.records, simulation.turns > 0);
+    Ok(Outcome { verdict, trace, diagnostics: simulation.failures, exploration: None, snapshot, has_turns })
+}
+
+/// A scenario, part of the way through.
+#[derive(Clone)]
+pub(crate) struct Simulation<'s> {
+    scenario: &'s Scenario,
+    mode: &'s Mode,
+    pub world: World,
+    /// The position of the next step, where the start is the first.
+    pub next_step: usize,
+    /// How many turns have been taken in all.
+    pub turns: u64,
+    pub failures: Vec<Diagnostic>,
+}
+
+impl<'s> Simulation<'s> {
+    fn new(scenario: &'s Scenario, settings: &'s Settings, is_traced: bool) -> Self {
+        let nothing = || Arc::new(scarpia_explore::Graph::new(Ir::default()));
+        let mut world = World::new(&if scenario.deploys { nothing() } else { scenario.start.revision.clone() });
+        world.trace.is_on = is_traced;
+        world.max_runs = settings.max_runs;
+        world.answers = scenario.answers.clone();
+        world.calls =
+            scenario.steps.iter().any(|step| matches!(step.action, Action::ExpectCalls(_))).then(Default::default);
+        Self { scenario, mode: &settings.mode, world, next_step: 0, turns: 0, failures: Vec::new() }
+    }
+
+    /// Goes on until a handler is to take a turn, which gives `true`, or to the end.
+    pub fn advance(&mut self) -> Result<bool, Fault> {
+        loop {
+            if self.world.contested.is_some() && self.world.has_work() {
+                return Ok(true);
+            }
+            self.world.contested = None;
+            if self.next_step > self.scenario.steps.len() {
+                return Ok(false);
+            }
+            self.next_step += 1;
+            self.take_step(self.next_step - 1)?;
+        }
+    }
+
+    /// The run that goes next unless a schedule says otherwise: the one that has just gone, or else the oldest.
+    pub fn first_ready(&self) -> usize {
+        (0..self.world.queue.len()).find(|at| self.world.blockers(*at).is_empty()).unwrap_or(0)
+    }
+
+    pub fn take_turn(&mut self, at: usize) -> Result<(), Fault> {
+        self.turns += 1;
+        self.world.take_turn(at)
+    }
+
+    fn take_step(&mut self, number: usize) -> Result<(), Fault> {
+        let scenario = self.scenario;
+        let step = number.checked_sub(1).map(|at| &scenario.steps[at]);
+        let text = || step.map_or(&scenario.start_text, |step| &step.text).clone();
+        let cause = self.world.record(None, || What::Step { step: number, text: text() });
+        let world = &mut self.world;
+        if !matches!(step.map(|step| &step.action), Some(Action::Expect(_) | Action::ExpectCalls(_))) {
+            world.begin_step();
+        }
+        let Some(step) = step else {
+            if scenario.deploys {
+                world.start(&Map::new(), cause)?;
+                return world.update(&scenario.start.revision, &scenario.start.inputs, cause);
+            }
+            world.start(&scenario.start.inputs, cause)?;
+            return self.settle(false);
+        };
+        match &step.action {
+            Action::Send(message) => send(world, message, cause)?,
+            Action::Together(messages) => messages.iter().try_for_each(|message| send(world, message, cause))?,
+            Action::Update(next) => world.update(&next.revision, &next.inputs, cause)?,
+            Action::Wait(ms) => world.clock_ms = world.clock_ms.saturating_add(*ms),
+            Action::Operations(answers) => Arc::make_mut(&mut world.answers).extend(answers.iter().cloned()),
+            Action::Expect(expectation) => self.failures.extend(expectation.check(scenario, world, cause)),
+            Action::ExpectCalls(expectation) => {
+                self.failures.extend(expectation.check(scenario.span(step.range.clone()), world, cause))
+            }
+        }
+        self.settle(matches!(step.action, Action::Together(_)))
+    }
+
+    /// Runs the pending handlers, or leaves them to take turns.
+    fn settle(&mut self, may_overlap: bool) -> Result<(), Fault> {
+        let world = &mut self.world;
+        let contested = match self.mode {
+            Mode::TraceReads => Contested::All,
+            Mode::Explore(_) | Mode::Replay(_) if may_overlap => {
+                Contested::Only(Footprints::new(world.graph.clone()).of_all(world.due_handlers()).writes)
+            }
+            _ => return world.settle(),
+        };
+        world.contested = Some(Arc::new(contested));
+        Ok(())
+    }
+
+    /// Where the step that is running stands in the scenario.
+    fn place(&self) -> Range<usize> {
+        let step = self.next_step.checked_sub(2).map(|at| &self.scenario.steps[at]);
+        step.map_or(&self.scenario.start_range, |step| &step.range).clone()
+    }
+
+    fn report(&mut self, Fault { code, message, cause, location }: Fault) {
+        self.world.record(cause, || What::Fault { code: code.name(), message: message.clone() });
+        let diagnostic =
+            Diagnostic::new(code, self.scenario.span(self.place()), message).error_if(true).label("in this step");
+        let notes = location.map(|it| format!("the handler is declared at {}:{}:{}", it.path, it.line, it.column));
+        self.failures.push(notes.into_iter().fold(diagnostic, Diagnostic::note));
+    }
+}
+
+fn send(world: &mut World, message: &Message, cause: Cause) -> Result<(), Fault> {
+    let receivers = message.to.iter().filter_map(|id| world.graph.current(id)).filter(|entity| world.exists(*entity));
+    let receivers: Vec<_> = receivers.collect();
+    if receivers.is_empty() {
+        let message = format!("cannot send `{}`: `{}` does not exist at this point", message.event, message.written_to);
+        return Err(Fault::new(Code::UnknownTemplate, message));
+    }
+    for receiver in receivers {
+        let payload = world.complete(receiver, &message.definitions, &message.payload);
+        let payload = payload.map_err(|fault| fault.within(format_args!("in the payload of `{}`", message.event)))?;
+        world.raise(receiver, &Signal::Named(message.event.clone()), &payload, cause);
+    }
+    world.flush(None);
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! Loads a revision with the input values that the scenario has given so far.
+
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Document, Kind, Node};
+use scarpia_grammar::{Code, Diagnostic, SourceFile};
+use scarpia_ir::{Definition, Map, Value};
+
+use super::catalog::Catalog;
+use super::values::{among, typed_value};
+use super::{Loaded, Reader, Request, Service};
+use crate::graph::Revision;
+
+#[derive(Clone, Copy)]
+pub(super) struct Input<'r> {
+    key: Node<'r>,
+    value: Node<'r>,
+    is_updated: bool,
+    /// An earlier step gave it, so a later revision need not have it.
+    is_inherited: bool,
+}
+
+/// The node as YAML on one line, with no alias left.
+fn spell(node: Node, text: &mut String) {
+    match node.kind() {
+        Kind::List | Kind::Map => {
+            text.push(if node.kind() == Kind::List { '[' } else { '{' });
+            let entries = node.entries().map(|(key, value)| (Some(key), value));
+            for (key, value) in node.items().iter().map(|item| (None, item)).chain(entries) {
+                if let Some(key) = key {
+                    text.push_str("? ");
+                    spell(key, text);
+                    text.push_str(" : ");
+                }
+                spell(value, text);
+                text.push_str(", ");
+            }
+            text.push(if node.kind() == Kind::List { ']' } else { '}' });
+        }
+        Kind::Bool | Kind::Integer | Kind::Float => text.push_str(node.text()),
+        Kind::String => {
+            let escaped = node.text().chars().map(|c| match c {
+                ' '..='~' if !matches!(c, '"' | '\\') => c.to_string(),
+                _ => format!("\\U{:08X}", u32::from(c)),
+            });
+            text.extend(["\"".to_owned()].into_iter().chain(escaped).chain(["\"".to_owned()]));
+        }
+        _ => text.push_str("null"),
+    }
+}
+
+impl<'r> Reader<'r> {
+    /// Loads a new template, or the last one again, with more inputs. It fails if the template cannot be read.
+    pub(super) fn load(
+        &mut self,
+        template: Option<Node<'r>>,
+        inputs: Option<Node<'r>>,
+        is_updated: bool,
+    ) -> Result<Option<Service>, String> {
+        self.inputs.iter_mut().for_each(|input| input.is_inherited = true);
+        let given = self.entries(inputs, "`inputs`");
+        self.inputs.retain(|input| !given.iter().any(|(key, _)| key.text() == input.key.text()));
+        self.inputs.extend(given.iter().map(|&(key, value)| Input { key, value, is_updated, is_inherited: false }));
+        self.template = template.or(self.template);
+        self.is_broken = true;
+        let name = self.template.and_then(|node| Some((node, self.name(node, "`template`")?)));
+        let mut loaded = name.map(|(_, name)| self.request(name)).transpose()?.unwrap_or_default();
+        let revision = loaded.ir.take().map(|ir| Arc::new(scarpia_explore::Graph::new(ir)));
+        // Until a revision says which inputs are sensitive, any may be.
+        let is_open = |name| {
+            revision.as_ref().is_some_and(|it| it.ir().inputs.get(name).is_some_and(|input| !it.is_secret(input)))
+        };
+        self.secrets.extend(self.inputs.iter().filter(|it| !is_open(it.key.text())).map(|it| it.value.range()));
+        self.diagnostics.append(&mut loaded.diagnostics);
+        if let Some((node, name)) = name.filter(|_| loaded.is_missing) {
+            let missing = Diagnostic::new(Code::ImportNotFound, node.span(), format!("there is no file `{name}`"));
+            self.diagnostics.push(missing.help("the path starts at the folder of the scenario"));
+        }
+        let Some((revision, (place, _))) = revision.zip(name) else { return Ok(None) };
+        self.catalogs.push(Arc::new(Catalog::new(revision.clone())));
+        self.is_broken = false;
+        Ok(Some(Service { inputs: self.open_inputs(&revision, &loaded, place), revision }))
+    }
+
+    /// Asks the loader, and moves what it says of the input values to where the scenario gives them.
+    fn request(&mut self, template: &str) -> Result<Loaded, String> {
+        let mut inputs = self.inputs.clone();
+        loop {
+            let (mut text, mut starts) = (String::new(), Vec::new());
+            for input in &inputs {
+                let line = text.len();
+                spell(input.key, &mut text);
+                starts.push((line, text.len()));
+                text.push_str(": ");
+                spell(input.value, &mut text);
+                text.push('\n');
+            }
+            let updated: Vec<&str> = inputs.iter().filter(|it| it.is_updated).map(|it| it.key.text()).collect();
+            let mut loaded = self.loader.load(&Request { template, inputs: &text, updated: &updated })?;
+            let mut dropped = Vec::new();
+            for diagnostic in &mut loaded.diagnostics {
+                let related = diagnostic.related.iter_mut().map(|it| &mut it.span);
+                for span in [&mut diagnostic.span]
+                    .into_iter()
+                    .chain(related)
+                    .filter(|it| !text.is_empty() && it.file.text() == text)
+                {
+                    let at = starts.partition_point(|(line, _)| *line <= span.range.start) - 1;
+                    *span =
+                        if span.range.start < starts[at].1 { inputs[at].key.span() } else { inputs[at].value.span() };
+                    dropped.extend(
+                        (diagnostic.code == Code::UnknownInput && inputs[at].is_inherited).then_some(inputs[at].key),
+                    );
+                }
+                diagnostic.fix.take_if(|fix| fix.edits.iter().any(|edit| edit.span.file.text() == text));
+            }
+            if dropped.is_empty() {
+                return Ok(loaded);
+            }
+            inputs.retain(|input| !dropped.contains(&input.key));
+        }
+    }
+
+    /// The values of the inputs that the IR leaves open, such as sensitive ones.
+    fn open_inputs(&mut self, revision: &Revision, loaded: &Loaded, template: Node) -> Map<Value> {
+        let (declared, types) = (&revision.ir().inputs, &revision.ir().types);
+        let mut values = Map::new();
+        let mut errors = Vec::new();
+        let mut take = |name: &str, node: Node, place: Option<Node>| {
+            let Some(definition) = declared.get(name).filter(|it| it.value.is_none() || place.is_some()) else {
+                return;
+            };
+            let span = place.unwrap_or(template).span();
+            match (typed_value(node, Some(definition), types), &definition.value) {
+                (Ok(value), None) => values.insert(name, value),
+                (Ok(value), Some(fixed)) if loaded.was_compiled && value != *fixed => {
+                    let message = format!("input `{name}` got its value when this IR was compiled");
+                    let help = format!("name the template in place of its IR, or compile it with `--defer {name}`");
+                    errors.push(Diagnostic::new(Code::FixedValue, span, message).help(help));
+                }
+                (Err(fault), _) if loaded.was_compiled || definition.value.is_none() && place.is_some() => {
+                    errors.push(Diagnostic::new(fault.code, span, format!("input `{name}`: {}", fault.message)));
+                }
+                _ => {}
+            }
+        };
+        for (file, _) in loaded.input_files.iter().map(|file| Document::parse(file.clone(), self.limits)) {
+            file.root().into_iter().flat_map(Node::entries).for_each(|(key, value)| take(key.text(), value, None));
+        }
+        self.inputs.iter().for_each(|input| take(input.key.text(), input.value, Some(input.value)));
+        for (name, text) in &loaded.typed_inputs {
+            let is_text = |input: &Definition| {
+                types
+                    .data
+                    .get(&input.type_id)
+                    .map_or(Some(&input.type_id), |it| it.base.as_ref())
+                    .is_some_and(|it| *it == "string")
+            };
+            let text = if declared.get(name).is_some_and(is_text) {
+                Value::from(text.as_str()).to_string()
+            } else {
+                text.clone()
+            };
+            let (typed, _) = Document::parse(SourceFile::new("", text), self.limits);
+            typed.root().into_iter().for_each(|value| take(name, value, None));
+        }
+        for key in self
+            .inputs
+            .iter()
+            .filter(|it| !it.is_inherited && loaded.was_compiled)
+            .map(|it| it.key)
+            .filter(|key| !declared.contains_key(key.text()))
+        {
+            let unknown =
+                Diagnostic::new(Code::UnknownInput, key.span(), format!("the service has no input `{}`", key.text()));
+            errors.push(among(unknown, key.text(), declared.keys()));
+        }
+        self.diagnostics.extend(errors);
+        values
+    }
+}

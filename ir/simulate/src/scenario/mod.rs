@@ -1,0 +1,312 @@
+//! Reads a scenario, loads each revision that it names, and checks every step against the revision of its time.
+//!
+//! Invariants: nothing runs unless the whole scenario is right, and one mistake hides no other. No diagnostic quotes a
+//! line with a secret in it.
+
+mod catalog;
+mod inputs;
+mod schema;
+mod steps;
+mod values;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Document, Kind, Node};
+use scarpia_grammar::{Code, Diagnostic, Limits, SourceFile, Span};
+use scarpia_ir::{Definition, Ir, Map, Text, Value};
+
+use self::catalog::Catalog;
+use self::inputs::Input;
+pub use self::schema::json_schema;
+use crate::datum::Fields;
+use crate::engine::Answer;
+use crate::expect::{CallCount, Expectation};
+use crate::graph::Revision;
+
+/// Gives the IR of a template, a CSAR or a compiled IR.
+pub trait Loader {
+    /// An error says why the file cannot be read at all.
+    fn load(&mut self, request: &Request<'_>) -> Result<Loaded, String>;
+}
+
+pub struct Request<'r> {
+    /// As the scenario names it: relative to the scenario's own file.
+    pub template: &'r str,
+    /// The scenario's input values, as a YAML map. Diagnostics about this text are moved to the scenario.
+    pub inputs: &'r str,
+    /// The inputs that `update` steps have set. They win even over the command line.
+    pub updated: &'r [&'r str],
+}
+
+#[derive(Default)]
+pub struct Loaded {
+    /// `None` if a diagnostic is an error.
+    pub ir: Option<Ir>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether there is no such file.
+    pub is_missing: bool,
+    /// Whether the file was an IR already, so that no input value went into it.
+    pub was_compiled: bool,
+    /// The other sources of input values, for the inputs that stay open: files, which the scenario wins over, in
+    /// rising order; and values as typed on the command line.
+    pub input_files: Vec<Arc<SourceFile>>,
+    pub typed_inputs: Vec<(String, String)>,
+}
+
+/// A scenario with no errors.
+pub struct Scenario {
+    /// With secrets masked.
+    source: Arc<SourceFile>,
+    secrets: Vec<Range<usize>>,
+    pub(crate) start: Service,
+    pub(crate) start_text: String,
+    pub(crate) start_range: Range<usize>,
+    /// Whether it starts with the plan from nothing, and not with a service that is already there.
+    pub(crate) deploys: bool,
+    pub(crate) answers: Arc<Vec<Answer>>,
+    pub(crate) steps: Vec<Step>,
+}
+
+/// A revision, with the values of its open inputs.
+pub(crate) struct Service {
+    pub revision: Revision,
+    pub inputs: Map<Value>,
+}
+
+pub(crate) struct Step {
+    pub range: Range<usize>,
+    pub text: String,
+    pub action: Action,
+}
+
+pub(crate) enum Action {
+    Send(Message),
+    Together(Vec<Message>),
+    Expect(Expectation),
+    ExpectCalls(CallCount),
+    Update(Service),
+    Wait(u64),
+    Operations(Vec<Answer>),
+}
+
+pub(crate) struct Message {
+    pub written_to: String,
+    pub to: Vec<Text>,
+    pub event: Text,
+    pub payload: Fields,
+    pub definitions: Map<Definition>,
+}
+
+/// The text with stars in these places. Every offset stays as it is.
+pub(crate) fn masked(text: &str, places: &[Range<usize>]) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for place in places {
+        let place = text.floor_char_boundary(place.start)..text.ceil_char_boundary(place.end);
+        bytes[place].iter_mut().filter(|byte| !matches!(byte, b'\n' | b'\r')).for_each(|byte| *byte = b'*');
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+impl Scenario {
+    /// Gives the scenario unless a diagnostic is an error. It fails if a template cannot be read.
+    pub fn read(
+        name: &str,
+        bytes: Vec<u8>,
+        limits: &Limits,
+        loader: &mut dyn Loader,
+    ) -> Result<(Option<Self>, Vec<Diagnostic>), String> {
+        let (source, error) = SourceFile::decode(name, bytes);
+        if let Some(error) = error {
+            return Ok((None, vec![error]));
+        }
+        let (document, errors) = Document::parse(source.clone(), limits);
+        let diagnostics = errors.into_iter().map(explain_cut_expression).collect();
+        let (catalogs, inputs, secrets, template, is_broken) = Default::default();
+        let mut reader = Reader { loader, limits, diagnostics, catalogs, inputs, secrets, template, is_broken };
+        let scenario = match document.root() {
+            _ if reader.diagnostics.iter().any(|it| it.code != Code::DuplicateKey) => None,
+            Some(root) => reader.scenario(root)?,
+            None => {
+                let error = Diagnostic::new(Code::MissingKeyname, source.span(0..0), "this scenario is empty");
+                reader.report(error.help("a scenario starts with a line such as `template: service.yaml`"))
+            }
+        };
+        let Reader { mut diagnostics, secrets, .. } = reader;
+        let shown = SourceFile::new(name, masked(source.text(), &secrets));
+        for diagnostic in &mut diagnostics {
+            let related = diagnostic.related.iter_mut().map(|it| &mut it.span);
+            let edits = diagnostic.fix.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
+            for span in [&mut diagnostic.span]
+                .into_iter()
+                .chain(related)
+                .chain(edits)
+                .filter(|span| Arc::ptr_eq(&span.file, &source))
+            {
+                span.file = shown.clone();
+            }
+        }
+        // Those of the templates come first, and then the scenario's own, in the order of the file.
+        diagnostics.sort_by_key(|it| Arc::ptr_eq(&it.span.file, &shown).then_some(it.span.range.start));
+        let scenario = scenario.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+        Ok((scenario.map(|scenario| Self { source: shown, secrets, ..scenario }), diagnostics))
+    }
+
+    pub(crate) fn span(&self, range: Range<usize>) -> Span {
+        self.source.span(range)
+    }
+
+    pub(crate) fn span_hiding(&self, range: Range<usize>, secrets: &[Range<usize>]) -> Span {
+        SourceFile::new(self.source.name(), masked(self.source.text(), secrets)).span(range)
+    }
+
+    /// Whether a secret is masked within this range.
+    pub(crate) fn hides(&self, range: &Range<usize>) -> bool {
+        self.secrets.iter().any(|secret| range.contains(&secret.start))
+    }
+}
+
+/// The error for an expression that YAML cuts short, on the line of this offset, if there is one with no quotes.
+fn cut_expression(source: &Arc<SourceFile>, offset: usize) -> Option<Diagnostic> {
+    let text = source.text();
+    let start = text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+    let line = text[start..].split(['\n', '\r']).next()?;
+    let range = start + line.find("expect: $(")? + "expect: ".len()..start + line.rfind(')')? + 1;
+    let quoted = format!("'{}'", text.get(range.clone())?.replace('\'', "''"));
+    let diagnostic = Diagnostic::new(
+        Code::UnquotedExpression,
+        source.span(range),
+        "this expression needs quotes, or YAML cuts it short",
+    );
+    Some(diagnostic.replace("put it in single quotes", quoted))
+}
+
+fn explain_cut_expression(error: Diagnostic) -> Diagnostic {
+    cut_expression(&error.span.file, error.span.range.start).filter(|_| error.code == Code::YamlSyntax).unwrap_or(error)
+}
+
+struct Reader<'r> {
+    loader: &'r mut dyn Loader,
+    limits: &'r Limits,
+    diagnostics: Vec<Diagnostic>,
+    /// Every revision that has loaded so far.
+    catalogs: Vec<Arc<Catalog>>,
+    /// Whether the latest revision has failed to load, so that nothing can be checked against it.
+    is_broken: bool,
+    template: Option<Node<'r>>,
+    inputs: Vec<Input<'r>>,
+    secrets: Vec<Range<usize>>,
+}
+
+impl<'r> Reader<'r> {
+    fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.diagnostics.push(diagnostic.error_if(true));
+        None
+    }
+
+    fn wrong_shape<T>(&mut self, node: Node, what: &str, needed: &str) -> Option<T> {
+        self.report(Diagnostic::new(
+            Code::WrongShape,
+            node.span(),
+            format!("{what} needs {needed}, but this is {}", node.describe()),
+        ))
+    }
+
+    /// The values of a map's keys, of which the first `required` must be there. Other keys are errors.
+    fn keys<const N: usize>(
+        &mut self,
+        node: Node<'r>,
+        what: &str,
+        keys: [&str; N],
+        required: usize,
+    ) -> Option<[Option<Node<'r>>; N]> {
+        if node.kind() != Kind::Map {
+            return self.wrong_shape(node, what, &format!("a map with `{}`", keys[..required.max(1)].join("` and `")));
+        }
+        let mut meant = Vec::new();
+        for (key, _) in node.entries().filter(|(key, _)| !keys.contains(&key.text())) {
+            meant.extend(scarpia_grammar::nearest(key.text(), keys));
+            let unknown =
+                Diagnostic::new(Code::UnknownKeyname, key.span(), format!("{what} has no key `{}`", key.text()));
+            self.report::<()>(unknown.help(format!("its keys are `{}`", keys.join("`, `"))).suggest(key.text(), keys));
+        }
+        let values = keys.map(|key| node.get(key).filter(|value| !value.is_null()));
+        for (key, _) in
+            keys.iter().zip(&values).take(required).filter(|(key, value)| value.is_none() && !meant.contains(key))
+        {
+            let place = node.entries().next().map_or(node, |(first, _)| first);
+            self.report::<()>(Diagnostic::new(Code::MissingKeyname, place.span(), format!("{what} needs `{key}`")));
+        }
+        Some(values)
+    }
+
+    fn name(&mut self, node: Node<'r>, what: &str) -> Option<&'r str> {
+        node.as_name().or_else(|| self.wrong_shape(node, what, "a string"))
+    }
+
+    fn flag(&mut self, node: Option<Node>, what: &str) -> bool {
+        let flag = node.and_then(|node| {
+            node.as_bool()
+                .filter(|_| node.kind() == Kind::Bool)
+                .or_else(|| self.wrong_shape(node, what, "`true` or `false`"))
+        });
+        flag.unwrap_or(false)
+    }
+
+    fn items(&mut self, node: Option<Node<'r>>, what: &str) -> Vec<Node<'r>> {
+        match node {
+            Some(node) if node.kind() != Kind::List => self.wrong_shape(node, what, "a list").unwrap_or_default(),
+            _ => node.into_iter().flat_map(|node| node.items().iter()).collect(),
+        }
+    }
+
+    fn entries(&mut self, node: Option<Node<'r>>, what: &str) -> Vec<(Node<'r>, Node<'r>)> {
+        match node {
+            Some(node) if node.kind() != Kind::Map => self.wrong_shape(node, what, "a map").unwrap_or_default(),
+            _ => node.into_iter().flat_map(Node::entries).collect(),
+        }
+    }
+
+    /// The latest revision, unless it did not load.
+    fn catalog(&self) -> Option<Arc<Catalog>> {
+        self.catalogs.last().filter(|_| !self.is_broken).cloned()
+    }
+
+    fn scenario(&mut self, root: Node<'r>) -> Result<Option<Scenario>, String> {
+        if let Some((key, _)) =
+            root.entries().find(|(key, _)| matches!(key.text(), "tosca_definitions_version" | "ir_version"))
+        {
+            let error = Diagnostic::new(Code::WrongShape, key.span(), "this is a service, not a scenario");
+            return Ok(
+                self.report(error.help("a scenario is a file of its own, which names the service under `template`"))
+            );
+        }
+        let keys = ["template", "description", "inputs", "deploy", "operations", "steps"];
+        let Some([template, description, inputs, deploy, operations, steps]) = self.keys(root, "a scenario", keys, 1)
+        else {
+            return Ok(None);
+        };
+        let description = description.and_then(|node| self.name(node, "`description`"));
+        let deploys = self.flag(deploy, "`deploy`");
+        let start = self.load(template, inputs, false)?;
+        let steps = self.steps(steps)?;
+        let answers = Arc::new(self.answers(operations));
+        Ok(start.zip(template).map(|(start, template)| {
+            let about = description
+                .map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")))
+                .unwrap_or_default();
+            let start_text = format!("{} {}{about}", if deploys { "deploy" } else { "start" }, template.text());
+            let source = root.document().source().clone();
+            Scenario {
+                source,
+                secrets: Vec::new(),
+                start,
+                start_text,
+                start_range: template.range(),
+                deploys,
+                answers,
+                steps,
+            }
+        }))
+    }
+}
