@@ -320,6 +320,7 @@ class Emit(TypedDict):
 class EntityState(TypedDict):
     applied: NotRequired[Applied]
     attributes: NotRequired[dict[str, Value]]
+    bound: NotRequired[dict[str, str]]
     capabilities: NotRequired[dict[str, PartState]]
     capability: NotRequired[str]
     creating: NotRequired[list[str]]

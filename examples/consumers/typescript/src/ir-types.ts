@@ -1265,6 +1265,12 @@ export interface EntityState {
     [k: string]: Value;
   };
   /**
+   * With `applied`: for an id in that definition, the key of the instance that it means, which may be gone. An id that is not listed means the instance that retired with this one or next, or else the present one.
+   */
+  bound?: {
+    [k: string]: string;
+  };
+  /**
    * The state of its capabilities.
    */
   capabilities?: {

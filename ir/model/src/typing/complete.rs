@@ -99,19 +99,22 @@ fn scalar(declared: &Type, number: &Value, unit: &str) -> Result<Value, Mismatch
         let units: Vec<&str> = declared.units.keys().map(Text::as_str).collect();
         return mismatch(format!("the unit is not one of {}", units.join(", ")));
     };
-    let product = number.as_f64().zip(size.as_f64()).map_or(f64::NAN, |(number, size)| number * size);
+    let product = number.as_f64().zip(size.as_f64()).map_or(f64::NAN, |(number, size)| times(number, size));
     if declared.number.as_deref() != Some("integer") {
         return Ok(Value::scalar(product.into(), canonical));
     }
     let whole = match number.as_i64().zip(size.as_i64()) {
         Some((number, size)) => number.checked_mul(size),
-        // A product such as 1.1 * 1000 is a little off, since neither factor is exact.
-        None => Value::Float(product.round())
-            .as_i64()
-            .filter(|_| (product - product.round()).abs() <= product.abs() * 1e-14),
+        None => Value::Float(product).as_i64(),
     };
     match whole {
         Some(whole) => Ok(Value::scalar(whole.into(), canonical)),
         None => mismatch(format!("the scalar is not a whole number of `{canonical}` that fits 64 bits")),
     }
+}
+
+/// Rounds to 15 digits, as the compiler does, so that `9 ms` is 0.009 s and not 0.009000000000000001 s.
+fn times(number: f64, size: f64) -> f64 {
+    let product = number * size;
+    if size == 1.0 || product.fract() == 0.0 { product } else { format!("{product:.14e}").parse().unwrap_or(product) }
 }

@@ -20,6 +20,9 @@ impl<'i> Verifier<'i> {
             if !is_old {
                 self.misplaced(at, "an `old:` instance", &[("retired", state.retired.is_some())]);
             }
+            if state.applied.is_none() {
+                self.misplaced(at, "an entry with `applied`", &[("bound", !state.bound.is_empty())]);
+            }
             match (entity, &state.applied, id.strip_prefix("input:")) {
                 (None, _, Some(name)) => self.input_state(at, name, state),
                 // A target outside the service has no types here.

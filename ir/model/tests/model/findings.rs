@@ -234,6 +234,7 @@ fn a_stopped_run_that_does_not_fit() {
         r#"
         /state/old:2:db[0] = {"retired": 2}
         /state/db[0]/retired = 1
+        /state/db[0]/bound = {"db[0]": "old:1:db[0]"}
         /state/db[0]/pending = {"follow": null, "nothing": 1} @ /nothing
         /state/db[0]/creating = ["handlers.follow", "create"] @ /1
         /state/old:1:db[0]/applied = {}

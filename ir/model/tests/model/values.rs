@@ -90,6 +90,7 @@ fn written_values_get_their_form() {
         ("Size", r#""2EB""#, r#"{"unit":"B","value":"2000000000000000000"}"#),
         ("Size", r#"{"value": 2, "unit": "kB"}"#, r#"{"unit":"B","value":2000}"#),
         ("Time", r#""-500 ms""#, r#"{"unit":"s","value":-0.5}"#),
+        ("Time", r#""9 ms""#, r#"{"unit":"s","value":0.009}"#),
         ("float", "2", "2.0"),
         ("integer", "2.0", "2"),
         ("version", "1.0", r#""1.0""#),
