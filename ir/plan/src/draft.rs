@@ -159,7 +159,7 @@ impl<'a> Drafter<'_, 'a> {
             let never_started = call.name == "stop"
                 && it.operation(call.interface, "start").is_some_and(|start| start.implementation.is_some())
                 && it.creating().is_some_and(|done| !done.contains(&format!("{}.start", call.interface).into()));
-            !has_no_end && !never_started && !(it.deleting().is_some() && is_done(call.label()))
+            !(has_no_end || never_started || is_done(call.label()))
         });
         let mut raised = self.events.backward(at);
         raised.iter_mut().for_each(|event| event.reactions.retain(|reaction| !is_done(reaction.label())));

@@ -9,6 +9,8 @@ use scarpia_ir::{
     Step, Text, Type, Value,
 };
 
+use crate::lists::Lists;
+
 /// The start of a `state` key for an instance that is not one of the document's entities.
 pub(crate) const OLD_PREFIX: &str = "old:";
 
@@ -227,37 +229,6 @@ impl fmt::Display for Member<'_> {
 pub(crate) struct Cell<'a> {
     pub instance: usize,
     pub member: Member<'a>,
-}
-
-/// Lists of numbers, by a number, in one allocation.
-#[derive(Default)]
-pub(crate) struct Lists {
-    starts: Vec<usize>,
-    items: Vec<usize>,
-}
-
-impl Lists {
-    /// Groups the second of each pair by the first, which is below `count`, and keeps their order.
-    pub fn new(count: usize, pairs: impl Iterator<Item = (usize, usize)> + Clone) -> Self {
-        let mut starts = vec![0; count + 2];
-        pairs.clone().for_each(|(key, _)| starts[key + 2] += 1);
-        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut items = vec![0; starts[count + 1]];
-        for (key, item) in pairs {
-            items[starts[key + 1]] = item;
-            starts[key + 1] += 1;
-        }
-        Self { starts, items }
-    }
-
-    /// All the lists, one after another.
-    pub fn into_items(self) -> Vec<usize> {
-        self.items
-    }
-
-    pub fn of(&self, key: usize) -> &[usize] {
-        &self.items[self.starts[key]..self.starts[key + 1]]
-    }
 }
 
 /// The instances of one side: the document's nodes in order, then its relationships, then the `old:` ones.

@@ -12,6 +12,7 @@ mod draft;
 mod events;
 mod graph;
 mod lifecycle;
+mod lists;
 mod live;
 mod order;
 mod same;

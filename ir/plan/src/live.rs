@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Expr, Ref};
 
-use crate::graph::{Cell, Graph, Lists, Member, Part, Role};
+use crate::graph::{Cell, Graph, Member, Part, Role};
+use crate::lists::Lists;
 
 /// The properties and operation inputs of one graph that have an `expr`.
 pub(crate) struct Live<'a> {

@@ -5,7 +5,8 @@ use scarpia_ir::{Ref, Replace, Text};
 
 use crate::decide::{Decisions, fulfiller};
 use crate::draft::{Draft, Drafts};
-use crate::graph::{Lists, Role};
+use crate::graph::Role;
+use crate::lists::Lists;
 use crate::live::each_ref;
 use crate::schedule::{Edge, Need};
 use crate::world::{Life, Side};

@@ -1,4 +1,4 @@
-    - name: "{{ scarpia_action.name | default('nothing more') }}"
+    - name: "Run {{ scarpia_title }}"
       ansible.builtin.command:
         argv: [bash, -s]
         stdin: "{{ scarpia_program }}"

@@ -32,7 +32,7 @@
   - name: Write the snapshot
     ansible.builtin.copy:
       dest: "{{ scarpia_snapshot_path }}"
-      content: "{{ scarpia_document ~ (scarpia_state | to_json(indent=2, sort_keys=true)) ~ '\n}\n' }}"
+      content: "{{ scarpia_document ~ (scarpia_state | to_json(indent=2, sort_keys=true) | indent(2)) ~ '\n}\n' }}"
     diff: false
     changed_when: false
     vars:

@@ -7,11 +7,13 @@ pub(crate) mod backend;
 mod calls;
 mod jinja;
 mod jobs;
+mod operations;
 mod records;
 mod rounds;
 mod writes;
 mod yaml;
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use scarpia_ir::Ir;
@@ -95,8 +97,10 @@ fn document(ir: Option<&Ir>) -> String {
     ir.state = None;
     // Fields of a later minor version were dropped in reading, and the digest covered them.
     ir.seal();
-    let text = serde_json::to_string(&ir).unwrap_or_default();
-    format!("{},\n\"state\": ", text.strip_suffix('}').unwrap_or(&text))
+    let mut bytes = Vec::new();
+    _ = ir.write_json(&mut bytes);
+    let text = String::from_utf8_lossy(&bytes);
+    format!("{},\n  \"state\": ", text.trim_end().strip_suffix('}').unwrap_or(&text).trim_end())
 }
 
 /// The template that gives the service's outputs, but for secrets and those that a playbook cannot work out.
@@ -115,6 +119,13 @@ fn service_outputs(backend: &mut Backend<'_, '_>) -> String {
     program.finish(&dict(values))
 }
 
+/// What the steps of a round do in one turn. Ansible shows one name for a task, whichever host runs it.
+fn title(round: &Round, at: usize) -> String {
+    let fields = round.jobs.iter().filter_map(|(_, actions)| actions.get(at)).flatten();
+    let names = fields.filter_map(|field| if let ("name", Field::Data(name)) = field { name.as_str() } else { None });
+    names.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(" or ")
+}
+
 /// Writes two plays for each round. What they have in common is spelled out once, under an anchor.
 fn write_rounds(yaml: &mut String, rounds: &[Round]) {
     let mut anchors = Vec::new();
@@ -131,8 +142,8 @@ fn write_rounds(yaml: &mut String, rounds: &[Round]) {
     let books: String = include_str!("books.yml").lines().map(|line| format!("  {line}\n")).collect();
 
     for (number, round) in rounds.iter().enumerate() {
-        let title = if round.jobs.is_empty() { "Finish".into() } else { format!("Before round {}", number + 1) };
-        _ = writeln!(yaml, "\n- name: {title}\n  hosts: scarpia.control\n  gather_facts: false");
+        let name = if round.jobs.is_empty() { "Finish".into() } else { format!("Before round {}", number + 1) };
+        _ = writeln!(yaml, "\n- name: {name}\n  hosts: scarpia.control\n  gather_facts: false");
         _ = writeln!(yaml, "  vars:\n    scarpia_round: {number}\n  tasks:\n  - block: {}", shared("books", &books));
         let Some(longest) = round.jobs.iter().map(|(_, actions)| actions.len()).max() else { continue };
         _ = writeln!(yaml, "\n- name: Round {} of {}\n  hosts: scarpia_round_{number}", number + 1, rounds.len() - 1);
@@ -150,7 +161,9 @@ fn write_rounds(yaml: &mut String, rounds: &[Round]) {
         }
         yaml.push_str("  tasks:\n");
         for at in 0..longest {
-            _ = writeln!(yaml, "  - vars:\n      scarpia_at: {at}\n    block: {}", shared("action", &action));
+            let title = Field::Data(title(round, at).into()).to_yaml();
+            _ = writeln!(yaml, "  - vars:\n      scarpia_at: {at}\n      scarpia_title: {title}");
+            _ = writeln!(yaml, "    block: {}", shared("action", &action));
             _ = writeln!(yaml, "    rescue: {}", shared("rescue", include_str!("rescue.yml")));
         }
     }

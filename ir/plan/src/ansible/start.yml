@@ -46,6 +46,34 @@
         {{ scarpia_snapshot_path }} is not the snapshot that this plan starts from, and would be lost.
         Plan again with --from and that file, or set scarpia_snapshot to another one.
     when: scarpia_found.stat.size | default(0) > 0 and scarpia_found.stat.checksum | default('') != scarpia_plan.snapshot_digest
+  # The files stay, since a later run needs them to delete what this one creates.
+  - name: Unpack a CSAR beside the snapshot
+    when: scarpia_package_path is file
+    block:
+    - name: Look at the archive
+      ansible.builtin.stat:
+        path: "{{ scarpia_package_path }}"
+        checksum_algorithm: sha256
+      register: scarpia_archive
+    - name: Unpack it
+      ansible.builtin.command:
+        argv:
+        - "{{ ansible_playbook_python }}"
+        - -c
+        - |
+          import sys, tarfile, zipfile
+          archive, folder = sys.argv[1:]
+          if zipfile.is_zipfile(archive):
+              zipfile.ZipFile(archive).extractall(folder)
+          else:
+              tarfile.open(archive).extractall(folder, filter="data")
+        - "{{ scarpia_package_path }}"
+        - "{{ scarpia_snapshot_path }}.packages/{{ scarpia_archive.stat.checksum[:16] }}"
+        expand_argument_vars: false
+      register: scarpia_unpacked
+    - name: Use its folder
+      ansible.builtin.set_fact:
+        scarpia_package_path: "{{ scarpia_unpacked.cmd[-1] }}"
   - name: Find the files, the machines and the inputs
     ansible.builtin.set_fact:
       scarpia_paths: >-

@@ -21,14 +21,21 @@
         {%- if 'playbook' in scarpia_action -%}
         {%-   set command = [ansible_playbook_python, '-m', 'ansible', 'playbook', '--limit', scarpia_machine] -%}
         {%-   set unlisted = [] if scarpia_machine in control.scarpia_inventory else ['localhost,'] -%}
-        {%-   for source in ansible_inventory_sources + unlisted -%}
+        {%-   for source in ansible_inventory_sources | list + unlisted -%}
         {%-     set _ = command.extend(['--inventory', source]) -%}
         {%-   endfor -%}
         {%-   set is_local = scarpia_machine == 'localhost' -%}
         {%-   set _ = command.extend(['--connection', 'local' if is_local else ansible_connection | default('ssh')]) -%}
-        {%-   set local = {'ansible_python_interpreter': ansible_playbook_python} if is_local else {} -%}
+        {%-   set settings = {'ansible_python_interpreter': ansible_playbook_python} if is_local else {} -%}
+        {#-   A connection setting that a step's own host has too is one for all hosts, and may be from `-e`. -#}
+        {%-   for name in ['python_interpreter', 'user', 'port', 'ssh_private_key_file', 'become', 'become_user'] if not is_local -%}
+        {%-     set value = hostvars[inventory_hostname].get('ansible_' ~ name) -%}
+        {%-     if value is not none and value == hostvars[scarpia_machine].get('ansible_' ~ name) -%}
+        {%-       set _ = settings.update({'ansible_' ~ name: value}) -%}
+        {%-     endif -%}
+        {%-   endfor -%}
         {%-   set _ = words.update(command=command + [control.scarpia_paths[scarpia_action.playbook]]) -%}
-        {%-   set _ = words.update(inputs=[local | combine(scarpia_action.inputs) | to_json(ensure_ascii=false)]) -%}
+        {%-   set _ = words.update(inputs=[settings | combine(scarpia_action.inputs) | to_json(ensure_ascii=false)]) -%}
         {%- else -%}
         {%-   set _ = words.update(files=[], inputs=[], unset=[], outputs=scarpia_action.outputs) -%}
         {%-   for file in scarpia_action.script -%}

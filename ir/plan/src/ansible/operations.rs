@@ -1,0 +1,148 @@
+//! The action that runs one operation: its files, its machine, its inputs and what its outputs write.
+
+use scarpia_ir::{Artifact, Expr, Implementation, Map, Operation};
+
+use super::Backend;
+use super::jinja::{Program, Term, dict, string};
+use super::jobs::{Action, Scope, variable};
+use super::yaml::Field;
+use crate::lifecycle::{Invocation, acts_on_target};
+use crate::world::Side;
+
+impl<'a> Backend<'_, 'a> {
+    /// The action that runs an operation, if it has an implementation.
+    pub fn call(
+        &mut self,
+        side: Side,
+        call: Invocation<'a>,
+        handler: Option<(Scope<'_, 'a>, &'a Map<Expr>)>,
+    ) -> Option<Action> {
+        let Invocation { instance, operation, .. } = call;
+        let implementation = operation.implementation.as_deref()?;
+        let primary = implementation.primary.as_ref()?;
+        let (it, place) = (&self.world.graph(side).instances[instance], format!("operation `{}`", call.label()));
+        let Some(is_script) = self.is_script(side, primary) else {
+            self.refuse(
+                side,
+                instance,
+                &place,
+                &format!("a way to run `{}`, which is neither a shell script nor a playbook", primary.file),
+            );
+            return None;
+        };
+        let mut action = self.named(side, instance, &call.label());
+
+        let mut program = self.program(handler.map(|(scope, _)| scope));
+        let mut inputs: Vec<(&str, Term)> = Vec::new();
+        for (name, slot) in
+            operation.inputs.iter().filter(|(name, _)| handler.is_none_or(|it| !it.1.contains_key(name)))
+        {
+            inputs.push((name, program.slot(side, instance, slot)));
+        }
+        if let Some((scope, given)) = handler {
+            inputs.extend(
+                given.iter().map(|(name, it)| (name.as_str(), program.expr(side, scope.reaction.instance, it))),
+            );
+        }
+        let ends = it.relationship().into_iter().flat_map(|it| [("SOURCE", &it.source), ("TARGET", &it.target)]);
+        let label = call.label();
+        let context = ends.chain([("SCARPIA_ENTITY", it.id), ("SCARPIA_OPERATION", &label)]);
+        let context: Vec<_> = context.filter(|(name, _)| inputs.iter().all(|input| input.0 != *name)).collect();
+        inputs.extend(context.into_iter().map(|(name, text)| (name, Term::constant(&text.clone().into()))));
+        let inputs: Vec<(String, String)> = match is_script {
+            true => inputs.iter().map(|(name, it)| (variable(name), program.text_or_none(it))).collect(),
+            false => inputs.into_iter().map(|(name, it)| (name.to_owned(), it.code)).collect(),
+        };
+        if let Some((name, _)) =
+            inputs.iter().enumerate().find(|(at, a)| inputs[..*at].iter().any(|b| a.0 == b.0)).map(|it| it.1)
+        {
+            program.obstacle(format!("two environment variables named `{name}`"));
+        }
+        action.push((
+            "inputs",
+            Field::Template(program.finish(&dict(inputs.iter().map(|(name, code)| (name.as_str(), code.clone()))))),
+        ));
+        let mut is_secret = program.report(side, instance, &place);
+        is_secret |= self.outputs(side, instance, operation, is_script, &place, &mut action);
+        action.push(("secret", Field::Data(is_secret.into())));
+
+        if is_script {
+            let files = std::iter::once(primary).chain(&implementation.dependencies);
+            action.push(("script", Field::Data(files.map(|it| self.file(side, instance, it, true, &place)).collect())));
+        } else {
+            action.push(("playbook", Field::Data(self.file(side, instance, primary, true, &place).into())));
+        }
+        action.push(("machine", Field::Data(self.machine(side, self.site(side, call, implementation)).into())));
+        action.extend(implementation.timeout.map(|seconds| ("timeout", Field::Data(seconds.into()))));
+        Some(action)
+    }
+
+    /// Adds the writes that an operation's outputs make. Tells whether one of them is a secret.
+    fn outputs(
+        &mut self,
+        side: Side,
+        instance: usize,
+        operation: &'a Operation,
+        is_script: bool,
+        place: &str,
+        action: &mut Action,
+    ) -> bool {
+        let graph = self.world.graph(side);
+        let mut program = Program::new(self);
+        let writes = program.assign("{}").code;
+        let mut names = Vec::new();
+        for (name, output) in operation.outputs.iter() {
+            let Some(to) = &output.to else { continue };
+            let Some(cell) = graph.resolve(instance, to) else {
+                program.obstacle("a write behind an open requirement".into());
+                continue;
+            };
+            let key = if is_script { variable(name) } else { name.to_string() };
+            // Read ahead, since a variable that is set inside the `if` below may be needed outside it.
+            program.prepare(side, cell, &output.path);
+            program.code.push_str(&format!("{{% if {} in scarpia_outputs %}}", string(&key)));
+            let type_id =
+                graph.slot(cell).filter(|_| output.path.is_empty()).map_or(&output.type_id, |slot| &slot.type_id);
+            let value = program.typed(
+                side,
+                &format!("scarpia_outputs[{}]", string(&key)),
+                type_id,
+                &format!("the output {name}"),
+            );
+            program.store(side, cell, &output.path, &value, &writes);
+            program.code.push_str("{% endif %}");
+            names.push(key);
+        }
+        if !names.is_empty() {
+            action.push(("writes", Field::Template(program.finish(&writes))));
+        }
+        action.extend(is_script.then(|| ("outputs", Field::Data(names.into()))));
+        program.report(side, instance, place)
+    }
+
+    /// The node on whose machine an operation runs; none for the machine that runs Ansible.
+    fn site(&self, side: Side, call: Invocation<'a>, implementation: &Implementation) -> Option<usize> {
+        let it = &self.world.graph(side).instances[call.instance];
+        match implementation.host.as_deref() {
+            Some("ORCHESTRATOR") => None,
+            _ if it.node().is_some() => Some(call.instance),
+            Some("TARGET") => it.target,
+            Some("SOURCE") => it.source,
+            _ if acts_on_target(call.name) => it.target,
+            _ => it.source,
+        }
+    }
+
+    /// Whether a file is a shell script, or else a playbook; nothing if it is neither.
+    fn is_script(&self, side: Side, artifact: &Artifact) -> Option<bool> {
+        let types = &self.world.graph(side).ir.types.artifact;
+        let ancestors = artifact.type_id.iter().flat_map(|id| types.get(id)).flat_map(|it| &it.ancestors);
+        let names = artifact.type_id.iter().chain(ancestors).map(|id| id.rsplit(['.', ':']).next().unwrap_or(id));
+        let extension = artifact.file.rsplit_once('.').map(|(_, extension)| extension);
+        extension.into_iter().chain(names).find_map(|name| match name.to_ascii_lowercase().as_str() {
+            "sh" | "bash" | "shell" => Some(true),
+            "yml" | "yaml" | "ansible" | "playbook" => Some(false),
+            _ => None,
+        })
+    }
+}
