@@ -19,8 +19,8 @@ macro_rules! views {
         ..
         $($(#[$field_meta:meta])* $field:ident: $type:ty,)*
     })*) => {$(
-        $(#[$meta])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+        $(#[$meta])*
         pub struct $name {
             $($(#[$always_meta])* pub $always: $always_type,)*
             $($(#[$field_meta])* #[serde(default, skip_serializing_if = "is_empty")] pub $field: $type,)*
@@ -112,6 +112,7 @@ views! {
     }
 
     /// A node's id, and the value of each selected expression under the expression's text.
+    #[schemars(extend("not" = { "required": ["template"] }))]
     Selection {
         id: Text,
         #[serde(flatten)]

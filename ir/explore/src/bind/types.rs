@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use scarpia_ir::internal::{Timestamp, Version};
-use scarpia_ir::{Expr, Operand, Schema, Text, Type, Value, build};
+use scarpia_ir::internal::{Timestamp, Version, complete_value};
+use scarpia_ir::{Expr, Operand, Schema, Type, build};
 
 use super::{Bound, Failure, Outcome, Scope};
 
@@ -38,12 +38,6 @@ pub fn plain(type_id: &str) -> Schema {
 
 pub fn list_of(entry: Schema) -> Schema {
     build!(Schema { type_id: "list".into(), entry_schema: Some(Arc::new(entry)) })
-}
-
-/// Units match in any case, unless that leaves a choice.
-fn unit_size<'t>(scalar: &'t Type, unit: &str) -> Option<&'t Value> {
-    let mut similar = scalar.units.iter().filter(|(name, _)| name.eq_ignore_ascii_case(unit)).map(|(_, size)| size);
-    scalar.units.get(unit).or_else(|| similar.next().filter(|first| similar.all(|other| other == *first)))
 }
 
 impl<'g> Scope<'_, 'g> {
@@ -125,11 +119,12 @@ impl<'g> Scope<'_, 'g> {
 
     /// Without a hint, a quantity has the first scalar type that knows its unit.
     pub(super) fn quantity(&mut self, text: &str, range: &Range<usize>, hint: Option<&Schema>) -> Outcome {
-        let (number, unit) = text.split_once(' ').unwrap_or((text, ""));
-        let types = &self.reader.graph().ir().types.data;
+        let unit = text.rsplit(' ').next().unwrap_or(text);
+        let types = &self.reader.graph().ir().types;
         let hinted = hint.filter(|hint| self.shape(hint) == Shape::Scalar).map(|hint| &hint.type_id);
-        let scalars = || types.iter().filter(|(id, data)| hinted.map_or(data.unit.is_some(), |hinted| hinted == *id));
-        let Some((id, scalar, size)) = scalars().find_map(|(id, data)| Some((id, data, unit_size(data, unit.trim())?)))
+        let scalars =
+            || types.data.iter().filter(|(id, data)| hinted.map_or(data.unit.is_some(), |hinted| hinted == *id));
+        let Some((id, _)) = scalars().find(|(_, data)| data.units.keys().any(|known| known.eq_ignore_ascii_case(unit)))
         else {
             let message = match hinted {
                 Some(id) => format!("`{unit}` is not a unit of `{id}`"),
@@ -139,15 +134,9 @@ impl<'g> Scope<'_, 'g> {
                 Failure::mismatch(range, message).among(unit, scalars().flat_map(|(_, it)| it.units.keys().cloned()))
             );
         };
-        let exact = || number.parse::<i64>().ok()?.checked_mul(size.as_i64()?).map(Value::from);
-        // Dividing by 1000 is exact where multiplying by 0.001 is not.
-        let scaled = |number: f64, size: f64| match size.recip().round() {
-            divisor if size < 1.0 && divisor.recip() == size => number / divisor,
-            _ => number * size,
-        };
-        let amount = exact().or_else(|| Some(scaled(number.parse().ok()?, size.as_f64()?).into()));
-        let amount = amount.ok_or_else(|| Failure::mismatch(range, format!("`{number}` is not a number")))?;
-        let value = Value::scalar(amount, scalar.unit.clone().unwrap_or_else(Text::default));
-        Ok(Bound { expr: Expr::Literal(value), schema: plain(id) })
+        let schema = plain(id);
+        let value =
+            complete_value(types, &schema, &text.into()).map_err(|message| Failure::mismatch(range, message))?;
+        Ok(Bound { expr: Expr::Literal(value), schema })
     }
 }

@@ -11,7 +11,7 @@ const BOX_HEIGHT: f64 = 56.0;
 const WAYPOINT_HEIGHT: f64 = 4.0;
 const GAP: f64 = 32.0;
 /// About how far the page sets two columns apart, to pack the parts in the shape of a screen.
-const COLUMN_WIDTH: f64 = 330.0;
+const COLUMN_WIDTH: f64 = 300.0;
 /// An edge that spans more columns is drawn straight.
 const MAX_SPAN: usize = 40;
 /// Up to this many steps, a part gets the library's slow and careful passes.

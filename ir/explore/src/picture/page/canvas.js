@@ -1,11 +1,13 @@
 // Draws the boxes and edges, and moves the view. Text reaches the page only through `textContent` and `append`.
 
-const BOX_WIDTH = 210;
+const BOX_WIDTH = 200;
 const BOX_HEIGHT = 56;
-const COLUMN_WIDTH = 330;
+const COLUMN_WIDTH = 304;
 const ROW_HEIGHT = 24;
 /** An unfolded box shows this many instances at a time, around the selected one. */
 const MAX_ROWS = 1000;
+/** With more edges than this, only those of the selected node have labels. */
+const MAX_LABELLED = 150;
 /** Below this scale, names cannot be read. */
 const READABLE = 0.45;
 
@@ -14,8 +16,10 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {PageData} */
 const data = JSON.parse(byId("data").textContent ?? "");
+/** A flat graph is spread out, since the window has the height to spare. */
+const spread = Math.max(1, Math.min(2, 560 / data.service.spots.reduce((most, [, y]) => Math.max(most, y), 1)));
 /** @type {Spot[]} */
-const spots = data.service.spots.map(([column, y]) => ({ x: column * COLUMN_WIDTH, home: y, y }));
+const spots = data.service.spots.map(([column, y]) => ({ x: column * COLUMN_WIDTH, home: y * spread, y }));
 /** @type {Template[]} */
 const templates = data.service.templates.map(
   (template, at) => (spots[at].template = { ...template, spot: spots[at], instances: [], rows: new Map() }),
@@ -114,8 +118,8 @@ function drawBox(parent, template) {
     shape(box, "rect", { class: "card", x: offset, y: offset, width: BOX_WIDTH - 2 * offset, height: heightOf(template), rx: 8 });
   }
   shape(box, "rect", { x: 10, y: 12, width: 4, height: 32, rx: 2, fill: `hsl(${hues.get(template.type)} 62% 54%)` });
-  shape(box, "text", { class: "name", x: 22, y: 25 }, shorten(template.name, all.length > 1 ? 16 : 23));
-  shape(box, "text", { class: "type", x: 22, y: 43 }, shorten(template.type, 28));
+  shape(box, "text", { class: "name", x: 22, y: 25 }, shorten(template.name, all.length > 1 ? 16 : 22));
+  shape(box, "text", { class: "type", x: 22, y: 43 }, shorten(template.type, 27));
   onActivate(box, () => select(all.find((it) => view.found?.has(it)) ?? all[0], false));
   if (all.length === 1) return;
 
@@ -145,8 +149,8 @@ function trace(edge) {
   let y = middleOf(edge.from);
   const end = middleOf(edge.to);
   if (from.x === to.x) {
-    const [x, spread] = [from.x + BOX_WIDTH, y === end ? 12 : 0];
-    const path = `M${x} ${y - spread}C${x + 44} ${y - 2 * spread} ${x + 44} ${end + 2 * spread} ${x} ${end + spread}`;
+    const [x, gap] = [from.x + BOX_WIDTH, y === end ? 12 : 0];
+    const path = `M${x} ${y - gap}C${x + 44} ${y - 2 * gap} ${x + 44} ${end + 2 * gap} ${x} ${end + gap}`;
     return { path, x: x + 40, y: Math.min(y, end) - 24 };
   }
   // An edge that runs against the columns stays a little lower, so that it does not hide its opposite.
@@ -184,13 +188,15 @@ function drawEdges(parent) {
     const label = labels.get(edge.route) ?? { x, y, lit: false, names: new Set() };
     labels.set(edge.route, { ...label, ...(y < label.y && { x, y }), lit: isLit(edge), names: label.names.add(edge.label) });
   }
+  const isCrowded = labels.size > MAX_LABELLED;
+  parent.classList.toggle("crowded", isCrowded);
   /** @type {Set<string>} */
   const taken = new Set();
   for (const { x, y, lit, names } of [...labels.values()].sort((a, b) => Number(b.lit) - Number(a.lit))) {
     const cells = [Math.floor(y / 7), Math.floor(y / 7) + 1].map((row) => `${x} ${row}`);
-    if (cells.some((cell) => taken.has(cell))) continue;
+    if (cells.some((cell) => taken.has(cell)) || (isCrowded && !lit)) continue;
     cells.forEach((cell) => taken.add(cell));
-    shape(parent, "text", { class: classes({ label: true, lit }), x, y }, shorten([...names].join(", "), 19));
+    shape(parent, "text", { class: classes({ label: true, lit }), x, y }, shorten([...names].join(", "), 17));
   }
 }
 
@@ -222,10 +228,11 @@ function fit(smallest) {
   if (!templates.length) return;
   const right = spots.reduce((most, it) => Math.max(most, it.x + BOX_WIDTH), 0);
   const bottom = spots.reduce((most, it) => Math.max(most, it.y + (it.template ? heightOf(it.template) - BOX_HEIGHT / 2 : 0)), 0);
-  const scale = Math.min(1.15, byId("canvas").clientWidth / (right + 64), byId("canvas").clientHeight / (bottom + 96));
-  if (scale >= smallest) return look(right / 2, bottom / 2, scale);
+  const top = spotsFromTop[0].y - BOX_HEIGHT / 2;
+  const scale = Math.min(1.15, byId("canvas").clientWidth / (right + 64), byId("canvas").clientHeight / (bottom - top + 96));
+  if (scale >= smallest) return look(right / 2, (top + bottom) / 2, scale);
   const { spot } = instances.reduce((a, b) => (b.edges.length > a.edges.length ? b : a)).template;
-  look(spot.x + BOX_WIDTH / 2, spot.y, READABLE * 1.3);
+  look(spot.x + BOX_WIDTH / 2, spot.y, 0.8);
 }
 
 /** Moves the view only if the instance cannot be read where it is.

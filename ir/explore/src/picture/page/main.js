@@ -131,5 +131,5 @@ listenToPointer();
 listenToKeys();
 drawLegend();
 followAddress();
-fit(READABLE / 2);
+fit(READABLE * 0.8);
 if (view.selected) bringIntoView(view.selected);
