@@ -1,5 +1,6 @@
 //! Takes the steps of a scenario: in the default order, in a given schedule, or in every interleaving.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -52,8 +53,8 @@ pub struct Outcome {
     pub exploration: Option<Exploration>,
     /// Present if it was asked for, and the run reached its end.
     pub snapshot: Option<Ir>,
-    /// Whether the trace shows handlers turn by turn.
-    pub has_turns: bool,
+    /// The runs that a schedule names, or interrupts.
+    pub(crate) turn_takers: BTreeSet<u64>,
 }
 
 impl Outcome {
@@ -65,7 +66,7 @@ impl Outcome {
             diagnostics,
             exploration: None,
             snapshot: None,
-            has_turns: false,
+            turn_takers: BTreeSet::new(),
         }
     }
 }
@@ -100,6 +101,7 @@ fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
     let misfit = |(turn, run): &(u64, u64)| {
         format!("the schedule does not fit the scenario: run {run} cannot go at turn {turn}")
     };
+    let mut turn_takers = BTreeSet::new();
     let result = loop {
         match simulation.advance() {
             Ok(true) => {}
@@ -107,6 +109,7 @@ fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
         }
         let at = match departures.next_if(|(turn, _)| *turn == simulation.turns + 1) {
             Some(departure) => {
+                turn_takers.extend([departure.1, simulation.world.queue[simulation.first_ready()].run]);
                 let at = simulation.world.queue.iter().position(|task| task.run == departure.1);
                 at.filter(|at| simulation.world.blockers(*at).is_empty()).ok_or_else(|| misfit(departure))?
             }
@@ -124,8 +127,8 @@ fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
         simulation.report(fault);
     }
     let verdict = if simulation.failures.is_empty() { Verdict::Passed } else { Verdict::Failed };
-    let (trace, has_turns) = (simulation.world.trace.records, simulation.turns > 0);
-    Ok(Outcome { verdict, trace, diagnostics: simulation.failures, exploration: None, snapshot, has_turns })
+    let trace = simulation.world.trace.records;
+    Ok(Outcome { verdict, trace, diagnostics: simulation.failures, exploration: None, snapshot, turn_takers })
 }
 
 /// A scenario, part of the way through.

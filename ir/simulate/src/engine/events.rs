@@ -88,11 +88,13 @@ impl World {
         Change { entity, slot, old, new }
     }
 
-    /// Records what a wave has changed, and raises the events: those of the written cell, and then the others in the
-    /// order of the document. `cause` is the record of the write.
+    /// Records what a wave has changed, and raises the events: those of the written cell, of open
+    /// requirements, and of the other values, each in the order of the document. `cause` is the record of the write.
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
-        for (cell, old) in first.into_iter().chain(wave.old) {
+        let (links, values): (Vec<_>, Vec<_>) =
+            wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == Member::Presence);
+        for (cell, old) in first.into_iter().chain(links).chain(values) {
             if old.value == self.store.get(cell).value {
                 continue;
             }
@@ -154,14 +156,15 @@ impl World {
         }
     }
 
-    fn announce_link(&mut self, link: EntityId, old: &Datum, cause: Cause) {
+    pub(super) fn announce_link(&mut self, link: EntityId, old: &Datum, cause: Cause) {
         let graph = self.graph.clone();
         let Some(open) = graph.entities[link].open() else { return };
         let target = |datum: &Datum| Target::parts(&datum.value).map(|(node, _)| node);
         let (before, after) = (target(old), target(self.store.get(graph.presence(link))));
         let [old_target, new] = [&before, &after].map(|target| target.clone().map(Datum::plain).unwrap_or_default());
         let change = Change { entity: open.source.clone(), slot: open.requirement.clone(), old: old_target, new };
-        let cause = self.record(cause, || What::Link(change));
+        let is_seen = graph.source(link).is_some_and(|source| self.exists(source));
+        let cause = if is_seen { self.record(cause, || What::Link(change)) } else { cause };
         if let Some(target) = before {
             let start = self.burst.len();
             self.raise(link, &Signal::Deleted, &Fields::default(), cause);

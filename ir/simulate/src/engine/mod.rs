@@ -96,6 +96,8 @@ pub(crate) struct Answer {
 enum Waiting {
     /// It awaits its creation. Until then, events go to the instance that it replaces.
     Unborn,
+    /// It has its first values and targets, and the operations that create it are running.
+    Newborn,
     /// It keeps its values, and hears of changes later.
     Frozen,
     /// Its values follow their sources, and it hears of changes later.

@@ -100,7 +100,7 @@ impl World {
         let (Some(open), Some(source)) = (graph.entities[link].open(), graph.source(link)) else {
             return Ok(Value::Null);
         };
-        if !self.exists(source) {
+        if !self.exists(source) && self.waiting.get(&source) != Some(&Waiting::Newborn) {
             return Ok(Value::Null);
         }
         let present = &self.store.get(graph.presence(link)).value;

@@ -1,8 +1,11 @@
 //! Starts a world from an IR or a snapshot, and writes a world as a snapshot.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use scarpia_ir::{Applied, EntityState, Ir, Map, PartState, State, Text, Value, build};
+use scarpia_ir::{
+    Applied, Capability, EntityState, Interface, Ir, Map, Node, PartState, Slot, State, Text, Value, build,
+};
 
 use super::propagate::Wave;
 use super::{Fault, World};
@@ -70,7 +73,34 @@ fn entities_of(revision: &Revision) -> Vec<Entity> {
     entities.extend(
         old.filter_map(|(key, state)| applied(state, Standing::Old { key: key.clone(), retired: state.retired })),
     );
+    let targets: BTreeSet<&Text> = revision.state().values().flat_map(|state| &state.target).collect();
+    let outside = targets.into_iter().filter(|id| revision.entity(id).is_none());
+    entities.extend(outside.filter_map(|id| {
+        Some(outside_node(revision, id, revision.state().get(id).filter(|it| it.applied.is_none())?))
+    }));
     entities
+}
+
+/// A node with the slots that were observed of a target outside the service.
+fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Entity {
+    let slots = |values: &Map<Value>| {
+        values
+            .iter()
+            .map(|(name, value)| (name.clone(), build!(Slot { type_id: "any".into(), value: Some(value.clone()) })))
+            .collect()
+    };
+    let capability =
+        |it: &PartState| build!(Capability { properties: slots(&it.properties), attributes: slots(&it.attributes) });
+    let interface = |it: &PartState| build!(Interface { attributes: slots(&it.attributes) });
+    let node = build!(Node {
+        id: id.clone(),
+        properties: slots(&state.properties),
+        attributes: slots(&state.attributes),
+        capabilities: state.capabilities.iter().map(|(name, it)| (name.clone(), capability(it))).collect(),
+        interfaces: state.interfaces.iter().map(|(name, it)| (name.clone(), interface(it))).collect(),
+    });
+    let standing = Standing::Outside(Arc::new(state.clone()));
+    Entity { id: id.clone(), def: Def::Node(Arc::new(node)), revision: revision.clone(), standing, type_origin: None }
 }
 
 impl World {
@@ -172,16 +202,19 @@ impl World {
     /// Without `values`, it says only what exists and how open requirements are fulfilled.
     pub(crate) fn state(&self, values: bool) -> State {
         let graph = &*self.graph;
-        let mut all = Vec::new();
+        let (mut all, mut targets) = (Vec::new(), BTreeSet::new());
         for (id, entity) in graph.entities.iter().enumerate().skip(1) {
             let mut state = EntityState::default();
             if entity.open().is_some() {
                 (state.target, state.capability) = Target::parts(&self.store.get(graph.presence(id)).value)
                     .map_or((None, None), |(node, it)| (Some(node), it));
+                targets.extend(state.target.clone());
             } else {
                 state.missing = !self.exists(id);
             }
-            if values && self.exists(id) {
+            if let Standing::Outside(observed) = &entity.standing {
+                state = if targets.contains(&entity.id) { (**observed).clone() } else { continue };
+            } else if values && self.exists(id) {
                 self.describe(id, &mut state);
             }
             if state != EntityState::default() {

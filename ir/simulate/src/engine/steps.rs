@@ -154,6 +154,11 @@ impl World {
                 let mut wave = Wave::default();
                 self.put(&mut wave, graph.presence(entity), Datum::plain(true));
                 self.raise_created(entity, cause);
+                for link in graph.open_links(entity) {
+                    if let Some(target) = self.target(link) {
+                        self.raise_link(link, Signal::Linked, target, cause);
+                    }
+                }
                 self.conclude(wave, cause)?;
             }
             is_done && !has_failed(self)
@@ -177,13 +182,21 @@ impl World {
         // Its handlers hear of the changes after the step's operations.
         self.waiting.insert(entity, Waiting::Behind);
         let mut wave = Wave::default();
-        let open = graph.outgoing[entity].iter().copied().filter(|link| graph.entities[*link].open().is_some());
-        open.chain([entity]).for_each(|it| self.renew(&mut wave, update, it));
+        graph.open_links(entity).chain([entity]).for_each(|it| self.renew(&mut wave, update, it));
         let id = &graph.entities[entity].id;
         let key = |handler: usize| (id.clone(), graph.handlers[handler].name.clone());
         let owed: Vec<_> =
             graph.handlers_of(entity).filter_map(|it| Some((key(it), self.pending.get(&key(it))?.clone()))).collect();
+        let stale = graph.open_links(entity).filter(|link| update.stale_links.remove(link));
+        let stale: Vec<_> = stale.map(|link| (link, self.store.get(graph.presence(link)).clone())).collect();
         self.conclude(wave, cause)?;
+        // The target has the same id as before, and is another instance.
+        for (link, old) in stale {
+            if *self.store.get(graph.presence(link)) == old {
+                self.announce_link(link, &old, cause);
+            }
+        }
+        self.conclude(Wave::default(), cause)?;
         let is_called = self.call_all(update, step, entity, cause)?;
         self.waiting.remove(&entity);
         for handler in graph.handlers_of(entity) {
@@ -212,9 +225,17 @@ impl World {
         if self.waiting.get(&entity) != Some(&Waiting::Unborn) || !update.prepared.insert(entity) {
             return Ok(());
         }
-        self.waiting.remove(&entity);
-        let mut wave = Wave::default();
-        self.put(&mut wave, self.graph.presence(entity), Datum::default());
+        self.waiting.insert(entity, Waiting::Newborn);
+        let (graph, mut wave) = (self.graph.clone(), Wave::default());
+        let is_frozen =
+            |link: EntityId| graph.source(link).is_some_and(|it| self.waiting.get(&it) == Some(&Waiting::Frozen));
+        let is_stale =
+            |link: &&EntityId| is_frozen(**link) && self.target(**link).as_ref() == Some(&graph.entities[entity].id);
+        update.stale_links.extend(graph.incoming[entity].iter().filter(is_stale));
+        for presence in graph.open_links(entity).chain([entity]).map(|it| graph.presence(it)) {
+            self.put(&mut wave, presence, Datum::default());
+            self.refresh(&mut wave, presence);
+        }
         self.graph.cells_in(entity).for_each(|cell| self.reset(&mut wave, cell));
         for handler in self.graph.handlers_of(entity) {
             self.pending.remove(&(self.graph.entities[entity].id.clone(), self.graph.handlers[handler].name.clone()));

@@ -30,6 +30,8 @@ pub(super) struct Update {
     pub due: FxHashMap<EntityId, Op>,
     /// The new instances that have their first values.
     pub prepared: FxHashSet<EntityId>,
+    /// The open requirements that still lead to a replaced instance, until the step of their source.
+    pub stale_links: FxHashSet<EntityId>,
 }
 
 /// Relationships are matched by source, requirement and target, and all else by id.
@@ -104,6 +106,12 @@ impl World {
         self.trace = trace;
         let old = &*before.graph;
         let mut entities = Entity::all(revision);
+        entities.extend(
+            old.entities
+                .iter()
+                .filter(|it| matches!(it.standing, Standing::Outside(_)) && revision.entity(&it.id).is_none())
+                .cloned(),
+        );
         let mut unmatched = FxHashMap::<_, Vec<EntityId>>::default();
         let is_retired = |entity: &Entity| matches!(entity.standing, Standing::Old { retired: Some(_), .. });
         for (at, entity) in old.entities.iter().enumerate().skip(1).rev().filter(|(_, it)| !is_retired(it)) {
@@ -153,7 +161,14 @@ impl World {
             let value = self.input_value(&name, inputs, Some(&self.store.get(cell).value).filter(|it| !it.is_null()));
             self.put(&mut wave, cell, Datum::plain(value));
         }
-        let update = Update { before, predecessor, subjects, due, prepared: FxHashSet::default() };
+        let update = Update {
+            before,
+            predecessor,
+            subjects,
+            due,
+            prepared: FxHashSet::default(),
+            stale_links: FxHashSet::default(),
+        };
         for entity in (0..graph.entities.len()).filter(|entity| !update.due.contains_key(entity)) {
             if update.predecessor[entity].is_none() && graph.entities[entity].open().is_none() {
                 self.put(&mut wave, graph.presence(entity), Datum::plain(true));
@@ -201,10 +216,14 @@ impl World {
                 standing: Standing::Outdated,
                 ..before.graph.entities[it].clone()
             };
+            // A relationship stays with the old instance of an end that has been replaced.
+            let mut ends =
+                between.source(at).into_iter().chain(between.possible_targets(at).into_iter().filter_map(|it| it.node));
+            let has_new_end = ends.any(|end| update.prepared.contains(&end) && !update.due.contains_key(&end));
             kept.push(match (update.due.get(&at), earlier) {
                 (None, _) => (entity.clone(), Some(at), None),
                 (Some(Op::Update), Some(earlier)) => (outdated(earlier), Some(at), Some(earlier)),
-                (Some(_), Some(earlier)) if let Some(old) = lingering.remove(&Some(earlier)) => {
+                (Some(_), Some(earlier)) if !has_new_end && let Some(old) = lingering.remove(&Some(earlier)) => {
                     (outdated(earlier), Some(old), Some(earlier))
                 }
                 (Some(_), _) => (entity.clone(), None, None),

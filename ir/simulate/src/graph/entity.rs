@@ -26,6 +26,8 @@ pub(crate) enum Standing {
     Current,
     /// It has the definition of an earlier revision, since its update has not succeeded.
     Outdated,
+    /// It fulfils an open requirement from outside the service, and only a snapshot knows of it.
+    Outside(Arc<scarpia_ir::EntityState>),
     /// The revision does not have it, and it awaits deletion. These are its key and its number in a snapshot.
     Old {
         key: Text,

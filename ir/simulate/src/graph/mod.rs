@@ -188,6 +188,10 @@ impl Graph {
             ..all.partition_point(|it| name(it) <= Some(requirement))]
     }
 
+    pub fn open_links(&self, node: EntityId) -> impl Iterator<Item = EntityId> {
+        self.outgoing[node].iter().copied().filter(|link| self.entities[*link].open().is_some())
+    }
+
     /// The cell that is unset while the entity does not exist. Of an open requirement, it holds the target.
     pub fn presence(&self, entity: EntityId) -> CellId {
         self.first_cell[entity]

@@ -1,6 +1,7 @@
 //! Tells what happened: as a story for people, as JSON lines, and as JUnit XML.
 
 mod junit;
+mod passage;
 mod story;
 
 use std::io::{self, Write};

@@ -8,84 +8,9 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 use scarpia_ir::Text;
 
+use super::passage::{Passage, WHO, fold, name_all};
 use super::{shorten, visible};
-use crate::{Change, Fields, Outcome, Record, Seen, Verdict, What};
-
-/// Stands in a line for the entities that it is about. `visible` lets no such character of a user's text through.
-const WHO: char = '\0';
-const MAX_RANGES: usize = 8;
-
-/// A line, or a paragraph with its lines, about some entities.
-#[derive(Default)]
-struct Passage {
-    text: String,
-    entities: Vec<Text>,
-    lines: Vec<Passage>,
-    /// The records that it tells of.
-    records: Vec<usize>,
-    is_numbered: bool,
-    /// The number of the passage that caused it.
-    cause: Option<usize>,
-}
-
-/// `worker[3]` as `worker` and 3.
-fn split(id: &str) -> (&str, Option<u64>) {
-    let parts = id.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
-    parts.and_then(|(stem, index)| Some((stem, Some(index.parse().ok()?)))).unwrap_or((id, None))
-}
-
-/// An id as the part before its first index, that index, and the rest.
-fn instance(id: &str) -> (&str, Option<u64>, &str) {
-    let end = id.find(']').map_or(id.len(), |at| at + 1);
-    let (stem, index) = split(&id[..end]);
-    (stem, index, &id[end..])
-}
-
-/// Ids that differ in one index, as in `worker[0..2, 4]`.
-fn name_all(ids: &[Text]) -> String {
-    let Some((stem, Some(_), rest)) = ids.first().map(|id| instance(id)) else {
-        return ids.first().map_or_else(String::new, |id| visible(id));
-    };
-    let mut ranges: Vec<(u64, u64)> = Vec::new();
-    for index in ids.iter().filter_map(|id| instance(id).1) {
-        match ranges.last_mut() {
-            Some((_, last)) if last.checked_add(1) == Some(index) => *last = index,
-            _ => ranges.push((index, index)),
-        }
-    }
-    let spell =
-        |&(first, last): &(u64, u64)| if first == last { first.to_string() } else { format!("{first}..{last}") };
-    let mut parts: Vec<String> = ranges.iter().take(MAX_RANGES).map(spell).collect();
-    parts.extend((ranges.len() > MAX_RANGES).then(|| format!("… {} in all", ids.len())));
-    visible(&format!("{stem}[{}]{rest}", parts.join(", ")))
-}
-
-/// Joins the passages that differ only in the index of their entity, within each stretch that `may_join` allows.
-fn fold(passages: Vec<Passage>, may_join: impl Fn(&Passage) -> bool) -> Vec<Passage> {
-    let (mut folded, mut places) = (Vec::<Passage>::new(), FxHashMap::<String, usize>::default());
-    for passage in passages {
-        let Some((stem, Some(index), rest)) =
-            passage.entities.first().map(|id| instance(id)).filter(|_| may_join(&passage))
-        else {
-            places.clear();
-            folded.push(passage);
-            continue;
-        };
-        let mut key = format!("{stem}\n{rest}\n{}", passage.text);
-        key.extend(passage.lines.iter().map(|line| format!("\n{}{:?}", line.text, line.entities)));
-        match places.get(&key).map(|at| &mut folded[*at]) {
-            Some(first) if first.entities.last().is_some_and(|last| instance(last).1 < Some(index)) => {
-                first.entities.extend(passage.entities);
-                first.records.extend(passage.records);
-            }
-            _ => {
-                places.insert(key, folded.len());
-                folded.push(passage);
-            }
-        }
-    }
-    folded
-}
+use crate::{Change, Fields, Outcome, Record, Run, Seen, Verdict, What};
 
 fn fields(fields: &Fields) -> String {
     let all: Vec<String> = fields.0.iter().map(|(name, value)| format!("{name}: {}", shorten(value))).collect();
@@ -108,10 +33,23 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Whether the graph raises the event, so that the line of its cause tells of it.
+fn is_implied(event: &str) -> bool {
+    matches!(event, "changed" | "created" | "deleted" | "linked" | "unlinked")
+}
+
+/// The entity of a handler, or of a step of a plan.
+fn entity_of(actor: &Record) -> Option<&Text> {
+    match &actor.what {
+        What::Handler(Run { entity, .. }) | What::Skip(Run { entity, .. }) | What::Apply { entity, .. } => Some(entity),
+        _ => None,
+    }
+}
+
 struct Teller<'t> {
-    trace: &'t [Record],
-    has_turns: bool,
-    /// Those of the present stretch, which may still be joined.
+    outcome: &'t Outcome,
+    step: usize,
+    /// The passages of the present stretch, which may still be joined.
     open: Vec<Passage>,
     /// The handler or plan step that the last passage is about.
     speaker: Option<usize>,
@@ -122,134 +60,109 @@ struct Teller<'t> {
 }
 
 impl<'t> Teller<'t> {
-    fn causes(&self, record: &'t Record) -> impl Iterator<Item = &'t Record> + use<'t> {
-        let trace = self.trace;
-        std::iter::successors(Some(record), move |record| trace.get(record.cause? - 1)).skip(1)
+    fn cause(&self, record: &Record) -> Option<&'t Record> {
+        self.outcome.trace.get(record.cause? - 1)
     }
 
     /// The handler or the step of a plan that a record is a part of.
-    fn actor(&self, record: &'t Record) -> Option<&'t Record> {
-        self.causes(record).find(|it| matches!(it.what, What::Handler(_) | What::Skip(_) | What::Apply { .. }))
+    fn actor(&self, record: &Record) -> Option<&'t Record> {
+        std::iter::successors(self.cause(record), |it| self.cause(it)).find(|it| entity_of(it).is_some())
     }
 
-    /// `before` and `after` stand around the entity.
-    fn passage(record: &Record, before: &str, entity: &Text, after: &str) -> Passage {
-        let text = format!("{}{WHO}{}", visible(before), visible(after));
-        Passage { text, entities: vec![entity.clone()], records: vec![record.id], ..Passage::default() }
+    /// The step of a plan whose paragraph tells of this handler: the one for its own entity, or for a relationship of it.
+    fn host(&self, handler: &Record) -> Option<&'t Record> {
+        let step = self.actor(handler).filter(|it| matches!(it.what, What::Apply { .. }))?;
+        let rest = entity_of(step)?.strip_prefix(entity_of(handler)?.as_str())?;
+        (rest.is_empty() || rest.starts_with('.')).then_some(step)
     }
 
     fn tell(&mut self, record: &'t Record) {
+        let time = clock(record.time_ms);
+        let follows =
+            if self.cause(record).is_some_and(|it| matches!(it.what, What::Write(_))) { "  which " } else { "" };
         let (before, entity, after) = match &record.what {
-            What::Step { text, .. } if text == "expect" => return,
             What::Step { step, text } => {
-                return self.heading(&format!("\n{} step {step}: {text}", clock(record.time_ms)));
+                self.step = *step;
+                if text != "expect" {
+                    self.heading(&format!("\n{time} step {step}: {text}"));
+                }
+                return;
             }
             What::Expect { expression, ok, values } => return self.expectation(record, expression, *ok, values),
             What::Fault { code, message } => return self.heading(&format!("  FAULT {code}: {message}")),
-            What::Batch { template, batch, batches } if *batch == 1 && self.actor(record).is_some() => {
-                ("starts a rollout over ", template, format!(", in {batches} batches"))
+            What::Batch { template, batch: 1, batches } if self.actor(record).is_some() => {
+                ("starts a rollout over ".into(), template, format!(", in {batches} batches"))
             }
             What::Batch { template, batch, batches } => {
-                return self.heading(&format!(
-                    "  {} rollout over {template}: batch {batch} of {batches}",
-                    clock(record.time_ms)
-                ));
+                self.close();
+                let from = self.origin(record.cause);
+                return self.heading(&format!("  {time} rollout over {template}{from}: batch {batch} of {batches}"));
             }
             What::HoldBack { template, failures, max_failures, entities } => {
-                let failures = counted(*failures as usize, "failure");
+                let budget = format!("{}, with a budget of {max_failures}", counted(*failures as usize, "failure"));
                 let held = if entities.is_empty() { "nothing".to_owned() } else { name_all(entities) };
-                return self.heading(&format!(
-                    "  rollout over {template} stops: {failures}, with a budget of {max_failures}; held back: {held}"
-                ));
+                return self.heading(&format!("  rollout over {template} stops: {budget}; held back: {held}"));
             }
             What::Handler(_) | What::Skip(_) | What::Apply { .. } => return self.introduce(record, false),
             What::NotApplied { entity, op, failed: false } => {
                 self.speaker = None;
-                return self.open.push(Self::passage(
-                    record,
-                    &format!("plan: no {op} of "),
-                    entity,
-                    ", since a step before it did not succeed",
-                ));
+                let reason = ", since a step before it did not succeed";
+                return self.open.push(Passage::new(record.id, &format!("plan: no {op} of "), entity, reason));
             }
-            What::NotApplied { entity, op, .. } => {
-                self.speaker = None;
-                return self.open.push(Self::passage(record, &format!("plan: the {op} of "), entity, " has FAILED"));
-            }
-            What::Event { event, .. }
-                if matches!(event.as_str(), "changed" | "created" | "deleted" | "linked" | "unlinked") =>
-            {
-                return;
-            }
+            What::NotApplied { entity, op, .. } => (format!("so the {op} of "), entity, " has FAILED".into()),
+            What::Event { event, .. } if is_implied(event) => return,
             What::Event { entity, event, payload, .. } => {
-                let before = if self.actor(record).is_some() {
-                    format!("emits {event}{} to ", fields(payload))
-                } else {
-                    format!("event {event}{} to ", fields(payload))
-                };
-                return self.line(record, Self::passage(record, &before, entity, ""));
+                let verb = if self.actor(record).is_some() { "emits" } else { "event" };
+                (format!("{verb} {event}{} to ", fields(payload)), entity, String::new())
             }
-            What::Read { entity, slot, value } => ("reads ", entity, format!(".{slot}: {}", shorten(value))),
-            What::Write(it) => ("sets ", &it.entity, format!(".{}: {}", it.slot, old_and_new(it))),
-            What::Change(it) => ("changes ", &it.entity, format!(".{}: {}", it.slot, old_and_new(it))),
-            What::Link(it) => (
-                "moves ",
-                &it.entity,
-                format!(
-                    ".requirements.{}: {}",
-                    it.slot,
-                    old_and_new(it).replace('"', "").replace("unset", "no target")
-                ),
-            ),
+            What::Read { entity, slot, value } => ("reads ".into(), entity, format!(".{slot}: {}", shorten(value))),
+            What::Write(it) => ("sets ".into(), &it.entity, format!(".{}: {}", it.slot, old_and_new(it))),
+            What::Change(it) => {
+                (format!("{follows}changes "), &it.entity, format!(".{}: {}", it.slot, old_and_new(it)))
+            }
+            What::Link(it) => {
+                let [old, new] =
+                    [&it.old, &it.new].map(|it| it.shown().and_then(|it| it.as_str()).unwrap_or("no target"));
+                (format!("{follows}moves "), &it.entity, format!(".requirements.{}: {old} -> {new}", it.slot))
+            }
             What::Call { entity, operation, inputs, outputs, failed } => {
-                let answer = if *failed {
-                    ": FAILS".to_owned()
-                } else if outputs.0.is_empty() {
-                    String::new()
-                } else {
-                    format!(", which gives{}", fields(outputs))
+                let answer = match (failed, fields(outputs)) {
+                    (true, _) => ": FAILS".to_owned(),
+                    (false, outputs) if outputs.is_empty() => outputs,
+                    (false, outputs) => format!(", which gives{outputs}"),
                 };
-                ("calls ", entity, format!(".{operation}{}{answer}", fields(inputs)))
+                ("calls ".into(), entity, format!(".{operation}{}{answer}", fields(inputs)))
             }
-            What::OnFailure { entity, .. } => ("goes on with ", entity, ".on_failure".to_owned()),
-            What::SetState { entity, state } => ("sets the state of ", entity, format!(" to {state}")),
+            What::OnFailure { entity, .. } => ("goes on with ".into(), entity, ".on_failure".into()),
+            What::SetState { entity, state } => ("sets the state of ".into(), entity, format!(" to {state}")),
             What::Delegate { entity, workflow } => {
-                ("hands ", entity, format!(" to the orchestrator's workflow {workflow}"))
+                (format!("leaves the workflow {workflow} on "), entity, " to the orchestrator".into())
             }
-            What::Inline { entity, workflow } => ("runs ", entity, format!(".workflows.{workflow}")),
+            What::Inline { entity, workflow } => (format!("runs the workflow {workflow} for "), entity, String::new()),
         };
-        let before = if matches!(record.what, What::Change(_) | What::Link(_))
-            && self.causes(record).next().is_some_and(|it| matches!(it.what, What::Write(_)))
-        {
-            format!("  which {before}")
-        } else {
-            before.to_owned()
-        };
-        let mut line = Self::passage(record, &before, entity, &after.replace(".workflows.", ".workflow "));
-        // Within its own paragraph, an entity's slots need no name before them.
-        let is_own = |actor: &Record| {
-            matches!(&actor.what, What::Handler(it) | What::Skip(it) if it.entity == *entity)
-                || matches!(&actor.what, What::Apply { entity: it, .. } if it == entity)
-        };
-        if self.actor(record).is_some_and(is_own) {
-            line.text = line.text.replacen(&format!("{WHO}."), "", 1).replacen(WHO, "itself", 1);
-            line.entities.clear();
+        let line = Passage::new(record.id, &before, entity, &after);
+        match self.actor(record) {
+            // Within its own paragraph, an entity needs no name.
+            Some(actor) if entity_of(actor) == Some(entity) => {
+                let preposition =
+                    [" to ", " of ", " on ", " for "].into_iter().find(|it| before.ends_with(it)).unwrap_or("");
+                let pattern = if after.starts_with('.') { format!("{WHO}.") } else { format!("{preposition}{WHO}") };
+                self.add_line(actor, line.naming(&pattern, ""));
+            }
+            Some(actor) => self.add_line(actor, line),
+            None => {
+                self.speaker = None;
+                self.open.push(Passage { is_numbered: true, ..line });
+            }
         }
-        self.line(record, line);
     }
 
-    /// Adds a line to the paragraph of its actor, which starts again if another has come between.
-    fn line(&mut self, record: &'t Record, mut line: Passage) {
-        let Some(actor) = self.actor(record) else {
-            self.speaker = None;
-            return self.open.push(Passage { is_numbered: true, ..line });
-        };
-        if self.speaker != Some(actor.id) {
-            self.introduce(actor, true);
-        }
-        if matches!((&record.what, &actor.what), (What::Event { entity, .. }, What::Handler(run)) if *entity == run.entity)
-        {
-            (line.text, line.entities) = (line.text.replacen(&format!(" to {WHO}"), "", 1), Vec::new());
+    /// Adds a line to the paragraph of an actor, which starts again if another has come between.
+    fn add_line(&mut self, actor: &'t Record, mut line: Passage) {
+        let host = self.host(actor);
+        line.text.insert_str(0, if host.is_some() { "  " } else { "" });
+        if self.speaker != Some(host.unwrap_or(actor).id) {
+            self.introduce(host.unwrap_or(actor), true);
         }
         if let Some(paragraph) = self.open.last_mut() {
             paragraph.records.append(&mut line.records);
@@ -257,59 +170,65 @@ impl<'t> Teller<'t> {
         }
     }
 
+    /// The words that name the paragraph which tells of a record.
+    fn origin(&self, record: Option<usize>) -> String {
+        record
+            .and_then(|record| self.numbers.get(&record))
+            .map(|number| format!(", from [{number}]"))
+            .unwrap_or_default()
+    }
+
     fn introduce(&mut self, actor: &'t Record, is_resumed: bool) {
-        let event = self.causes(actor).next();
-        let told = |event: &'t Record| {
-            self.causes(event).next().filter(|it| !matches!(it.what, What::Step { .. })).map(|it| it.id)
-        };
-        let (mut passage, cause) = match (&actor.what, event.map(|event| (event, &event.what))) {
+        let (passage, cause) = match (&actor.what, self.cause(actor)) {
             (What::Apply { entity, op }, _) => (
-                Self::passage(actor, &format!("plan: {op} "), entity, if is_resumed { ", continued" } else { "" }),
+                Passage::new(actor.id, &format!("plan: {op} "), entity, if is_resumed { ", continued" } else { "" }),
                 None,
             ),
-            (What::Handler(run) | What::Skip(run), Some((record, What::Event { entity, event, subject, payload }))) => {
-                let number = if self.has_turns { format!(" (run {})", run.run) } else { String::new() };
-                let owner = if *entity == run.entity { String::new() } else { format!("{entity}.") };
-                let about = match (subject, payload.0.get("target").and_then(|it| it.shown()?.as_str())) {
-                    (Some(subject), Some(target)) => {
-                        format!(" {subject} {} {target}", if *event == "linked" { "to" } else { "from" })
-                    }
-                    (Some(subject), None) => format!(" {owner}{subject}"),
-                    (None, _) => String::new(),
-                };
-                let text = match actor.what {
-                    _ if is_resumed => format!(" goes on with {}{number}", run.handler),
-                    What::Skip(_) => {
-                        format!(" skips {}{number} on {event}{about}: its condition is not true", run.handler)
-                    }
-                    _ => format!(" runs {}{number} on {event}{about}", run.handler),
-                };
-                let is_sent = subject.is_none() && !matches!(event.as_str(), "created" | "deleted");
-                (
-                    Self::passage(actor, "", &run.entity, &text),
-                    if is_sent { Some(record.id) } else { told(record) }.filter(|_| !is_resumed),
-                )
+            (What::Handler(run) | What::Skip(run), Some(record @ Record { what: What::Event { event, .. }, .. })) => {
+                let passage = Passage::new(actor.id, "", &run.entity, &self.deed(actor, run, &record.what, is_resumed));
+                if let Some(step) = self.host(actor) {
+                    let who = if entity_of(step) == Some(&run.entity) { "" } else { "its source " };
+                    return self.add_line(step, passage.naming(&format!("{WHO} "), who));
+                }
+                let told = if is_implied(event) { self.cause(record) } else { Some(record) };
+                (passage, told.filter(|it| !is_resumed && !matches!(it.what, What::Step { .. })).map(|it| it.id))
             }
             _ => return,
         };
         // A paragraph can name its cause only once that has a number.
-        if cause.is_some_and(|cause| !self.numbers.contains_key(&cause)) || self.has_turns && is_resumed {
+        if is_resumed || cause.is_some_and(|cause| !self.numbers.contains_key(&cause)) {
             self.close();
         }
-        if is_resumed {
-            passage.records.clear();
-        }
-        passage.cause = cause.and_then(|cause| self.numbers.get(&cause)).copied();
-        passage.text.extend(passage.cause.map(|number| format!(", from [{number}]")));
         self.speaker = Some(actor.id);
-        self.open.push(Passage { is_numbered: true, ..passage });
+        self.open.push(Passage { text: passage.text + &self.origin(cause), is_numbered: true, ..passage });
+    }
+
+    /// What a handler does, after the name of its entity.
+    fn deed(&self, actor: &Record, run: &Run, event: &What, is_resumed: bool) -> String {
+        let What::Event { entity, event, subject, payload } = event else { return String::new() };
+        let name = if self.outcome.turn_takers.contains(&run.run) {
+            format!("{} (run {})", run.handler, run.run)
+        } else {
+            run.handler.to_string()
+        };
+        let about = match (subject, payload.0.get("target").and_then(|it| it.shown()?.as_str())) {
+            (Some(subject), Some(target)) => {
+                format!(" {subject} {} {target}", if *event == "linked" { "to" } else { "from" })
+            }
+            (Some(subject), None) if *entity == run.entity => format!(" {subject}"),
+            (Some(subject), None) => format!(" {entity}.{subject}"),
+            (None, _) => String::new(),
+        };
+        match actor.what {
+            _ if is_resumed => format!(" goes on with {name}"),
+            What::Skip(_) => format!(" skips {name} on {event}{about}, as its condition is not true"),
+            _ => format!(" runs {name} on {event}{about}"),
+        }
     }
 
     fn expectation(&mut self, record: &'t Record, expression: &str, ok: bool, values: &[Seen]) {
-        let step =
-            self.causes(record).find_map(|it| if let What::Step { step, .. } = it.what { Some(step) } else { None });
         let result = if ok { "ok" } else { "FAILED" };
-        self.heading(&format!("{} step {}: expect {expression}: {result}", clock(record.time_ms), step.unwrap_or(0)));
+        self.heading(&format!("{} step {}: expect {expression}: {result}", clock(record.time_ms), self.step));
         for seen in values.iter().filter(|_| !ok) {
             self.heading(&format!("  {} is {}", seen.path, shorten(&seen.value)));
         }
@@ -324,26 +243,26 @@ impl<'t> Teller<'t> {
     /// Joins, numbers and writes the open passages.
     fn close(&mut self) {
         self.speaker = None;
+        let starts = |line: &Passage, words: &[&str]| words.iter().any(|word| line.text.trim_start().starts_with(word));
         let mut open = std::mem::take(&mut self.open);
         for paragraph in &mut open {
-            let follows = |line: &Passage| {
-                ["  which", "emits", "changes", "moves"].iter().any(|start| line.text.starts_with(start))
-            };
-            paragraph.lines = fold(std::mem::take(&mut paragraph.lines), follows);
+            paragraph.lines = fold(std::mem::take(&mut paragraph.lines), |line| {
+                starts(line, &["which", "emits", "changes", "moves"])
+            });
         }
         // Joining moves a paragraph up, which must not change the story of what others see.
         let is_private =
-            |it: &Passage| it.lines.iter().all(|line| line.entities.is_empty() || line.text.starts_with("emits"));
+            |it: &Passage| it.lines.iter().all(|line| line.entities.is_empty() || starts(line, &["emits"]));
         for passage in fold(open, is_private) {
-            let spell = |it: &Passage| it.text.replacen(WHO, &name_all(&it.entities), 1);
+            let mut label = String::new();
             if passage.is_numbered {
                 self.count += 1;
                 self.numbers.extend(passage.records.iter().map(|record| (*record, self.count)));
+                label = format!("[{}] ", self.count);
             }
-            let label = if passage.is_numbered { format!("[{}] ", self.count) } else { String::new() };
-            let _ = writeln!(self.text, "  {label}{}", spell(&passage));
+            let _ = writeln!(self.text, "  {label}{}", passage.spell());
             for line in &passage.lines {
-                let _ = writeln!(self.text, "  {:1$}  {2}", "", label.len(), spell(line));
+                let _ = writeln!(self.text, "  {:1$}  {2}", "", label.len(), line.spell());
             }
         }
     }
@@ -353,9 +272,8 @@ impl<'t> Teller<'t> {
 pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_story: bool) -> io::Result<()> {
     let name = visible(name);
     if tells_story && !outcome.trace.is_empty() {
-        let (open, speaker, numbers, count, text) = Default::default();
-        let mut teller =
-            Teller { trace: &outcome.trace, has_turns: outcome.has_turns, open, speaker, numbers, count, text };
+        let (step, open, speaker, numbers, count, text) = Default::default();
+        let mut teller = Teller { outcome, step, open, speaker, numbers, count, text };
         outcome.trace.iter().for_each(|record| teller.tell(record));
         teller.close();
         writeln!(out, "scenario {name}\n{}", teller.text)?;
