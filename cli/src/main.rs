@@ -1,1 +1,8 @@
-fn main() {}
+//! The `scarpia` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    scarpia::main()
+}

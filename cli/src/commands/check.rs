@@ -1,0 +1,118 @@
+//! `scarpia check`: checks files, CSARs and folders in parallel. What it prints does not depend on the thread count.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use clap::Args;
+use rayon::prelude::*;
+use scarpia_compiler::internal::{Checked, Session};
+use scarpia_compiler::{Diagnostic, Location};
+use scarpia_grammar::Limit;
+
+use crate::discover::{Group, discover};
+use crate::package::{self, Entry};
+use crate::project::Project;
+use crate::report::Reporter;
+use crate::service::Target;
+use crate::{Failure, Shared, compiled};
+
+/// The most files of types that are checked at once, not knowing whether they import each other.
+const MAX_BATCH: usize = 16;
+
+/// Report every problem in files, CSARs or folders
+///
+/// It needs no input values. In a folder it finds the TOSCA files and the CSARs, and passes over other YAML. The
+/// formats json, sarif and github go to standard output.
+#[derive(Args)]
+pub struct Arguments {
+    /// A TOSCA file, a CSAR, a compiled IR, or a folder
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+pub fn run(Arguments { paths, shared }: Arguments) -> Result<(), Failure> {
+    let groups = discover(&paths, &shared)?;
+    let mut diagnostics = each(&groups, check_group).concat();
+    diagnostics.sort_by(|a, b| (a.span.file.name(), a.span.range.start).cmp(&(b.span.file.name(), b.span.range.start)));
+    let limits = groups.iter().map(|group| group.project.options.limits).max_by_key(|it| it.get(Limit::Diagnostics));
+    crate::exit(Reporter::new(&shared.reporting, &paths).with_stdout().print(&diagnostics, &limits.unwrap_or_default()))
+}
+
+/// In parallel and in order. One item starts no threads.
+fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    if items.len() < 2 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
+}
+
+fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic> {
+    if !project.errors.is_empty() {
+        return project.errors.clone();
+    }
+    let (mut diagnostics, mut entries) = (Vec::new(), BTreeMap::new());
+    for (opened, found) in each(&Vec::from_iter(targets), |target| open(target, project)) {
+        diagnostics.extend(project.judge(found));
+        // A package comes after the templates, and knows more of its entry file than the file does.
+        entries.extend(opened.into_iter().map(|(entry, takes_inputs)| (entry.file.clone(), (entry, takes_inputs))));
+    }
+    // It is never freed: the process is about to end.
+    let session: &Session = Box::leak(Box::default());
+    let check = |entry: &Entry, takes_inputs: bool| {
+        let mut options = entry.options(&project.options);
+        if !takes_inputs {
+            (options.inputs, options.input_files, options.defer) = Default::default();
+        }
+        session.check(&entry.file, &project.files, &options)
+    };
+    let mut covered = HashSet::new();
+    for checked in each(&Vec::from_iter(entries.values()), |(entry, takes_inputs)| check(entry, *takes_inputs)) {
+        covered.extend(checked.files);
+        diagnostics.extend(checked.diagnostics);
+    }
+    let rest = type_files.iter().filter(|file| !covered.contains(*file) && !entries.contains_key(*file)).collect();
+    diagnostics.extend(check_types(rest, |file| check(&Entry::of_file(file.clone()), false)));
+    project.save_lock(&diagnostics);
+    diagnostics
+}
+
+/// The entry files of a target, each with whether the input values are meant for it.
+fn open(target: &Target, project: &Project) -> (Vec<(Entry, bool)>, Vec<Diagnostic>) {
+    let (files, limits) = (&project.files, &project.options.limits);
+    match target {
+        Target::Template(file) => (vec![(Entry::of_file(file.clone()), true)], Vec::new()),
+        Target::Compiled(file) => (Vec::new(), compiled::read(file, files, limits).err().unwrap_or_default()),
+        Target::Package(package) => {
+            let (entry, diagnostics) = package::open(package, files, limits);
+            let Some(entry) = entry else { return (Vec::new(), diagnostics) };
+            let other =
+                |file: &Location| (Entry { file: file.clone(), root: entry.root.clone(), others: Vec::new() }, false);
+            (entry.others.iter().map(other).chain([(entry.clone(), true)]).collect(), diagnostics)
+        }
+    }
+}
+
+/// Checks the files that no other imports, and with them the rest. Alone, a file may lack what its importer brings.
+fn check_types(mut waiting: Vec<&Location>, check: impl Fn(&Location) -> Checked + Sync + Send) -> Vec<Diagnostic> {
+    let (mut results, mut covered, mut batch) = (Vec::new(), HashSet::new(), 1);
+    while !waiting.is_empty() {
+        let files: Vec<_> = waiting.drain(..batch.min(waiting.len())).collect();
+        for (file, checked) in each(&files, |file| (*file, check(file))) {
+            covered.extend(checked.files.iter().cloned());
+            results.push((file, checked));
+        }
+        let before = waiting.len();
+        waiting.retain(|file| !covered.contains(*file));
+        batch = if waiting.len() < before { 1 } else { (batch * 2).min(MAX_BATCH) };
+    }
+    results.sort_by_key(|(_, checked)| Reverse(checked.files.len()));
+    covered.clear();
+    let mut diagnostics = Vec::new();
+    for (file, checked) in results {
+        if !covered.contains(file) {
+            covered.extend(checked.files);
+            diagnostics.extend(checked.diagnostics);
+        }
+    }
+    diagnostics
+}

@@ -1,0 +1,83 @@
+//! `scarpia compile`: writes the IR.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use scarpia_compiler::internal::Session;
+
+use crate::files::disk;
+use crate::project::Project;
+use crate::report::Reporter;
+use crate::service::{self, Built, Target};
+use crate::{Failure, Shared, output};
+
+/// Write the IR of a service
+///
+/// An input with no value and no default stays open in the IR. A file of types alone gives an IR with no nodes. A
+/// compiled IR is verified and written again, which converts it between JSON and YAML.
+#[derive(Args)]
+pub struct Arguments {
+    /// A TOSCA file, a CSAR (packed or not), or a compiled IR
+    path: PathBuf,
+    /// Write to this file, which is left alone if there is an error [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The syntax of the IR [default: yaml if FILE ends in .yaml or .yml, otherwise json]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum Format {
+    Json,
+    Yaml,
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { path, shared, .. } = &arguments;
+    let (project, target) = service::open(path, shared)?;
+    let is_compiled = matches!(target, Target::Compiled(_));
+    if is_compiled && !(shared.input.is_empty() && shared.inputs.is_empty() && shared.defer.is_empty()) {
+        return Err(Failure::CannotRun(format!(
+            "`{}` is compiled already, so its inputs cannot change",
+            path.display()
+        )));
+    }
+    service::build(&project, &target, &Session::default(), |diagnostics, built| {
+        let printed = Reporter::new(&shared.reporting, &[path]).print(&diagnostics, &project.options.limits);
+        crate::exit(printed.and(built.ok_or(Failure::Reported)).and_then(|built| write(built, &arguments, &project)))
+    })
+}
+
+fn write(built: Built<'_, '_>, arguments: &Arguments, project: &Project) -> Result<(), Failure> {
+    let file = arguments.output.as_deref();
+    if let Some(file) = file.filter(|file| matches!(built, Built::Graph(_)) && is_source(file, project)) {
+        return Err(Failure::CannotRun(format!("will not write over `{}`, which the IR is made from", file.display())));
+    }
+    let is_yaml = file.and_then(Path::extension).is_some_and(|end| end == "yaml" || end == "yml");
+    let format = arguments.format.unwrap_or(if is_yaml { Format::Yaml } else { Format::Json });
+    output::write(file, |out| match (built, format) {
+        (Built::Graph(graph), Format::Json) => graph.write_json(out),
+        (Built::Graph(graph), Format::Yaml) => Box::leak(Box::new(graph.ir())).write_yaml(out),
+        (Built::Ir(mut ir), format) => {
+            // Fields of a later minor version were dropped in reading, and the digest covered them.
+            ir.seal();
+            if matches!(format, Format::Yaml) { ir.write_yaml(out) } else { ir.write_json(out) }
+        }
+    })
+}
+
+/// A profile search also reads an earlier IR that lies beside the sources, and that one may be replaced.
+fn is_source(file: &Path, project: &Project) -> bool {
+    let Some(real) = fs::canonicalize(file).ok().filter(|real| real.is_file()) else { return false };
+    let is_it = |source: &scarpia_compiler::Location| fs::canonicalize(disk::path(source)).is_ok_and(|it| it == real);
+    let is_input = project.options.input_files.iter().any(is_it);
+    let holds_source = || {
+        let head = disk::head(file, 64 << 10).unwrap_or_default();
+        crate::files::archive::Format::of_bytes(&head).is_some() || scarpia_compiler::internal::is_tosca(&head)
+    };
+    is_input || (holds_source() && project.files.touched().iter().any(is_it))
+}

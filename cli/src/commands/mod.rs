@@ -1,0 +1,48 @@
+//! The list of commands. Each is a file here, with its `Arguments` and a function `run`.
+
+mod check;
+mod compile;
+mod completions;
+mod csar;
+mod explain;
+mod schema;
+mod verify;
+
+use clap::{Parser, Subcommand};
+
+use crate::Failure;
+
+const EXIT_STATUS: &str = "Exit status: 0 if all is well, 1 if the input has errors, 2 if the command could not run.";
+
+/// Check and compile TOSCA service templates
+#[derive(Parser)]
+#[command(name = "scarpia", bin_name = "scarpia", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Arguments),
+    Compile(compile::Arguments),
+    Verify(verify::Arguments),
+    Csar(csar::Arguments),
+    Explain(explain::Arguments),
+    Schema(schema::Arguments),
+    Completions(completions::Arguments),
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        match self.command {
+            Command::Check(arguments) => check::run(arguments),
+            Command::Compile(arguments) => compile::run(arguments),
+            Command::Verify(arguments) => verify::run(arguments),
+            Command::Csar(arguments) => csar::run(arguments),
+            Command::Explain(arguments) => explain::run(arguments),
+            Command::Schema(arguments) => schema::run(arguments),
+            Command::Completions(arguments) => completions::run(arguments),
+        }
+    }
+}

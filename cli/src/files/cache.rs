@@ -1,0 +1,47 @@
+//! Keeps downloads on disk, under their digests. It is only ever a short cut: a damaged or unwritable cache is a miss.
+
+use std::fs::{self, DirBuilder};
+use std::path::{Path, PathBuf};
+
+use scarpia_grammar::{Limit, Limits};
+
+use super::{disk, hex_sha256};
+use crate::output;
+
+/// `files/DIGEST` holds a download, and `urls/HASH` the digest that a URL last gave.
+pub struct Cache(Option<PathBuf>);
+
+impl Cache {
+    pub fn of_user() -> Self {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let in_home = || Some(std::env::home_dir()?.join(".cache"));
+        let caches = || variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or_else(in_home);
+        Self(variable("SCARPIA_CACHE_DIR").or_else(|| Some(caches()?.join("scarpia"))))
+    }
+
+    pub fn get(&self, digest: &str, limit: Limit, limits: &Limits) -> Option<Vec<u8>> {
+        let bytes = disk::read(&self.0.as_ref()?.join("files").join(digest), limit, limits).ok()?;
+        (hex_sha256(&bytes) == digest).then_some(bytes)
+    }
+
+    pub fn last_digest(&self, url: &str) -> Option<String> {
+        fs::read_to_string(self.0.as_ref()?.join("urls").join(hex_sha256(url.as_bytes()))).ok()
+    }
+
+    pub fn put(&self, url: &str, digest: &str, bytes: &[u8]) {
+        let Some(root) = &self.0 else { return };
+        store(&root.join("files"), digest, bytes);
+        store(&root.join("urls"), &hex_sha256(url.as_bytes()), digest.as_bytes());
+    }
+}
+
+fn store(folder: &Path, name: &str, bytes: &[u8]) {
+    let mut builder = DirBuilder::new();
+    // A download may have needed a password.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    let _ = builder
+        .recursive(true)
+        .create(folder)
+        .and_then(|()| output::to_file(&folder.join(name), |out| out.write_all(bytes)));
+}

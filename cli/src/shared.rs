@@ -1,0 +1,146 @@
+//! The options that every command takes which reads a service.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+use scarpia_compiler::{Code, Location};
+use scarpia_grammar::{Limit, nearest};
+
+/// Most have a key of the same name in scarpia.toml.
+#[derive(Args, Clone, Debug, Default)]
+#[command(about = None, long_about = None)]
+pub struct Shared {
+    /// Give an input a value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = input, help_heading = "Inputs")]
+    pub input: Vec<(String, String)>,
+    /// Read input values from a YAML or JSON map
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    pub inputs: Vec<PathBuf>,
+    /// Leave an input open in the IR, even if it has a default
+    #[arg(long, value_name = "NAME", help_heading = "Inputs")]
+    pub defer: Vec<String>,
+
+    /// Look for profiles here first
+    #[arg(long, value_name = "FILE_OR_DIR", help_heading = "Imports")]
+    pub profile_path: Vec<PathBuf>,
+    /// Make the types in a tree of files visible with no import
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Imports")]
+    pub library: Vec<PathBuf>,
+    /// Read the URLs that start with a prefix from a folder
+    #[arg(long, value_name = "URL_PREFIX=DIR", value_parser = mapping, help_heading = "Imports")]
+    pub map: Vec<(Location, PathBuf)>,
+    /// Use only --map and the cache for URLs (also SCARPIA_OFFLINE=1)
+    #[arg(long, help_heading = "Imports")]
+    pub offline: bool,
+    /// Refuse a URL that scarpia.lock does not list
+    #[arg(long, help_heading = "Imports")]
+    pub locked: bool,
+    /// Fetch each URL again, and record its new digest in scarpia.lock
+    #[arg(long, conflicts_with_all = ["locked", "offline"], help_heading = "Imports")]
+    pub update_lock: bool,
+
+    /// Make errors of the departures from the standard that are otherwise tolerated
+    #[arg(long, help_heading = "Diagnostics")]
+    pub strict: bool,
+    /// Leave out the warnings with this code
+    #[arg(long, value_name = "CODE", value_parser = code, value_delimiter = ',', help_heading = "Diagnostics")]
+    pub allow: Vec<Code>,
+    /// Make errors of the warnings with this code, or of all warnings
+    #[arg(long, value_name = "CODE|warnings", value_parser = denial, value_delimiter = ',', help_heading = "Diagnostics")]
+    pub deny: Vec<Denial>,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+/// The part of the shared options that also applies where nothing is compiled.
+#[derive(Args, Clone, Debug, Default)]
+#[command(about = None, long_about = None)]
+pub struct Reporting {
+    /// How to print diagnostics
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t, help_heading = "Diagnostics")]
+    pub message_format: MessageFormat,
+    /// When to use colour; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t, help_heading = "Diagnostics")]
+    pub color: Color,
+    /// Change a limit on the size of input, such as file-size or diagnostics
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = limit, help_heading = "Diagnostics")]
+    pub limit: Vec<(Limit, usize)>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MessageFormat {
+    #[default]
+    Human,
+    Short,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Color {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+impl Color {
+    /// Whether to colour what goes to this stream.
+    pub fn is_on(self, stream: &impl std::io::IsTerminal) -> bool {
+        let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        self == Self::Always || (self == Self::Auto && stream.is_terminal() && !is_refused)
+    }
+}
+
+/// What one `--deny` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denial {
+    Code(Code),
+    Warnings,
+}
+
+fn input(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("write NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn mapping(text: &str) -> Result<(Location, PathBuf), String> {
+    // A query has `=` signs of its own.
+    let parts = if text.contains('?') { text.rsplit_once('=') } else { text.split_once('=') };
+    let (prefix, folder) = parts.filter(|(_, folder)| !folder.is_empty()).ok_or("write URL_PREFIX=DIR")?;
+    Ok((url_prefix(prefix)?, folder.into()))
+}
+
+pub(crate) fn url_prefix(text: &str) -> Result<Location, String> {
+    let prefix = Location::from_url(text).filter(Location::is_remote);
+    prefix.ok_or_else(|| "the prefix must be the start of a URL, such as `https://example.com/types/`".into())
+}
+
+pub(crate) fn code(name: &str) -> Result<Code, String> {
+    Code::from_name(name).ok_or_else(|| {
+        let hint = match nearest(name, Code::ALL.iter().map(|code| code.name()).chain(["warnings"])) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "`scarpia explain` lists them".into(),
+        };
+        format!("no diagnostic has the code `{name}`; {hint}")
+    })
+}
+
+pub(crate) fn denial(name: &str) -> Result<Denial, String> {
+    if name == "warnings" { Ok(Denial::Warnings) } else { code(name).map(Denial::Code) }
+}
+
+pub(crate) fn limit_name(name: &str) -> Result<Limit, String> {
+    Limit::from_name(name).ok_or_else(|| {
+        let names: Vec<_> = Limit::ALL.iter().map(|limit| limit.name()).collect();
+        format!("no limit has the name `{name}`; the limits are {}", names.join(", "))
+    })
+}
+
+fn limit(text: &str) -> Result<(Limit, usize), String> {
+    let (name, number) = text.split_once('=').ok_or("write NAME=NUMBER")?;
+    let number = number.replace('_', "").parse().ok().filter(|number| *number > 0);
+    Ok((limit_name(name)?, number.ok_or("a limit is a whole number above 0")?))
+}
