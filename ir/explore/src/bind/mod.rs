@@ -207,7 +207,14 @@ impl Binder {
     /// What bound for no candidate. `is_declared` excuses a name that a node type without instances has.
     pub fn errors(self, is_declared: impl Fn(&str) -> bool) -> Vec<BindError> {
         let is_excused = |it: &Failure| it.is_on_node && it.lookup.as_ref().is_some_and(|(name, _)| is_declared(name));
-        self.parts.into_values().flatten().filter(|it| !is_excused(it)).map(|it| it.into_error()).collect()
+        // A query stops at a final failure, before other candidates could mend the other parts.
+        let was_cut_short = self.refuses_secrets && self.is_hopeless();
+        self.parts
+            .into_values()
+            .flatten()
+            .filter(|it| it.is_final || !(was_cut_short || is_excused(it)))
+            .map(|it| it.into_error())
+            .collect()
     }
 }
 

@@ -54,6 +54,10 @@ fn mermaid_label(text: &str) -> String {
         } else {
             let _ = write!(out, "#{};", u32::from(c));
         }
+        // Icons, formulas and line breaks are looked for after the numbers are read, so an empty tag splits their marks.
+        if [":fa-", "$$", "\\n"].iter().any(|mark| text[at..].starts_with(mark)) {
+            out.push_str("<wbr>");
+        }
     }
     if out.is_empty() { "#32;".into() } else { out }
 }

@@ -29,7 +29,7 @@ fn text_stays_text() {
     let graph =
         graph(json!({ "nodes": [{ "id": name, "template": name, "index": 0, "type": "T", "description": name }] }));
     assert!(dot(&graph).contains(r#"[label="</script><b>\"&amp;lt;\\N\\n`%%\nT"];"#));
-    assert!(mermaid(&graph).contains("n0[\"#60;/script#62;#60;b#62;#34;#38;lt#59;#92;N#92;n#96;#37;#37;<br>T\"]"));
+    assert!(mermaid(&graph).contains("n0[\"#60;/script#62;#60;b#62;#34;#38;lt#59;#92;N#92;<wbr>n#96;#37;#37;<br>T\"]"));
     let page = html(&graph, name);
     assert_eq!(page.matches("</script>").count(), 2);
     assert!(!page.contains("<b>"));

@@ -52,6 +52,7 @@ fn what_fits_no_node_is_a_mistake() {
         ("self.capabilities.host.memry > 1 GiB", ErrorKind::UnknownName, "did you mean `memory`?"),
         ("self.requirements.cache.target.engin == ''", ErrorKind::UnknownName, "did you mean `engine`?"),
         ("engine == 'postgres'", ErrorKind::UnknownName, "did you mean `self.engine`?"),
+        ("self.zone == 'eu' or lenght(self.id) > 1", ErrorKind::UnknownFunction, "did you mean `length`?"),
         ("self.engine", ErrorKind::TypeMismatch, "expected a boolean"),
         ("self.version > 1", ErrorKind::TypeMismatch, "needs quotes"),
         ("1 / self.failovers > 0", ErrorKind::Fault, "for `db[0]`: division by zero"),
