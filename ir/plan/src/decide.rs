@@ -14,6 +14,7 @@ use crate::diff::{Diff, definition, diff, text};
 use crate::graph::{Cell, Graph, Instance, Key, Role, type_key};
 use crate::lifecycle::{InterfaceTypes, Invocation};
 use crate::same::options;
+use crate::seen::Seen;
 use crate::world::{Life, Side, World};
 use crate::{Op, Tagged};
 
@@ -58,8 +59,11 @@ impl<'a> Decisions<'a> {
         let interface_types = InterfaceTypes::new(&world.new);
         let mut it = Self { world, verdicts: Vec::new(), interface_types, open };
         let count = it.world.new.instances.len();
-        let (verdicts, lives): (Vec<_>, Vec<_>) =
-            (0..count).into_par_iter().with_min_len(1024).map(|at| it.decide(at)).unzip();
+        let (verdicts, lives): (Vec<_>, Vec<_>) = (0..count)
+            .into_par_iter()
+            .with_min_len(1024)
+            .map_init(Seen::default, |seen, at| it.decide(at, seen))
+            .unzip();
         it.verdicts = verdicts;
 
         let mut agenda = Agenda { stale: vec![false; count], queue: BinaryHeap::new(), slots: BTreeSet::new() };
@@ -68,6 +72,7 @@ impl<'a> Decisions<'a> {
         {
             it.spread(at, life, true, &tenants, &mut agenda);
         }
+        let mut seen = Seen::default();
         loop {
             while let Some(slot) = agenda.slots.pop_first() {
                 let forecast = it.world.forecast(slot);
@@ -79,7 +84,7 @@ impl<'a> Decisions<'a> {
             }
             let Some(Reverse(at)) = agenda.queue.pop() else { return it };
             agenda.stale[at] = false;
-            let (verdict, life) = it.decide(at);
+            let (verdict, life) = it.decide(at, &mut seen);
             let is_news = it.verdicts[at].diff.touched.is_empty() && !verdict.diff.touched.is_empty();
             it.verdicts[at] = verdict;
             it.spread(at, life, is_news, &tenants, &mut agenda);
@@ -135,6 +140,9 @@ impl<'a> Decisions<'a> {
         let created = match world.life[at] {
             Life::Fresh if it.node().is_some() => return Vec::new(),
             Life::Kept => Vec::new(),
+            _ if it.interfaces.values().flat_map(|it| it.operations.values()).all(|it| it.outputs.is_empty()) => {
+                Vec::new()
+            }
             _ => self.interface_types.of(&world.new).create(at, &|instance| instance == at),
         };
         let outputs = verdict.calls.iter().chain(&created).flat_map(|call| call.operation.outputs.values());
@@ -152,7 +160,7 @@ impl<'a> Decisions<'a> {
         })
     }
 
-    fn decide(&self, at: usize) -> (Verdict<'a>, Life) {
+    fn decide(&self, at: usize, seen: &mut Seen) -> (Verdict<'a>, Life) {
         let world = &self.world;
         let new = &world.new.instances[at];
         let plain = |op, reason: &str, life| (Verdict { op, reason: Some(reason.into()), ..Verdict::default() }, life);
@@ -175,7 +183,7 @@ impl<'a> Decisions<'a> {
             _ => {}
         }
 
-        let mut diff = diff(world, before, at);
+        let mut diff = diff(world, before, at, seen);
         self.open_requirements(new, &mut diff);
         if old.type_key != new.type_key {
             let name = |(profile, name): (Option<&Text>, Option<&Text>)| match profile {
@@ -223,19 +231,20 @@ impl<'a> Decisions<'a> {
             return lost("target", target).or_else(|| lost("source", source));
         }
         let open = self.open.get(new.id.as_str()).into_iter().flatten();
-        let was: BTreeSet<_> = hosting(&world.old, before).map(|(_, it)| &it.target).collect();
-        let is: BTreeSet<_> = hosting(&world.new, at).map(|(_, it)| &it.target).collect();
-        if was != is && !open.clone().flatten().any(|it| it.hosting) {
+        let hosts = |graph, node| hosting(graph, node).map(|(_, it)| &it.target);
+        let (was, is) = (hosts(&world.old, before), hosts(&world.new, at));
+        let has_moved = !was.clone().eq(is.clone()) && BTreeSet::from_iter(was.clone()) != BTreeSet::from_iter(is);
+        if has_moved && !open.clone().flatten().any(|it| it.hosting) {
             return Some("it moves to another host".into());
         }
         let found = open.skip(1).flatten().filter(|it| it.hosting).filter_map(|it| fulfiller(world, Side::New, it));
         // Its link to a host has retired, and none has taken its place: the host has a successor.
-        let is_stranded = !was.is_empty() && hosting(&world.old, before).all(|(it, _)| it.retired().is_some());
+        let is_stranded = was.count() > 0 && hosting(&world.old, before).all(|(it, _)| it.retired().is_some());
         let lost_host = world.new.hosts(at).chain(found).find_map(|host| lost("host", host));
         lost_host.or_else(|| is_stranded.then(|| "its host was replaced".into()))
     }
 
-    fn update(&self, before: usize, at: usize, mut diff: Diff<'a>) -> Verdict<'a> {
+    fn update(&self, before: usize, at: usize, diff: Diff<'a>) -> Verdict<'a> {
         let (world, lifecycle) = (&self.world, self.interface_types.of(&self.world.new));
         let state = world.old.instances[before].state;
         let mut calls = Vec::new();
@@ -271,7 +280,7 @@ impl<'a> Decisions<'a> {
         if let Some(name) = state.and_then(|state| state.pending.keys().find(|name| handlers.contains_key(name))) {
             reason.get_or_insert_with(|| format!("its handler {name} has yet to run").into());
         }
-        diff.changes.shrink_to_fit();
+
         Verdict { op: if reason.is_some() { Op::Update } else { Op::Same }, diff, reason, calls }
     }
 
@@ -338,7 +347,10 @@ impl<'a> Decisions<'a> {
 }
 
 /// The relationships by which a node runs on others.
-fn hosting<'g, 'a>(graph: &'g Graph<'a>, node: usize) -> impl Iterator<Item = (&'g Instance<'a>, &'a Relationship)> {
+fn hosting<'g, 'a>(
+    graph: &'g Graph<'a>,
+    node: usize,
+) -> impl Iterator<Item = (&'g Instance<'a>, &'a Relationship)> + Clone {
     let links = graph.outgoing.of(node).iter().map(|&link| &graph.instances[link]);
     links.filter_map(|link| Some((link, link.relationship().filter(|it| it.hosting)?)))
 }

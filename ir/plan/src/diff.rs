@@ -4,6 +4,7 @@ use scarpia_ir::{Artifact, Expr, Interface, Map, Operation, Slot, Text, Value};
 
 use crate::graph::{Cell, Instance, Key, Member, Part, Role, artifact_value};
 use crate::same::{has_new_content, is_same_file, merged, options};
+use crate::seen::Seen;
 use crate::shape::{Shape, entries, items};
 use crate::world::{Side, World};
 use crate::{Change, Tagged};
@@ -57,19 +58,31 @@ pub(crate) fn shown(world: &World<'_>, side: Side, cell: Cell<'_>) -> Tagged {
 }
 
 /// Compares the new instance `new` with the old instance `old`.
-pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize) -> Diff<'a> {
+pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut Seen) -> Diff<'a> {
     static NO_SLOTS: Map<Slot> = Map::new();
     let (before, after) = (&world.old.instances[old], &world.new.instances[new]);
     let uncertain = before.state.map_or(&[][..], |state| &state.uncertain);
     let mut differ = Differ { world, old, new, before, uncertain, diff: Diff::default() };
 
     differ.properties(Part::Own, before.properties, after.properties);
-    for (name, a, b) in merged(before.capabilities(), after.capabilities()) {
-        let [a, b] = [a, b].map(|capability| capability.map_or(&NO_SLOTS, |it| &it.properties));
-        differ.properties(Part::Capability(name), a, b);
-    }
+    // Maps that are equal and hold no expression are so for every instance that the snapshot says nothing more of.
+    let is_plain = before.state.is_none_or(|state| state.capabilities.is_empty() && state.uncertain.is_empty());
+    let seen = if is_plain { seen } else { &mut Seen::default() };
+    let is_constant = |slots: &Map<Slot>| slots.values().all(|slot| slot.expr.is_none());
+    seen.unless_idle([before.capabilities(), after.capabilities()], || {
+        for (name, a, b) in merged(before.capabilities(), after.capabilities()) {
+            let [a, b] = [a, b].map(|capability| capability.map_or(&NO_SLOTS, |it| &it.properties));
+            differ.properties(Part::Capability(name), a, b);
+        }
+        after.property_sets().skip(1).all(|(_, slots)| is_constant(slots))
+            && before.capabilities() == after.capabilities()
+    });
     merged(before.artifacts(), after.artifacts()).for_each(|(name, a, b)| differ.artifact(name, a, b));
-    merged(before.interfaces, after.interfaces).for_each(|(name, a, b)| differ.interface(name, a, b));
+    seen.unless_idle([before.interfaces, after.interfaces], || {
+        merged(before.interfaces, after.interfaces).for_each(|(name, a, b)| differ.interface(name, a, b));
+        let mut operations = after.interfaces.values().flat_map(|it| it.operations.values());
+        operations.all(|it| is_constant(&it.inputs) && it.outputs.is_empty()) && before.interfaces == after.interfaces
+    });
     for (name, a, b) in merged(before.handlers, after.handlers) {
         if !options(a, b, |a, b| world.same().handler(a, b)) {
             let [a, b] = [a, b]

@@ -17,6 +17,7 @@ mod live;
 mod order;
 mod same;
 mod schedule;
+mod seen;
 mod shape;
 mod step;
 #[cfg(test)]
@@ -29,6 +30,7 @@ use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
 pub use ansible::{Paths, Playbook, playbook};
+use rayon::prelude::*;
 use scarpia_ir::{Ir, Text};
 pub use step::*;
 
@@ -98,12 +100,15 @@ impl<'a> Analysis<'a> {
     }
 
     fn into_plan(mut self) -> Plan {
-        for at in 0..self.drafts.len() {
-            let after = self.after(at).into_iter().map(|first| self.drafts[first].step.id.clone()).collect();
-            (self.drafts[at].step.after, self.drafts[at].step.wave) = (after, self.schedule.wave[at]);
-        }
+        let after = |at: usize| self.after(at).into_iter().map(|first| self.drafts[first].step.id.clone()).collect();
+        let after: Vec<Vec<Text>> = self.schedule.order.par_iter().map(|&at| after(at)).collect();
         let summary = self.summary();
-        let steps = self.schedule.order.iter().map(|&at| std::mem::take(&mut self.drafts[at].step)).collect();
+        let place = |(&at, after): (&usize, _)| Step {
+            after,
+            wave: self.schedule.wave[at],
+            ..std::mem::take(&mut self.drafts[at].step)
+        };
+        let steps = self.schedule.order.iter().zip(after).map(place).collect();
         Plan { plan_version: PLAN_VERSION.into(), summary, steps }
     }
 }

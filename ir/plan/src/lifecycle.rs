@@ -72,6 +72,11 @@ impl<'a> InterfaceTypes<'a> {
         Lifecycle { graph, types: self }
     }
 
+    /// Whether it has no operation that is ever called.
+    fn is_idle(&self, interface: &Interface) -> bool {
+        interface.operations.values().all(|it| it.implementation.is_none()) && self.get(interface).is_normative
+    }
+
     fn get(&self, interface: &Interface) -> InterfaceType {
         let unlisted = |id| InterfaceType { is_lifecycle: is_lifecycle_name(id), is_normative: is_normative(id, None) };
         let id = interface.type_id.as_deref();
@@ -101,6 +106,9 @@ impl<'a> Lifecycle<'_, 'a> {
     pub fn calls(&self, instance: usize, names: &[&str]) -> Vec<Invocation<'a>> {
         let it = &self.graph.instances[instance];
         let mut calls = Vec::new();
+        if it.interfaces.values().all(|it| self.types.is_idle(it)) {
+            return calls;
+        }
         let mut own = None;
         for &wanted in names {
             for (interface, definition) in it.interfaces.iter() {

@@ -1,10 +1,11 @@
 //! The slots that follow an expression, in an order in which they can be evaluated.
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Expr, Ref};
+use scarpia_ir::{Expr, Map, Ref, Slot};
 
 use crate::graph::{Cell, Graph, Member, Part, Role};
 use crate::lists::Lists;
+use crate::seen::Seen;
 
 /// The properties and operation inputs of one graph that have an `expr`.
 pub(crate) struct Live<'a> {
@@ -20,18 +21,26 @@ pub(crate) struct Live<'a> {
 impl<'a> Live<'a> {
     pub fn new(graph: &Graph<'a>) -> Self {
         let mut found: Vec<(Cell<'a>, &'a Expr)> = Vec::new();
+        let mut seen = Seen::default();
         for (instance, it) in graph.instances.iter().enumerate() {
-            let properties = it.property_sets().map(|(part, slots)| (part, Role::Property, slots));
-            let inputs = it.interfaces.iter().flat_map(|(name, interface)| {
-                let operations = interface.operations.iter();
-                operations.map(|(operation, it)| (Part::Interface(name), Role::Input(operation), &it.inputs))
+            let mut look = |part, role, slots: &'a Map<Slot>| {
+                let count = found.len();
+                let exprs = slots.iter().filter_map(|(name, slot)| Some((name, slot.expr.as_ref()?)));
+                found.extend(exprs.map(|(name, expr)| (Cell { instance, member: Member { part, role, name } }, expr)));
+                found.len() == count
+            };
+            look(Part::Own, Role::Property, it.properties);
+            seen.unless_idle([it.capabilities(); 2], || {
+                it.property_sets().skip(1).fold(true, |idle, (part, slots)| look(part, Role::Property, slots) & idle)
             });
-            properties.chain(inputs).for_each(|(part, role, slots)| {
-                for (name, slot) in slots.iter() {
-                    if let Some(expr) = &slot.expr {
-                        found.push((Cell { instance, member: Member { part, role, name } }, expr));
+            seen.unless_idle([it.interfaces; 2], || {
+                let mut idle = true;
+                for (name, interface) in it.interfaces.iter() {
+                    for (operation, it) in interface.operations.iter() {
+                        idle &= look(Part::Interface(name), Role::Input(operation), &it.inputs);
                     }
                 }
+                idle
             });
         }
         let mut positions: FxHashMap<Cell<'a>, usize> =

@@ -14,7 +14,8 @@ use crate::{Kind, Op, Step};
 
 /// Adds the barriers to the drafts, and gives the edges between all of them.
 pub(crate) fn order<'a>(decisions: &Decisions<'a>, drafts: &mut Drafts<'a>) -> Vec<Edge> {
-    let dependents = old_dependents(decisions);
+    let dependents =
+        if drafts.removal.iter().any(Option::is_some) { old_dependents(decisions) } else { Lists::default() };
     let mut orderer = Orderer { decisions, drafts, dependents, edges: Vec::new(), early: Vec::new() };
     let gates = orderer.rollouts();
     orderer.find_early(&gates);

@@ -23,6 +23,9 @@ const DIM: &str = "2";
 
 /// The text with all that a terminal would obey, or would not show, spelled out.
 pub(crate) fn visible(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         // After a letter, `escape_debug` leaves alone the marks that combine with it.
@@ -63,9 +66,14 @@ impl Entry<'_> {
         let step = self.step;
         let ends = [&step.source, &step.target].map(|end| end.as_deref().map(|id| split_index(id).0));
         let name = step.requirement.as_deref().unwrap_or_else(|| split_index(&step.entity).0);
-        let mut key = format!("{:?} {ends:?} {name:?} {:?}", step.op, step.reason);
-        step.changes.iter().for_each(|change| _ = write!(key, "{:?}{}", change.path, change.forces_replacement));
-        self.parts.iter().for_each(|part| _ = write!(key, "{:?}{:?}", part.op, doings(part)));
+        let [source, target] = ends.map(Option::unwrap_or_default);
+        let mut key = [step.op.as_str(), source, target, name, step.reason.as_deref().unwrap_or_default()].join("\0");
+        for change in &step.changes {
+            key.extend([if change.forces_replacement { "\x01" } else { "\0" }, &change.path]);
+        }
+        for part in &self.parts {
+            key.extend(["\0", part.op.as_str(), &doings(part).join("\0")]);
+        }
         key
     }
 }
@@ -139,7 +147,7 @@ impl Plan {
                 let values = |entry: &&'_ Entry<'_>| {
                     entry.step.changes.iter().map(|it| (it.old.clone(), it.new.clone())).collect::<Vec<_>>()
                 };
-                match grouped(group.iter().copied(), values) {
+                match if group.len() > 1 { grouped(group.iter().copied(), values) } else { vec![group.clone()] } {
                     variants if variants.len() > MAX_VARIANTS => page.block(group),
                     variants => variants.iter().for_each(|variant| page.block(variant)),
                 }
