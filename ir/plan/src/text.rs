@@ -171,12 +171,17 @@ impl Plan {
         };
         let mut parts: FxHashMap<_, Vec<&Step>> =
             self.steps.iter().filter(is_pair).map(|step| (key(step), Vec::new())).collect();
+        let wholes: FxHashMap<_, &Step> = self.steps.iter().filter(is_pair).map(|step| (key(step), step)).collect();
+        // A replacement stands where its new instance comes, and so ahead of what follows from it.
         let mut main = Vec::new();
-        for step in self.steps.iter().filter(|step| !matches!(step.op, Op::Same | Op::Barrier)) {
+        for step in self.steps.iter().filter(|step| !matches!(step.op, Op::Same | Op::Barrier | Op::Replace)) {
             let is_part = matches!(step.op, Op::CreateReplacement | Op::DeleteReplaced | Op::ReadReplacement);
-            let whole = is_part.then(|| parts.get_mut(&key(step))).flatten();
-            if whole.map(|whole| whole.push(step)).is_none() || step.op == Op::ReadReplacement {
-                main.push(step);
+            match is_part.then(|| parts.get_mut(&key(step))).flatten() {
+                Some(parts) => {
+                    parts.push(step);
+                    main.extend((step.op != Op::DeleteReplaced).then(|| wholes[&key(step)]));
+                }
+                None => main.push(step),
             }
         }
         let parts =
@@ -312,6 +317,7 @@ impl Page<'_> {
                 self.line(indent, colour(YELLOW), &format!("~ {name}:{note}"));
                 self.lines(indent + 2, a, b);
             }
+            _ if old == new => self.line(indent, colour(YELLOW), &format!("~ {name}: {}{note}", shown(new))),
             _ => self.line(indent, colour(YELLOW), &format!("~ {name}: {} -> {}{note}", shown(old), shown(new))),
         }
     }

@@ -86,6 +86,9 @@ fn run(cloud: &mut Cloud, old: Option<&Ir>, new: Option<&Ir>, dice: &mut Dice, f
     }
     let mut snapshot = new.or(old).unwrap().clone();
     snapshot.state = Some(serde_json::from_value(state).unwrap());
+    // These graphs declare no types, so only the state is judged.
+    let findings = Vec::from_iter(snapshot.verify().into_iter().filter(|it| it.pointer.starts_with("/state")));
+    assert!(findings.is_empty(), "{findings:#?}");
     snapshot
 }
 

@@ -1,0 +1,197 @@
+//! `scarpia plan`: shows the steps from one revision of a service to another, or writes a playbook that takes them.
+
+use std::fs;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use scarpia_compiler::Code;
+use scarpia_ir::Ir;
+use scarpia_plan::{Options, Paths};
+use sha2::{Digest, Sha256};
+
+use crate::files::{archive, disk};
+use crate::report::{Reporter, printable};
+use crate::{Failure, Shared, output, package, service};
+
+/// The exit status of `--detailed-exitcode` when something would change.
+const WOULD_CHANGE: i32 = 3;
+
+/// Show what would change, why, and in which order
+///
+/// NEW and OLD are each a TOSCA file, a CSAR or a compiled IR, and OLD may be a snapshot. Input values apply to both,
+/// so to compare two sets of them, compile OLD first.
+#[derive(Args)]
+pub struct Arguments {
+    /// The service as it should be [default: that of OLD, to find drift in a snapshot]
+    #[arg(required_unless_present = "from")]
+    new: Option<PathBuf>,
+    /// The service as it is [default: nothing]
+    #[arg(long, value_name = "OLD")]
+    from: Option<PathBuf>,
+    /// Delete everything in OLD, or in NEW if there is no OLD
+    #[arg(long)]
+    destroy: bool,
+    /// The most steps that may run together
+    #[arg(long, value_name = "N")]
+    parallel: Option<NonZeroUsize>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write to this file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Exit with status 3 if anything would change
+    #[arg(long)]
+    detailed_exitcode: bool,
+    /// Label the value of a sensitive input; a label other than the snapshot's is a change
+    #[arg(long, value_name = "NAME=LABEL", value_parser = label, help_heading = "Inputs")]
+    input_version: Vec<(String, String)>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(ValueEnum, Clone, Copy, Default, PartialEq)]
+enum Format {
+    /// For a reviewer
+    #[default]
+    Text,
+    /// For a program: see `scarpia schema plan`
+    Json,
+    /// A playbook that carries the plan out
+    Ansible,
+}
+
+fn label(text: &str) -> Result<(String, String), String> {
+    let (name, label) = text.split_once('=').filter(|(_, label)| !label.is_empty()).ok_or("write NAME=LABEL")?;
+    Ok((name.to_owned(), label.to_owned()))
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { shared, destroy, .. } = &arguments;
+    let (old_path, new_path) = match (arguments.from.as_deref(), arguments.new.as_deref()) {
+        (from, new) if *destroy => (from.or(new), None),
+        (from, new) => (from, new.or(from)),
+    };
+    if let Some(file) = arguments
+        .output
+        .as_deref()
+        .filter(|file| [old_path, new_path].iter().flatten().any(|it| is_same_file(it, file)))
+    {
+        return Err(Failure::CannotRun(format!(
+            "will not write over `{}`, which the plan is made from",
+            file.display()
+        )));
+    }
+    let (old, new) = load(old_path, new_path, shared)?;
+    let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
+
+    let file = arguments.output.as_deref();
+    let has_changes = if arguments.format == Format::Ansible {
+        let paths = paths(&arguments, old_path, old.as_ref())?;
+        let playbook = scarpia_plan::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
+            tell("error: a playbook cannot carry out this plan", &refusals);
+            Failure::Reported
+        })?;
+        tell("note: later events are left to an orchestrator", &playbook.notes);
+        output::write(file, |out| out.write_all(playbook.yaml.as_bytes()))?;
+        playbook.has_changes
+    } else {
+        let plan = Box::leak(Box::new(scarpia_plan::plan(old.as_ref(), new.as_ref(), &options)));
+        let colour = shared.reporting.color;
+        let is_coloured =
+            if file.is_some() { colour == crate::shared::Color::Always } else { colour.is_on(&io::stdout()) };
+        output::write(file, |out| match arguments.format {
+            Format::Json => plan.write_json(out),
+            _ => out.write_all(plan.to_text(is_coloured).as_bytes()),
+        })?;
+        plan.has_changes()
+    };
+    std::process::exit(if has_changes && arguments.detailed_exitcode { WOULD_CHANGE } else { 0 })
+}
+
+/// Loads both sides at once, and prints their diagnostics.
+fn load(old: Option<&Path>, new: Option<&Path>, shared: &Shared) -> Result<(Option<Ir>, Option<Ir>), Failure> {
+    let attempt = |path: Option<&Path>| path.map(|path| service::attempt(path, shared, |_| {})).transpose();
+    let is_drift = old.is_some() && old == new;
+    let (before, after) = rayon::join(|| attempt(old.filter(|_| !is_drift)), || attempt(new));
+    let (mut before, after) = (before?, after?);
+    if let (Some(path), Some(before), Some(_)) = (old, &mut before, &after) {
+        // The old revision need not have every input of the new one.
+        let unknown = Vec::from_iter(before.diagnostics.iter().filter(|it| it.code == Code::UnknownInput));
+        let is_known = |name: &str| !unknown.iter().any(|it| it.message.contains(&format!("`{name}`")));
+        if !unknown.is_empty() {
+            *before = service::attempt(path, shared, |project| {
+                project.options.inputs.retain(|(name, _)| is_known(name));
+                project.options.defer.retain(|name| is_known(name));
+            })?;
+        }
+        // Its warnings are past mending.
+        before.diagnostics.retain(|it| it.is_error());
+    }
+    let gives_inputs = !(shared.input.is_empty() && shared.inputs.is_empty() && shared.defer.is_empty());
+    if let Some(path) =
+        new.filter(|_| gives_inputs && [&before, &after].into_iter().flatten().all(|it| it.was_compiled))
+    {
+        return Err(Failure::CannotRun(format!(
+            "`{}` is compiled already, so its inputs cannot change",
+            path.display()
+        )));
+    }
+    let loaded = || [&before, &after].into_iter().flatten();
+    let diagnostics: Vec<_> = loaded().flat_map(|it| it.diagnostics.iter().cloned()).collect();
+    if let Some(any) = loaded().find(|_| !diagnostics.is_empty()) {
+        let paths: Vec<&Path> = [new, old].into_iter().flatten().collect();
+        Reporter::new(&shared.reporting, &paths).print(&diagnostics, &any.limits)?;
+    }
+    let [before, after] = [before, after].map(|side| side.map(|it| it.ir.ok_or(Failure::Reported)).transpose());
+    let (before, after) = (before?, after?);
+    Ok((if is_drift { after.clone() } else { before }, after))
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(a).is_ok_and(|a| a.is_file() && fs::canonicalize(b).is_ok_and(|b| a == b))
+}
+
+fn tell(heading: &str, lines: &[String]) {
+    if !lines.is_empty() {
+        let lines: String = lines.iter().map(|line| format!("  - {}\n", printable(line))).collect();
+        let _ = write!(io::stderr(), "{heading}\n{lines}");
+    }
+}
+
+fn options(arguments: &Arguments, ir: Option<&Ir>) -> Result<Options, Failure> {
+    let is_secret = |name: &str| ir.and_then(|ir| ir.inputs.get(name)).is_some_and(|input| input.sensitive);
+    if let Some((name, _)) = arguments.input_version.iter().find(|(name, _)| !is_secret(name)) {
+        return Err(Failure::CannotRun(format!("--input-version: the service has no sensitive input `{name}`")));
+    }
+    let versions = arguments.input_version.iter().map(|(name, label)| (name.as_str().into(), label.as_str().into()));
+    Ok(Options { parallel: arguments.parallel, input_versions: versions.collect() })
+}
+
+/// Where the playbook looks for files and leaves its snapshot, unless its variables say otherwise.
+fn paths(arguments: &Arguments, old_path: Option<&Path>, old: Option<&Ir>) -> Result<Paths, Failure> {
+    let absolute =
+        |path: &Path| fs::canonicalize(path).ok().filter(|_| !output::is_descriptor(path))?.to_str().map(str::to_owned);
+    let root = |path: &Path| {
+        let file = disk::argument(path).ok().filter(|_| !output::is_descriptor(path))?;
+        if path.is_file() && disk::head(path, 8 << 10).is_ok_and(|head| archive::Format::of_bytes(&head).is_some()) {
+            return absolute(path);
+        }
+        let folder = if path.is_dir() { file } else { file.folder() };
+        absolute(disk::path(&package::root_above(&folder).unwrap_or(folder)))
+    };
+    let is_snapshot = old.is_some_and(|old| old.state.is_some());
+    let mut snapshot = None;
+    if let Some(path) = old_path.filter(|path| is_snapshot && path.is_file()).and_then(absolute) {
+        let bytes = fs::read(&path).map_err(|error| Failure::cannot("read", &path, &error))?;
+        snapshot = Some((path, Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()));
+    }
+    // A snapshot names the folder of each instance itself.
+    let recorded = old
+        .and_then(|old| old.state.as_ref()?.iter().find(|(key, it)| it.package.is_some() && !key.starts_with("old:")));
+    let recorded = recorded.and_then(|(_, state)| state.package.as_deref().map(str::to_owned));
+    let package = arguments.new.as_deref().and_then(root).or(recorded).or_else(|| old_path.and_then(root));
+    Ok(Paths { package, old_package: old_path.filter(|_| !is_snapshot).and_then(root), snapshot })
+}

@@ -1,0 +1,4 @@
+#!/bin/sh
+# Sets the quota of a store.
+set -eu
+echo "$quota" >"$folder/quota"
