@@ -20,7 +20,7 @@ use crate::engine::World;
 use crate::run::Simulation;
 
 /// The most states that a search visits, unless it is told otherwise.
-pub const DEFAULT_BOUND: usize = 1_000_000;
+pub const DEFAULT_BOUND: usize = 250_000;
 
 /// A state counts once more against the bound for each time that it holds this many values and runs.
 const STATE_WEIGHT: usize = 32;

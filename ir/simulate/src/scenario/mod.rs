@@ -121,7 +121,7 @@ impl Scenario {
             return Ok((None, vec![error]));
         }
         let (document, errors) = Document::parse(source.clone(), limits);
-        let diagnostics = errors.into_iter().map(explain_cut_expression).collect();
+        let diagnostics = errors.into_iter().map(explain_syntax).collect();
         let (catalogs, inputs, secrets, template, is_broken) = Default::default();
         let mut reader = Reader { loader, limits, diagnostics, catalogs, inputs, secrets, template, is_broken };
         let scenario = match document.root() {
@@ -181,8 +181,17 @@ fn cut_expression(source: &Arc<SourceFile>, offset: usize) -> Option<Diagnostic>
     Some(diagnostic.replace("put it in single quotes", quoted))
 }
 
-fn explain_cut_expression(error: Diagnostic) -> Diagnostic {
-    cut_expression(&error.span.file, error.span.range.start).filter(|_| error.code == Code::YamlSyntax).unwrap_or(error)
+/// Adds the cure to the YAML errors that a scenario's own notations invite.
+fn explain_syntax(error: Diagnostic) -> Diagnostic {
+    let (file, at) = (&error.span.file, error.span.range.start);
+    match cut_expression(file, at) {
+        _ if error.code != Code::YamlSyntax => error,
+        Some(cut) => cut,
+        None if file.text()[at..].starts_with('[') => {
+            error.help("inside `{ }`, a name with an index needs quotes: \"worker[3]\"")
+        }
+        None => error,
+    }
 }
 
 struct Reader<'r> {

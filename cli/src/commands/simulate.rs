@@ -1,0 +1,185 @@
+//! `scarpia simulate`: runs scenarios, and prints their traces.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
+use scarpia_compiler::{Code, Location, SourceFile};
+use scarpia_grammar::{Limit, Limits};
+use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Schedule, Settings, Verdict, report};
+
+use crate::files::disk;
+use crate::project::{self, Home, Project};
+use crate::report::{Reporter, printable};
+use crate::{Failure, Shared, output, service};
+
+const EXAMPLES: &str = "\
+Examples:
+  scarpia simulate scenarios/*.yaml
+  scarpia simulate scenarios/race.yaml --explore
+  scarpia simulate scenarios/failover.yaml --save snapshot.json";
+
+/// Run scenarios: send events to a service, and check what follows
+///
+/// Nothing is deployed and no operation runs. `scarpia schema scenario` describes a scenario file.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Scenario files
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    /// Try every interleaving of each `together` block
+    #[arg(long)]
+    explore: bool,
+    /// The most states that --explore visits in one scenario
+    #[arg(long, value_name = "STATES", requires = "explore", value_parser = positive(), default_value_t = scarpia_simulate::DEFAULT_BOUND)]
+    bound: usize,
+    /// Run the interleaving that --explore has printed
+    #[arg(long, value_name = "SCHEDULE", conflicts_with = "explore")]
+    replay: Option<Schedule>,
+    /// The most handler runs in one step [default: 100000, or 10 for each handler of the graph if that is more]
+    #[arg(long, value_name = "NUMBER", value_parser = positive())]
+    max_runs: Option<usize>,
+    /// Write the final state as a snapshot, in YAML if the name says so
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// How to print the traces
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// In text, tell only the story of a scenario that fails
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
+enum Format {
+    /// A story, for people
+    Text,
+    /// One record a line
+    Json,
+    /// JUnit XML, with one test case for each scenario
+    Junit,
+}
+
+fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments { scenarios, explore, bound, replay, max_runs, save, format, quiet, shared } = arguments;
+    if scenarios.len() > 1 && (save.is_some() || replay.is_some()) {
+        let option = if save.is_some() { "--save" } else { "--replay" };
+        return Err(Failure::CannotRun(format!("`{option}` takes one scenario, and there are {}", scenarios.len())));
+    }
+    let mode = if explore { Mode::Explore(bound) } else { replay.map_or(Mode::Plain, Mode::Replay) };
+    let settings = Settings { mode, max_runs, keeps_snapshot: save.is_some() };
+    // With `--save -`, standard output is the snapshot alone.
+    let is_silent = save.as_deref() == Some(Path::new("-"));
+    let print = |fill: &mut dyn FnMut(&mut dyn Write) -> std::io::Result<()>| {
+        if is_silent { Ok(()) } else { output::write(None, fill) }
+    };
+
+    let (mut outcomes, mut diagnostics, mut limits, mut trouble) = (Vec::new(), Vec::new(), Limits::default(), None);
+    for path in &scenarios {
+        let mut outcome = match simulate(path, &shared, &settings, &mut limits) {
+            Ok(outcome) => outcome,
+            Err(failure) => {
+                trouble.get_or_insert(failure);
+                continue;
+            }
+        };
+        let name = path.display().to_string();
+        match format {
+            Format::Text => print(&mut |out| {
+                report::write_text(out, &name, &outcome, !quiet || outcome.verdict == Verdict::Failed)
+            })?,
+            Format::Json => print(&mut |out| report::write_json(out, &name, &outcome))?,
+            Format::Junit => {}
+        }
+        if format == Format::Text && scenarios.len() > 1 && !quiet {
+            print(&mut |out| writeln!(out))?;
+        }
+        diagnostics.extend(outcome.diagnostics.iter().cloned());
+        outcome.trace.truncate(if format == Format::Junit { usize::MAX } else { 0 });
+        outcomes.push((name, outcome));
+    }
+    let verdicts: Vec<Verdict> = outcomes.iter().map(|(_, outcome)| outcome.verdict).collect();
+    match format {
+        Format::Junit => print(&mut |out| report::write_junit(out, &outcomes, printable))?,
+        Format::Text if verdicts.len() > 1 => print(&mut |out| writeln!(out, "{}", report::summary(&verdicts)))?,
+        _ => {}
+    }
+    let reported = if diagnostics.is_empty() {
+        Ok(())
+    } else {
+        Reporter::new(&shared.reporting, &scenarios).print(&diagnostics, &limits)
+    };
+    if let Some((path, snapshot)) =
+        save.as_deref().zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref()))
+    {
+        let is_yaml =
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
+        output::write(Some(path), |out| if is_yaml { snapshot.write_yaml(out) } else { snapshot.write_json(out) })?;
+    }
+    trouble.map_or(reported, Err)
+}
+
+fn simulate(path: &Path, shared: &Shared, settings: &Settings, limits: &mut Limits) -> Result<Outcome, Failure> {
+    let file = disk::argument(path)?;
+    let mut project = Project::open(Home::of(&file), shared)?;
+    project.admit(path, &file)?;
+    *limits = project.options.limits;
+    let bytes = match project.files.read_up_to(&file, Limit::FileSize) {
+        Ok(bytes) => bytes,
+        Err(error) => return Ok(Outcome::invalid(vec![project::unreadable(Code::ImportFailed, &file, error, limits)])),
+    };
+    // A scenario from a pipe has no folder of its own.
+    let folder = path.parent().filter(|_| !output::is_descriptor(path)).unwrap_or(Path::new(""));
+    let mut templates = Templates { folder, inputs: Location::local(&format!("{file}.inputs")), shared };
+    let (scenario, diagnostics) =
+        Scenario::read(&file.to_string(), bytes, limits, &mut templates).map_err(Failure::CannotRun)?;
+    let Some(scenario) = scenario else { return Ok(Outcome::invalid(diagnostics)) };
+    let mut outcome = scarpia_simulate::run(&scenario, settings).map_err(Failure::CannotRun)?;
+    outcome.diagnostics.splice(..0, diagnostics);
+    Ok(outcome)
+}
+
+/// Loads what one scenario names.
+struct Templates<'t> {
+    folder: &'t Path,
+    /// The name under which the compiler gets the scenario's input values. No such file is read or shown.
+    inputs: Location,
+    shared: &'t Shared,
+}
+
+impl Loader for Templates<'_> {
+    fn load(&mut self, request: &Request<'_>) -> Result<Loaded, String> {
+        let path = self.folder.join(request.template);
+        if !path.try_exists().unwrap_or(true) {
+            return Ok(Loaded { is_missing: true, ..Loaded::default() });
+        }
+        let mut loaded = Loaded::default();
+        let attempt = service::attempt(&path, self.shared, |project| {
+            project.options.inputs.retain(|(name, _)| !request.updated.contains(&name.as_str()));
+            loaded.typed_inputs.clone_from(&project.options.inputs);
+            let read = |file| Some(SourceFile::decode("", project.files.read_up_to(file, Limit::FileSize).ok()?).0);
+            loaded.input_files = project.options.input_files.iter().filter_map(read).collect();
+            if !request.inputs.is_empty() {
+                project.add_inputs(self.inputs.clone(), request.inputs.into());
+            }
+        });
+        match attempt {
+            Ok(attempt) => Ok(Loaded {
+                ir: attempt.ir,
+                diagnostics: attempt.diagnostics,
+                was_compiled: attempt.was_compiled,
+                ..loaded
+            }),
+            Err(Failure::CannotRun(reason)) => Err(reason),
+            Err(Failure::Reported) => Err(format!("cannot load `{}`", path.display())),
+        }
+    }
+}
