@@ -5,7 +5,12 @@ mod compile;
 mod completions;
 mod csar;
 mod explain;
+mod graph;
+mod plan;
+mod query;
 mod schema;
+mod serve;
+mod simulate;
 mod verify;
 
 use clap::{Parser, Subcommand};
@@ -27,6 +32,11 @@ enum Command {
     Check(check::Arguments),
     Compile(compile::Arguments),
     Verify(verify::Arguments),
+    Plan(plan::Arguments),
+    Simulate(simulate::Arguments),
+    Query(query::Arguments),
+    Graph(graph::Arguments),
+    Serve(serve::Arguments),
     Csar(csar::Arguments),
     Explain(explain::Arguments),
     Schema(schema::Arguments),
@@ -39,6 +49,11 @@ impl Cli {
             Command::Check(arguments) => check::run(arguments),
             Command::Compile(arguments) => compile::run(arguments),
             Command::Verify(arguments) => verify::run(arguments),
+            Command::Plan(arguments) => plan::run(arguments),
+            Command::Simulate(arguments) => simulate::run(arguments),
+            Command::Query(arguments) => query::run(arguments),
+            Command::Graph(arguments) => graph::run(arguments),
+            Command::Serve(arguments) => serve::run(arguments),
             Command::Csar(arguments) => csar::run(arguments),
             Command::Explain(arguments) => explain::run(arguments),
             Command::Schema(arguments) => schema::run(arguments),
