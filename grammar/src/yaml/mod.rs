@@ -3,6 +3,7 @@
 //! Invariant: a map has no key twice, and the tree is no deeper than the `nesting` limit.
 
 mod build;
+mod edit;
 mod node;
 mod scalar;
 
@@ -10,6 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use build::{Findings, scan};
+pub use edit::insertion;
 pub use node::{Call, Node, Nodes, SIMPLE_PROFILE_FUNCTIONS};
 pub use scalar::{parse_float, parse_integer, plain_kind};
 
@@ -80,6 +82,15 @@ impl Document {
             findings.errors.push(document.duplicate_key(first, second).error_if(true));
         }
         (document, findings.errors)
+    }
+
+    /// A document that is one string: the whole of the text, as it is.
+    pub fn string(source: Arc<SourceFile>) -> Self {
+        let length = source.text().len();
+        let mut document =
+            Self { source, nodes: vec![], children: vec![], decoded: String::new(), root: None, dialect: None };
+        document.root = Some(document.push(Kind::String, 0, 0..length, 0, length));
+        document
     }
 
     /// Parses `text`, which has the source's length and may mask characters of plain scalars.

@@ -1,0 +1,167 @@
+//! Checks the values inside types, as far as their declarations allow: defaults, validations,
+//! filters, operations and handlers. What depends on a service is checked again for each instance.
+
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
+
+use super::{Context, Cursor, Sketch};
+use crate::declare::{Layout, Members, Property, Schema, TypeId, Wanted};
+use crate::resolve::Resolver;
+
+/// The members that this definition writes itself. Inherited ones were checked with their own type.
+fn written<'m, 'a, T>(members: &'m Members<'a, T>, body: Node<'a>, section: Key) -> impl Iterator<Item = &'m Arc<T>> {
+    body.section(section).filter_map(|(key, _)| members.get(key.text()))
+}
+
+impl<'a> Resolver<'a> {
+    pub fn check_types(&mut self) {
+        let model = self.model;
+        // The built-in profiles are checked by tests, which load them whole.
+        for (id, body) in model.type_ids().filter_map(|id| Some((id, model[id].body()?))) {
+            if self.options.loads_all_builtins || !model.scopes.is_builtin(body) {
+                self.check_type(id, body);
+            }
+        }
+        for signature in model.functions().iter().flat_map(|function| &function.signatures) {
+            signature
+                .arguments
+                .iter()
+                .chain(&signature.result)
+                .for_each(|schema| self.check_schema(schema, Context::new(&Cursor::Nowhere)));
+        }
+    }
+
+    fn check_type(&mut self, id: TypeId, body: Node<'a>) {
+        let own = &self.model[id];
+        let this: Cursor<'a> = match own.kind {
+            TypeKind::Node | TypeKind::Relationship | TypeKind::Group => {
+                Sketch::own(&own.layout, own.kind == TypeKind::Relationship, None).into()
+            }
+            TypeKind::Data => Sketch::anything(),
+            _ => Sketch::own(&own.layout, false, Some(&Sketch::anything())).into(),
+        };
+        let cx = Context { prefers_part: true, ..Context::new(&this) };
+        if let Some(clause) = body.field(Key::Validation) {
+            self.clause(clause, &own.plain, cx);
+        }
+        own.key.iter().chain(&own.entry).for_each(|schema| self.check_schema(schema, cx));
+        self.check_layout(&own.layout, body, &this);
+        if own.kind == TypeKind::Interface {
+            self.check_interface(&own.layout, body, &this);
+        }
+    }
+
+    fn check_layout(&mut self, layout: &Arc<Layout<'a>>, body: Node<'a>, this: &Cursor<'a>) {
+        let cx = Context { prefers_part: true, ..Context::new(this) };
+        let values = written(&layout.properties, body, Key::Properties).chain(written(
+            &layout.attributes,
+            body,
+            Key::Attributes,
+        ));
+        let fields =
+            written(&layout.events, body, Key::Events).flat_map(|event| event.outputs.iter().map(|(_, field)| field));
+        values.chain(fields).for_each(|property| self.check_definition(property, cx));
+        for (capability, declared) in
+            written(&layout.capabilities, body, Key::Capabilities).filter_map(|part| Some((part, part.declared?)))
+        {
+            self.check_layout(capability, declared.body, &Sketch::own(capability, false, Some(this)).into());
+        }
+        for (interface, declared) in
+            written(&layout.interfaces, body, Key::Interfaces).filter_map(|part| Some((part, part.declared?)))
+        {
+            self.check_interface(interface, declared.body, this);
+        }
+        for (key, definition) in body.section(Key::Requirements) {
+            let Some(requirement) = layout.requirements.get(key.text()) else { continue };
+            let target = (requirement.node.map(|(id, _)| id), Some(requirement.capability));
+            let link = Sketch { target, ..Sketch::own(&requirement.relationship, true, Some(this)) }.into();
+            self.check_wanted(target.0, requirement.capability);
+            definition
+                .field(Key::Filter)
+                .into_iter()
+                .for_each(|filter| _ = self.check_as(filter, TypeId::BOOLEAN, Context::new(&link)));
+            definition
+                .field(Key::Relationship)
+                .into_iter()
+                .for_each(|relationship| self.check_layout(&requirement.relationship, relationship, &link));
+        }
+        written(&layout.artifacts, body, Key::Artifacts)
+            .for_each(|artifact| _ = self.artifact(artifact.key, artifact.body, this));
+        body.section(Key::Triggers).for_each(|(key, body)| {
+            _ = self.trigger(crate::declare::Named { key, body }, key.text().into(), &Sketch::anything())
+        });
+        let is_policy = layout.type_id.is_some_and(|id| self.model[id].kind == TypeKind::Policy);
+        // A derived type may tighten what an inherited handler writes, so all are checked again.
+        if !is_policy
+            && [Key::Attributes, Key::Events, Key::Handlers].into_iter().any(|section| body.field(section).is_some())
+        {
+            layout.handlers.iter().for_each(|(name, handler)| _ = self.handler(**handler, name.into(), this));
+        }
+        body.field(Key::Rollout).into_iter().for_each(|rollout| _ = self.rollout(rollout, 1, Context::new(this)));
+    }
+
+    fn check_interface(&mut self, interface: &Arc<Layout<'a>>, body: Node<'a>, this: &Cursor<'a>) {
+        let cx = Context::new(this);
+        written(&interface.inputs, body, Key::Inputs).for_each(|input| self.check_definition(input, cx));
+        let is_written_here =
+            |key: Node<'a>| std::ptr::eq(key.document(), body.document()) && body.range().contains(&key.range().start);
+        for (_, operation) in interface
+            .operations
+            .iter()
+            .chain(interface.notifications.iter())
+            .filter(|(_, operation)| is_written_here(operation.key))
+        {
+            operation
+                .inputs
+                .iter()
+                .chain(operation.outputs.iter())
+                .for_each(|(_, parameter)| self.check_definition(parameter, cx));
+            operation.outputs.iter().for_each(|(_, output)| _ = self.output(output, cx));
+            operation
+                .implementation
+                .into_iter()
+                .for_each(|implementation| _ = self.implementation(implementation, this));
+        }
+    }
+
+    /// A capability that a requirement asks for by name must be one that its node type has.
+    fn check_wanted(&mut self, node_type: Option<TypeId>, wanted: Wanted<'a>) {
+        let (Some(node), Wanted::Name(name)) =
+            (node_type.map(|id| &self.model[id].layout).filter(|node| !node.is_incomplete), wanted)
+        else {
+            return;
+        };
+        match node.capabilities.get(name.text()).and_then(|capability| capability.declared) {
+            Some(declared) => self.report.refer(name, declared.key),
+            None => {
+                let unknown = self.model.unknown_type(TypeKind::Capability, name, &mut self.report);
+                let note = format!("and {} has no capability of that name", self.model.title(node));
+                unknown.into_iter().for_each(|unknown| {
+                    self.report.add(unknown.note(&note).suggest(name.text(), node.capabilities.names()))
+                });
+            }
+        }
+    }
+
+    /// Checks a definition's validations, and its default or fixed value.
+    pub fn check_definition(&mut self, property: &Arc<Property<'a>>, cx: Context<'_, 'a>) {
+        self.check_schema(&property.schema, cx);
+        if let Some(preset) = property.preset() {
+            if property.is_sensitive {
+                return self.report.keep_secret(preset.span());
+            }
+            self.filling.push(preset);
+            self.check_slot(preset, property, cx);
+            self.filling.pop();
+        }
+    }
+
+    pub fn check_schema(&mut self, schema: &Arc<Schema<'a>>, cx: Context<'_, 'a>) {
+        if let Some(clause) = schema.validation.iter().next() {
+            self.clause(clause, schema, cx);
+        }
+        schema.key.iter().chain(&schema.entry).for_each(|part| self.check_schema(part, cx));
+    }
+}

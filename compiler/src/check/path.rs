@@ -1,0 +1,196 @@
+//! Follows a TOSCA path. It ends at some entities, the name of a member, and the keys that go on into its value.
+
+use scarpia_grammar::Code;
+use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
+
+use super::{Context, Cursor, Index, Sketch, Typed, Walk};
+use crate::declare::TypeId;
+use crate::report::at;
+use crate::resolve::Resolver;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MemberKind {
+    Property,
+    Attribute,
+    /// A bare name in an expression: the attribute, or else the property.
+    Either,
+    Artifact,
+    Allocation,
+}
+
+pub struct Reached<'a> {
+    pub walk: Walk<'a>,
+    pub kind: MemberKind,
+    /// The member's name and the keys after it. Empty if the path ends at an entity.
+    pub rest: Nodes<'a>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn get_member(&mut self, call: Call<'a>, kind: MemberKind, cx: Context<'_, 'a>) -> Typed<'a> {
+        match self.tosca_path(call.args, call.node, kind, cx) {
+            Some(reached) => self.read_path(reached, call.node, cx),
+            None => self.invalid(),
+        }
+    }
+
+    /// The arguments of `get_property` and its kin, or an output mapping.
+    pub fn tosca_path(
+        &mut self,
+        args: Nodes<'a>,
+        node: Node<'a>,
+        kind: MemberKind,
+        cx: Context<'_, 'a>,
+    ) -> Option<Reached<'a>> {
+        let (Some(head), Some(_)) = (args.get(0), args.get(1)) else {
+            self.warn(cx, at(Code::InvalidPath, node, "a path needs a start and a name, such as `[ SELF, port ]`"));
+            return None;
+        };
+        let mut rest = args.skip(1);
+        let walk = match head.text() {
+            "SELF" => self.start_at_self(head, rest.get(0), cx)?,
+            "SOURCE" | "TARGET" if node.is_simple_profile() || !self.template_names.contains_key(head.text()) => {
+                if !node.is_simple_profile() {
+                    let diagnostic = at(
+                        Code::ForeignKeyname,
+                        head,
+                        format!("since TOSCA 2.0 a path does not start with `{}`", head.text()),
+                    );
+                    self.warn(cx, diagnostic.help(format!("write `SELF, {}`", head.text())));
+                }
+                rest = args;
+                self.start_at_self(head, None, cx)?
+            }
+            "HOST" if node.is_simple_profile() => return self.on_host(head, rest, kind, cx),
+            _ => {
+                let index = self.path_index(&mut rest, cx);
+                self.start_at_name(head, index, cx)?
+            }
+        };
+        let reached = self.path_steps(walk, rest, kind, cx)?;
+        if node.is_simple_profile() && kind != MemberKind::Artifact {
+            self.simple_profile_step(reached.walk, reached.rest, kind, cx)
+        } else {
+            Some(reached)
+        }
+    }
+
+    /// Follows the keywords of a path, from where it starts.
+    pub fn path_steps(
+        &mut self,
+        mut walk: Walk<'a>,
+        mut rest: Nodes<'a>,
+        kind: MemberKind,
+        cx: Context<'_, 'a>,
+    ) -> Option<Reached<'a>> {
+        let mut is_at_capability = false;
+        while let Some(word) = rest.get(0).filter(|_| rest.len() > 1) {
+            let is_link = self.is_link(&walk.at[0]);
+            let may_be_link = is_link || self.layout_at(&walk.at[0]).is_none();
+            walk = match word.text() {
+                "SOURCE" | "TARGET" if !may_be_link => return self.not_a_relationship(word, cx),
+                "SOURCE" => self.advance(walk, |this, link| Some(this.source_of(link)))?,
+                "TARGET" => self.advance(walk, |this, link| Some(this.target_of(link, false)))?,
+                "CAPABILITY" if is_link || (may_be_link && rest.len() == 2) => {
+                    self.advance(walk, |this, link| Some(this.target_of(link, true)))?
+                }
+                "CAPABILITY" => {
+                    rest = rest.skip(1);
+                    let name = rest.get(0)?;
+                    self.advance(walk, |this, node| this.part_of(node, name, false, cx))?
+                }
+                "RELATIONSHIP" => {
+                    let name = rest.get(1)?;
+                    rest = rest.skip(if is_at_capability { 1 } else { 2 });
+                    let index = self.path_index(&mut rest, cx);
+                    walk = if is_at_capability {
+                        self.incoming(walk, index)?
+                    } else {
+                        self.outgoing(walk, name, index, cx)?
+                    };
+                    is_at_capability = false;
+                    continue;
+                }
+                _ => break,
+            };
+            is_at_capability = word.text() == "CAPABILITY";
+            rest = rest.skip(1);
+        }
+        Some(Reached { walk, kind, rest })
+    }
+
+    pub(super) fn not_a_relationship<T>(&mut self, word: Node<'a>, cx: Context<'_, 'a>) -> Option<T> {
+        self.warn(
+            cx,
+            at(
+                Code::InvalidPath,
+                word,
+                format!("only a relationship has a `{}`, and the path is not at one", word.text()),
+            ),
+        );
+        None
+    }
+
+    /// Takes an index off the front of a path, if there is one.
+    fn path_index(&mut self, rest: &mut Nodes<'a>, cx: Context<'_, 'a>) -> Index<'a> {
+        let index = match rest.get(0).filter(|_| rest.len() > 1) {
+            Some(word) if word.text() == "ALL" => Index::All,
+            Some(node) if node.kind() == Kind::Integer || node.call().is_some() => {
+                Index::At(self.check_as(node, TypeId::INTEGER, cx.operand()), node)
+            }
+            _ => return Index::First,
+        };
+        *rest = rest.skip(1);
+        index
+    }
+
+    /// Inside a capability or an interface, `SELF` is that part or its node: whichever has the name that follows.
+    pub fn start_at_self(&mut self, word: Node<'a>, next: Option<Node<'a>>, cx: Context<'_, 'a>) -> Option<Walk<'a>> {
+        self.context_uses += 1;
+        if matches!(cx.this, Cursor::Nowhere) {
+            self.warn(
+                cx,
+                at(Code::InvalidPath, word, format!("there is no `{}` here", word.text()))
+                    .help("start at the name of a node template"),
+            );
+            return None;
+        }
+        let whole = self.whole(cx.this);
+        let has_next = |cursor| next.is_some_and(|name| self.has_value(cursor, name.text()));
+        let is_part = has_next(cx.this) && (cx.prefers_part || !has_next(&whole));
+        // In an interface type's handlers `self` is the interface, whatever its node has.
+        let is_value = next
+            .is_some_and(|name| !matches!(name.text(), "capabilities" | "requirements" | "interfaces" | "artifacts"));
+        let is_interface = cx.prefers_part && cx.event.is_some() && word.text() == "self" && is_value;
+        Some(Walk::new(if is_part || is_interface { cx.this.clone() } else { whole }))
+    }
+
+    pub fn has_value(&self, cursor: &Cursor<'a>, name: &str) -> bool {
+        match cursor {
+            Cursor::Place(place) => self.layout_of(*place).has_value(name),
+            Cursor::Sketch(sketch) => sketch.layout.as_ref().is_some_and(|layout| layout.has_value(name)),
+            Cursor::Nowhere => false,
+        }
+    }
+
+    pub(super) fn start_at_name(&mut self, name: Node<'a>, index: Index<'a>, cx: Context<'_, 'a>) -> Option<Walk<'a>> {
+        let text = self.name_argument(name, cx)?;
+        let template =
+            self.template_names.get(text.as_str()).map(|template| (*template, &self.templates[*template as usize]));
+        template.into_iter().for_each(|(_, own)| self.report.refer(name, own.key));
+        if matches!(cx.this, Cursor::Sketch(_)) {
+            // A type is written before the services that use it, so each instance checks this.
+            let sketch =
+                template.map_or_else(Sketch::anything, |(_, own)| Sketch::own(&own.layout, false, None).into());
+            self.context_uses += 1;
+            return Some(Walk { is_list: matches!(index, Index::All), ..Walk::new(sketch) });
+        }
+        if let Some((template, _)) = template {
+            return self.start_at_template(template, index, cx);
+        }
+        let other = self.other_entity(name, &text);
+        if other.is_none() {
+            self.unknown_template(name, &["SELF"], cx);
+        }
+        other.map(Walk::new)
+    }
+}

@@ -1,0 +1,214 @@
+//! What Simple Profile adds to paths: names with no keyword before them, `HOST`, filters and operation outputs.
+
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::yaml::{Call, Node, Nodes};
+use scarpia_ir::{Expr, Step};
+
+use super::{Cause, Context, Cursor, Index, MemberKind, Reached, Sketch, Typed, Walk};
+use crate::declare::{Layout, TypeId};
+use crate::report::at;
+use crate::resolve::{EntityKind, Resolver};
+
+/// A host chain is a few nodes long. This only ends a cycle.
+const MAX_HOSTS: usize = 64;
+
+fn in_capability(layout: &Layout<'_>, path: Nodes<'_>) -> bool {
+    path.get(0).zip(path.get(1)).is_some_and(|(first, name)| {
+        layout.capabilities.get(first.text()).is_some_and(|part| part.has_value(name.text()))
+    })
+}
+
+impl<'a> Resolver<'a> {
+    /// Simple Profile names a capability or a requirement with no keyword before it.
+    pub fn simple_profile_step(
+        &mut self,
+        mut walk: Walk<'a>,
+        rest: Nodes<'a>,
+        kind: MemberKind,
+        cx: Context<'_, 'a>,
+    ) -> Option<Reached<'a>> {
+        let Some(first) = rest.get(0) else { return Some(Reached { walk, kind, rest }) };
+        if self.is_link(&walk.at[0])
+            && !self.has_value(&walk.at[0], first.text())
+            && self.has_value(&self.source_of(&walk.at[0]), first.text())
+        {
+            walk = self.advance(walk, |this, link| Some(this.source_of(link)))?;
+        }
+        let (Some(name), Some(layout)) = (rest.get(1), self.layout_at(&walk.at[0])) else {
+            return Some(self.in_target_capability(walk, rest, kind, cx));
+        };
+        let (is_value, is_requirement) =
+            (layout.has_value(first.text()), layout.requirements.get(first.text()).is_some());
+        if in_capability(&layout, rest)
+            || (layout.capabilities.get(first.text()).is_some() && !is_requirement && !is_value)
+        {
+            walk = self.advance(walk, |this, node| this.part_of(node, first, false, cx))?;
+        } else if is_requirement && !is_value {
+            let links = self.outgoing(walk, first, Index::First, cx)?;
+            walk = self.advance(links, |this, link| {
+                let places = [this.target_of(link, true), this.target_of(link, false), link.clone()];
+                Some(places.iter().find(|place| this.has_value(place, name.text())).unwrap_or(&places[1]).clone())
+            })?;
+            if rest.len() > 2 && !self.has_value(&walk.at[0], name.text()) {
+                return self.simple_profile_step(walk, rest.skip(1), kind, cx);
+            }
+        } else {
+            return Some(Reached { walk, kind, rest });
+        }
+        Some(Reached { walk, kind, rest: rest.skip(1) })
+    }
+
+    /// `[ TARGET, port ]` also reads the capability that the relationship targets.
+    fn in_target_capability(
+        &mut self,
+        mut walk: Walk<'a>,
+        rest: Nodes<'a>,
+        kind: MemberKind,
+        cx: Context<'_, 'a>,
+    ) -> Reached<'a> {
+        let name = rest.get(0).map_or("", Node::text);
+        if let [Cursor::Place(place)] = walk.at[..]
+            && self.is_link(cx.this)
+            && !self.has_value(&walk.at[0], name)
+        {
+            let capability = self.target_of(&self.whole(cx.this), true);
+            if matches!(capability, Cursor::Place(target) if target.entity == place.entity)
+                && self.has_value(&capability, name)
+            {
+                walk.at = vec![capability];
+            }
+        }
+        Reached { walk, kind, rest }
+    }
+
+    /// `HOST`: the nearest node up the hosting chain that has the member.
+    pub(super) fn on_host(
+        &mut self,
+        word: Node<'a>,
+        rest: Nodes<'a>,
+        kind: MemberKind,
+        cx: Context<'_, 'a>,
+    ) -> Option<Reached<'a>> {
+        let (first, mut cursor) = (rest.get(0)?.text(), self.start_at_self(word, None, cx)?.at.pop()?);
+        let mut last_host = None;
+        for _ in 0..MAX_HOSTS {
+            let Cursor::Place(place) = (if self.is_link(&cursor) { self.source_of(&cursor) } else { cursor }) else {
+                break;
+            };
+            let Some(link) = self.hosting_link(place.entity) else {
+                match last_host {
+                    Some(host) => return self.simple_profile_step(Walk::new(host), rest, kind, cx),
+                    None => self.warn(
+                        cx,
+                        at(Code::InvalidPath, word, format!("`{}` has no host", self.key_of(place.entity).text())),
+                    ),
+                }
+                return None;
+            };
+            cursor = self.target_of(&link.into(), false);
+            if self.layout_at(&cursor).is_some_and(|layout| {
+                layout.has_value(first) || in_capability(&layout, rest) || layout.artifacts.get(first).is_some()
+            }) {
+                return self.simple_profile_step(Walk::new(cursor), rest, kind, cx);
+            }
+            if matches!(cursor, Cursor::Sketch(_)) {
+                let mut route = self.route_to(&cursor);
+                route.via.push(Step::Host);
+                return Some(Reached { walk: Walk::new(Sketch { route, ..Sketch::default() }.into()), kind, rest });
+            }
+            last_host = Some(cursor.clone());
+        }
+        Some(Reached { walk: Walk::new(Sketch::anything()), kind, rest })
+    }
+
+    /// The subject of a constraint in a filter: a property of the candidate, or of its capability.
+    pub(super) fn candidate_property(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        self.context_uses += 1;
+        let this = self.whole(cx.this);
+        let mut cursor = if self.is_link(&this) { self.target_of(&this, false) } else { this.clone() };
+        if let Some([capability, _]) = call.args.exactly() {
+            let layout = self.layout_at(&cursor);
+            let by_type = layout.as_ref().is_none_or(|layout| layout.capabilities.get(capability.text()).is_none());
+            let wanted =
+                by_type.then(|| self.model.find_type(TypeKind::Capability, capability, &mut self.report)).flatten();
+            let is_of_type = |part: &Arc<Layout<'a>>| {
+                part.type_id.zip(wanted).is_some_and(|(id, wanted)| self.model.is_subtype(id, wanted))
+            };
+            let name = layout.and_then(|layout| {
+                layout.capabilities.iter().find(|(_, part)| is_of_type(part)).and_then(|(_, part)| part.declared)
+            });
+            cursor = match name.map(|declared| declared.key) {
+                None if wanted.is_some() && matches!(cursor, Cursor::Sketch(_)) => self.target_of(&this, true),
+                name => match self.part_of(&cursor, name.unwrap_or(capability), false, cx) {
+                    Some(part) => part,
+                    None => return self.invalid(),
+                },
+            };
+        }
+        let rest = call.args.skip(call.args.len() - 1);
+        self.read_path(Reached { walk: Walk::new(cursor), kind: MemberKind::Property, rest }, call.node, cx)
+    }
+
+    /// The output of an operation becomes an attribute of its interface, which the operation writes.
+    pub(super) fn get_operation_output(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        let Some([entity, interface, operation, output]) = call.args.exactly() else {
+            return self.wrong_count(call, "an entity, an interface, an operation and an output", cx);
+        };
+        let start = match entity.text() {
+            "SELF" => self.start_at_self(entity, None, cx),
+            "SOURCE" | "TARGET" if !self.is_link(cx.this) && self.layout_at(cx.this).is_some() => {
+                self.not_a_relationship(entity, cx)
+            }
+            "SOURCE" => self.start_at_self(entity, None, cx).map(|walk| Walk::new(self.source_of(&walk.at[0]))),
+            "TARGET" => self.start_at_self(entity, None, cx).map(|walk| Walk::new(self.target_of(&walk.at[0], false))),
+            _ => self.start_at_name(entity, Index::First, cx),
+        };
+        let Some(part) = start.and_then(|walk| self.part_of(&walk.at[0], interface, true, cx)) else {
+            return self.invalid();
+        };
+        if let Some(layout) = self
+            .layout_at(&part)
+            .filter(|layout| !layout.is_incomplete && layout.operations.get(operation.text()).is_none())
+        {
+            let diagnostic = at(
+                Code::UnknownOperation,
+                operation,
+                format!("interface `{}` has no operation `{}`", interface.text(), operation.text()),
+            );
+            return self.unknown_name(cx, diagnostic, operation.text(), layout.operations.names());
+        }
+        let mut reference = self.route_to(&part);
+        reference.attribute = Some(format!("{}.{}", operation.text(), output.text()).into());
+        if let Cursor::Place(place) = part {
+            self.captured_outputs.entry(place.entity).or_default().push([
+                interface.text(),
+                operation.text(),
+                output.text(),
+            ]);
+        }
+        let mut typed = Typed::new(Expr::Ref(Arc::new(reference)), self.model.plain(TypeId::ANY));
+        typed.traits.mutable = self.reason(output, Cause::Declared(output));
+        typed
+    }
+
+    /// A group, a policy or a relationship template, which a path may start at.
+    pub(super) fn other_entity(&mut self, name: Node<'a>, text: &str) -> Option<Cursor<'a>> {
+        if let Some(&entity) = self.groups.get(text).or(self.policies.get(text)) {
+            self.report.refer(name, self.key_of(entity));
+            return Some(entity.into());
+        }
+        let template = self.relationship_templates.get(text).filter(|_| name.is_simple_profile())?.clone();
+        self.report.refer(name, template.key);
+        self.fulfil_all();
+        let uses_it = |id: &_| matches!(&self.entities[*id].kind, EntityKind::Link(link) if self.assignments[link.assignment as usize].template == Some(template.key));
+        Some(
+            self.entities
+                .ids()
+                .find(uses_it)
+                .map_or_else(|| Sketch::own(&template.layout, true, None).into(), Cursor::from),
+        )
+    }
+}

@@ -1,0 +1,103 @@
+//! Declares every type: takes the loaded files, and returns namespaces and flattened types.
+//!
+//! Invariant: every type gets a result. A cycle or a missing parent is reported once and marks the
+//! type incomplete; later passes stay quiet about its members. From here on, all dialects are one model.
+
+mod ancestry;
+mod flatten;
+mod function;
+mod interface;
+mod layout;
+mod lookup;
+mod members;
+mod model;
+mod property;
+mod requirement;
+mod scopes;
+mod units;
+
+pub use function::{Function, Signature};
+pub use layout::{Clauses, Layout, Named, Operation, Property, Requirement, Restriction, Schema, Wanted};
+pub use members::Members;
+pub use model::{Base, Model, Type, TypeId};
+pub use property::{Role, fixed_value};
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_stdlib::Standing;
+pub use scopes::{Definition, Miss, Namespace, Scopes};
+pub use units::{Number, Units};
+
+use crate::load::{File, FileId, Program};
+use crate::report::{Report, at};
+
+/// Lays definitions over what they inherit. Types use it, and so do the templates that refine them.
+pub struct Refiner<'r, 'a> {
+    pub model: &'r Model<'a>,
+    pub report: &'r mut Report<'a>,
+}
+
+impl<'a> Model<'a> {
+    pub fn declare(program: &'a Program, report: &mut Report<'a>) -> Self {
+        let mut model = Self::with_builtins(Scopes::new(program));
+        let first = model.types.len();
+        for (id, file) in program.files.iter().enumerate() {
+            model.name_definitions(id, file, report);
+        }
+        let order = model.link_parents(first, report);
+        model.flatten(&order, report);
+        for (id, file) in program.files.iter().enumerate() {
+            model.declare_functions(id, file, report);
+        }
+        let is_normative =
+            |namespace, name: &str| matches!(namespace, Namespace::Type(kind) if model.is_normative_name(kind, name));
+        model.scopes.duplicates(is_normative).into_iter().for_each(|diagnostic| report.add(diagnostic));
+        model.declare_service_functions(&program.files[crate::load::ENTRY], report);
+        model
+    }
+
+    fn with_builtins(scopes: Scopes<'a>) -> Self {
+        let builtin =
+            |&(id, name, base)| Type { base, units: Units::builtin(id), ..Type::new(id, TypeKind::Data, name, None) };
+        Self { types: model::BUILTINS.iter().map(builtin).collect(), functions: Vec::new(), scopes }
+    }
+
+    fn is_normative_name(&self, kind: TypeKind, name: &str) -> bool {
+        let found = self.scopes.normative.and_then(|(_, version)| version.find(kind.section(), name));
+        found.is_some_and(|entry| entry.name == name && entry.standing == Standing::Normative)
+    }
+
+    fn name_definitions(&mut self, id: FileId, file: &'a File, report: &mut Report<'a>) {
+        let Some(root) = file.root() else { return };
+        if let (Some(profile), Some((key, _))) = (root.field(Key::Profile), root.entry(Key::Service)) {
+            let diagnostic =
+                at(Code::MisplacedKeyname, key, "a file that defines a profile cannot also define a service");
+            report.add(diagnostic.related(profile.span(), "the profile is named here"));
+        }
+        for (key, body) in root.section(Key::Repositories) {
+            self.scopes.define(Namespace::Repository, Definition { file: id, key, body, index: 0 });
+        }
+        for kind in TypeKind::ALL {
+            for (key, body) in root.section(Key::Types(kind)) {
+                let Some(name) = key.as_name() else { continue };
+                let builtin = lookup::builtin_named(name).filter(|_| kind == TypeKind::Data);
+                if builtin.zip(key.dialect()).is_some_and(|(builtin, dialect)| builtin.is_standard_in(dialect)) {
+                    let diagnostic = at(
+                        Code::DuplicateDefinition,
+                        key,
+                        format!("`{name}` is a built-in type, and cannot be defined again"),
+                    );
+                    report.add(diagnostic.error_if(!key.is_simple_profile()));
+                    continue;
+                }
+                if key.is_simple_profile() && !file.location.is_builtin() && self.is_normative_name(kind, name) {
+                    let diagnostic = at(Code::RedefinedNormativeType, key, "this file defines normative types again")
+                        .note("its definitions replace the built-in ones, everywhere in the service");
+                    report.add_once_per_file(diagnostic.help("remove them, or give them names of your own"));
+                }
+                let index = self.types.len() as u32;
+                self.types.push(Type::new(TypeId(index), kind, name, Some((id, Named { key, body }))));
+                self.scopes.define(Namespace::Type(kind), Definition { file: id, key, body, index });
+            }
+        }
+    }
+}

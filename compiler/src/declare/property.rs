@@ -1,0 +1,286 @@
+//! Defines and refines properties, attributes and parameters, and the schemas in them.
+
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic};
+use scarpia_ir::Mutability;
+
+use super::{Base, Layout, Members, Property, Refiner, Schema, TypeId};
+use crate::report::at;
+
+/// What kind of definition a key starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Property,
+    Attribute,
+    /// An input or an output: its type may be left out.
+    Parameter,
+    /// An input of an operation in a template.
+    Assignment,
+    /// An output of an operation: its short notation is a mapping.
+    Output,
+}
+
+impl<'a> Refiner<'_, 'a> {
+    pub fn refine_properties(
+        &mut self,
+        members: &mut Members<'a, Property<'a>>,
+        definitions: impl Iterator<Item = (Node<'a>, Node<'a>)>,
+        role: Role,
+    ) {
+        for (key, body) in definitions.filter(|(key, _)| key.as_name().is_some()) {
+            let refined = self.property(members.get(key.text()), key, body, role);
+            members.insert(key.text(), refined);
+        }
+    }
+
+    /// Refines the properties and attributes of a capability or relationship, where none may be added.
+    pub(super) fn refine_existing(&mut self, layout: &mut Layout<'a>, body: Node<'a>) {
+        let (title, is_incomplete) = (self.model.title(layout), layout.is_incomplete);
+        let sections = [
+            (&mut layout.properties, Key::Properties, Role::Property, Code::UnknownProperty, "property"),
+            (&mut layout.attributes, Key::Attributes, Role::Attribute, Code::UnknownAttribute, "attribute"),
+        ];
+        for (members, section, role, code, noun) in sections {
+            for (key, definition) in body.section(section) {
+                // Simple Profile lets a capability definition declare properties of its own.
+                if members.get(key.text()).is_some()
+                    || (key.is_simple_profile() && definition.field(Key::Type).is_some())
+                {
+                    self.refine_properties(members, [(key, definition)].into_iter(), role);
+                } else if !is_incomplete {
+                    let diagnostic = at(code, key, format!("{title} has no {noun} `{}` to refine", key.text()));
+                    let diagnostic = self.report.suggest(diagnostic, key.text(), members.names());
+                    self.report.add(diagnostic);
+                }
+            }
+        }
+    }
+
+    pub fn property(
+        &mut self,
+        inherited: Option<&Arc<Property<'a>>>,
+        key: Node<'a>,
+        body: Node<'a>,
+        role: Role,
+    ) -> Property<'a> {
+        let mut property = match inherited {
+            Some(inherited) => {
+                self.report.refer(key, inherited.key);
+                Property { key, ..Property::clone(inherited) }
+            }
+            None => Property::new(key, self.model.plain(TypeId::ANY).clone()),
+        };
+        let is_value = body.is_short() || (role == Role::Assignment && !body.is_simple_profile());
+        let is_untyped = is_value || body.entry(Key::Type).is_none();
+        if inherited.is_none()
+            && (body.kind() == Kind::Invalid || (is_untyped && matches!(role, Role::Property | Role::Attribute)))
+        {
+            property.is_required = false;
+            self.report_missing_type(key, body, role);
+            return property;
+        }
+        if is_value {
+            match role {
+                _ if body.is_null() && body.is_simple_profile() => {}
+                Role::Output => self.fix(&mut property.mapping, key, body, "mapping"),
+                Role::Attribute => property.default = Some(body),
+                // What Simple Profile sets in short is, to its authors, a value that a template may replace.
+                _ if body.is_simple_profile() => (property.default, property.fixed) = (Some(body), None),
+                _ => self.fix(&mut property.fixed, key, body, "value"),
+            }
+            return property;
+        }
+        property.schema = self.schema(inherited.map(|inherited| &inherited.schema), body);
+        property.type_at = body.field(Key::Type).unwrap_or(property.type_at);
+        self.refine_keynames(&mut property, inherited.is_some(), body, role);
+        property
+    }
+
+    fn report_missing_type(&mut self, key: Node<'a>, body: Node<'a>, role: Role) {
+        if body.kind() == Kind::Invalid {
+            return;
+        }
+        let noun = if role == Role::Attribute { "attribute" } else { "property" };
+        let diagnostic = at(Code::MissingKeyname, key, format!("{noun} `{}` needs `type`", key.text()));
+        self.report.add(match body.as_str().filter(|_| body.is_short()) {
+            Some(name) if self.model.find_type(TypeKind::Data, body, &mut Default::default()).is_some() => {
+                diagnostic.fix(format!("write `{{ type: {name} }}`"), [(body.span(), format!("{{ type: {name} }}"))])
+            }
+            _ if body.is_short() => {
+                diagnostic.note(format!("a value alone can only refine an inherited {noun}, and none has this name"))
+            }
+            _ => diagnostic,
+        });
+    }
+
+    fn refine_keynames(&mut self, property: &mut Property<'a>, is_refinement: bool, body: Node<'a>, role: Role) {
+        let key = property.key;
+        if let Some((at_value, is_required)) =
+            body.field(Key::Required).and_then(|value| Some((value, value.as_bool()?)))
+        {
+            if is_refinement && property.is_required && !is_required && !key.is_simple_profile() {
+                let diagnostic = at(
+                    Code::InvalidRefinement,
+                    at_value,
+                    format!("`{}` is required, and a refinement cannot make it optional", key.text()),
+                );
+                self.report.add(diagnostic.related(property.type_at.span(), "it is defined here"));
+            }
+            property.is_required = is_required;
+        }
+        // `null` is a value only of the type `nil`.
+        let is_nil = self.model.base(&property.schema) == Base::Nil;
+        let given = |wanted| body.entry(wanted).filter(|(_, value)| is_nil || !value.is_null());
+        if let Some((_, default)) = given(Key::Default) {
+            match property.fixed {
+                Some(fixed) if !key.is_simple_profile() => self.report.add(fixed_value(key, fixed, "value")),
+                _ => (property.default, property.fixed) = (Some(default), None),
+            }
+        }
+        match given(Key::Value) {
+            Some((_, value)) if key.is_simple_profile() && role != Role::Property => {
+                (property.default, property.fixed) = (Some(value), None)
+            }
+            Some((_, value)) => self.fix(&mut property.fixed, key, value, "value"),
+            None => {}
+        }
+        if let Some(mapping) = body.field(Key::Mapping) {
+            self.fix(&mut property.mapping, key, mapping, "mapping");
+        }
+        property.description = body.field(Key::Description).or(property.description);
+        property.metadata = body.field(Key::Metadata).or(property.metadata);
+        let stated = |keyname, name| body.field(keyname).or_else(|| body.field(Key::Metadata)?.get(name));
+        if let Some(sensitive) = stated(Key::Sensitive, "scarpia.sensitive") {
+            // When in doubt, keep the secret.
+            property.is_sensitive = sensitive.as_bool() != Some(false);
+        }
+        if let Some(mutability) = stated(Key::Mutability, "scarpia.mutability") {
+            self.refine_mutability(property, mutability, role);
+        }
+    }
+
+    fn fix(&mut self, slot: &mut Option<Node<'a>>, key: Node<'a>, value: Node<'a>, noun: &str) {
+        match *slot {
+            // Saying the same again changes nothing, and is allowed.
+            Some(fixed) if !key.is_simple_profile() && fixed.span().text() != value.span().text() => {
+                self.report.add(fixed_value(key, fixed, noun))
+            }
+            _ => *slot = Some(value),
+        }
+    }
+
+    fn refine_mutability(&mut self, property: &mut Property<'a>, word: Node<'a>, role: Role) {
+        let all = [Mutability::Immutable, Mutability::Configurable, Mutability::Mutable];
+        let Some(mutability) = all.into_iter().find(|mutability| mutability.as_str() == word.text()) else {
+            let diagnostic =
+                at(Code::WrongShape, word, "mutability is one of `immutable`, `configurable` and `mutable`");
+            return self.report.add(diagnostic.suggest(word.text(), all.map(Mutability::as_str)));
+        };
+        let name = property.key.text();
+        match property.mutability {
+            _ if role == Role::Attribute && mutability == Mutability::Configurable => {
+                let diagnostic = at(Code::InvalidDefinition, word, "an attribute is `immutable` or `mutable`");
+                self.report.add(diagnostic.note("`configurable` is for what a template sets, which is a property"));
+            }
+            Some((inherited, declared_at)) if mutability > inherited => {
+                let message = format!(
+                    "`{name}` is {}, and a derived type cannot make it {}",
+                    inherited.as_str(),
+                    mutability.as_str()
+                );
+                let diagnostic =
+                    at(Code::LoosenedMutability, word, message).related(declared_at.span(), "it is declared so here");
+                self.report.add(diagnostic.note("whatever is written for the parent type relies on it"));
+            }
+            _ => property.mutability = Some((mutability, word)),
+        }
+    }
+
+    /// The schema that a definition states, on top of the one that it inherits.
+    pub fn schema(&mut self, inherited: Option<&Arc<Schema<'a>>>, body: Node<'a>) -> Arc<Schema<'a>> {
+        let model = self.model;
+        let stated = if body.is_short() { Some(body) } else { body.entry(Key::Type).map(|(_, name)| name) };
+        let found = stated.map(|name| self.data_type_named(name));
+        let mut schema = match (
+            inherited.filter(|inherited| inherited.type_id != TypeId::ANY || !inherited.validation.is_empty()),
+            found,
+        ) {
+            (Some(inherited), Some(id)) if id != inherited.type_id && id != TypeId::ANY => {
+                if let Some(name) =
+                    stated.filter(|_| inherited.type_id != TypeId::ANY && !model.may_be(id, inherited.type_id))
+                {
+                    let message = format!(
+                        "`{}` does not derive from the inherited type `{}`",
+                        model[id].name, model[inherited.type_id].name
+                    );
+                    self.report
+                        .add(at(Code::InvalidRefinement, name, message).note("a refinement can only narrow a type"));
+                    model.plain(id).clone()
+                } else {
+                    Arc::new(Schema {
+                        type_id: id,
+                        entry: model[id].entry.clone().or(inherited.entry.clone()),
+                        ..Schema::clone(inherited)
+                    })
+                }
+            }
+            (Some(inherited), _) => inherited.clone(),
+            (None, found) => model.plain(found.unwrap_or(TypeId::ANY)).clone(),
+        };
+        if [Key::EntrySchema, Key::KeySchema, Key::Validation].into_iter().any(|part| body.field(part).is_some()) {
+            self.refine_parts(Arc::make_mut(&mut schema), body);
+        }
+        schema
+    }
+
+    fn data_type_named(&mut self, name: Node<'a>) -> TypeId {
+        let found = self.model.resolve_type(TypeKind::Data, name, self.report);
+        if found == Some(TypeId::SCALAR) {
+            let diagnostic =
+                at(Code::InvalidDefinition, name, "`scalar` is abstract, and no value can have it as its type");
+            self.report.add(diagnostic.help("derive a data type from it, with `units`"));
+        }
+        found.filter(|id| *id != TypeId::SCALAR).unwrap_or(TypeId::ANY)
+    }
+
+    pub(super) fn refine_parts(&mut self, schema: &mut Schema<'a>, body: Node<'a>) {
+        let own = &self.model[schema.type_id];
+        schema.validation = schema.validation.with(body.field(Key::Validation));
+        for (key, definition) in
+            body.entries().filter(|(_, definition)| !matches!(definition.kind(), Kind::Null | Kind::Invalid))
+        {
+            let (part, of_type, is_allowed, holders) = match key.key() {
+                Some(Key::EntrySchema) => {
+                    (&mut schema.entry, &own.entry, matches!(own.base, Base::List | Base::Map), "a list or a map")
+                }
+                Some(Key::KeySchema) => (&mut schema.key, &own.key, own.base == Base::Map, "a map"),
+                _ => continue,
+            };
+            let inherited = part.as_ref().or(of_type.as_ref());
+            if inherited.is_none()
+                && !definition.is_short()
+                && definition.entry(Key::Type).is_none()
+                && !key.is_simple_profile()
+            {
+                self.report.add(at(Code::MissingKeyname, key, format!("`{}` needs `type`", key.text())));
+            }
+            let refined = self.schema(inherited, definition);
+            if is_allowed {
+                *part = Some(refined);
+            } else if own.base != Base::Any {
+                let message = format!("only {holders} has `{}`, and this is `{}`", key.text(), own.name);
+                self.report.add(
+                    at(Code::IneffectiveKeyname, key, message).help("remove it").error_if(!key.is_simple_profile()),
+                );
+            }
+        }
+    }
+}
+
+pub fn fixed_value(key: Node<'_>, fixed: Node<'_>, noun: &str) -> Diagnostic {
+    at(Code::FixedValue, key, format!("`{}` has a fixed {noun}, which cannot be changed", key.text()))
+        .related(fixed.span(), "it is fixed here")
+}

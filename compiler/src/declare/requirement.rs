@@ -1,0 +1,240 @@
+//! Defines and refines the capabilities and requirements of a node type.
+
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+
+use super::{Clauses, Layout, Members, Named, Refiner, Requirement, Role, TypeId, Wanted};
+use crate::report::at;
+
+impl<'a> Refiner<'_, 'a> {
+    /// Where a capability, relationship or interface starts from: the type that it names, with what
+    /// the inherited definition had refined. `None` if it neither names nor inherits a type.
+    pub(super) fn retyped(
+        &mut self,
+        kind: TypeKind,
+        inherited: Option<&Arc<Layout<'a>>>,
+        body: Node<'a>,
+    ) -> Option<Layout<'a>> {
+        let stated = if body.is_short() || body.kind() == Kind::Invalid {
+            Some(body)
+        } else {
+            body.entry(Key::Type).map(|(_, name)| name)
+        };
+        let Some(name) = stated else { return inherited.map(|inherited| Layout::clone(inherited)) };
+        let Some(id) = self.model.resolve_type(kind, name, self.report) else { return Some(Layout::unknown()) };
+        Some(match inherited {
+            Some(inherited) => {
+                self.require_narrower(id, inherited.type_id, name, inherited.declared.map(|declared| declared.key));
+                self.narrowed(inherited, id)
+            }
+            None => Layout::clone(&self.model[id].layout),
+        })
+    }
+
+    /// The layout of the type `id`, with the refinements that `old` made to its own type.
+    pub fn narrowed(&self, old: &Layout<'a>, id: TypeId) -> Layout<'a> {
+        let mut new = Layout::clone(&self.model[id].layout);
+        match old.type_id {
+            Some(old_id) if old_id == id => return old.clone(),
+            Some(old_id) if self.model.is_subtype(id, old_id) => {
+                let base = &self.model[old_id].layout;
+                carry_over(&mut new.properties, &old.properties, &base.properties);
+                carry_over(&mut new.attributes, &old.attributes, &base.attributes);
+                carry_over(&mut new.interfaces, &old.interfaces, &base.interfaces);
+                carry_over(&mut new.inputs, &old.inputs, &base.inputs);
+                carry_over(&mut new.operations, &old.operations, &base.operations);
+                carry_over(&mut new.notifications, &old.notifications, &base.notifications);
+                if old.valid_sources.as_ref().map(|own| own.at) != base.valid_sources.as_ref().map(|own| own.at) {
+                    new.valid_sources.clone_from(&old.valid_sources);
+                }
+            }
+            _ => {}
+        }
+        new
+    }
+
+    /// Simple Profile's own normative types break this rule, so it holds only from 2.0 on.
+    fn require_narrower(
+        &mut self,
+        id: TypeId,
+        inherited: Option<TypeId>,
+        name: Node<'a>,
+        defined_at: Option<Node<'a>>,
+    ) {
+        if let Some(inherited) =
+            inherited.filter(|inherited| !name.is_simple_profile() && !self.model.may_be(id, *inherited))
+        {
+            let message =
+                format!("`{}` does not derive from the inherited type `{}`", name.text(), self.model[inherited].name);
+            let diagnostic = at(Code::InvalidRefinement, name, message).note("a refinement can only narrow a type");
+            self.report.add(
+                defined_at
+                    .into_iter()
+                    .fold(diagnostic, |diagnostic, key| diagnostic.related(key.span(), "it is defined here")),
+            );
+        }
+    }
+
+    pub(super) fn capability(
+        &mut self,
+        inherited: Option<&Arc<Layout<'a>>>,
+        Named { key, body }: Named<'a>,
+    ) -> Layout<'a> {
+        let mut layout = self.retyped(TypeKind::Capability, inherited, body).unwrap_or_else(|| {
+            self.report.add(at(Code::MissingKeyname, key, format!("capability `{}` needs `type`", key.text())));
+            Layout::unknown()
+        });
+        if let Some(earlier) = inherited.and_then(|inherited| inherited.declared) {
+            self.report.refer(key, earlier.key);
+        }
+        layout.declared = Some(Named { key, body });
+        self.refine_existing(&mut layout, body);
+        self.refine_restrictions(&mut layout, body);
+        layout
+    }
+
+    pub(super) fn refine_requirements(&mut self, layout: &mut Layout<'a>, body: Node<'a>) {
+        let mut own: Members<'a, Node<'a>> = Members::default();
+        for (key, definition) in body.section(Key::Requirements).filter(|(key, _)| key.as_name().is_some()) {
+            if let Some(first) = own.get(key.text()) {
+                let diagnostic = at(
+                    Code::DuplicateDefinition,
+                    key,
+                    format!("requirement `{}` is defined twice in this type", key.text()),
+                );
+                self.report.add(diagnostic.related(first.span(), "first here").error_if(!key.is_simple_profile()));
+                continue;
+            }
+            own.insert(key.text(), key);
+            let refined = self.requirement(layout.requirements.get(key.text()), key, definition, layout.is_incomplete);
+            layout.requirements.insert(key.text(), refined);
+        }
+    }
+
+    fn requirement(
+        &mut self,
+        inherited: Option<&Arc<Requirement<'a>>>,
+        key: Node<'a>,
+        body: Node<'a>,
+        may_inherit: bool,
+    ) -> Requirement<'a> {
+        let mut requirement = match inherited {
+            Some(inherited) => {
+                self.report.refer(key, inherited.key);
+                Requirement { key, ..Requirement::clone(inherited) }
+            }
+            None => Requirement::new(key),
+        };
+        let is_reported =
+            body.kind() == Kind::Invalid || body.entries().any(|(_, value)| value.kind() == Kind::Invalid);
+        if inherited.is_none()
+            && !may_inherit
+            && !is_reported
+            && body.field_or_short(Key::Capability).is_none()
+            && !(key.is_simple_profile() && body.field(Key::Node).is_some())
+        {
+            self.report.add(at(Code::MissingKeyname, key, format!("requirement `{}` needs `capability`", key.text())));
+        }
+        if let Some(name) = body.field(Key::Node) {
+            let found = self.model.resolve_type(TypeKind::Node, name, self.report);
+            if let (Some(id), Some((old, old_at))) = (found, requirement.node) {
+                self.require_narrower(id, Some(old), name, Some(old_at));
+            }
+            requirement.node = found.map(|id| (id, name));
+        }
+        if let Some(name) = body.field_or_short(Key::Capability) {
+            self.refine_wanted(&mut requirement, name, body.field(Key::Node).is_some());
+        }
+        if let Some(definition) = body.field(Key::Relationship) {
+            let old = Some(&requirement.relationship).filter(|old| old.type_id.is_some());
+            let mut relationship = self.retyped(TypeKind::Relationship, old, definition).unwrap_or_else(|| {
+                self.report.add(at(
+                    Code::MissingKeyname,
+                    key,
+                    format!("the relationship of `{}` needs `type`", key.text()),
+                ));
+                Layout::unknown()
+            });
+            relationship.declared = Some(Named { key, body: definition });
+            self.refine_existing(&mut relationship, definition);
+            self.refine_interfaces(&mut relationship, definition, Role::Parameter);
+            requirement.relationship = Arc::new(relationship);
+        }
+        if let Some(range) = body.field(Key::CountRange) {
+            self.refine_range(&mut requirement, range, inherited.is_some());
+        }
+        requirement.filters = requirement.filters.with(body.field(Key::Filter));
+        requirement.description = body.field(Key::Description).or(requirement.description);
+        requirement
+    }
+
+    fn refine_wanted(&mut self, requirement: &mut Requirement<'a>, name: Node<'a>, names_node: bool) {
+        let found = self.model.find_type(TypeKind::Capability, name, self.report);
+        requirement.capability = match (found, requirement.capability) {
+            (_, Wanted::Name(old)) if old.text() == name.text() => Wanted::Name(name),
+            (_, Wanted::Name(old)) if !name.is_simple_profile() => {
+                let diagnostic =
+                    at(Code::InvalidRefinement, name, "a capability that is given by name cannot be changed");
+                self.report.add(diagnostic.related(old.span(), "it is named here"));
+                Wanted::Any
+            }
+            (Some(id), old) => {
+                if let Wanted::Type(old, old_at) = old {
+                    self.require_narrower(id, Some(old), name, Some(old_at));
+                }
+                Wanted::Type(id, name)
+            }
+            // The node type may not be flattened yet, so the name is checked later.
+            (None, _) if requirement.node.is_some() => Wanted::Name(name),
+            (None, _) if names_node => Wanted::Any,
+            (None, _) => {
+                self.model.resolve_type(TypeKind::Capability, name, self.report);
+                Wanted::Any
+            }
+        };
+    }
+
+    fn refine_range(&mut self, requirement: &mut Requirement<'a>, range: Node<'a>, is_refinement: bool) {
+        let Some([low, high]) = range.items().exactly() else { return };
+        let (min, max) = (low.as_integer().unwrap_or(0) as u64, high.as_integer().map(|max| max as u64));
+        let is_wider = min < requirement.min || max.unwrap_or(u64::MAX) > requirement.max.unwrap_or(u64::MAX);
+        if let Some(inherited) =
+            requirement.range_at.filter(|_| is_refinement && is_wider && !range.is_simple_profile())
+        {
+            let diagnostic = at(Code::InvalidRefinement, range, "a refined range must lie within the inherited one");
+            self.report.add(diagnostic.related(inherited.span(), "this is the inherited range"));
+        }
+        (requirement.min, requirement.max, requirement.range_at) = (min, max, Some(range));
+    }
+}
+
+impl<'a> Requirement<'a> {
+    /// One that any node fulfils, with the default range of its dialect.
+    fn new(key: Node<'a>) -> Self {
+        let (min, max) = if key.is_simple_profile() { (1, Some(1)) } else { (0, None) };
+        let (relationship, filters) = (Arc::default(), Clauses::default());
+        Self {
+            key,
+            capability: Wanted::Any,
+            node: None,
+            relationship,
+            filters,
+            min,
+            max,
+            range_at: None,
+            description: None,
+        }
+    }
+}
+
+/// Copies the members that `refined` changed from `base`.
+fn carry_over<'a, T>(into: &mut Members<'a, T>, refined: &Members<'a, T>, base: &Members<'a, T>) {
+    for (name, member) in
+        refined.iter().filter(|(name, member)| base.get(name).is_none_or(|old| !Arc::ptr_eq(old, member)))
+    {
+        into.insert(name, member.clone());
+    }
+}

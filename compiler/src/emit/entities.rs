@@ -1,0 +1,264 @@
+//! Emits nodes, relationships, open requirements, groups and policies.
+
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::{self as ir, Expr, Map, Mutability, Ref, Text, build};
+
+use super::{description, metadata};
+use crate::check::Typed;
+use crate::declare::{Base, Property, Schema, Wanted};
+use crate::resolve::{Behavior, EntityId, Part, Place, Resolver};
+
+impl<'a> Resolver<'a> {
+    pub fn slot_of(&self, schema: &Schema<'a>, typed: Option<&Typed<'a>>) -> ir::Slot {
+        let part = |part: &Arc<Schema<'a>>| {
+            let inner = self.slot_of(part, None);
+            Arc::new(build!(ir::Schema {
+                type_id: inner.type_id,
+                key_schema: inner.key_schema,
+                entry_schema: inner.entry_schema
+            }))
+        };
+        let mut slot = build!(ir::Slot {
+            type_id: self.type_id(schema.type_id),
+            key_schema: schema.key.as_ref().map(part),
+            entry_schema: schema.entry.as_ref().map(part)
+        });
+        match typed.map(|typed| &typed.expr) {
+            Some(Expr::Literal(value)) => {
+                slot.value =
+                    Some(value.clone()).filter(|value| !value.is_null() || self.model.base(schema) == Base::Nil)
+            }
+            expr => slot.expr = expr.cloned(),
+        }
+        slot.sensitive = typed.is_some_and(|typed| typed.traits.is_sensitive);
+        slot
+    }
+
+    /// The properties and the attributes of an entity or of one of its parts.
+    fn slots(&self, place: Place) -> (Map<ir::Slot>, Map<ir::Slot>) {
+        let (layout, mut values) = (self.layout_of(place), self.values_of(place));
+        let slot = |definition: &Property<'a>, typed: Option<&Typed<'a>>, default| {
+            let mut slot = self.slot_of(&definition.schema, typed);
+            let inferred =
+                if typed.is_some_and(|typed| typed.traits.mutable.is_some()) { Mutability::Mutable } else { default };
+            slot.mutability = Some(definition.mutability.map_or(inferred, |(declared, _)| declared));
+            slot.sensitive |= definition.is_sensitive;
+            slot
+        };
+        let properties: Map<ir::Slot> = layout
+            .properties
+            .iter()
+            .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Configurable)))
+            .collect();
+        let mapped = self
+            .mapped
+            .iter()
+            .filter(|mapped| !mapped.is_empty())
+            .flat_map(|mapped| layout.properties.names().filter(move |name| mapped.contains(&(place, *name))));
+        let reflected = mapped.map(|name| {
+            let mut own = properties[name].clone();
+            own.mutability = Some(Mutability::Mutable);
+            (name, own)
+        });
+        let attributes = reflected
+            .chain(
+                layout
+                    .attributes
+                    .iter()
+                    .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Mutable))),
+            )
+            .collect();
+        (properties, attributes)
+    }
+
+    fn behavior(&self, entity: EntityId) -> Behavior {
+        let own = &self.entities[entity];
+        let mut behavior = own.behavior.as_deref().cloned().unwrap_or_default();
+        for ((name, _), position) in
+            own.layout.interfaces.iter().zip(0..).filter(|((_, interface), _)| !interface.attributes.is_empty())
+        {
+            behavior.interfaces.get_mut(name).into_iter().for_each(|interface| {
+                interface.attributes = self.slots(Place { entity, part: Part::Interface(position) }).1
+            });
+        }
+        for &[interface_name, operation_name, output] in self.captured_outputs.get(&entity).into_iter().flatten() {
+            let Some(interface) = behavior.interfaces.get_mut(interface_name) else { continue };
+            let attribute = Text::from(format!("{operation_name}.{output}"));
+            interface.attributes.insert(
+                attribute.clone(),
+                build!(ir::Slot { type_id: "any".into(), mutability: Some(Mutability::Mutable) }),
+            );
+            let to = build!(Ref {
+                entity: Some(self.id_of(entity)),
+                interface: Some(interface_name.into()),
+                attribute: Some(attribute)
+            });
+            let unmapped = interface
+                .operations
+                .get_mut(operation_name)
+                .filter(|operation| operation.outputs.get(output).is_none_or(|output| output.to.is_none()));
+            unmapped.into_iter().for_each(|operation| {
+                operation.outputs.insert(output, build!(ir::Output { type_id: "any".into(), to: Some(to.clone()) }))
+            });
+        }
+        behavior
+    }
+
+    pub fn source_location(&self, key: Node<'a>) -> Option<ir::SourceLocation> {
+        let file =
+            Some(self.model.scopes.file_of(key)).filter(|file| !self.program.files[*file].location.is_builtin())?;
+        let (line, column) = key.document().source().line_and_column(key.range().start);
+        let path = self
+            .used
+            .paths
+            .get_or_init(|| (0..self.program.files.len()).map(|file| self.program.path_of(file).into()).collect())
+            [file]
+            .clone();
+        Some(build!(ir::SourceLocation { path, line: line as u32, column: column as u32 }))
+    }
+
+    fn notes(&self, entity: EntityId) -> (Option<Text>, Map<ir::Value>) {
+        let bodies = self.bodies_of(entity);
+        (
+            bodies.iter().find_map(description),
+            bodies.iter().find(|body| body.field(Key::Metadata).is_some()).map(metadata).unwrap_or_default(),
+        )
+    }
+
+    fn type_of(&self, place: Place) -> Option<Text> {
+        self.layout_of(place).type_id.map(|id| self.type_id(id))
+    }
+
+    pub(super) fn emit_node(&self, entity: EntityId) -> ir::Node {
+        let instance = self.instance(entity).expect("the entity is a node");
+        let (template, layout) = (&self.templates[instance.template as usize], &self.entities[entity].layout);
+        let ((properties, mut attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
+        if attributes
+            .get("tosca_name")
+            .is_some_and(|name| name.value.is_none() && name.expr.is_none() && name.type_id == "string")
+        {
+            attributes.get_mut("tosca_name").into_iter().for_each(|name| name.value = Some(template.key.text().into()));
+        }
+        let capabilities = layout.capabilities.names().zip(0..).map(|(name, position)| {
+            let place = Place { entity, part: Part::Capability(position) };
+            let (properties, attributes) = self.slots(place);
+            let directives = template
+                .bodies
+                .iter()
+                .find_map(|body| body.field(Key::Capabilities)?.get(name)?.field(Key::Directives));
+            let directives =
+                directives.into_iter().flat_map(Node::one_or_many).map(|word| word.text().into()).collect();
+            (
+                name,
+                build!(ir::Capability {
+                    type_id: self.type_of(place).unwrap_or_default(),
+                    properties,
+                    attributes,
+                    directives
+                }),
+            )
+        });
+        let Behavior { interfaces, artifacts, handlers, rollout, filter } = self.behavior(entity);
+        build!(ir::Node {
+            id: self.id_of(entity),
+            template: template.key.text().into(),
+            index: instance.index.unwrap_or(0).into(),
+            type_id: self.type_of(entity.into()).unwrap_or_default(),
+            directives: template.directives().into_iter().map(Text::from).collect(),
+            filter,
+            properties,
+            attributes,
+            capabilities: capabilities.collect(),
+            interfaces,
+            artifacts,
+            handlers,
+            rollout,
+            replace: layout.replace.filter(|word| word.text() == "delete-first").map(|_| ir::Replace::DeleteFirst),
+            description,
+            metadata,
+            location: self.source_location(template.key),
+        })
+    }
+
+    pub(super) fn emit_relationship(&self, entity: EntityId) -> ir::Relationship {
+        let (link, behavior) = (self.link(entity), self.behavior(entity));
+        let ((properties, attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
+        build!(ir::Relationship {
+            id: self.id_of(entity),
+            source: self.id_of(link.source),
+            requirement: self.key_of(entity).text().into(),
+            target: link.target.map(|target| self.id_of(target.entity)).unwrap_or_default(),
+            index: Some(link.index.into()),
+            type_id: self.type_of(entity.into()),
+            capability: link.target.and_then(|target| self.part_name(target)).map(Text::from),
+            hosting: self.is_hosting(link.assignment),
+            allocation: self.entities.allocations.get(&entity).into_iter().flatten().cloned().collect(),
+            properties,
+            attributes,
+            interfaces: behavior.interfaces,
+            handlers: behavior.handlers,
+            description,
+            metadata,
+        })
+    }
+
+    pub(super) fn emit_open_requirement(&self, entity: EntityId) -> ir::OpenRequirement {
+        let (link, own) = (self.link(entity), self.emit_relationship(entity));
+        let (assignment, open) = (&self.assignments[link.assignment as usize], link.open.as_deref());
+        let filter = open.and_then(|open| open.filter.clone());
+        let mut reads: Vec<Ref> = filter.iter().flat_map(Expr::refs).cloned().collect();
+        reads.sort();
+        reads.dedup();
+        let candidate = |place: &Place| {
+            build!(ir::Candidate { node: self.id_of(place.entity), capability: self.part_name(*place).map(Text::from) })
+        };
+        build!(ir::OpenRequirement {
+            id: own.id,
+            source: own.source,
+            requirement: own.requirement,
+            index: link.index.into(),
+            reason: open.map(|open| open.reason).unwrap_or_default(),
+            optional: assignment.is_optional,
+            directives: assignment.directives().map(Text::from).collect(),
+            node_type: assignment.node_type.map(|id| self.type_id(id)),
+            capability_type: if let Wanted::Type(id, _) = assignment.capability {
+                Some(self.type_id(id))
+            } else {
+                None
+            },
+            capability: if let Wanted::Name(name) = assignment.capability { Some(name.text().into()) } else { None },
+            filter,
+            reads,
+            candidates: open.into_iter().flat_map(|open| &open.candidates).map(candidate).collect(),
+            allocation: open.into_iter().flat_map(|open| open.allocation.iter().cloned()).collect(),
+            type_id: own.type_id,
+            hosting: own.hosting,
+            properties: own.properties,
+            attributes: own.attributes,
+            interfaces: own.interfaces,
+            handlers: own.handlers,
+        })
+    }
+
+    fn ids(&self, entities: &[EntityId]) -> Vec<Text> {
+        entities.iter().map(|entity| self.id_of(*entity)).collect()
+    }
+
+    pub(super) fn emit_group(&self, entity: EntityId) -> ir::Group {
+        let ((properties, attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
+        let (id, name, type_id) =
+            (self.id_of(entity), self.key_of(entity).text().into(), self.type_of(entity.into()).unwrap_or_default());
+        let (members, interfaces) = (self.ids(&self.collective(entity).nodes), self.behavior(entity).interfaces);
+        build!(ir::Group { id, name, type_id, members, properties, attributes, interfaces, description, metadata })
+    }
+
+    pub(super) fn emit_policy(&self, entity: EntityId) -> ir::Policy {
+        let ir::Group { id, name, type_id, members: targets, properties, description, metadata, .. } =
+            self.emit_group(entity);
+        let (groups, handlers) = (self.ids(&self.collective(entity).groups), self.behavior(entity).handlers);
+        build!(ir::Policy { id, name, type_id, targets, groups, properties, handlers, description, metadata })
+    }
+}

@@ -1,0 +1,131 @@
+//! Emits the IR: takes the resolved graph, and returns the document, or streams it.
+//!
+//! Invariant: the same input gives the same bytes. Nothing here depends on the order of declarations,
+//! on a path outside the package, or on the thread count.
+
+mod entities;
+mod types;
+
+use std::io;
+
+use rayon::prelude::*;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::{self as ir, Ir, Map, Text, Value, build};
+use sha2::{Digest, Sha256};
+pub use types::Used;
+
+use crate::check::untyped_value;
+use crate::load::ENTRY;
+use crate::resolve::{EntityId, Order, Resolver};
+
+pub struct Emitter<'a> {
+    graph: Resolver<'a>,
+    order: Order,
+    /// The relationships that have a target, in the order of their sources.
+    links: Vec<EntityId>,
+    /// All but the nodes and relationships.
+    head: Ir,
+}
+
+pub fn description(body: Node<'_>) -> Option<Text> {
+    body.field_text(Key::Description).map(Text::from)
+}
+
+pub fn metadata(body: Node<'_>) -> Map<Value> {
+    body.field(Key::Metadata).and_then(|metadata| untyped_value(metadata).as_map().cloned()).unwrap_or_default()
+}
+
+pub fn digest_text(digest: &[u8]) -> Text {
+    digest.iter().fold("sha256:".to_owned(), |text, byte| format!("{text}{byte:02x}")).into()
+}
+
+impl<'a> Emitter<'a> {
+    pub(crate) fn new(mut graph: Resolver<'a>) -> Self {
+        let (program, service) = (graph.program, graph.service);
+        if graph.mapped.is_none() {
+            graph.find_mapped_properties();
+        }
+        let order = graph.order();
+        let (links, open): (Vec<EntityId>, Vec<EntityId>) = order
+            .nodes
+            .iter()
+            .flat_map(|node| graph.links_from(*node))
+            .partition(|link| graph.link(*link).target.is_some());
+        graph.use_graph_types();
+        let inputs = graph.input_definitions();
+        let (types, functions) = graph.used_definitions();
+        let sources =
+            program.files.iter().enumerate().filter(|(_, file)| !file.location.is_builtin()).map(|(id, file)| {
+                let text = file.parsed.document.source().text();
+                let digest = if text.contains('\r') {
+                    Sha256::digest(text.replace("\r\n", "\n").replace('\r', "\n"))
+                } else {
+                    Sha256::digest(text)
+                };
+                build!(ir::SourceDigest { path: program.path_of(id).into(), digest: digest_text(&digest) })
+            });
+        let bodies = program.files[ENTRY].root().into_iter().chain(service);
+        let mut groups: Vec<ir::Group> = graph.groups.values().map(|group| graph.emit_group(*group)).collect();
+        groups.sort_by(|a, b| a.name.cmp(&b.name));
+        let head = build!(Ir {
+            ir_version: ir::IR_VERSION.into(),
+            manifest: build!(ir::Manifest {
+                compiler: concat!("scarpia ", env!("CARGO_PKG_VERSION")).into(),
+                sources: sources.collect()
+            }),
+            description: bodies.clone().filter_map(description).last(),
+            metadata: bodies
+                .flat_map(|body| metadata(body)
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.clone()))
+                    .collect::<Vec<_>>())
+                .collect(),
+            types,
+            functions,
+            repositories: std::mem::take(&mut graph.used.repositories),
+            inputs,
+            open_requirements: open.into_iter().map(|link| graph.emit_open_requirement(link)).collect(),
+            groups,
+            policies: graph.policies.values().map(|policy| graph.emit_policy(*policy)).collect(),
+            workflows: std::mem::take(&mut graph.workflows),
+            outputs: std::mem::take(&mut graph.outputs),
+        });
+        Self { graph, order, links, head }
+    }
+
+    fn node(&self, position: usize) -> ir::Node {
+        let mut node = self.graph.emit_node(self.order.nodes[position]);
+        node.depends_on = self.order.dependencies[position]
+            .iter()
+            .map(|other| self.graph.id_of(self.order.nodes[*other as usize]))
+            .collect();
+        node
+    }
+
+    /// The whole document, sealed.
+    pub fn ir(&self) -> Ir {
+        let mut ir = self.head.clone();
+        // Starting the thread pool costs more than a small graph does.
+        if self.order.nodes.len() < 2000 {
+            ir.nodes = (0..self.order.nodes.len()).map(|position| self.node(position)).collect();
+            ir.relationships = self.links.iter().map(|link| self.graph.emit_relationship(*link)).collect();
+        } else {
+            ir.nodes = (0..self.order.nodes.len()).into_par_iter().map(|position| self.node(position)).collect();
+            ir.relationships = self.links.par_iter().map(|link| self.graph.emit_relationship(*link)).collect();
+        }
+        ir.seal();
+        ir
+    }
+
+    /// The bytes of `ir()` as JSON, without ever holding it whole.
+    pub fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let relationship = |position: usize| self.graph.emit_relationship(self.links[position]);
+        ir::internal::write_json_streamed(
+            &self.head,
+            (self.order.nodes.len(), &|position| self.node(position)),
+            (self.links.len(), &relationship),
+            out,
+        )
+    }
+}

@@ -1,0 +1,107 @@
+//! Adds the files that nothing imports: those of libraries, and the normative types of Simple Profile.
+//! Of both, only what the service mentions is loaded.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::{Dialect, Limits, ToscaFile};
+use scarpia_stdlib::{SimpleVersion, Standing};
+
+use super::{ENTRY, File, Loader};
+use crate::Location;
+
+pub fn simple_version(dialect: Dialect) -> Option<SimpleVersion> {
+    match dialect {
+        Dialect::Simple1_0 => Some(SimpleVersion::V1_0),
+        Dialect::Nfv1_0 => Some(SimpleVersion::Nfv),
+        Dialect::Simple1_1 => Some(SimpleVersion::V1_1),
+        Dialect::Simple1_2 => Some(SimpleVersion::V1_2),
+        Dialect::Simple1_3 => Some(SimpleVersion::V1_3),
+        Dialect::Tosca2_0 | Dialect::Scarpia1_0 => None,
+    }
+}
+
+fn defined_types(file: &ToscaFile) -> impl Iterator<Item = (TypeKind, &str)> {
+    let sections = file.root().into_iter().flat_map(|root| TypeKind::ALL.map(|kind| (kind, root)));
+    sections.flat_map(|(kind, root)| root.section(Key::Types(kind)).map(move |(name, _)| (kind, name.text())))
+}
+
+impl Loader<'_> {
+    /// One set of normative types serves all files: that of the entry's version, or else of the newest.
+    fn normative_version(&self) -> Option<SimpleVersion> {
+        let dialect = |file: &File| file.parsed.document.dialect().filter(|dialect| dialect.is_simple_profile());
+        let dialects = self.program.files.iter().filter_map(dialect);
+        let nfv = dialects.clone().find(|dialect| *dialect == Dialect::Nfv1_0);
+        simple_version(nfv.or(dialect(&self.program.files[ENTRY])).or(dialects.max())?)
+    }
+
+    pub(super) fn add_library_files(&mut self) {
+        if self.options.libraries.is_empty() {
+            return;
+        }
+        let (cache, sources, limits) = (self.cache, self.sources, &self.options.limits);
+        let listings: Vec<_> = self.options.libraries.iter().map(|folder| cache.list(folder, true, sources)).collect();
+        let listed: Vec<&Location> =
+            listings.iter().flat_map(|listing| listing.iter()).map(|listed| &listed.location).collect();
+        let library: Vec<_> =
+            listed.into_par_iter().filter_map(|at| Some((at, cache.parse(at, sources, limits).ok()?))).collect();
+        let mut homes: FxHashMap<(TypeKind, &str), usize> = FxHashMap::default();
+        for (position, (_, file)) in library.iter().enumerate().rev() {
+            homes.extend(defined_types(file).map(|name| (name, position)));
+        }
+        let mut defined: FxHashSet<(TypeKind, String)> = FxHashSet::default();
+        let mut scanned = 0;
+        while scanned < self.program.files.len() {
+            let new = &self.program.files[std::mem::replace(&mut scanned, self.program.files.len())..];
+            defined.extend(
+                new.iter().flat_map(|file| defined_types(&file.parsed)).map(|(kind, name)| (kind, name.to_owned())),
+            );
+            let version = self.normative_version();
+            let is_normative = |kind: TypeKind, name| {
+                version
+                    .and_then(|version| version.find(kind.section(), name))
+                    .is_some_and(|found| found.standing == Standing::Normative)
+            };
+            let mentions = new.iter().flat_map(|file| &file.parsed.type_mentions);
+            let missing = mentions.filter(|mention| !defined.contains(mention) && !is_normative(mention.0, &mention.1));
+            let mut wanted: Vec<usize> =
+                missing.filter_map(|(kind, name)| homes.get(&(*kind, name.as_str())).copied()).collect();
+            wanted.sort_unstable();
+            for (location, parsed) in wanted.into_iter().map(|position| &library[position]) {
+                if !self.known.contains_key(location) {
+                    self.add((*location).clone(), parsed.clone(), None);
+                }
+            }
+            self.follow_imports();
+        }
+        for file in &mut self.program.files {
+            file.is_library = self.options.libraries.iter().any(|folder| file.location.is_within(folder));
+        }
+    }
+
+    pub(super) fn add_normative_types(&mut self) {
+        let Some(version) = self.normative_version() else { return };
+        let files = self
+            .program
+            .files
+            .iter()
+            .map(|file| &*file.parsed)
+            .filter(|file| file.root().is_some_and(|root| root.is_simple_profile()));
+        // That function names a type inside a value, where the shape check does not look.
+        let text = if self.options.loads_all_builtins
+            || files.clone().any(|file| file.document.source().text().contains("get_nodes_of_type"))
+        {
+            version.text()
+        } else {
+            let mentions =
+                files.clone().flat_map(|file| &file.type_mentions).map(|(kind, name)| (kind.section(), name.as_str()));
+            let roots = files.flat_map(defined_types).map(|(kind, _)| (kind.section(), "Root"));
+            version.text_for(mentions.chain(roots))
+        };
+        let location = Location::builtin(version.file_name());
+        let parsed = self.cache.parse_bytes(&location, text.into_bytes(), &Limits::default());
+        let id = self.add(location, parsed, None);
+        self.program.files[id].profile = Some("org.oasis-open.simple".to_owned());
+        self.program.normative = Some((id, version));
+    }
+}

@@ -1,0 +1,216 @@
+//! Works out which file an import means.
+
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic};
+
+use super::{ENTRY, File, FileId, Import, Loader};
+use crate::Location;
+use crate::location::percent_decode;
+use crate::report::at;
+
+pub(super) enum Located {
+    At(Location),
+    /// It names a repository that no file so far defines.
+    Later,
+    /// It has been reported.
+    Nowhere,
+}
+
+fn import_node(file: &File, position: usize) -> Option<Node<'_>> {
+    let imports = file.root()?.field(Key::Imports)?;
+    imports.items().get(position).or_else(|| imports.one_or_many().next())
+}
+
+impl Loader<'_> {
+    /// Records a file's imports, with no target yet.
+    pub(super) fn list_imports(&mut self, id: FileId) -> Vec<(FileId, usize)> {
+        let file = &mut self.program.files[id];
+        let section = file.parsed.root().and_then(|root| root.entry(Key::Imports)).map(|(_, imports)| imports);
+        let imports = section.into_iter().flat_map(Node::one_or_many).map(|import| Import {
+            target: None,
+            prefix: import.field_text(Key::Namespace).map(str::to_owned),
+            span: import.field_or_short(Key::Url).or(import.field(Key::Profile)).unwrap_or(import).span(),
+        });
+        file.imports = imports.collect();
+        (0..file.imports.len()).map(|position| (id, position)).collect()
+    }
+
+    pub(super) fn locate(&mut self, importer: FileId, position: usize, is_last_chance: bool) -> Located {
+        let file = &self.program.files[importer];
+        let Some(import) = import_node(file, position).filter(|import| import.kind() != Kind::Invalid) else {
+            return Located::Nowhere;
+        };
+        let mut found = Vec::new();
+        let location =
+            match (import.field_or_short(Key::Url), import.field(Key::Profile), import.field(Key::Repository)) {
+                (Some(url), None, Some(name)) => match self.repository(importer, name.text()) {
+                    None if !is_last_chance => return Located::Later,
+                    repository => self.locate_in_repository(url, name, repository, &mut found),
+                },
+                (Some(url), None, None) => self.locate_file(file, url, &mut found),
+                (None, Some(profile), None) => self.locate_profile(file, profile, &mut found),
+                (_, Some(profile), _) => {
+                    found.push(at(
+                        Code::InvalidImport,
+                        profile,
+                        "an import of a profile has no `url` and no `repository`",
+                    ));
+                    None
+                }
+                (None, None, _) => {
+                    let is_reported =
+                        import.entries().any(|(key, value)| key.key().is_none() || value.kind() == Kind::Invalid);
+                    let wanted = if import.is_simple_profile() { "`file`" } else { "`url` or `profile`" };
+                    found.extend(
+                        (!is_reported).then(|| at(Code::MissingKeyname, import, format!("an import needs {wanted}"))),
+                    );
+                    None
+                }
+            };
+        let span = file.imports[position].span.clone();
+        let location = location.filter(|location| {
+            let problem = match (location.as_local(), import.field(Key::Profile)) {
+                (Some(_), None) if file.location.is_remote() => "a remote file cannot import a local one",
+                (Some(_), None) if file.location.as_member().is_some() => "this path leaves the archive",
+                _ => return true,
+            };
+            found.push(Diagnostic::new(Code::InvalidImport, span, problem));
+            false
+        });
+        self.program.diagnostics.append(&mut found);
+        location.map_or(Located::Nowhere, Located::At)
+    }
+
+    /// The folder of a repository: the importer's own, or else that of any file so far.
+    fn repository(&self, importer: FileId, name: &str) -> Option<Option<Location>> {
+        std::iter::once(&self.program.files[importer]).chain(&self.program.files).find_map(|file| {
+            let (_, repository) = file.root()?.section(Key::Repositories).find(|(key, _)| key.text() == name)?;
+            let url = repository.field_or_short(Key::Url).map(|url| url.text().trim());
+            Some(url.and_then(|url| {
+                url_location(url, &file.location.folder()).or_else(|| file.location.folder().join(url))
+            }))
+        })
+    }
+
+    fn locate_in_repository(
+        &self,
+        url: Node<'_>,
+        name: Node<'_>,
+        repository: Option<Option<Location>>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Location> {
+        let Some(folder) = repository else {
+            let names =
+                self.program.files.iter().filter_map(File::root).flat_map(|root| root.section(Key::Repositories));
+            let diagnostic = at(Code::UnknownRepository, name, format!("there is no repository `{}`", name.text()));
+            found.push(diagnostic.suggest(name.text(), names.map(|(key, _)| key.text())));
+            return None;
+        };
+        if let Some(absolute) = Location::from_url(url.text()) {
+            let diagnostic = at(Code::InvalidImport, name, "an import with a full URL cannot also name a repository");
+            found.extend((!url.is_simple_profile()).then_some(diagnostic));
+            return url.is_simple_profile().then_some(absolute);
+        }
+        join_or_report(&folder?, url.text().trim_start_matches('/'), url, found)
+    }
+
+    fn locate_file(&self, file: &File, url: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Location> {
+        let (written, folder) = (url.text().trim(), file.location.folder());
+        if let Some(location) = url_location(written, &folder) {
+            return Some(location);
+        }
+        if file.location.is_remote() && file.location.as_member().is_none() {
+            return folder.join(written);
+        }
+        let path = written.replace('\\', "/");
+        let from_root = || self.program.root.join(path.trim_start_matches('/'));
+        let exists = |location: &Location| self.sources.exists(location);
+        if path.starts_with('/') {
+            let absolute = folder.join(&path).filter(exists);
+            return from_root()
+                .filter(exists)
+                .or(absolute)
+                .or_else(|| join_or_report(&self.program.root, &path[1..], url, found));
+        }
+        let beside = join_or_report(&folder, &path, url, found)?;
+        if self.known.contains_key(&beside) || exists(&beside) {
+            return Some(beside);
+        }
+        if let Some(decoded) = folder.join(&percent_decode(&path)).filter(exists) {
+            return Some(decoded);
+        }
+        let from_entry = || self.program.files[ENTRY].location.folder().join(&path);
+        let Some(elsewhere) = from_entry().filter(exists).or_else(|| from_root().filter(exists)) else {
+            return Some(beside);
+        };
+        let right = elsewhere.relative_to(&folder);
+        let diagnostic = at(
+            Code::NonstandardImport,
+            url,
+            "this path starts at the root of the package, and not at the importing file",
+        );
+        found.push(diagnostic.replace(format!("write `{right}`"), right).error_if(!url.is_simple_profile()));
+        Some(elsewhere)
+    }
+
+    fn locate_profile(&self, file: &File, name: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Location> {
+        let is_listable = !file.location.is_builtin() && file.location.as_url().is_none();
+        let beside = is_listable.then(|| (file.location.folder(), false));
+        // A CSAR may bundle its profiles anywhere in it.
+        let package = file
+            .location
+            .as_member()
+            .and_then(|(archive, _)| archive.member("/"))
+            .or(self.options.package_root.clone());
+        let places = self
+            .options
+            .profile_paths
+            .iter()
+            .map(|path| (path.clone(), true))
+            .chain(beside)
+            .chain(package.map(|root| (root, true)));
+        let mut seen = Vec::new();
+        for (place, deep) in places {
+            let listing = self.cache.list(&place, deep, self.sources);
+            let matches = listing.iter().filter(|listed| listed.profile.as_deref() == Some(name.text()));
+            // Every file of a profile may carry its name: the one that imports the others is usually called so.
+            if let Some(best) = matches.min_by_key(|listed| !listed.location.file_name().starts_with("profile.")) {
+                return Some(best.location.clone());
+            }
+            seen.push(listing);
+        }
+        if let Some(profile) = scarpia_stdlib::profile(name.text()) {
+            return Some(Location::builtin(profile.file_name));
+        }
+        let mut names: Vec<&str> = scarpia_stdlib::profile_names().collect();
+        names.extend(seen.iter().flat_map(|listing| listing.iter()).filter_map(|listed| listed.profile.as_deref()));
+        let unversioned = |name| str::split(name, ':').next();
+        let close = names.into_iter().filter(|other| {
+            unversioned(other) == unversioned(name.text()) || scarpia_grammar::is_near_miss(name.text(), other)
+        });
+        let diagnostic = at(Code::UnknownProfile, name, format!("there is no profile `{}`", name.text()));
+        found.push(match close.max() {
+            Some(meant) => {
+                diagnostic.help(format!("did you mean `{meant}`?")).replace(format!("change to `{meant}`"), meant)
+            }
+            None => diagnostic
+                .help("name the folder that holds it with `--profile-path`, or with `profile-path` in scarpia.toml"),
+        });
+        None
+    }
+}
+
+/// The location of a URL with a scheme. `file:name` with no slash is a relative path.
+fn url_location(url: &str, folder: &Location) -> Option<Location> {
+    match url.strip_prefix("file:").filter(|path| !path.starts_with('/')) {
+        Some(relative) => folder.join(&percent_decode(relative)),
+        None => Location::from_url(url),
+    }
+}
+
+fn join_or_report(folder: &Location, path: &str, url: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Location> {
+    let location = folder.join(path);
+    found.extend(location.is_none().then(|| at(Code::InvalidImport, url, "this path leaves the archive")));
+    location
+}

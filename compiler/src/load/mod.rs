@@ -1,0 +1,225 @@
+//! Loads the import graph: takes the entry's location, and returns every file, parsed once.
+//!
+//! Invariant: files are numbered in the order of a breadth-first walk, whatever the thread count.
+//! An import that fails is reported once and has no target; names that it might have supplied stay quiet.
+
+mod cache;
+mod implicit;
+mod imports;
+
+use std::sync::Arc;
+
+pub use cache::{Cache, is_tosca};
+pub use implicit::simple_version;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Document, Node};
+use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span, ToscaFile};
+use scarpia_stdlib::SimpleVersion;
+
+use crate::{Location, Options, SourceError, Sources};
+
+pub type FileId = usize;
+pub const ENTRY: FileId = 0;
+
+pub struct Program {
+    pub files: Vec<File>,
+    /// The normative types, if any file is Simple Profile.
+    pub normative: Option<(FileId, SimpleVersion)>,
+    /// Where absolute imports and the IR's paths start.
+    pub root: Location,
+    /// The inputs files, and then each value from the command line.
+    pub inputs: Vec<GivenInputs>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct File {
+    pub location: Location,
+    pub parsed: Arc<ToscaFile>,
+    pub imports: Vec<Import>,
+    /// The import that reached it first.
+    pub importer: Option<(FileId, Span)>,
+    /// Its own profile name, or that of the profile that imports it.
+    pub profile: Option<String>,
+    /// Whether its types are visible with no import.
+    pub is_library: bool,
+}
+
+pub struct Import {
+    pub target: Option<FileId>,
+    pub prefix: Option<String>,
+    pub span: Span,
+}
+
+pub struct GivenInputs {
+    /// The input's name, if the document is one value and not a map of them.
+    pub name: Option<String>,
+    pub document: Document,
+    /// Of one value: the same text as a string, for an input that wants one.
+    pub as_string: Option<Document>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl File {
+    pub fn root(&self) -> Option<Node<'_>> {
+        self.parsed.root()
+    }
+}
+
+struct Loader<'l> {
+    sources: &'l dyn Sources,
+    options: &'l Options,
+    cache: &'l Cache,
+    program: Program,
+    known: FxHashMap<Location, FileId>,
+    /// Files before this one have had their imports followed.
+    followed: usize,
+}
+
+/// An import whose file is located, and not yet read.
+struct Request {
+    importer: FileId,
+    position: usize,
+    location: Location,
+}
+
+impl Program {
+    pub fn load(entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
+        let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
+        let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
+        let program = Self { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
+        let mut loader = Loader { sources, options, cache, program, known: FxHashMap::default(), followed: 0 };
+        let parsed = cache.parse(entry, sources, &options.limits).unwrap_or_else(|error| {
+            let mut empty = ToscaFile::parse(entry.to_string(), Vec::new(), &options.limits);
+            empty.diagnostics = vec![loader.read_error(error, entry, empty.document.source().span(0..0))];
+            Arc::new(empty)
+        });
+        loader.add(entry.clone(), parsed, None);
+        loader.follow_imports();
+        loader.add_library_files();
+        loader.add_normative_types();
+        loader.read_inputs();
+        loader.program
+    }
+
+    /// How the entry file comes to import this one.
+    pub fn import_chain(&self, file: FileId) -> Option<String> {
+        let links = std::iter::successors(self.files[file].importer.as_ref(), |(importer, _)| {
+            self.files[*importer].importer.as_ref()
+        });
+        let mut places = links.map(|(importer, span)| format!("{}:{}", self.path_of(*importer), span.start().0));
+        let mut shown: Vec<String> = places.by_ref().take(4).collect();
+        shown.extend(places.next().map(|_| "…".to_owned()));
+        (!shown.is_empty()).then(|| format!("this file is imported at {}", shown.join(", from ")))
+    }
+
+    /// The name of a file in the IR.
+    pub fn path_of(&self, file: FileId) -> String {
+        self.files[file].location.relative_to(&self.root)
+    }
+}
+
+impl Loader<'_> {
+    fn add(&mut self, location: Location, parsed: Arc<ToscaFile>, importer: Option<(FileId, Span)>) -> FileId {
+        let own_profile = parsed.root().and_then(|root| root.field_text(Key::Profile)).map(str::to_owned);
+        let profile = own_profile.or_else(|| self.program.files[importer.as_ref()?.0].profile.clone());
+        self.known.insert(location.clone(), self.program.files.len());
+        self.program.files.push(File { location, parsed, imports: Vec::new(), importer, profile, is_library: false });
+        self.program.files.len() - 1
+    }
+
+    fn follow_imports(&mut self) {
+        let mut waiting = Vec::new();
+        loop {
+            let wave = self.followed..self.program.files.len();
+            self.followed = wave.end;
+            // An import may name a repository that another import defines, so it waits until nothing else is left.
+            let is_last_chance = wave.is_empty();
+            let mut imports = if is_last_chance { std::mem::take(&mut waiting) } else { Vec::new() };
+            wave.for_each(|file| imports.extend(self.list_imports(file)));
+            if imports.is_empty() && (is_last_chance || waiting.is_empty()) {
+                return;
+            }
+            let mut requests = Vec::new();
+            for (importer, position) in imports {
+                match self.locate(importer, position, is_last_chance) {
+                    imports::Located::At(location) => requests.push(Request { importer, position, location }),
+                    imports::Located::Later => waiting.push((importer, position)),
+                    imports::Located::Nowhere => {}
+                }
+            }
+            self.read_all(requests);
+        }
+    }
+
+    fn read_all(&mut self, requests: Vec<Request>) {
+        let (limits, sources, cache) = (&self.options.limits, self.sources, self.cache);
+        let mut new: Vec<&Location> =
+            requests.iter().map(|request| &request.location).filter(|at| !self.known.contains_key(at)).collect();
+        new.sort();
+        new.dedup();
+        if let Some(first) = requests
+            .first()
+            .filter(|_| self.program.files.len() + new.len() > limits.get(Limit::Imports).saturating_add(1))
+        {
+            let span = self.program.files[first.importer].imports[first.position].span.clone();
+            return self.program.diagnostics.push(limits.exceeded(Limit::Imports, span));
+        }
+        let parse = |location: &&Location| ((*location).clone(), cache.parse(location, sources, limits));
+        // Starting the thread pool costs more than a few small files do.
+        let read: FxHashMap<_, _> =
+            if new.len() > 2 { new.par_iter().map(parse).collect() } else { new.iter().map(parse).collect() };
+        for Request { importer, position, location } in requests {
+            let span = self.program.files[importer].imports[position].span.clone();
+            let target = match (self.known.get(&location), read.get(&location)) {
+                (Some(&known), _) => Some(known),
+                (_, Some(Ok(parsed))) => Some(self.add(location, parsed.clone(), Some((importer, span)))),
+                (_, Some(Err(error))) => {
+                    self.program.diagnostics.push(self.read_error(error.clone(), &location, span));
+                    None
+                }
+                (None, None) => None,
+            };
+            self.program.files[importer].imports[position].target = target;
+        }
+    }
+
+    fn read_error(&self, error: SourceError, location: &Location, span: Span) -> Diagnostic {
+        let name = location.relative_to(&self.program.root);
+        match error {
+            SourceError::NotFound => {
+                let siblings =
+                    if location.is_remote() { Vec::new() } else { self.sources.list(&location.folder(), false) };
+                Diagnostic::new(Code::ImportNotFound, span, format!("there is no file `{name}`"))
+                    .suggest(location.file_name(), siblings.iter().map(Location::file_name))
+            }
+            SourceError::Failed(reason) => {
+                Diagnostic::new(Code::ImportFailed, span, format!("cannot read `{name}`: {reason}"))
+            }
+            SourceError::TooLarge(limit) => self.options.limits.exceeded(limit, span),
+        }
+    }
+
+    fn read_inputs(&mut self) {
+        let limits = &self.options.limits;
+        for location in &self.options.input_files {
+            let (source, encoding_error) = match self.sources.read(location) {
+                Ok(bytes) => SourceFile::decode(location.to_string(), bytes),
+                Err(error) => {
+                    let source = SourceFile::new(location.to_string(), "");
+                    (source.clone(), Some(self.read_error(error, location, source.span(0..0))))
+                }
+            };
+            let (document, mut errors) = Document::parse(source, limits);
+            errors.extend(encoding_error);
+            self.program.inputs.push(GivenInputs { name: None, document, as_string: None, errors });
+        }
+        for (name, value) in &self.options.inputs {
+            let source = SourceFile::new(format!("--input {name}"), value.as_str());
+            let (document, errors) = Document::parse(source.clone(), limits);
+            let as_string = Some(Document::string(source));
+            self.program.inputs.push(GivenInputs { name: Some(name.clone()), document, as_string, errors });
+        }
+    }
+}

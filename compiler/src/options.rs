@@ -1,0 +1,55 @@
+//! What a caller can set.
+
+use scarpia_grammar::{Code, Diagnostic, Level, Limits, Severity};
+
+use crate::Location;
+
+/// How to compile. Start from `Options::default()`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Values of inputs by name, as a person types them on a command line. They win over `input_files`.
+    pub inputs: Vec<(String, String)>,
+    /// YAML or JSON maps of input values. A later file wins.
+    pub input_files: Vec<Location>,
+    /// Inputs that stay open in the IR, even if they have a value or a default.
+    pub defer: Vec<String>,
+    /// Files and folders in which to look for profiles, in order.
+    pub profile_paths: Vec<Location>,
+    /// Folders whose types are visible with no import.
+    pub libraries: Vec<Location>,
+    /// The root of the package, from which absolute imports and the IR's paths start.
+    /// The default is the root of the entry file's archive, or else the entry file's folder.
+    pub package_root: Option<Location>,
+    /// Whether tolerated departures from the standard are errors.
+    pub strict: bool,
+    /// Warnings to leave out.
+    pub allow: Vec<Code>,
+    /// Warnings to make errors.
+    pub deny: Vec<Code>,
+    /// Whether every warning that is not allowed is an error.
+    pub deny_warnings: bool,
+    #[doc(hidden)]
+    pub limits: Limits,
+    /// Passes over given inputs that the service does not declare, as when one set serves two revisions.
+    #[doc(hidden)]
+    pub skip_unknown_inputs: bool,
+    /// Loads every normative type, and not only those that the service mentions, as an editor needs.
+    #[doc(hidden)]
+    pub loads_all_builtins: bool,
+}
+
+impl Options {
+    /// Applies `strict`, `allow` and `deny` to a diagnostic. An error stays an error.
+    #[doc(hidden)]
+    pub fn judge(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
+        let is_denied = self.deny.contains(&diagnostic.code);
+        if !diagnostic.is_error() && !is_denied && self.allow.contains(&diagnostic.code) {
+            return None;
+        }
+        if is_denied || self.deny_warnings || (self.strict && diagnostic.code.level() == Level::Tolerated) {
+            diagnostic.severity = Severity::Error;
+        }
+        Some(diagnostic)
+    }
+}

@@ -1,0 +1,388 @@
+//! Resolves the activities of handlers, triggers and workflow steps, and notes what they touch.
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir::{self as ir, Activity, Expr, Map, Ref, Text, build};
+
+use super::{Part, Place, Resolver};
+use crate::check::{Context, Cursor, Sketch};
+use crate::declare::{Members, Property, TypeId};
+use crate::report::{at, listed};
+
+#[derive(Default)]
+pub struct Effects<'a> {
+    pub reads: Vec<Ref>,
+    pub writes: Vec<Write<'a>>,
+    /// Each event that it sends, with its name as written and its receivers.
+    pub emits: Vec<(Node<'a>, Vec<Cursor<'a>>)>,
+}
+
+pub struct Write<'a> {
+    pub to: Ref,
+    /// The key under `set`, or the output mapping.
+    pub at: Node<'a>,
+    pub value: Expr,
+}
+
+impl<'a> Effects<'a> {
+    pub fn write(&mut self, to: Ref, at: Node<'a>, value: &Expr) {
+        self.writes.push(Write { to, at, value: value.clone() });
+    }
+
+    fn read<'e>(&mut self, values: impl IntoIterator<Item = &'e Expr>) {
+        self.reads.extend(values.into_iter().flat_map(Expr::refs).cloned());
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn activities(
+        &mut self,
+        list: impl Iterator<Item = Node<'a>>,
+        effects: &mut Effects<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Vec<Activity> {
+        let entries = list
+            .filter_map(|activity| activity.entries().next())
+            .filter(|(_, body)| !matches!(body.kind(), Kind::Invalid | Kind::Null));
+        let resolved = entries.filter_map(|(key, body)| match key.key()? {
+            Key::Set => Some(Activity::Set(
+                body.named_items().filter_map(|(name, value)| self.write(name, value, effects, cx)).collect(),
+            )),
+            Key::Emit => self.emit(body, effects, cx).map(Activity::Emit),
+            Key::CallOperation => self.operation_call(body, effects, cx).map(Activity::CallOperation),
+            Key::SetState => Some(Activity::SetState(body.text().into())),
+            Key::Delegate => self.workflow_call(body, false, effects, cx).map(Activity::Delegate),
+            _ => self.workflow_call(body, true, effects, cx).map(Activity::Inline),
+        });
+        resolved.collect()
+    }
+
+    /// Where the key of a `set` leads, and the attribute's name there.
+    fn written_place(&mut self, key: Node<'a>, cx: Context<'_, 'a>) -> (Cursor<'a>, &'a str) {
+        let (mut cursor, mut name) = (cx.this.clone(), key.text());
+        while let Some((head, rest)) = name.split_once('.').filter(|_| !self.has_value(&cursor, name)) {
+            let whole = self.whole(&cursor);
+            (cursor, name) = match (head, rest.split_once('.'), self.layout_at(&whole)) {
+                ("self" | "attributes", ..) => (cursor, rest),
+                ("source", ..) if self.is_link(&whole) => (self.source_of(&whole), rest),
+                ("target", ..) if self.is_link(&whole) => (self.target_of(&whole, false), rest),
+                ("interfaces" | "capabilities", Some((part, rest)), Some(layout)) => {
+                    let is_interface = head == "interfaces";
+                    let members = if is_interface { &layout.interfaces } else { &layout.capabilities };
+                    let Some(position) = members.position(part) else { break };
+                    let mut route = self.route_to(&whole);
+                    *(if is_interface { &mut route.interface } else { &mut route.capability }) = Some(part.into());
+                    match whole {
+                        Cursor::Place(place) => (
+                            Cursor::Place(Place {
+                                part: if is_interface {
+                                    Part::Interface(position as u32)
+                                } else {
+                                    Part::Capability(position as u32)
+                                },
+                                ..place
+                            }),
+                            rest,
+                        ),
+                        _ => {
+                            (Sketch { route, ..Sketch::own(members.at(position).1, false, Some(&whole)) }.into(), rest)
+                        }
+                    }
+                }
+                _ => break,
+            };
+        }
+        (cursor, name)
+    }
+
+    fn write(
+        &mut self,
+        key: Node<'a>,
+        value: Node<'a>,
+        effects: &mut Effects<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Option<ir::Assignment> {
+        let (cursor, name) = self.written_place(key, cx);
+        let layout = self.layout_at(&cursor).filter(|layout| !layout.is_incomplete);
+        let typed = match layout.as_ref().and_then(|layout| layout.attributes.get(name)) {
+            Some(attribute) if value.is_null() && !value.is_omitted() => {
+                crate::check::Typed::new(Expr::default(), &attribute.schema)
+            }
+            Some(attribute) => {
+                self.report.refer(key, attribute.key);
+                self.check_slot(value, attribute, cx)
+            }
+            None => {
+                let is_bound = matches!(&cursor, Cursor::Sketch(sketch) if sketch.is_bound);
+                match layout.as_ref().map(|layout| (layout, layout.properties.get(name))) {
+                    Some((_, Some(property))) => {
+                        let diagnostic = at(
+                            Code::WriteToProperty,
+                            key,
+                            format!("`{name}` is a property, and `set` writes only attributes"),
+                        );
+                        self.warn(
+                            cx,
+                            diagnostic
+                                .related(property.key.span(), "it is declared here")
+                                .help("declare an attribute for what run time reports"),
+                        );
+                    }
+                    Some((layout, None)) if !is_bound => {
+                        let mut diagnostic = at(
+                            Code::UnknownAttribute,
+                            key,
+                            format!("{} has no attribute `{name}`", self.model.title(layout)),
+                        );
+                        if name.starts_with("nodes.") || name.starts_with("requirements.") {
+                            diagnostic =
+                                diagnostic.help("a handler writes only its own entity: reach another node with `emit`");
+                        }
+                        self.unknown_name(cx, diagnostic, name, layout.attributes.names());
+                    }
+                    _ => {}
+                }
+                let typed = self.check_as(
+                    value,
+                    TypeId::ANY,
+                    Context { is_probe: value.call().is_none() || value.kind() == Kind::Call && !is_bound, ..cx },
+                );
+                Some(typed).filter(|_| is_bound)?
+            }
+        };
+        let mut to = self.route_to(&cursor);
+        to.attribute = Some(name.into());
+        effects.read([&typed.expr]);
+        effects.write(to.clone(), key, &typed.expr);
+        Some(build!(ir::Assignment { to, value: typed.expr }))
+    }
+
+    fn emit(&mut self, body: Node<'a>, effects: &mut Effects<'a>, cx: Context<'_, 'a>) -> Option<ir::Emit> {
+        let name = body.field_or_short(Key::Event)?;
+        let (receivers, is_void) = match body.entry(Key::To).map(|(_, path)| path) {
+            None => (vec![self.whole(cx.this)], false),
+            Some(path) => {
+                let reached = self.bare_path(path, cx)?;
+                if !reached.rest.is_empty() || reached.walk.pick.is_some() {
+                    self.warn(cx, at(Code::InvalidPath, path, "`to` takes entities that are known at compile time, such as `nodes.db` or `self.requirements.db`"));
+                    return None;
+                }
+                // A bare requirement means its targets, unless the event is one of its relationship.
+                let names_requirement =
+                    path.call().is_some_and(|call| call.args.iter().any(|word| word.text() == "requirements"));
+                let receiver = |cursor: &Cursor<'a>| match self.is_link(cursor)
+                    && names_requirement
+                    && self.layout_at(cursor).is_none_or(|link| link.events.get(name.text()).is_none())
+                {
+                    true => self.target_of(cursor, false),
+                    false => self.whole(cursor),
+                };
+                (reached.walk.at.iter().map(receiver).collect(), reached.walk.is_void)
+            }
+        };
+        let (mut emit, mut checked) = (build!(ir::Emit { event: name.text().into() }), None);
+        for receiver in &receivers {
+            let layout = self.layout_at(receiver);
+            let declared = layout.as_ref().and_then(|layout| layout.events.get(name.text()).cloned());
+            if declared.is_none() && layout.is_some() && !matches!(receiver, Cursor::Sketch(sketch) if sketch.is_bound)
+            {
+                return self.unknown_event(name, receiver, false);
+            }
+            let key = declared.as_ref().map(|declared| declared.key);
+            if checked.replace(key) != Some(key) {
+                key.into_iter().for_each(|key| self.report.refer(name, key));
+                emit.payload =
+                    self.call_inputs(name, body, Key::Payload, declared.as_ref().map(|declared| &declared.outputs), cx);
+            }
+            match self.route_to(receiver) {
+                _ if is_void => {}
+                Ref { entity: Some(id), .. } => emit.to.push(id),
+                route => emit.to_open.push(route),
+            }
+        }
+        effects.read(emit.payload.values());
+        effects.emits.push((name, if is_void { Vec::new() } else { receivers }));
+        Some(emit)
+    }
+
+    /// The inputs of a call or the payload of an event. With no declarations, anything goes.
+    fn call_inputs(
+        &mut self,
+        name: Node<'a>,
+        body: Node<'a>,
+        section: Key,
+        declared: Option<&Members<'a, Property<'a>>>,
+        cx: Context<'_, 'a>,
+    ) -> Map<Expr> {
+        let (unknown, missing_code, noun) = if section == Key::Payload {
+            (Code::UnknownProperty, Code::MissingProperty, "field")
+        } else {
+            (Code::UnknownInput, Code::MissingInput, "input")
+        };
+        let (mut values, mut is_misspelled) = (Vec::new(), false);
+        for (key, value) in body.section(section) {
+            let typed = match declared.map(|declared| (declared, declared.get(key.text()))) {
+                Some((_, Some(input))) => {
+                    self.report.refer(key, input.key);
+                    input
+                        .fixed
+                        .filter(|_| input.schema.type_id != TypeId::ANY)
+                        .into_iter()
+                        .for_each(|fixed| self.warn(cx, crate::declare::fixed_value(key, fixed, "value")));
+                    self.check_slot(value, input, cx)
+                }
+                Some((declared, None)) if !key.is_simple_profile() => {
+                    is_misspelled = true;
+                    self.unknown_name(
+                        cx,
+                        at(unknown, key, format!("`{}` has no {noun} `{}`", name.text(), key.text())),
+                        key.text(),
+                        declared.names(),
+                    )
+                }
+                _ => self.check_as(value, TypeId::ANY, cx),
+            };
+            values.push((key.text(), typed.expr));
+        }
+        let unwritten: Vec<_> = declared
+            .into_iter()
+            .flat_map(Members::iter)
+            .filter(|(name, _)| values.iter().all(|(given, _)| given != name))
+            .collect();
+        let missing: Vec<_> =
+            unwritten.iter().filter(|(_, input)| input.is_required && input.preset().is_none()).collect();
+        if let Some((_, first)) = missing.first().filter(|_| !is_misspelled && !name.is_simple_profile()) {
+            let message = format!(
+                "`{}` needs a value for the {noun} {}",
+                name.text(),
+                listed(missing.iter().map(|(name, _)| *name))
+            );
+            self.warn(cx, at(missing_code, name, message).related(first.key.span(), "it is declared here"));
+        }
+        for (name, field) in unwritten.into_iter().filter(|_| section == Key::Payload) {
+            values.extend(field.preset().map(|preset| (name, self.check_slot(preset, field, cx).expr)));
+        }
+        values.into_iter().collect()
+    }
+
+    fn operation_call(
+        &mut self,
+        body: Node<'a>,
+        effects: &mut Effects<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Option<ir::OperationCall> {
+        let (name, whole) = (body.field_or_short(Key::Operation)?, self.whole(cx.this));
+        let own = self
+            .own_interface(cx.this)
+            .zip(self.layout_at(cx.this))
+            .filter(|(_, own)| own.operations.get(name.text()).is_some() || !name.text().contains('.'));
+        let (interface_name, interface, operation_name) = match (own, self.layout_at(&whole)) {
+            (Some((interface, layout)), _) => (interface, layout, name.text()),
+            (None, Some(layout)) if !layout.is_incomplete => {
+                let (written, operation) = name.text().rsplit_once('.').unwrap_or(("", name.text()));
+                // Simple Profile files also name an interface by its type.
+                let by_type = |id: TypeId| {
+                    self.model
+                        .lineage(id)
+                        .any(|id| self.model[id].name == written && self.model[id].kind == TypeKind::Interface)
+                };
+                let found = layout
+                    .interfaces
+                    .position(written)
+                    .or_else(|| layout.interfaces.iter().position(|(_, own)| own.type_id.is_some_and(by_type)));
+                let Some((interface, own)) = found.map(|position| layout.interfaces.at(position)) else {
+                    let all: Vec<String> = layout
+                        .interfaces
+                        .iter()
+                        .flat_map(|(interface, own)| {
+                            own.operations.names().map(move |name| format!("{interface}.{name}"))
+                        })
+                        .collect();
+                    let (code, message) = match written {
+                        "" => (Code::UnknownOperation, "an operation is called as `INTERFACE.OPERATION`".to_owned()),
+                        _ => (
+                            Code::UnknownInterface,
+                            format!("{} has no interface `{written}`", self.model.title(&layout)),
+                        ),
+                    };
+                    self.unknown_name(cx, at(code, name, message), name.text(), all.iter().map(String::as_str));
+                    return None;
+                };
+                (interface, own.clone(), operation)
+            }
+            _ => {
+                self.call_inputs(name, body, Key::Inputs, None, cx);
+                return None;
+            }
+        };
+        let Some(operation) = interface.operations.get(operation_name) else {
+            let diagnostic = at(
+                Code::UnknownOperation,
+                name,
+                format!("{} has no operation `{operation_name}`", self.model.title(&interface)),
+            );
+            return (!interface.is_incomplete)
+                .then(|| self.unknown_name(cx, diagnostic, operation_name, interface.operations.names()))
+                .and(None);
+        };
+        self.report.refer(name, operation.key);
+        let mut declared = interface.inputs.clone();
+        operation.inputs.iter().for_each(|(name, input)| declared.insert(name, input.clone()));
+        if matches!(whole, Cursor::Sketch(_)) {
+            // A template may give what the type's own call leaves out.
+            declared.clone().iter().for_each(|(name, input)| {
+                declared.insert(name, Property { is_required: false, ..Property::clone(input) })
+            });
+        }
+        let inputs =
+            self.call_inputs(name, body, Key::Inputs, Some(&declared), Context { is_probe: cx.is_probe, ..cx });
+        effects.read(inputs.values());
+        let Cursor::Place(place) = whole else { return None };
+        let resolved = self.entities[place.entity]
+            .behavior
+            .as_ref()?
+            .interfaces
+            .get(interface_name)?
+            .operations
+            .get(operation_name)?;
+        effects.read(
+            resolved
+                .inputs
+                .iter()
+                .filter(|(name, _)| !inputs.contains_key(name))
+                .filter_map(|(_, slot)| slot.expr.as_ref()),
+        );
+        for (output, to) in resolved
+            .outputs
+            .iter()
+            .filter_map(|(name, output)| Some((operation.outputs.get(name)?.mapping?, output.to.clone()?)))
+        {
+            effects.write(to, output, &Expr::default());
+        }
+        Some(build!(ir::OperationCall {
+            entity: self.id_of(place.entity),
+            interface: interface_name.into(),
+            operation: operation_name.into(),
+            inputs
+        }))
+    }
+
+    fn workflow_call(
+        &mut self,
+        body: Node<'a>,
+        is_inline: bool,
+        effects: &mut Effects<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Option<ir::WorkflowCall> {
+        let name = body.field_or_short(Key::Workflow)?;
+        let declared = if is_inline && !matches!(cx.this, Cursor::Sketch(_)) {
+            Some(self.workflow_inputs_of(name)?)
+        } else {
+            None
+        };
+        let inputs = self.call_inputs(name, body, Key::Inputs, declared.as_ref(), cx);
+        effects.read(inputs.values());
+        Some(build!(ir::WorkflowCall { workflow: Text::from(name.text()), inputs }))
+    }
+}

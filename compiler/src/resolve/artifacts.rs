@@ -1,0 +1,208 @@
+//! Resolves artifacts and implementations: where each file is, and its digest.
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir::{self as ir, Map, Mutability, Text, build};
+
+use super::{Goal, Resolver};
+use crate::Location;
+use crate::check::{Context, Cursor};
+use crate::declare::{Layout, Miss, Namespace};
+use crate::emit::{description, digest_text, metadata};
+use crate::location::{split_scheme, without_credentials};
+use crate::report::at;
+
+impl<'a> Resolver<'a> {
+    pub fn artifact(&mut self, key: Node<'a>, body: Node<'a>, this: &Cursor<'a>) -> ir::Artifact {
+        let mut artifact = self.artifact_file(body);
+        let stated = body.entry(Key::Type).map(|(_, name)| name);
+        if stated.is_none() && key != body && !key.is_simple_profile() && body.kind() != Kind::Invalid {
+            self.report.add(at(Code::MissingKeyname, key, format!("artifact `{}` needs `type`", key.text())));
+        }
+        let type_id = stated.and_then(|name| self.model.resolve_type(TypeKind::Artifact, name, &mut self.report));
+        if let Some(id) = type_id {
+            artifact.type_id = Some(self.use_type(id));
+            artifact.properties = self.artifact_properties(key, body, &self.model[id].layout, Context::new(this));
+        }
+        (artifact.description, artifact.metadata) = (description(body), metadata(body));
+        artifact
+    }
+
+    fn artifact_properties(
+        &mut self,
+        key: Node<'a>,
+        body: Node<'a>,
+        layout: &Layout<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Map<ir::Slot> {
+        let given = body.field(Key::Properties);
+        let mut meant = Vec::new();
+        for (name, _) in body.section(Key::Properties) {
+            match layout.properties.get(name.text()) {
+                Some(property) => self.report.refer(name, property.key),
+                None => meant.extend(self.unknown_property(layout, given.unwrap_or(body), name, cx)),
+            }
+        }
+        let (mut slots, mut missing) = (Vec::new(), Vec::new());
+        for (position, (name, property)) in layout.properties.iter().enumerate() {
+            let written = body.section(Key::Properties).find(|(key, value)| {
+                key.text() == name && !(value.is_null() && self.null_means_unset(*value, property))
+            });
+            if let Some(((key, _), fixed)) = written.zip(property.fixed) {
+                self.report.add(crate::declare::fixed_value(key, fixed, "value"));
+            }
+            let typed = written
+                .map(|(_, value)| value)
+                .or(property.preset())
+                .map(|value| self.check_value(value, property, cx));
+            missing
+                .extend((typed.is_none() && property.is_required && !meant.contains(&position)).then_some(&**property));
+            self.use_schema(&property.schema);
+            let mut slot = self.slot_of(&property.schema, typed.as_ref());
+            let inferred = if typed.is_some_and(|typed| typed.traits.mutable.is_some()) {
+                Mutability::Mutable
+            } else {
+                Mutability::Configurable
+            };
+            slot.mutability = Some(property.mutability.map_or(inferred, |(declared, _)| declared));
+            slots.push((name, slot));
+        }
+        if !missing.is_empty() {
+            self.report.add(self.missing_properties(key, "this artifact", &missing, body, &["properties"]));
+        }
+        slots.into_iter().collect()
+    }
+
+    /// What an artifact's definition says of its file.
+    pub fn artifact_file(&mut self, body: Node<'a>) -> ir::Artifact {
+        if let Some(known) = self.shared.files.get(&body) {
+            return known.clone();
+        }
+        let text = |key| body.field_text(key).map(Text::from);
+        let mut artifact =
+            build!(ir::Artifact { version: text(Key::ArtifactVersion), deploy_path: text(Key::DeployPath) });
+        if let Some((key, checksum)) = body.entry(Key::Checksum) {
+            let algorithm = body.field_text(Key::ChecksumAlgorithm);
+            if algorithm.is_none() && !key.is_simple_profile() {
+                self.report.add(at(
+                    Code::MissingKeyname,
+                    key,
+                    "with `checksum`, an artifact needs `checksum_algorithm`",
+                ));
+            }
+            let algorithm = algorithm.unwrap_or("unknown").to_lowercase().replace(['-', '_', ' '], "");
+            artifact.digest =
+                checksum.as_name().map(|checksum| format!("{algorithm}:{}", checksum.trim().to_lowercase()).into());
+        }
+        if let Some(file) = body.field_or_short(Key::File).filter(|file| file.as_name().is_some()) {
+            artifact.file = without_credentials(file.text()).into();
+            match body.field(Key::Repository) {
+                Some(name) => artifact.repository = self.repository(name),
+                None if split_scheme(file.text()).is_none() => self.locate_artifact(file, &mut artifact),
+                None => {}
+            }
+        }
+        self.shared.files.insert(body, artifact.clone());
+        artifact
+    }
+
+    fn locate_artifact(&mut self, file: Node<'a>, artifact: &mut ir::Artifact) {
+        let (program, path) = (self.program, file.text());
+        let folder = program.files[self.model.scopes.file_of(file)].location.folder();
+        let is_absolute = path.starts_with('/');
+        if folder.is_builtin()
+            || (is_absolute
+                && !program
+                    .root
+                    .join(&path[1..])
+                    .is_some_and(|inside| inside.as_url().is_none() && self.sources.exists(&inside)))
+        {
+            return;
+        }
+        let places = [folder.join(path).filter(|_| !is_absolute), program.root.join(path.trim_start_matches('/'))];
+        let found = places.iter().flatten().find(|place| place.as_url().is_some() || self.sources.exists(place));
+        if let Some(place) = found.or(places[0].as_ref()) {
+            artifact.file = place.relative_to(&program.root).into();
+        }
+        match found {
+            Some(place) if self.goal == Goal::Compile && place.as_url().is_none() => {
+                artifact.digest = self.digest(place).or(artifact.digest.take())
+            }
+            Some(_) => {}
+            // An image's name or a command looks like no file: it has no extension, or it has a tag.
+            None if artifact.digest.is_some()
+                || path.contains([':', ' ', '\n'])
+                || !path.rsplit('/').next().is_some_and(|name| name.contains('.')) =>
+            {
+                artifact.file = path.into();
+            }
+            None => self.report.add(
+                at(Code::MissingFile, file, format!("there is no file `{}`", artifact.file))
+                    .note("its digest is unknown, so a change to it goes unseen"),
+            ),
+        }
+    }
+
+    fn digest(&mut self, file: &Location) -> Option<Text> {
+        self.shared
+            .digests
+            .entry(file.clone())
+            .or_insert_with(|| self.sources.sha256(file).ok().map(|digest| digest_text(&digest)))
+            .clone()
+    }
+
+    fn repository(&mut self, name: Node<'a>) -> Option<Text> {
+        let (scopes, file) = (&self.model.scopes, self.model.scopes.file_of(name));
+        let anywhere = || {
+            scopes.all_named(Namespace::Repository, name.text()).first().copied().filter(|_| name.is_simple_profile())
+        };
+        let found = match scopes.find(file, Namespace::Repository, name.text()) {
+            Ok(found) => found,
+            Err(_) if let Some(found) = anywhere() => found,
+            Err(Miss::Hidden) => return None,
+            Err(_) => {
+                let diagnostic = at(Code::UnknownRepository, name, format!("there is no repository `{}`", name.text()));
+                self.unknown_name(
+                    Context::new(&Cursor::Nowhere),
+                    diagnostic,
+                    name.text(),
+                    scopes.names_in(&[file], Namespace::Repository),
+                );
+                return None;
+            }
+        };
+        self.report.refer(name, found.key);
+        let id = self.qualified_name(Namespace::Repository, found.key);
+        let url = without_credentials(found.body.field_or_short(Key::Url).map_or("", Node::text)).into();
+        self.used.repositories.insert(
+            id.clone(),
+            build!(ir::Repository { url, description: description(found.body), metadata: metadata(found.body) }),
+        );
+        Some(id)
+    }
+
+    pub fn implementation(&mut self, body: Node<'a>, this: &Cursor<'a>) -> ir::Implementation {
+        let primary = body.field_or_short(Key::Primary).map(|primary| self.implementation_file(primary, this));
+        let dependencies =
+            body.list(Key::Dependencies).map(|dependency| self.implementation_file(dependency, this)).collect();
+        let timeout =
+            body.field(Key::Timeout).and_then(Node::as_integer).and_then(|seconds| u64::try_from(seconds).ok());
+        build!(ir::Implementation { primary, dependencies, timeout, host: body.field_text(Key::Host).map(Text::from) })
+    }
+
+    /// A string is the name of one of the entity's artifacts, or else a file.
+    fn implementation_file(&mut self, file: Node<'a>, this: &Cursor<'a>) -> ir::Artifact {
+        let named = self
+            .layout_at(&self.whole(this))
+            .filter(|_| file.is_short())
+            .and_then(|layout| layout.artifacts.get(file.text()).map(|artifact| **artifact));
+        match named {
+            Some(named) => {
+                self.report.refer(file, named.key);
+                self.artifact(named.key, named.body, this)
+            }
+            None => self.artifact(file, file, this),
+        }
+    }
+}

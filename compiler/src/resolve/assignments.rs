@@ -1,0 +1,228 @@
+//! Reads the requirement assignments of a node template, and adds the implicit ones.
+
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+
+use super::{Bodies, Resolver};
+use crate::check::{Context, Cursor};
+use crate::declare::{Layout, Refiner, Requirement, TypeId, Wanted};
+use crate::report::at;
+
+/// What one requirement assignment asks for, with all that its definition adds.
+#[derive(Clone)]
+pub struct Assignment<'a> {
+    /// The requirement's position in the node's layout.
+    pub requirement: u32,
+    pub key: Node<'a>,
+    /// `None` if it is implicit.
+    pub body: Option<Node<'a>>,
+    pub target: Target<'a>,
+    pub node_type: Option<TypeId>,
+    pub capability: Wanted<'a>,
+    /// The relationship's layout, its values, and the key of its template.
+    pub layout: Arc<Layout<'a>>,
+    pub bodies: Bodies<'a>,
+    pub template: Option<Node<'a>>,
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    /// The resolver chooses.
+    Any,
+    Template {
+        template: u32,
+        name: Node<'a>,
+        index: Option<Node<'a>>,
+    },
+    /// It has been reported.
+    Broken,
+}
+
+impl<'a> Assignment<'a> {
+    #[inline]
+    pub fn field(&self, key: Key) -> Option<Node<'a>> {
+        self.body?.field(key)
+    }
+
+    pub fn directives(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.field(Key::Directives).into_iter().flat_map(Node::one_or_many).map(Node::text)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn declare_assignments(&mut self, template: usize) {
+        let (layout, bodies, first) =
+            (self.templates[template].layout.clone(), self.templates[template].bodies, self.assignments.len());
+        for body in bodies.iter() {
+            // A template's own assignments of a requirement replace those that it copies.
+            let own = first..self.assignments.len();
+            for (key, assignment) in body.section(Key::Requirements).filter(|(key, _)| key.as_name().is_some()) {
+                match layout.requirements.position(key.text()) {
+                    Some(position)
+                        if self.assignments[own.clone()].iter().any(|other| other.requirement == position as u32) => {}
+                    Some(position) => {
+                        self.declare_assignment(position, layout.requirements.at(position).1, key, Some(assignment))
+                    }
+                    None => self.unknown_requirement(&layout, key),
+                }
+            }
+        }
+        for (position, (_, requirement)) in
+            layout.requirements.iter().enumerate().filter(|(_, (_, requirement))| requirement.min > 0)
+        {
+            if !self.templates[template].is_selected
+                && self.assignments[first..].iter().all(|other| other.requirement != position as u32)
+            {
+                self.declare_assignment(position, requirement, requirement.key, None);
+            }
+        }
+        self.assignments[first..].sort_by_key(|assignment| assignment.requirement);
+        self.templates[template].assignments = first as u32..self.assignments.len() as u32;
+    }
+
+    #[cold]
+    fn unknown_requirement(&mut self, layout: &Layout<'a>, key: Node<'a>) {
+        if !layout.is_incomplete {
+            let diagnostic = at(
+                Code::UnknownRequirement,
+                key,
+                format!("{} has no requirement `{}`", self.model.title(layout), key.text()),
+            );
+            self.unknown_name(
+                Context::new(&Cursor::Nowhere),
+                self.model.show_declaration(diagnostic, layout),
+                key.text(),
+                layout.requirements.names(),
+            );
+        }
+    }
+
+    fn declare_assignment(
+        &mut self,
+        position: usize,
+        requirement: &Requirement<'a>,
+        key: Node<'a>,
+        body: Option<Node<'a>>,
+    ) {
+        let mut assignment = Assignment {
+            requirement: position as u32,
+            key,
+            body,
+            target: Target::Any,
+            node_type: requirement.node.map(|(id, _)| id),
+            capability: requirement.capability,
+            layout: requirement.relationship.clone(),
+            bodies: Bodies::default(),
+            template: None,
+            is_optional: false,
+        };
+        if let Some(body) = body {
+            self.report.refer(key, requirement.key);
+            if let Some(node) = body.field_or_short(Key::Node) {
+                self.assign_target(&mut assignment, node, body.is_short());
+            }
+            if body.kind() == Kind::Invalid || body.entries().any(|(_, value)| value.kind() == Kind::Invalid) {
+                assignment.target = Target::Broken;
+            }
+            if !body.is_short() {
+                self.assign_details(&mut assignment, body);
+            }
+        }
+        self.assignments.push(assignment);
+    }
+
+    fn assign_target(&mut self, assignment: &mut Assignment<'a>, node: Node<'a>, is_short: bool) {
+        let (name, index) = node.items().exactly().map_or((node, None), |[name, index]| (name, Some(index)));
+        if let Some(&template) = self.template_names.get(name.text()) {
+            self.report.refer(name, self.templates[template as usize].key);
+            assignment.target = Target::Template { template, name, index };
+        } else if let Some(id) =
+            index.is_none().then(|| self.model.find_type(TypeKind::Node, name, &mut self.report)).flatten()
+        {
+            if !self.narrows(id, assignment.node_type, name) {
+                assignment.target = Target::Broken;
+            }
+            assignment.node_type = Some(id);
+        } else {
+            let as_type =
+                (!is_short && index.is_none()).then(|| self.model.unknown_type(TypeKind::Node, name, &mut self.report));
+            match as_type {
+                Some(None) => {}
+                Some(Some(unknown)) if unknown.fix.is_some() || name.text().contains([':', '.']) => {
+                    self.report.add(unknown)
+                }
+                _ => self.unknown_template(name, &[], Context::new(&Cursor::Nowhere)),
+            }
+            assignment.target = Target::Broken;
+        }
+    }
+
+    /// Whether a type that an assignment names fits the one of the definition, with an error if not.
+    fn narrows(&mut self, id: TypeId, defined: Option<TypeId>, name: Node<'a>) -> bool {
+        let Some(defined) = defined.filter(|defined| !self.model.may_be(id, *defined)) else { return true };
+        let message = format!(
+            "the requirement needs {}, and `{}` does not derive from it",
+            self.model.title(&self.model[defined].layout),
+            self.model[id].name
+        );
+        self.report.add(at(Code::UnfitTarget, name, message));
+        false
+    }
+
+    fn assign_details(&mut self, assignment: &mut Assignment<'a>, body: Node<'a>) {
+        assignment.is_optional = body.field(Key::Optional).and_then(Node::as_bool) == Some(true);
+        for word in body
+            .list(Key::Directives)
+            .filter(|word| word.as_name().is_some_and(|word| !matches!(word, "internal" | "external")))
+        {
+            let diagnostic =
+                at(Code::UnknownDirective, word, format!("`{}` is not a directive of a requirement", word.text()));
+            let diagnostic = self.report.suggest(diagnostic, word.text(), ["internal", "external"]);
+            self.report.add(diagnostic);
+        }
+        if let Some(name) = body.field(Key::Capability) {
+            let is_own_name = matches!(assignment.target, Target::Template { template, .. } if self.templates[template as usize].layout.capabilities.get(name.text()).is_some());
+            let found =
+                (!is_own_name).then(|| self.model.find_type(TypeKind::Capability, name, &mut self.report)).flatten();
+            assignment.capability = found.map_or(Wanted::Name(name), |id| Wanted::Type(id, name));
+        }
+        let Some(relationship) = body.field(Key::Relationship) else { return };
+        if let Some(name) = relationship.field_or_short(Key::Type) {
+            let (template, defined) =
+                (self.relationship_templates.get(name.text()).cloned(), assignment.layout.type_id);
+            let found = self
+                .model
+                .find_type(TypeKind::Relationship, name, &mut self.report)
+                .filter(|_| template.is_none() || !name.is_simple_profile());
+            let id = match (found, &template) {
+                (None, Some(template)) => {
+                    self.report.refer(name, template.key);
+                    (assignment.bodies, assignment.template) = (template.bodies, Some(template.key));
+                    template.layout.type_id
+                }
+                (None, None) => {
+                    let unknown = self.model.unknown_type(TypeKind::Relationship, name, &mut self.report);
+                    unknown.into_iter().for_each(|unknown| {
+                        self.report.add(unknown.suggest(name.text(), self.relationship_templates.keys().copied()))
+                    });
+                    None
+                }
+                (found, _) => found,
+            };
+            // Simple Profile files name any relationship type here, and its tools let them.
+            let id = id.filter(|id| name.is_simple_profile() || self.narrows(*id, defined, name));
+            assignment.layout = Arc::new(id.map_or_else(Layout::unknown, |id| {
+                Refiner { model: self.model, report: &mut self.report }.narrowed(&assignment.layout, id)
+            }));
+        }
+        if !relationship.is_short() {
+            assignment.bodies = assignment.bodies.over(relationship);
+        }
+        let mut refiner = Refiner { model: self.model, report: &mut self.report };
+        assignment.bodies.iter().rev().for_each(|body| refiner.refine_template(&mut assignment.layout, body));
+    }
+}

@@ -1,0 +1,339 @@
+//! Resolves event handlers: those under `handlers`, output mappings of notifications, and policy triggers.
+
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir::{self as ir, Activity, Builtin, Concurrency, EventKind, Expr, Ref, Text, Value, Variable, build};
+
+use super::activities::Effects;
+use super::{EntityId, Part, Resolver};
+use crate::check::{Context, Cursor, MemberKind};
+use crate::declare::{Members, Named, Number, Operation, Property, TypeId};
+use crate::report::at;
+
+/// A handler with the places that it was written at.
+pub struct Site<'a> {
+    /// An entity or its interface, or a sketch of one if the handler is being checked in its type.
+    pub this: Cursor<'a>,
+    /// Its key in the entity's `handlers`.
+    pub name: Text,
+    pub declared: Named<'a>,
+    /// Whether it is under `handlers`, and not a standard notification or trigger.
+    pub is_declared: bool,
+    pub handler: ir::Handler,
+    pub effects: Effects<'a>,
+}
+
+type Payload<'a> = Option<Members<'a, Property<'a>>>;
+
+fn event(kind: EventKind, name: Option<&str>) -> ir::Event {
+    build!(ir::Event { kind, name: name.map(Text::from) })
+}
+
+impl<'a> Resolver<'a> {
+    pub fn handler(&mut self, declared: Named<'a>, name: Text, this: &Cursor<'a>) -> Option<(Text, ir::Handler)> {
+        let cx = Context { prefers_part: true, event: Some(None), ..Context::new(this) };
+        let found = declared.body.field(Key::Event).and_then(|node| self.handler_event(node, cx));
+        self.finish_handler(declared, name, found, true, cx)
+    }
+
+    /// An event that nothing declares comes from outside, and that is fine in a trigger.
+    pub fn trigger(&mut self, declared: Named<'a>, name: Text, this: &Cursor<'a>) -> Option<(Text, ir::Handler)> {
+        let cx = Context::new(this);
+        let written = declared.body.field(Key::Event).and_then(|event| event.field_or_short(Key::Event));
+        if declared.body.entry(Key::Event).is_none() && declared.body.kind() != Kind::Invalid {
+            self.report.add(at(
+                Code::MissingKeyname,
+                declared.key,
+                format!("trigger `{}` needs `event`", declared.key.text()),
+            ));
+        }
+        let found = written.map(|name| {
+            self.named_event(name, this).unwrap_or_else(|| (event(EventKind::External, Some(name.text())), None))
+        });
+        self.finish_handler(declared, name, found, false, cx)
+    }
+
+    fn finish_handler(
+        &mut self,
+        declared: Named<'a>,
+        name: Text,
+        found: Option<(ir::Event, Payload<'a>)>,
+        is_declared: bool,
+        cx: Context<'_, 'a>,
+    ) -> Option<(Text, ir::Handler)> {
+        let (body, mut effects) = (declared.body, Effects::default());
+        let cx = Context { event: Some(found.as_ref().and_then(|(_, payload)| payload.as_ref())), ..cx };
+        let condition = body
+            .field(Key::Condition)
+            .map(|condition| self.check_as(condition, TypeId::BOOLEAN, cx).expr)
+            .filter(|condition| *condition != Expr::Literal(true.into()));
+        effects.reads.extend(condition.iter().flat_map(Expr::refs).cloned());
+        let action = self.activities(body.list(Key::Action), &mut effects, cx);
+        let on_failure = self.activities(body.list(Key::OnFailure), &mut effects, cx);
+        let concurrency = if body.field_text(Key::Concurrency) == Some("serial") {
+            Concurrency::Serial
+        } else {
+            Concurrency::Concurrent
+        };
+        let handler = build!(ir::Handler {
+            action,
+            on_failure,
+            condition,
+            concurrency,
+            description: crate::emit::description(body)
+        });
+        let this = cx.this.clone();
+        let (event, payload) = found?;
+        Some(self.add_site(Site { this, name, declared, is_declared, handler, effects }, event, payload))
+    }
+
+    fn add_site(&mut self, mut site: Site<'a>, mut event: ir::Event, payload: Payload<'a>) -> (Text, ir::Handler) {
+        let sorted = |mut refs: Vec<Ref>| {
+            refs.sort();
+            refs.dedup();
+            refs
+        };
+        if matches!(site.this, Cursor::Place(_)) && self.goal == super::Goal::Compile {
+            event.payload = payload
+                .map(|payload| self.definitions(&payload, None, &crate::check::Sketch::anything()))
+                .unwrap_or_default();
+            site.handler.location = self.source_location(site.declared.key);
+        }
+        site.handler.event = event;
+        site.handler.reads = sorted(std::mem::take(&mut site.effects.reads));
+        site.handler.writes = sorted(site.effects.writes.iter().map(|write| write.to.clone()).collect());
+        let entry = (site.name.clone(), site.handler.clone());
+        self.sites.push(site);
+        entry
+    }
+
+    /// The handler that stores a notification's outputs, if any of them is mapped.
+    pub(super) fn notification_handler(
+        &mut self,
+        entity: EntityId,
+        interface: &str,
+        notification: &Arc<Operation<'a>>,
+    ) -> Option<(Text, ir::Handler)> {
+        let (name, this, mut effects) = (notification.key.text(), Cursor::from(entity), Effects::default());
+        let outputs = self.entities[entity]
+            .behavior
+            .as_ref()?
+            .interfaces
+            .get(interface)?
+            .notifications
+            .get(name)?
+            .outputs
+            .clone();
+        let writes = outputs.iter().filter_map(|(name, output)| {
+            let value = Expr::call(
+                Builtin::Get,
+                None,
+                vec![Expr::Variable(Variable::Event), Expr::Literal(name.clone().into())],
+            );
+            effects.write(output.to.clone()?, notification.outputs.get(name)?.mapping?, &value);
+            Some(build!(ir::Assignment { to: output.to.clone()?, path: output.path.clone(), value }))
+        });
+        let writes: Vec<ir::Assignment> = writes.collect();
+        let handler =
+            build!(ir::Handler { action: vec![Activity::Set(Some(writes).filter(|writes| !writes.is_empty())?)] });
+        let event = build!(ir::Event {
+            kind: EventKind::Notification,
+            name: Some(name.into()),
+            interface: Some(interface.into())
+        });
+        let (declared, payload) =
+            (Named { key: notification.key, body: notification.key }, self.notification_payload(notification, &this));
+        Some(self.add_site(
+            Site {
+                this,
+                name: format!("{interface}.{name}:outputs").into(),
+                declared,
+                is_declared: false,
+                handler,
+                effects,
+            },
+            event,
+            Some(payload),
+        ))
+    }
+
+    /// The name of the interface that a cursor is at. In an interface type there is none yet, and it is empty.
+    pub(super) fn own_interface(&self, this: &Cursor<'a>) -> Option<&'a str> {
+        match this {
+            Cursor::Place(place) if matches!(place.part, Part::Interface(_)) => self.part_name(*place),
+            Cursor::Sketch(sketch) => sketch
+                .layout
+                .as_ref()?
+                .type_id
+                .filter(|id| self.model[*id].kind == scarpia_grammar::keynames::TypeKind::Interface)
+                .map(|_| ""),
+            _ => None,
+        }
+    }
+
+    /// A declared event or a notification of that name.
+    fn named_event(&mut self, name: Node<'a>, this: &Cursor<'a>) -> Option<(ir::Event, Payload<'a>)> {
+        let (text, whole) = (name.text(), self.layout_at(&self.whole(this)));
+        let own = self
+            .own_interface(this)
+            .and_then(|interface| Some((interface, self.layout_at(this)?.notifications.get(text)?.clone())));
+        let qualified = || {
+            let (interface, notification) = text.rsplit_once('.')?;
+            Some((interface, whole.as_ref()?.interfaces.get(interface)?.notifications.get(notification)?.clone()))
+        };
+        if let Some(declared) = whole.as_ref().and_then(|layout| layout.events.get(text)).filter(|_| own.is_none()) {
+            self.report.refer(name, declared.key);
+            return Some((event(EventKind::Declared, Some(text)), Some(declared.outputs.clone())));
+        }
+        let (interface, notification) = own.or_else(qualified)?;
+        self.report.refer(name, notification.key);
+        let event = build!(ir::Event {
+            kind: EventKind::Notification,
+            name: Some(notification.key.text().into()),
+            interface: Some(interface.into())
+        });
+        Some((event, Some(self.notification_payload(&notification, this))))
+    }
+
+    fn handler_event(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Option<(ir::Event, Payload<'a>)> {
+        let fields = |names: &[&'static str], key: Node<'a>, schema| {
+            let mut payload = Members::default();
+            names.iter().for_each(|name| {
+                payload.insert(name, Property { is_required: false, ..Property::new(key, Arc::clone(schema)) })
+            });
+            Some(payload)
+        };
+        if node.is_short() {
+            return match node.text() {
+                "created" => Some((event(EventKind::Created, None), Some(Members::default()))),
+                "deleted" => Some((event(EventKind::Deleted, None), Some(Members::default()))),
+                _ => self.named_event(node, cx.this).or_else(|| self.unknown_event(node, cx.this, true)),
+            };
+        }
+        let (key, value) =
+            node.entries().next().filter(|(key, value)| key.key().is_some() && value.kind() != Kind::Invalid)?;
+        if key.key() != Some(Key::Changed) {
+            let whole = self.whole(cx.this);
+            match self
+                .layout_at(&whole)
+                .and_then(|layout| layout.requirements.get(value.text()).map(|requirement| requirement.key))
+            {
+                Some(declared) => self.report.refer(value, declared),
+                None => self.allow_missing(&whole, value, Code::UnknownRequirement, "requirement", cx)?,
+            }
+            let kind = if key.key() == Some(Key::Linked) { EventKind::Linked } else { EventKind::Unlinked };
+            return Some((event(kind, Some(value.text())), fields(&["target"], key, self.model.plain(TypeId::STRING))));
+        }
+        let mut reached = self.bare_path(value, cx)?;
+        let (Some([name]), false) = (reached.rest.exactly(), reached.walk.is_list) else {
+            self.warn(cx, at(Code::InvalidPath, value, "`changed` takes one whole attribute, property or artifact"));
+            return None;
+        };
+        let cursor = reached.walk.at.pop()?;
+        let (subject, schema) = if reached.kind == MemberKind::Artifact {
+            let Expr::Ref(subject) =
+                Some(self.read_artifact(&cursor, name, false, cx)).filter(|typed| !typed.traits.is_invalid)?.expr
+            else {
+                return None;
+            };
+            (Ref::clone(&subject), self.artifact_schema.clone())
+        } else {
+            let member = self.member(&cursor, reached.kind, name, cx)?;
+            let (is_attribute, mut subject) =
+                (self.reads_attribute(&cursor, reached.kind, member.as_ref()), self.route_to(&cursor));
+            *(if is_attribute { &mut subject.attribute } else { &mut subject.property }) = Some(name.text().into());
+            (subject, member.map_or(self.model.plain(TypeId::ANY).clone(), |member| member.definition.schema.clone()))
+        };
+        // Through a requirement that this node does not use, nothing can change, and the handler is left out.
+        (!reached.walk.is_void).then(|| {
+            (
+                build!(ir::Event { kind: EventKind::Changed, subject: Some(subject) }),
+                fields(&["old", "new"], key, &schema),
+            )
+        })
+    }
+
+    /// The path under `changed` or `to`.
+    pub(super) fn bare_path(&mut self, path: Node<'a>, cx: Context<'_, 'a>) -> Option<crate::check::Reached<'a>> {
+        match path.call().filter(|call| call.name == "(path)") {
+            Some(call) => self.entity_path(call.args, cx),
+            None => (path.kind() != Kind::Invalid)
+                .then(|| self.warn(cx, at(Code::InvalidPath, path, "this must be a path, such as `self.address`")))
+                .and(None),
+        }
+    }
+
+    /// `is_heard` says that a handler listens for it, and so that more than declared events would do.
+    pub(super) fn unknown_event<T>(&mut self, name: Node<'a>, this: &Cursor<'a>, is_heard: bool) -> Option<T> {
+        let layout = self
+            .layout_at(&self.whole(this))
+            .or_else(|| self.layout_at(this))
+            .filter(|layout| !layout.is_incomplete)?;
+        let mut names: Vec<String> = layout.events.names().map(str::to_owned).collect();
+        if is_heard {
+            names.extend(
+                layout.interfaces.iter().flat_map(|(interface, own)| {
+                    own.notifications.names().map(move |name| format!("{interface}.{name}"))
+                }),
+            );
+            names.extend(
+                self.layout_at(this)
+                    .iter()
+                    .flat_map(|own| own.notifications.names())
+                    .chain(["created", "deleted"])
+                    .map(str::to_owned),
+            );
+        }
+        let diagnostic =
+            at(Code::UnknownEvent, name, format!("{} has no event `{}`", self.model.title(&layout), name.text()));
+        self.unknown_name(
+            Context::new(this),
+            self.model.show_declaration(diagnostic, &layout),
+            name.text(),
+            names.iter().map(String::as_str),
+        );
+        None
+    }
+
+    pub fn rollout(&mut self, body: Node<'a>, instances: u64, cx: Context<'_, 'a>) -> ir::Rollout {
+        let mut setting = |key, wanted: &str, read: &dyn Fn(&Value) -> Option<u64>| {
+            let node = body.field(key)?;
+            let typed = if node.is_quantity() {
+                crate::check::Typed::literal(node.text(), &self.artifact_schema)
+            } else {
+                self.check_as(node, TypeId::ANY, cx)
+            };
+            let is_open = typed.constant().is_none()
+                && (matches!(cx.this, Cursor::Sketch(_)) || self.goal == super::Goal::Check)
+                && typed.traits.mutable.is_none();
+            let value = typed.constant().and_then(read);
+            if value.is_none() && !typed.traits.is_invalid && !is_open {
+                self.warn(cx, at(Code::TypeMismatch, node, format!("this should be {wanted}, known at compile time")));
+            }
+            value
+        };
+        let count = |value: &Value| if let Value::Integer(count @ 0..) = value { Some(*count as u64) } else { None };
+        let batch =
+            setting(Key::Batch, "a count above 0 or a percentage up to `100%`", &|value| match value.as_str() {
+                Some(text) => Number::parse(text.strip_suffix('%')?.trim())
+                    .map(Number::as_f64)
+                    .filter(|share| *share > 0.0 && *share <= 100.0)
+                    .map(|share| (instances as f64 * share / 100.0).ceil() as u64),
+                None => count(value).filter(|count| *count > 0),
+            });
+        let pause_ms = setting(Key::Pause, "a time in `ms`, `s`, `m` or `h`, such as `30 s`", &|value| {
+            let text = value.to_text();
+            let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+            let (_, factor) =
+                [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6)].into_iter().find(|(name, _)| *name == unit)?;
+            Some(Number::parse(number.trim())?.as_f64() * factor)
+                .filter(|time| (0.0..1e15).contains(time))
+                .map(|time| time.round() as u64)
+        });
+        let max_failures = setting(Key::MaxFailures, "a count, 0 or more", &count).unwrap_or(0);
+        build!(ir::Rollout { batch: batch.unwrap_or(instances).max(1), pause_ms: pause_ms.unwrap_or(0), max_failures })
+    }
+}

@@ -1,0 +1,257 @@
+//! The service's inputs and outputs. An input with no value stays open, and a sensitive one always does.
+
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic, SourceFile};
+use scarpia_ir::{Expr, Slot, Text};
+
+use super::Resolver;
+use super::slots::Demand;
+use crate::check::{Context, Cursor, Typed};
+use crate::declare::{Base, Property, Refiner, Role, Schema, TypeId};
+use crate::load::GivenInputs;
+use crate::report::at;
+
+pub struct Input<'a> {
+    pub definition: Arc<Property<'a>>,
+    given: Option<Node<'a>>,
+    is_deferred: bool,
+    is_busy: bool,
+    pub value: Option<Typed<'a>>,
+}
+
+impl<'a> Input<'a> {
+    /// The value that is folded into the graph.
+    fn written(&self) -> Option<Node<'a>> {
+        self.given.or(self.definition.preset()).filter(|_| !self.is_deferred && !self.definition.is_sensitive)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn declare_inputs(&mut self) {
+        for (key, body) in self
+            .service
+            .into_iter()
+            .flat_map(|service| service.section(Key::Inputs))
+            .filter(|(key, _)| key.as_name().is_some())
+        {
+            let definition = Arc::new(Refiner { model: self.model, report: &mut self.report }.property(
+                None,
+                key,
+                body,
+                Role::Parameter,
+            ));
+            definition
+                .preset()
+                .into_iter()
+                .filter(|_| definition.is_sensitive)
+                .for_each(|secret| self.report.keep_secret(secret.span()));
+            self.inputs
+                .insert(key.text(), Input { definition, given: None, is_deferred: false, is_busy: false, value: None });
+        }
+        for given in &self.program.inputs {
+            match &given.name {
+                Some(name) => self.take_argument(name, given),
+                None => self.take_file(given),
+            }
+        }
+        for name in &self.options.defer {
+            match self.inputs.get_mut(name.as_str()) {
+                Some(input) => input.is_deferred = true,
+                None => self.unknown_given_input(name, SourceFile::new("--defer", name.as_str()).span(0..name.len())),
+            }
+        }
+    }
+
+    /// A value from the command line is text wherever the input's type is.
+    fn take_argument(&mut self, name: &str, given: &'a GivenInputs) {
+        let Some(input) = self.inputs.get(name) else {
+            return self.unknown_given_input(name, SourceFile::new("--input", name).span(0..name.len()));
+        };
+        let (as_string, parsed) = (
+            given.as_string.as_ref().and_then(|text| text.root()),
+            given.document.root().filter(|_| given.errors.is_empty()),
+        );
+        let is_text = matches!(
+            self.base_of(&input.definition.schema),
+            Base::String | Base::Version | Base::Timestamp | Base::Bytes
+        );
+        self.take(name, parsed.filter(|_| !is_text).or(as_string));
+    }
+
+    fn take_file(&mut self, given: &'a GivenInputs) {
+        let has_secrets = self.inputs.values().any(|input| input.definition.is_sensitive);
+        if has_secrets && !given.errors.is_empty() {
+            // There is no telling where the secrets are in a file that cannot be parsed.
+            let source = given.document.source();
+            self.report.keep_secret(source.span(0..source.text().len()));
+        }
+        given.errors.iter().for_each(|error| self.report.add(error.clone()));
+        let Some(mut root) = given.document.root() else { return };
+        if let Some(inner) = root.get("inputs").filter(|inner| {
+            root.entries().len() == 1 && inner.kind() == Kind::Map && !self.inputs.contains_key("inputs")
+        }) {
+            root = inner;
+        }
+        if root.kind() != Kind::Map {
+            self.report.add(at(
+                Code::WrongShape,
+                root,
+                format!("an inputs file is a map from names to values, but this is {}", root.describe()),
+            ));
+        }
+        for (key, value) in root.entries() {
+            match self.inputs.get(key.text()) {
+                Some(input) if value.is_null() && self.null_means_unset(value, &input.definition) => {}
+                Some(_) => self.take(key.text(), Some(value)),
+                None => {
+                    // It may be a secret under a misspelled name.
+                    has_secrets.then(|| self.report.keep_secret(value.span()));
+                    self.unknown_given_input(key.text(), key.span());
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, name: &str, value: Option<Node<'a>>) {
+        let Some((input, value)) = self.inputs.get_mut(name).zip(value) else { return };
+        if input.definition.is_sensitive {
+            self.report.keep_secret(value.span());
+        }
+        match input.definition.fixed {
+            Some(fixed) => self.report.add(
+                at(Code::FixedValue, value, format!("input `{name}` has a fixed value"))
+                    .related(fixed.span(), "it is fixed here"),
+            ),
+            None => input.given = Some(value),
+        }
+    }
+
+    fn unknown_given_input(&mut self, name: &str, span: scarpia_grammar::Span) {
+        if self.options.skip_unknown_inputs {
+            return;
+        }
+        let diagnostic = Diagnostic::new(Code::UnknownInput, span, format!("the service has no input `{name}`"));
+        let diagnostic = self.report.suggest(diagnostic, name, self.inputs.keys().copied());
+        self.report.add(diagnostic);
+    }
+
+    /// The value of an input. One with no type takes the one that its reader expects.
+    pub fn input(
+        &mut self,
+        usage: Node<'a>,
+        name: &str,
+        expected: Option<&Arc<Schema<'a>>>,
+        cx: Context<'_, 'a>,
+    ) -> Typed<'a> {
+        if matches!(cx.this, Cursor::Sketch(_)) {
+            // A type is written before the services that use it, so each instance checks this.
+            self.context_uses += 1;
+            self.inputs.get(name).into_iter().for_each(|input| self.report.refer(usage, input.definition.key));
+            return Typed::new(Expr::Input(name.into()), self.model.plain(TypeId::ANY));
+        }
+        let Some((position, _, input)) = self.inputs.get_full(name) else {
+            if self
+                .service
+                .and_then(|service| service.entry(Key::Inputs))
+                .is_some_and(|(_, section)| section.kind() == Kind::Invalid)
+            {
+                return self.invalid();
+            }
+            let names =
+                self.inputs.keys().copied().chain(cx.workflow_inputs.into_iter().flat_map(|inputs| inputs.names()));
+            let diagnostic =
+                self.report.suggest(at(Code::UnknownInput, usage, format!("there is no input `{name}`")), name, names);
+            return self.fault(cx, diagnostic);
+        };
+        self.report.refer(usage, input.definition.key);
+        let untyped = input
+            .written()
+            .filter(|written| input.definition.schema.type_id == TypeId::ANY && written.call().is_none());
+        let typed = self.input_value(position);
+        match untyped.zip(expected) {
+            Some((written, expected)) if typed.constant().is_some() => self.check(written, expected, cx),
+            _ => typed,
+        }
+    }
+
+    fn input_value(&mut self, position: usize) -> Typed<'a> {
+        let input = &mut self.inputs[position];
+        if let Some(value) = &input.value {
+            return value.clone();
+        }
+        if std::mem::replace(&mut input.is_busy, true) {
+            return self.report_cycle(Demand::Input(position)).unwrap_or_else(|| self.invalid());
+        }
+        let definition = input.definition.clone();
+        let typed = match input.written() {
+            Some(written) => self
+                .on_demand(Demand::Input(position), |this| {
+                    this.check_slot(written, &definition, Context::new(&Cursor::Nowhere))
+                })
+                .unwrap_or_else(|| self.invalid()),
+            None => {
+                let mut open = Typed::new(Expr::Input(definition.key.text().into()), &definition.schema);
+                open.traits.is_sensitive = definition.is_sensitive;
+                open
+            }
+        };
+        self.inputs[position].value.insert(typed).clone()
+    }
+
+    pub(super) fn check_inputs(&mut self) {
+        let cx = Context::new(&Cursor::Nowhere);
+        for position in 0..self.inputs.len() {
+            let (definition, given) = (self.inputs[position].definition.clone(), self.inputs[position].given);
+            self.check_definition(&definition, cx);
+            self.input_value(position);
+            for value in given.into_iter().chain(definition.preset()) {
+                // The usual messages quote the value.
+                if self
+                    .check_slot(value, &definition, Context { is_probe: definition.is_sensitive, ..cx })
+                    .traits
+                    .is_invalid
+                    && definition.is_sensitive
+                {
+                    let message = format!(
+                        "the value of the sensitive input `{}` does not fit its type or its validation",
+                        definition.key.text()
+                    );
+                    self.report.add(at(Code::TypeMismatch, value, message));
+                }
+            }
+        }
+    }
+
+    pub(super) fn resolve_outputs(&mut self, service: Node<'a>) {
+        let mut outputs: Vec<(Text, Slot)> = Vec::new();
+        for (key, body) in service.section(Key::Outputs).filter(|(key, _)| key.as_name().is_some()) {
+            let definition =
+                Refiner { model: self.model, report: &mut self.report }.property(None, key, body, Role::Parameter);
+            self.check_schema(&definition.schema, Context::new(&Cursor::Nowhere));
+            if definition.preset().is_none()
+                && body.kind() != Kind::Invalid
+                && body.entry(Key::Value).is_none()
+                && key.is_simple_profile()
+            {
+                self.report.add(at(Code::MissingKeyname, key, format!("output `{}` needs `value`", key.text())));
+            }
+            let mut slot = self.parameter(&definition, Context::new(&Cursor::Nowhere));
+            slot.description = definition.description.map(|text| text.text().into());
+            outputs.push((key.text().into(), slot));
+        }
+        self.outputs = outputs.into_iter().collect();
+    }
+
+    /// The slot of an output, or of an operation's input. One with no type takes that of its value.
+    pub(super) fn parameter(&mut self, definition: &Property<'a>, cx: Context<'_, 'a>) -> Slot {
+        let typed = definition.preset().map(|value| self.check_value(value, definition, cx));
+        let schema = typed.as_ref().map_or(&definition.schema, |typed| {
+            if definition.schema.type_id == TypeId::ANY { &typed.schema } else { &definition.schema }
+        });
+        self.use_schema(schema);
+        self.slot_of(schema, typed.as_ref())
+    }
+}

@@ -1,0 +1,290 @@
+//! Turns the requirements of each node into relationships, and checks their number.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::{Code, Limit};
+
+use super::assignments::Target;
+use super::slots::Demand;
+use super::{EntityId, EntityKind, Link, Place, Resolver};
+use crate::check::Context;
+use crate::report::{at, counted};
+
+#[derive(Clone)]
+enum State {
+    Pending,
+    Busy,
+    /// Its relationships exist, as a range of `Resolver::outgoing_links`, but the optional ones have no target yet.
+    Mandatory(Range<u32>),
+    Done(Range<u32>),
+}
+
+#[derive(Default)]
+pub struct Linking {
+    /// For each node, one for each requirement.
+    states: Vec<State>,
+    pub instances: usize,
+    pub relationships: usize,
+    has_started_all: bool,
+    /// By capability, once a path asks for them.
+    incoming: Option<FxHashMap<Place, Vec<EntityId>>>,
+}
+
+impl Linking {
+    pub fn reserve(&mut self, count: usize) -> u32 {
+        self.states.resize(self.states.len() + count, State::Pending);
+        (self.states.len() - count) as u32
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// Fulfils every requirement. Allocations compete, so they go by name, and the optional ones last.
+    pub fn fulfil_all(&mut self) {
+        if std::mem::replace(&mut self.linking.has_started_all, true) {
+            return;
+        }
+        let templates = 0..self.templates.len() as u32;
+        templates.clone().for_each(|template| _ = self.instances(template));
+        let allocates = |template: &u32| {
+            self.templates[*template as usize]
+                .assignments
+                .clone()
+                .any(|at| self.assignments[at as usize].field(Key::Allocation).is_some())
+        };
+        let competing = self.instances_by_name(templates.filter(allocates).collect());
+        for with_optional in [false, true] {
+            competing.iter().for_each(|node| self.fulfil_node(*node, with_optional));
+        }
+        let mut next = 0;
+        while next < self.entities.len() as u32 {
+            self.fulfil_node(EntityId(next), true);
+            next += 1;
+        }
+    }
+
+    fn fulfil_node(&mut self, node: EntityId, with_optional: bool) {
+        let Some(instance) = self.instance(node) else { return };
+        for position in 0..self.entities[node].layout.requirements.len() {
+            if !matches!(self.linking.states[instance.requirements as usize + position], State::Busy) {
+                self.fulfil(node, position, with_optional);
+            }
+        }
+    }
+
+    /// The relationships of one requirement, as a range of `outgoing_links`. `None` if choosing them needs them.
+    pub fn links(&mut self, node: EntityId, position: usize) -> Option<Range<usize>> {
+        self.fulfil(node, position, true).map(|range| range.start as usize..range.end as usize)
+    }
+
+    pub(super) fn is_choosing(&self, node: EntityId, position: usize) -> bool {
+        self.instance(node).is_some_and(|instance| {
+            matches!(self.linking.states[instance.requirements as usize + position], State::Busy)
+        })
+    }
+
+    /// All relationships and open requirements of a node, once all are made.
+    pub fn links_from(&self, node: EntityId) -> impl Iterator<Item = EntityId> {
+        let first = self.instance(node).map_or(0, |instance| instance.requirements as usize);
+        let states = self.linking.states[first..].iter().take(self.entities[node].layout.requirements.len());
+        states
+            .flat_map(|state| if let State::Done(range) = state { range.clone() } else { 0..0 })
+            .map(|at| self.outgoing_links[at as usize])
+    }
+
+    fn fulfil(&mut self, node: EntityId, position: usize, with_optional: bool) -> Option<Range<u32>> {
+        let Some(instance) = self.instance(node) else { return Some(0..0) };
+        let (slot, demand) = (instance.requirements as usize + position, Demand::Requirement(node, position as u32));
+        let made = match self.linking.states[slot].clone() {
+            State::Busy => return self.report_cycle(demand),
+            State::Done(range) => return Some(range),
+            State::Mandatory(range) => Some(range),
+            State::Pending => None,
+        };
+        self.linking.states[slot] = State::Busy;
+        let range = self.on_demand(demand, |this| {
+            let range = made.clone().unwrap_or_else(|| this.make_links(node, instance.template, position as u32));
+            for is_optional in [false, true]
+                .into_iter()
+                .filter(|is_optional| if *is_optional { with_optional } else { made.is_none() })
+            {
+                this.choose_targets(range.clone(), is_optional);
+            }
+            range
+        });
+        let range = range.unwrap_or(0..0);
+        self.linking.states[slot] =
+            if with_optional { State::Done(range.clone()) } else { State::Mandatory(range.clone()) };
+        Some(range)
+    }
+
+    /// Makes the relationships of one requirement, with no targets yet.
+    fn make_links(&mut self, source: EntityId, template: u32, position: u32) -> Range<u32> {
+        let own = self.templates[template as usize].assignments.clone();
+        let all = &self.assignments[own.start as usize..own.end as usize];
+        let bound = |limit| own.start + all.partition_point(|assignment| assignment.requirement < limit) as u32;
+        let (assignments, this) = (bound(position)..bound(position + 1), source.into());
+        let min = self.entities[source].layout.requirements.at(position as usize).1.min as usize;
+        let count_of = |assignment: u32| match (
+            &self.assignments[assignment as usize],
+            self.assignments[assignment as usize].field(Key::Count),
+        ) {
+            (_, Some(count)) => self.count(count, Context::new(&this)),
+            (assignment, None) if assignment.body.is_none() => Some(min),
+            (assignment, None) => Some(
+                assignment
+                    .field(Key::CountRange)
+                    .and_then(|count| count.as_integer())
+                    .map_or(1, |count| count.max(0) as usize),
+            ),
+        };
+        let counts: Vec<Option<usize>> = assignments.clone().map(count_of).collect();
+        self.check_count_range(source, assignments.clone(), &counts);
+        let (first, is_phantom) = (self.outgoing_links.len() as u32, self.entities[source].is_phantom);
+        let mut has_known_index = true;
+        for (assignment, count) in assignments.zip(counts) {
+            has_known_index &= count.is_some();
+            if !self.count_relationships(count.unwrap_or(1), assignment) {
+                continue;
+            }
+            for _ in 0..count.unwrap_or(1) {
+                let link = Link {
+                    source,
+                    assignment,
+                    index: self.outgoing_links.len() as u32 - first,
+                    has_known_index,
+                    target: None,
+                    open: None,
+                };
+                let link = self.add_entity(
+                    EntityKind::Link(link),
+                    self.assignments[assignment as usize].layout.clone(),
+                    is_phantom,
+                );
+                self.outgoing_links.push(link);
+            }
+        }
+        first..self.outgoing_links.len() as u32
+    }
+
+    /// Counts against the limit, and says whether there is room.
+    pub(super) fn count_relationships(&mut self, count: usize, assignment: u32) -> bool {
+        self.linking.relationships = self.linking.relationships.saturating_add(count);
+        let has_room = self.linking.relationships <= self.options.limits.get(Limit::Relationships);
+        if !has_room {
+            let assignment = &self.assignments[assignment as usize];
+            self.past_limit(Limit::Relationships, assignment.field(Key::Count).unwrap_or(assignment.key));
+        }
+        has_room
+    }
+
+    fn check_count_range(&mut self, source: EntityId, assignments: Range<u32>, counts: &[Option<usize>]) {
+        let all = &self.assignments[assignments.start as usize..assignments.end as usize];
+        let Some(first) = all.first() else { return };
+        let (name, requirement) = self.entities[source].layout.requirements.at(first.requirement as usize);
+        let (mut total, mut mandatory, mut excess) = (0, 0, None);
+        for (assignment, count) in all.iter().zip(counts) {
+            total += count.unwrap_or(0) as u64;
+            mandatory += if assignment.is_optional { 0 } else { count.map_or(requirement.min, |count| count as u64) };
+            excess = excess.or(requirement.max.filter(|max| total > *max).map(|max| (assignment, max)));
+        }
+        let diagnostic = match excess {
+            Some((assignment, max)) => {
+                let message =
+                    format!("`{name}` allows at most {}, and this node has {total}", counted(max, "relationship"));
+                at(Code::CountOutOfRange, assignment.field(Key::Count).unwrap_or(assignment.key), message)
+            }
+            // Simple Profile leaves the rest to the orchestrator.
+            None if mandatory < requirement.min && !first.key.is_simple_profile() => {
+                let message = format!(
+                    "`{name}` needs at least {} that cannot be left out, and this node has {mandatory}",
+                    counted(requirement.min, "relationship")
+                );
+                at(Code::CountOutOfRange, first.field(Key::Count).unwrap_or(first.key), message)
+            }
+            None => return,
+        };
+        self.report.add(match requirement.range_at.unwrap_or(requirement.key) {
+            place if self.model.scopes.is_builtin(place) => diagnostic,
+            place if requirement.range_at.is_some() => diagnostic.related(place.span(), "its range is declared here"),
+            place => diagnostic.related(place.span(), "with no `occurrences`, its range is `[ 1, 1 ]`"),
+        });
+    }
+
+    /// Named targets go first, so that the resolver's own choices can avoid them.
+    fn choose_targets(&mut self, range: Range<u32>, is_optional: bool) {
+        let mut taken: Option<FxHashSet<EntityId>> = None;
+        for is_named in [true, false] {
+            let mut start = range.start as usize;
+            while start < range.end as usize {
+                let position = self.link(self.outgoing_links[start]).assignment;
+                let run = self.outgoing_links[start..range.end as usize]
+                    .iter()
+                    .take_while(|link| self.link(**link).assignment == position)
+                    .count();
+                let assignment = &self.assignments[position as usize];
+                if assignment.is_optional == is_optional
+                    && matches!(assignment.target, Target::Any) != is_named
+                    && !self.is_past_a_limit()
+                {
+                    let targets = || {
+                        range
+                            .clone()
+                            .filter_map(|at| self.link(self.outgoing_links[at as usize]).target)
+                            .map(|place| place.entity)
+                            .collect()
+                    };
+                    let taken = (!is_named).then(|| taken.get_or_insert_with(targets));
+                    self.choose_for(position, start..start + run, taken);
+                }
+                start += run;
+            }
+        }
+    }
+
+    pub(super) fn connect(&mut self, link: EntityId, target: Place) {
+        self.link_mut(link).target = Some(target);
+        if let Some(incoming) = self.linking.incoming.as_mut().filter(|_| !self.entities[link].is_phantom) {
+            incoming.entry(target).or_default().push(link);
+        }
+    }
+
+    /// The relationships that target a capability, by the name of their source.
+    pub fn links_to(&mut self, capability: Place) -> Vec<EntityId> {
+        if self.linking.incoming.is_none() {
+            self.linking.incoming = Some(FxHashMap::default());
+            for link in self.entities.ids() {
+                self.as_link(link)
+                    .and_then(|link| link.target)
+                    .into_iter()
+                    .for_each(|target| self.connect(link, target));
+            }
+            self.linking.has_started_all = false;
+            self.fulfil_all();
+        }
+        let mut links =
+            self.linking.incoming.as_ref().and_then(|incoming| incoming.get(&capability)).cloned().unwrap_or_default();
+        links.retain(|link| self.link(*link).target == Some(capability));
+        links.sort_by_key(|link| self.sort_key(*link));
+        links.dedup();
+        links
+    }
+
+    /// Whether the source runs on the target: the requirement is `host`, or the type is some `HostedOn`.
+    pub fn is_hosting(&self, assignment: u32) -> bool {
+        let assignment = &self.assignments[assignment as usize];
+        assignment.key.text() == "host"
+            || assignment
+                .layout
+                .type_id
+                .is_some_and(|id| self.model.lineage(id).any(|id| self.model[id].name.ends_with("HostedOn")))
+    }
+
+    pub fn hosting_link(&mut self, node: EntityId) -> Option<EntityId> {
+        let assignments = self.templates[self.instance(node)?.template as usize].assignments.clone();
+        let position = self.assignments[assignments.into_iter().find(|at| self.is_hosting(*at))? as usize].requirement;
+        let range = self.links(node, position as usize)?;
+        self.outgoing_links[range].first().copied()
+    }
+}

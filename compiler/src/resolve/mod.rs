@@ -1,0 +1,178 @@
+//! Builds the representation graph: takes the flattened types and the service template, and returns
+//! instances from `count`, relationships from requirements, and values with their mutability.
+//!
+//! Counts, targets and values depend on each other, so each is computed on demand and remembered.
+//! Invariant: a cycle among them is reported once, with its steps, and gives an invalid value.
+
+mod activities;
+mod artifacts;
+mod assignments;
+mod candidates;
+mod graph;
+mod handlers;
+mod inputs;
+mod interfaces;
+mod links;
+mod order;
+mod policies;
+mod slots;
+mod templates;
+mod workflows;
+
+use std::sync::Arc;
+
+pub use assignments::Assignment;
+pub use graph::{Entities, Entity, EntityId, EntityKind, Instance, Link, Open, Part, Place};
+pub use handlers::Site;
+use indexmap::IndexMap;
+pub use interfaces::Behavior;
+pub use order::Order;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::{Map, Text};
+pub use slots::{SlotId, parts};
+pub use templates::{Bodies, Template};
+
+use crate::check::{Reason, Typed, Validations};
+use crate::declare::{Model, Schema, TypeId};
+use crate::load::{ENTRY, Program};
+use crate::report::Report;
+use crate::{Options, Sources};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// Needs no input values, and reads no artifact.
+    Check,
+    Compile,
+}
+
+pub struct Resolver<'a> {
+    pub program: &'a Program,
+    pub model: &'a Model<'a>,
+    pub sources: &'a dyn Sources,
+    pub options: &'a Options,
+    pub goal: Goal,
+    pub report: Report<'a>,
+    pub service: Option<Node<'a>>,
+
+    pub inputs: IndexMap<&'a str, inputs::Input<'a>, FxBuildHasher>,
+    pub templates: Vec<Template<'a>>,
+    pub template_names: FxHashMap<&'a str, u32>,
+    pub relationship_templates: FxHashMap<&'a str, Template<'a>>,
+    pub assignments: Vec<Assignment<'a>>,
+    pub groups: IndexMap<&'a str, EntityId, FxBuildHasher>,
+    pub policies: IndexMap<&'a str, EntityId, FxBuildHasher>,
+
+    pub entities: Entities<'a>,
+    slots: slots::Slots<'a>,
+    pub values: Vec<Typed<'a>>,
+    linking: links::Linking,
+    /// The relationships of each requirement of each node, one run after the other.
+    pub outgoing_links: Vec<EntityId>,
+    pools: candidates::Pools,
+    /// The entity behind each id that a reference names.
+    pub referenced: FxHashMap<Text, EntityId>,
+    /// The properties that an output mapping writes, once it is known.
+    pub mapped: Option<FxHashSet<(Place, &'a str)>>,
+    /// The interface, operation and output of each `get_operation_output`.
+    pub captured_outputs: FxHashMap<EntityId, Vec<[&'a str; 3]>>,
+    shared: interfaces::Shared<'a>,
+    /// Every handler, on instances and in types, for the analysis.
+    pub sites: Vec<Site<'a>>,
+    pub workflows: Map<scarpia_ir::Workflow>,
+    pub outputs: Map<scarpia_ir::Slot>,
+    pub used: crate::emit::Used,
+
+    pub reasons: Vec<Reason<'a>>,
+    pub validations: Validations<'a>,
+    /// Goes up whenever a value looks at `SELF`. One that leaves it alone can be shared.
+    pub context_uses: u64,
+    /// The message of the latest error in a probe.
+    pub probe_fault: Option<String>,
+    /// The defaults that are being filled in.
+    pub filling: Vec<Node<'a>>,
+    pub subtype_members: FxHashMap<(TypeId, &'a str), bool>,
+    /// The type of what reading an artifact gives.
+    pub artifact_schema: Arc<Schema<'a>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn run(
+        program: &'a Program,
+        model: &'a Model<'a>,
+        sources: &'a dyn Sources,
+        options: &'a Options,
+        report: Report<'a>,
+        goal: Goal,
+    ) -> Self {
+        let mut resolver = Self {
+            program,
+            model,
+            sources,
+            options,
+            goal,
+            report,
+            service: program.files[ENTRY].root().and_then(|root| root.field(Key::Service)),
+            inputs: IndexMap::default(),
+            templates: Vec::new(),
+            template_names: FxHashMap::default(),
+            relationship_templates: FxHashMap::default(),
+            assignments: Vec::new(),
+            groups: IndexMap::default(),
+            policies: IndexMap::default(),
+            entities: Entities::default(),
+            slots: slots::Slots::default(),
+            values: Vec::new(),
+            linking: links::Linking::default(),
+            outgoing_links: Vec::new(),
+            pools: candidates::Pools::default(),
+            referenced: FxHashMap::default(),
+            mapped: None,
+            captured_outputs: FxHashMap::default(),
+            shared: interfaces::Shared::default(),
+            sites: Vec::new(),
+            workflows: Map::new(),
+            outputs: Map::new(),
+            used: crate::emit::Used::default(),
+            reasons: Vec::new(),
+            validations: Validations::default(),
+            context_uses: 0,
+            probe_fault: None,
+            filling: Vec::new(),
+            subtype_members: FxHashMap::default(),
+            artifact_schema: Arc::new(Schema {
+                entry: Some(model.plain(TypeId::STRING).clone()),
+                ..Schema::of(TypeId::MAP)
+            }),
+        };
+        resolver.resolve();
+        resolver
+    }
+
+    fn resolve(&mut self) {
+        self.declare_inputs();
+        if let Some(service) = self.service {
+            self.declare_templates(service);
+            self.declare_groups_and_policies(service);
+        }
+        self.check_types();
+        // What only a type mentions is not yet in use.
+        self.used.forget_types();
+        if let Some(service) = self.service {
+            self.check_inputs();
+            self.fulfil_all();
+            self.check_unused_templates();
+            for entity in self.entities.ids() {
+                self.evaluate_slots(entity);
+                self.resolve_behavior(entity);
+                self.resolve_selection(entity);
+            }
+            self.resolve_groups_and_policies();
+            self.resolve_workflows(service);
+            self.resolve_outputs(service);
+            self.report_dependency_cycles();
+        }
+        self.run_deferred_validations();
+    }
+}

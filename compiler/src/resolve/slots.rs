@@ -1,0 +1,405 @@
+//! The values of properties and attributes: computed when first read, once, with cycles reported.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Limit};
+
+use super::{Entity, EntityId, EntityKind, Part, Place, Resolver};
+use crate::check::{Context, Cursor, STACK_RESERVE, STACK_SEGMENT, Typed};
+use crate::declare::{Layout, Property, fixed_value};
+use crate::report::at;
+
+/// How many steps of a cycle a diagnostic shows.
+const SHOWN_STEPS: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct SlotId {
+    pub place: Place,
+    pub is_attribute: bool,
+    pub position: u32,
+}
+
+/// Something that is being computed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Demand {
+    Slot(SlotId),
+    Count(u32),
+    Requirement(EntityId, u32),
+    Input(usize),
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Unassigned,
+    /// A position in `Slots::written`.
+    Assigned(u32),
+    Busy,
+    Unset,
+    /// A position in `Resolver::values`.
+    Done(u32),
+}
+
+#[derive(Default)]
+pub struct Slots<'a> {
+    /// For each entity: its own properties and attributes, then those of each capability and interface.
+    states: Vec<State>,
+    written: Vec<Node<'a>>,
+    demands: Vec<Demand>,
+    /// The defaults that are the same for every entity, by the address of their definition, which is kept alive.
+    presets: FxHashMap<usize, (Arc<Property<'a>>, u32)>,
+    limits_passed: Vec<Limit>,
+}
+
+fn size(layout: &Layout<'_>) -> usize {
+    layout.properties.len() + layout.attributes.len()
+}
+
+/// Every part of an entity, with its layout.
+pub fn parts<'l, 'a>(layout: &'l Arc<Layout<'a>>) -> impl Iterator<Item = (Part, &'l Arc<Layout<'a>>)> {
+    let capabilities = layout.capabilities.iter().zip(0..).map(|((_, part), at)| (Part::Capability(at), part));
+    let interfaces = layout.interfaces.iter().zip(0..).map(|((_, part), at)| (Part::Interface(at), part));
+    std::iter::once((Part::Own, layout)).chain(capabilities).chain(interfaces)
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn add_entity(&mut self, kind: EntityKind<'a>, layout: Arc<Layout<'a>>, is_phantom: bool) -> EntityId {
+        let slots = self.slots.states.len();
+        self.slots.states.resize(slots + parts(&layout).map(|(_, part)| size(part)).sum::<usize>(), State::Unassigned);
+        let entity = self.entities.push(Entity { kind, layout, slots: slots as u32, is_phantom, behavior: None });
+        self.assign_slots(entity);
+        entity
+    }
+
+    /// Forgets the values of a relationship, whose target has changed.
+    pub(super) fn reset_slots(&mut self, entity: EntityId) {
+        let (first, count) = (
+            self.entities[entity].slots as usize,
+            parts(&self.entities[entity].layout).map(|(_, part)| size(part)).sum::<usize>(),
+        );
+        if self.slots.states[first..first + count].iter().any(|state| matches!(state, State::Done(_))) {
+            self.slots.states[first..first + count].fill(State::Unassigned);
+            self.assign_slots(entity);
+        }
+    }
+
+    fn assign_slots(&mut self, entity: EntityId) {
+        for body in self.bodies_of(entity).iter().rev() {
+            self.assign_part(entity.into(), body);
+            for (key, assignment) in body.section(Key::Capabilities) {
+                if let Some(Cursor::Place(place)) =
+                    self.part_of(&entity.into(), key, false, Context::new(&Cursor::Nowhere))
+                {
+                    self.assign_part(place, assignment);
+                }
+            }
+        }
+    }
+
+    fn assign_part(&mut self, place: Place, body: Node<'a>) {
+        let (layout, first, cx) =
+            (self.layout_of(place).clone(), self.first_slot(place), Context::new(&Cursor::Nowhere));
+        for (key, value) in body.section(Key::Properties) {
+            let Some(position) = layout.properties.position(key.text()) else {
+                if let Some(meant) =
+                    self.unknown_property(&layout, body.field(Key::Properties).unwrap_or(body), key, cx)
+                {
+                    self.slots.states[first + meant] = self.store(self.invalid());
+                }
+                continue;
+            };
+            let property = layout.properties.at(position).1;
+            match property.fixed {
+                Some(fixed) => self.report.add(fixed_value(key, fixed, "value")),
+                None => self.assign(first + position, key, value, property),
+            }
+        }
+        for (key, value) in body.section(Key::Attributes) {
+            // Simple Profile also has a long notation, with a description.
+            let value = value
+                .get("value")
+                .filter(|_| {
+                    value.is_simple_profile() && value.entries().len() == 2 && value.get("description").is_some()
+                })
+                .unwrap_or(value);
+            match (layout.attributes.position(key.text()), layout.properties.get(key.text())) {
+                (Some(position), _) => self.assign(
+                    first + layout.properties.len() + position,
+                    key,
+                    value,
+                    layout.attributes.at(position).1,
+                ),
+                // The attribute that reflects a property starts with the property's value, whatever is assigned.
+                (None, Some(property)) => {
+                    _ = self.check(
+                        value,
+                        &property.schema,
+                        Context::new(&crate::check::Sketch::anything()).for_slot(property),
+                    )
+                }
+                (None, None) => {
+                    _ = self.allow_missing(&Cursor::Place(place), key, Code::UnknownAttribute, "attribute", cx)
+                }
+            }
+        }
+    }
+
+    fn assign(&mut self, slot: usize, key: Node<'a>, value: Node<'a>, definition: &Property<'a>) {
+        self.report.refer(key, definition.key);
+        if !(value.is_null() && self.null_means_unset(value, definition)) {
+            self.slots.states[slot] = State::Assigned(self.slots.written.len() as u32);
+            self.slots.written.push(value);
+        }
+    }
+
+    fn first_slot(&self, place: Place) -> usize {
+        let entity = &self.entities[place.entity];
+        entity.slots as usize
+            + parts(&entity.layout)
+                .take_while(|(part, _)| *part != place.part)
+                .map(|(_, part)| size(part))
+                .sum::<usize>()
+    }
+
+    fn slot_index(&self, id: SlotId) -> usize {
+        self.first_slot(id.place)
+            + if id.is_attribute { self.layout_of(id.place).properties.len() } else { 0 }
+            + id.position as usize
+    }
+
+    pub fn definition_of(&self, id: SlotId) -> &Arc<Property<'a>> {
+        let layout = self.layout_of(id.place);
+        if id.is_attribute { &layout.attributes } else { &layout.properties }.at(id.position as usize).1
+    }
+
+    fn store(&mut self, typed: Typed<'a>) -> State {
+        self.values.push(typed);
+        State::Done(self.values.len() as u32 - 1)
+    }
+
+    /// The position of a slot's value in `values`, or `None` if it is unset.
+    pub fn slot(&mut self, id: SlotId) -> Option<u32> {
+        self.slot_at(id, self.slot_index(id))
+    }
+
+    /// Whether computing a slot could follow a path through the graph.
+    pub(super) fn reads_graph(&self, id: SlotId) -> bool {
+        let is_path = |node: Node<'a>| {
+            node.call().is_some()
+                && ["get_property", "get_attribute", "self", "nodes"]
+                    .iter()
+                    .any(|word| node.is_shared() || node.span().text().contains(word))
+        };
+        match self.slots.states[self.slot_index(id)] {
+            State::Busy => true,
+            State::Assigned(written) => is_path(self.slots.written[written as usize]),
+            State::Unassigned => self.definition_of(id).preset().is_some_and(is_path),
+            State::Unset | State::Done(_) => false,
+        }
+    }
+
+    /// The value of a slot, once all are computed.
+    pub fn value_of(&self, id: SlotId) -> Option<&Typed<'a>> {
+        self.value_at(self.slot_index(id))
+    }
+
+    /// The values of a part's properties and then its attributes, once all are computed.
+    pub fn values_of(&self, place: Place) -> impl Iterator<Item = Option<&Typed<'a>>> {
+        (self.first_slot(place)..).take(size(self.layout_of(place))).map(|index| self.value_at(index))
+    }
+
+    fn value_at(&self, index: usize) -> Option<&Typed<'a>> {
+        if let State::Done(position) = self.slots.states[index] { Some(&self.values[position as usize]) } else { None }
+    }
+
+    #[inline]
+    fn slot_at(&mut self, id: SlotId, index: usize) -> Option<u32> {
+        let state = match self.slots.states[index] {
+            State::Busy => {
+                self.report_cycle::<()>(Demand::Slot(id));
+                self.store(self.invalid())
+            }
+            State::Assigned(written) => self.compute(id, index, Some(self.slots.written[written as usize])),
+            State::Unassigned => self.compute(id, index, None),
+            settled => settled,
+        };
+        if let State::Done(position) = state { Some(position) } else { None }
+    }
+
+    fn compute(&mut self, id: SlotId, index: usize, written: Option<Node<'a>>) -> State {
+        let definition = self.definition_of(id);
+        let Some(node) = written.or_else(|| {
+            definition.preset().filter(|_| definition.fixed.is_some() || !self.is_selected(id.place.entity))
+        }) else {
+            self.slots.states[index] = State::Unset;
+            return State::Unset;
+        };
+        let (definition, this) = (definition.clone(), Cursor::Place(id.place));
+        self.slots.states[index] = State::Busy;
+        let state = self.on_demand(Demand::Slot(id), |resolver| match written {
+            Some(_) => {
+                let typed = resolver.check_value(node, &definition, Context::new(&this));
+                resolver.store(typed)
+            }
+            None => State::Done(resolver.preset(&definition, node, &this)),
+        });
+        self.slots.states[index] = state.unwrap_or_else(|| self.store(self.invalid()));
+        self.slots.states[index]
+    }
+
+    /// The value of a slot. That of a sensitive one must come from an input, or it would be in the IR.
+    pub(super) fn check_value(&mut self, node: Node<'a>, definition: &Property<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        if definition.is_sensitive && node.call().is_none() {
+            self.report.keep_secret(node.span());
+            let diagnostic = at(
+                Code::InvalidDefinition,
+                node,
+                format!("`{}` is sensitive, so its value cannot be written in a template", definition.key.text()),
+            );
+            return self.fault(cx, diagnostic.help("read it from a sensitive input"));
+        }
+        self.check_slot(node, definition, cx)
+    }
+
+    /// The position in `values` of a default or fixed value.
+    pub fn preset(&mut self, definition: &Arc<Property<'a>>, node: Node<'a>, this: &Cursor<'a>) -> u32 {
+        let address = Arc::as_ptr(definition).addr();
+        if let Some((_, position)) = self.slots.presets.get(&address) {
+            return *position;
+        }
+        let uses = self.context_uses;
+        let typed = self.check_value(node, definition, Context { prefers_part: true, ..Context::new(this) });
+        self.store(typed);
+        let position = self.values.len() as u32 - 1;
+        if self.context_uses == uses {
+            self.slots.presets.insert(address, (definition.clone(), position));
+        }
+        position
+    }
+
+    /// Runs one computation that others may wait for. `None` if too many already do.
+    #[inline]
+    pub(super) fn on_demand<T>(&mut self, demand: Demand, compute: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.slots.demands.len() >= self.options.limits.get(Limit::ValueChain) {
+            self.past_limit(Limit::ValueChain, self.describe_demand(demand).0);
+            return None;
+        }
+        self.slots.demands.push(demand);
+        let (filling, uses) = (std::mem::take(&mut self.filling), self.context_uses);
+        let result = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || compute(self));
+        (self.filling, self.context_uses) = (filling, uses);
+        self.slots.demands.pop();
+        Some(result)
+    }
+
+    pub(super) fn past_limit(&mut self, limit: Limit, node: Node<'a>) {
+        if !self.slots.limits_passed.contains(&limit) {
+            self.slots.limits_passed.push(limit);
+            self.report.add(self.options.limits.exceeded(limit, node.span()));
+        }
+    }
+
+    pub(super) fn is_past_a_limit(&self) -> bool {
+        !self.slots.limits_passed.is_empty()
+    }
+
+    /// Where something that is computed is written, and what a message calls it.
+    fn describe_demand(&self, demand: Demand) -> (Node<'a>, String) {
+        match demand {
+            Demand::Slot(id) => {
+                let (definition, name) = (self.definition_of(id), self.definition_of(id).key.text());
+                let section = if id.is_attribute { Key::Attributes } else { Key::Properties };
+                let part = |body: Node<'a>| {
+                    self.part_name(id.place).map_or(Some(body), |part| body.field(Key::Capabilities)?.get(part))
+                };
+                let written =
+                    self.bodies_of(id.place.entity).iter().find_map(|body| part(body)?.field(section)?.get(name));
+                (
+                    written.or(definition.preset()).unwrap_or(definition.key),
+                    format!("`{}.{name}`", self.key_of(id.place.entity).text()),
+                )
+            }
+            Demand::Count(template) => {
+                let own = &self.templates[template as usize];
+                (own.count.unwrap_or(own.key), format!("the count of `{}`", own.key.text()))
+            }
+            Demand::Requirement(entity, position) => {
+                let (name, requirement) = self.entities[entity].layout.requirements.at(position as usize);
+                let written = self
+                    .bodies_of(entity)
+                    .iter()
+                    .find_map(|body| body.section(Key::Requirements).find(|(key, _)| key.text() == name));
+                (
+                    written.map_or(requirement.key, |(key, _)| key),
+                    format!("the target of `{}.{name}`", self.key_of(entity).text()),
+                )
+            }
+            Demand::Input(position) => (
+                self.inputs[position].definition.key,
+                format!("input `{}`", self.inputs[position].definition.key.text()),
+            ),
+        }
+    }
+
+    /// Reports that something is needed while it is being computed.
+    #[cold]
+    pub(super) fn report_cycle<T>(&mut self, demand: Demand) -> Option<T> {
+        let cycle = &self.slots.demands[self.slots.demands.iter().rposition(|other| *other == demand)?..];
+        let steps: Vec<(Node<'a>, String)> =
+            cycle.iter().take(SHOWN_STEPS).map(|step| self.describe_demand(*step)).collect();
+        let mut names: Vec<&str> = steps.iter().map(|(_, name)| name.as_str()).collect();
+        names.extend((cycle.len() > SHOWN_STEPS).then_some("…").into_iter().chain([steps[0].1.as_str()]));
+        let mut diagnostic = at(Code::ValueCycle, steps[0].0, format!("{} depends on itself", steps[0].1))
+            .note(format!("the cycle is {}", names.join(" → ")));
+        for (position, (node, name)) in steps.iter().enumerate().skip(1) {
+            diagnostic = diagnostic.related(node.span(), format!("{name} needs {}", names[position + 1]));
+        }
+        self.report.add(diagnostic);
+        None
+    }
+
+    /// Computes every slot of an entity, and reports the required properties that have no value.
+    pub(super) fn evaluate_slots(&mut self, entity: EntityId) {
+        let (layout, mut index) = (self.entities[entity].layout.clone(), self.entities[entity].slots as usize);
+        for (part, own) in parts(&layout) {
+            let mut missing = Vec::new();
+            for (is_attribute, members) in [(false, &own.properties), (true, &own.attributes)] {
+                for ((_, definition), position) in members.iter().zip(0..) {
+                    let value = self.slot_at(SlotId { place: Place { entity, part }, is_attribute, position }, index);
+                    missing
+                        .extend((value.is_none() && definition.is_required && !is_attribute).then_some(&**definition));
+                    index += 1;
+                }
+            }
+            if !missing.is_empty() {
+                self.report_missing(Place { entity, part }, &missing);
+            }
+        }
+    }
+
+    #[cold]
+    fn report_missing(&mut self, place: Place, missing: &[&Property<'a>]) {
+        let (key, bodies) = (self.key_of(place.entity), self.bodies_of(place.entity));
+        let is_reported = |body: Node<'a>| {
+            body.entries().any(|(key, value)| {
+                value.kind() == scarpia_grammar::yaml::Kind::Invalid
+                    && matches!(key.key(), Some(Key::Properties | Key::Capabilities))
+            })
+        };
+        let is_implicit =
+            self.as_link(place.entity).is_some_and(|link| self.assignments[link.assignment as usize].body.is_none());
+        if self.is_selected(place.entity) || bodies.iter().any(is_reported) || is_implicit {
+            return;
+        }
+        let (owner, path) = match (self.part_name(place), &self.entities[place.entity].kind) {
+            (Some(name), _) => {
+                (format!("capability `{name}` of `{}`", key.text()), vec!["capabilities", name, "properties"])
+            }
+            (None, EntityKind::Link(_)) => (format!("the relationship of `{}`", key.text()), vec!["properties"]),
+            (None, _) => (format!("`{}`", key.text()), vec!["properties"]),
+        };
+        self.report.add(self.missing_properties(key, &owner, missing, bodies.iter().next().unwrap_or(key), &path));
+    }
+}

@@ -1,0 +1,52 @@
+//! The pipeline: load, declare, check and resolve, emit.
+
+use scarpia_grammar::Diagnostic;
+
+use crate::declare::Model;
+use crate::emit::Emitter;
+use crate::load::{Cache, Program};
+use crate::report::Report;
+use crate::resolve::{Goal, Resolver};
+use crate::{Location, Options, Sources};
+
+/// Shares parsed files and profile searches among several runs.
+#[derive(Default)]
+pub struct Session {
+    cache: Cache,
+}
+
+pub struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that was read, the entry first.
+    pub files: Vec<Location>,
+}
+
+impl Session {
+    pub fn check(&self, entry: &Location, sources: &dyn Sources, options: &Options) -> Checked {
+        let program = Program::load(entry, sources, options, &self.cache);
+        let mut report = Report::default();
+        let model = Model::declare(&program, &mut report);
+        let resolver = Resolver::run(&program, &model, sources, options, report, Goal::Check);
+        let files = program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()).collect();
+        Checked { diagnostics: resolver.report.finish(&program, options), files }
+    }
+
+    /// Calls `finish` once, with the diagnostics and, if there is no error among them, the graph.
+    pub fn compile<R>(
+        &self,
+        entry: &Location,
+        sources: &dyn Sources,
+        options: &Options,
+        finish: impl FnOnce(Vec<Diagnostic>, Option<&Emitter<'_>>) -> R,
+    ) -> R {
+        let program = Program::load(entry, sources, options, &self.cache);
+        let mut report = Report::default();
+        let model = Model::declare(&program, &mut report);
+        let mut resolver = Resolver::run(&program, &model, sources, options, report, Goal::Compile);
+        let diagnostics = std::mem::take(&mut resolver.report).finish(&program, options);
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return finish(diagnostics, None);
+        }
+        finish(diagnostics, Some(&Emitter::new(resolver)))
+    }
+}
