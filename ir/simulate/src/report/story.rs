@@ -6,11 +6,14 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::Text;
+use scarpia_ir::{Map, Text, Value};
 
 use super::passage::{Passage, WHO, fold, name_all};
 use super::{shorten, visible};
-use crate::{Change, Fields, Outcome, Record, Run, Seen, Verdict, What};
+use crate::{Change, Datum, Fields, Outcome, Record, Run, Seen, Verdict, What};
+
+/// How many changed entries of a map a line shows.
+const MAX_ENTRIES: usize = 5;
 
 fn fields(fields: &Fields) -> String {
     let all: Vec<String> = fields.0.iter().map(|(name, value)| format!("{name}: {}", shorten(value))).collect();
@@ -18,7 +21,18 @@ fn fields(fields: &Fields) -> String {
 }
 
 fn old_and_new(change: &Change) -> String {
+    let maps = change.old.shown().and_then(Value::as_map).zip(change.new.shown().and_then(Value::as_map));
     match change.old.shown() {
+        // Of a map, only the entries that differ are worth reading.
+        Some(whole) if let Some((old, new)) = maps.filter(|(old, new)| old != new && whole.as_scalar().is_none()) => {
+            let entry =
+                |map: &Map<Value>, key: &Text| shorten(&Datum::plain(map.get(key).cloned().unwrap_or_default()));
+            let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(key)));
+            let mut changed = keys.filter(|key| old.get(key) != new.get(key));
+            let spell = |key| format!("{key}: {} -> {}", entry(old, key), entry(new, key));
+            let shown: Vec<String> = changed.by_ref().take(MAX_ENTRIES).map(spell).collect();
+            format!("{{{}{}}}", shown.join(", "), if changed.next().is_some() { ", …" } else { "" })
+        }
         Some(_) if change.old == change.new => format!("stays {}", shorten(&change.new)),
         _ => format!("{} -> {}", shorten(&change.old), shorten(&change.new)),
     }
