@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
-use crate::{Failure, output};
+use crate::{Failure, output, template_schema};
 
 /// Print the JSON Schema of a format
 #[derive(Args)]
@@ -16,11 +16,20 @@ pub struct Arguments {
 enum Format {
     /// A compiled IR or a snapshot
     Ir,
+    /// The output of `scarpia plan --format json`
+    Plan,
+    /// A scenario for `scarpia simulate`
+    Scenario,
+    /// A TOSCA file of any dialect, for editors
+    Template,
 }
 
 pub fn run(Arguments { format }: Arguments) -> Result<(), Failure> {
     let schema = match format {
         Format::Ir => scarpia_ir::json_schema(),
+        Format::Plan => scarpia_plan::json_schema(),
+        Format::Scenario => scarpia_simulate::json_schema(),
+        Format::Template => template_schema::json_schema(),
     };
     output::print(&format!("{schema:#}\n"))
 }

@@ -338,3 +338,24 @@ fn a_plan_fits_its_schema() {
     plan["steps"][0]["op"] = json!("explode");
     assert!(!validator.is_valid(&plan));
 }
+
+#[test]
+fn in_the_fleet_example_each_artifact_raises_only_its_own_event() {
+    let fleet = |edit: (&str, &str), changed: &str| {
+        let service = include_str!("../../../examples/fleet/service.yaml");
+        let sandbox = Sandbox::new();
+        sandbox.write("old.yaml", service).write("resources/model.bin", "1").write("resources/runtime.bin", "1");
+        sandbox.run("compile old.yaml -o old.json").exits(0);
+        plan(sandbox.write("new.yaml", service.replace(edit.0, edit.1)).write(changed, "2"), "")
+    };
+    let events =
+        |plan: &Value| Vec::from_iter(steps(plan).iter().flat_map(|it| all(&it["events"], "path")).map(str::to_owned));
+    for name in ["model", "runtime"] {
+        let plan = fleet(("", ""), &format!("resources/{name}.bin"));
+        assert_eq!(events(&plan), vec![format!("artifacts.{name}"); 200]);
+        let barriers = steps(&plan).iter().filter(|it| it["op"] == "barrier");
+        assert_eq!(Vec::from_iter(barriers.map(|it| it["after"].as_array().unwrap().len())), [20; 9]);
+    }
+    let neither = fleet(("default: info", "default: debug"), "notes.txt");
+    assert_eq!((&neither["summary"]["update"], events(&neither)), (&json!(200), Vec::new()));
+}

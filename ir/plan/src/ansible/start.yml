@@ -112,10 +112,10 @@
       scarpia_given: >-
         {%- set given = {} -%}
         {%- for input in scarpia_plan.inputs -%}
-        {%-   set text = lookup('ansible.builtin.env', input.variable, default=none) -%}
+        {%-   set text = lookup('ansible.builtin.env', input.variable, default=false) -%}
         {%-   if input.name in scarpia_inputs | default({}) -%}
         {%-     set _ = given.update({input.name: scarpia_inputs[input.name]}) -%}
-        {%-   elif text is not none -%}
+        {%-   elif text is string -%}
         {%-     set _ = given.update({input.name: text}) -%}
         {%-   endif -%}
         {%- endfor -%}

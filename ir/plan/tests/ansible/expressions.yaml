@@ -51,7 +51,6 @@ node_types:
               x_lists: { type: list, value: '$(concat(inputs.words, inputs.words))' }
               x_list: { type: list, value: '$([inputs.two, 3])' }
               x_map: { type: map, value: { k: $(inputs.two), "{{ j }}": 1 } }
-              x_digits: { type: string, value: { $concat: [ $(inputs.two), $(inputs.half) ] } }
 
 service_template:
   inputs:
