@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Outcome, Sandbox};
 
+pub const CLUSTER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/cluster/service.yaml");
 pub const SECRET: &str = "hunter2";
 
 pub const SHOP: &str = r#"

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use ureq::http::{HeaderMap, Request};
 
-use crate::harness::{Sandbox, TYPES};
-use crate::query::{SECRET, shop};
+use crate::harness::{Outcome, Sandbox, TYPES};
+use crate::query::{CLUSTER, SECRET, shop};
 
 const TOKEN: &str = "correct-horse-battery";
 
@@ -222,4 +222,14 @@ fn it_does_not_start_on_a_broken_service_or_a_taken_port() {
     sandbox.write("broken.yaml", "[").run("serve broken.yaml --listen 127.0.0.1:0").exits(1);
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.run(&format!("serve shop.yaml --listen {}", taken.local_addr().unwrap())).exits(2).says("cannot listen");
+}
+
+#[test]
+fn one_query_and_one_request_list_the_control_plane_with_its_versions() {
+    let sandbox = Sandbox::new();
+    let expected = [0, 1, 2].map(|index| json!({ "id": format!("control_plane[{index}]"), "self.version": "1.31.2" }));
+    let query = ["query", CLUSTER, "--type", "ControlPlane", "--select", "self.version", "--format", "json"];
+    assert_eq!(Outcome::of(&mut sandbox.command(&query)).json(), json!(expected));
+    let server = Running::start(&sandbox, &[CLUSTER]);
+    assert_eq!(server.get("/v1/nodes?type=ControlPlane&select=self.version", 200), json!({ "items": expected }));
 }
