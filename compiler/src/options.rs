@@ -37,6 +37,8 @@ pub struct Options {
     /// Loads every normative type, and not only those that the service mentions, as an editor needs.
     #[doc(hidden)]
     pub loads_all_builtins: bool,
+    /// What the outer node gives, while the service stands in for one.
+    pub(crate) binding: Option<crate::resolve::Binding>,
 }
 
 impl Options {

@@ -89,6 +89,7 @@ impl<'a> Emitter<'a> {
             groups,
             policies: graph.policies.values().map(|policy| graph.emit_policy(*policy)).collect(),
             workflows: std::mem::take(&mut graph.workflows),
+            substitution: graph.mappings.emitted.take(),
             outputs: std::mem::take(&mut graph.outputs),
         });
         Self { graph, order, links, head }

@@ -71,10 +71,13 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        for (position, (_, requirement)) in
-            layout.requirements.iter().enumerate().filter(|(_, (_, requirement))| requirement.min > 0)
-        {
-            if !self.templates[template].is_selected
+        for (position, (_, requirement)) in layout.requirements.iter().enumerate() {
+            if self.mappings.handed(template as u32, position as u32).is_some() {
+                // It takes the targets from the outer node that the written assignments leave over.
+                self.declare_assignment(position, requirement, requirement.key, None);
+                self.assignments.last_mut().into_iter().for_each(|own| own.is_optional = requirement.min == 0);
+            } else if requirement.min > 0
+                && !self.templates[template].is_selected
                 && self.assignments[first..].iter().all(|other| other.requirement != position as u32)
             {
                 self.declare_assignment(position, requirement, requirement.key, None);

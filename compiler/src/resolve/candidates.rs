@@ -65,6 +65,7 @@ impl<'a> Resolver<'a> {
         let pool = match assignment.target {
             Target::Broken => None,
             Target::Any if assignment.directives().next() == Some("external") => Some(Pool::default()),
+            Target::Any if self.is_handed_over(source, &assignment) => Some(Pool::default()),
             Target::Any => Some(self.pool(source, &assignment)),
             Target::Template { template, name, index } => match self
                 .named_parts(source, &assignment, template, name)

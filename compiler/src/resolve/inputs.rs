@@ -23,6 +23,11 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// Takes the value that an outer node gives, in place of any default.
+    pub(super) fn bind(&mut self, value: Typed<'a>) {
+        (self.is_deferred, self.value) = (true, Some(value));
+    }
+
     /// The value that is folded into the graph.
     fn written(&self) -> Option<Node<'a>> {
         self.given.or(self.definition.preset()).filter(|_| !self.is_deferred && !self.definition.is_sensitive)

@@ -139,7 +139,8 @@ impl<'a> Resolver<'a> {
                     .map_or(1, |count| count.max(0) as usize),
             ),
         };
-        let counts: Vec<Option<usize>> = assignments.clone().map(count_of).collect();
+        let mut counts: Vec<Option<usize>> = assignments.clone().map(count_of).collect();
+        self.count_mapped(source, assignments.clone(), &mut counts);
         self.check_count_range(source, assignments.clone(), &counts);
         let (first, is_phantom) = (self.outgoing_links.len() as u32, self.entities[source].is_phantom);
         let mut has_known_index = true;

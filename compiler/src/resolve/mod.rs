@@ -16,6 +16,7 @@ mod links;
 mod order;
 mod policies;
 mod slots;
+mod substitution;
 mod templates;
 mod workflows;
 
@@ -32,6 +33,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{Map, Text};
 pub use slots::{SlotId, parts};
+pub use substitution::Binding;
 pub use templates::{Bodies, Template};
 
 use crate::check::{Reason, Typed, Validations};
@@ -82,6 +84,7 @@ pub struct Resolver<'a> {
     pub sites: Vec<Site<'a>>,
     pub workflows: Map<scarpia_ir::Workflow>,
     pub outputs: Map<scarpia_ir::Slot>,
+    pub mappings: substitution::Mappings<'a>,
     pub used: crate::emit::Used,
 
     pub reasons: Vec<Reason<'a>>,
@@ -134,6 +137,7 @@ impl<'a> Resolver<'a> {
             sites: Vec::new(),
             workflows: Map::new(),
             outputs: Map::new(),
+            mappings: substitution::Mappings::default(),
             used: crate::emit::Used::default(),
             reasons: Vec::new(),
             validations: Validations::default(),
@@ -171,6 +175,7 @@ impl<'a> Resolver<'a> {
             self.resolve_groups_and_policies();
             self.resolve_workflows(service);
             self.resolve_outputs(service);
+            self.resolve_substitution(service);
             self.report_dependency_cycles();
         }
         self.run_deferred_validations();

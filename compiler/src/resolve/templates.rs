@@ -104,6 +104,7 @@ impl<'a> Resolver<'a> {
             let template = self.template(TypeKind::Node, key, body, copied, nodes.iter().map(|(key, _)| key.text()));
             self.templates.push(template);
         }
+        self.declare_substitution(service);
         (0..self.templates.len()).for_each(|template| self.declare_assignments(template));
     }
 

@@ -1,0 +1,177 @@
+//! Checks `substitution_mappings`, in the notations of every dialect, and returns them in one form.
+//!
+//! Invariant: a mapped requirement is never fulfilled inside the service. Its target comes from the outer node.
+
+mod topology;
+mod values;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic};
+use scarpia_ir::{self as ir, Text, Value, build};
+
+use super::Resolver;
+use crate::check::{Context, Cursor, Sketch};
+use crate::declare::{Layout, Members, TypeId};
+use crate::report::at;
+
+/// What one outer node gives to the service that stands in for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Binding {
+    pub inputs: BTreeMap<Text, Given>,
+    /// By node template and requirement: how many targets it is handed.
+    pub targets: BTreeMap<(Text, Text), usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Given {
+    Value(Value),
+    /// Only run time knows it, so the input stays open.
+    Live {
+        is_mutable: bool,
+        is_sensitive: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Mappings<'a> {
+    /// The section, and the layout of the outer node.
+    declared: Option<(Node<'a>, Arc<Layout<'a>>)>,
+    /// By node template and requirement, as positions: how many targets it takes from the outer node.
+    handed: FxHashMap<(u32, u32), usize>,
+    /// The key of the first mapping onto each of those.
+    keys: Vec<((u32, u32), Node<'a>)>,
+    pub emitted: Option<ir::Substitution>,
+}
+
+impl Mappings<'_> {
+    /// How many targets a requirement takes from the outer node, if it is mapped.
+    pub fn handed(&self, template: u32, requirement: u32) -> Option<usize> {
+        self.handed.get(&(template, requirement)).copied()
+    }
+}
+
+/// The names of a list such as `[ TEMPLATE, CAPABILITY ]`, or one name by itself.
+fn names(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+    node.one_or_many().map(|name| name.as_name().map(|_| name)).collect()
+}
+
+/// Simple Profile may put a mapping under `mapping`.
+fn unwrapped(node: Node<'_>) -> Node<'_> {
+    node.get("mapping").filter(|_| node.is_simple_profile()).unwrap_or(node)
+}
+
+impl<'a> Resolver<'a> {
+    /// Runs before the requirement assignments are read, since it adds to them.
+    pub(super) fn declare_substitution(&mut self, service: Node<'a>) {
+        let Some(section) = service.field(Key::Substitution) else { return };
+        let type_id =
+            section.field(Key::Type).and_then(|name| self.model.resolve_type(TypeKind::Node, name, &mut self.report));
+        let outer = type_id.map_or_else(|| Arc::new(Layout::unknown()), |id| self.model[id].layout.clone());
+        let requirements = self.map_requirements(section, &outer);
+        self.mappings.declared = Some((section, outer));
+        self.mappings.emitted = Some(build!(ir::Substitution { requirements }));
+        self.bind_inputs();
+    }
+
+    pub(super) fn resolve_substitution(&mut self, service: Node<'a>) {
+        let Some(((section, outer), mut emitted)) = self.mappings.declared.clone().zip(self.mappings.emitted.take())
+        else {
+            return;
+        };
+        let this = Cursor::from(Sketch::own(&outer, false, None));
+        emitted.node_type = outer.type_id.map(|id| self.use_type(id)).unwrap_or_default();
+        emitted.filter = section
+            .field(Key::Filter)
+            .map(|filter| self.check_as(filter, TypeId::BOOLEAN, Context::new(&this)).expr)
+            .filter(|filter| filter.as_literal() != Some(&true.into()));
+        emitted.properties = self.map_properties(section, &outer);
+        emitted.attributes = self.map_attributes(service, section, &outer);
+        emitted.capabilities = self.map_capabilities(section, &outer);
+        emitted.interfaces = self.map_interfaces(section, &outer);
+        self.check_dangling();
+        self.mappings.emitted = Some(emitted);
+    }
+
+    /// The entries of one kind of mapping. Of the two shapes, the one that TOSCA 2.0 lacks gets a warning.
+    fn mapping_entries(&mut self, section: Node<'a>, key: Key) -> Vec<(Node<'a>, Node<'a>)> {
+        let Some((name, entries)) = section.entry(key).filter(|(_, it)| it.kind() != Kind::Invalid && !it.is_null())
+        else {
+            return Vec::new();
+        };
+        let (standard, noun) = if key == Key::Requirements { (Kind::List, "list") } else { (Kind::Map, "map") };
+        let message = format!("`{}` is a {noun} of mappings, but this is {}", name.text(), entries.describe());
+        if !matches!(entries.kind(), Kind::List | Kind::Map) {
+            self.report.add(at(Code::WrongShape, entries, message));
+        } else if entries.kind() != standard && !name.is_simple_profile() {
+            self.report.add(at(Code::NonstandardShape, name, message));
+        }
+        for item in entries.items().iter().filter(|item| !matches!(item.kind(), Kind::Map | Kind::Invalid)) {
+            let message = format!("a mapping is `NAME: TARGET`, but this is {}", item.describe());
+            self.report.add(at(Code::WrongShape, item, message));
+        }
+        let all = entries.entries().chain(entries.items().iter().flat_map(Node::entries));
+        all.filter(|(key, value)| key.kind() != Kind::Invalid && value.kind() != Kind::Invalid).collect()
+    }
+
+    /// The position of a member, or else the diagnostic to report. There is none if an error may hide the member.
+    fn find_mapped<T>(
+        &mut self,
+        (layout, members): (&Layout<'a>, &Members<'a, T>),
+        name: Node<'a>,
+        code: Code,
+        key_of: impl Fn(&T) -> Option<Node<'a>>,
+    ) -> Result<usize, Option<Diagnostic>> {
+        if let Some(position) = members.position(name.text()) {
+            key_of(members.at(position).1).into_iter().for_each(|key| self.report.refer(name, key));
+            return Ok(position);
+        }
+        Err((!layout.is_incomplete).then(|| {
+            let noun = code.name().trim_start_matches("unknown-");
+            let diagnostic = at(code, name, format!("{} has no {noun} `{}`", self.model.title(layout), name.text()));
+            self.report.suggest(self.model.show_declaration(diagnostic, layout), name.text(), members.names())
+        }))
+    }
+
+    /// Like `find_mapped`, with an error if there is none.
+    fn mapped_member<T>(
+        &mut self,
+        within: (&Layout<'a>, &Members<'a, T>),
+        name: Node<'a>,
+        code: Code,
+        key_of: impl Fn(&T) -> Option<Node<'a>>,
+    ) -> Option<usize> {
+        let found = self.find_mapped(within, name, code, key_of);
+        found.map_err(|unknown| unknown.map(|unknown| self.report.add(unknown))).ok()
+    }
+
+    /// For a fault that Simple Profile's tools let pass, and that its files therefore have.
+    fn report_lax(&mut self, place: Node<'a>, diagnostic: Option<Diagnostic>) {
+        if let Some(mut diagnostic) = diagnostic {
+            if place.is_simple_profile() && !self.options.strict {
+                diagnostic.severity = scarpia_grammar::Severity::Warning;
+            }
+            self.report.add(diagnostic);
+        }
+    }
+
+    fn mapped_template(&mut self, name: Node<'a>) -> Option<(u32, Arc<Layout<'a>>)> {
+        let Some(&position) = self.template_names.get(name.text()) else {
+            self.unknown_template(name, &[], Context::new(&Cursor::Nowhere));
+            return None;
+        };
+        let template = &self.templates[position as usize];
+        self.report.refer(name, template.key);
+        Some((position, template.layout.clone()))
+    }
+
+    /// Reports a mapping that has none of the notations.
+    fn malformed_mapping<T>(&mut self, node: Node<'a>, expected: &str) -> Option<T> {
+        self.report.add(at(Code::InvalidMapping, node, format!("this should be {expected}")));
+        None
+    }
+}

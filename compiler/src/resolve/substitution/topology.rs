@@ -1,0 +1,224 @@
+//! The mappings of capabilities, requirements and interfaces.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir::{self as ir, Map, Text, build};
+
+use super::{names, unwrapped};
+use crate::declare::Layout;
+use crate::report::at;
+use crate::resolve::assignments::Target;
+use crate::resolve::{Assignment, EntityId, Resolver};
+
+pub(super) fn declared_key<'a>(part: &Layout<'a>) -> Option<Node<'a>> {
+    part.declared.map(|declared| declared.key)
+}
+
+/// Simple Profile may give values in place of a mapping, or nothing at all.
+fn maps_nothing(value: Node<'_>) -> bool {
+    let is_empty = value.is_null() || (value.kind() == Kind::List && value.items().is_empty());
+    value.is_simple_profile() && (is_empty || value.get("properties").or(value.get("attributes")).is_some())
+}
+
+fn target(template: Node<'_>, name: Option<Node<'_>>) -> ir::MappingTarget {
+    build!(ir::MappingTarget { template: template.text().into(), name: name.map(|name| name.text().into()) })
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn map_capabilities(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Map<ir::MappingTarget> {
+        let entries = self.mapping_entries(section, Key::Capabilities).into_iter();
+        entries
+            .filter_map(|(key, value)| Some((key.text(), self.map_capability(key, unwrapped(value), outer)?)))
+            .collect()
+    }
+
+    fn map_capability(&mut self, key: Node<'a>, value: Node<'a>, outer: &Layout<'a>) -> Option<ir::MappingTarget> {
+        let own = self.find_mapped((outer, &outer.capabilities), key, Code::UnknownCapability, declared_key);
+        let own = own.map_err(|unknown| self.report_lax(key, unknown)).ok();
+        let (template, name) = match names(value).as_deref() {
+            _ if maps_nothing(value) => return None,
+            Some(&[template, name]) => (template, name),
+            _ => return self.malformed_mapping(value, "`[ TEMPLATE, CAPABILITY ]`"),
+        };
+        let (_, inner) = self.mapped_template(template)?;
+        let found = self.mapped_member((&inner, &inner.capabilities), name, Code::UnknownCapability, declared_key)?;
+        let types = inner.capabilities.at(found).1.type_id.zip(outer.capabilities.at(own?).1.type_id);
+        if let Some((offered, promised)) = types.filter(|(offered, promised)| !self.model.may_be(*offered, *promised)) {
+            let (offered, promised) = (self.model[offered].name, self.model[promised].name);
+            let message = format!("`{}` is a `{promised}` capability, and this one is a `{offered}`", key.text());
+            self.report_lax(key, Some(at(Code::InvalidMapping, name, message)));
+        }
+        Some(target(template, Some(name)))
+    }
+
+    pub(super) fn map_requirements(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Vec<ir::RequirementMapping> {
+        let entries = self.mapping_entries(section, Key::Requirements);
+        let name_of = |key: Node<'a>| key.items().get(0).unwrap_or(key);
+        let mut siblings: FxHashMap<&str, usize> = FxHashMap::default();
+        entries.iter().for_each(|(key, _)| *siblings.entry(name_of(*key).text()).or_default() += 1);
+        let (mut mappings, mut used_up) = (Vec::new(), FxHashSet::default());
+        for (key, value) in entries {
+            let name = name_of(key);
+            let Some(count) = self.mapped_count(key, siblings[name.text()] > 1) else { continue };
+            let own = self.find_mapped((outer, &outer.requirements), name, Code::UnknownRequirement, |it| Some(it.key));
+            own.err().into_iter().for_each(|unknown| self.report_lax(name, unknown));
+            if used_up.contains(name.text()) {
+                let message = format!("an earlier mapping takes all that is left of `{}`", name.text());
+                self.report.add(at(Code::InvalidMapping, key, message).help("put the `UNBOUNDED` mapping last"));
+            }
+            used_up.extend(count.is_none().then_some(name.text()));
+            let targets = self.requirement_targets(unwrapped(value)).into_iter();
+            let targets: Vec<_> = targets.filter_map(|target| self.hand_over(target, count)).collect();
+            mappings.push(build!(ir::RequirementMapping { requirement: name.text().into(), count, targets }));
+        }
+        mappings
+    }
+
+    /// How many relationships a mapping takes, where `Some(None)` is all that are left.
+    fn mapped_count(&mut self, key: Node<'a>, has_siblings: bool) -> Option<Option<u64>> {
+        match key.items().exactly() {
+            None if key.as_name().is_some() => Some(has_siblings.then_some(1)),
+            Some([_, count]) if count.text() == "UNBOUNDED" => Some(None),
+            Some([_, count]) if let Some(count @ 0..) = count.as_integer() => Some(Some(count.unsigned_abs())),
+            _ => self.malformed_mapping(
+                key,
+                "`REQUIREMENT` or `[ REQUIREMENT, COUNT ]`, with a count from 0 or `UNBOUNDED`",
+            ),
+        }
+    }
+
+    /// Two names are a template and its requirement, unless they can only be two selected nodes.
+    fn requirement_targets(&self, value: Node<'a>) -> Vec<Node<'a>> {
+        let template = |name: Node<'a>| self.template_names.get(name.text()).map(|at| &self.templates[*at as usize]);
+        let are_nodes = |first, second: Node<'a>| {
+            template(first).is_some_and(|it| it.is_selected && it.layout.requirements.get(second.text()).is_none())
+                && template(second).is_some()
+        };
+        match names(value).as_deref() {
+            _ if maps_nothing(value) => Vec::new(),
+            Some(&[first, second]) if !are_nodes(first, second) => vec![value],
+            _ if value.items().is_empty() => vec![value],
+            _ => value.items().iter().collect(),
+        }
+    }
+
+    fn hand_over(&mut self, written: Node<'a>, count: Option<u64>) -> Option<ir::MappingTarget> {
+        let (template, name) = match names(written).as_deref() {
+            Some(&[template]) => (template, None),
+            Some(&[template, name]) => (template, Some(name)),
+            _ => return self.malformed_mapping(written, "`[ TEMPLATE, REQUIREMENT ]`, or the name of a selected node"),
+        };
+        let (position, inner) = self.mapped_template(template)?;
+        let Some(name) = name else {
+            if self.templates[position as usize].is_selected {
+                return Some(target(template, None));
+            }
+            let message = format!("`{}` is not a selected node, so it cannot stand for a target", template.text());
+            let help = "give it `directives: [ select ]`, or name one of its requirements: `[ TEMPLATE, REQUIREMENT ]`";
+            self.report_lax(template, Some(at(Code::InvalidMapping, template, message).help(help)));
+            return None;
+        };
+        let found =
+            self.mapped_member((&inner, &inner.requirements), name, Code::UnknownRequirement, |it| Some(it.key))?;
+        let (place, binding) = ((position, found as u32), self.options.binding.as_ref());
+        if !self.mappings.handed.contains_key(&place) {
+            self.mappings.keys.push((place, name));
+        }
+        let handed = self.mappings.handed.entry(place).or_default();
+        *handed = match binding {
+            Some(binding) => binding.targets.get(&(template.text().into(), name.text().into())).copied().unwrap_or(0),
+            None => handed.saturating_add(count.unwrap_or(1) as usize),
+        };
+        Some(target(template, Some(name)))
+    }
+
+    /// Whether the targets of an assignment come from the outer node.
+    pub(in crate::resolve) fn is_handed_over(&self, source: EntityId, assignment: &Assignment<'a>) -> bool {
+        assignment.directives().next() != Some("internal")
+            && self
+                .instance(source)
+                .is_some_and(|it| self.mappings.handed(it.template, assignment.requirement).is_some())
+    }
+
+    /// The last assignment of a mapped requirement is implicit, and gets the count that the others leave over.
+    pub(in crate::resolve) fn count_mapped(
+        &self,
+        source: EntityId,
+        assignments: Range<u32>,
+        counts: &mut [Option<usize>],
+    ) {
+        let all = &self.assignments[assignments.start as usize..assignments.end as usize];
+        let Some((implicit, (last, written))) = all.last().zip(counts.split_last_mut()) else { return };
+        let handed = self.instance(source).and_then(|it| self.mappings.handed(it.template, implicit.requirement));
+        let Some(handed) = handed else { return };
+        let definition = self.entities[source].layout.requirements.at(implicit.requirement as usize).1;
+        let (mut total, mut dangling) = (0, 0);
+        for (assignment, count) in all.iter().zip(written.iter().map(|count| count.unwrap_or(1))) {
+            total += count;
+            dangling += if matches!(assignment.target, Target::Any) { count } else { 0 };
+        }
+        let wanted = handed.saturating_sub(dangling).max((definition.min as usize).saturating_sub(total));
+        *last = Some(definition.max.map_or(wanted, |max| wanted.min((max as usize).saturating_sub(total))));
+    }
+
+    /// TOSCA 2.0 maps only onto a requirement that has room for a target.
+    pub(super) fn check_dangling(&mut self) {
+        for ((template, requirement), name) in std::mem::take(&mut self.mappings.keys) {
+            let own = &self.templates[template as usize];
+            let all = own.assignments.clone().map(|at| &self.assignments[at as usize]);
+            let written: Vec<_> = all.filter(|it| it.requirement == requirement && it.body.is_some()).collect();
+            let max = own.layout.requirements.at(requirement as usize).1.max;
+            if let Some(first) = written.first()
+                && !name.is_simple_profile()
+                && written.iter().all(|it| matches!(it.target, Target::Template { .. }))
+                && max.is_some_and(|max| written.len() as u64 >= max)
+            {
+                let message = format!("`{}` of `{}` already has its target", name.text(), own.key.text());
+                let diagnostic =
+                    at(Code::InvalidMapping, name, message).related(first.key.span(), "it is assigned here");
+                self.report.add(diagnostic.help("remove the assignment, so that the target comes from the outer node"));
+            }
+        }
+    }
+
+    pub(super) fn map_interfaces(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Map<Map<Text>> {
+        let entries = section.section(Key::Interfaces).filter(|(_, value)| value.kind() != Kind::Invalid);
+        entries.filter_map(|(key, value)| Some((key.text(), self.map_interface(key, value, outer)?))).collect()
+    }
+
+    fn map_interface(&mut self, key: Node<'a>, value: Node<'a>, outer: &Layout<'a>) -> Option<Map<Text>> {
+        let own = self.mapped_member((outer, &outer.interfaces), key, Code::UnknownInterface, declared_key)?;
+        let interface = outer.interfaces.at(own).1;
+        if let Some([template, name]) = value.items().exactly().filter(|_| value.is_simple_profile()) {
+            // The inner node runs its own operations, so there is nothing to tie.
+            let (_, inner) = self.mapped_template(template)?;
+            self.mapped_member((&inner, &inner.interfaces), name, Code::UnknownInterface, declared_key);
+            return None;
+        }
+        if value.kind() != Kind::Map && !value.is_null() {
+            return self.malformed_mapping(value, "a map from operations to workflows");
+        }
+        let operations = value.entries().filter_map(|(operation, workflow)| {
+            let is_notification = interface.notifications.get(operation.text()).is_some();
+            let members = if is_notification { &interface.notifications } else { &interface.operations };
+            self.mapped_member((interface, members), operation, Code::UnknownOperation, |it| Some(it.key))?;
+            Some((operation.text(), self.mapped_workflow(workflow)?))
+        });
+        Some(operations.collect())
+    }
+
+    fn mapped_workflow(&mut self, name: Node<'a>) -> Option<Text> {
+        let Some(text) = name.as_name() else { return self.malformed_mapping(name, "the name of a workflow") };
+        let is_operation = text.split_once('.').is_some_and(|(template, _)| self.template_names.contains_key(template));
+        if name.is_simple_profile() && is_operation && !self.workflows.contains_key(text) {
+            let message = format!("`{text}` names an operation, and an interface mapping needs a workflow");
+            self.report_lax(name, Some(at(Code::UnknownWorkflow, name, message)));
+            return None;
+        }
+        self.workflow_inputs_of(name).map(|_| text.into())
+    }
+}

@@ -1,0 +1,283 @@
+//! The mappings of properties to inputs and of outputs to attributes, and the values that an outer node gives.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir::{self as ir, Expr, Ref, Step, Text, build};
+
+use super::topology::declared_key;
+use super::{Given, names, unwrapped};
+use crate::check::{Cause, Context, Cursor, Typed};
+use crate::declare::{Base, Layout, Property, Refiner, Role, Schema, TypeId};
+use crate::report::at;
+use crate::resolve::{Part, Place, Resolver};
+
+/// A property or attribute that one side of a mapping names.
+struct End<'a> {
+    reference: Ref,
+    definition: Arc<Property<'a>>,
+    /// That of the definition, or a list of it where the mapping takes all relationships.
+    schema: Arc<Schema<'a>>,
+}
+
+/// The inputs or the outputs of the service, each with its key and its type.
+type Parameters<'a> = IndexMap<&'a str, (Node<'a>, Arc<Schema<'a>>)>;
+
+impl<'a> Resolver<'a> {
+    /// Gives the inputs what the outer node has for them.
+    pub(super) fn bind_inputs(&mut self) {
+        for (name, given) in self.options.binding.iter().flat_map(|binding| &binding.inputs) {
+            let Some(definition) = self.inputs.get(&**name).map(|input| input.definition.clone()) else { continue };
+            let mut typed = Typed::new(Expr::Input(name.clone()), &definition.schema);
+            typed.traits.is_sensitive = definition.is_sensitive;
+            match given {
+                Given::Value(value) => {
+                    let cx = Context::new(&Cursor::Nowhere).for_slot(&definition);
+                    let value = Typed::literal(value.clone(), self.model.plain(TypeId::ANY));
+                    typed = self.fit(value, &definition.schema, definition.key, cx);
+                }
+                Given::Live { is_mutable, is_sensitive } => {
+                    typed.traits.is_sensitive |= is_sensitive;
+                    typed.traits.mutable =
+                        is_mutable.then(|| self.reason(definition.key, Cause::Declared(definition.key))).flatten();
+                }
+            }
+            self.inputs[&**name].bind(typed);
+        }
+    }
+
+    pub(super) fn map_properties(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Vec<ir::ValueMapping> {
+        let definitions: Vec<_> = self.inputs.values().map(|input| input.definition.clone()).collect();
+        let inputs = definitions.iter().map(|input| (input.key.text(), (input.key, input.schema.clone()))).collect();
+        let (mappings, is_sound) = self.map_values(section, Key::Properties, outer, &inputs);
+        let is_mapped = |name: &str| mappings.iter().any(|mapping| mapping.parameter.as_deref() == Some(name));
+        let needed = definitions.iter().filter(|input| input.is_required && input.preset().is_none());
+        for input in needed.filter(|input| is_sound && !input.key.is_simple_profile() && !is_mapped(input.key.text())) {
+            let message = format!("no property is mapped to the required input `{}`", input.key.text());
+            let help = "map a property to it in `substitution_mappings`, or give it a default";
+            self.report.add(at(Code::InvalidMapping, input.key, message).help(help));
+        }
+        mappings
+    }
+
+    pub(super) fn map_attributes(
+        &mut self,
+        service: Node<'a>,
+        section: Node<'a>,
+        outer: &Layout<'a>,
+    ) -> Vec<ir::ValueMapping> {
+        let outputs = service.section(Key::Outputs).filter(|(key, _)| key.as_name().is_some()).map(|(key, body)| {
+            let own =
+                Refiner { model: self.model, report: &mut self.report }.property(None, key, body, Role::Parameter);
+            let schema = match own.preset().filter(|_| own.schema.type_id == TypeId::ANY) {
+                Some(value) => self.check_slot(value, &own, Context::new(&Cursor::Nowhere).probe()).schema,
+                None => own.schema,
+            };
+            (key.text(), (key, schema))
+        });
+        let outputs = outputs.collect();
+        self.map_values(section, Key::Attributes, outer, &outputs).0
+    }
+
+    /// The mappings of one kind, and whether all of them are sound.
+    fn map_values(
+        &mut self,
+        section: Node<'a>,
+        kind: Key,
+        outer: &Layout<'a>,
+        parameters: &Parameters<'a>,
+    ) -> (Vec<ir::ValueMapping>, bool) {
+        let entries = self.mapping_entries(section, kind);
+        let mut mappings: Vec<_> =
+            entries.iter().filter_map(|(key, value)| self.map_value(kind, *key, *value, outer, parameters)).collect();
+        let is_sound = mappings.len() == entries.len() && !outer.is_incomplete;
+        // Simple Profile also ties a parameter to the slot that has its name.
+        let members = if kind == Key::Properties { &outer.properties } else { &outer.attributes };
+        for (&name, (_, schema)) in parameters.iter().filter(|_| section.is_simple_profile()) {
+            let outer = named(Ref::default(), kind, name);
+            let is_free = |it: &ir::ValueMapping| {
+                it.parameter.as_deref() != Some(name) && (it.outer != outer || it.value.is_some())
+            };
+            if members.get(name).is_some_and(|own| self.flows(kind, &own.schema, schema))
+                && mappings.iter().all(is_free)
+            {
+                mappings.push(build!(ir::ValueMapping { outer, parameter: Some(name.into()) }));
+            }
+        }
+        (mappings, is_sound)
+    }
+
+    /// Whether values can go their way: from a property inward, or outward to an attribute.
+    fn flows(&self, kind: Key, outer: &Schema<'a>, inner: &Schema<'a>) -> bool {
+        if kind == Key::Properties { self.is_assignable(outer, inner) } else { self.is_assignable(inner, outer) }
+    }
+
+    fn map_value(
+        &mut self,
+        kind: Key,
+        key: Node<'a>,
+        value: Node<'a>,
+        outer: &Layout<'a>,
+        parameters: &Parameters<'a>,
+    ) -> Option<ir::ValueMapping> {
+        let own = self.outer_end(kind, key, outer)?;
+        let (value, is_lax) = (unwrapped(value), key.is_simple_profile());
+        let read = value.get("get_input").filter(|_| is_lax);
+        let value = read.unwrap_or(value);
+        let mut mapping = build!(ir::ValueMapping { outer: own.reference.clone() });
+        let path = names(value).filter(|_| value.kind() == Kind::List || value.as_str().is_some()).unwrap_or_default();
+        let is_list = value.kind() == Kind::List;
+        let names_something = match path[..] {
+            [] => false,
+            [name] => parameters.contains_key(name.text()),
+            [template, ..] => self.template_names.contains_key(template.text()),
+        };
+        let may_be_constant = !is_list || matches!(self.base_of(&own.schema), Base::List | Base::Range | Base::Any);
+        if is_lax && kind == Key::Properties && !names_something && may_be_constant && read.is_none() {
+            let constant = value.get("value").filter(|_| value.entries().len() == 1).unwrap_or(value);
+            let cx = Context::new(&Cursor::Nowhere).operand().for_slot(&own.definition);
+            let typed = (!constant.is_null()).then(|| self.check(constant, &own.schema, cx))?;
+            mapping.value = Some(typed.constant()?.clone());
+            return Some(mapping);
+        }
+        let noun = if kind == Key::Properties { "input" } else { "output" };
+        if is_list && !is_lax && names_something {
+            let message = format!("TOSCA 2.0 maps to the name of an {noun}, and this is a list");
+            self.report.add(at(Code::NonstandardShape, value, message));
+        }
+        let (declared, schema) = match path[..] {
+            [name] => {
+                mapping.parameter = Some(name.text().into());
+                self.mapped_parameter(kind, name, parameters)?
+            }
+            [template, ref rest @ ..] if rest.len() <= 2 => {
+                let inner = self.inner_end(kind, template, rest)?;
+                mapping.inner = Some(inner.reference);
+                (inner.definition.type_at, inner.schema)
+            }
+            _ => return self.malformed_mapping(value, &format!("the name of an {noun}")),
+        };
+        if !self.flows(kind, &own.schema, &schema) {
+            let (outer, inner) = (self.model.describe(&own.schema), self.model.describe(&schema));
+            let message = format!("`{}` is {outer}, but it is mapped to {inner}", own.definition.key.text());
+            let places = [own.definition.type_at, declared].into_iter().filter(|at| !self.model.scopes.is_builtin(*at));
+            let diagnostic = at(Code::TypeMismatch, value, message);
+            self.report
+                .add(places.fold(diagnostic, |diagnostic, at| diagnostic.related(at.span(), "it is declared here")));
+        }
+        // A template with no instance has no slot to tie.
+        Some(mapping).filter(|mapping| mapping.inner.as_ref().is_none_or(|inner| inner.entity.is_some()))
+    }
+
+    fn mapped_parameter(
+        &mut self,
+        kind: Key,
+        name: Node<'a>,
+        parameters: &Parameters<'a>,
+    ) -> Option<(Node<'a>, Arc<Schema<'a>>)> {
+        if let Some(found) = parameters.get(name.text()) {
+            self.report.refer(name, found.0);
+            return Some(found.clone());
+        }
+        let (code, section, noun) = match kind {
+            Key::Properties => (Code::UnknownInput, Key::Inputs, "input"),
+            _ => (Code::UnknownOutput, Key::Outputs, "output"),
+        };
+        if self.service?.entry(section).is_some_and(|(_, section)| section.kind() == Kind::Invalid) {
+            return None;
+        }
+        let diagnostic = at(code, name, format!("there is no {noun} `{}`", name.text()));
+        if self.inputs.contains_key(name.text()) {
+            self.report_lax(
+                name,
+                Some(diagnostic.label("this is an input").help("add an output that gives its value")),
+            );
+        } else {
+            let diagnostic = self.report.suggest(diagnostic, name.text(), parameters.keys().copied());
+            self.report.add(diagnostic);
+        }
+        None
+    }
+
+    /// What the key of a mapping names: a slot of the outer node, of its capability, or of its relationships.
+    fn outer_end(&mut self, kind: Key, key: Node<'a>, outer: &Layout<'a>) -> Option<End<'a>> {
+        match *names(key).unwrap_or_default() {
+            [name] => self.end(kind, outer, Ref::default(), name),
+            [word, part, name] if word.text() == "CAPABILITY" => {
+                let found =
+                    self.mapped_member((outer, &outer.capabilities), part, Code::UnknownCapability, declared_key)?;
+                self.end(
+                    kind,
+                    outer.capabilities.at(found).1,
+                    build!(Ref { capability: Some(part.text().into()) }),
+                    name,
+                )
+            }
+            _ => self.relationship_end(kind, key, outer),
+        }
+    }
+
+    fn relationship_end(&mut self, kind: Key, key: Node<'a>, outer: &Layout<'a>) -> Option<End<'a>> {
+        let items: Vec<Node<'a>> = key.items().iter().collect();
+        let is_relationship = items.first().is_some_and(|word| word.text() == "RELATIONSHIP");
+        let (requirement, index, name) = match items[..] {
+            [_, requirement, name] if is_relationship => (requirement, Some(0), name),
+            [_, requirement, index, name] if is_relationship && index.text() == "ALL" => (requirement, None, name),
+            [_, requirement, index, name] if is_relationship && let Some(index @ 0..) = index.as_integer() => {
+                (requirement, Some(index.unsigned_abs()), name)
+            }
+            _ => {
+                let forms =
+                    "`NAME`, `[ CAPABILITY, CAPABILITY_NAME, NAME ]` or `[ RELATIONSHIP, REQUIREMENT, INDEX, NAME ]`";
+                return self.malformed_mapping(key, forms);
+            }
+        };
+        let within = (outer, &outer.requirements);
+        let found = self.mapped_member(within, requirement, Code::UnknownRequirement, |it| Some(it.key))?;
+        let via = [Step::Outgoing(requirement.text().into())].into_iter().chain(index.map(Step::Index)).collect();
+        let end = self.end(kind, &outer.requirements.at(found).1.relationship, build!(Ref { via }), name)?;
+        Some(if index.is_some() { end } else { End { schema: Schema::list_of(end.schema.clone()), ..end } })
+    }
+
+    /// `[ TEMPLATE, NAME ]` or `[ TEMPLATE, CAPABILITY, NAME ]`: a slot of the template's first instance.
+    fn inner_end(&mut self, kind: Key, template: Node<'a>, path: &[Node<'a>]) -> Option<End<'a>> {
+        let (position, mut layout) = self.mapped_template(template)?;
+        let (mut part, mut entity) = (Part::Own, self.instances(position)?.next());
+        if let [name, _] = *path {
+            if let Some(requirement) =
+                layout.requirements.position(name.text()).filter(|_| layout.capabilities.get(name.text()).is_none())
+            {
+                entity =
+                    entity.and_then(|node| self.links(node, requirement)?.next()).map(|at| self.outgoing_links[at]);
+                layout = entity.map_or(layout.requirements.at(requirement).1.relationship.clone(), |link| {
+                    self.entities[link].layout.clone()
+                });
+            } else {
+                let found =
+                    self.mapped_member((&layout, &layout.capabilities), name, Code::UnknownCapability, declared_key)?;
+                (part, layout) = (Part::Capability(found as u32), layout.capabilities.at(found).1.clone());
+            }
+        }
+        let route = entity.map(|entity| self.reference_to(Place { entity, part })).unwrap_or_default();
+        self.end(kind, &layout, route, *path.last()?)
+    }
+
+    /// Every property is also an attribute.
+    fn end(&mut self, kind: Key, layout: &Layout<'a>, route: Ref, name: Node<'a>) -> Option<End<'a>> {
+        let is_reflected = layout.attributes.get(name.text()).is_none() && layout.properties.get(name.text()).is_some();
+        let (members, code) = match kind == Key::Properties || is_reflected {
+            true => (&layout.properties, Code::UnknownProperty),
+            false => (&layout.attributes, Code::UnknownAttribute),
+        };
+        let definition = members.at(self.mapped_member((layout, members), name, code, |it| Some(it.key))?).1.clone();
+        Some(End { reference: named(route, kind, name.text()), schema: definition.schema.clone(), definition })
+    }
+}
+
+fn named(mut route: Ref, kind: Key, name: &str) -> Ref {
+    *(if kind == Key::Properties { &mut route.property } else { &mut route.attribute }) = Some(Text::from(name));
+    route
+}
