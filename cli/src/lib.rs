@@ -16,6 +16,7 @@ pub mod project;
 pub mod report;
 pub mod service;
 pub mod shared;
+mod template_schema;
 
 use std::io::{self, Write};
 
