@@ -138,7 +138,8 @@ fn simulate(path: &Path, shared: &Shared, settings: &Settings, limits: &mut Limi
     };
     // A scenario from a pipe has no folder of its own.
     let folder = path.parent().filter(|_| !output::is_descriptor(path)).unwrap_or(Path::new(""));
-    let mut templates = Templates { folder, inputs: Location::local(&format!("{file}.inputs")), shared };
+    let mut templates =
+        Templates { folder, inputs: Location::local(&format!("{file}{}", scarpia_simulate::INPUTS_SUFFIX)), shared };
     let (scenario, diagnostics) =
         Scenario::read(&file.to_string(), bytes, limits, &mut templates).map_err(Failure::CannotRun)?;
     let Some(scenario) = scenario else { return Ok(Outcome::invalid(diagnostics)) };

@@ -18,5 +18,5 @@ pub use datum::{Datum, Fields};
 pub use engine::MAX_RUNS;
 pub use explore::{DEFAULT_BOUND, Exploration, Schedule};
 pub use run::{Mode, Outcome, Settings, Verdict, run};
-pub use scenario::{Loaded, Loader, Request, Scenario, json_schema};
+pub use scenario::{INPUTS_SUFFIX, Loaded, Loader, Request, Scenario, json_schema};
 pub use trace::{Change, Record, Run, Seen, What};

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Document, Kind, Node};
-use scarpia_grammar::{Code, Diagnostic, SourceFile};
+use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
 use scarpia_ir::{Definition, Map, Value};
 
 use super::catalog::Catalog;
 use super::values::{among, typed_value};
-use super::{Loaded, Reader, Request, Service};
+use super::{INPUTS_SUFFIX, Loaded, Reader, Request, Service};
 use crate::graph::Revision;
 
 #[derive(Clone, Copy)]
@@ -86,33 +86,30 @@ impl<'r> Reader<'r> {
     fn request(&mut self, template: &str) -> Result<Loaded, String> {
         let mut inputs = self.inputs.clone();
         loop {
-            let (mut text, mut starts) = (String::new(), Vec::new());
+            let (mut text, mut key_lengths) = (String::new(), Vec::new());
             for input in &inputs {
                 let line = text.len();
                 spell(input.key, &mut text);
-                starts.push((line, text.len()));
+                key_lengths.push(text.len() - line);
                 text.push_str(": ");
                 spell(input.value, &mut text);
                 text.push('\n');
             }
             let updated: Vec<&str> = inputs.iter().filter(|it| it.is_updated).map(|it| it.key.text()).collect();
             let mut loaded = self.loader.load(&Request { template, inputs: &text, updated: &updated })?;
+            let is_given = |span: &Span| !inputs.is_empty() && span.file.name().ends_with(INPUTS_SUFFIX);
             let mut dropped = Vec::new();
             for diagnostic in &mut loaded.diagnostics {
                 let related = diagnostic.related.iter_mut().map(|it| &mut it.span);
-                for span in [&mut diagnostic.span]
-                    .into_iter()
-                    .chain(related)
-                    .filter(|it| !text.is_empty() && it.file.text() == text)
-                {
-                    let at = starts.partition_point(|(line, _)| *line <= span.range.start) - 1;
-                    *span =
-                        if span.range.start < starts[at].1 { inputs[at].key.span() } else { inputs[at].value.span() };
+                for span in [&mut diagnostic.span].into_iter().chain(related).filter(|it| is_given(it)) {
+                    let (line, column) = span.start();
+                    let at = line.min(inputs.len()) - 1;
+                    *span = if column <= key_lengths[at] { inputs[at].key.span() } else { inputs[at].value.span() };
                     dropped.extend(
                         (diagnostic.code == Code::UnknownInput && inputs[at].is_inherited).then_some(inputs[at].key),
                     );
                 }
-                diagnostic.fix.take_if(|fix| fix.edits.iter().any(|edit| edit.span.file.text() == text));
+                diagnostic.fix.take_if(|fix| fix.edits.iter().any(|edit| is_given(&edit.span)));
             }
             if dropped.is_empty() {
                 return Ok(loaded);
@@ -145,7 +142,9 @@ impl<'r> Reader<'r> {
             }
         };
         for (file, _) in loaded.input_files.iter().map(|file| Document::parse(file.clone(), self.limits)) {
-            file.root().into_iter().flat_map(Node::entries).for_each(|(key, value)| take(key.text(), value, None));
+            let is_wrapped = |root: &Node| root.entries().len() == 1 && !declared.contains_key("inputs");
+            let root = file.root().filter(is_wrapped).and_then(|root| root.get("inputs")).or(file.root());
+            root.into_iter().flat_map(Node::entries).for_each(|(key, value)| take(key.text(), value, None));
         }
         self.inputs.iter().for_each(|input| take(input.key.text(), input.value, Some(input.value)));
         for (name, text) in &loaded.typed_inputs {

@@ -24,6 +24,9 @@ use crate::engine::Answer;
 use crate::expect::{CallCount, Expectation};
 use crate::graph::Revision;
 
+/// How the name ends under which a loader hands on a scenario's input values.
+pub const INPUTS_SUFFIX: &str = ".scenario-inputs";
+
 /// Gives the IR of a template, a CSAR or a compiled IR.
 pub trait Loader {
     /// An error says why the file cannot be read at all.

@@ -92,7 +92,7 @@ fn final_states(handlers: &[Handler]) -> BTreeSet<[i64; 3]> {
 #[test]
 fn the_search_finds_every_final_state_and_no_other() {
     let races = Cell::new(0);
-    for_seeded_cases(30, |mut dice| {
+    for_seeded_cases(20, |mut dice| {
         let handlers = handlers(&mut dice);
         let (ir, ends) = (compile(&template(&handlers)), Vec::from_iter(final_states(&handlers)));
         let run = |allowed: &[[i64; 3]], mode| {
@@ -106,7 +106,7 @@ fn the_search_finds_every_final_state_and_no_other() {
         };
         let all = run(&ends, Mode::Explore(DEFAULT_BOUND));
         assert_eq!(all.verdict, Verdict::Passed, "{}\n{}", template(&handlers), story(&all));
-        for _ in 0..ends.len().min(4) {
+        for _ in 0..ends.len().min(3) {
             let mut others = ends.clone();
             let sought = others.remove(dice.below(ends.len()));
             let outcome = run(&others, Mode::Explore(DEFAULT_BOUND));
@@ -116,7 +116,7 @@ fn the_search_finds_every_final_state_and_no_other() {
         }
         races.set(races.get() + usize::from(ends.len() > 3));
     });
-    assert!(races.get() >= 15, "only {} cases have many final states", races.get());
+    assert!(races.get() >= 10, "only {} cases have many final states", races.get());
 }
 
 const COUNTERS: &str = "

@@ -10,7 +10,8 @@ use scarpia_ir::Ir;
 use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Settings, Verdict, report};
 
 pub fn compile_with(text: &str, inputs: &str) -> Loaded {
-    let (entry, values) = (Location::local("/service.yaml"), Location::local("/inputs.yaml"));
+    let (entry, values) =
+        (Location::local("/service.yaml"), Location::local(&format!("/s{}", scarpia_simulate::INPUTS_SUFFIX)));
     let text = format!("tosca_definitions_version: scarpia_1_0\n{text}");
     let files = BTreeMap::from([(entry.clone(), text.into_bytes()), (values.clone(), inputs.into())]);
     let mut options = Options::default();
@@ -50,7 +51,7 @@ pub fn simulate(files: &[(&str, File)], text: &str, mode: Mode) -> Outcome {
     let (scenario, diagnostics) =
         Scenario::read("scenario.yaml", text.into(), &Limits::default(), &mut Files(files)).unwrap();
     let scenario = scenario.unwrap_or_else(|| panic!("{text}\n{diagnostics:#?}"));
-    scarpia_simulate::run(&scenario, &Settings { mode, max_runs: None, keeps_snapshot: true }).unwrap()
+    scarpia_simulate::run(&scenario, &Settings { mode, max_runs: Some(5_000), keeps_snapshot: true }).unwrap()
 }
 
 pub fn story(outcome: &Outcome) -> String {
