@@ -21,6 +21,7 @@
 //! assert_eq!(ir.nodes[1].id, "web[1]");
 //! ```
 
+mod analyse;
 mod check;
 mod declare;
 mod emit;

@@ -94,10 +94,9 @@ impl<'a> Resolver<'a> {
         });
         let is_policy = layout.type_id.is_some_and(|id| self.model[id].kind == TypeKind::Policy);
         // A derived type may tighten what an inherited handler writes, so all are checked again.
-        if !is_policy
-            && [Key::Attributes, Key::Events, Key::Handlers].into_iter().any(|section| body.field(section).is_some())
-        {
-            layout.handlers.iter().for_each(|(name, handler)| _ = self.handler(**handler, name.into(), this));
+        let sections = [Key::Attributes, Key::Events, Key::Handlers, Key::Interfaces];
+        if !is_policy && sections.into_iter().any(|section| body.field(section).is_some()) {
+            self.check_handlers_of_type(layout, this);
         }
         body.field(Key::Rollout).into_iter().for_each(|rollout| _ = self.rollout(rollout, 1, Context::new(this)));
     }

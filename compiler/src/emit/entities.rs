@@ -48,7 +48,7 @@ impl<'a> Resolver<'a> {
             slot.sensitive |= definition.is_sensitive;
             slot
         };
-        let properties: Map<ir::Slot> = layout
+        let mut properties: Map<ir::Slot> = layout
             .properties
             .iter()
             .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Configurable)))
@@ -63,7 +63,7 @@ impl<'a> Resolver<'a> {
             own.mutability = Some(Mutability::Mutable);
             (name, own)
         });
-        let attributes = reflected
+        let mut attributes = reflected
             .chain(
                 layout
                     .attributes
@@ -71,6 +71,7 @@ impl<'a> Resolver<'a> {
                     .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Mutable))),
             )
             .collect();
+        self.secrets.mark(place, &mut properties, &mut attributes);
         (properties, attributes)
     }
 

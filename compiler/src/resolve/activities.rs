@@ -3,10 +3,10 @@
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_ir::{self as ir, Activity, Expr, Map, Ref, Text, build};
+use scarpia_ir::{self as ir, Activity, Expr, Map, Ref, Text, Value, build};
 
 use super::{Part, Place, Resolver};
-use crate::check::{Context, Cursor, Sketch};
+use crate::check::{Context, Cursor, Sketch, Typed};
 use crate::declare::{Members, Property, TypeId};
 use crate::report::{at, listed};
 
@@ -14,22 +14,45 @@ use crate::report::{at, listed};
 pub struct Effects<'a> {
     pub reads: Vec<Ref>,
     pub writes: Vec<Write<'a>>,
-    /// Each event that it sends, with its name as written and its receivers.
-    pub emits: Vec<(Node<'a>, Vec<Cursor<'a>>)>,
+    pub emits: Vec<Emission<'a>>,
+    /// How many activities have been resolved.
+    pub activities: u32,
 }
 
 pub struct Write<'a> {
     pub to: Ref,
-    /// The key under `set`, or the output mapping.
+    /// The key under `set`, the output mapping, or the call of the operation that has the mapping.
     pub at: Node<'a>,
     pub value: Expr,
+    pub is_sensitive: bool,
+    /// Of an output, whose value only run time knows: the path to the part that it writes.
+    pub output: Option<Vec<Value>>,
+    /// The position of its activity.
+    pub activity: u32,
 }
 
-impl<'a> Effects<'a> {
-    pub fn write(&mut self, to: Ref, at: Node<'a>, value: &Expr) {
-        self.writes.push(Write { to, at, value: value.clone() });
-    }
+pub struct Emission<'a> {
+    /// The event's name.
+    pub at: Node<'a>,
+    pub receivers: Vec<Cursor<'a>>,
+    pub payload: Vec<(&'a str, Typed<'a>)>,
+    /// The position of its activity.
+    pub activity: u32,
+}
 
+impl<'a> Write<'a> {
+    /// The write of an output, if it is mapped.
+    pub fn of_output(output: &ir::Output, at: Node<'a>, activity: u32) -> Option<Self> {
+        let (to, output) = (output.to.clone()?, Some(output.path.clone()));
+        Some(Self { to, at, value: Expr::default(), is_sensitive: false, output, activity })
+    }
+}
+
+fn exprs(values: &[(&str, Typed<'_>)]) -> Map<Expr> {
+    values.iter().map(|(name, typed)| (*name, typed.expr.clone())).collect()
+}
+
+impl Effects<'_> {
     fn read<'e>(&mut self, values: impl IntoIterator<Item = &'e Expr>) {
         self.reads.extend(values.into_iter().flat_map(Expr::refs).cloned());
     }
@@ -45,7 +68,30 @@ impl<'a> Resolver<'a> {
         let entries = list
             .filter_map(|activity| activity.entries().next())
             .filter(|(_, body)| !matches!(body.kind(), Kind::Invalid | Kind::Null));
-        let resolved = entries.filter_map(|(key, body)| match key.key()? {
+        let resolved = entries.filter_map(|(key, body)| {
+            let activity = self.activity(key.key()?, body, effects, cx);
+            effects.activities += 1;
+            activity
+        });
+        resolved.collect()
+    }
+
+    pub(super) fn step_activities(&mut self, step: Node<'a>, cx: Context<'_, 'a>) -> Vec<Activity> {
+        let mut effects = Effects::default();
+        let activities = self.activities(step.list(Key::Action), &mut effects, cx);
+        let sets = effects.writes.into_iter().filter(|write| write.output.is_none());
+        self.stores.extend(sets.map(|write| (cx.this.clone(), write)));
+        activities
+    }
+
+    fn activity(
+        &mut self,
+        kind: Key,
+        body: Node<'a>,
+        effects: &mut Effects<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Option<Activity> {
+        match kind {
             Key::Set => Some(Activity::Set(
                 body.named_items().filter_map(|(name, value)| self.write(name, value, effects, cx)).collect(),
             )),
@@ -54,8 +100,7 @@ impl<'a> Resolver<'a> {
             Key::SetState => Some(Activity::SetState(body.text().into())),
             Key::Delegate => self.workflow_call(body, false, effects, cx).map(Activity::Delegate),
             _ => self.workflow_call(body, true, effects, cx).map(Activity::Inline),
-        });
-        resolved.collect()
+        }
     }
 
     /// Where the key of a `set` leads, and the attribute's name there.
@@ -106,9 +151,7 @@ impl<'a> Resolver<'a> {
         let (cursor, name) = self.written_place(key, cx);
         let layout = self.layout_at(&cursor).filter(|layout| !layout.is_incomplete);
         let typed = match layout.as_ref().and_then(|layout| layout.attributes.get(name)) {
-            Some(attribute) if value.is_null() && !value.is_omitted() => {
-                crate::check::Typed::new(Expr::default(), &attribute.schema)
-            }
+            Some(attribute) if value.is_null() && !value.is_omitted() => Typed::new(Expr::default(), &attribute.schema),
             Some(attribute) => {
                 self.report.refer(key, attribute.key);
                 self.check_slot(value, attribute, cx)
@@ -154,7 +197,15 @@ impl<'a> Resolver<'a> {
         let mut to = self.route_to(&cursor);
         to.attribute = Some(name.into());
         effects.read([&typed.expr]);
-        effects.write(to.clone(), key, &typed.expr);
+        let (is_sensitive, activity) = (typed.traits.is_sensitive, effects.activities);
+        effects.writes.push(Write {
+            to: to.clone(),
+            at: key,
+            value: typed.expr.clone(),
+            is_sensitive,
+            output: None,
+            activity,
+        });
         Some(build!(ir::Assignment { to, value: typed.expr }))
     }
 
@@ -182,6 +233,7 @@ impl<'a> Resolver<'a> {
             }
         };
         let (mut emit, mut checked) = (build!(ir::Emit { event: name.text().into() }), None);
+        let mut payload = Vec::new();
         for receiver in &receivers {
             let layout = self.layout_at(receiver);
             let declared = layout.as_ref().and_then(|layout| layout.events.get(name.text()).cloned());
@@ -192,7 +244,7 @@ impl<'a> Resolver<'a> {
             let key = declared.as_ref().map(|declared| declared.key);
             if checked.replace(key) != Some(key) {
                 key.into_iter().for_each(|key| self.report.refer(name, key));
-                emit.payload =
+                payload =
                     self.call_inputs(name, body, Key::Payload, declared.as_ref().map(|declared| &declared.outputs), cx);
             }
             match self.route_to(receiver) {
@@ -201,8 +253,10 @@ impl<'a> Resolver<'a> {
                 route => emit.to_open.push(route),
             }
         }
+        emit.payload = exprs(&payload);
         effects.read(emit.payload.values());
-        effects.emits.push((name, if is_void { Vec::new() } else { receivers }));
+        let receivers = if is_void { Vec::new() } else { receivers };
+        effects.emits.push(Emission { at: name, receivers, payload, activity: effects.activities });
         Some(emit)
     }
 
@@ -214,7 +268,7 @@ impl<'a> Resolver<'a> {
         section: Key,
         declared: Option<&Members<'a, Property<'a>>>,
         cx: Context<'_, 'a>,
-    ) -> Map<Expr> {
+    ) -> Vec<(&'a str, Typed<'a>)> {
         let (unknown, missing_code, noun) = if section == Key::Payload {
             (Code::UnknownProperty, Code::MissingProperty, "field")
         } else {
@@ -243,7 +297,7 @@ impl<'a> Resolver<'a> {
                 }
                 _ => self.check_as(value, TypeId::ANY, cx),
             };
-            values.push((key.text(), typed.expr));
+            values.push((key.text(), typed));
         }
         let unwritten: Vec<_> = declared
             .into_iter()
@@ -261,9 +315,9 @@ impl<'a> Resolver<'a> {
             self.warn(cx, at(missing_code, name, message).related(first.key.span(), "it is declared here"));
         }
         for (name, field) in unwritten.into_iter().filter(|_| section == Key::Payload) {
-            values.extend(field.preset().map(|preset| (name, self.check_slot(preset, field, cx).expr)));
+            values.extend(field.preset().map(|preset| (name, self.check_slot(preset, field, cx))));
         }
-        values.into_iter().collect()
+        values
     }
 
     fn operation_call(
@@ -306,7 +360,14 @@ impl<'a> Resolver<'a> {
                             format!("{} has no interface `{written}`", self.model.title(&layout)),
                         ),
                     };
-                    self.unknown_name(cx, at(code, name, message), name.text(), all.iter().map(String::as_str));
+                    // A policy may apply to nodes of many types, and its trigger then does nothing on some.
+                    let diagnostic = at(code, name, message);
+                    let diagnostic = if self.triggering_policy.is_some() {
+                        diagnostic.tolerated(Code::NonstandardDefinition)
+                    } else {
+                        diagnostic
+                    };
+                    self.unknown_name(cx, diagnostic, name.text(), all.iter().map(String::as_str));
                     return None;
                 };
                 (interface, own.clone(), operation)
@@ -335,8 +396,7 @@ impl<'a> Resolver<'a> {
                 declared.insert(name, Property { is_required: false, ..Property::clone(input) })
             });
         }
-        let inputs =
-            self.call_inputs(name, body, Key::Inputs, Some(&declared), Context { is_probe: cx.is_probe, ..cx });
+        let inputs = exprs(&self.call_inputs(name, body, Key::Inputs, Some(&declared), cx));
         effects.read(inputs.values());
         let Cursor::Place(place) = whole else { return None };
         let resolved = self.entities[place.entity]
@@ -353,13 +413,9 @@ impl<'a> Resolver<'a> {
                 .filter(|(name, _)| !inputs.contains_key(name))
                 .filter_map(|(_, slot)| slot.expr.as_ref()),
         );
-        for (output, to) in resolved
-            .outputs
-            .iter()
-            .filter_map(|(name, output)| Some((operation.outputs.get(name)?.mapping?, output.to.clone()?)))
-        {
-            effects.write(to, output, &Expr::default());
-        }
+        effects
+            .writes
+            .extend(resolved.outputs.values().filter_map(|output| Write::of_output(output, name, effects.activities)));
         Some(build!(ir::OperationCall {
             entity: self.id_of(place.entity),
             interface: interface_name.into(),
@@ -381,7 +437,7 @@ impl<'a> Resolver<'a> {
         } else {
             None
         };
-        let inputs = self.call_inputs(name, body, Key::Inputs, declared.as_ref(), cx);
+        let inputs = exprs(&self.call_inputs(name, body, Key::Inputs, declared.as_ref(), cx));
         effects.read(inputs.values());
         Some(build!(ir::WorkflowCall { workflow: Text::from(name.text()), inputs }))
     }

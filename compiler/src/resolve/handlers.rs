@@ -5,12 +5,12 @@ use std::sync::Arc;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_ir::{self as ir, Activity, Builtin, Concurrency, EventKind, Expr, Ref, Text, Value, Variable, build};
+use scarpia_ir::{self as ir, Activity, Builtin, Concurrency, EventKind, Expr, Map, Ref, Text, Value, Variable, build};
 
-use super::activities::Effects;
-use super::{EntityId, Part, Resolver};
-use crate::check::{Context, Cursor, MemberKind};
-use crate::declare::{Members, Named, Number, Operation, Property, TypeId};
+use super::activities::{Effects, Write};
+use super::{Part, Resolver};
+use crate::check::{Context, Cursor, MemberKind, Sketch};
+use crate::declare::{Layout, Members, Named, Number, Operation, Property, TypeId};
 use crate::report::at;
 
 /// A handler with the places that it was written at.
@@ -22,8 +22,38 @@ pub struct Site<'a> {
     pub declared: Named<'a>,
     /// Whether it is under `handlers`, and not a standard notification or trigger.
     pub is_declared: bool,
-    pub handler: ir::Handler,
+    pub event: ir::Event,
+    pub condition: Option<Expr>,
+    pub is_serial: bool,
+    /// How many of its activities are under `action`. The rest is under `on_failure`.
+    pub action_length: u32,
     pub effects: Effects<'a>,
+}
+
+impl<'a> Site<'a> {
+    fn new(this: &Cursor<'a>, name: Text, declared: Named<'a>, event: ir::Event) -> Self {
+        let (this, effects) = (this.clone(), Effects::default());
+        Self {
+            this,
+            name,
+            declared,
+            is_declared: false,
+            event,
+            condition: None,
+            is_serial: false,
+            action_length: 1,
+            effects,
+        }
+    }
+
+    /// What a message calls it.
+    pub fn title(&self) -> String {
+        match self.name.strip_suffix(":outputs") {
+            _ if self.is_declared => format!("handler `{}`", self.name),
+            Some(notification) => format!("notification `{notification}`"),
+            None => format!("trigger `{}`", self.declared.key.text()),
+        }
+    }
 }
 
 type Payload<'a> = Option<Members<'a, Property<'a>>>;
@@ -39,11 +69,36 @@ impl<'a> Resolver<'a> {
         self.finish_handler(declared, name, found, true, cx)
     }
 
+    /// Checks all handlers of a type, with those of its interfaces and the mappings that write beside them.
+    pub fn check_handlers_of_type(&mut self, layout: &Layout<'a>, this: &Cursor<'a>) {
+        let has_rules = !layout.handlers.is_empty()
+            || layout.interfaces.iter().any(|(_, interface)| !interface.handlers.is_empty())
+            || layout.attributes.iter().any(|(_, attribute)| attribute.mutability.is_some());
+        for (name, interface) in layout.interfaces.iter().filter(|_| has_rules) {
+            let route = build!(Ref { interface: Some(name.into()) });
+            let part = Sketch { route, ..Sketch::own(interface, false, Some(this)) }.into();
+            for (key, handler) in interface.handlers.iter() {
+                self.handler(**handler, format!("{name}.{key}").into(), &part);
+            }
+            for (_, operation) in interface.operations.iter() {
+                self.outputs_of(operation, Context::new(this).probe());
+            }
+            for (_, notification) in interface.notifications.iter() {
+                let outputs = self.outputs_of(notification, Context::new(this).probe());
+                self.notification_handler(this, name, notification, &outputs);
+            }
+        }
+        layout.handlers.iter().for_each(|(name, handler)| _ = self.handler(**handler, name.into(), this));
+    }
+
     /// An event that nothing declares comes from outside, and that is fine in a trigger.
     pub fn trigger(&mut self, declared: Named<'a>, name: Text, this: &Cursor<'a>) -> Option<(Text, ir::Handler)> {
         let cx = Context::new(this);
         let written = declared.body.field(Key::Event).and_then(|event| event.field_or_short(Key::Event));
-        if declared.body.entry(Key::Event).is_none() && declared.body.kind() != Kind::Invalid {
+        // Before 1.3, tools take a trigger's name for that of its event.
+        let written =
+            written.or(Some(declared.key).filter(|key| key.dialect() < Some(scarpia_grammar::Dialect::Simple1_3)));
+        if written.is_none() && declared.body.entry(Key::Event).is_none() && declared.body.kind() != Kind::Invalid {
             self.report.add(at(
                 Code::MissingKeyname,
                 declared.key,
@@ -72,6 +127,7 @@ impl<'a> Resolver<'a> {
             .filter(|condition| *condition != Expr::Literal(true.into()));
         effects.reads.extend(condition.iter().flat_map(Expr::refs).cloned());
         let action = self.activities(body.list(Key::Action), &mut effects, cx);
+        let action_length = effects.activities;
         let on_failure = self.activities(body.list(Key::OnFailure), &mut effects, cx);
         let concurrency = if body.field_text(Key::Concurrency) == Some("serial") {
             Concurrency::Serial
@@ -87,53 +143,43 @@ impl<'a> Resolver<'a> {
         });
         let this = cx.this.clone();
         let (event, payload) = found?;
-        Some(self.add_site(Site { this, name, declared, is_declared, handler, effects }, event, payload))
+        let site = Site { is_declared, action_length, effects, ..Site::new(&this, name, declared, event) };
+        Some(self.add_site(site, handler, payload))
     }
 
-    fn add_site(&mut self, mut site: Site<'a>, mut event: ir::Event, payload: Payload<'a>) -> (Text, ir::Handler) {
+    fn add_site(&mut self, mut site: Site<'a>, mut handler: ir::Handler, payload: Payload<'a>) -> (Text, ir::Handler) {
         let sorted = |mut refs: Vec<Ref>| {
             refs.sort();
             refs.dedup();
             refs
         };
         if matches!(site.this, Cursor::Place(_)) && self.goal == super::Goal::Compile {
-            event.payload = payload
-                .map(|payload| self.definitions(&payload, None, &crate::check::Sketch::anything()))
-                .unwrap_or_default();
-            site.handler.location = self.source_location(site.declared.key);
+            site.event.payload =
+                payload.map(|payload| self.definitions(&payload, None, &Sketch::anything())).unwrap_or_default();
+            handler.location = self.source_location(site.declared.key);
         }
-        site.handler.event = event;
-        site.handler.reads = sorted(std::mem::take(&mut site.effects.reads));
-        site.handler.writes = sorted(site.effects.writes.iter().map(|write| write.to.clone()).collect());
-        let entry = (site.name.clone(), site.handler.clone());
+        (site.condition, site.is_serial) = (handler.condition.clone(), handler.concurrency == Concurrency::Serial);
+        handler.event = site.event.clone();
+        handler.reads = sorted(std::mem::take(&mut site.effects.reads));
+        handler.writes = sorted(site.effects.writes.iter().map(|write| write.to.clone()).collect());
+        let name = site.name.clone();
         self.sites.push(site);
-        entry
+        (name, handler)
     }
 
     /// The handler that stores a notification's outputs, if any of them is mapped.
     pub(super) fn notification_handler(
         &mut self,
-        entity: EntityId,
+        this: &Cursor<'a>,
         interface: &str,
-        notification: &Arc<Operation<'a>>,
+        notification: &Operation<'a>,
+        outputs: &Map<ir::Output>,
     ) -> Option<(Text, ir::Handler)> {
-        let (name, this, mut effects) = (notification.key.text(), Cursor::from(entity), Effects::default());
-        let outputs = self.entities[entity]
-            .behavior
-            .as_ref()?
-            .interfaces
-            .get(interface)?
-            .notifications
-            .get(name)?
-            .outputs
-            .clone();
+        let (key, mut effects) = (notification.key, Effects::default());
         let writes = outputs.iter().filter_map(|(name, output)| {
-            let value = Expr::call(
-                Builtin::Get,
-                None,
-                vec![Expr::Variable(Variable::Event), Expr::Literal(name.clone().into())],
-            );
-            effects.write(output.to.clone()?, notification.outputs.get(name)?.mapping?, &value);
+            let field = vec![Expr::Variable(Variable::Event), Expr::Literal(name.clone().into())];
+            let value = Expr::call(Builtin::Get, None, field);
+            effects.writes.push(Write::of_output(output, notification.outputs.get(name)?.mapping?, 0)?);
             Some(build!(ir::Assignment { to: output.to.clone()?, path: output.path.clone(), value }))
         });
         let writes: Vec<ir::Assignment> = writes.collect();
@@ -141,23 +187,13 @@ impl<'a> Resolver<'a> {
             build!(ir::Handler { action: vec![Activity::Set(Some(writes).filter(|writes| !writes.is_empty())?)] });
         let event = build!(ir::Event {
             kind: EventKind::Notification,
-            name: Some(name.into()),
+            name: Some(key.text().into()),
             interface: Some(interface.into())
         });
-        let (declared, payload) =
-            (Named { key: notification.key, body: notification.key }, self.notification_payload(notification, &this));
-        Some(self.add_site(
-            Site {
-                this,
-                name: format!("{interface}.{name}:outputs").into(),
-                declared,
-                is_declared: false,
-                handler,
-                effects,
-            },
-            event,
-            Some(payload),
-        ))
+        let name = format!("{interface}.{}:outputs", key.text()).into();
+        let site = Site { effects, ..Site::new(this, name, Named { key, body: key }, event) };
+        let payload = self.notification_payload(notification, this);
+        Some(self.add_site(site, handler, Some(payload)))
     }
 
     /// The name of the interface that a cursor is at. In an interface type there is none yet, and it is empty.

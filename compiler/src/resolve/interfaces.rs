@@ -7,7 +7,7 @@ use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{self as ir, Map, Mutability, Text, Value, build};
 
-use super::{EntityId, Part, Place, Resolver};
+use super::{EntityId, Part, Place, Resolver, Write};
 use crate::check::{Context, Cursor, MemberKind, Sketch, Typed};
 use crate::declare::{Layout, Members, Operation, Property, TypeId};
 use crate::report::at;
@@ -63,15 +63,16 @@ impl<'a> Resolver<'a> {
             self.entities[entity].behavior = Some(shared.clone());
             return;
         }
-        let (this, uses) = (Cursor::from(entity), self.context_uses);
-        let interfaces =
+        let (this, uses, stores) = (Cursor::from(entity), self.context_uses, self.stores.len());
+        let interfaces: Map<ir::Interface> =
             layout.interfaces.iter().map(|(name, interface)| (name, self.interface(interface, &this))).collect();
         let artifacts = layout
             .artifacts
             .iter()
             .map(|(name, artifact)| (name, self.artifact(artifact.key, artifact.body, &this)))
             .collect();
-        self.entities[entity].behavior = Some(Arc::new(Behavior { interfaces, artifacts, ..Behavior::default() }));
+        self.entities[entity].behavior =
+            Some(Arc::new(Behavior { interfaces: interfaces.clone(), artifacts, ..Behavior::default() }));
         let mut handlers = Vec::new();
         for ((name, interface), position) in layout.interfaces.iter().zip(0..) {
             let part = Cursor::Place(Place { entity, part: Part::Interface(position) });
@@ -81,12 +82,10 @@ impl<'a> Resolver<'a> {
                     .iter()
                     .filter_map(|(key, handler)| self.handler(**handler, format!("{name}.{key}").into(), &part)),
             );
-            handlers.extend(
-                interface
-                    .notifications
-                    .iter()
-                    .filter_map(|(_, notification)| self.notification_handler(entity, name, notification)),
-            );
+            handlers.extend(interface.notifications.iter().filter_map(|(key, notification)| {
+                let outputs = &interfaces.get(name)?.notifications.get(key)?.outputs;
+                self.notification_handler(&this, name, notification, outputs)
+            }));
         }
         if !matches!(self.entities[entity].kind, super::EntityKind::Policy(_)) {
             handlers.extend(
@@ -96,7 +95,8 @@ impl<'a> Resolver<'a> {
         let count =
             self.instance(entity).map_or(1, |instance| self.templates[instance.template as usize].instance_count());
         let rollout = layout.rollout.map(|rollout| Arc::new(self.rollout(rollout, count as u64, Context::new(&this))));
-        let is_shared = self.context_uses == uses && handlers.is_empty() && rollout.is_none();
+        let is_shared =
+            self.context_uses == uses && self.stores.len() == stores && handlers.is_empty() && rollout.is_none();
         let behavior = self.behavior_mut(entity);
         (behavior.handlers, behavior.rollout) = (handlers.into_iter().collect(), rollout);
         if let Some(behavior) = self.entities[entity].behavior.clone().filter(|_| is_shared) {
@@ -128,7 +128,7 @@ impl<'a> Resolver<'a> {
                     .cloned()
                     .chain(operation.inputs.iter().map(|(name, input)| (name, self.parameter(input, cx))))
                     .collect();
-                let outputs = operation.outputs.iter().map(|(name, output)| (name, self.output(output, cx))).collect();
+                let outputs = self.outputs_of(operation, cx);
                 let implementation =
                     operation.implementation.map(|implementation| Arc::new(self.implementation(implementation, this)));
                 (name, build!(ir::Operation { implementation, inputs, outputs }))
@@ -137,6 +137,10 @@ impl<'a> Resolver<'a> {
         };
         let (operations, notifications) = (resolve(&interface.operations), resolve(&interface.notifications));
         build!(ir::Interface { type_id: interface.type_id.map(|id| self.use_type(id)), operations, notifications })
+    }
+
+    pub(super) fn outputs_of(&mut self, operation: &Operation<'a>, cx: Context<'_, 'a>) -> Map<ir::Output> {
+        operation.outputs.iter().map(|(name, output)| (name, self.output(output, cx))).collect()
     }
 
     pub fn output(&mut self, output: &Property<'a>, cx: Context<'_, 'a>) -> ir::Output {
@@ -177,6 +181,10 @@ impl<'a> Resolver<'a> {
         let mut to = self.route_to(&mapping.cursor);
         to.attribute = Some(mapping.name.text().into());
         (resolved.to, resolved.path) = (Some(to), mapping.path);
+        // A type's mappings are checked where they are written, and counted once more with all that it inherits.
+        let is_counted = cx.is_probe || !matches!(cx.this, Cursor::Sketch(_));
+        let write = output.mapping.filter(|_| is_counted).and_then(|at| Write::of_output(&resolved, at, 0));
+        self.stores.extend(write.map(|write| (cx.this.clone(), Write { is_sensitive: output.is_sensitive, ..write })));
         resolved
     }
 

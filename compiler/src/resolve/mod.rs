@@ -22,6 +22,7 @@ mod workflows;
 
 use std::sync::Arc;
 
+pub use activities::Write;
 pub use assignments::Assignment;
 pub use graph::{Entities, Entity, EntityId, EntityKind, Instance, Link, Open, Part, Place};
 pub use handlers::Site;
@@ -82,6 +83,9 @@ pub struct Resolver<'a> {
     shared: interfaces::Shared<'a>,
     /// Every handler, on instances and in types, for the analysis.
     pub sites: Vec<Site<'a>>,
+    /// Every write by an output mapping or a workflow step, with its `SELF`.
+    pub stores: Vec<(crate::check::Cursor<'a>, Write<'a>)>,
+    pub secrets: crate::analyse::Secrets,
     pub workflows: Map<scarpia_ir::Workflow>,
     pub outputs: Map<scarpia_ir::Slot>,
     pub mappings: substitution::Mappings<'a>,
@@ -93,6 +97,8 @@ pub struct Resolver<'a> {
     pub context_uses: u64,
     /// The message of the latest error in a probe.
     pub probe_fault: Option<String>,
+    /// The policy whose trigger is being resolved: `SELF` falls back on it.
+    pub triggering_policy: Option<EntityId>,
     /// The defaults that are being filled in.
     pub filling: Vec<Node<'a>>,
     pub subtype_members: FxHashMap<(TypeId, &'a str), bool>,
@@ -135,6 +141,8 @@ impl<'a> Resolver<'a> {
             captured_outputs: FxHashMap::default(),
             shared: interfaces::Shared::default(),
             sites: Vec::new(),
+            stores: Vec::new(),
+            secrets: crate::analyse::Secrets::default(),
             workflows: Map::new(),
             outputs: Map::new(),
             mappings: substitution::Mappings::default(),
@@ -143,6 +151,7 @@ impl<'a> Resolver<'a> {
             validations: Validations::default(),
             context_uses: 0,
             probe_fault: None,
+            triggering_policy: None,
             filling: Vec::new(),
             subtype_members: FxHashMap::default(),
             artifact_schema: Arc::new(Schema {
@@ -179,5 +188,6 @@ impl<'a> Resolver<'a> {
             self.report_dependency_cycles();
         }
         self.run_deferred_validations();
+        self.analyse();
     }
 }

@@ -9,7 +9,6 @@ use scarpia_ir::internal::fold_call;
 use scarpia_ir::{self as ir, Builtin, Expr, Text, build};
 
 use super::Resolver;
-use super::activities::Effects;
 use crate::check::{Context, Cursor, Index, Sketch, Walk};
 use crate::declare::{Members, Property, Refiner, Role, TypeId};
 use crate::emit::{description, metadata};
@@ -157,7 +156,7 @@ impl<'a> Resolver<'a> {
         let tasks = walk.into_iter().flat_map(|walk| walk.at).filter_map(|this| {
             let cx = Context { this: &this, ..cx };
             let condition = self.conditions(step.list(Key::Condition), cx);
-            let activities = self.activities(step.list(Key::Action), &mut Effects::default(), cx);
+            let activities = self.step_activities(step, cx);
             let Cursor::Place(place) = this else { return None };
             Some(build!(ir::WorkflowTask { entity: self.id_of(place.entity), condition, activities }))
         });
