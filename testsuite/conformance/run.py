@@ -51,7 +51,9 @@ def observed(trace: list[Record]) -> Counter[str]:
 def differences(engine: list[str], case: Path, timeout: float) -> list[str]:
     """Why the engine fails the case; nothing if it passes."""
     try:
-        result = subprocess.run([*engine, str(case / "scenario.json")], capture_output=True, timeout=timeout, check=False)
+        result = subprocess.run(
+            [*engine, str(case / "scenario.json")], capture_output=True, timeout=timeout, check=False
+        )
         trace = [json.loads(line) for line in result.stdout.splitlines() if line.strip()]
     except subprocess.TimeoutExpired:
         return [f"no answer within {timeout:g} seconds"]
@@ -65,11 +67,15 @@ def differences(engine: list[str], case: Path, timeout: float) -> list[str]:
 
 
 def main() -> int:
-    cases = {path.parent.name: path.parent for path in sorted(Path(__file__).resolve().parent.glob("cases/*/trace.json"))}
+    cases = {
+        path.parent.name: path.parent for path in sorted(Path(__file__).resolve().parent.glob("cases/*/trace.json"))
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", action="append", choices=cases, metavar="NAME", help="run only this case")
     parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="for one case (default: 60)")
-    parser.add_argument("engine", nargs="+", help="the command, after `--`; it gets a scenario's path as its last argument")
+    parser.add_argument(
+        "engine", nargs="+", help="the command, after `--`; it gets a scenario's path as its last argument"
+    )
     arguments = parser.parse_args()
     names: list[str] = arguments.case or list(cases)
     if not names:
