@@ -34,6 +34,19 @@ impl<'a> Resolver<'a> {
         expected: &Arc<Schema<'a>>,
         cx: Context<'_, 'a>,
     ) -> Typed<'a> {
+        if let Some(value) = cx.value.filter(|_| {
+            builtin == B::ValidValues && call.args.len() > 2 && call.args.iter().all(|arg| arg.call().is_none())
+        }) {
+            let diagnostic = at(
+                Code::NonstandardDefinition,
+                call.node,
+                "`$valid_values` takes the value and a list, and this is the list alone",
+            );
+            self.warn(cx, diagnostic.help("write `$valid_values: [ $value, [ … ] ]`"));
+            let allowed: Vec<_> = call.args.iter().map(|arg| self.check(arg, &value.schema, cx.operand())).collect();
+            let allowed = self.apply(B::List, None, allowed, &Schema::list_of(value.schema.clone()), call.node, cx);
+            return self.test(builtin, self.equality_tag(&value.schema), [value.clone(), allowed], call, cx);
+        }
         let (fewest, most, wanted) = arity(builtin);
         if !(fewest..=most).contains(&call.args.len()) {
             return self.wrong_count(call, wanted, cx);
@@ -358,7 +371,7 @@ impl<'a> Resolver<'a> {
                 part,
             )
         } else if is_text && nodes.iter().any(|node| node.call().is_none()) {
-            (nodes.iter().map(|node| self.check(*node, string, cx.operand())).collect(), string.clone())
+            (nodes.iter().map(|node| self.text_part(*node, cx)).collect(), string.clone())
         } else {
             self.alike(nodes, None, cx)
         };
@@ -372,6 +385,19 @@ impl<'a> Resolver<'a> {
         }
         let result = if self.base_of(&common) == Base::String { string } else { &common };
         self.apply(builtin, self.equality_tag(&common), args, result, call.node, cx)
+    }
+
+    /// An argument of `concat`. TOSCA 2.0 has no other way to put a number into a string, so that is tolerated.
+    fn text_part(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        let (typed, string) = (self.infer(node, cx), self.model.plain(TypeId::STRING));
+        if !matches!(self.base_of(&typed.schema), Base::Integer | Base::Float | Base::Version | Base::Timestamp) {
+            return self.fit(typed, string, node, cx.operand());
+        }
+        if node.dialect() != Some(scarpia_grammar::Dialect::Scarpia1_0) {
+            let message = format!("TOSCA 2.0 joins only strings, and this is {}", self.model.describe(&typed.schema));
+            self.warn(cx, at(Code::UnquotedString, node, message).note("Scarpia uses its text"));
+        }
+        typed
     }
 
     /// `product`, `quotient` and `remainder`: a quantity, scaled by plain numbers.

@@ -264,7 +264,17 @@ impl<'a> Resolver<'a> {
         }
         let file = self.model.scopes.file_of(call.node);
         let miss = self.model.scopes.find(file, Namespace::Function, call.name).err();
-        if !cx.is_probe && !matches!(miss, Some(Miss::Hidden)) {
+        if matches!(call.name, "in_range" | "min_length" | "max_length" | "pattern")
+            && !matches!(miss, Some(Miss::Hidden))
+            && call.node.kind() != Kind::Call
+        {
+            let message = format!("`{}` is a constraint of Simple Profile, and no function of TOSCA 2.0", call.name);
+            self.warn(
+                cx,
+                at(Code::ForeignKeyname, call.name_node, message)
+                    .help("use `$matches`, `$length` and the comparisons, or declare it under `functions`"),
+            );
+        } else if !cx.is_probe && !matches!(miss, Some(Miss::Hidden)) {
             let (files, bare) =
                 if let Some(Miss::Name(files, bare)) = miss { (files, bare) } else { (vec![file], call.name) };
             let builtins = Builtin::ALL

@@ -82,6 +82,15 @@ impl<'a> Resolver<'a> {
         let mut entries = Vec::with_capacity(node.entries().len());
         for (key, value) in node.entries() {
             let key = match key.kind() {
+                _ if key.function_name().is_some_and(|_| key.text().contains(' ')) => {
+                    let diagnostic = at(
+                        Code::UnknownFunction,
+                        key,
+                        "this key starts with `$`, but is no call, so it is read as text",
+                    );
+                    self.warn(cx, diagnostic.help("write a call as `{ $name: [ … ] }`, and a plain `$` as `$$`"));
+                    Typed::literal(key.text(), key_schema)
+                }
                 _ if key.function_name().is_some() => self.crowded_call(key, cx),
                 Kind::Integer | Kind::Float | Kind::Bool if takes_any_key => Typed::literal(key.text(), key_schema),
                 Kind::List | Kind::Map if takes_any_key => self.check_as(key, TypeId::ANY, cx),
@@ -104,7 +113,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn record(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
-        let layout = &*self.model[expected.type_id].layout;
+        let layout = self.model.fields_of(expected);
         let mut traits = Traits::default();
         let mut entries = Vec::with_capacity(layout.properties.len().min(16));
         let mut is_given = vec![false; layout.properties.len()];

@@ -171,7 +171,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<Value> {
         let own = &self.model[schema.type_id];
         let mut fields = Vec::new();
-        for (name, field) in own.layout.properties.iter() {
+        for (name, field) in self.model.fields_of(schema).properties.iter() {
             let value = match map.get(name) {
                 Some(value) => Some(self.conform(value, &field.schema, node, cx.for_slot(field))?),
                 None => self.field_preset(field, cx).and_then(|preset| preset.constant().cloned()),

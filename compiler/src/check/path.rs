@@ -60,14 +60,31 @@ impl<'a> Resolver<'a> {
                 rest = args;
                 self.start_at_self(head, None, cx)?
             }
-            "HOST" if node.is_simple_profile() => return self.on_host(head, rest, kind, cx),
+            "HOST" if node.is_simple_profile() || !self.template_names.contains_key("HOST") => {
+                if !node.is_simple_profile() {
+                    let diagnostic = at(Code::ForeignKeyname, head, "TOSCA 2.0 has no `HOST`");
+                    self.warn(cx, diagnostic.help("write `SELF, RELATIONSHIP, host, TARGET`"));
+                }
+                return self.on_host(head, rest, kind, cx);
+            }
             _ => {
                 let index = self.path_index(&mut rest, cx);
                 self.start_at_name(head, index, cx)?
             }
         };
         let reached = self.path_steps(walk, rest, kind, cx)?;
-        if node.is_simple_profile() && kind != MemberKind::Artifact {
+        let is_old_style = !node.is_simple_profile()
+            && reached.rest.len() > 1
+            && reached.rest.get(0).is_some_and(|name| self.names_a_step(&reached.walk.at[0], name.text()));
+        if let Some(name) = reached.rest.get(0).filter(|_| is_old_style) {
+            let diagnostic = at(
+                Code::NonstandardPath,
+                name,
+                format!("`{}` is a capability or a requirement, and TOSCA 2.0 puts a keyword before it", name.text()),
+            );
+            self.warn(cx, diagnostic.help("write `CAPABILITY, NAME` or `RELATIONSHIP, NAME, TARGET`; from a relationship, `CAPABILITY` or `TARGET`"));
+        }
+        if (node.is_simple_profile() || is_old_style) && kind != MemberKind::Artifact {
             self.simple_profile_step(reached.walk, reached.rest, kind, cx)
         } else {
             Some(reached)
@@ -131,7 +148,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Takes an index off the front of a path, if there is one.
-    fn path_index(&mut self, rest: &mut Nodes<'a>, cx: Context<'_, 'a>) -> Index<'a> {
+    pub(super) fn path_index(&mut self, rest: &mut Nodes<'a>, cx: Context<'_, 'a>) -> Index<'a> {
         let index = match rest.get(0).filter(|_| rest.len() > 1) {
             Some(word) if word.text() == "ALL" => Index::All,
             Some(node) if node.kind() == Kind::Integer || node.call().is_some() => {
@@ -155,6 +172,13 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let whole = self.whole(cx.this);
+        if let Some(policy) = self.triggering_policy.filter(|policy| {
+            next.is_some_and(|name| {
+                !self.has_value(&whole, name.text()) && self.has_value(&(*policy).into(), name.text())
+            })
+        }) {
+            return Some(Walk::new(policy.into()));
+        }
         let has_next = |cursor| next.is_some_and(|name| self.has_value(cursor, name.text()));
         let is_part = has_next(cx.this) && (cx.prefers_part || !has_next(&whole));
         // In an interface type's handlers `self` is the interface, whatever its node has.

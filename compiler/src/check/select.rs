@@ -76,7 +76,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn select_field(&mut self, whole: Typed<'a>, key: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
-        let layout = &*self.model[whole.schema.type_id].layout;
+        let schema = whole.schema.clone();
+        let layout = self.model.fields_of(&schema);
         let Some(name) = self.name_argument(key, cx) else { return self.invalid() };
         let Some(field) = layout.properties.get(&name) else {
             let diagnostic =

@@ -22,6 +22,26 @@ fn in_capability(layout: &Layout<'_>, path: Nodes<'_>) -> bool {
 }
 
 impl<'a> Resolver<'a> {
+    /// Whether a name is no value of an entity, but one of its capabilities or requirements.
+    pub(super) fn names_a_step(&self, cursor: &Cursor<'a>, name: &str) -> bool {
+        let is_member = self
+            .layout_at(cursor)
+            .is_some_and(|layout| layout.capabilities.get(name).is_some() || layout.requirements.get(name).is_some());
+        !self.has_value(cursor, name) && (is_member || self.is_own_requirement(cursor, name))
+    }
+
+    fn is_own_requirement(&self, cursor: &Cursor<'a>, name: &str) -> bool {
+        matches!(cursor, Cursor::Place(place) if self.as_link(place.entity).is_some() && self.key_of(place.entity).text() == name)
+    }
+
+    /// From relationships to whichever has the value: the target's capability, the target, or the relationship itself.
+    fn across(&mut self, links: Walk<'a>, name: &str) -> Option<Walk<'a>> {
+        self.advance(links, |this, link| {
+            let places = [this.target_of(link, true), this.target_of(link, false), link.clone()];
+            Some(places.iter().find(|place| this.has_value(place, name)).unwrap_or(&places[1]).clone())
+        })
+    }
+
     /// Simple Profile names a capability or a requirement with no keyword before it.
     pub fn simple_profile_step(
         &mut self,
@@ -31,13 +51,18 @@ impl<'a> Resolver<'a> {
         cx: Context<'_, 'a>,
     ) -> Option<Reached<'a>> {
         let Some(first) = rest.get(0) else { return Some(Reached { walk, kind, rest }) };
+        if let Some(name) = rest.get(1).filter(|_| {
+            self.is_own_requirement(&walk.at[0], first.text()) && !self.has_value(&walk.at[0], first.text())
+        }) {
+            return Some(Reached { walk: self.across(walk, name.text())?, kind, rest: rest.skip(1) });
+        }
         if self.is_link(&walk.at[0])
             && !self.has_value(&walk.at[0], first.text())
             && self.has_value(&self.source_of(&walk.at[0]), first.text())
         {
             walk = self.advance(walk, |this, link| Some(this.source_of(link)))?;
         }
-        let (Some(name), Some(layout)) = (rest.get(1), self.layout_at(&walk.at[0])) else {
+        let (Some(_), Some(layout)) = (rest.get(1), self.layout_at(&walk.at[0])) else {
             return Some(self.in_target_capability(walk, rest, kind, cx));
         };
         let (is_value, is_requirement) =
@@ -47,14 +72,15 @@ impl<'a> Resolver<'a> {
         {
             walk = self.advance(walk, |this, node| this.part_of(node, first, false, cx))?;
         } else if is_requirement && !is_value {
-            let links = self.outgoing(walk, first, Index::First, cx)?;
-            walk = self.advance(links, |this, link| {
-                let places = [this.target_of(link, true), this.target_of(link, false), link.clone()];
-                Some(places.iter().find(|place| this.has_value(place, name.text())).unwrap_or(&places[1]).clone())
-            })?;
-            if rest.len() > 2 && !self.has_value(&walk.at[0], name.text()) {
-                return self.simple_profile_step(walk, rest.skip(1), kind, cx);
-            }
+            let mut rest = rest.skip(1);
+            let index = self.path_index(&mut rest, cx);
+            let links = self.outgoing(walk, first, index, cx)?;
+            walk = self.across(links, rest.get(0)?.text())?;
+            return if self.has_value(&walk.at[0], rest.get(0)?.text()) {
+                Some(Reached { walk, kind, rest })
+            } else {
+                self.simple_profile_step(walk, rest, kind, cx)
+            };
         } else {
             return Some(Reached { walk, kind, rest });
         }

@@ -22,8 +22,19 @@ impl<'a> Refiner<'_, 'a> {
             for (node, what) in mappings.map(|node| (node, "an output mapping")).chain(implementation) {
                 let diagnostic = at(Code::IneffectiveKeyname, node, format!("an interface type cannot have {what}"))
                     .help("move it to the node or relationship type that has the interface");
-                self.report.add(diagnostic.error_if(!node.is_simple_profile()));
+                self.report.add(diagnostic.error_if(!node.is_simple_profile() && node.as_str().is_some()));
             }
+        }
+        if let Some((key, _)) = body
+            .section(Key::Inputs)
+            .find(|(key, value)| key.text() == "description" && value.is_short() && !key.is_simple_profile())
+        {
+            let diagnostic = at(
+                Code::NonstandardDefinition,
+                key,
+                "this is an input named `description`, with no type and a fixed value",
+            );
+            self.report.add(diagnostic.help("if it describes the interface, move it out of `inputs`"));
         }
         self.refine_interface(layout, body, Role::Parameter, true);
     }
@@ -118,8 +129,13 @@ impl<'a> Refiner<'_, 'a> {
         let Some(title) = closed.filter(|_| members.get(key.text()).is_none()) else { return key.as_name().is_some() };
         let diagnostic = at(Code::UnknownOperation, key, format!("{title} has no {noun} `{}`", key.text()));
         let diagnostic = self.report.suggest(diagnostic, key.text(), members.names());
-        self.report.add(diagnostic);
-        false
+        // Simple Profile's tools let a type or a template add an operation, so only a slip is an error there.
+        let is_added = key.is_simple_profile()
+            && !members.names().any(|name| {
+                scarpia_grammar::is_near_miss(key.text(), name) && !key.text().ends_with(|c: char| c.is_ascii_digit())
+            });
+        self.report.add(if is_added { diagnostic.tolerated(Code::NonstandardDefinition) } else { diagnostic });
+        is_added
     }
 
     fn operation(

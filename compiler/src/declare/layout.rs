@@ -78,6 +78,8 @@ pub struct Schema<'a> {
     pub type_id: TypeId,
     pub key: Option<Arc<Schema<'a>>>,
     pub entry: Option<Arc<Schema<'a>>>,
+    /// Of a complex type: its fields, if this use refines some.
+    pub fields: Option<Arc<Layout<'a>>>,
     pub validation: Clauses<'a>,
 }
 
@@ -144,7 +146,7 @@ impl Drop for Clauses<'_> {
 
 impl<'a> Schema<'a> {
     pub fn of(type_id: TypeId) -> Self {
-        Self { type_id, key: None, entry: None, validation: Clauses::default() }
+        Self { type_id, key: None, entry: None, fields: None, validation: Clauses::default() }
     }
 
     pub fn list_of(entry: Arc<Schema<'a>>) -> Arc<Self> {

@@ -175,11 +175,15 @@ impl<'a> Model<'a> {
 }
 
 pub(super) fn builtin_named(name: &str) -> Option<TypeId> {
+    let name = if name == "null" { "nil" } else { name };
     BUILTINS.iter().find(|builtin| builtin.1 == name).map(|builtin| builtin.0)
 }
 
 /// A built-in data type of another version of TOSCA.
 fn foreign_builtin<'a>(id: TypeId, name: Node<'a>, report: &mut Report<'a>) -> Option<TypeId> {
+    if name.text() == "null" && name.is_simple_profile() {
+        return Some(id);
+    }
     if id == TypeId::SCALAR || (id == TypeId::ANY && !name.is_simple_profile()) {
         return None;
     }

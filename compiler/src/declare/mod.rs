@@ -70,7 +70,7 @@ impl<'a> Model<'a> {
         let Some(root) = file.root() else { return };
         if let (Some(profile), Some((key, _))) = (root.field(Key::Profile), root.entry(Key::Service)) {
             let diagnostic =
-                at(Code::MisplacedKeyname, key, "a file that defines a profile cannot also define a service");
+                at(Code::NonstandardDefinition, key, "a file that defines a profile cannot also define a service");
             report.add(diagnostic.related(profile.span(), "the profile is named here"));
         }
         for (key, body) in root.section(Key::Repositories) {

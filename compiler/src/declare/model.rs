@@ -200,6 +200,10 @@ impl<'a> Model<'a> {
         schema.entry.as_ref().or(self[schema.type_id].entry.as_ref()).unwrap_or(self.plain(TypeId::ANY))
     }
 
+    pub fn fields_of<'s>(&'s self, schema: &'s Schema<'a>) -> &'s Layout<'a> {
+        schema.fields.as_ref().unwrap_or(&self[schema.type_id].layout)
+    }
+
     /// The type of a map's keys.
     pub fn key_of<'s>(&'s self, schema: &'s Schema<'a>) -> &'s Arc<Schema<'a>> {
         schema.key.as_ref().or(self[schema.type_id].key.as_ref()).unwrap_or(self.plain(TypeId::STRING))

@@ -95,8 +95,33 @@ impl<'a> Refiner<'_, 'a> {
         }
         property.schema = self.schema(inherited.map(|inherited| &inherited.schema), body);
         property.type_at = body.field(Key::Type).unwrap_or(property.type_at);
+        if inherited.is_some_and(|inherited| {
+            !self.model.may_be(property.schema.type_id, inherited.schema.type_id)
+                && inherited.schema.type_id != TypeId::ANY
+        }) {
+            // The inherited default has the type that was just replaced.
+            (property.default, property.fixed) = (None, None);
+        }
+        if let Some((key, _)) = body.entry(Key::Properties) {
+            self.refine_fields(Arc::make_mut(&mut property.schema), key, body);
+        }
         self.refine_keynames(&mut property, inherited.is_some(), body, role);
         property
+    }
+
+    /// Community profiles refine single fields of a property's data type in place.
+    fn refine_fields(&mut self, schema: &mut Schema<'a>, key: Node<'a>, body: Node<'a>) {
+        let diagnostic = at(Code::NonstandardDefinition, key, "TOSCA 2.0 has no `properties` in a property definition");
+        self.report.add(
+            diagnostic
+                .note("Scarpia reads them as refinements of the data type's fields")
+                .help("derive a data type that refines them"),
+        );
+        let mut fields = Layout::clone(self.model.fields_of(schema));
+        if !fields.properties.is_empty() {
+            self.refine_existing(&mut fields, body);
+            schema.fields = Some(Arc::new(fields));
+        }
     }
 
     fn report_missing_type(&mut self, key: Node<'a>, body: Node<'a>, role: Role) {
@@ -216,12 +241,18 @@ impl<'a> Refiner<'_, 'a> {
                         "`{}` does not derive from the inherited type `{}`",
                         model[id].name, model[inherited.type_id].name
                     );
-                    self.report
-                        .add(at(Code::InvalidRefinement, name, message).note("a refinement can only narrow a type"));
+                    let diagnostic =
+                        at(Code::InvalidRefinement, name, message).note("a refinement can only narrow a type");
+                    self.report.add(if name.is_simple_profile() {
+                        diagnostic.tolerated(Code::NonstandardDefinition)
+                    } else {
+                        diagnostic
+                    });
                     model.plain(id).clone()
                 } else {
                     Arc::new(Schema {
                         type_id: id,
+                        fields: None,
                         entry: model[id].entry.clone().or(inherited.entry.clone()),
                         ..Schema::clone(inherited)
                     })
@@ -248,7 +279,11 @@ impl<'a> Refiner<'_, 'a> {
 
     pub(super) fn refine_parts(&mut self, schema: &mut Schema<'a>, body: Node<'a>) {
         let own = &self.model[schema.type_id];
-        schema.validation = schema.validation.with(body.field(Key::Validation));
+        // Adding to inherited constraints came with 1.3. Before that, a definition that restates its type starts afresh.
+        let starts_afresh = body.dialect() < Some(scarpia_grammar::Dialect::Simple1_3)
+            && body.field(Key::Type).and(body.field(Key::Validation)).is_some();
+        schema.validation = if starts_afresh { Default::default() } else { schema.validation.clone() }
+            .with(body.field(Key::Validation));
         for (key, definition) in
             body.entries().filter(|(_, definition)| !matches!(definition.kind(), Kind::Null | Kind::Invalid))
         {

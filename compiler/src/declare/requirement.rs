@@ -139,7 +139,7 @@ impl<'a> Refiner<'_, 'a> {
             self.report.add(at(Code::MissingKeyname, key, format!("requirement `{}` needs `capability`", key.text())));
         }
         if let Some(name) = body.field(Key::Node) {
-            let found = self.model.resolve_type(TypeKind::Node, name, self.report);
+            let found = self.target_type(name, body);
             if let (Some(id), Some((old, old_at))) = (found, requirement.node) {
                 self.require_narrower(id, Some(old), name, Some(old_at));
             }
@@ -169,6 +169,28 @@ impl<'a> Refiner<'_, 'a> {
         requirement.filters = requirement.filters.with(body.field(Key::Filter));
         requirement.description = body.field(Key::Description).or(requirement.description);
         requirement
+    }
+
+    /// A profile that names a node type which another profile has dropped is still usable: the capability says what fits.
+    fn target_type(&mut self, name: Node<'a>, requirement: Node<'a>) -> Option<TypeId> {
+        let found = self.model.find_type(TypeKind::Node, name, self.report);
+        if let Some(unknown) =
+            found.is_none().then(|| self.model.unknown_type(TypeKind::Node, name, self.report)).flatten()
+        {
+            let is_skew = name.text().contains(':')
+                && self.model.scopes.is_in_profile(name)
+                && requirement.field(Key::Capability).is_some()
+                && unknown.code == Code::UnknownType
+                && unknown.fix.is_none();
+            self.report.add(if is_skew {
+                unknown
+                    .tolerated(Code::NonstandardDefinition)
+                    .note("any node with the capability can fulfil the requirement")
+            } else {
+                unknown
+            });
+        }
+        found
     }
 
     fn refine_wanted(&mut self, requirement: &mut Requirement<'a>, name: Node<'a>, names_node: bool) {

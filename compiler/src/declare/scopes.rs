@@ -44,6 +44,7 @@ struct Scope {
     is_incomplete: bool,
     is_builtin: bool,
     is_library: bool,
+    is_in_profile: bool,
 }
 
 /// Why a name was not found.
@@ -78,6 +79,7 @@ impl<'a> Scopes<'a> {
         for (id, (file, scope)) in program.files.iter().zip(&mut files).enumerate() {
             (scope.is_builtin, scope.is_library, scope.is_incomplete) =
                 (file.location.is_builtin(), file.is_library, file.root().is_none());
+            scope.is_in_profile = file.profile.is_some();
             for import in &file.imports {
                 match (&import.prefix, import.target) {
                     (Some(prefix), target) => scope.prefixes.entry(prefix.clone()).or_default().push(target),
@@ -125,6 +127,10 @@ impl<'a> Scopes<'a> {
 
     pub fn is_builtin(&self, node: Node<'_>) -> bool {
         self.files[self.file_of(node)].is_builtin
+    }
+
+    pub fn is_in_profile(&self, node: Node<'_>) -> bool {
+        self.files[self.file_of(node)].is_in_profile
     }
 
     pub fn is_library(&self, file: FileId) -> bool {
@@ -225,6 +231,14 @@ impl<'a> Scopes<'a> {
                     Namespace::Function => "function".to_owned(),
                     Namespace::Repository => "repository".to_owned(),
                 };
+                if *namespace != Namespace::Repository && self.files[first.file].sees(second.file) {
+                    let diagnostic =
+                        at(Code::ShadowedDefinition, first.key, format!("this hides the imported {noun} `{name}`"))
+                            .related(second.key.span(), "the imported one is defined here")
+                            .note("they are two different definitions, and the imported file still uses its own");
+                    found.push(diagnostic);
+                    break;
+                }
                 let keyname = if is_simple_profile { "namespace_prefix" } else { "namespace" };
                 let diagnostic = at(
                     Code::DuplicateDefinition,

@@ -177,7 +177,7 @@ impl<'a> Refiner<'_, 'a> {
         }
         if let Some((prefixes, _)) = body.entry(Key::Prefixes).filter(|_| units.bare.len() > 1 && inherited.is_none()) {
             let diagnostic =
-                at(Code::InvalidDefinition, prefixes, "with `prefixes`, `units` must have exactly one entry");
+                at(Code::NonstandardDefinition, prefixes, "with `prefixes`, `units` must have exactly one entry");
             self.report.add(diagnostic.help("write the prefixed units out under `units`"));
         }
         units.combine();

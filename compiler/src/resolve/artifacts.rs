@@ -25,6 +25,21 @@ impl<'a> Resolver<'a> {
             artifact.type_id = Some(self.use_type(id));
             artifact.properties = self.artifact_properties(key, body, &self.model[id].layout, Context::new(this));
         }
+        if let Some(file) = body.field(Key::File).filter(|file| file.call().is_some()) {
+            let typed = self.check_as(file, crate::declare::TypeId::STRING, Context::new(this));
+            match typed.constant() {
+                Some(known) => artifact.file = without_credentials(&known.to_text()).into(),
+                None => {
+                    let mut slot = self.slot_of(&typed.schema, Some(&typed));
+                    slot.mutability = Some(if typed.traits.mutable.is_some() {
+                        Mutability::Mutable
+                    } else {
+                        Mutability::Configurable
+                    });
+                    artifact.properties.insert("file", slot);
+                }
+            }
+        }
         (artifact.description, artifact.metadata) = (description(body), metadata(body));
         artifact
     }
@@ -41,6 +56,15 @@ impl<'a> Resolver<'a> {
         for (name, _) in body.section(Key::Properties) {
             match layout.properties.get(name.text()) {
                 Some(property) => self.report.refer(name, property.key),
+                // A type that declares none says nothing about them, as with a data type.
+                None if layout.properties.is_empty() => {
+                    let message = format!("{} declares no properties, so these are left out", self.model.title(layout));
+                    self.report.add(at(
+                        Code::IgnoredKeyname,
+                        body.entry(Key::Properties).map_or(name, |(key, _)| key),
+                        message,
+                    ));
+                }
                 None => meant.extend(self.unknown_property(layout, given.unwrap_or(body), name, cx)),
             }
         }
@@ -95,7 +119,9 @@ impl<'a> Resolver<'a> {
             artifact.digest =
                 checksum.as_name().map(|checksum| format!("{algorithm}:{}", checksum.trim().to_lowercase()).into());
         }
-        if let Some(file) = body.field_or_short(Key::File).filter(|file| file.as_name().is_some()) {
+        if let Some(file) =
+            body.field_or_short(Key::File).filter(|file| file.as_name().is_some_and(|name| !name.is_empty()))
+        {
             artifact.file = without_credentials(file.text()).into();
             match body.field(Key::Repository) {
                 Some(name) => artifact.repository = self.repository(name),

@@ -235,6 +235,51 @@ impl<'a> Resolver<'a> {
         name: Node<'a>,
     ) -> Option<Vec<Part>> {
         let target = &self.templates[template as usize];
+        let definition = self.entities[source].layout.requirements.at(assignment.requirement as usize).1;
+        // Real Simple Profile files go by the capability alone where a normative type also names a node type.
+        let is_other_type = |(wanted, at): &(TypeId, Node<'a>)| {
+            target.layout.type_id.is_some_and(|id| !self.model.may_be(id, *wanted))
+                && at.is_simple_profile()
+                && self.model.scopes.is_builtin(*at)
+        };
+        if let Some((wanted, _)) = definition.node.filter(is_other_type)
+            && let Ok(parts) =
+                self.fitting_parts(source, &Assignment { node_type: None, ..assignment.clone() }, &target.layout)
+        {
+            let message = format!(
+                "`{}` needs a `{}`, and `{}` is not one",
+                assignment.key.text(),
+                self.model[wanted].name,
+                name.text()
+            );
+            self.report.add(
+                at(Code::NonstandardTarget, name, message).note("it has the capability, so the relationship is made"),
+            );
+            return Some(parts);
+        }
+        // They also pass over the list of capability types that a normative relationship type has.
+        if assignment
+            .layout
+            .valid_capabilities
+            .as_ref()
+            .is_some_and(|list| list.at.is_simple_profile() && self.model.scopes.is_builtin(list.at))
+            && self.fitting_parts(source, assignment, &target.layout).is_err()
+        {
+            let layout = Arc::new(Layout { valid_capabilities: None, ..Layout::clone(&assignment.layout) });
+            if let Ok(parts) = self.fitting_parts(source, &Assignment { layout, ..assignment.clone() }, &target.layout)
+            {
+                let message = format!(
+                    "{} does not target the capability that `{}` asks for",
+                    self.model.title(&assignment.layout),
+                    assignment.key.text()
+                );
+                self.report.add(
+                    at(Code::NonstandardTarget, name, message)
+                        .note("the target has the capability, so the relationship is made"),
+                );
+                return Some(parts);
+            }
+        }
         self.fitting_parts(source, assignment, &target.layout)
             .map_err(|(why, place)| {
                 let diagnostic = at(
@@ -488,7 +533,13 @@ impl<'a> Resolver<'a> {
         let (this, capability) = (Cursor::from(link), self.target_of(&link.into(), true));
         let cx = Context { is_probe, ..Context::new(&this) };
         let entries = section.named_items().map(|(key, value)| {
-            let typed = match self.member(&capability, crate::check::MemberKind::Property, key, cx) {
+            // Run time may find a capability of a derived type that has the property.
+            let is_unknown = matches!(capability, Cursor::Sketch(_)) && !self.has_value(&capability, key.text());
+            let typed = match if is_unknown {
+                Some(None)
+            } else {
+                self.member(&capability, crate::check::MemberKind::Property, key, cx)
+            } {
                 Some(Some(member))
                     if matches!(
                         self.base_of(&member.definition.schema),

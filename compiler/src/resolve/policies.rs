@@ -64,6 +64,7 @@ impl<'a> Resolver<'a> {
             }
         }
         self.policies.values().copied().collect::<Vec<_>>().into_iter().for_each(|policy| self.attach_triggers(policy));
+        self.triggering_policy = None;
     }
 
     /// The nodes and the groups that a group or a policy names.
@@ -114,6 +115,7 @@ impl<'a> Resolver<'a> {
 
     fn attach_triggers(&mut self, policy: EntityId) {
         let (Named { key, body }, layout) = (self.collective(policy).declared, self.entities[policy].layout.clone());
+        self.triggering_policy = Some(policy);
         let own = body.section(Key::Triggers).map(|(key, body)| Named { key, body });
         for trigger in layout
             .handlers

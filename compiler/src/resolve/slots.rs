@@ -9,7 +9,7 @@ use scarpia_grammar::{Code, Limit};
 
 use super::{Entity, EntityId, EntityKind, Part, Place, Resolver};
 use crate::check::{Context, Cursor, STACK_RESERVE, STACK_SEGMENT, Typed};
-use crate::declare::{Layout, Property, fixed_value};
+use crate::declare::{Base, Layout, Property, fixed_value};
 use crate::report::at;
 
 /// How many steps of a cycle a diagnostic shows.
@@ -118,12 +118,21 @@ impl<'a> Resolver<'a> {
         }
         for (key, value) in body.section(Key::Attributes) {
             // Simple Profile also has a long notation, with a description.
-            let value = value
-                .get("value")
-                .filter(|_| {
-                    value.is_simple_profile() && value.entries().len() == 2 && value.get("description").is_some()
-                })
-                .unwrap_or(value);
+            let takes_maps = layout
+                .attributes
+                .get(key.text())
+                .is_some_and(|own| matches!(self.base_of(&own.schema), Base::Map | Base::Record | Base::Any));
+            let is_long = value.get("description").is_some()
+                && value.entries().all(|(key, _)| matches!(key.text(), "description" | "value"))
+                && (!takes_maps || (value.is_simple_profile() && value.entries().len() == 2));
+            if is_long && !value.is_simple_profile() {
+                self.report.add(at(
+                    Code::IgnoredKeyname,
+                    value,
+                    "in TOSCA 2.0 an attribute assignment is the value alone, with no `description`",
+                ));
+            }
+            let Some(value) = (if is_long { value.get("value") } else { Some(value) }) else { continue };
             match (layout.attributes.position(key.text()), layout.properties.get(key.text())) {
                 (Some(position), _) => self.assign(
                     first + layout.properties.len() + position,
@@ -400,6 +409,14 @@ impl<'a> Resolver<'a> {
             (None, EntityKind::Link(_)) => (format!("the relationship of `{}`", key.text()), vec!["properties"]),
             (None, _) => (format!("`{}`", key.text()), vec!["properties"]),
         };
-        self.report.add(self.missing_properties(key, &owner, missing, bodies.iter().next().unwrap_or(key), &path));
+        let diagnostic = self.missing_properties(key, &owner, missing, bodies.iter().next().unwrap_or(key), &path);
+        // Simple Profile's tools look only at the capabilities that a template mentions, and at groups that have values.
+        let is_unmentioned =
+            |name| bodies.iter().all(|body| body.field(Key::Capabilities).and_then(|all| all.get(name)).is_none());
+        let is_bare_group =
+            matches!(self.entities[place.entity].kind, EntityKind::Group(_)) && bodies.field(Key::Properties).is_none();
+        let is_tolerated =
+            key.is_simple_profile() && (is_bare_group || self.part_name(place).is_some_and(is_unmentioned));
+        self.report.add(if is_tolerated { diagnostic.tolerated(Code::NonstandardDefinition) } else { diagnostic });
     }
 }

@@ -34,6 +34,8 @@ impl Checker<'_> {
             }
             (Kind::Map, _) => self.keys(id, entity),
             (Kind::Null, _) => {}
+            // ETSI packages write an operation that does nothing as an empty list.
+            (Kind::List, _) if node.items().is_empty() && !self.is_strict() => {}
             _ => return self.wrong_shape(id, owner, &format!("{}, which is a map", entity.noun())),
         }
         self.required_keys(id, entity, owner);
@@ -60,7 +62,21 @@ impl Checker<'_> {
                 continue;
             }
             self.child(slot + 1, &shape, key);
+            if (meaning, entity) == (Key::Metadata, Entity::File) {
+                self.template_metadata(self.document.children[slot + 1]);
+            }
+            if matches!(meaning, Key::Metadata | Key::DslDefinitions) && self.is_strict() {
+                self.omitted_values(self.document.children[slot + 1]);
+            }
         }
+    }
+
+    fn omitted_values(&mut self, map: u32) {
+        let omitted = self.document.node(map).entries().filter(|(_, value)| value.is_omitted());
+        self.diagnostics.extend(omitted.map(|(key, _)| {
+            Diagnostic::new(Code::EmptySection, key.span(), format!("`{}` has no value", key.text()))
+                .help("give it one, or remove it")
+        }));
     }
 
     /// Whether a null needs no further check.
@@ -94,6 +110,11 @@ impl Checker<'_> {
         if let Some(row) =
             foreign.clone().find(|row| !row.dialects.contains(Dialect::Scarpia1_0)).or(foreign.clone().next())
         {
+            if entity == Entity::Repository && row.key == Key::Inert {
+                let message = format!("{} has no `{name}`, and Scarpia does not use it", dialect.title());
+                self.diagnostics.push(Diagnostic::new(Code::IgnoredKeyname, key.span(), message).help("remove it"));
+                return None;
+            }
             let is_operation = entity.bare_operation().is_some() && row.key == Key::Attributes && !self.is_strict();
             if !is_operation {
                 let (diagnostic, is_read) = foreign_keyname(key, row, entity, dialect);
@@ -111,11 +132,14 @@ impl Checker<'_> {
             }
             return Some((Key::BareOperation, Shape::Entity(operation)));
         }
+        // Published profiles carry keynames of their own tools.
+        let is_in_profile =
+            dialect == Dialect::Tosca2_0 && self.document.root().is_some_and(|root| root.get("profile").is_some());
         let shown = if key.is_scalar() { format!("`{name}`") } else { key.describe().to_owned() };
         let mut diagnostic =
             Diagnostic::new(Code::UnknownKeyname, key.span(), format!("{shown} is not a keyname of {}", entity.noun()))
                 .suggest(name, unwritten.map(|row| row.name))
-                .error_if(slip.is_some() || self.is_strict());
+                .error_if(slip.is_some() || (self.is_strict() && !is_in_profile));
         if diagnostic.help.is_none() {
             let names: Vec<&str> = entity.keynames(dialect).map(|row| row.name).collect();
             diagnostic = diagnostic.note(format!("its keynames are `{}`", names.join("`, `")));

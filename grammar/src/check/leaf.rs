@@ -16,6 +16,14 @@ impl Checker<'_> {
             }
             // Simple Profile files name templates `1` and describe them as `2020`, and mean the text.
             (Shape::Name(_) | Shape::Target, Kind::Integer | Kind::Float | Kind::Bool) if !self.is_strict() => id,
+            // They also take an artifact's file from an input, or leave it blank for a template to fill in.
+            (Shape::Name(Referent::File), _)
+                if !self.is_strict()
+                    && self.node(owner).key() == Some(crate::keynames::Key::File)
+                    && (node.call().is_some() || node.as_str().is_some()) =>
+            {
+                id
+            }
             (Shape::Text, Kind::Integer | Kind::Float | Kind::Bool) => {
                 let message = format!("`{}` needs a string, but this is {}", self.node(owner).text(), node.describe());
                 let diagnostic = Diagnostic::new(Code::UnquotedString, node.span(), message)
@@ -37,9 +45,41 @@ impl Checker<'_> {
             (Shape::Choice(words), _) => self.choice(id, words, owner),
             (Shape::Range, _) => self.range(id, owner),
             (Shape::Metadata, Kind::Map) => id,
+            (Shape::Metadata, _) if !self.is_strict() => {
+                self.other_collection(id, owner, "a map", "give the value a name");
+                id
+            }
             (Shape::Metadata, _) => self.wrong_shape(id, owner, "a map"),
             (Shape::Path, Kind::String) if self.dialect == Dialect::Scarpia1_0 => self.lower_path(id),
             _ => self.wrong_shape(id, owner, "a path, such as `self.address`"),
+        }
+    }
+
+    /// Simple Profile gives three keys of a file's metadata a type, and tools still read the first two as text.
+    pub(super) fn template_metadata(&mut self, id: u32) {
+        for (key, value) in self.document.node(id).entries() {
+            let is_version = || {
+                value
+                    .text()
+                    .split('.')
+                    .take(3)
+                    .all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()))
+            };
+            let wanted = match (key.text(), value.kind()) {
+                ("template_name" | "template_author", Kind::Integer | Kind::Float | Kind::Bool) => "a string",
+                ("template_name" | "template_author", Kind::List | Kind::Map) if !self.is_strict() => "a string",
+                ("template_version", Kind::String | Kind::List | Kind::Map)
+                    if self.dialect == Dialect::Simple1_0 && !is_version() =>
+                {
+                    "a version"
+                }
+                _ => continue,
+            };
+            self.diagnostics.push(Diagnostic::new(
+                Code::NonstandardShape,
+                value.span(),
+                format!("`{}` should be {wanted}", key.text()),
+            ));
         }
     }
 

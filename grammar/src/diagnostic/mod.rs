@@ -95,6 +95,12 @@ impl Diagnostic {
         self
     }
 
+    /// Makes a warning, under that code, of a form that is an error elsewhere.
+    pub fn tolerated(mut self, code: Code) -> Self {
+        (self.code, self.severity) = (code, Severity::Warning);
+        self
+    }
+
     pub fn label(mut self, label: impl Into<String>) -> Self {
         self.label = Some(label.into());
         self
