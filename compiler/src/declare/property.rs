@@ -304,6 +304,14 @@ impl<'a> Refiner<'_, 'a> {
             }
             let refined = self.schema(inherited, definition);
             if is_allowed {
+                let keys = &self.model[refined.type_id];
+                let has_other_keys = key.key() == Some(Key::KeySchema) && !matches!(keys.base, Base::String | Base::Any);
+                if has_other_keys && !key.is_simple_profile() {
+                    let message = format!("in TOSCA 2.0 a map's keys are strings, and `{}` is not one", keys.name);
+                    let place = definition.field(Key::Type).unwrap_or(definition);
+                    let diagnostic = at(Code::NonstandardDefinition, place, message);
+                    self.report.add(diagnostic.help("use `string`, or a type that derives from it"));
+                }
                 *part = Some(refined);
             } else if own.base != Base::Any {
                 let message = format!("only {holders} has `{}`, and this is `{}`", key.text(), own.name);
