@@ -1,5 +1,7 @@
 //! What a case's header says of the IR.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 pub(super) struct Expectation {
@@ -24,6 +26,7 @@ impl Expectation {
             "output" => Claim::At { path: format!("/outputs/{}/value", sides()?.0), value: Some(json(sides()?.1)?) },
             "value" => {
                 let (node, property) = member(sides()?.0)?;
+                let node = node.replace('/', "~1");
                 Claim::At { path: format!("/nodes/{node}/properties/{property}/value"), value: Some(json(sides()?.1)?) }
             }
             "targets" => {
@@ -80,6 +83,7 @@ fn member(text: &str) -> Result<(String, String), &'static str> {
 
 fn select(value: &Value, steps: &[&str]) -> Option<Value> {
     let Some((&step, rest)) = steps.split_first() else { return Some(value.clone()) };
+    let step = step.replace("~1", "/").replace("~0", "~");
     match value {
         Value::Array(items) if step == "*" => Some(items.iter().filter_map(|item| select(item, rest)).collect()),
         Value::Object(map) if step == "*" => Some(map.values().filter_map(|item| select(item, rest)).collect()),
@@ -87,7 +91,7 @@ fn select(value: &Value, steps: &[&str]) -> Option<Value> {
             let named = || items.iter().find(|item| item["id"] == step || item["name"] == step);
             select(step.parse().map_or_else(|_| named(), |index: usize| items.get(index))?, rest)
         }
-        _ => select(value.get(step.replace("~1", "/").replace("~0", "~"))?, rest),
+        _ => select(value.get(step)?, rest),
     }
 }
 
@@ -106,33 +110,30 @@ pub(crate) fn is_same(left: &Value, right: &Value) -> bool {
     }
 }
 
-/// The nodes, values and relationships of an IR, with no descriptions or source locations.
-pub(super) fn graph(ir: &Value) -> Value {
-    fn strip(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(strip),
-            Value::Object(map) => {
-                map.retain(|key, _| key != "location" && key != "description");
-                map.iter_mut().filter(|(key, _)| *key != "value").for_each(|(_, member)| strip(member));
+/// The nodes, values and relationships of an IR, by path. Types and unset slots are left out.
+fn graph(ir: &Value) -> BTreeMap<String, &Value> {
+    const FACTS: &[&str] = &["id", "depends_on", "target", "capability", "file", "value", "expr"];
+    let parts = ["inputs", "nodes", "relationships", "open_requirements", "outputs"];
+    let mut waiting: Vec<(String, &Value)> = parts.iter().map(|part| (format!("/{part}"), &ir[part])).collect();
+    let mut facts = BTreeMap::new();
+    while let Some((path, value)) = waiting.pop() {
+        match (path.rsplit('/').next().unwrap_or_default(), value) {
+            // Simple Profile gives this attribute to everything, and TOSCA 2.0 has none like it.
+            ("tosca_name", _) => {}
+            (key, _) if FACTS.contains(&key) => drop(facts.insert(path, value)),
+            (_, Value::Array(items)) => {
+                waiting.extend((0..).zip(items).map(|(at, item)| (format!("{path}/{at}"), item)))
             }
+            (_, Value::Object(map)) => waiting.extend(map.iter().map(|(key, item)| (format!("{path}/{key}"), item))),
             _ => {}
         }
     }
-    let parts = ["inputs", "nodes", "relationships", "open_requirements", "outputs"];
-    let mut graph = parts.into_iter().map(|part| (part, ir[part].clone())).collect();
-    strip(&mut graph);
-    graph
+    facts
 }
 
-/// The first place at which two documents differ.
-pub(super) fn difference(left: &Value, right: &Value, path: &str) -> Option<String> {
-    match (left, right) {
-        (Value::Object(a), Value::Object(b)) => {
-            a.keys().chain(b.keys()).find_map(|key| difference(&left[key], &right[key], &format!("{path}/{key}")))
-        }
-        (Value::Array(a), Value::Array(b)) => {
-            (0..a.len().max(b.len())).find_map(|at| difference(&left[at], &right[at], &format!("{path}/{at}")))
-        }
-        _ => (left != right).then(|| format!("{path} is {left} here and {right} there")),
-    }
+/// The first place at which two graphs differ.
+pub(super) fn difference(ir: &Value, other: &Value) -> Option<String> {
+    let (here, there) = (graph(ir), graph(other));
+    let path = here.keys().chain(there.keys()).find(|path| here.get(*path) != there.get(*path))?;
+    Some(format!("{path} is {:?} here and {:?} there", here.get(path), there.get(path)))
 }

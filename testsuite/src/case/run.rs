@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use scarpia_compiler::{Code, Diagnostic, Fix, Location, check, compile};
 use serde_json::Value;
 
-use super::expectation::{difference, graph};
+use super::expectation::difference;
 use super::marker::{extent, severity};
 use super::{Case, File, locate};
 
@@ -106,7 +106,7 @@ impl Case {
         let compiled = compile(twin, &self.sources(), &self.options);
         let mut faults: Vec<String> = compiled.diagnostics.iter().map(|found| self.describe(found)).collect();
         let other = compiled.ir.map(|other| verified(&other, &mut faults));
-        faults.extend(other.and_then(|other| difference(&graph(ir), &graph(&other), "")));
+        faults.extend(other.and_then(|other| difference(ir, &other)));
         (!faults.is_empty()).then(|| format!("{twin}: {}", faults.join("\n  ")))
     }
 }

@@ -1,10 +1,13 @@
 //! The cases under `cases/`, and the tests that keep them and the manual whole.
 
-use scarpia_testsuite::case;
+mod codes;
+mod manual;
+mod profiles;
+mod runner;
 
 #[test]
 fn cases() {
-    if let Err(report) = case::run_all(&std::env::var("SCARPIA_CASES").unwrap_or_default()) {
+    if let Err(report) = scarpia_testsuite::case::run_all(&std::env::var("SCARPIA_CASES").unwrap_or_default()) {
         panic!("\n{report}");
     }
 }

@@ -1,0 +1,125 @@
+//! Generates the reference pages of the manual, and fails when the committed ones are stale.
+
+use std::fs;
+use std::path::Path;
+
+use scarpia_grammar::keynames::{Entity, Keyname, Legacy, Shape};
+use scarpia_grammar::{Code, Dialect, Level};
+use scarpia_testsuite::case::updates_expectations;
+
+fn assert_fresh(name: &str, source: &str, page: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
+    let command = "UPDATE_EXPECT=1 cargo test -p scarpia-testsuite manual";
+    let page = format!("<!-- Generated from {source} by `{command}`. -->\n\n{page}");
+    if updates_expectations() {
+        fs::write(&path, &page).unwrap();
+    }
+    assert!(fs::read_to_string(&path).is_ok_and(|found| found == page), "docs/{name} is stale: run `{command}`");
+}
+
+#[test]
+fn diagnostics() {
+    let mut page = String::from(
+        "# Diagnostics
+
+Every finding has a code, which never changes its meaning. `scarpia explain CODE` prints its section of this page.
+
+| Level | Meaning |
+|---|---|
+| error | There is no IR, and the exit status is 1. |
+| tolerated | A departure from the standard that real files make: a warning, and an error under `--strict`. Some are always errors in TOSCA 2.0. |
+| warning | Legal, but probably not meant. `--strict` leaves it a warning. |
+
+`--allow CODE` drops a warning, and `--deny CODE` or `--deny warnings` makes it an error. An error cannot be allowed.
+
+| Code | Level | Meaning |
+|---|---|---|
+",
+    );
+    let level = |code: Code| match code.level() {
+        Level::Error => "error",
+        Level::Tolerated => "tolerated",
+        Level::Warning => "warning",
+    };
+    let mut codes = Code::ALL.to_vec();
+    codes.sort_by_key(|code| code.name());
+    for &code in &codes {
+        page += &format!("| [`{code}`](#{code}) | {} | {} |\n", level(code), code.summary());
+    }
+    for code in codes {
+        page +=
+            &format!("\n## {code}\n\n{} Level: {}.\n\n{}\n", code.summary(), level(code), code.explanation().trim());
+    }
+    assert_fresh("diagnostics.md", "grammar/src/diagnostic", &page);
+}
+
+#[test]
+fn keynames() {
+    let mut page = String::from(
+        "# Keynames
+
+These are the keys that each kind of definition may have, by version of TOSCA. `scarpia_1_0` has all that 2.0 has, and
+the NFV profile all that 1.0 has.
+
+A *required* keyname must be written in every definition. One that a definition can inherit is not marked so. A
+definition's *short form* is the value of that keyname alone, in place of the map.
+",
+    );
+    for &entity in Entity::ALL {
+        page += &format!("\n## {}\n\n| Keyname | Versions | Holds | Meaning |\n|---|---|---|---|\n", title(entity));
+        for row in entity.table() {
+            let marks = [(row.is_required, "required"), (row.is_shorthand, "short form")];
+            let name = (!row.name.is_empty()).then(|| format!("`{}`", row.name));
+            let marks = marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| format!("*{mark}*"));
+            let name = name.into_iter().chain(marks).collect::<Vec<_>>().join(", ");
+            page +=
+                &format!("| {name} | {} | {} | {} |\n", versions(row), holds(row.shape), row.doc.replace('|', "\\|"));
+        }
+    }
+    assert_fresh("keynames.md", "grammar/src/keynames", &page);
+}
+
+/// The noun with no article, as a heading.
+fn title(entity: Entity) -> String {
+    let (_, noun) = entity.noun().split_once(' ').unwrap();
+    noun[..1].to_uppercase() + &noun[1..]
+}
+
+fn versions(row: &Keyname) -> String {
+    let dialects = Dialect::ALL.into_iter().filter(|dialect| row.dialects.contains(*dialect));
+    let name = |dialect: Dialect| dialect.title().trim_start_matches("TOSCA ");
+    match (dialects.clone().min().unwrap(), dialects.max().unwrap()) {
+        (Dialect::Simple1_0, Dialect::Scarpia1_0) => "all".into(),
+        (first, last) if name(first) == name(last) => name(first).into(),
+        (first, Dialect::Scarpia1_0) => format!("since {}", name(first)),
+        (first, last) => format!("{} to {}", name(first), name(last)),
+    }
+}
+
+fn holds(shape: Shape) -> String {
+    match shape {
+        Shape::Text => "text".into(),
+        Shape::Name(_) => "name".into(),
+        Shape::Boolean => "boolean".into(),
+        Shape::Integer => "integer".into(),
+        Shape::Choice(words) => format!("`{}`", words.join("`, `")),
+        Shape::Value => "value or function call".into(),
+        Shape::Data => "YAML".into(),
+        Shape::Metadata => "map".into(),
+        Shape::Range => "`[ LOW, HIGH ]`".into(),
+        Shape::Target => "node template, node type or `[ TEMPLATE, INDEX ]`".into(),
+        Shape::Path => "path".into(),
+        Shape::List(entry) => format!("list: {}", holds(*entry)),
+        Shape::OneOrList(entry) => format!("one, or a list: {}", holds(*entry)),
+        Shape::Map(entry) => format!("map by name: {}", holds(*entry)),
+        Shape::NamedList(entry) => format!("list of `- NAME:` entries: {}", holds(*entry)),
+        Shape::Entity(entity) => {
+            let anchor = title(entity).to_lowercase().replace(' ', "-").replace(['`', '\''], "");
+            format!("[{}](#{anchor})", entity.noun().split_once(' ').unwrap().1)
+        }
+        Shape::Legacy(Legacy::Constraints) => "list of constraints".into(),
+        Shape::Legacy(Legacy::NodeFilter) => "node filter".into(),
+        Shape::Legacy(Legacy::Conditions) => "condition clauses".into(),
+        Shape::Legacy(Legacy::Preconditions) => "list of preconditions".into(),
+    }
+}
