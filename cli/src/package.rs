@@ -32,6 +32,7 @@ impl Entry {
     pub fn options(&self, project: &Options) -> Options {
         let mut options = project.clone();
         options.package_root.clone_from(&self.root);
+        options.catalogs.extend(self.others.iter().cloned());
         options
     }
 }

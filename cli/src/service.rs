@@ -70,8 +70,14 @@ pub(crate) fn open(path: &Path, shared: &Shared) -> Result<(Project, Target), Fa
     Ok((project, target))
 }
 
-/// What is neither an archive nor an IR is taken for a template, so that the compiler says what is wrong with it.
 pub(crate) fn identify(path: &Path, file: Location, project: &mut Project) -> Result<Target, Failure> {
+    let target = classify(path, file, project)?;
+    project.locate_picks(if let Target::Package(package) = &target { Some(package) } else { None })?;
+    Ok(target)
+}
+
+/// What is neither an archive nor an IR is taken for a template, so that the compiler says what is wrong with it.
+fn classify(path: &Path, file: Location, project: &mut Project) -> Result<Target, Failure> {
     if path.is_dir() {
         return Ok(Target::Package(file));
     }

@@ -39,6 +39,13 @@ pub struct Shared {
     #[arg(long, conflicts_with_all = ["locked", "offline"], help_heading = "Imports")]
     pub update_lock: bool,
 
+    /// Look here for templates that stand in for nodes with the `substitute` directive
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Composition")]
+    pub catalog: Vec<PathBuf>,
+    /// Pick the template that stands in for a node
+    #[arg(long, value_name = "NODE=FILE", value_parser = substitute, help_heading = "Composition")]
+    pub substitute: Vec<(String, PathBuf)>,
+
     /// Make errors of the departures from the standard that are otherwise tolerated
     #[arg(long, help_heading = "Diagnostics")]
     pub strict: bool,
@@ -104,6 +111,11 @@ pub enum Denial {
 fn input(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("write NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn substitute(text: &str) -> Result<(String, PathBuf), String> {
+    let (node, file) = input(text).ok().filter(|(_, file)| !file.is_empty()).ok_or("write NODE=FILE")?;
+    Ok((node, file.into()))
 }
 
 fn mapping(text: &str) -> Result<(Location, PathBuf), String> {

@@ -23,6 +23,7 @@
 
 mod analyse;
 mod check;
+mod compose;
 mod declare;
 mod emit;
 mod load;

@@ -18,6 +18,10 @@ pub struct Options {
     pub profile_paths: Vec<Location>,
     /// Folders whose types are visible with no import.
     pub libraries: Vec<Location>,
+    /// Files and folders with templates that may stand in for nodes with the `substitute` directive, in order.
+    pub catalogs: Vec<Location>,
+    /// Substituting templates picked by hand, each for a node's id or template. A later one wins.
+    pub substitutes: Vec<(String, Location)>,
     /// The root of the package, from which absolute imports and the IR's paths start.
     /// The default is the root of the entry file's archive, or else the entry file's folder.
     pub package_root: Option<Location>,

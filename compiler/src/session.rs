@@ -2,6 +2,7 @@
 
 use scarpia_grammar::Diagnostic;
 
+use crate::compose::Composer;
 use crate::declare::Model;
 use crate::emit::Emitter;
 use crate::load::{Cache, Program};
@@ -26,9 +27,16 @@ impl Session {
         let program = Program::load(entry, sources, options, &self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
-        let resolver = Resolver::run(&program, &model, sources, options, report, Goal::Check);
-        let files = program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()).collect();
-        Checked { diagnostics: resolver.report.finish(&program, options), files }
+        let mut resolver = Resolver::run(&program, &model, sources, options, report, Goal::Check);
+        let mut files: Vec<_> =
+            program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()).collect();
+        let mut diagnostics = std::mem::take(&mut resolver.report).finish(&program, options);
+        if !diagnostics.iter().any(Diagnostic::is_error)
+            && let Some(composer) = Composer::new(&resolver, &self.cache)
+        {
+            files.extend(composer.compose(Emitter::new(resolver).ir(), &mut diagnostics).1);
+        }
+        Checked { diagnostics, files }
     }
 
     /// Calls `finish` once, with the diagnostics and, if there is no error among them, the graph.
@@ -43,10 +51,14 @@ impl Session {
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
         let mut resolver = Resolver::run(&program, &model, sources, options, report, Goal::Compile);
-        let diagnostics = std::mem::take(&mut resolver.report).finish(&program, options);
+        let mut diagnostics = std::mem::take(&mut resolver.report).finish(&program, options);
         if diagnostics.iter().any(Diagnostic::is_error) {
             return finish(diagnostics, None);
         }
-        finish(diagnostics, Some(&Emitter::new(resolver)))
+        let composer = Composer::new(&resolver, &self.cache);
+        let mut emitter = Emitter::new(resolver);
+        emitter.composed = composer.map(|composer| composer.compose(emitter.ir(), &mut diagnostics).0);
+        let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+        finish(diagnostics, is_sound.then_some(&emitter))
     }
 }

@@ -61,7 +61,7 @@ fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic
     let check = |entry: &Entry, takes_inputs: bool| {
         let mut options = entry.options(&project.options);
         if !takes_inputs {
-            (options.inputs, options.input_files, options.defer) = Default::default();
+            (options.inputs, options.input_files, options.defer, options.substitutes) = Default::default();
         }
         session.check(&entry.file, &project.files, &options)
     };

@@ -14,8 +14,9 @@ use crate::files::disk;
 use crate::shared;
 
 pub const FILE_NAME: &str = "scarpia.toml";
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "allow",
+    "catalog",
     "defer",
     "deny",
     "input",
@@ -27,6 +28,7 @@ const KEYS: [&str; 12] = [
     "offline",
     "profile-path",
     "strict",
+    "substitute",
 ];
 
 type Item<'t> = Spanned<DeValue<'t>>;
@@ -74,6 +76,13 @@ impl Reader<'_> {
             "defer" => self.settings.defer = self.list(value, |name| Ok(name.to_owned())),
             "profile-path" => self.settings.profile_paths = self.paths(value),
             "library" => self.settings.libraries = self.paths(value),
+            "catalog" => self.settings.catalogs = self.paths(value),
+            "substitute" => {
+                for (node, _, file) in self.table(value) {
+                    let file = self.string(file, &path_from(self.folder.clone()));
+                    self.settings.substitutes.extend(file.map(|file| (node.to_owned(), file)));
+                }
+            }
             "inputs" if !value.get_ref().is_table() => self.settings.input_files = self.paths(value),
             "input" | "inputs" => self.input_values(value),
             "map" => {

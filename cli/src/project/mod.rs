@@ -5,7 +5,7 @@ pub(crate) mod config;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use scarpia_compiler::{Code, Diagnostic, Location, Options, SourceError, SourceFile, Span};
+use scarpia_compiler::{Code, Diagnostic, Location, Options, SourceError, SourceFile, Sources, Span};
 use scarpia_grammar::{Limit, Limits};
 
 use crate::files::archive::Format;
@@ -60,6 +60,8 @@ struct Settings {
     defer: Vec<String>,
     profile_paths: Vec<Location>,
     libraries: Vec<Location>,
+    catalogs: Vec<Location>,
+    substitutes: Vec<(String, Location)>,
     maps: Vec<(Location, Location)>,
     offline: bool,
     locked: bool,
@@ -81,7 +83,13 @@ impl Project {
     pub(crate) fn open(home: Home, shared: &Shared) -> Result<Self, Failure> {
         let located = |paths: &[PathBuf]| paths.iter().map(|path| disk::argument(path)).collect::<Result<Vec<_>, _>>();
         let maps = shared.map.iter().map(|(prefix, folder)| Ok((prefix.clone(), disk::argument(folder)?)));
+        // A pick that is not on disk may be in the package, which `locate_picks` settles.
+        let picks = shared.substitute.iter().map(|(node, path)| {
+            Ok((node.clone(), disk::locate(path).map_err(|error| Failure::cannot("read", path.display(), &error))?))
+        });
         let paths = Settings {
+            catalogs: located(&shared.catalog)?,
+            substitutes: picks.collect::<Result<_, Failure>>()?,
             profile_paths: located(&shared.profile_path)?,
             libraries: located(&shared.library)?,
             maps: maps.collect::<Result<_, Failure>>()?,
@@ -105,6 +113,9 @@ impl Project {
         options.defer = [config.defer, shared.defer.clone()].concat();
         options.profile_paths = paths.profile_paths.into_iter().chain(config.profile_paths).map(as_folder).collect();
         options.libraries = paths.libraries.into_iter().chain(config.libraries).map(as_folder).collect();
+        options.catalogs = paths.catalogs.into_iter().chain(config.catalogs).map(as_folder).collect();
+        let picks = config.substitutes.into_iter().chain(paths.substitutes);
+        options.substitutes = picks.map(|(node, file)| (node, as_folder(file))).collect();
         options.strict = config.strict || shared.strict;
         options.allow = [config.allow, shared.allow.clone()].concat();
         let is_allowed = |denial: &Denial| matches!(denial, Denial::Code(code) if shared.allow.contains(code));
@@ -154,6 +165,19 @@ impl Project {
             disk::open(path).map(drop)
         };
         result.map_err(|error| Failure::cannot("read", path.display(), &error))
+    }
+
+    /// Looks in the package, if there is one, for each file of `--substitute` that is not on disk.
+    pub(crate) fn locate_picks(&mut self, package: Option<&Location>) -> Result<(), Failure> {
+        for (_, file) in self.options.substitutes.iter_mut().filter(|(_, file)| file.as_local().is_some()) {
+            if let Err(failure) = disk::argument(disk::path(file)) {
+                let path = file.relative_to(&disk::argument(Path::new("."))?);
+                let inside =
+                    package.and_then(|it| if disk::path(it).is_dir() { it.join(&path) } else { it.member(&path) });
+                *file = inside.filter(|inside| self.files.exists(inside)).ok_or(failure)?;
+            }
+        }
+        Ok(())
     }
 
     /// Records what was fetched, unless there was an error: the bytes may then be a login page.

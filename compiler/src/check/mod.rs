@@ -26,6 +26,7 @@ use std::sync::Arc;
 pub use cursor::{Cursor, Index, Sketch, Walk};
 pub use literal::{untyped_value, version_literal};
 pub use path::{MemberKind, Reached};
+pub use read::gives_list;
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Limit};
 use scarpia_ir::{Expr, Mutability, Value};

@@ -20,7 +20,7 @@ pub struct Member<'a> {
 }
 
 /// Whether run time reads a list through this reference, since a step of it has no index.
-fn gives_list(reference: &Ref) -> bool {
+pub fn gives_list(reference: &Ref) -> bool {
     let fans_out = |at: usize| {
         matches!(reference.via[at], Step::Outgoing(_) | Step::Incoming)
             && !matches!(reference.via.get(at + 1), Some(Step::Index(_)))

@@ -26,6 +26,8 @@ pub struct Emitter<'a> {
     links: Vec<EntityId>,
     /// All but the nodes and relationships.
     head: Ir,
+    /// The whole document, if other services were composed into it.
+    pub(crate) composed: Option<Ir>,
 }
 
 pub fn description(body: Node<'_>) -> Option<Text> {
@@ -92,7 +94,7 @@ impl<'a> Emitter<'a> {
             substitution: graph.mappings.emitted.take(),
             outputs: std::mem::take(&mut graph.outputs),
         });
-        Self { graph, order, links, head }
+        Self { graph, order, links, head, composed: None }
     }
 
     fn node(&self, position: usize) -> ir::Node {
@@ -106,6 +108,9 @@ impl<'a> Emitter<'a> {
 
     /// The whole document, sealed.
     pub fn ir(&self) -> Ir {
+        if let Some(composed) = &self.composed {
+            return composed.clone();
+        }
         let mut ir = self.head.clone();
         // Starting the thread pool costs more than a small graph does.
         if self.order.nodes.len() < 2000 {
@@ -121,6 +126,9 @@ impl<'a> Emitter<'a> {
 
     /// The bytes of `ir()` as JSON, without ever holding it whole.
     pub fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        if let Some(composed) = &self.composed {
+            return composed.write_json(out);
+        }
         let relationship = |position: usize| self.graph.emit_relationship(self.links[position]);
         ir::internal::write_json_streamed(
             &self.head,

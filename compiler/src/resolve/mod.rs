@@ -28,13 +28,13 @@ pub use graph::{Entities, Entity, EntityId, EntityKind, Instance, Link, Open, Pa
 pub use handlers::Site;
 use indexmap::IndexMap;
 pub use interfaces::Behavior;
-pub use order::Order;
+pub use order::{Order, order_by_tiers};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{Map, Text};
 pub use slots::{SlotId, parts};
-pub use substitution::Binding;
+pub use substitution::{Binding, Given};
 pub use templates::{Bodies, Template};
 
 use crate::check::{Reason, Typed, Validations};

@@ -107,6 +107,30 @@ fn add_acyclic(count: usize, kept: &mut Vec<Edge>, new: Vec<Edge>) -> Vec<Edge> 
     dropped
 }
 
+/// The nodes in order, and for each the positions in that order of what it depends on.
+fn ordered(count: usize, edges: &[Edge]) -> (Vec<u32>, Vec<Vec<u32>>) {
+    let order = sorted(count, edges, &[]);
+    let (position, mut dependencies) = (positions(&order), vec![Vec::new(); count]);
+    edges
+        .iter()
+        .for_each(|edge| dependencies[position[edge.from as usize] as usize].push(position[edge.to as usize]));
+    for list in &mut dependencies {
+        list.sort_unstable();
+        list.dedup();
+    }
+    (order, dependencies)
+}
+
+/// Orders numbered nodes by pairs of a node and what it depends on. To break a cycle, a later tier gives way.
+pub fn order_by_tiers(count: usize, tiers: impl IntoIterator<Item = Vec<(u32, u32)>>) -> (Vec<u32>, Vec<Vec<u32>>) {
+    let mut edges = Vec::new();
+    for tier in tiers {
+        let pairs = tier.into_iter().filter(|(from, to)| from != to);
+        add_acyclic(count, &mut edges, pairs.map(|(from, to)| Edge { from, to, cause: EntityId(from) }).collect());
+    }
+    ordered(count, &edges)
+}
+
 impl Resolver<'_> {
     /// The real nodes by name, and the number in that list of each entity.
     fn numbered_nodes(&self) -> (Vec<EntityId>, Vec<u32>) {
@@ -195,15 +219,7 @@ impl Resolver<'_> {
             );
         }
         add_acyclic(nodes.len(), &mut edges, reads);
-        let order = sorted(nodes.len(), &edges, &[]);
-        let (position, mut dependencies) = (positions(&order), vec![Vec::new(); nodes.len()]);
-        edges
-            .iter()
-            .for_each(|edge| dependencies[position[edge.from as usize] as usize].push(position[edge.to as usize]));
-        for list in &mut dependencies {
-            list.sort_unstable();
-            list.dedup();
-        }
+        let (order, dependencies) = ordered(nodes.len(), &edges);
         Order { nodes: order.into_iter().map(|node| nodes[node as usize]).collect(), dependencies }
     }
 }

@@ -99,6 +99,11 @@ impl Case {
                 ("--defer", name) => self.options.defer.push(name.into()),
                 ("--profile-path", path) => self.options.profile_paths.push(locate(path)),
                 ("--library", folder) => self.options.libraries.push(locate(folder)),
+                ("--catalog", folder) => self.options.catalogs.push(locate(folder)),
+                ("--substitute", pick) => {
+                    let (node, file) = pick.split_once('=').ok_or("write `--substitute NODE=FILE`")?;
+                    self.options.substitutes.push((node.into(), locate(file)));
+                }
                 ("--allow", code) => self.options.allow.push(code_named(code)?),
                 ("--deny", "warnings") => self.options.deny_warnings = true,
                 ("--deny", code) => self.options.deny.push(code_named(code)?),

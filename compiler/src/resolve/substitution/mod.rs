@@ -151,11 +151,9 @@ impl<'a> Resolver<'a> {
 
     /// For a fault that Simple Profile's tools let pass, and that its files therefore have.
     fn report_lax(&mut self, place: Node<'a>, diagnostic: Option<Diagnostic>) {
-        if let Some(mut diagnostic) = diagnostic {
-            if place.is_simple_profile() && !self.options.strict {
-                diagnostic.severity = scarpia_grammar::Severity::Warning;
-            }
-            self.report.add(diagnostic);
+        if let Some(diagnostic) = diagnostic {
+            let is_lax = place.is_simple_profile();
+            self.report.add(if is_lax { diagnostic.tolerated(Code::NonstandardDefinition) } else { diagnostic });
         }
     }
 

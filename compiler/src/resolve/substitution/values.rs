@@ -38,6 +38,7 @@ impl<'a> Resolver<'a> {
                     let cx = Context::new(&Cursor::Nowhere).for_slot(&definition);
                     let value = Typed::literal(value.clone(), self.model.plain(TypeId::ANY));
                     typed = self.fit(value, &definition.schema, definition.key, cx);
+                    typed.traits.is_sensitive |= definition.is_sensitive;
                 }
                 Given::Live { is_mutable, is_sensitive } => {
                     typed.traits.is_sensitive |= is_sensitive;

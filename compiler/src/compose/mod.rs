@@ -1,0 +1,248 @@
+//! Composes services: takes the IR of the entry file, and returns it with a substituting template
+//! in place behind each node that asks for one.
+//!
+//! Each substituting template is compiled by itself, with what its outer node gives, and is then grafted on.
+//! Invariant: the outer node stays in the graph, and every id inside it starts with its own.
+
+mod binding;
+mod graft;
+mod graph;
+mod matching;
+mod merge;
+mod rewire;
+mod ties;
+mod walk;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use graph::Graph;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span};
+use scarpia_ir::{FindingKind, Ir, Text};
+
+use crate::declare::Model;
+use crate::emit::Emitter;
+use crate::load::{Cache, ENTRY, Program};
+use crate::report::Report;
+use crate::resolve::{Binding, Goal, Resolver};
+use crate::{Location, Options, Sources};
+
+/// Where each node template of one service is declared.
+type Keys = Rc<FxHashMap<Text, Span>>;
+
+/// One substituting template, compiled.
+struct Unit {
+    ir: Ir,
+    keys: Keys,
+}
+
+/// A service in the composition, as its nodes know it.
+struct Level {
+    file: Location,
+    keys: Keys,
+    /// The node templates that lead to it, each with a `/` after it.
+    path: String,
+    /// The service of the node that it stands in for, and the place of that node.
+    outer: Option<(Rc<Level>, Span)>,
+}
+
+pub struct Composer<'c> {
+    sources: &'c dyn Sources,
+    options: &'c Options,
+    cache: &'c Cache,
+    goal: Goal,
+    root: Location,
+    entry: Rc<Level>,
+    /// Whether each of `Options::substitutes` still has to find its node.
+    unmet_picks: Vec<bool>,
+    offers: FxHashMap<Location, Rc<[matching::Offer]>>,
+    /// With no binding: the template as it is by itself. `None` if it has errors.
+    units: FxHashMap<(Location, Option<Binding>), Option<Rc<Unit>>>,
+    diagnostics: Vec<Diagnostic>,
+    files: Vec<Location>,
+}
+
+fn keys_of(resolver: &Resolver<'_>) -> Keys {
+    Rc::new(resolver.templates.iter().map(|template| (template.key.text().into(), template.key.span())).collect())
+}
+
+impl Level {
+    fn outwards(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |level| level.outer.as_ref().map(|(outer, _)| &**outer))
+    }
+}
+
+impl<'c> Composer<'c> {
+    /// `None` if nothing is to be substituted.
+    pub fn new(resolver: &Resolver<'c>, cache: &'c Cache) -> Option<Self> {
+        let options = resolver.options;
+        let is_asked_for = || resolver.templates.iter().any(|template| template.directives().contains(&"substitute"));
+        if resolver.service.is_none()
+            || (options.substitutes.is_empty() && (options.catalogs.is_empty() || !is_asked_for()))
+        {
+            return None;
+        }
+        // One scarpia.toml may also govern the substituting templates, whose nodes its picks are not about.
+        let is_inner = resolver.mappings.emitted.is_some();
+        let file = resolver.program.files[ENTRY].location.clone();
+        Some(Self {
+            sources: resolver.sources,
+            options,
+            cache,
+            goal: resolver.goal,
+            root: resolver.program.root.clone(),
+            entry: Rc::new(Level { file, keys: keys_of(resolver), path: String::new(), outer: None }),
+            unmet_picks: vec![!is_inner && !options.skip_unknown_inputs; options.substitutes.len()],
+            offers: FxHashMap::default(),
+            units: FxHashMap::default(),
+            diagnostics: Vec::new(),
+            files: Vec::new(),
+        })
+    }
+
+    /// Adds what it finds to `diagnostics`. Gives the IR, and the further files that it read.
+    pub fn compose(mut self, outer: Ir, diagnostics: &mut Vec<Diagnostic>) -> (Ir, Vec<Location>) {
+        let mut graph = Graph::new(outer);
+        let (mut levels, mut waiting) = (Vec::new(), VecDeque::from([(self.entry.clone(), 0..graph.ir.nodes.len())]));
+        while let Some((level, nodes)) = waiting.pop_front() {
+            self.meet_picks(&level);
+            for position in nodes {
+                levels.push(level.clone());
+                let first = graph.ir.nodes.len();
+                let inner = self.substitute(&mut graph, position, &level);
+                waiting.extend(inner.map(|inner| (inner, first..graph.ir.nodes.len())));
+            }
+        }
+        let place_of = |graph: &Graph, id: &str| {
+            let position = graph.node_position(id).unwrap_or_default();
+            levels[position].keys[&graph.ir.nodes[position].template].clone()
+        };
+        if !self.has_errors() {
+            for (node, code, message) in graph.rewire() {
+                self.report(Diagnostic::new(code, place_of(&graph, &node), message));
+            }
+            self.report_unmet_picks();
+        }
+        let places: FxHashMap<Text, Span> =
+            graph.ir.nodes.iter().map(|node| (node.id.clone(), place_of(&graph, &node.id))).collect();
+        let ir = graph.finish();
+        if !self.has_errors() {
+            self.check_values(&ir, &places);
+        }
+        let key = |it: &Diagnostic| {
+            let message = if it.code == Code::NoSubstitute { String::new() } else { it.message.clone() };
+            (it.code, it.span.file.name().to_owned(), it.span.range.clone(), message)
+        };
+        let mut seen: FxHashSet<_> = diagnostics.iter().map(key).collect();
+        diagnostics.extend(self.diagnostics.into_iter().filter(|diagnostic| seen.insert(key(diagnostic))));
+        (ir, self.files)
+    }
+
+    /// Gives the level of the nodes that it adds, if any.
+    fn substitute(&mut self, graph: &mut Graph, position: usize, level: &Rc<Level>) -> Option<Rc<Level>> {
+        let (node, limits) = (graph.ir.nodes[position].clone(), &self.options.limits);
+        let place = level.keys[&node.template].clone();
+        let (file, alone) = self.choose(graph, &node, level, &place)?;
+        if level.outwards().any(|outer| outer.file == file) {
+            let message = format!("substituting `{}` needs `{}`, which it is part of", node.template, self.name(&file));
+            let steps = level.outwards().filter_map(|inner| Some((&inner.file, &inner.outer.as_ref()?.1)));
+            let diagnostic = steps
+                .fold(Diagnostic::new(Code::SubstitutionCycle, place, message), |it, (file, node)| {
+                    it.related(node.clone(), format!("`{}` stands in for this node", self.name(file)))
+                });
+            self.report(diagnostic);
+            return None;
+        }
+        let given = binding::give(graph, &node, &alone.ir);
+        let unit = self.unit(&file, Some(given.binding.clone()), &place)?;
+        let links = |ir: &Ir| ir.relationships.len() + ir.open_requirements.len();
+        let counts = [
+            (Limit::Instances, graph.ir.nodes.len() + unit.ir.nodes.len()),
+            (Limit::Relationships, links(&graph.ir) + links(&unit.ir)),
+        ];
+        if let Some((limit, _)) = counts.into_iter().find(|(limit, count)| *count > limits.get(*limit)) {
+            self.report(limits.exceeded(limit, place));
+            return None;
+        }
+        graph.graft(position, &unit, &given);
+        let path = format!("{}{}/", level.path, node.template);
+        Some(Rc::new(Level { file, keys: unit.keys.clone(), path, outer: Some((level.clone(), place)) }))
+    }
+
+    /// Compiles a substituting template, unless that is done. `place` is the node that needs it.
+    fn unit(&mut self, file: &Location, binding: Option<Binding>, place: &Span) -> Option<Rc<Unit>> {
+        let key = (file.clone(), binding);
+        if let Some(unit) = self.units.get(&key) {
+            return unit.clone();
+        }
+        let options = Options {
+            inputs: Vec::new(),
+            input_files: Vec::new(),
+            defer: Vec::new(),
+            package_root: Some(self.root.clone()),
+            binding: key.1.clone(),
+            ..self.options.clone()
+        };
+        let program = Program::load(file, self.sources, &options, self.cache);
+        let mut report = Report::default();
+        let model = Model::declare(&program, &mut report);
+        let goal = if key.1.is_some() { self.goal } else { Goal::Check };
+        let mut resolver = Resolver::run(&program, &model, self.sources, &options, report, goal);
+        let found = std::mem::take(&mut resolver.report).finish(&program, &options);
+        let is_sound = !found.iter().any(Diagnostic::is_error);
+        // The warnings of a template matter only once it is chosen.
+        self.diagnostics.extend(found.into_iter().filter(|it| it.is_error() || key.1.is_some()).map(|it| {
+            if it.is_error() { it.related(place.clone(), "the template is to stand in for this node") } else { it }
+        }));
+        if key.1.is_none() {
+            self.files.extend(program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()));
+        }
+        let unit = is_sound.then(|| Rc::new(Unit { keys: keys_of(&resolver), ir: Emitter::new(resolver).ir() }));
+        self.units.entry(key).or_insert(unit).clone()
+    }
+
+    /// A value that crosses from one service to another meets its validation only now.
+    fn check_values(&mut self, ir: &Ir, places: &FxHashMap<Text, Span>) {
+        let mut json = Vec::new();
+        ir.write_json(&mut json).expect("writing to memory cannot fail");
+        for finding in scarpia_ir::verify(&json).into_iter().filter(|finding| finding.kind == FindingKind::Value) {
+            let mut steps = finding.pointer.splitn(4, '/').skip(1);
+            let node = match (steps.next(), steps.next().and_then(|position| position.parse::<usize>().ok())) {
+                (Some("nodes"), Some(position)) => &ir.nodes[position].id,
+                (Some("relationships"), Some(position)) => &ir.relationships[position].source,
+                _ => continue,
+            };
+            let slot = steps.next().unwrap_or_default();
+            let message = format!("`{node}` gets a value for `{slot}` that does not fit: {}", finding.message);
+            self.report(Diagnostic::new(Code::ValidationFailed, places[node].clone(), message));
+        }
+    }
+
+    /// A template with no instance counts as found too.
+    fn meet_picks(&mut self, level: &Level) {
+        for ((name, _), is_unmet) in self.options.substitutes.iter().zip(&mut self.unmet_picks) {
+            *is_unmet &= !name.strip_prefix(&level.path).is_some_and(|name| level.keys.contains_key(name));
+        }
+    }
+
+    fn report_unmet_picks(&mut self) {
+        for ((name, _), _) in self.options.substitutes.iter().zip(self.unmet_picks.clone()).filter(|(_, it)| *it) {
+            let span = SourceFile::new("--substitute", name.as_str()).span(0..name.len());
+            let diagnostic = Diagnostic::new(Code::UnknownTemplate, span, format!("there is no node `{name}`"));
+            self.report(diagnostic.suggest(name, self.entry.keys.keys().map(Text::as_str)));
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.extend(self.options.judge(diagnostic));
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn name(&self, file: &Location) -> String {
+        file.relative_to(&self.root)
+    }
+}

@@ -1,0 +1,206 @@
+//! Visits every id, name and expression in a part of the IR, so that a pass can rewrite them.
+
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::TypeKind;
+use scarpia_ir::internal::fold_call;
+use scarpia_ir::*;
+
+/// What a pass does at each place. By default, nothing.
+pub trait Rewrite {
+    fn entity(&mut self, _id: &mut Text) {}
+    fn type_id(&mut self, _kind: TypeKind, _id: &mut Text) {}
+    fn function(&mut self, _id: &mut Text) {}
+    fn repository(&mut self, _id: &mut Text) {}
+    fn workflow(&mut self, _name: &mut Text) {}
+    /// Before its parts are visited.
+    fn activity(&mut self, _activity: &mut Activity) {}
+    /// After its expression is rewritten.
+    fn slot(&mut self, _slot: &mut Slot) {}
+
+    /// What takes the place of an input. It is not visited in turn.
+    fn input(&mut self, _name: &Text) -> Option<Expr> {
+        None
+    }
+
+    /// What takes the place of a reference in an expression. It is not visited in turn.
+    fn read(&mut self, _reference: &Ref) -> Option<Expr> {
+        None
+    }
+
+    /// What takes the place of a reference outside an expression.
+    fn references(&mut self, reference: Ref) -> Vec<Ref> {
+        vec![reference]
+    }
+}
+
+pub trait Walk {
+    fn walk(&mut self, pass: &mut dyn Rewrite);
+}
+
+impl<T: Walk> Walk for Option<T> {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        self.iter_mut().for_each(|part| part.walk(pass));
+    }
+}
+
+impl<T: Walk> Walk for Vec<T> {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        self.iter_mut().for_each(|part| part.walk(pass));
+    }
+}
+
+impl<T: Walk + Clone> Walk for Map<T> {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        if !self.is_empty() {
+            self.iter_mut().for_each(|(_, part)| Walk::walk(part, pass));
+        }
+    }
+}
+
+impl<T: Walk + Clone> Walk for Arc<T> {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        Arc::make_mut(self).walk(pass);
+    }
+}
+
+/// Folds the calls whose arguments have become known.
+impl Walk for Expr {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        let replacement = match self {
+            Expr::Ref(reference) => pass.read(reference),
+            Expr::Input(name) => pass.input(name),
+            Expr::Call(call) => {
+                let mut args = call.args.clone();
+                args.walk(pass);
+                (args != call.args).then(|| {
+                    let folded = fold_call(call.call, call.operand, &mut args);
+                    folded.unwrap_or_else(|_| Expr::call(call.call, call.operand, args))
+                })
+            }
+            Expr::Function(call) => {
+                let call = Arc::make_mut(call);
+                pass.function(&mut call.function);
+                call.args.walk(pass);
+                None
+            }
+            _ => None,
+        };
+        if let Some(replacement) = replacement {
+            *self = replacement;
+        }
+    }
+}
+
+impl Walk for Ref {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        if let Some(first) = pass.references(self.clone()).into_iter().next() {
+            *self = first;
+        }
+    }
+}
+
+fn walk_references(references: &mut Vec<Ref>, pass: &mut dyn Rewrite) {
+    *references = references.drain(..).flat_map(|reference| pass.references(reference)).collect();
+    references.sort();
+    references.dedup();
+}
+
+impl Walk for Activity {
+    fn walk(&mut self, pass: &mut dyn Rewrite) {
+        pass.activity(self);
+        match self {
+            Activity::Set(assignments) => assignments.walk(pass),
+            Activity::Emit(emit) => emit.walk(pass),
+            Activity::CallOperation(call) => call.walk(pass),
+            Activity::Delegate(call) => call.inputs.walk(pass),
+            Activity::Inline(call) => {
+                pass.workflow(&mut call.workflow);
+                call.inputs.walk(pass);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A field that holds any number of names.
+trait Texts {
+    fn texts(&mut self) -> &mut [Text];
+}
+
+impl Texts for Text {
+    fn texts(&mut self) -> &mut [Text] {
+        std::slice::from_mut(self)
+    }
+}
+
+impl Texts for Option<Text> {
+    fn texts(&mut self) -> &mut [Text] {
+        self.as_mut_slice()
+    }
+}
+
+impl Texts for Vec<Text> {
+    fn texts(&mut self) -> &mut [Text] {
+        self
+    }
+}
+
+/// For each struct: the fields to visit, those that hold entity ids, those that hold type ids, and what else to do.
+macro_rules! walks {
+    ($($name:ident {
+        $($part:ident)* $(; ids $($id:ident)*)? $(, types $($type:ident: $kind:ident)*)?
+    } $(|$this:ident, $pass:ident| $rest:expr)?;)*) => {$(
+        impl Walk for $name {
+            fn walk(&mut self, pass: &mut dyn Rewrite) {
+                $(Walk::walk(&mut self.$part, pass);)*
+                $($(self.$id.texts().iter_mut().for_each(|id| pass.entity(id));)*)?
+                $($(self.$type.texts().iter_mut().for_each(|id| pass.type_id(TypeKind::$kind, id));)*)?
+                $(let ($this, $pass) = (self, pass); $rest;)?
+            }
+        }
+    )*};
+}
+
+walks! {
+    Node { filter properties attributes capabilities interfaces artifacts handlers; ids id depends_on, types type_id: Node };
+    Capability { properties attributes, types type_id: Capability };
+    Relationship { properties attributes interfaces handlers; ids id source target, types type_id: Relationship };
+    OpenRequirement {
+        filter candidates allocation properties attributes interfaces handlers; ids id source,
+        types type_id: Relationship node_type: Node capability_type: Capability
+    } |this, pass| walk_references(&mut this.reads, pass);
+    Candidate { ; ids node };
+    Group { properties attributes interfaces; ids id members, types type_id: Group };
+    Policy { properties handlers; ids id targets groups, types type_id: Policy };
+    Slot { key_schema entry_schema expr, types type_id: Data } |this, pass| pass.slot(this);
+    Artifact { properties, types type_id: Artifact } |this, pass| this.repository.iter_mut().for_each(|id| pass.repository(id));
+
+    Interface { attributes operations notifications, types type_id: Interface };
+    Operation { implementation inputs outputs };
+    Implementation { primary dependencies };
+    Output { key_schema entry_schema to, types type_id: Data };
+    Handler { event action condition on_failure }
+        |this, pass| [&mut this.reads, &mut this.writes].into_iter().for_each(|all| walk_references(all, pass));
+    Event { subject payload };
+    Assignment { to value };
+    Emit { payload; ids to } |this, pass| {
+        walk_references(&mut this.to_open, pass);
+        this.to.extend(this.to_open.extract_if(.., |it| it.entity.is_some()).filter_map(|it| it.entity));
+    };
+    OperationCall { inputs; ids entity };
+    Workflow { inputs precondition steps implementation outputs };
+    WorkflowStep { tasks };
+    WorkflowTask { condition activities; ids entity };
+
+    Type { properties attributes capabilities requirements events operations notifications key_schema entry_schema validation }
+        |this, pass| this.interfaces.iter_mut().for_each(|(_, id)| pass.type_id(TypeKind::Interface, id));
+    Schema { key_schema entry_schema validation, types type_id: Data };
+    Definition { key_schema entry_schema validation, types type_id: Data };
+    CapabilityDefinition { properties attributes, types type_id: Capability };
+    RequirementDefinition { , types capability_type: Capability node_type: Node relationship_type: Relationship };
+    EventDefinition { payload };
+    OperationDefinition { inputs outputs };
+    Function { signatures };
+    Signature { arguments optional_arguments result implementation };
+}
