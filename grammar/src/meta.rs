@@ -82,7 +82,7 @@ fn invalid(file: &Arc<SourceFile>, range: Range<usize>, message: String) -> Diag
 fn pairs(file: &Arc<SourceFile>) -> (Vec<Pair>, Vec<Diagnostic>) {
     let (mut pairs, mut errors) = (Vec::<Pair>::new(), Vec::new());
     let (mut next, mut can_continue) = (0, false);
-    for line in file.text().split_inclusive('\n').flat_map(|line| split_at_returns(line)) {
+    for line in file.text().split_inclusive('\n').flat_map(split_at_returns) {
         let start = next;
         next += line.len();
         let end = start + line.trim_end().len();

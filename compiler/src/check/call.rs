@@ -57,9 +57,8 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn call(&mut self, call: Call<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         let is_lowered = call.node.kind() == Kind::Call;
-        let may_be_declared = !self.model.functions().is_empty()
-            && !call.node.is_simple_profile()
-            && !(is_lowered && is_builtin(call.name));
+        let is_standard = call.node.is_simple_profile() || (is_lowered && is_builtin(call.name));
+        let may_be_declared = !is_standard && !self.model.functions().is_empty();
         let find = || self.model.scopes.find(self.model.scopes.file_of(call.node), Namespace::Function, call.name).ok();
         if let Some(declared) = may_be_declared.then(find).flatten() {
             self.report.refer(call.name_node, declared.key);

@@ -89,7 +89,7 @@ impl Units {
         let binary = [("Ki", 1 << 10), ("Mi", 1 << 20), ("Gi", 1 << 30), ("Ti", 1 << 40)];
         let both =
             |kilo| decimal(kilo).into_iter().chain(binary).map(|(prefix, factor)| (prefix, Integer(factor))).collect();
-        let (number, bare, prefixes): (_, Vec<(&str, Number)>, Vec<(&str, Number)>) = match id {
+        let (number, bare, prefixes): (_, Vec<_>, Vec<_>) = match id {
             TypeId::SIZE => (TypeId::INTEGER, vec![("B", Integer(1))], both("k")),
             TypeId::BITRATE => (TypeId::FLOAT, vec![("bps", Integer(1)), ("Bps", Integer(8))], both("K")),
             TypeId::FREQUENCY => (
