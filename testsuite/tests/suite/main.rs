@@ -1,9 +1,12 @@
 //! The cases under `cases/`, and the tests that keep them and the manual whole.
 
 mod codes;
+mod folding;
 mod manual;
 mod profiles;
+mod released;
 mod runner;
+mod templates;
 
 #[test]
 fn cases() {
