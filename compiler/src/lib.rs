@@ -25,6 +25,7 @@ mod analyse;
 mod check;
 mod compose;
 mod declare;
+mod editor;
 mod emit;
 mod load;
 mod location;
@@ -42,6 +43,7 @@ pub use sources::{SourceError, Sources};
 /// What Scarpia's own crates share. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::editor::api as editor;
     pub use crate::emit::Emitter;
     pub use crate::load::is_tosca;
     pub use crate::session::{Checked, Session};

@@ -24,6 +24,10 @@ pub struct Report<'a> {
     secrets: Vec<Span>,
     /// When it is kept: each use of a name, with the key that defines it.
     pub references: Option<Vec<(Node<'a>, Node<'a>)>>,
+    /// When it is kept: what an editor wants to know of the entry file's values.
+    pub observed: Option<Box<crate::editor::Observations<'a>>>,
+    /// For the first types: whether their values are checked elsewhere, as an editor does with those of imports.
+    pub skipped_types: Vec<bool>,
 }
 
 pub fn at(code: Code, node: Node<'_>, message: impl Into<String>) -> Diagnostic {
@@ -80,6 +84,9 @@ impl<'a> Report<'a> {
         let names: Vec<&str> =
             names.into_iter().take(SUGGESTION_BUDGET.saturating_sub(self.compared).max(32)).collect();
         self.compared += names.len();
+        if let Some(observed) = &mut self.observed {
+            observed.unknown_name(diagnostic.code, written, &names);
+        }
         let diagnostic = diagnostic.suggest(written, names.iter().copied());
         match names.len() {
             1 if diagnostic.help.is_none() => diagnostic.note(format!("there is only {}", listed(names))),

@@ -27,12 +27,17 @@ impl Session {
         let program = Program::load(entry, sources, options, &self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
-        let mut resolver = Resolver::run(&program, &model, sources, options, report, Goal::Check);
+        Self::conclude(Resolver::run(&program, &model, sources, options, report, Goal::Check), &self.cache)
+    }
+
+    /// The end of a check, which an editor shares.
+    pub(crate) fn conclude(mut resolver: Resolver<'_>, cache: &Cache) -> Checked {
+        let (program, options) = (resolver.program, resolver.options);
         let mut files: Vec<_> =
             program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()).collect();
-        let mut diagnostics = std::mem::take(&mut resolver.report).finish(&program, options);
+        let mut diagnostics = std::mem::take(&mut resolver.report).finish(program, options);
         if !diagnostics.iter().any(Diagnostic::is_error)
-            && let Some(composer) = Composer::new(&resolver, &self.cache)
+            && let Some(composer) = Composer::new(&resolver, cache)
         {
             files.extend(composer.compose(Emitter::new(resolver).ir(), &mut diagnostics).1);
         }

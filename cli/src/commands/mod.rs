@@ -6,6 +6,7 @@ mod completions;
 mod csar;
 mod explain;
 mod graph;
+mod lsp;
 mod plan;
 mod query;
 mod schema;
@@ -41,6 +42,7 @@ enum Command {
     Explain(explain::Arguments),
     Schema(schema::Arguments),
     Completions(completions::Arguments),
+    Lsp(lsp::Arguments),
 }
 
 impl Cli {
@@ -58,6 +60,7 @@ impl Cli {
             Command::Explain(arguments) => explain::run(arguments),
             Command::Schema(arguments) => schema::run(arguments),
             Command::Completions(arguments) => completions::run(arguments),
+            Command::Lsp(arguments) => lsp::run(arguments),
         }
     }
 }

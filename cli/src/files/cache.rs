@@ -11,12 +11,17 @@ use crate::output;
 /// `files/DIGEST` holds a download, and `urls/HASH` the digest that a URL last gave.
 pub struct Cache(Option<PathBuf>);
 
+/// Scarpia's folder among the user's caches.
+pub fn cache_folder() -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let in_home = || Some(std::env::home_dir()?.join(".cache"));
+    let caches = || variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or_else(in_home);
+    variable("SCARPIA_CACHE_DIR").or_else(|| Some(caches()?.join("scarpia")))
+}
+
 impl Cache {
     pub fn of_user() -> Self {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let in_home = || Some(std::env::home_dir()?.join(".cache"));
-        let caches = || variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or_else(in_home);
-        Self(variable("SCARPIA_CACHE_DIR").or_else(|| Some(caches()?.join("scarpia"))))
+        Self(cache_folder())
     }
 
     pub fn get(&self, digest: &str, limit: Limit, limits: &Limits) -> Option<Vec<u8>> {

@@ -18,6 +18,7 @@ use scarpia_grammar::{Limit, Limits};
 use sha2::{Digest, Sha256};
 
 use self::archive::{Archive, ArchiveError, Backing};
+pub(crate) use self::cache::cache_folder;
 use self::remote::Remote;
 
 /// Archives and downloads are kept for as long as it lives. Files on disk are read again each time.

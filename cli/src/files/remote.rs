@@ -37,6 +37,10 @@ impl Remote {
         Self { is_offline, mode, pinned, new: Mutex::default(), downloads: Memo::default() }
     }
 
+    pub fn go_offline(&mut self) {
+        self.is_offline = true;
+    }
+
     pub fn read(&self, url: &Location, limit: Limit, limits: &Limits) -> Result<Vec<u8>, SourceError> {
         self.downloads.get(url, || self.obtain(url, limit, limits).map(Arc::from)).map(|bytes| bytes.to_vec())
     }

@@ -344,6 +344,9 @@ impl<'a> Resolver<'a> {
         noun: &str,
         cx: Context<'_, 'a>,
     ) -> Option<()> {
+        if let Some(observed) = &mut self.report.observed {
+            observed.missing_member(code, name, cursor);
+        }
         let Some(layout) = self.layout_at(cursor) else { return Some(()) };
         if layout.is_incomplete {
             return None;

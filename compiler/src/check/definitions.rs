@@ -20,7 +20,8 @@ impl<'a> Resolver<'a> {
         let model = self.model;
         // The built-in profiles are checked by tests, which load them whole.
         for (id, body) in model.type_ids().filter_map(|id| Some((id, model[id].body()?))) {
-            if self.options.loads_all_builtins || !model.scopes.is_builtin(body) {
+            let is_skipped = self.report.skipped_types.get(id.index()) == Some(&true);
+            if !is_skipped && (self.options.loads_all_builtins || !model.scopes.is_builtin(body)) {
                 self.check_type(id, body);
             }
         }

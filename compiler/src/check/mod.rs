@@ -23,6 +23,7 @@ mod validate;
 
 use std::sync::Arc;
 
+pub use call::{GRAPH_FUNCTIONS, is_builtin};
 pub use cursor::{Cursor, Index, Sketch, Walk};
 pub use literal::{untyped_value, version_literal};
 pub use path::{MemberKind, Reached};
@@ -179,6 +180,9 @@ impl<'a> Resolver<'a> {
                 typed
             }
         };
+        if let Some(observed) = self.report.observed.as_mut().filter(|_| !cx.is_probe) {
+            observed.value(node, expected, &typed);
+        }
         if typed.traits.size as usize > self.options.limits.get(Limit::ValueSize) && !typed.traits.is_invalid {
             return self.fault(cx, self.options.limits.exceeded(Limit::ValueSize, node.span()));
         }

@@ -39,15 +39,33 @@ pub struct Refiner<'r, 'a> {
 impl<'a> Model<'a> {
     pub fn declare(program: &'a Program, report: &mut Report<'a>) -> Self {
         let mut model = Self::with_builtins(Scopes::new(program));
-        let first = model.types.len();
-        for (id, file) in program.files.iter().enumerate() {
-            model.name_definitions(id, file, report);
-        }
-        let order = model.link_parents(first, report);
-        model.flatten(&order, report);
-        for (id, file) in program.files.iter().enumerate() {
-            model.declare_functions(id, file, report);
-        }
+        model.declare_files(program, 0..program.files.len(), report);
+        Self::finish(model, program, report)
+    }
+
+    /// All but the entry file, which `with_entry` adds.
+    pub fn declare_imports(program: &'a Program, report: &mut Report<'a>) -> Self {
+        let mut model = Self::with_builtins(Scopes::new(program));
+        model.declare_files(program, 1..program.files.len(), report);
+        model
+    }
+
+    /// Apart from its entry, `program` must have the files that were declared.
+    pub fn with_entry(mut self, program: &'a Program, report: &mut Report<'a>) -> Self {
+        self.scopes.follow(program);
+        self.declare_files(program, 0..1, report);
+        Self::finish(self, program, report)
+    }
+
+    fn declare_files(&mut self, program: &'a Program, files: std::ops::Range<FileId>, report: &mut Report<'a>) {
+        let first = self.types.len();
+        files.clone().for_each(|id| self.name_definitions(id, &program.files[id], report));
+        let order = self.link_parents(first, report);
+        self.flatten(&order, report);
+        files.for_each(|id| self.declare_functions(id, &program.files[id], report));
+    }
+
+    fn finish(mut model: Self, program: &'a Program, report: &mut Report<'a>) -> Self {
         let is_normative =
             |namespace, name: &str| matches!(namespace, Namespace::Type(kind) if model.is_normative_name(kind, name));
         model.scopes.duplicates(is_normative).into_iter().for_each(|diagnostic| report.add(diagnostic));
@@ -61,7 +79,7 @@ impl<'a> Model<'a> {
         Self { types: model::BUILTINS.iter().map(builtin).collect(), functions: Vec::new(), scopes }
     }
 
-    fn is_normative_name(&self, kind: TypeKind, name: &str) -> bool {
+    pub fn is_normative_name(&self, kind: TypeKind, name: &str) -> bool {
         let found = self.scopes.normative.and_then(|(_, version)| version.find(kind.section(), name));
         found.is_some_and(|entry| entry.name == name && entry.standing == Standing::Normative)
     }

@@ -77,7 +77,7 @@ impl TypeId {
     }
 
     /// Whether the dialect's standard defines this built-in type.
-    pub(super) fn is_standard_in(self, dialect: Dialect) -> bool {
+    pub fn is_standard_in(self, dialect: Dialect) -> bool {
         match self {
             Self::ANY => false,
             Self::BYTES | Self::NIL | Self::SCALAR => !dialect.is_simple_profile(),

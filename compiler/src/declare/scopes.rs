@@ -114,6 +114,12 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    /// Keeps the definitions, and takes from this program which file sees which.
+    pub(super) fn follow(&mut self, program: &Program) {
+        let Self { files, by_document, .. } = Self::new(program);
+        (self.files, self.by_document) = (files, by_document);
+    }
+
     pub(super) fn define(&mut self, namespace: Namespace, definition: Definition<'a>) {
         self.definitions.entry((namespace, definition.key.text())).or_default().push(definition);
         self.own.insert((definition.file, namespace, definition.key.text()), definition);
@@ -221,6 +227,10 @@ impl<'a> Scopes<'a> {
                 let mut seen: Vec<_> = all.iter().filter(|definition| scope.sees(definition.file)).collect();
                 seen.sort_by_key(|definition| definition.file);
                 let [first, second, ..] = seen[..] else { continue };
+                // A file may be loaded after one that it imports, if another file names that one first.
+                let sees = |a: &Definition<'_>, b: &Definition<'_>| self.files[a.file].sees(b.file);
+                let (first, second) =
+                    if sees(second, first) && !sees(first, second) { (second, first) } else { (first, second) };
                 let is_simple_profile = first.key.is_simple_profile() || second.key.is_simple_profile();
                 // Packages often hold one file under two names, and it does no harm.
                 if is_simple_profile && first.body.span().text() == second.body.span().text() {

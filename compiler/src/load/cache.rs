@@ -56,6 +56,10 @@ impl Cache {
         file
     }
 
+    pub fn forget_folders(&self) {
+        lock(&self.folders).clear();
+    }
+
     /// The TOSCA files in a folder, or the file itself if the location is one.
     pub fn list(&self, place: &Location, deep: bool, sources: &dyn Sources) -> Listing {
         let key = (place.clone(), deep);

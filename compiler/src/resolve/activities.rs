@@ -116,6 +116,7 @@ impl<'a> Resolver<'a> {
                     let is_interface = head == "interfaces";
                     let members = if is_interface { &layout.interfaces } else { &layout.capabilities };
                     let Some(position) = members.position(part) else { break };
+                    members.at(position).1.declared.into_iter().for_each(|own| self.report.refer(key, own.key));
                     let mut route = self.route_to(&whole);
                     *(if is_interface { &mut route.interface } else { &mut route.capability }) = Some(part.into());
                     match whole {
@@ -388,6 +389,11 @@ impl<'a> Resolver<'a> {
                 .and(None);
         };
         self.report.refer(name, operation.key);
+        if let Some(declared) =
+            interface.declared.filter(|own| name.text().rsplit_once('.').unzip().0 == Some(own.key.text()))
+        {
+            self.report.refer(name, declared.key);
+        }
         let mut declared = interface.inputs.clone();
         operation.inputs.iter().for_each(|(name, input)| declared.insert(name, input.clone()));
         if matches!(whole, Cursor::Sketch(_)) {

@@ -226,6 +226,9 @@ impl<'a> Resolver<'a> {
         }
         let (interface, notification) = own.or_else(qualified)?;
         self.report.refer(name, notification.key);
+        if let Some(declared) = whole.as_ref().and_then(|own| own.interfaces.get(text.rsplit_once('.')?.0)?.declared) {
+            self.report.refer(name, declared.key);
+        }
         let event = build!(ir::Event {
             kind: EventKind::Notification,
             name: Some(notification.key.text().into()),

@@ -8,6 +8,7 @@ mod activities;
 mod artifacts;
 mod assignments;
 mod candidates;
+mod fitting;
 mod graph;
 mod handlers;
 mod inputs;
@@ -15,9 +16,11 @@ mod interfaces;
 mod links;
 mod order;
 mod policies;
+mod pools;
 mod slots;
 mod substitution;
 mod templates;
+mod verdict;
 mod workflows;
 
 use std::sync::Arc;
@@ -27,6 +30,7 @@ pub use assignments::Assignment;
 pub use graph::{Entities, Entity, EntityId, EntityKind, Instance, Link, Open, Part, Place};
 pub use handlers::Site;
 use indexmap::IndexMap;
+pub use inputs::Input;
 pub use interfaces::Behavior;
 pub use order::{Order, order_by_tiers};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -73,7 +77,7 @@ pub struct Resolver<'a> {
     linking: links::Linking,
     /// The relationships of each requirement of each node, one run after the other.
     pub outgoing_links: Vec<EntityId>,
-    pools: candidates::Pools,
+    pools: pools::Pools,
     /// The entity behind each id that a reference names.
     pub referenced: FxHashMap<Text, EntityId>,
     /// The properties that an output mapping writes, once it is known.
@@ -135,7 +139,7 @@ impl<'a> Resolver<'a> {
             values: Vec::new(),
             linking: links::Linking::default(),
             outgoing_links: Vec::new(),
-            pools: candidates::Pools::default(),
+            pools: pools::Pools::default(),
             referenced: FxHashMap::default(),
             mapped: None,
             captured_outputs: FxHashMap::default(),

@@ -1,0 +1,178 @@
+//! Finds the word at the cursor, and makes a text that parses with the mark in its place.
+
+use std::ops::Range;
+
+use scarpia_grammar::Dialect;
+
+use crate::editor::observed::MARK;
+use crate::editor::repair::{Draft, closing_parenthesis, line_at, lines_up, parse, repair, skeleton};
+
+/// How many lines up the start of an expression is looked for.
+const EXPRESSION_LINES: usize = 12;
+
+pub struct Word<'t> {
+    text: &'t str,
+    offset: usize,
+    pub range: Range<usize>,
+    /// Whether it starts its line and has no colon yet, so that it may become a key.
+    pub is_alone: bool,
+    /// In an expression: the part of the path that is before the word, such as `self.requirements.`.
+    pub path: Option<&'t str>,
+    /// The offset just inside the `$(` that it is in.
+    expression: Option<usize>,
+}
+
+pub struct Marked {
+    pub draft: Draft,
+    /// An offset inside the mark.
+    pub offset: usize,
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+fn ends_word(c: char) -> bool {
+    c.is_whitespace() || "[]{},\"'".contains(c)
+}
+
+/// What closes the quotes and brackets that a line leaves open. `None` if it ends in a comment.
+fn closers(line: &str) -> Option<String> {
+    let (mut open, mut previous, mut is_escaped) = (Vec::new(), ' ', false);
+    for c in line.chars() {
+        let starts_token = previous.is_whitespace() || "[{,:".contains(previous);
+        match (open.last().copied(), c) {
+            (Some('"'), _) if is_escaped || c == '\\' => is_escaped = !is_escaped,
+            (Some(closer), _) if c == closer => _ = open.pop(),
+            (Some('"' | '\''), _) => {}
+            (_, '#') if previous.is_whitespace() => return None,
+            (_, '"' | '\'') if starts_token => open.push(c),
+            (_, '[') if starts_token => open.push(']'),
+            (_, '{') if starts_token => open.push('}'),
+            _ => {}
+        }
+        previous = c;
+    }
+    Some(open.into_iter().rev().collect())
+}
+
+/// The offset just inside a `$(` that is still open at the cursor.
+fn open_expression(text: &str, offset: usize) -> Option<usize> {
+    let own = line_at(text, offset);
+    let margin = |line: &Range<usize>| line.len() - text[line.clone()].trim_start().len();
+    for line in lines_up(text, offset).take(EXPRESSION_LINES) {
+        let content = &text[line.start..line.end.min(offset)];
+        if let Some(at) = content.rfind("$(") {
+            let starts_block = content[..at].trim().is_empty();
+            let is_continued =
+                line == own || margin(&own) > margin(&line) || (starts_block && margin(&own) == margin(&line));
+            let start = line.start + at + 2;
+            return (is_continued && closing_parenthesis(&text[start..offset]).is_none()).then_some(start);
+        }
+        if content.contains(": ") || content.ends_with(':') {
+            return None;
+        }
+    }
+    None
+}
+
+/// The path that a text ends in.
+fn path_before(text: &str) -> &str {
+    let mut depth = 0;
+    let is_outside = |c: char| {
+        depth += i32::from(c == ']') - i32::from(c == '[');
+        depth < 0 || (depth == 0 && !is_name_character(c) && c != '.' && c != '[')
+    };
+    if text.ends_with('.') { text.rsplit(is_outside).next().unwrap_or(text) } else { "" }
+}
+
+impl<'t> Word<'t> {
+    /// `None` in a comment.
+    pub fn at(text: &'t str, offset: usize, dialect: Option<Dialect>) -> Option<Self> {
+        let line = line_at(text, offset);
+        let (before, after) = (&text[line.start..offset], &text[offset..line.end]);
+        let start = line.start + before.trim_end_matches(|c| !ends_word(c)).len();
+        let rest = after.split(ends_word).next().unwrap_or_default();
+        let end = offset + rest.strip_suffix(':').unwrap_or(rest).len();
+        let mut word = Self { text, offset, range: start..end, is_alone: false, path: None, expression: None };
+        word.expression = open_expression(text, offset).filter(|_| dialect == Some(Dialect::Scarpia1_0));
+        if word.expression.is_some() && !before.trim_start().starts_with('#') {
+            word.narrow_to_segment();
+            return Some(word);
+        }
+        closers(before)?;
+        let is_first = text[line.start..start].split_whitespace().all(|token| token == "-");
+        let rest = text[end..line.end].trim_start();
+        word.is_alone = is_first && (rest.is_empty() || rest.starts_with('#'));
+        // Right after a colon or a dash, the space comes first.
+        (!(is_first && (word.typed().ends_with(':') || word.typed() == "-"))).then_some(word)
+    }
+
+    /// Makes it the last name of a path.
+    pub fn narrow_to_segment(&mut self) {
+        let line = line_at(self.text, self.offset);
+        let before = self.text[line.start..self.offset].trim_end_matches(is_name_character);
+        let after = self.text[self.offset..line.end].trim_start_matches(is_name_character);
+        self.range = line.start + before.len()..line.end - after.len();
+        self.path = Some(path_before(before));
+    }
+
+    /// The part before the cursor.
+    pub fn typed(&self) -> &'t str {
+        &self.text[self.range.start..self.offset]
+    }
+
+    pub fn has_colon(&self) -> bool {
+        self.text[self.range.end..].trim_start_matches([' ', '"', '\'']).starts_with(':')
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.text[..self.range.start].ends_with(['"', '\''])
+    }
+
+    /// Whether a number and a space are before it, so that it is a unit.
+    pub fn follows_number(&self) -> bool {
+        let before = self.text[..self.range.start].strip_suffix(' ').unwrap_or_default();
+        let token = before.rsplit(|c| ends_word(c) || c == '(').next().unwrap_or_default();
+        token.ends_with(|c: char| c.is_ascii_digit()) && token.parse::<f64>().is_ok()
+    }
+
+    /// Whether it is inside the quotes of a string in an expression.
+    pub fn is_in_string(&self) -> bool {
+        self.expression.is_some_and(|start| {
+            let inner = &self.text[start..self.offset];
+            ['"', '\''].into_iter().any(|quote| inner.matches(quote).count() % 2 == 1)
+        })
+    }
+
+    pub fn mark(&self) -> Option<Marked> {
+        let (text, line) = (self.text, line_at(self.text, self.offset));
+        let (head, end) = match (self.expression, self.path) {
+            // Only the path is kept, since the rest of the expression may be unfinished.
+            (Some(start), Some(path)) => {
+                let scope = if start < line.start { &text[start..] } else { &text[start..line.end] };
+                let end = closing_parenthesis(scope).map_or(line.end, |at| start + at + 1);
+                (format!("{}{path}{MARK})", &text[..start]), end.max(self.offset))
+            }
+            (None, Some(_)) => (format!("{}{MARK}", &text[..self.range.start]), self.range.end),
+            _ => {
+                (format!("{}{MARK}{}", &text[..self.range.start], if self.is_alone { ":" } else { "" }), self.range.end)
+            }
+        };
+        let offset = head.rfind(MARK)? + 1;
+        let own = &head[line_at(&head, offset).start..];
+        let (rest, tail) = text[end..].split_at(line_at(text, end).end - end);
+        let closed = format!("{rest}{}", closers(&format!("{own}{rest}")).unwrap_or_default());
+        let mut endings = vec![closed, rest.to_owned(), closers(own).unwrap_or_default()];
+        endings.dedup();
+        let texts: Vec<String> = endings.iter().map(|ending| format!("{head}{ending}{tail}")).collect();
+        let last = texts.last()?;
+        let draft = texts
+            .iter()
+            .find_map(|text| parse(text.clone()).ok())
+            .or_else(|| repair(&texts[0], Some(offset)))
+            .or_else(|| repair(&last[..line_at(last, offset).end], Some(offset)))
+            .or_else(|| parse(skeleton(last, offset)).ok())?;
+        Some(Marked { draft, offset })
+    }
+}

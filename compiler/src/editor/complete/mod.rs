@@ -1,0 +1,219 @@
+//! Completion: writes a mark at the cursor, mends the text until it parses, and checks it. The tables of
+//! keynames say what belongs at the mark, and the checker says which names it would have taken there.
+
+mod draft;
+mod keys;
+mod names;
+mod values;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use scarpia_grammar::Dialect;
+use scarpia_grammar::keynames::{Key, Referent, Shape};
+
+use self::draft::{Marked, Word};
+use super::repair::{dialect_of, line_at};
+use super::structure::{Step, as_scalar, path_to};
+use super::{Analysis, Inspection, SymbolKind};
+use crate::Location;
+
+const VERSION_KEY: &str = "tosca_definitions_version";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Keyname,
+    /// A word of a small language.
+    Keyword,
+    Symbol(SymbolKind),
+    Value,
+    Unit,
+    Profile,
+    Snippet,
+}
+
+#[derive(Clone)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// What replaces the word. `None` if only the snippet makes sense.
+    pub text: Option<String>,
+    /// The same, with tab stops as in TextMate. Later lines are indented from the first.
+    pub snippet: Option<String>,
+    pub detail: Option<String>,
+    pub description: Option<String>,
+}
+
+/// The cursor is on a path, which goes on with the entries of this folder.
+pub struct FileChoice {
+    pub folder: Location,
+    pub is_import: bool,
+}
+
+#[derive(Default)]
+pub struct Completions {
+    /// The word that they replace.
+    pub range: Range<usize>,
+    /// The best first.
+    pub items: Vec<Completion>,
+    pub files: Option<FileChoice>,
+}
+
+impl Completion {
+    fn new(label: impl Into<String>, kind: CompletionKind) -> Self {
+        let label = label.into();
+        Self { text: Some(label.clone()), label, kind, snippet: None, detail: None, description: None }
+    }
+
+    fn symbol(label: impl Into<String>, kind: SymbolKind) -> Self {
+        Self::new(label, CompletionKind::Symbol(kind))
+    }
+
+    fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: Some(detail.into()), ..self }
+    }
+
+    fn described(self, description: Option<&str>) -> Self {
+        Self { description: description.map(str::to_owned), ..self }
+    }
+}
+
+fn keywords<'w>(words: impl IntoIterator<Item = &'w str>) -> impl Iterator<Item = Completion> {
+    words.into_iter().map(|word| Completion::new(word, CompletionKind::Keyword))
+}
+
+fn choices<'w>(words: impl IntoIterator<Item = &'w str>) -> Vec<Completion> {
+    words.into_iter().map(|word| Completion::new(word, CompletionKind::Value)).collect()
+}
+
+/// Text that a snippet takes literally.
+fn literally(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}")
+}
+
+/// The place of the mark.
+struct Spot<'d> {
+    word: &'d Word<'d>,
+    dialect: Dialect,
+    path: Vec<Step<'d>>,
+    step: Step<'d>,
+    is_key: bool,
+}
+
+impl<'d> Spot<'d> {
+    fn find(marked: &'d Marked, word: &'d Word<'d>, dialect: Dialect) -> Option<Self> {
+        let path = path_to(marked.draft.document.root()?, marked.offset, dialect);
+        let step = *path.last()?;
+        let is_key = step.is_on_key(marked.offset);
+        (is_key || step.value.is_scalar()).then_some(Self { word, dialect, path, step, is_key })
+    }
+
+    /// The nearest keyname above the mark, or before it.
+    fn section(&self) -> Option<Key> {
+        self.path.iter().rev().find_map(Step::keyname)
+    }
+
+    /// The shape of what stands for the mark if it is a scalar.
+    fn scalar_shape(&self) -> Shape {
+        as_scalar(self.step.shape, self.dialect)
+    }
+
+    /// Whether a word alone on its line is more likely a value than a key.
+    fn wants_scalar(&self) -> bool {
+        let [.., outer, _] = &self.path[..] else { return false };
+        let is_item = outer.key.is_none() && self.step.parent.entries().len() == 1;
+        match self.step.owner {
+            Shape::Value => is_item && self.call().is_some() && !self.word.typed().starts_with('$'),
+            Shape::Entity(entity) => {
+                let is_file = as_scalar(self.step.owner, self.dialect) == Shape::Name(Referent::File);
+                let is_keyname = entity.keynames(self.dialect).any(|row| row.name.starts_with(self.word.typed()));
+                is_item && is_file && !is_keyname
+            }
+            Shape::Map(_) | Shape::Legacy(_) | Shape::Data | Shape::Metadata => false,
+            _ => true,
+        }
+    }
+}
+
+impl Analysis<'_> {
+    pub fn complete(&mut self, offset: usize) -> Completions {
+        let source = self.source.clone();
+        let (text, offset) = (source.text(), source.text().floor_char_boundary(offset));
+        let dialect = dialect_of(text);
+        let Some(mut word) = Word::at(text, offset, dialect) else { return Completions::default() };
+        let before = text[line_at(text, offset).start..word.range.start].trim_end_matches([' ', '"', '\'']);
+        let is_first_word = text.trim() == word.typed() && !word.typed().is_empty();
+        let items = match dialect {
+            _ if before.strip_suffix(':') == Some(VERSION_KEY) => {
+                choices(Dialect::ALL.into_iter().rev().map(Dialect::version_string))
+            }
+            None if is_first_word && VERSION_KEY.starts_with(word.typed()) => {
+                vec![keys::as_key(Completion::new(VERSION_KEY, CompletionKind::Keyname), &word, Shape::Text)]
+            }
+            None => Vec::new(),
+            Some(dialect) => return self.complete_word(&mut word, dialect).unwrap_or_default(),
+        };
+        Completions { range: word.range, items, files: None }
+    }
+
+    fn complete_word(&mut self, word: &mut Word<'_>, dialect: Dialect) -> Option<Completions> {
+        let mut marked = word.mark()?;
+        if Spot::find(&marked, word, dialect).is_none_or(|spot| spot.is_key && spot.wants_scalar()) && word.is_alone {
+            word.is_alone = false;
+            marked = word.mark()?;
+        }
+        if Spot::find(&marked, word, dialect).is_some_and(|spot| !spot.is_key && spot.scalar_shape() == Shape::Path) {
+            word.narrow_to_segment();
+            marked = word.mark()?;
+        }
+        let spot = Spot::find(&marked, word, dialect)?;
+        let mut found = Completions { range: word.range.clone(), ..Completions::default() };
+        match spot.scalar_shape() {
+            Shape::Name(Referent::File) if !spot.is_key => {
+                let folder = &word.typed()[..word.typed().rfind('/').map_or(0, |at| at + 1)];
+                let root = self.options.package_root.clone().filter(|_| folder.starts_with('/'));
+                let start = root.unwrap_or_else(|| self.entry.folder());
+                found.range.start += folder.len();
+                found.files = start
+                    .join(folder.trim_start_matches('/'))
+                    .filter(|_| !folder.contains("://"))
+                    .map(|folder| FileChoice { folder, is_import: spot.path[0].keyname() == Some(Key::Imports) });
+            }
+            Shape::Name(Referent::Profile) if !spot.is_key => found.items = self.profiles(),
+            _ => found.items = self.inspect_text(&marked.draft.text, |inspection| inspection.complete(&spot)),
+        }
+        let mut seen = FxHashSet::default();
+        found.items.retain(|item| !item.label.contains(super::observed::MARK) && seen.insert(item.label.clone()));
+        Some(found)
+    }
+
+    fn profiles(&self) -> Vec<Completion> {
+        let beside = self.entry.folder();
+        let places = self.options.profile_paths.iter().map(|place| (place, true)).chain([(&beside, false)]);
+        let listings: Vec<_> = places.map(|(place, deep)| self.parsed.0.list(place, deep, self.sources)).collect();
+        let others = listings.iter().flat_map(|listing| listing.iter()).filter(|listed| listed.location != *self.entry);
+        let names = others.filter_map(|listed| listed.profile.clone());
+        let names = names.chain(scarpia_stdlib::profile_names().map(str::to_owned));
+        names.map(|name| Completion::new(name, CompletionKind::Profile)).collect()
+    }
+}
+
+impl Inspection<'_> {
+    fn complete(&mut self, spot: &Spot<'_>) -> Vec<Completion> {
+        if spot.word.path.is_some() {
+            return self.in_expression(spot);
+        }
+        if spot.is_key {
+            return self.keys(spot);
+        }
+        match spot.scalar_shape() {
+            Shape::Name(referent) => self.names(referent, spot),
+            Shape::Target if spot.step.key.is_some() || spot.step.position == 0 => self.fitting_targets(spot),
+            Shape::Boolean => choices(["true", "false"]),
+            Shape::Choice(words) => choices(words.iter().copied()),
+            Shape::Range if spot.step.key.is_none() && spot.step.position == 1 => choices(["UNBOUNDED"]),
+            Shape::Value => self.values(spot),
+            _ => self.offered(),
+        }
+    }
+}

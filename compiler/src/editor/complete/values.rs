@@ -1,0 +1,261 @@
+//! Completes inside a value: what its type allows, units, functions, and the segments of paths.
+
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, Shape};
+use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS};
+use scarpia_ir::Builtin;
+
+use super::{Completion, CompletionKind, Spot, choices, keywords, literally};
+use crate::check::{GRAPH_FUNCTIONS, is_builtin};
+use crate::declare::{Base, Namespace, Schema, TypeId};
+use crate::editor::{Inspection, SymbolKind};
+
+/// The functions whose first argument is an entity.
+const PATH_FUNCTIONS: [&str; 5] =
+    ["get_property", "get_attribute", "get_artifact", "get_operation_output", "available_allocation"];
+
+impl<'d> Spot<'d> {
+    /// The function that the mark is an argument of, and its position.
+    pub(super) fn call(&self) -> Option<(&'d str, usize)> {
+        let path = &self.path[..self.path.len() - usize::from(self.is_key)];
+        let (key, position) = match path {
+            [.., call, argument] if argument.key.is_none() => (call.key?, argument.position),
+            [.., call] => (call.key?, 0),
+            [] => return None,
+        };
+        let name = key.text();
+        let is_simple = self.dialect.is_simple_profile() && SIMPLE_PROFILE_FUNCTIONS.contains(&name);
+        Some((if is_simple { name } else { name.strip_prefix('$')? }, position))
+    }
+}
+
+/// The list of values that a validation clause asks for.
+fn listed_values(clause: Node<'_>) -> Option<Node<'_>> {
+    let call = clause.call()?;
+    match call.name {
+        "valid_values" | "(in)" => call.args.iter().next_back().filter(|list| list.kind() == Kind::List),
+        "and" => call.args.iter().find_map(listed_values),
+        _ => None,
+    }
+}
+
+impl<'a> Inspection<'a> {
+    /// The type that the checker expected of a node from another parse of the same text.
+    fn expected_at(&self, node: Node<'_>) -> Option<&Arc<Schema<'a>>> {
+        let is_same = |other: Node<'a>| other.range() == node.range() && other.is_scalar() == node.is_scalar();
+        self.observed.values.iter().find(|(other, _)| is_same(**other)).map(|(_, observed)| &observed.expected)
+    }
+
+    pub(super) fn allowed_values(&self, schema: &Schema<'a>) -> Vec<Completion> {
+        let clauses = schema.validation.iter().chain(self.resolver.model[schema.type_id].validation.iter());
+        let lists: Vec<Node<'a>> = clauses.filter_map(listed_values).collect();
+        let is_in_all = |value: &Node<'a>| {
+            value.is_scalar() && lists.iter().all(|list| list.items().iter().any(|other| other.text() == value.text()))
+        };
+        let values = lists.first().into_iter().flat_map(|list| list.items().iter()).filter(is_in_all);
+        let item = |value: Node<'a>| {
+            let item = Completion::new(value.text(), CompletionKind::Value);
+            let is_word = value.text().chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
+            let reads_back = is_word && scarpia_grammar::yaml::plain_kind(value.text()) == value.kind();
+            if reads_back { item } else { Completion { text: Some(value.span().text().to_owned()), ..item } }
+        };
+        values.map(item).collect()
+    }
+
+    /// With `number` before each, if the word has one.
+    fn units(&self, id: TypeId, number: &str) -> Vec<Completion> {
+        let units = self.resolver.model[id].units.iter().flat_map(|units| &units.all);
+        let item = |(unit, _): &(scarpia_ir::Text, _)| {
+            Completion::new(format!("{number} {unit}").trim_start(), CompletionKind::Unit)
+        };
+        units.map(item).collect()
+    }
+
+    /// By the names that follow the `$`.
+    fn functions(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let item = |name: &str| Completion::symbol(name, SymbolKind::Function);
+        if spot.dialect.is_simple_profile() {
+            return SIMPLE_PROFILE_FUNCTIONS.map(item).into();
+        }
+        let builtin = GRAPH_FUNCTIONS.into_iter().chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
+        let declared = self.visible(Namespace::Function);
+        let declared = declared.iter().map(|(name, body, _)| item(name).described(body.field_text(Key::Description)));
+        builtin.filter(|name| is_builtin(name)).map(item).chain(declared).collect()
+    }
+
+    /// As keys, or else as whole calls.
+    fn calls(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let sign = if spot.dialect.is_simple_profile() { "" } else { "$" };
+        let call = |item: Completion| {
+            let is_bare = matches!(item.label.as_str(), "value" | "node_index" | "relationship_index");
+            let argument = if item.label == "get_input" { "$1" } else { "[ $1 ]" };
+            let label = format!("{sign}{}", item.label);
+            if spot.is_key || is_bare {
+                return Completion { text: Some(label.clone()), label, ..item };
+            }
+            let snippet = format!("{{ {}: {argument} }}", literally(&label));
+            Completion {
+                text: Some(format!("{{ {label}: {} }}", argument.replace("$1", ""))),
+                snippet: Some(snippet),
+                label,
+                ..item
+            }
+        };
+        self.functions(spot).into_iter().map(call).collect()
+    }
+
+    /// A type that says what to write leaves no room for functions, until the word starts like one.
+    fn or_calls(&self, mut items: Vec<Completion>, spot: &Spot<'_>) -> Vec<Completion> {
+        let typed = spot.word.typed();
+        let starts_call =
+            typed.starts_with('$') || (spot.dialect.is_simple_profile() && typed.starts_with(['g', 'c', 'j', 't']));
+        if starts_call || (items.is_empty() && !spot.word.is_quoted()) {
+            items.extend(self.calls(spot));
+        }
+        items
+    }
+
+    pub(super) fn keys_in_value(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let model = self.resolver.model;
+        let items = self.expected_at(spot.step.parent).map(|schema| match model.base(schema) {
+            Base::Map => self.allowed_values(model.key_of(schema)),
+            _ => self.slots_of(&model[schema.type_id].layout.properties, SymbolKind::Property),
+        });
+        let items = items.unwrap_or_default();
+        if spot.step.parent.entries().len() > 1 { items } else { self.or_calls(items, spot) }
+    }
+
+    pub(super) fn values(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let word = spot.word;
+        match spot.call().filter(|_| !word.typed().starts_with('$')) {
+            Some(("get_input", 0)) => return self.inputs(),
+            Some((name, 0)) if PATH_FUNCTIONS.contains(&name) => {
+                let starts = ["SELF", "SOURCE", "TARGET", "HOST"];
+                let count = if spot.dialect.is_simple_profile() { starts.len() } else { 1 };
+                return keywords(starts.into_iter().take(count)).chain(self.node_templates()).collect();
+            }
+            Some((name, position)) if name.starts_with("get_") || name == "value" => {
+                return self.segments(spot, position);
+            }
+            _ => {}
+        }
+        let Some(schema) = self.expected_at(spot.step.value) else { return self.or_calls(Vec::new(), spot) };
+        let number = word.typed().trim_end_matches(|c: char| !c.is_ascii_digit());
+        let mut items = match self.resolver.model.base(schema) {
+            Base::Scalar if word.follows_number() => return self.units(schema.type_id, ""),
+            Base::Scalar if number.parse::<f64>().is_ok() => return self.units(schema.type_id, number),
+            Base::Boolean => choices(["true", "false"]),
+            _ => self.allowed_values(schema),
+        };
+        items.iter_mut().filter(|_| word.is_quoted()).for_each(|item| item.text = Some(item.label.clone()));
+        self.or_calls(items, spot)
+    }
+
+    fn inputs(&self) -> Vec<Completion> {
+        let item = |(name, input): (&&str, &crate::resolve::Input<'a>)| {
+            Completion::symbol(*name, SymbolKind::Input)
+                .detail(self.type_name(&input.definition.schema))
+                .described(input.definition.description.map(Node::text))
+        };
+        self.resolver.inputs.iter().map(item).chain(self.offered()).collect()
+    }
+
+    /// What a path could have named where it came to the mark, and whether it could also go on to another entity.
+    fn reached(&self) -> (Vec<Completion>, bool) {
+        let Some((cursor, code)) = &self.observed.reached else { return (self.offered(), false) };
+        let sections: &[Key] = match code {
+            Code::UnknownProperty => &[Key::Properties],
+            Code::UnknownAttribute => &[Key::Attributes, Key::Properties],
+            Code::UnknownCapability => &[Key::Capabilities],
+            Code::UnknownRequirement => &[Key::Requirements],
+            Code::UnknownInterface => &[Key::Interfaces],
+            _ => &[Key::Artifacts],
+        };
+        let layout = self.resolver.layout_at(cursor);
+        let items =
+            layout.iter().flat_map(|layout| sections.iter().flat_map(|section| self.section_of(layout, *section)));
+        (items.collect(), matches!(code, Code::UnknownProperty | Code::UnknownAttribute))
+    }
+
+    /// The arguments of `get_property` and its kin, after the first.
+    fn segments(&self, spot: &Spot<'_>, position: usize) -> Vec<Completion> {
+        let (mut items, goes_on) = self.reached();
+        let Some((cursor, _)) = self.observed.reached.as_ref().filter(|_| goes_on) else { return items };
+        let before = |back: usize| spot.step.parent.items().get(position.checked_sub(back)?).map(Node::text);
+        let is_at_capability = [before(1), before(2)].contains(&Some("CAPABILITY"));
+        match self.resolver.layout_at(cursor) {
+            Some(layout) if spot.dialect.is_simple_profile() && position == 1 => {
+                items.extend(
+                    [Key::Capabilities, Key::Requirements].map(|section| self.section_of(&layout, section)).concat(),
+                );
+            }
+            _ if spot.dialect.is_simple_profile() || is_at_capability => {}
+            _ if self.resolver.is_link(cursor) => items.extend(keywords(["SOURCE", "TARGET", "CAPABILITY"])),
+            _ => items.extend(keywords(["CAPABILITY", "RELATIONSHIP"])),
+        }
+        items
+    }
+
+    pub(super) fn in_expression(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let path = spot.word.path.unwrap_or_default();
+        match path {
+            _ if spot.word.is_in_string() => return Vec::new(),
+            "" => return self.expression_starts(spot),
+            "nodes." => return self.node_templates(),
+            "inputs." => return self.inputs(),
+            _ => {}
+        }
+        let (mut items, goes_on) = self.reached();
+        let Some((cursor, _)) = self.observed.reached.as_ref().filter(|_| goes_on) else { return items };
+        if path.ends_with(".attributes.") {
+            items.retain(|item| item.kind == CompletionKind::Symbol(SymbolKind::Attribute));
+        } else if !path.ends_with(".properties.") {
+            let is_link = self.resolver.is_link(cursor);
+            items.extend(keywords(["target", "source", "capability"].into_iter().filter(|_| is_link)));
+            let layout = self.resolver.layout_at(cursor).unwrap_or_default();
+            let sections = [
+                ("requirements", layout.requirements.is_empty()),
+                ("capabilities", layout.capabilities.is_empty()),
+                ("interfaces", layout.interfaces.is_empty()),
+                ("artifacts", layout.artifacts.is_empty()),
+                ("properties", layout.properties.is_empty()),
+                ("attributes", layout.attributes.is_empty()),
+            ];
+            items.extend(keywords(sections.into_iter().filter(|(_, is_empty)| !is_empty).map(|(word, _)| word)));
+        }
+        items
+    }
+
+    fn expression_starts(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        if spot.word.follows_number() {
+            let ids = self.visible_types(scarpia_grammar::keynames::TypeKind::Data).into_iter();
+            let units: Vec<Completion> = ids.flat_map(|(_, id)| self.units(id, "")).collect();
+            return units.into_iter().chain(keywords(["and", "or", "in", "then", "else"])).collect();
+        }
+        let is_under =
+            |keys: &[Key]| spot.path.iter().any(|step| step.keyname().is_some_and(|key| keys.contains(&key)));
+        let relationship_types = Key::Types(scarpia_grammar::keynames::TypeKind::Relationship);
+        let is_link = is_under(&[relationship_types, Key::RelationshipTemplates, Key::Requirements]);
+        let is_value = spot.scalar_shape() != Shape::Path;
+        let starts = [
+            ("self", true),
+            ("event", is_value && is_under(&[Key::Handlers, Key::Triggers])),
+            ("value", is_under(&[Key::Validation])),
+            ("source", is_link),
+            ("target", is_link),
+            ("inputs", is_value),
+            ("nodes", true),
+        ];
+        let mut items: Vec<_> =
+            keywords(starts.into_iter().filter(|(_, is_there)| *is_there).map(|(word, _)| word)).collect();
+        if is_value {
+            let call =
+                |item: Completion| Completion { snippet: Some(format!("{}($1)", literally(&item.label))), ..item };
+            items.extend(keywords(["if", "then", "else", "not", "and", "or", "in", "true", "false", "null"]));
+            items.extend(self.functions(spot).into_iter().filter(|item| item.label != "value").map(call));
+        }
+        items
+    }
+}

@@ -1,0 +1,147 @@
+//! What an editor asks about a file: takes its text, however unfinished, and returns plain data with spans.
+//!
+//! Every answer comes from the pipeline that `check` runs. Nothing here knows the protocol.
+
+mod complete;
+mod facts;
+mod hover;
+mod names;
+mod observed;
+mod outline;
+mod repair;
+mod reuse;
+mod structure;
+
+use std::sync::Arc;
+
+pub use observed::Observations;
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Diagnostic, SourceFile};
+
+use self::outline::SymbolKind;
+use self::reuse::Imports;
+use crate::declare::Model;
+use crate::load::{Cache, ENTRY, Program};
+use crate::report::Report;
+use crate::resolve::{Goal, Resolver};
+use crate::session::Session;
+use crate::{Location, Options, SourceError, Sources};
+
+/// What the language server uses.
+pub mod api {
+    pub use super::complete::{Completion, CompletionKind, Completions, FileChoice};
+    pub use super::facts::{Hint, Link, Token, TypeInfo};
+    pub use super::hover::Hover;
+    pub use super::names::Occurrence;
+    pub use super::outline::{Symbol, SymbolKind, outline};
+    pub use super::{Analysis, Inspection, Memory, Parsed};
+}
+
+/// The parsed files and folder listings that all analyses share.
+#[derive(Default)]
+pub struct Parsed(Cache);
+
+impl Parsed {
+    /// For when files appear, go, or change their profile's name.
+    pub fn forget_folders(&self) {
+        self.0.forget_folders();
+    }
+}
+
+/// What lasts between the analyses of one file.
+#[derive(Default)]
+pub struct Memory {
+    imports: Option<Imports>,
+    /// How often the imports had to be declared.
+    pub declarations: usize,
+}
+
+/// One file, with all that is needed to analyse it. Its options should load all built-in types.
+pub struct Analysis<'s> {
+    pub entry: &'s Location,
+    pub source: Arc<SourceFile>,
+    pub sources: &'s dyn Sources,
+    pub options: &'s Options,
+    pub parsed: &'s Parsed,
+    pub memory: &'s mut Memory,
+}
+
+/// A checked file, with what each name and value in it came to.
+pub struct Inspection<'a> {
+    resolver: Resolver<'a>,
+    references: Vec<(Node<'a>, Node<'a>)>,
+    observed: Observations<'a>,
+}
+
+/// The sources, with another text for the entry file.
+struct WithText<'s> {
+    entry: &'s Location,
+    text: &'s str,
+    others: &'s dyn Sources,
+}
+
+impl Sources for WithText<'_> {
+    fn read(&self, file: &Location) -> Result<Vec<u8>, SourceError> {
+        if file == self.entry { Ok(self.text.into()) } else { self.others.read(file) }
+    }
+
+    fn list(&self, folder: &Location, deep: bool) -> Vec<Location> {
+        self.others.list(folder, deep)
+    }
+
+    fn exists(&self, file: &Location) -> bool {
+        file == self.entry || self.others.exists(file)
+    }
+}
+
+impl Analysis<'_> {
+    /// What `check` reports.
+    pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
+        let (source, cache) = (self.source.clone(), &self.parsed.0);
+        self.run(source.text(), false, |resolver| Session::conclude(resolver, cache).diagnostics)
+    }
+
+    /// Checks the file without the lines that keep it from parsing. Offsets stay as they are.
+    pub fn inspect<R>(&mut self, look: impl FnOnce(&mut Inspection<'_>) -> R) -> R {
+        let source = self.source.clone();
+        let repaired = repair::repair(source.text(), None);
+        self.inspect_text(repaired.as_ref().map_or(source.text(), |draft| &draft.text), look)
+    }
+
+    fn inspect_text<R>(&mut self, text: &str, look: impl FnOnce(&mut Inspection<'_>) -> R) -> R {
+        self.run(text, true, |mut resolver| {
+            let references = resolver.report.references.take().unwrap_or_default();
+            let observed = resolver.report.observed.take().map(|observed| *observed).unwrap_or_default();
+            look(&mut Inspection { resolver, references, observed })
+        })
+    }
+
+    fn run<R>(&mut self, text: &str, observes: bool, finish: impl FnOnce(Resolver<'_>) -> R) -> R {
+        let sources = WithText { entry: self.entry, text, others: self.sources };
+        let load = || Program::load(self.entry, &sources, self.options, &self.parsed.0);
+        let program = load();
+        let is_separable = reuse::is_separable(&program);
+        if is_separable && !self.memory.imports.as_ref().is_some_and(|imports| imports.are_those_of(&program)) {
+            self.memory.imports = Some(Imports::new(load(), self.options));
+            self.memory.declarations += 1;
+        }
+        let imports = self.memory.imports.as_ref().filter(|imports| is_separable && imports.are_those_of(&program));
+        let (model, mut report) = imports.and_then(|imports| imports.under(&program, observes)).unwrap_or_else(|| {
+            let mut report = Report::default();
+            report.references = observes.then(Vec::new);
+            (Model::declare(&program, &mut report), report)
+        });
+        report.observed = observes.then(|| Box::new(Observations::of(&program.files[ENTRY].parsed.document)));
+        finish(Resolver::run(&program, &model, &sources, self.options, report, Goal::Check))
+    }
+}
+
+impl<'a> Inspection<'a> {
+    fn root(&self) -> Option<Node<'a>> {
+        self.resolver.program.files[ENTRY].root()
+    }
+
+    fn is_in_entry(&self, node: Node<'_>) -> bool {
+        std::ptr::eq(node.document(), &self.resolver.program.files[ENTRY].parsed.document)
+    }
+}

@@ -1,0 +1,141 @@
+//! Keeps the imports of a file declared and checked between keystrokes.
+//!
+//! Invariant: it is used only while the imports are the very same parsed files and nothing in them can
+//! depend on the entry, so the findings are those of a run from scratch.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use scarpia_grammar::ToscaFile;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
+use self_cell::self_cell;
+
+use crate::check::GRAPH_FUNCTIONS;
+use crate::declare::Model;
+use crate::load::{ENTRY, File, Program};
+use crate::report::Report;
+use crate::resolve::{Goal, Resolver};
+use crate::{Location, Options};
+
+static NO_FILES: BTreeMap<Location, Vec<u8>> = BTreeMap::new();
+
+type Types<'a> = (Model<'a>, Report<'a>);
+type Findings<'a> = (Report<'a>, Vec<(Node<'a>, Node<'a>)>);
+
+self_cell! {
+    struct Declared {
+        owner: Program,
+        #[covariant]
+        dependent: Types,
+    }
+}
+
+self_cell! {
+    struct Checked {
+        owner: (Declared, Options),
+        #[covariant]
+        dependent: Findings,
+    }
+}
+
+pub struct Imports {
+    checked: Checked,
+    /// The names that the imports use for types. In Simple Profile, the entry can supply them.
+    mentions: FxHashSet<String>,
+}
+
+/// Whether there are imports, and none of them imports the entry.
+pub fn is_separable(program: &Program) -> bool {
+    let mut imports = program.files.iter().skip(1).flat_map(|file| &file.imports);
+    program.files.len() > 1
+        && program.files[ENTRY].root().is_some()
+        && imports.all(|import| import.target != Some(ENTRY))
+}
+
+impl Imports {
+    pub fn new(mut program: Program, options: &Options) -> Self {
+        let empty = b"tosca_definitions_version: tosca_2_0".to_vec();
+        program.files[ENTRY].parsed = Arc::new(ToscaFile::parse(String::new(), empty, &options.limits));
+        program.inputs.clear();
+        let mentions = program.files.iter().flat_map(|file| &file.parsed.type_mentions);
+        let mentions = mentions.map(|(_, name)| name.clone()).collect();
+        let declared = Declared::new(program, |program| {
+            let mut report = Report::default();
+            report.references = Some(Vec::new());
+            (Model::declare_imports(program, &mut report), report)
+        });
+        let options = Options { limits: options.limits, loads_all_builtins: true, ..Options::default() };
+        let checked = Checked::new((declared, options), |(declared, options)| {
+            let (model, report) = declared.borrow_dependent();
+            let (mut report, settled) = (report.clone(), settled_types(model));
+            report.skipped_types = settled.iter().map(|is_settled| !is_settled).collect();
+            let mut report =
+                Resolver::run(declared.borrow_owner(), model, &NO_FILES, options, report, Goal::Check).report;
+            report.skipped_types = settled;
+            let references = report.references.take().unwrap_or_default();
+            (report, references)
+        });
+        Self { checked, mentions }
+    }
+
+    pub fn are_those_of(&self, program: &Program) -> bool {
+        let known = &self.checked.borrow_owner().0.borrow_owner().files;
+        let is_same = |(old, new): (&File, &File)| {
+            Arc::ptr_eq(&old.parsed, &new.parsed)
+                && old.is_library == new.is_library
+                && old.imports.iter().map(|import| import.target).eq(new.imports.iter().map(|import| import.target))
+        };
+        let misses = |file: &File| file.imports.iter().any(|import| import.target.is_none() && import.prefix.is_none());
+        known.len() == program.files.len()
+            && misses(&known[ENTRY]) == misses(&program.files[ENTRY])
+            && known.iter().zip(&program.files).skip(1).all(is_same)
+    }
+
+    /// The model of the whole program. `None` if the entry defines a type that an import may mean.
+    pub fn under<'a>(&'a self, program: &'a Program, keeps_references: bool) -> Option<Types<'a>> {
+        let (model, _) = self.checked.borrow_owner().0.borrow_dependent();
+        let root = program.files[ENTRY].root()?;
+        let is_meant = |kind: TypeKind| {
+            let mut names = root.section(Key::Types(kind)).map(|(key, _)| key.text());
+            names.any(|name| self.mentions.contains(name) || model.is_normative_name(kind, name))
+        };
+        if TypeKind::ALL.into_iter().any(is_meant) {
+            return None;
+        }
+        let (report, references) = self.checked.borrow_dependent();
+        let mut report = report.clone();
+        report.references = keeps_references.then(|| references.clone());
+        Some((model.clone().with_entry(program, &mut report), report))
+    }
+}
+
+/// For each type, whether checking it finds the same in any service.
+fn settled_types(model: &Model<'_>) -> Vec<bool> {
+    let is_settled = |id| model[id].layout.handlers.is_empty() && model[id].body().is_none_or(is_self_contained);
+    let settled: Vec<bool> = model.type_ids().map(is_settled).collect();
+    // The defaults and validations of a data type apply wherever it is used.
+    let spreads = model.type_ids().any(|id| model[id].kind == TypeKind::Data && !settled[id.index()]);
+    if spreads { vec![false; settled.len()] } else { settled }
+}
+
+fn is_self_contained(node: Node<'_>) -> bool {
+    if let Some(call) = node.call() {
+        let reads_graph = match call.name {
+            "value" => false,
+            "(path)" => call.args.get(0).is_none_or(|start| start.text() != "value"),
+            name => name.starts_with("get_") || GRAPH_FUNCTIONS.contains(&name),
+        };
+        return !reads_graph && call.args.iter().all(is_self_contained);
+    }
+    let acts = |key: Node<'_>| {
+        use Key::{Artifacts, BareOperation, Filter, Handlers, Interfaces, Notifications, Operations, Triggers};
+        matches!(
+            key.key(),
+            Some(Artifacts | BareOperation | Filter | Handlers | Interfaces | Notifications | Operations | Triggers)
+        )
+    };
+    node.items().iter().all(is_self_contained)
+        && node.entries().all(|(key, value)| !acts(key) && is_self_contained(value))
+}
