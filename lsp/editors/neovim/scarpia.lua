@@ -1,0 +1,15 @@
+-- Scarpia for Neovim 0.11 or later. Save this file as ~/.config/nvim/plugin/scarpia.lua.
+vim.filetype.add({ extension = { tosca = "yaml" } })
+
+vim.lsp.config("scarpia", {
+  cmd = { "scarpia", "lsp" },
+  filetypes = { "yaml" },
+  root_markers = { "scarpia.toml", ".git" },
+  init_options = { allowNetwork = false },
+  on_attach = function(_, buffer)
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end,
+})
+vim.lsp.enable("scarpia")
+
+vim.api.nvim_set_hl(0, "@lsp.mod.mutable.yaml", { underline = true, default = true })
