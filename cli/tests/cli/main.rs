@@ -3,11 +3,13 @@
 mod archives;
 mod check;
 mod compile;
+mod composition;
 mod config;
 mod conformance;
 mod csar;
 mod graph;
 mod harness;
+mod lsp;
 mod manual;
 mod plan;
 mod query;

@@ -1,0 +1,48 @@
+//! Where substituting templates come from: the command line, scarpia.toml and a CSAR.
+
+use crate::harness::Sandbox;
+
+const TYPES: &str = "tosca_definitions_version: tosca_2_0\nnode_types: { Database: {}, Server: {} }\n";
+
+fn service(body: &str) -> String {
+    format!("tosca_definitions_version: tosca_2_0\nimports: [ /types.yaml ]\nservice_template:\n{body}\n")
+}
+
+/// A node `db` to substitute, and the templates `catalog/a.yaml` and `catalog/b.yaml`, each with one node of its name.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let main = service("  node_templates: { db: { type: Database, directives: [ substitute ] } }");
+    sandbox.write("app/types.yaml", TYPES).write("app/main.yaml", main);
+    for name in ["a", "b"] {
+        let nodes = format!("  node_templates: {{ {name}: {{ type: Server }} }}\n");
+        let text = service(&(nodes + "  substitution_mappings: { node_type: Database }"));
+        sandbox.write(&format!("app/catalog/{name}.yaml"), text);
+    }
+    sandbox
+}
+
+fn first_node(sandbox: &Sandbox, arguments: &str) -> serde_json::Value {
+    sandbox.run(&format!("compile {arguments}")).json()["nodes"][0]["id"].take()
+}
+
+#[test]
+fn the_command_line_wins_over_the_configuration() {
+    let sandbox = sandbox();
+    assert_eq!(first_node(&sandbox, "app/main.yaml"), "db[0]");
+    assert_eq!(first_node(&sandbox, "app/main.yaml --catalog app/catalog"), "db[0]/a[0]");
+    sandbox.write("app/scarpia.toml", "catalog = \"catalog\"\n[substitute]\ndb = \"catalog/b.yaml\"\n");
+    assert_eq!(first_node(&sandbox, "app/main.yaml"), "db[0]/b[0]");
+    assert_eq!(first_node(&sandbox, "app/main.yaml --substitute db=app/catalog/a.yaml"), "db[0]/a[0]");
+    sandbox.run("check app/main.yaml --substitute db=gone.yaml").exits(2).says("gone.yaml");
+    sandbox.run("check app/main.yaml --substitute bd=app/catalog/a.yaml").exits(1).says("no node `bd`");
+}
+
+#[test]
+fn a_package_brings_its_own_templates() {
+    let sandbox = sandbox();
+    let meta = "CSAR-Version: 2.0\nCreated-By: a\nEntry-Definitions: main.yaml\nOther-Definitions: catalog/b.yaml\n";
+    sandbox.write("app/TOSCA.meta", meta).run("csar create app -o app.csar").exits(0);
+    assert_eq!(first_node(&sandbox, "app.csar"), "db[0]/b[0]");
+    assert_eq!(first_node(&sandbox, "app.csar --substitute db=catalog/a.yaml"), "db[0]/a[0]");
+    assert_eq!(sandbox.findings("app.csar"), [""; 0]);
+}
