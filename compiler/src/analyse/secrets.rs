@@ -22,13 +22,15 @@ impl Secrets {
     }
 }
 
+/// An entity's interface, one of its operations or notifications, and an input of that.
+type OperationInput = (EntityId, [Text; 3]);
+
 /// All that is to be marked.
 #[derive(Default)]
 pub struct Spread {
     slots: Secrets,
     outputs: Vec<Text>,
-    /// An interface, one of its operations or notifications, and an input of that.
-    inputs: Vec<(EntityId, [Text; 3])>,
+    inputs: Vec<OperationInput>,
     /// A handler, and a field of its event.
     fields: Vec<(EntityId, [Text; 2])>,
 }
@@ -209,7 +211,7 @@ impl<'r, 'a> Analysis<'r, 'a> {
         self.graph.outputs.iter().filter_map(|(name, slot)| Some((name, self.slot_reads(slot)?))).collect()
     }
 
-    fn input_reads(&mut self) -> Vec<((EntityId, [Text; 3]), Vec<CellId>)> {
+    fn input_reads(&mut self) -> Vec<(OperationInput, Vec<CellId>)> {
         let (graph, mut found) = (self.graph, Vec::new());
         for entity in graph.entities.ids() {
             for (interface, own) in graph.entities[entity].behavior.iter().flat_map(|own| own.interfaces.iter()) {

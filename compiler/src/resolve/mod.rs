@@ -7,6 +7,7 @@
 mod activities;
 mod artifacts;
 mod assignments;
+mod calls;
 mod candidates;
 mod fitting;
 mod graph;
