@@ -185,17 +185,17 @@ fn or_null(mut schema: Value) -> Value {
 /// Where any value may stand for a definition, a map could be either. One that is surely a definition
 /// is checked as such. Any other passes, and the editor still offers the keynames in it.
 fn value_or_definition(entity: Entity, long: &Value) -> Value {
-    let is_definition = match entity {
+    let mut is_definition = match entity {
         Entity::Input => {
             let function = json!({ "pattern": "^(\\$|get_|(concat|join|token)$)" });
-            json!({ "type": "object", "not": { "maxProperties": 1, "propertyNames": function } })
+            json!({ "not": { "type": "object", "minProperties": 1, "maxProperties": 1, "propertyNames": function } })
         }
-        Entity::Parameter => json!({ "type": "object", "required": ["type", "value"] }),
-        _ => json!({ "type": "object", "required": ["type"] }),
+        Entity::Parameter => json!({ "required": ["type", "value"] }),
+        _ => json!({ "required": ["type"] }),
     };
-    let mut schema = json!({ "if": is_definition, "then": long });
-    if entity != Entity::Input {
-        schema["else"] = json!({ "anyOf": [long, {}] });
-    }
-    schema
+    is_definition["type"] = "object".into();
+    let keynames = long["properties"].as_object().into_iter().flatten();
+    let offered: Map<String, Value> =
+        keynames.map(|(name, schema)| (name.clone(), json!({ "description": schema["description"] }))).collect();
+    json!({ "if": is_definition, "then": long, "else": { "properties": offered } })
 }
