@@ -19,4 +19,5 @@ pub use diagnostic::{Code, Diagnostic, Edit, Fix, Level, Related, Severity, is_n
 pub use dialect::{Dialect, Dialects};
 pub use file::{ToscaFile, top_level_value};
 pub use limits::{Limit, Limits};
+pub use lower::CONSTRAINTS;
 pub use source::{SourceFile, Span};

@@ -101,10 +101,9 @@ impl Server {
         if self.stage != Stage::Running {
             return Vec::new();
         }
-        let edited = self.workspace.stale.len();
         self.workspace.look_at_disk();
         // An editor asks again by itself only for the file that is being typed in.
-        let affects_others = self.workspace.stale.len() > edited.min(1);
+        let affects_others = std::mem::take(&mut self.workspace.has_started_again) || self.workspace.stale.len() > 1;
         let mut messages = self.board.update(&mut self.workspace);
         for method in self.workspace.client.refreshes.clone().into_iter().filter(|_| affects_others) {
             messages.push(self.ask(method, Value::Null));

@@ -43,6 +43,8 @@ pub struct Workspace {
     watch: Mutex<Watch>,
     /// The files whose diagnostics are out of date.
     pub stale: BTreeSet<Location>,
+    /// Whether something other than typing has made them so.
+    pub has_started_again: bool,
 }
 
 /// Unsaved text wins over the disk.
@@ -112,6 +114,7 @@ impl Workspace {
             parsed: Parsed::default(),
             watch: Mutex::default(),
             stale: BTreeSet::new(),
+            has_started_again: false,
         }
     }
 
@@ -152,7 +155,7 @@ impl Workspace {
     /// Forgets all that was seen on disk. Parsed files and declared imports stay, since they go by their text.
     pub fn start_again(&mut self) {
         self.parsed.forget_folders();
-        self.watch = Mutex::default();
+        (self.watch, self.has_started_again) = (Mutex::default(), true);
         self.kept.values_mut().for_each(|kept| kept.project = None);
         self.stale.extend(self.buffers.keys().cloned());
     }

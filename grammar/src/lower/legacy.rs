@@ -7,8 +7,9 @@ use crate::keynames::{Legacy, Referent};
 use crate::yaml::{Kind, flag};
 use crate::{Code, Diagnostic, is_near_miss};
 
+/// The constraints of Simple Profile.
 #[rustfmt::skip]
-const OPERATORS: [&str; 12] = [
+pub const OPERATORS: [&str; 12] = [
     "equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal", "in_range", "valid_values", "length",
     "min_length", "max_length", "pattern", "schema",
 ];

@@ -6,4 +6,5 @@ mod expressions;
 mod legacy;
 mod unquoted;
 
+pub use legacy::OPERATORS as CONSTRAINTS;
 pub(crate) use unquoted::parse_with_unquoted_expressions;

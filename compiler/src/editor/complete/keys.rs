@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use scarpia_grammar::CONSTRAINTS;
 use scarpia_grammar::keynames::{Entity, Key, Legacy, Referent, Shape, TypeKind};
 use scarpia_grammar::yaml::Node;
 
@@ -10,20 +11,6 @@ use super::{Completion, CompletionKind, Spot, keywords, literally};
 use crate::declare::{Layout, Members, Property};
 use crate::editor::structure::Step;
 use crate::editor::{Inspection, SymbolKind};
-
-const CONSTRAINTS: [&str; 11] = [
-    "equal",
-    "greater_than",
-    "greater_or_equal",
-    "less_than",
-    "less_or_equal",
-    "in_range",
-    "valid_values",
-    "length",
-    "min_length",
-    "max_length",
-    "pattern",
-];
 
 /// Adds the colon, unless it is there.
 pub(super) fn as_key(mut item: Completion, word: &Word<'_>, value: Shape) -> Completion {
@@ -87,10 +74,31 @@ impl<'a> Inspection<'a> {
             Shape::Legacy(Legacy::NodeFilter) => {
                 keywords(["properties", "capabilities"]).map(|item| (item, Shape::List(&Shape::Data))).collect()
             }
+            Shape::Data if spot.section() == Some(Key::Filter) => {
+                self.in_legacy_filter(spot).into_iter().map(|item| (item, Shape::Data)).collect()
+            }
             _ => self.offered().into_iter().map(|item| (item, Shape::Data)).collect(),
         };
         let is_new = |(item, _): &(Completion, Shape)| spot.step.parent.get(&item.label).is_none();
         items.into_iter().filter(is_new).map(|(item, shape)| as_key(item, spot.word, shape)).collect()
+    }
+
+    /// Below `properties` or `capabilities` in a node filter of Simple Profile.
+    fn in_legacy_filter(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let assignment = spot.path.iter().rev().find_map(|step| self.assignment_at(step.key?));
+        let wanted =
+            assignment.map(|at| Some(self.resolver.model[self.resolver.assignments[at].node_type?].layout.clone()));
+        let node = wanted.unwrap_or_else(|| self.layout_at(&spot.path)).unwrap_or_default();
+        let inside = spot.path.iter().skip_while(|step| step.keyname() != Some(Key::Filter)).skip(1);
+        match inside.filter_map(|step| step.key).map(Node::text).collect::<Vec<_>>()[..] {
+            ["properties", _] => self.section_of(&node, Key::Properties),
+            ["capabilities", _] => self.section_of(&node, Key::Capabilities),
+            ["capabilities", _, _] => keywords(["properties"]).collect(),
+            ["capabilities", name, _, _] => {
+                node.capabilities.get(name).map(|part| self.section_of(part, Key::Properties)).unwrap_or_default()
+            }
+            _ => keywords(CONSTRAINTS).collect(),
+        }
     }
 
     fn keynames(&self, entity: Entity, spot: &Spot<'_>) -> Vec<(Completion, Shape)> {

@@ -213,6 +213,7 @@ impl Inspection<'_> {
             Shape::Choice(words) => choices(words.iter().copied()),
             Shape::Range if spot.step.key.is_none() && spot.step.position == 1 => choices(["UNBOUNDED"]),
             Shape::Value => self.values(spot),
+            Shape::Data if spot.step.key.is_none() => self.mapping(spot),
             _ => self.offered(),
         }
     }

@@ -134,6 +134,19 @@ impl<'a> Inspection<'a> {
         }
     }
 
+    /// An entry of `[ TEMPLATE, NAME ]` in a substitution mapping, or of the path that stores an output.
+    pub(super) fn mapping(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let is_substitution = spot.path.iter().any(|step| step.keyname() == Some(Key::Substitution));
+        let first = spot.step.parent.items().get(0).and_then(|name| self.resolver.template_names.get(name.text()));
+        match (spot.section().filter(|_| is_substitution), spot.step.position, first) {
+            (Some(Key::Capabilities | Key::Requirements), 0, _) => self.node_templates(),
+            (Some(Key::Properties), 0, _) => self.service_names(Key::Inputs, SymbolKind::Input),
+            (Some(Key::Attributes), 0, _) => self.service_names(Key::Outputs, SymbolKind::Output),
+            (Some(section), 1, Some(at)) => self.section_of(&self.resolver.templates[*at as usize].layout, section),
+            _ => self.reached().0,
+        }
+    }
+
     /// For a requirement assignment, only the node templates that can fulfil it.
     pub(super) fn fitting_targets(&mut self, spot: &Spot<'_>) -> Vec<Completion> {
         let mut steps = spot.path.iter().filter(|step| step.shape == Shape::Entity(Entity::RequirementAssignment));

@@ -17,6 +17,11 @@ const PATH_FUNCTIONS: [&str; 5] =
     ["get_property", "get_attribute", "get_artifact", "get_operation_output", "available_allocation"];
 
 impl<'d> Spot<'d> {
+    /// Whether no other word stands beside the mark.
+    fn is_whole_scalar(&self) -> bool {
+        self.is_key || self.step.value.text() == crate::editor::observed::MARK
+    }
+
     /// The function that the mark is an argument of, and its position.
     pub(super) fn call(&self) -> Option<(&'d str, usize)> {
         let path = &self.path[..self.path.len() - usize::from(self.is_key)];
@@ -36,7 +41,7 @@ fn listed_values(clause: Node<'_>) -> Option<Node<'_>> {
     let call = clause.call()?;
     match call.name {
         "valid_values" | "(in)" => call.args.iter().next_back().filter(|list| list.kind() == Kind::List),
-        "and" => call.args.iter().find_map(listed_values),
+        "and" | "(all_of)" => call.args.iter().find_map(listed_values),
         _ => None,
     }
 }
@@ -111,7 +116,7 @@ impl<'a> Inspection<'a> {
         let typed = spot.word.typed();
         let starts_call =
             typed.starts_with('$') || (spot.dialect.is_simple_profile() && typed.starts_with(['g', 'c', 'j', 't']));
-        if starts_call || (items.is_empty() && !spot.word.is_quoted()) {
+        if starts_call || (items.is_empty() && !spot.word.is_quoted() && spot.is_whole_scalar()) {
             items.extend(self.calls(spot));
         }
         items
@@ -139,6 +144,9 @@ impl<'a> Inspection<'a> {
             Some((name, position)) if name.starts_with("get_") || name == "value" => {
                 return self.segments(spot, position);
             }
+            None if word.follows_number() && spot.section() == Some(Key::Pause) => {
+                return ["ms", "s", "m", "h"].map(|unit| Completion::new(unit, CompletionKind::Unit)).into();
+            }
             _ => {}
         }
         let Some(schema) = self.expected_at(spot.step.value) else { return self.or_calls(Vec::new(), spot) };
@@ -163,7 +171,7 @@ impl<'a> Inspection<'a> {
     }
 
     /// What a path could have named where it came to the mark, and whether it could also go on to another entity.
-    fn reached(&self) -> (Vec<Completion>, bool) {
+    pub(super) fn reached(&self) -> (Vec<Completion>, bool) {
         let Some((cursor, code)) = &self.observed.reached else { return (self.offered(), false) };
         let sections: &[Key] = match code {
             Code::UnknownProperty => &[Key::Properties],

@@ -1,0 +1,279 @@
+//! A server over a temporary folder, and the fixtures that several features share.
+
+use std::fs;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use lsp_server::{Message, Notification, Request, ResponseError};
+use scarpia_compiler::{Location, Options, SourceError, Sources};
+use scarpia_lsp::{Files, Host, Project, Server};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const TYPES: &str = r#"tosca_definitions_version: scarpia_1_0
+data_types:
+  Size:
+    derived_from: scalar
+    data_type: integer
+    units: { B: 1, kB: 1000 }
+  Limits:
+    properties:
+      burst: { type: integer, required: false }
+      rate: { type: integer }
+capability_types:
+  Sql: {}
+relationship_types:
+  ConnectsTo: {}
+interface_types:
+  Health:
+    attributes:
+      status: { type: string, default: unknown }
+    operations:
+      probe: {}
+    notifications:
+      probed: {}
+node_types:
+  Base:
+    properties:
+      port:
+        type: integer
+        description: Where it *listens*.
+        default: 80
+        validation: { $greater_than: [ $value, 0 ] }
+  Database:
+    derived_from: Base
+    properties:
+      disk: { type: Size, required: false }
+      engine:
+        type: string
+        mutability: immutable
+        validation: { $valid_values: [ $value, [ postgres, mysql ] ] }
+    attributes:
+      address: { type: string }
+    capabilities:
+      sql: Sql
+  App:
+    derived_from: Base
+    properties:
+      url: { type: string, required: false }
+      limits: { type: Limits, required: false }
+    requirements:
+    - database: { capability: Sql, relationship: ConnectsTo, count_range: [ 1, 1 ] }
+    interfaces:
+      Health: { type: Health }
+    events:
+      moved:
+        payload:
+          to: { type: string }
+"#;
+
+/// A service that imports [`TYPES`], and ends in the body of the node `app`.
+pub const SERVICE: &str = "tosca_definitions_version: scarpia_1_0
+imports:
+- types.yaml
+service_template:
+  inputs:
+    zone: { type: string, default: north }
+  node_templates:
+    other: { type: Base }
+    db:
+      type: Database
+      properties: { engine: postgres }
+    app:
+      type: App
+";
+
+/// Reading a file of this name panics.
+pub const BOOBY_TRAP: &str = "panic.yaml";
+
+pub struct Disk;
+
+impl Sources for Disk {
+    fn read(&self, file: &Location) -> Result<Vec<u8>, SourceError> {
+        assert_ne!(file.file_name(), BOOBY_TRAP);
+        fs::read(file.as_local().unwrap_or_default()).map_err(|_| SourceError::NotFound)
+    }
+
+    fn list(&self, folder: &Location, _deep: bool) -> Vec<Location> {
+        let paths =
+            fs::read_dir(folder.as_local().unwrap_or_default()).into_iter().flatten().map(|it| it.unwrap().path());
+        paths.filter(|path| path.is_file()).map(|path| Location::local(path.to_str().unwrap())).collect()
+    }
+}
+
+impl Files for Disk {
+    fn touched(&self) -> Vec<Location> {
+        Vec::new()
+    }
+}
+
+struct TestHost(PathBuf);
+
+impl Host for TestHost {
+    fn project(&self, _: &Location, _: bool) -> Project {
+        Project { options: Options::default(), files: Box::new(Disk), errors: Vec::new() }
+    }
+
+    fn cache_folder(&self) -> Option<PathBuf> {
+        Some(self.0.clone())
+    }
+}
+
+/// Its columns count bytes.
+pub struct Editor {
+    pub server: Server,
+    folder: TempDir,
+    /// The text of `main.yaml`, and the cursor in it.
+    pub text: String,
+    pub cursor: usize,
+}
+
+pub fn position(text: &str, offset: usize) -> Value {
+    let before = &text[..offset];
+    json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() })
+}
+
+/// Fails unless the position is in the text.
+#[track_caller]
+pub fn offset(text: &str, position: &Value) -> usize {
+    let (line, column) =
+        (position["line"].as_u64().unwrap() as usize, position["character"].as_u64().unwrap() as usize);
+    let own = text.split('\n').nth(line);
+    assert!(own.is_some_and(|own| own.is_char_boundary(column)), "{position} is outside:\n{text}");
+    text.split('\n').take(line).map(|line| line.len() + 1).sum::<usize>() + column
+}
+
+#[track_caller]
+pub fn offsets(text: &str, range: &Value) -> Range<usize> {
+    let range = offset(text, &range["start"])..offset(text, &range["end"]);
+    assert!(range.start <= range.end);
+    range
+}
+
+pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+pub fn strings(values: &Value, field: &str) -> Vec<String> {
+    list(values).map(|value| value[field].as_str().unwrap().to_owned()).collect()
+}
+
+pub fn apply<'e>(text: &str, edits: impl Iterator<Item = &'e Value>) -> String {
+    let mut edits: Vec<_> =
+        edits.map(|edit| (offsets(text, &edit["range"]), edit["newText"].as_str().unwrap())).collect();
+    edits.sort_by_key(|(range, _)| range.start);
+    edits
+        .into_iter()
+        .rfold(text.to_owned(), |text, (range, new)| [&text[..range.start], new, &text[range.end..]].concat())
+}
+
+impl Editor {
+    /// With [`TYPES`] as `types.yaml` on disk, and this text open as `main.yaml`.
+    pub fn new(text: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let server = Server::new(Box::new(TestHost(folder.path().join(".cache"))));
+        let mut editor = Self { server, folder, text: String::new(), cursor: 0 };
+        let features = json!({
+            "completion": { "completionItem": { "snippetSupport": true } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+        });
+        let capabilities = json!({ "general": { "positionEncodings": ["utf-8"] }, "textDocument": features });
+        editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities })).unwrap();
+        editor.write("types.yaml", TYPES);
+        editor.open("main.yaml", "");
+        editor.set(text);
+        editor
+    }
+
+    /// With lines added to the node `app` of [`SERVICE`].
+    pub fn in_app(lines: &str) -> Self {
+        Self::new(&format!("{SERVICE}      {}", lines.replace('\n', "\n      ")))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn uri(&self, name: &str) -> String {
+        format!("file://{}", self.path(name).display())
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn notify(&mut self, method: &str, params: Value) {
+        assert!(self.server.receive(Notification::new(method.to_owned(), params).into()).is_empty());
+    }
+
+    pub fn open(&mut self, name: &str, text: &str) {
+        self.notify(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": self.uri(name), "version": 1, "text": text } }),
+        );
+    }
+
+    pub fn change(&mut self, name: &str, text: &str) {
+        let params =
+            json!({ "textDocument": { "uri": self.uri(name), "version": 2 }, "contentChanges": [{ "text": text }] });
+        self.notify("textDocument/didChange", params);
+    }
+
+    /// Replaces the text of `main.yaml`.
+    pub fn set(&mut self, text: &str) {
+        (self.cursor, self.text) = (text.find("$0").unwrap_or(0), text.replacen("$0", "", 1));
+        self.change("main.yaml", &self.text.clone());
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
+        match &self.server.receive(Request::new(1.into(), method.to_owned(), params).into())[..] {
+            [Message::Response(response)] => response.response_result.clone(),
+            other => panic!("no response: {other:?}"),
+        }
+    }
+
+    /// A request of `textDocument/`, at the cursor. Its range is the whole text.
+    pub fn try_at_cursor(&mut self, method: &str, mut params: Value) -> Result<Value, ResponseError> {
+        params["textDocument"] = json!({ "uri": self.uri("main.yaml") });
+        params["position"] = position(&self.text, self.cursor);
+        params["range"] = json!({ "start": position(&self.text, 0), "end": position(&self.text, self.text.len()) });
+        self.request(&format!("textDocument/{method}"), params)
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, method: &str) -> Value {
+        self.try_at_cursor(method, json!({})).unwrap()
+    }
+
+    /// What is published for a file now. `None` if nothing is.
+    pub fn diagnostics(&mut self, name: &str) -> Option<Value> {
+        let uri = self.uri(name);
+        let notes = self.server.idle().into_iter().map(|message| match message {
+            Message::Notification(note) if note.method == "textDocument/publishDiagnostics" => note.params,
+            other => panic!("unexpected: {other:?}"),
+        });
+        notes.filter(|params| params["uri"] == uri).last().map(|mut params| params["diagnostics"].take())
+    }
+
+    pub fn codes(&mut self) -> Vec<String> {
+        strings(&self.diagnostics("main.yaml").expect("diagnostics are published"), "code")
+    }
+
+    pub fn text_of(&self, uri: &str) -> String {
+        if uri == self.uri("main.yaml") {
+            self.text.clone()
+        } else {
+            fs::read_to_string(&uri["file://".len()..]).unwrap()
+        }
+    }
+
+    /// As `FILE: the line, with the range in «guillemets»`.
+    pub fn show(&self, location: &Value) -> String {
+        let uri = location["uri"].as_str().unwrap();
+        let text = self.text_of(uri);
+        let Range { start, end } = offsets(&text, &location["range"]);
+        let (before, after) = (text[..start].rsplit('\n').next().unwrap(), text[end..].split('\n').next().unwrap());
+        format!("{}: {}«{}»{after}", uri.rsplit('/').next().unwrap(), before.trim_start(), &text[start..end])
+    }
+}

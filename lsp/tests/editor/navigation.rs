@@ -1,0 +1,86 @@
+//! Definition, references and rename.
+
+use serde_json::json;
+
+use crate::harness::{Editor, SERVICE, TYPES, apply, list};
+
+fn places(mut editor: Editor, method: &str) -> Vec<String> {
+    list(&editor.ask(method)).map(|location| editor.show(location)).collect()
+}
+
+/// The new texts of these files, or else the refusal.
+fn rename<const N: usize>(editor: &mut Editor, name: &str, files: [&str; N]) -> Result<[String; N], String> {
+    let edit = editor.try_at_cursor("rename", json!({ "newName": name })).map_err(|error| error.message)?;
+    assert_eq!(edit["changes"].as_object().unwrap().len(), N, "{edit}");
+    Ok(files.map(|file| editor.uri(file)).map(|uri| apply(&editor.text_of(&uri), list(&edit["changes"][&uri]))))
+}
+
+#[test]
+fn definition_goes_into_imports_functions_and_expressions() {
+    let goes = |lines: &str, expected: &str| assert_eq!(places(Editor::in_app(lines), "definition"), [expected]);
+    goes("properties:\n  p$0ort: 1", "types.yaml: «port»:");
+    goes("properties:\n  url: $(nodes.db.addr$0ess)", "types.yaml: «address»: { type: string }");
+    goes("properties:\n  url: { $get_input: zone$0 }", "main.yaml: «zone»: { type: string, default: north }");
+    goes("requirements:\n- database: $0db\nbroken: [", "main.yaml: «db»:");
+    let call = "handlers:\n  h:\n    event: moved\n    action:\n    - call_operation:";
+    goes(&format!("{call} Health.pro$0be"), "types.yaml: «probe»: {}");
+    goes(&format!("{call} Hea$0lth.probe"), "types.yaml: «Health»: { type: Health }");
+    let import = Editor::new(&SERVICE.replace("types.yaml", "ty$0pes.yaml"));
+    assert_eq!(places(import, "definition"), ["types.yaml: «»tosca_definitions_version: scarpia_1_0"]);
+}
+
+#[test]
+fn a_built_in_type_is_a_file_that_opens_cleanly_and_cannot_be_renamed() {
+    let mut editor = Editor::new(
+        "tosca_definitions_version: tosca_simple_yaml_1_3\nnode_types:\n  A:\n    derived_from: Com$0pute\n",
+    );
+    let found = editor.ask("definition")[0].take();
+    assert!(editor.show(&found).ends_with("«tosca.nodes.Compute»:"), "{}", editor.show(&found));
+    assert!(rename(&mut editor, "X", []).unwrap_err().contains("cannot be edited"));
+    let uri = found["uri"].as_str().unwrap();
+    let name = &uri[editor.uri("").len()..];
+    editor.open(name, &editor.text_of(uri));
+    assert_eq!(editor.diagnostics(name), None);
+}
+
+#[test]
+fn references_take_in_refinements_and_files_that_are_not_open() {
+    let editor = Editor::in_app("properties:\n  port$0: $(nodes.db.port + 1)");
+    let refined = "tosca_definitions_version: tosca_2_0\nimports: [ types.yaml ]\nnode_types:
+  Web: { derived_from: Base, properties: { port: { default: 1 } } }
+  Unrelated: { properties: { port: { type: string } } }\n";
+    editor.write("web.yaml", refined);
+    let expected = [
+        "main.yaml: «port»: $(nodes.db.port + 1)",
+        "main.yaml: port: $(nodes.db.«port» + 1)",
+        "types.yaml: «port»:",
+        "web.yaml: Web: { derived_from: Base, properties: { «port»: { default: 1 } } }",
+    ];
+    assert_eq!(places(editor, "references"), expected);
+}
+
+#[test]
+fn rename_reaches_into_functions_and_expressions() {
+    let uses = "requirements:\n- database: d$0b\nproperties:\n  port: { $get_property: [ \"db\", port ] }\n  url: '$(\"db\" + nodes.db.engine)'";
+    let mut editor = Editor::in_app(uses);
+    let expected = editor.text.replace("db", "store").replace("\"store\" +", "\"db\" +");
+    assert_eq!(rename(&mut editor, "store", ["main.yaml"]), Ok([expected]));
+}
+
+#[test]
+fn rename_crosses_files_and_keeps_prefixes() {
+    let text = "tosca_definitions_version: tosca_2_0\nimports:\n- { url: types.yaml, namespace: t }\nnode_types:\n";
+    let mut editor = Editor::new(&format!("{text}  Mine: {{ derived_from: t:Ba$0se }}\n"));
+    editor.write("closed.yaml", SERVICE);
+    let expected = [editor.text.as_str(), TYPES, SERVICE].map(|text| text.replace("Base", "Root"));
+    assert_eq!(rename(&mut editor, "Root", ["main.yaml", "types.yaml", "closed.yaml"]), Ok(expected));
+}
+
+#[test]
+fn rename_refuses_what_would_break() {
+    let at_db = || Editor::in_app("requirements:\n- database: d$0b");
+    assert!(rename(&mut at_db(), "other", []).unwrap_err().contains("would have an error"));
+    assert!(rename(&mut at_db(), "a: b", []).unwrap_err().contains("is not a name"));
+    let mut broken = Editor::in_app("requirements:\n- database: d$0b\nproperties: { url: [ db");
+    assert!(rename(&mut broken, "store", []).unwrap_err().contains("mend the YAML"));
+}
