@@ -125,7 +125,7 @@ impl<'a> Resolver<'a> {
         name: Node<'a>,
         code: Code,
         key_of: impl Fn(&T) -> Option<Node<'a>>,
-    ) -> Result<usize, Option<Diagnostic>> {
+    ) -> Result<usize, Option<Box<Diagnostic>>> {
         if let Some(position) = members.position(name.text()) {
             key_of(members.at(position).1).into_iter().for_each(|key| self.report.refer(name, key));
             return Ok(position);
@@ -133,7 +133,7 @@ impl<'a> Resolver<'a> {
         Err((!layout.is_incomplete).then(|| {
             let noun = code.name().trim_start_matches("unknown-");
             let diagnostic = at(code, name, format!("{} has no {noun} `{}`", self.model.title(layout), name.text()));
-            self.report.suggest(self.model.show_declaration(diagnostic, layout), name.text(), members.names())
+            Box::new(self.report.suggest(self.model.show_declaration(diagnostic, layout), name.text(), members.names()))
         }))
     }
 
@@ -146,12 +146,12 @@ impl<'a> Resolver<'a> {
         key_of: impl Fn(&T) -> Option<Node<'a>>,
     ) -> Option<usize> {
         let found = self.find_mapped(within, name, code, key_of);
-        found.map_err(|unknown| unknown.map(|unknown| self.report.add(unknown))).ok()
+        found.map_err(|unknown| unknown.map(|unknown| self.report.add(*unknown))).ok()
     }
 
     /// For a fault that Simple Profile's tools let pass, and that its files therefore have.
-    fn report_lax(&mut self, place: Node<'a>, diagnostic: Option<Diagnostic>) {
-        if let Some(diagnostic) = diagnostic {
+    fn report_lax(&mut self, place: Node<'a>, diagnostic: Option<Box<Diagnostic>>) {
+        if let Some(diagnostic) = diagnostic.map(|boxed| *boxed) {
             let is_lax = place.is_simple_profile();
             self.report.add(if is_lax { diagnostic.tolerated(Code::NonstandardDefinition) } else { diagnostic });
         }

@@ -50,7 +50,7 @@ impl<'a> Resolver<'a> {
         if let Some((offered, promised)) = types.filter(|(offered, promised)| !self.model.may_be(*offered, *promised)) {
             let (offered, promised) = (self.model[offered].name, self.model[promised].name);
             let message = format!("`{}` is a `{promised}` capability, and this one is a `{offered}`", key.text());
-            self.report_lax(key, Some(at(Code::InvalidMapping, name, message)));
+            self.report_lax(key, Some(at(Code::InvalidMapping, name, message).into()));
         }
         Some(target(template, Some(name)))
     }
@@ -119,7 +119,7 @@ impl<'a> Resolver<'a> {
             }
             let message = format!("`{}` is not a selected node, so it cannot stand for a target", template.text());
             let help = "give it `directives: [ select ]`, or name one of its requirements: `[ TEMPLATE, REQUIREMENT ]`";
-            self.report_lax(template, Some(at(Code::InvalidMapping, template, message).help(help)));
+            self.report_lax(template, Some(at(Code::InvalidMapping, template, message).help(help).into()));
             return None;
         };
         let found =
@@ -216,7 +216,7 @@ impl<'a> Resolver<'a> {
         let is_operation = text.split_once('.').is_some_and(|(template, _)| self.template_names.contains_key(template));
         if name.is_simple_profile() && is_operation && !self.workflows.contains_key(text) {
             let message = format!("`{text}` names an operation, and an interface mapping needs a workflow");
-            self.report_lax(name, Some(at(Code::UnknownWorkflow, name, message)));
+            self.report_lax(name, Some(at(Code::UnknownWorkflow, name, message).into()));
             return None;
         }
         self.workflow_inputs_of(name).map(|_| text.into())

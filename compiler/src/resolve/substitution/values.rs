@@ -194,7 +194,7 @@ impl<'a> Resolver<'a> {
         if self.inputs.contains_key(name.text()) {
             self.report_lax(
                 name,
-                Some(diagnostic.label("this is an input").help("add an output that gives its value")),
+                Some(diagnostic.label("this is an input").help("add an output that gives its value").into()),
             );
         } else {
             let diagnostic = self.report.suggest(diagnostic, name.text(), parameters.keys().copied());
