@@ -16,6 +16,8 @@ use crate::text::Text;
 use crate::watch::Watch;
 use crate::{Host, Project, uri};
 
+const SETTINGS: &str = "scarpia.toml";
+
 /// The texts of files, by their names.
 pub type Texts = HashMap<String, Text>;
 
@@ -65,7 +67,9 @@ impl Overlay<'_> {
 impl Sources for Overlay<'_> {
     fn read(&self, file: &Location) -> Result<Vec<u8>, SourceError> {
         self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(file.clone());
-        match self.trial.get(&file.to_string()).or(self.buffers.get(file).map(|buffer| &buffer.text)) {
+        // Under the name of the settings, the compiler reads only their input values, as YAML.
+        let buffer = self.buffers.get(file).filter(|_| file.file_name() != SETTINGS);
+        match self.trial.get(&file.to_string()).or(buffer.map(|buffer| &buffer.text)) {
             Some(text) => Ok(text.as_str().into()),
             None => {
                 self.watch(file);
@@ -196,7 +200,7 @@ impl Workspace {
         let project = kept.project.get_or_insert_with(|| {
             let mut watch = watch.lock().unwrap_or_else(PoisonError::into_inner);
             let above = std::iter::successors(Some(file.folder()), |own| Some(own.folder()).filter(|up| up != own));
-            above.filter_map(|folder| folder.join("scarpia.toml")).for_each(|config| watch.add(&config));
+            above.filter_map(|folder| folder.join(SETTINGS)).for_each(|config| watch.add(&config));
             let mut project = self.host.project(file, self.client.allows_network);
             project.options.loads_all_builtins = true;
             project

@@ -70,6 +70,7 @@ impl<'a> Inspection<'a> {
     /// The value that a name's slot has there: the one assigned to that key, or that of the path which ends in it.
     pub(super) fn values_by_name(&self) -> FxHashMap<Node<'a>, Node<'a>> {
         let mut values = self.assigned_values();
+        values.extend(self.observed.values.keys().filter(|node| node.call().is_none()).flat_map(|map| map.entries()));
         let reads = self.observed.values.keys().filter_map(|node| node.call());
         let reads = reads.filter(|call| call.name == "(path)" || call.name.starts_with("get_"));
         values.extend(reads.filter_map(|call| Some((call.args.iter().next_back()?, call.node))));

@@ -95,9 +95,10 @@ impl<'a> Inspection<'a> {
         Some(match observed.typed.constant() {
             _ if observed.typed.traits.is_sensitive => "(sensitive)".to_owned(),
             Some(value) => {
-                let unit = units.map_or(String::new(), |units| format!(" {}", units.canonical));
+                let quantity = value.as_scalar().filter(|_| units.is_some());
+                let text = quantity.map_or_else(|| value.to_string(), |(number, unit)| format!("{number} {unit}"));
                 let others = if observed.varies { " (other instances differ)" } else { "" };
-                format!("{}{unit}{others}", one_line(&value.to_string()))
+                one_line(&text) + others
             }
             None if observed.typed.traits.mutable.is_some() => "(changes at run time)".to_owned(),
             None => "(not known until deployment)".to_owned(),

@@ -40,8 +40,11 @@ fn occurrence((usage, definition): (Node<'_>, Node<'_>)) -> Occurrence {
     Occurrence { usage: span(usage), definition: span(definition), name: definition.text().to_owned() }
 }
 
-/// What a key in a checked file defines, and the key of the definition that holds it.
-pub(super) fn describe(key: Node<'_>) -> Option<(SymbolKind, Node<'_>, Option<(SymbolKind, Node<'_>)>)> {
+/// A definition that holds others, by its key.
+type Owner<'a> = (SymbolKind, Node<'a>);
+
+/// What a key in a checked file defines, its body, and the outermost definition that holds it.
+pub(super) fn describe(key: Node<'_>) -> Option<(SymbolKind, Node<'_>, Option<Owner<'_>>)> {
     let path = path_to(key.document().root()?, key.range().start, key.dialect()?);
     let owner = (1..path.len()).find_map(|depth| Some((SymbolKind::at(&path[..depth])?, path[depth - 1].key?)));
     Some((SymbolKind::at(&path)?, path.last()?.value, owner))

@@ -253,7 +253,7 @@ impl Editor {
             Message::Notification(note) if note.method == "textDocument/publishDiagnostics" => note.params,
             other => panic!("unexpected: {other:?}"),
         });
-        notes.filter(|params| params["uri"] == uri).last().map(|mut params| params["diagnostics"].take())
+        notes.rev().find(|params| params["uri"] == uri).map(|mut params| params["diagnostics"].take())
     }
 
     pub fn codes(&mut self) -> Vec<String> {

@@ -38,6 +38,12 @@ fn names_in_an_expression_show_what_they_read() {
 }
 
 #[test]
+fn fields_and_quantities_show_their_values() {
+    says(Editor::in_app("properties:\n  limits: { ra$0te: $(2 * 3) }"), &["property rate: integer", "value: `6`"]);
+    says(Editor::new(&SERVICE.replace("postgres", "postgres, di$0sk: 2 kB")), &["value: `2000 B`"]);
+}
+
+#[test]
 fn types_keynames_and_requirements() {
     says(Editor::new(&SERVICE.replace("type: App", "type: A$0pp")), &["node type App", "derived from: `Base`"]);
     says(Editor::in_app("descr$0iption: x"), &["What this is, for people."]);
