@@ -75,9 +75,5 @@ fn is_source(file: &Path, project: &Project) -> bool {
     let Some(real) = fs::canonicalize(file).ok().filter(|real| real.is_file()) else { return false };
     let is_it = |source: &scarpia_compiler::Location| fs::canonicalize(disk::path(source)).is_ok_and(|it| it == real);
     let is_input = project.options.input_files.iter().any(is_it);
-    let holds_source = || {
-        let head = disk::head(file, 64 << 10).unwrap_or_default();
-        crate::files::archive::Format::of_bytes(&head).is_some() || scarpia_compiler::internal::is_tosca(&head)
-    };
-    is_input || (holds_source() && project.files.touched().iter().any(is_it))
+    is_input || (disk::holds_service(file) && project.files.touched().iter().any(is_it))
 }

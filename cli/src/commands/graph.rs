@@ -1,12 +1,12 @@
 //! `scarpia graph`: draws the graph.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use scarpia_explore::{Graph, picture};
 use scarpia_ir::Ir;
 
+use crate::files::disk;
 use crate::{Failure, Shared, output, service};
 
 /// Draw the graph of a service
@@ -35,8 +35,7 @@ enum Format {
 
 pub fn run(Arguments { path, output, format, shared }: Arguments) -> Result<(), Failure> {
     let file = output.as_deref();
-    let real = file.and_then(|file| fs::canonicalize(file).ok()).filter(|real| real.is_file());
-    if real.is_some() && real == fs::canonicalize(&path).ok() {
+    if file.is_some_and(|file| disk::is_same_file(file, &path)) {
         return Err(Failure::CannotRun(format!(
             "will not write over `{}`, which the picture is made from",
             path.display()

@@ -6,12 +6,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use scarpia_compiler::Code;
 use scarpia_ir::Ir;
 use scarpia_plan::{Options, Paths};
 use sha2::{Digest, Sha256};
 
 use crate::files::{archive, disk};
+use crate::project::Project;
 use crate::report::{Reporter, printable};
 use crate::{Failure, Shared, output, package, service};
 
@@ -36,9 +36,9 @@ pub struct Arguments {
     /// The most steps that may run together
     #[arg(long, value_name = "N")]
     parallel: Option<NonZeroUsize>,
-    /// What to write
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// What to write [default: by the ending of the output file, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Write to this file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -52,10 +52,9 @@ pub struct Arguments {
     shared: Shared,
 }
 
-#[derive(ValueEnum, Clone, Copy, Default, PartialEq)]
+#[derive(ValueEnum, Clone, Copy, PartialEq)]
 enum Format {
     /// For a reviewer
-    #[default]
     Text,
     /// For a program: see `scarpia schema plan`
     Json,
@@ -77,7 +76,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some(file) = arguments
         .output
         .as_deref()
-        .filter(|file| [old_path, new_path].iter().flatten().any(|it| is_same_file(it, file)))
+        .filter(|file| [old_path, new_path].iter().flatten().any(|it| disk::is_same_file(it, file)))
     {
         return Err(Failure::CannotRun(format!(
             "will not write over `{}`, which the plan is made from",
@@ -88,7 +87,12 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
 
     let file = arguments.output.as_deref();
-    let has_changes = if arguments.format == Format::Ansible {
+    let format = arguments.format.unwrap_or(match file.and_then(Path::extension).and_then(|end| end.to_str()) {
+        Some("json") => Format::Json,
+        Some("yaml" | "yml") => Format::Ansible,
+        _ => Format::Text,
+    });
+    let has_changes = if format == Format::Ansible {
         let paths = paths(&arguments, old_path, old.as_ref())?;
         let playbook = scarpia_plan::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
             tell("error: a playbook cannot carry out this plan", &refusals);
@@ -102,7 +106,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let colour = shared.reporting.color;
         let is_coloured =
             if file.is_some() { colour == crate::shared::Color::Always } else { colour.is_on(&io::stdout()) };
-        output::write(file, |out| match arguments.format {
+        output::write(file, |out| match format {
             Format::Json => plan.write_json(out),
             _ => out.write_all(plan.to_text(is_coloured).as_bytes()),
         })?;
@@ -113,20 +117,15 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 /// Loads both sides at once, and prints their diagnostics.
 fn load(old: Option<&Path>, new: Option<&Path>, shared: &Shared) -> Result<(Option<Ir>, Option<Ir>), Failure> {
-    let attempt = |path: Option<&Path>| path.map(|path| service::attempt(path, shared, |_| {})).transpose();
-    let is_drift = old.is_some() && old == new;
-    let (before, after) = rayon::join(|| attempt(old.filter(|_| !is_drift)), || attempt(new));
-    let (mut before, after) = (before?, after?);
-    if let (Some(path), Some(before), Some(_)) = (old, &mut before, &after) {
+    let attempt = |path: Option<&Path>, is_superseded: bool| {
         // The old revision need not have every input of the new one.
-        let unknown = Vec::from_iter(before.diagnostics.iter().filter(|it| it.code == Code::UnknownInput));
-        let is_known = |name: &str| !unknown.iter().any(|it| it.message.contains(&format!("`{name}`")));
-        if !unknown.is_empty() {
-            *before = service::attempt(path, shared, |project| {
-                project.options.inputs.retain(|(name, _)| is_known(name));
-                project.options.defer.retain(|name| is_known(name));
-            })?;
-        }
+        let adjust = |project: &mut Project| project.options.skip_unknown_inputs = is_superseded;
+        path.map(|path| service::attempt(path, shared, adjust)).transpose()
+    };
+    let is_drift = old.is_some() && old == new;
+    let (before, after) = rayon::join(|| attempt(old.filter(|_| !is_drift), new.is_some()), || attempt(new, false));
+    let (mut before, after) = (before?, after?);
+    if let (Some(before), Some(_)) = (&mut before, &after) {
         // Its warnings are past mending.
         before.diagnostics.retain(|it| it.is_error());
     }
@@ -148,10 +147,6 @@ fn load(old: Option<&Path>, new: Option<&Path>, shared: &Shared) -> Result<(Opti
     let [before, after] = [before, after].map(|side| side.map(|it| it.ir.ok_or(Failure::Reported)).transpose());
     let (before, after) = (before?, after?);
     Ok((if is_drift { after.clone() } else { before }, after))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    fs::canonicalize(a).is_ok_and(|a| a.is_file() && fs::canonicalize(b).is_ok_and(|b| a == b))
 }
 
 fn tell(heading: &str, lines: &[String]) {

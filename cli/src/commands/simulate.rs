@@ -74,6 +74,12 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let option = if save.is_some() { "--save" } else { "--replay" };
         return Err(Failure::CannotRun(format!("`{option}` takes one scenario, and there are {}", scenarios.len())));
     }
+    let is_source = |file: &&Path| {
+        disk::holds_service(file) || scenarios.iter().chain(&shared.inputs).any(|it| disk::is_same_file(it, file))
+    };
+    if let Some(file) = save.as_deref().filter(is_source) {
+        return Err(Failure::CannotRun(format!("will not write a snapshot over the source `{}`", file.display())));
+    }
     let mode = if explore { Mode::Explore(bound) } else { replay.map_or(Mode::Plain, Mode::Replay) };
     let settings = Settings { mode, max_runs, keeps_snapshot: save.is_some() };
     // With `--save -`, standard output is the snapshot alone.

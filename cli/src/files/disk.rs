@@ -111,3 +111,13 @@ pub fn walk(folder: &Path, deep: bool) -> (Vec<Location>, Vec<Failure>) {
     files.sort();
     (files, failures)
 }
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(a).is_ok_and(|a| a.is_file() && fs::canonicalize(b).is_ok_and(|b| a == b))
+}
+
+/// Whether a file is a template or an archive, by its first bytes.
+pub fn holds_service(file: &Path) -> bool {
+    let head = if file.is_file() { head(file, 64 << 10).unwrap_or_default() } else { Vec::new() };
+    super::archive::Format::of_bytes(&head).is_some() || scarpia_compiler::internal::is_tosca(&head)
+}

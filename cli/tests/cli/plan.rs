@@ -359,3 +359,14 @@ fn in_the_fleet_example_each_artifact_raises_only_its_own_event() {
     let neither = fleet(("default: info", "default: debug"), "notes.txt");
     assert_eq!((&neither["summary"]["update"], events(&neither)), (&json!(200), Vec::new()));
 }
+
+#[test]
+fn the_ending_of_the_output_file_picks_the_format() {
+    let sandbox = Sandbox::new();
+    let service = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates:\n    vm: { type: Compute }\n";
+    sandbox.write("service.yaml", service);
+    sandbox.run("plan service.yaml -o plan.json").exits(0);
+    assert_eq!(sandbox.read("plan.json").parse::<Value>().unwrap()["summary"]["create"], 1);
+    sandbox.run("plan service.yaml -o run.yml").exits(0);
+    assert!(sandbox.read("run.yml").contains("hosts"));
+}

@@ -230,6 +230,11 @@ fn what_cannot_run_exits_with_2() {
     sandbox.run("simulate s.yaml s.yaml --save out.json").exits(2).says("takes one scenario");
     sandbox.run("simulate s.yaml --replay 2:2").exits(2).says("run 2 cannot go at turn 2");
     sandbox.run("simulate s.yaml --replay soon").exits(2);
+    for source in ["s.yaml", "service.yaml"] {
+        let before = sandbox.read(source);
+        sandbox.run(&format!("simulate s.yaml --save {source}")).exits(2).says("will not write");
+        assert_eq!(sandbox.read(source), before);
+    }
     sandbox.run("simulate service.yaml").exits(1).says("this is a service, not a scenario");
 }
 
@@ -282,7 +287,7 @@ fn a_search_that_is_cut_short_does_not_pass() {
 #[test]
 fn other_commands_take_the_snapshot() {
     let sandbox = with(&format!("steps:\n{MOVE}- send: {{ to: db, event: upgraded, payload: {{ to: 1.10 }} }}\n"));
-    for name in ["out.json", "out.yaml"] {
+    for name in ["out.json", "out.yaml", "out.yaml"] {
         sandbox.run(&format!("simulate s.yaml --save {name}")).exits(0);
         sandbox.run(&format!("verify {name}")).exits(0);
         let plan = sandbox.run(&format!("plan service.yaml --from {name} --format json")).json();
