@@ -46,12 +46,11 @@ impl<'a> Refiner<'_, 'a> {
                     format!("`{}` derives from the built-in type `{builtin}`, so it cannot have properties", own.name);
                 self.report.add(at(Code::InvalidDefinition, properties, message));
             }
-            None if own.parent.is_none()
-                && !own.layout.is_incomplete
-                && !key.is_simple_profile()
-                && body.field(Key::Validation).is_some() =>
-            {
-                self.report.add(at(Code::InvalidDefinition, key, "a data type needs `derived_from` or `properties`"));
+            None if own.parent.is_none() && !own.layout.is_incomplete && !key.is_simple_profile() => {
+                // With nothing to validate, it is only a name for any value.
+                let is_only_a_name = body.field(Key::Validation).is_none();
+                let code = if is_only_a_name { Code::NonstandardDefinition } else { Code::InvalidDefinition };
+                self.report.add(at(code, key, "a data type needs `derived_from` or `properties`"));
             }
             _ => {}
         }

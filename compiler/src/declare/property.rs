@@ -305,7 +305,8 @@ impl<'a> Refiner<'_, 'a> {
             let refined = self.schema(inherited, definition);
             if is_allowed {
                 let keys = &self.model[refined.type_id];
-                let has_other_keys = key.key() == Some(Key::KeySchema) && !matches!(keys.base, Base::String | Base::Any);
+                let has_other_keys =
+                    key.key() == Some(Key::KeySchema) && !matches!(keys.base, Base::String | Base::Any);
                 if has_other_keys && !key.is_simple_profile() {
                     let message = format!("in TOSCA 2.0 a map's keys are strings, and `{}` is not one", keys.name);
                     let place = definition.field(Key::Type).unwrap_or(definition);

@@ -76,7 +76,7 @@ impl<'a> Emitter<'a> {
                 compiler: concat!("scarpia ", env!("CARGO_PKG_VERSION")).into(),
                 sources: sources.collect()
             }),
-            description: bodies.clone().filter_map(description).last(),
+            description: bodies.clone().filter_map(description).next_back(),
             metadata: bodies
                 .flat_map(|body| metadata(body)
                     .iter()

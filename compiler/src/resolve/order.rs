@@ -111,9 +111,7 @@ fn add_acyclic(count: usize, kept: &mut Vec<Edge>, new: Vec<Edge>) -> Vec<Edge> 
 fn ordered(count: usize, edges: &[Edge]) -> (Vec<u32>, Vec<Vec<u32>>) {
     let order = sorted(count, edges, &[]);
     let (position, mut dependencies) = (positions(&order), vec![Vec::new(); count]);
-    edges
-        .iter()
-        .for_each(|edge| dependencies[position[edge.from as usize] as usize].push(position[edge.to as usize]));
+    edges.iter().for_each(|edge| dependencies[position[edge.from as usize] as usize].push(position[edge.to as usize]));
     for list in &mut dependencies {
         list.sort_unstable();
         list.dedup();
@@ -149,16 +147,15 @@ impl Resolver<'_> {
             .ids()
             .filter(|entity| !self.entities[*entity].is_phantom)
             .filter_map(|cause| Some((cause, self.as_link(cause)?)));
-        links
-            .filter_map(move |(cause, link)| {
-                Some(Edge { from: number(link.source), to: number(link.target?.entity), cause })
-            })
-            .filter(|edge| edge.from != edge.to)
+        links.filter_map(move |(cause, link)| {
+            Some(Edge { from: number(link.source), to: number(link.target?.entity), cause })
+        })
     }
 
     /// The relationship edges that close no cycle, and those that do.
     fn break_cycles(&self, count: usize, numbers: &[u32]) -> (Vec<Edge>, Vec<Edge>) {
-        let all: Vec<Edge> = self.relationship_edges(|node| numbers[node.0 as usize]).collect();
+        let all: Vec<Edge> =
+            self.relationship_edges(|node| numbers[node.0 as usize]).filter(|edge| edge.from != edge.to).collect();
         if sorted(count, &all, &[]).len() == count {
             return (all, Vec::new());
         }
@@ -172,6 +169,10 @@ impl Resolver<'_> {
         // Most services name each target before its source, and that order proves that there is no cycle.
         if self.relationship_edges(|node| node.0).all(|edge| edge.to < edge.from) {
             return;
+        }
+        for edge in Vec::from_iter(self.relationship_edges(|node| node.0).filter(|edge| edge.from == edge.to)) {
+            let message = format!("`{}` requires itself", self.key_of(EntityId(edge.from)).text());
+            self.report.add(at(Code::DependencyCycle, self.key_of(edge.cause), message));
         }
         let (nodes, numbers) = self.numbered_nodes();
         for edge in self.break_cycles(nodes.len(), &numbers).1 {

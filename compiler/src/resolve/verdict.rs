@@ -78,6 +78,11 @@ impl<'a> Resolver<'a> {
                 Some(None) => self.check_as(value, TypeId::ANY, cx),
                 None => self.invalid(),
             };
+            let amount = typed.expr.as_literal().map(|value| value.as_scalar().map_or(value, |(number, _)| number));
+            if amount.and_then(|amount| amount.as_f64()).is_some_and(|amount| amount < 0.0) {
+                let diagnostic = at(Code::InvalidLiteral, value, "an allocation cannot be negative");
+                return (key.text().into(), self.fault(cx, diagnostic));
+            }
             (key.text().into(), typed)
         });
         entries.collect()

@@ -17,16 +17,31 @@ use crate::report::at;
 impl<'a> Resolver<'a> {
     pub(super) fn resolve_workflows(&mut self, service: Node<'a>) {
         self.workflows = service.section(Key::Workflows).map(|(key, body)| (key.text(), self.workflow(body))).collect();
-        let all: Vec<_> = service.section(Key::Workflows).collect();
-        let positions: rustc_hash::FxHashMap<&str, u32> =
-            all.iter().zip(0..).map(|((key, _), position)| (key.text(), position)).collect();
         let inlined = |body: Node<'a>| {
             body.section(Key::Steps)
                 .flat_map(|(_, step)| step.list(Key::Action))
                 .filter_map(|activity| activity.field(Key::Inline)?.field_or_short(Key::Workflow))
         };
+        let all: Vec<_> = service.section(Key::Workflows).collect();
+        self.report_cycles(&all, inlined, |name| format!("workflow `{name}` inlines itself"));
+        for (_, workflow) in all {
+            let steps: Vec<_> = workflow.section(Key::Steps).collect();
+            let message = |name: &str| format!("step `{name}` follows itself, so it can never start");
+            self.report_cycles(&steps, |step| step.list(Key::OnSuccess), message);
+        }
+    }
+
+    /// Warns of each cycle among named bodies, of which `next` gives the names that one leads to.
+    fn report_cycles<Names: Iterator<Item = Node<'a>>>(
+        &mut self,
+        all: &[(Node<'a>, Node<'a>)],
+        next: impl Fn(Node<'a>) -> Names,
+        message: impl Fn(&str) -> String,
+    ) {
+        let positions: rustc_hash::FxHashMap<&str, u32> =
+            all.iter().zip(0..).map(|((key, _), position)| (key.text(), position)).collect();
         let edges = all.iter().zip(0..).flat_map(|((_, body), from)| {
-            inlined(*body)
+            next(*body)
                 .filter_map(|name| Some((*positions.get(name.text())?, name)))
                 .map(move |(to, name)| (from, to, name))
         });
@@ -40,7 +55,7 @@ impl<'a> Resolver<'a> {
                 })
                 .map(|edge| *edge.weight());
             if let Some(first) = steps.next() {
-                let diagnostic = at(Code::WorkflowCycle, first, format!("workflow `{}` inlines itself", first.text()));
+                let diagnostic = at(Code::WorkflowCycle, first, message(first.text()));
                 self.report
                     .add(steps.fold(diagnostic, |diagnostic, step| diagnostic.related(step.span(), "through this")));
             }

@@ -138,10 +138,16 @@ impl Diagnostic {
     /// Adds "did you mean" with its fix, if a candidate is close to what the span says.
     pub fn suggest<'c>(self, written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Self {
         let Some(meant) = nearest(written, candidates) else { return self };
+        let before = &self.span.file.text()[..self.span.range.start];
+        let is_in_expression = before.rsplit('\n').next().is_some_and(|line| line.contains("$("));
+        // A name may hold `-`, so `count-1` is one name. Dropping its end would change the logic.
+        let subtrahend =
+            written.strip_prefix(meant).and_then(|rest| rest.strip_prefix('-')).filter(|_| is_in_expression);
+        let meant = subtrahend.map_or_else(|| meant.to_owned(), |subtrahend| format!("{meant} - {subtrahend}"));
         let diagnostic = self.help(format!("did you mean `{meant}`?"));
         let Some(at) = diagnostic.span.text().rfind(written) else { return diagnostic };
         let start = diagnostic.span.range.start + at;
         let span = diagnostic.span.file.span(start..start + written.len());
-        diagnostic.fix(format!("change to `{meant}`"), [(span, meant.to_owned())])
+        diagnostic.fix(format!("change to `{meant}`"), [(span, meant)])
     }
 }

@@ -15,6 +15,13 @@ impl Checker<'_> {
         let node = self.node(id);
         match node.kind() {
             Kind::String if node.text().starts_with("$(") && node.function_name().is_some() => self.lower_path(id),
+            Kind::String if embeds_expression(node.text()) => {
+                let message = "`$( )` inside a longer string is plain text";
+                let diagnostic = Diagnostic::new(Code::EmbeddedExpression, node.span(), message)
+                    .help("make the whole string an expression, as in `$(\"db://\" + self.host)`");
+                self.diagnostics.push(diagnostic);
+                id
+            }
             Kind::List | Kind::Map => {
                 for slot in self.slots(id) {
                     self.document.children[slot] = self.lower_expressions(self.document.children[slot]);
@@ -56,6 +63,13 @@ impl Checker<'_> {
             self.document.push(Kind::Invalid, 0, span.range, 0, 0)
         }
     }
+}
+
+/// A shell's `$(date)` does not count, and neither does text that starts with the escape `$$`.
+fn embeds_expression(text: &str) -> bool {
+    let reads_graph =
+        |rest: &str| ["self.", "event.", "inputs.", "nodes."].iter().any(|root| rest.trim_start().starts_with(root));
+    !text.starts_with('$') && text.split("$(").skip(1).any(reads_graph)
 }
 
 /// Where an expression's text lies in the file.

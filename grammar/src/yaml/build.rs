@@ -133,12 +133,22 @@ impl Builder<'_> {
     fn syntax_error(&self, error: &granit_parser::ScanError) -> Stop {
         let at = error.marker().byte_offset().unwrap_or(self.text.len());
         let span = self.document.source.span(at..at + 1);
-        let line = self.text[self.document.source.line_starts()[span.start().0 - 1]..].lines().next().unwrap_or("");
+        let (before, rest) = self.text.split_at(self.document.source.line_starts()[span.start().0 - 1]);
+        let line = rest.lines().next().unwrap_or("");
+        // Such a key reads as plain text, so the parser often stops only at the next one.
+        let previous = before.lines().rfind(|line| !line.trim().is_empty());
+        let has_pasted_space = previous.into_iter().chain([line]).any(|line| line.contains(":\u{a0}"));
         let indentation = &line[..line.len() - line.trim_start().len()];
         let diagnostic = Diagnostic::new(Code::YamlSyntax, span, format!("this is not valid YAML: {}", error.info()));
         Box::new(match indentation.chars().find(|c| *c != ' ') {
             Some('\t') => diagnostic.help("this line is indented with a tab, and YAML takes only spaces"),
             Some(_) => diagnostic.help("this line is indented with a no-break space, and YAML takes only plain spaces"),
+            None if has_pasted_space => diagnostic.help(
+                "a no-break space follows a colon on this line or the one before, and YAML takes only a plain space",
+            ),
+            None if previous.is_some_and(lacks_space_after_key) => {
+                diagnostic.help("the line before needs a space after its colon")
+            }
             None if line.matches(": ").count() > 1 && !line.contains('{') => {
                 diagnostic.help("text that holds `: ` needs quotes")
             }
@@ -338,4 +348,11 @@ impl Builder<'_> {
             self.error(range, "`<<` merges maps, and this is not one");
         }
     }
+}
+
+/// As in `mode:prod`, which YAML reads as one word.
+fn lacks_space_after_key(line: &str) -> bool {
+    line.trim().split_once(':').is_some_and(|(key, value)| {
+        key.chars().all(|c| c.is_alphanumeric() || c == '_') && value.starts_with(|c: char| c != ' ' && c != '/')
+    })
 }

@@ -16,6 +16,6 @@ tosca_definitions_version: tosca_2_0
 imports: [ core.yaml ]
 node_types:
   Machine:
-  # warning: shadowed-definition
+ #^^^^^^^ warning: shadowed-definition
     properties:
       zone: { type: string }

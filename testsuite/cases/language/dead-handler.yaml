@@ -23,7 +23,7 @@ node_types:
       never:
         event: created
         condition: $(1 > 2)
-        # warning: dead-handler
+        #            ^^^^^ warning: dead-handler
         action: [ emit: noted ]
       resize: { event: { changed: self.size }, action: [ emit: noted ] }
       identified: { event: { changed: self.uid }, action: [ emit: noted ] }

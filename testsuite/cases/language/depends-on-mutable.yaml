@@ -31,16 +31,16 @@ service_template:
     many:
       type: Source
       count: $(nodes.source.peers)
-      # error: depends-on-mutable
+      #        ^^^^^^^^^^^^^^^^^^ error: depends-on-mutable
     sink:
       type: Sink
       properties:
         fixed: $(nodes.relay.url + "/a")
-        # error: depends-on-mutable
+        #        ^^^^^^^^^^^^^^^^^^^^^^ error: depends-on-mutable
         tuned: { $get_attribute: [ source, address ] }
-        # error: depends-on-mutable
+        #      ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error: depends-on-mutable
         owner: $(nodes.source.uid)
         spec:
           selector: $(nodes.source.address)
-          # error: depends-on-mutable
+          #           ^^^^^^^^^^^^^^^^^^^^ error: depends-on-mutable
           note: $(nodes.source.address)

@@ -22,4 +22,4 @@ topology_template:
       type: Disk
       properties:
         host: { get_attribute: [ server, private_address ] }
-        # error: depends-on-mutable
+        #     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error: depends-on-mutable

@@ -20,7 +20,7 @@ imports: [ ../types.yaml ]
 service_template:
   node_templates:
     store: { type: Database, directives: [ substitute ] }
-    # error: substitution-cycle
+   #^^^^^ error: substitution-cycle
   substitution_mappings:
     node_type: Engine
 -- types.yaml --

@@ -12,7 +12,7 @@ imports: [ ../types.yaml ]
 service_template:
   inputs:
     size: { type: integer, validation: { $greater_or_equal: [ $value, 3 ] } }
-    # error: validation-failed
+   #^^^^ error: validation-failed
   node_templates:
     engine: { type: Engine }
   substitution_mappings:

@@ -7,9 +7,9 @@ imports: [ types.yaml ]
 service_template:
   node_templates:
     db: { type: Database, directives: [ substitute ] }
-    # warning: no-substitute "filter is false"
+   #^^ warning: no-substitute "filter is false"
     app: { type: Machine, directives: [ substitute ] }
-    # warning: no-substitute "stands in for a `Machine`"
+   #^^^ warning: no-substitute "stands in for a `Machine`"
 -- catalog/mysql.yaml --
 tosca_definitions_version: tosca_2_0
 imports: [ ../types.yaml ]

@@ -6,7 +6,7 @@ imports: [ types.yaml ]
 service_template:
   node_templates:
     db: { type: Database }
-    # error: invalid-mapping "cannot stand in"
+   #^^ error: invalid-mapping "cannot stand in"
 -- app.yaml --
 tosca_definitions_version: tosca_2_0
 imports: [ types.yaml ]

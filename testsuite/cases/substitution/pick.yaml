@@ -8,7 +8,7 @@ imports: [ types.yaml ]
 service_template:
   node_templates:
     db: { type: Database }
-    # warning: unfit-substitute
+   #^^ warning: unfit-substitute
 -- mysql.yaml --
 tosca_definitions_version: tosca_2_0
 imports: [ types.yaml ]

@@ -9,7 +9,7 @@ topology_template:
     node_type: Site
     requirements:
       uplink: [ web, host ]
-      # warning: nonstandard-definition
+     #^^^^^^ warning: nonstandard-definition
       dependency: []
 -- types.yaml --
 tosca_definitions_version: tosca_simple_yaml_1_3

@@ -6,7 +6,7 @@ service_template:
   inputs:
     label: { type: string }
     secret: { type: string }
-    # error: invalid-mapping "required input"
+   #^^^^^^ error: invalid-mapping "required input"
   node_templates:
     vm: { type: Machine }
   substitution_mappings:

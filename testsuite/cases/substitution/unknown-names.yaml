@@ -13,12 +13,12 @@ service_template:
       engine: lable
       #       ^^^^^ error: unknown-input "label"
       copies: label
-      # error: unknown-property
+     #^^^^^^ error: unknown-property
     attributes:
       url: socket
       #    ^^^^^^ error: unknown-output
       location: socket
-      # error: unknown-attribute
+     #^^^^^^^^ error: unknown-attribute
     capabilities:
       sql: [ motor, listen ]
       #      ^^^^^ error: unknown-template
