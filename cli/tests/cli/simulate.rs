@@ -375,3 +375,22 @@ fn the_schema_has_the_steps_that_the_command_takes() {
     keys.sort_unstable();
     assert_eq!(keys, steps);
 }
+
+#[test]
+fn a_required_field_may_wait_for_its_source() {
+    let service = "\
+tosca_definitions_version: scarpia_1_0
+data_types:
+  Peer: { properties: { host: { type: string }, port: { type: integer } } }
+node_types:
+  App:
+    attributes: { address: { type: string } }
+    properties: { peer: { type: Peer, mutability: mutable } }
+service_template:
+  node_templates:
+    app: { type: App, properties: { peer: { host: $(self.address), port: 80 } } }
+";
+    let sandbox = with("steps:\n- expect: $(nodes.app.peer.host == null and nodes.app.peer.port == 80)\n");
+    sandbox.write("service.yaml", service);
+    sandbox.run("simulate s.yaml").exits(0);
+}

@@ -91,7 +91,11 @@ impl World {
             }
         }
         // A validation may read other slots, so it waits until all have their values.
-        computed.into_iter().try_for_each(|cell| self.fitted(cell, &self.store.get(cell).value).map(drop))
+        computed.into_iter().try_for_each(|cell| match self.fitted(cell, &self.store.get(cell).value) {
+            // The compiler saw every required field given, so this one only waits for its source.
+            Err(fault) if fault.code == Code::TypeMismatch && fault.message.ends_with("has no value") => Ok(()),
+            result => result.map(drop),
+        })
     }
 
     /// The present target stays while it fits. Otherwise the first candidate that fits is taken.
