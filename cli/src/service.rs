@@ -145,3 +145,11 @@ pub(crate) fn build<R>(
         finish(diagnostics, graph.map(Built::Graph))
     })
 }
+
+/// Fails if the command line gives inputs to a service that is compiled already.
+pub fn refuse_inputs(compiled: &Path, shared: &Shared) -> Result<(), Failure> {
+    if shared.input.is_empty() && shared.inputs.is_empty() && shared.defer.is_empty() {
+        return Ok(());
+    }
+    Err(Failure::CannotRun(format!("`{}` is compiled already, so its inputs cannot change", compiled.display())))
+}

@@ -39,12 +39,8 @@ enum Format {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, shared, .. } = &arguments;
     let (project, target) = service::open(path, shared)?;
-    let is_compiled = matches!(target, Target::Compiled(_));
-    if is_compiled && !(shared.input.is_empty() && shared.inputs.is_empty() && shared.defer.is_empty()) {
-        return Err(Failure::CannotRun(format!(
-            "`{}` is compiled already, so its inputs cannot change",
-            path.display()
-        )));
+    if matches!(target, Target::Compiled(_)) {
+        service::refuse_inputs(path, shared)?;
     }
     service::build(&project, &target, &Session::default(), |diagnostics, built| {
         let printed = Reporter::new(&shared.reporting, &[path]).print(&diagnostics, &project.options.limits);

@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use scarpia_ir::Ir;
 use scarpia_plan::{Options, Paths};
-use sha2::{Digest, Sha256};
 
-use crate::files::{archive, disk};
+use crate::files::{self, archive, disk};
 use crate::project::Project;
 use crate::report::{Reporter, printable};
 use crate::{Failure, Shared, output, package, service};
@@ -129,16 +128,10 @@ fn load(old: Option<&Path>, new: Option<&Path>, shared: &Shared) -> Result<(Opti
         // Its warnings are past mending.
         before.diagnostics.retain(|it| it.is_error());
     }
-    let gives_inputs = !(shared.input.is_empty() && shared.inputs.is_empty() && shared.defer.is_empty());
-    if let Some(path) =
-        new.filter(|_| gives_inputs && [&before, &after].into_iter().flatten().all(|it| it.was_compiled))
-    {
-        return Err(Failure::CannotRun(format!(
-            "`{}` is compiled already, so its inputs cannot change",
-            path.display()
-        )));
-    }
     let loaded = || [&before, &after].into_iter().flatten();
+    if let Some(path) = new.filter(|_| loaded().all(|it| it.was_compiled)) {
+        service::refuse_inputs(path, shared)?;
+    }
     let diagnostics: Vec<_> = loaded().flat_map(|it| it.diagnostics.iter().cloned()).collect();
     if let Some(any) = loaded().find(|_| !diagnostics.is_empty()) {
         let paths: Vec<&Path> = [new, old].into_iter().flatten().collect();
@@ -181,7 +174,7 @@ fn paths(arguments: &Arguments, old_path: Option<&Path>, old: Option<&Ir>) -> Re
     let mut snapshot = None;
     if let Some(path) = old_path.filter(|path| is_snapshot && path.is_file()).and_then(absolute) {
         let bytes = fs::read(&path).map_err(|error| Failure::cannot("read", &path, &error))?;
-        snapshot = Some((path, Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()));
+        snapshot = Some((path, files::hex_sha256(&bytes)));
     }
     // A snapshot names the folder of each instance itself.
     let recorded = old

@@ -190,7 +190,7 @@ fn sha256(mut reader: impl Read) -> io::Result<[u8; 32]> {
     }
 }
 
-fn hex_sha256(bytes: &[u8]) -> String {
+pub fn hex_sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
