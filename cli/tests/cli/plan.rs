@@ -203,6 +203,96 @@ fn a_change_to_a_handler_calls_nothing() {
 }
 
 #[test]
+fn a_changed_handler_reads_as_its_lines() {
+    let load = "call_operation: { operation: Lifecycle.load, inputs: { from: $(event.new.file) } }";
+    let edits = [
+        ("call_operation: Lifecycle.load", load),
+        ("load: {} }", "load: { inputs: { from: { type: string, required: false } } } }"),
+        ("        action:\n", "        condition: $(self.url != null)\n        action:\n"),
+    ];
+    let text = revise(SERVICE, &edits).run("plan new.yaml --from old.json").exits(0).stdout;
+    assert!(
+        include_str!("../../../docs/plan.md").contains(&format!("```text\n{text}```")),
+        "docs/plan.md lacks:\n{text}"
+    );
+}
+
+#[test]
+fn changed_operations_and_open_requirements_read_as_their_lines() {
+    let service = "tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    app:
+      type: SoftwareComponent
+      requirements:
+      - host: { node_filter: { capabilities: [ host: { properties: [ num_cpus: { equal: 2 } ] } ] } }
+      interfaces:
+        Standard:
+          operations:
+            create:
+              implementation: run.sh
+              inputs: { id: { get_attribute: [ SELF, tosca_id ] } }
+";
+    let more = "{ primary: run.sh, timeout: 5 }\n              outputs: { made: [ SELF, state ] }";
+    let edits = [("run.sh", more), ("equal: 2", "equal: 4"), ("tosca_id", "tosca_name")];
+    insta::assert_snapshot!(revise(service, &edits).run("plan new.yaml --from old.json").exits(0).stdout, @r"
+    Nodes
+      ~ app[0]  update: interfaces.Standard.operations.create.implementation changed
+          ~ interfaces.Standard.operations.create.implementation:
+              primary: run.sh (sha256:b5bea41b6c62)
+            + timeout: 5 s
+          + interfaces.Standard.operations.create.outputs:
+            + made -> self.state
+          ~ interfaces.Standard.operations.create.inputs.id:
+            - self.tosca_id
+            + self.tosca_name
+          ~ requirements.host[0]:
+              mandatory
+              hosting
+              node: tosca.nodes.Compute
+              capability type: tosca.capabilities.Container
+              relationship: tosca.relationships.HostedOn
+            - node_filter: self.requirements.host.target.capabilities.host.num_cpus == 2
+            + node_filter: self.requirements.host.target.capabilities.host.num_cpus == 4
+
+    Plan: 1 to update, 0 unchanged.
+    ");
+}
+
+#[test]
+fn a_new_type_of_an_attribute_is_listed_with_the_value_that_it_costs() {
+    let retyped = "address: { type: string, default: none, validation: $(length(value) < 5) }";
+    let sandbox =
+        revise(SERVICE, &[("address: { type: string }", retyped), ("uid: { type: string", "uid: { type: Uid")]);
+    let text = sandbox.read("new.yaml").replace("data_types:\n", "data_types:\n  Uid: { derived_from: string }\n");
+    sandbox.write("new.yaml", text);
+    let changes = |address: &str| {
+        observe(&sandbox, json!({ "db[0]": { "attributes": { "address": address } } }));
+        assert_eq!(step(&plan(&sandbox, ""), "update", "db[0]")["operations"], json!([]));
+        sandbox.run("plan new.yaml --from old.json").exits(0).stdout
+    };
+    insta::assert_snapshot!(changes("7.77"), @r#"
+    Nodes
+      ~ db[0]  update: attributes.uid.type changed
+          ~ attributes.uid.type: "string" -> "Uid"
+
+    Plan: 1 to update, 7 unchanged.
+    "#);
+    insta::assert_snapshot!(changes("db.example"), @r#"
+    Nodes
+      ~ db[0]  update: attributes.address loses its value, which does not fit its new definition
+          ~ attributes.address: "db.example" -> "none"
+          ~ attributes.uid.type: "string" -> "Uid"
+      ~ worker[0..5] (6)  update: properties.url follows db.address
+          ~ properties.url: "sql://db.example" -> (unknown until run time)
+          calls Lifecycle.configure
+          rolls out in 3 batches, with 30 s between them; tolerates 1 failure
+
+    Plan: 7 to update, 1 unchanged.
+    "#);
+}
+
+#[test]
 fn a_snapshot_shows_drift_and_what_is_missing() {
     let sandbox = revise(SERVICE, &[]);
     observe(

@@ -104,7 +104,7 @@ impl Graph {
         self.entities.get(id).copied()
     }
 
-    pub fn node_position(&self, id: &str) -> Option<usize> {
+    pub(crate) fn node_position(&self, id: &str) -> Option<usize> {
         if let Entity::Node(at) = self.entity(id)? { Some(at) } else { None }
     }
 

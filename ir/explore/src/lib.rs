@@ -10,8 +10,9 @@ mod reader;
 #[cfg(feature = "serve")]
 pub mod serve;
 pub mod show;
+pub mod spell;
 pub mod table;
 pub mod view;
 
 pub use graph::{Entity, Graph, Members, Owner, Part};
-pub use reader::{Found, Reader};
+pub use reader::{Found, Reader, artifact_value};

@@ -83,7 +83,7 @@ fn unknown<'n>(
 
 /// The ids of the types of that name, and of those derived from them. The last part of a name will do, if no type has
 /// the whole: `Compute` for `tosca.nodes.Compute`.
-pub fn derived_types<'t>(
+pub(crate) fn derived_types<'t>(
     types: &'t scarpia_ir::Map<scarpia_ir::Type>,
     name: &str,
 ) -> Result<BTreeSet<&'t Text>, QueryError> {
@@ -101,7 +101,7 @@ pub fn derived_types<'t>(
 }
 
 /// The node of that id, or the instances of the template of that name.
-pub fn named_nodes(graph: &Graph, parameter: &'static str, name: &str) -> Result<Vec<usize>, QueryError> {
+pub(crate) fn named_nodes(graph: &Graph, parameter: &'static str, name: &str) -> Result<Vec<usize>, QueryError> {
     match (graph.node_position(name), graph.instances(None, name)) {
         (Some(node), _) => Ok(vec![node]),
         (None, []) => {

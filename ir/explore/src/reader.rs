@@ -1,11 +1,11 @@
 //! Reads the present values of a graph: what was observed, or else what the document says.
 //!
-//! Invariants: a chain of live properties of any length is followed without recursion. Unless secrets were handed in,
-//! a sensitive slot is unknown before its value is looked at, so no result can depend on that value.
+//! Invariants: a chain of live properties of any length is followed without recursion. A sensitive slot is unknown
+//! before its value is looked at, so no result can depend on that value.
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::internal::apply;
-use scarpia_ir::{Builtin, Environment, EvalError, Expr, Map, Ref, Slot, State, Step, Text, Value, evaluate};
+use scarpia_ir::{Artifact, Builtin, Environment, EvalError, Expr, Map, Ref, Slot, State, Step, Text, Value, evaluate};
 
 use crate::{Entity, Graph, Owner, Part};
 
@@ -32,9 +32,9 @@ enum At<'n> {
 pub struct Reader<'g> {
     graph: &'g Graph,
     state: &'g State,
-    secrets: Option<&'g Map<Value>>,
     /// By the slot's address, since its references are absolute. `None` while it waits for what it reads.
     computed: FxHashMap<usize, Option<Result<Value, EvalError>>>,
+    is_allocating: bool,
 }
 
 fn whole(entity: Entity) -> Owner<'static> {
@@ -52,12 +52,7 @@ impl<'g> Reader<'g> {
     }
 
     pub fn with_state(graph: &'g Graph, state: &'g State) -> Self {
-        Self { graph, state, secrets: None, computed: FxHashMap::default() }
-    }
-
-    /// Reads sensitive slots too, with these values for sensitive inputs. The caller must then hide what derives from them.
-    pub fn revealing(self, secrets: &'g Map<Value>) -> Self {
-        Self { secrets: Some(secrets), computed: FxHashMap::default(), ..self }
+        Self { graph, state, computed: FxHashMap::default(), is_allocating: false }
     }
 
     /// A reader of the same state that remembers nothing.
@@ -115,7 +110,7 @@ impl<'g> Reader<'g> {
 
     /// The slot's present value; `null` if it is unset.
     pub fn value(&mut self, found: Found<'g>) -> Result<Value, EvalError> {
-        if self.secrets.is_none() && self.graph.is_sensitive(found.slot) {
+        if self.graph.is_sensitive(found.slot) {
             return Err(EvalError::Unknown);
         }
         if found.slot.expr.is_none() || found.observed.is_some() {
@@ -151,7 +146,7 @@ impl<'g> Reader<'g> {
     }
 
     /// The entities, capabilities or interfaces that a reference leads to now. It need not name a member.
-    pub fn owners<'n>(&self, reference: &'n Ref) -> Vec<Owner<'n>>
+    fn owners<'n>(&self, reference: &'n Ref) -> Vec<Owner<'n>>
     where
         'g: 'n,
     {
@@ -226,39 +221,64 @@ impl<'g> Reader<'g> {
                 .copied()
                 .map(inside)
                 .collect(),
-            (Step::Incoming, Entity::Node(node)) => {
-                let fixed = self.graph.incoming(node).iter().map(|at| Entity::Relationship(*at));
-                let links = fixed.chain((0..self.graph.ir().open_requirements.len()).map(Entity::Open));
-                let arrives = |(id, capability): (&Text, Option<&Text>)| {
-                    id == self.graph.id(entity)
-                        && (part == Part::Whole || capability.is_some_and(|name| part == Part::Capability(name)))
-                };
-                links.filter(|link| self.target(*link).is_some_and(arrives)).map(inside).collect()
-            }
+            (Step::Incoming, Entity::Node(node)) => self.incoming(node, part).into_iter().map(inside).collect(),
             (Step::Host, Entity::Node(node)) => {
-                let hosts = std::iter::successors(self.host(node), |node| self.host(*node));
+                let next = |at: &At| match at {
+                    At::Inside(Owner { entity: Entity::Node(node), .. }) => self.host(*node),
+                    _ => None,
+                };
+                // Nothing is known of what an outside host runs on, so the search ends there.
                 let has_member = |host: &At| match narrow(*host, reference) {
                     At::Inside(owner) => self.member(owner, reference).is_some(),
-                    At::Outside(..) => false,
+                    At::Outside(..) => true,
                 };
                 // Hosting may run in a circle.
-                vec![hosts.take(self.graph.ir().nodes.len()).map(|at| inside(Entity::Node(at))).find(has_member)?]
+                let hosts = std::iter::successors(self.host(node), next);
+                vec![hosts.take(self.graph.ir().nodes.len()).find(has_member)?]
             }
             _ => return None,
         })
     }
 
-    fn host(&self, node: usize) -> Option<usize> {
+    /// The relationships and the fulfilled open requirements that target a node, or one capability of it.
+    fn incoming(&self, node: usize, part: Part) -> Vec<Entity> {
+        let fixed = self.graph.incoming(node).iter().map(|at| Entity::Relationship(*at));
+        let links = fixed.chain((0..self.graph.ir().open_requirements.len()).map(Entity::Open));
+        let arrives = |(id, capability): (&Text, Option<&Text>)| {
+            id == self.graph.id(Entity::Node(node))
+                && (part == Part::Whole || capability.is_some_and(|name| part == Part::Capability(name)))
+        };
+        links.filter(|link| self.target(*link).is_some_and(arrives)).collect()
+    }
+
+    /// How much of a capability's property a relationship takes.
+    fn allocation(&mut self, link: Entity, name: &str) -> Result<Option<Value>, EvalError> {
+        let ir = self.graph.ir();
+        let amount = match link {
+            Entity::Relationship(at) if !self.is_missing(link) => {
+                return Ok(ir.relationships[at].allocation.get(name).cloned());
+            }
+            Entity::Open(at) => ir.open_requirements[at].allocation.get(name),
+            _ => None,
+        };
+        let Some(amount) = amount else { return Ok(None) };
+        // An amount may itself read what is left.
+        if std::mem::replace(&mut self.is_allocating, true) {
+            return Err(EvalError::Unknown);
+        }
+        let taken = evaluate(amount, self);
+        self.is_allocating = false;
+        taken.map(Some)
+    }
+
+    fn host(&self, node: usize) -> Option<At<'g>> {
         let is_hosting = |link: &&Entity| match **link {
             Entity::Relationship(at) => self.graph.ir().relationships[at].hosting,
             Entity::Open(at) => self.graph.ir().open_requirements[at].hosting,
             _ => false,
         };
-        self.graph
-            .outgoing(node)
-            .iter()
-            .filter(is_hosting)
-            .find_map(|link| self.graph.node_position(self.target(*link)?.0))
+        let (id, _) = self.graph.outgoing(node).iter().filter(is_hosting).find_map(|link| self.target(*link))?;
+        Some(self.graph.entity(id).map_or(At::Outside(id, Part::Whole), |host| At::Inside(whole(host))))
     }
 
     fn read_at(&mut self, at: At, reference: &Ref) -> Result<Value, EvalError> {
@@ -276,20 +296,22 @@ impl<'g> Reader<'g> {
             }
         };
         if let (Some(name), Entity::Node(node)) = (&reference.artifact, owner.entity) {
-            return Ok(self.graph.ir().nodes[node].artifacts.get(name).map_or(Value::Null, |artifact| {
-                let file = Some(artifact.file.clone());
-                let fields = [("digest", &artifact.digest), ("file", &file), ("version", &artifact.version)];
-                Value::Map(fields.into_iter().filter_map(|(key, text)| Some((key, text.clone()?.into()))).collect())
-            }));
+            return Ok(self.graph.ir().nodes[node].artifacts.get(name).map_or(Value::Null, artifact_value));
         }
         let value = self.member(owner, reference).map_or(Ok(Value::Null), |found| self.value(found))?;
         let (Some(name), Entity::Node(node)) = (&reference.allocation, owner.entity) else { return Ok(value) };
-        let users = self.graph.incoming(node).iter().map(|at| &self.graph.ir().relationships[*at]);
-        users
-            .filter(|user| user.capability.as_ref().is_some_and(|name| owner.part == Part::Capability(name)))
-            .filter_map(|user| user.allocation.get(name))
-            .try_fold(value, |left, taken| apply(Builtin::Difference, None, &[left, taken.clone()]))
+        self.incoming(node, owner.part).into_iter().try_fold(value, |left, link| match self.allocation(link, name)? {
+            Some(taken) => apply(Builtin::Difference, None, &[left, taken]),
+            None => Ok(left),
+        })
     }
+}
+
+/// An artifact as an expression or an event sees it.
+pub fn artifact_value(artifact: &Artifact) -> Value {
+    let fields =
+        [("digest", artifact.digest.as_ref()), ("file", Some(&artifact.file)), ("version", artifact.version.as_ref())];
+    Value::Map(fields.into_iter().filter_map(|(name, text)| Some((name, Value::from(text?.clone())))).collect())
 }
 
 /// Goes on to the capability or interface that the reference names.
@@ -328,10 +350,10 @@ impl Environment for Reader<'_> {
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {
         let input = self.graph.ir().inputs.get(name).ok_or(EvalError::Unknown)?;
-        if self.secrets.is_none() && self.graph.is_secret(input) {
+        if self.graph.is_secret(input) {
             return Err(EvalError::Unknown);
         }
         let given = || self.state.get(format!("input:{name}").as_str())?.value.as_ref();
-        input.value.as_ref().or_else(|| self.secrets?.get(name)).or_else(given).cloned().ok_or(EvalError::Unknown)
+        input.value.as_ref().or_else(given).cloned().ok_or(EvalError::Unknown)
     }
 }

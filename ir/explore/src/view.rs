@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::query::Row;
-use crate::show::Speller;
+use crate::spell::Speller;
 use crate::{Entity, Found, Graph, Owner, Part, Reader};
 
 /// Declares structs whose fields after `..` are left out when they are empty.
@@ -202,7 +202,8 @@ fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Found<'g>) -> Slot {
     if reader.graph().is_sensitive(found.slot) || expr.is_some_and(|expr| reader.reads_secret(expr)) {
         return Slot { sensitive: true, ..blank };
     }
-    let slot = Slot { expression: expr.map(|expr| Speller { reader, this }.expr(expr)), ..blank };
+    let slot =
+        Slot { expression: expr.map(|expr| Speller { this, ends: None, censor: Some(reader) }.expr(expr)), ..blank };
     match reader.value(found) {
         Ok(value) => Slot { value: Some(value).filter(|value| !value.is_null()), ..slot },
         Err(EvalError::Unknown) => Slot { unknown: true, ..slot },
@@ -230,7 +231,7 @@ fn contents(reader: &mut Reader, entity: Entity, handlers: &Map<ir::Handler>) ->
         operations: interface.operations.keys().cloned().collect(),
         ..facet(reader, Owner { entity, part: Part::Interface(name) }, interface.type_id.as_ref())
     });
-    let speller = Speller { reader, this: graph.id(entity) };
+    let speller = Speller { this: graph.id(entity), ends: None, censor: Some(reader) };
     let lines =
         |activities: &[ir::Activity]| activities.iter().flat_map(|activity| speller.activity(activity)).collect();
     let handlers = map(handlers, |_, handler| Handler {

@@ -113,7 +113,7 @@ pub mod internal {
     pub use crate::eval::literal::{Timestamp, Version};
     pub use crate::eval::pattern::check_pattern;
     pub use crate::eval::{Constants, apply, fold, fold_call};
-    pub use crate::typing::{check_value, complete_value};
+    pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]
     pub use crate::verify::read_verified_yaml;

@@ -184,7 +184,7 @@ impl<'a> Decisions<'a> {
         }
 
         let mut diff = diff(world, before, at, seen);
-        self.open_requirements(new, &mut diff);
+        self.open_requirements([before, at], &mut diff);
         if old.type_key != new.type_key {
             let name = |(profile, name): (Option<&Text>, Option<&Text>)| match profile {
                 Some(profile) if old.type_key.1 == new.type_key.1 => {
@@ -253,6 +253,7 @@ impl<'a> Decisions<'a> {
             calls.retain(|call| {
                 diff.touched.iter().any(|touched| match touched.member.role {
                     Role::Input(operation) => call.name == operation,
+                    Role::Attribute => false,
                     _ => {
                         !touched.raises
                             || self.own_listeners(Cell { instance: at, member: touched.member }).next().is_none()
@@ -292,6 +293,9 @@ impl<'a> Decisions<'a> {
         };
         let member = diff.touched.iter().map(|touched| touched.member).find(|member| holds(&member.to_string()));
         let (Some(member), Some(before)) = (member, world.predecessor[at]) else { return "changed".into() };
+        if member.role == Role::Attribute {
+            return "loses its value, which does not fit its new definition".into();
+        }
         let (old, new) = (&world.old.instances[before], &world.new.instances[at]);
         let is_as_defined = member.role != Role::Artifact
             && options(old.slot(member), new.slot(member), |a, b| world.same().slot(a, b));
@@ -314,10 +318,10 @@ impl<'a> Decisions<'a> {
     }
 
     /// An open requirement has no step of its own: a change to it is a change to its source.
-    fn open_requirements(&self, source: &Instance<'a>, diff: &mut Diff<'a>) {
+    fn open_requirements(&self, sources: [usize; 2], diff: &mut Diff<'a>) {
         const SHOWN: &[&str] =
             &["node_type", "capability_type", "capability", "type", "filter", "optional", "allocation"];
-        let Some(sides) = self.open.get(source.id.as_str()) else { return };
+        let Some(sides) = self.open.get(self.world.new.instances[sources[1]].id.as_str()) else { return };
         let [old, new] = sides.each_ref().map(|all| all.iter().map(|it| (it.id.clone(), *it)).collect());
         let types = |side: Side, it: &'a OpenRequirement| {
             let types = &self.world.graph(side).ir.types;
@@ -334,6 +338,7 @@ impl<'a> Decisions<'a> {
                 self.world.same().open_requirement(a, b) && types(Side::Old, a) == types(Side::New, b)
             }) {
                 diff.push(path, definition(a, SHOWN), definition(b, SHOWN), false);
+                diff.word(&self.world, sources, [a, b], |words, it| words.open_requirement(it));
             } else if let Some(target) = lost {
                 diff.push(
                     format!("{path}.target"),

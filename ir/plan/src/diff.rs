@@ -1,11 +1,14 @@
 //! What differs between an old instance and its new definition, down to the fields of data types.
 
+use scarpia_explore::artifact_value;
 use scarpia_ir::{Artifact, Expr, Interface, Map, Operation, Slot, Text, Value};
 
-use crate::graph::{Cell, Instance, Key, Member, Part, Role, artifact_value};
+use crate::graph::{Cell, Instance, Key, Member, Part, Role};
+use crate::retype::Retyped;
 use crate::same::{has_new_content, is_same_file, merged, options};
 use crate::seen::Seen;
 use crate::shape::{Shape, entries, items};
+use crate::wording::Wording;
 use crate::world::{Side, World};
 use crate::{Change, Tagged};
 
@@ -25,7 +28,23 @@ pub(crate) struct Diff<'a> {
 
 impl Diff<'_> {
     pub fn push(&mut self, path: impl Into<Text>, old: Tagged, new: Tagged, forces_replacement: bool) {
-        self.changes.push(Change { path: path.into(), old, new, forces_replacement });
+        self.changes.push(Change { path: path.into(), old, new, forces_replacement, wording: None });
+    }
+
+    /// Has the text form show the last change as the lines of two definitions, of an old and a new instance.
+    pub fn word<T>(
+        &mut self,
+        world: &World<'_>,
+        [old, new]: [usize; 2],
+        [before, after]: [Option<&T>; 2],
+        lines: impl Fn(&Wording<'_>, &T) -> Vec<String>,
+    ) {
+        let wording = [(&world.old, old, before), (&world.new, new, after)].map(|(graph, instance, definition)| {
+            definition.map(|it| lines(&Wording::new(graph, &graph.instances[instance]), it)).unwrap_or_default()
+        });
+        if let Some(change) = self.changes.last_mut() {
+            change.wording = Some(Box::new(wording));
+        }
     }
 }
 
@@ -43,7 +62,13 @@ pub(crate) fn initial(world: &World<'_>, instance: usize) -> Vec<Change> {
     let artifacts = it.artifacts().keys().map(|name| Member { part: Part::Own, role: Role::Artifact, name });
     let change = |member: Member<'_>| {
         let new = Some(shown(world, Side::New, Cell { instance, member })).filter(|new| *new != Tagged::Unset)?;
-        Some(Change { path: member.to_string().into(), old: Tagged::Unset, new, forces_replacement: false })
+        Some(Change {
+            path: member.to_string().into(),
+            old: Tagged::Unset,
+            new,
+            forces_replacement: false,
+            wording: None,
+        })
     };
     properties.chain(artifacts).filter_map(change).collect()
 }
@@ -77,6 +102,7 @@ pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut See
         after.property_sets().skip(1).all(|(_, slots)| is_constant(slots))
             && before.capabilities() == after.capabilities()
     });
+    world.retyped.get(&new).into_iter().flatten().for_each(|it| differ.attribute(it));
     merged(before.artifacts(), after.artifacts()).for_each(|(name, a, b)| differ.artifact(name, a, b));
     seen.unless_idle([before.interfaces, after.interfaces], || {
         merged(before.interfaces, after.interfaces).for_each(|(name, a, b)| differ.interface(name, a, b));
@@ -85,9 +111,9 @@ pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut See
     });
     for (name, a, b) in merged(before.handlers, after.handlers) {
         if !options(a, b, |a, b| world.same().handler(a, b)) {
-            let [a, b] = [a, b]
-                .map(|handler| definition(handler, &["event", "condition", "action", "on_failure", "concurrency"]));
-            differ.diff.push(format!("handlers{}", Key(name)), a, b, false);
+            const SHOWN: &[&str] = &["event", "condition", "action", "on_failure", "concurrency"];
+            differ.diff.push(format!("handlers{}", Key(name)), definition(a, SHOWN), definition(b, SHOWN), false);
+            differ.diff.word(world, [old, new], [a, b], |words, it| words.handler(it));
         }
     }
     if let (Some(a), Some(b)) = (before.relationship(), after.relationship())
@@ -206,6 +232,19 @@ impl<'a> Differ<'_, 'a> {
         }
     }
 
+    fn attribute(&mut self, it: &Retyped<'a>) {
+        let (member, (old, new)) = (it.member, self.cells(it.member));
+        if let Some([a, b]) = &it.types {
+            self.diff.push(format!("{member}.type"), text(Some(a)), text(Some(b)), false);
+        }
+        if it.loses_value {
+            let initial = self.stated(Side::New, self.world.new.slot(new));
+            let held = if initial == Tagged::Sensitive { Tagged::Sensitive } else { shown(self.world, Side::Old, old) };
+            self.diff.push(member.to_string(), held, initial, false);
+            self.diff.touched.push(Touched { member, raises: true });
+        }
+    }
+
     fn artifact(&mut self, name: &'a Text, old: Option<&Artifact>, new: Option<&Artifact>) {
         let member = Member { part: Part::Own, role: Role::Artifact, name };
         let first = self.diff.changes.len();
@@ -235,7 +274,7 @@ impl<'a> Differ<'_, 'a> {
         }
     }
 
-    /// A slot that nothing can refer to.
+    /// What the definition of a slot says by itself.
     fn stated(&self, side: Side, slot: Option<&Slot>) -> Tagged {
         match slot {
             Some(slot) if Shape::of(slot, &self.world.graph(side).ir.types.data).holds_secret() => Tagged::Sensitive,
@@ -262,15 +301,18 @@ impl<'a> Differ<'_, 'a> {
     ) {
         static BARE: std::sync::LazyLock<Operation> = std::sync::LazyLock::new(Operation::default);
         let (old, new, same) = (old.unwrap_or(&BARE), new.unwrap_or(&BARE), self.world.same());
+        let instances = [self.old, self.new];
         let path = |last: &str| format!("interfaces{}.{group}{}.{last}", Key(interface), Key(name));
         let [a, b] = [old, new].map(|operation| operation.implementation.as_deref());
         if !options(a, b, |a, b| same.implementation(a, b)) {
-            let [a, b] = [a, b].map(|it| Tagged::from(Some(it.map(implementation_value).unwrap_or_default())));
-            self.diff.push(path("implementation"), a, b, false);
+            let [was, is] = [a, b].map(|it| Tagged::from(Some(it.map(implementation_value).unwrap_or_default())));
+            self.diff.push(path("implementation"), was, is, false);
+            self.diff.word(self.world, instances, [a, b], |words, it| words.implementation(it));
         }
         if !same.outputs(old, new) {
             let [a, b] = [old, new].map(|it| serde_json::to_value(&it.outputs).and_then(serde_json::from_value).ok());
             self.diff.push(path("outputs"), a.into(), b.into(), false);
+            self.diff.word(self.world, instances, [Some(old), Some(new)], |words, it| words.outputs(&it.outputs));
         }
         for (input, a, b) in merged(&old.inputs, &new.inputs) {
             let member = Member { part: Part::Interface(interface), role: Role::Input(name), name: input };
@@ -285,6 +327,7 @@ impl<'a> Differ<'_, 'a> {
             if is_same && !follows {
                 continue;
             }
+            let slots = [a, b];
             let (a, b) = match group {
                 "operations" => (shown(self.world, Side::Old, before), shown(self.world, Side::New, after)),
                 _ => (self.stated(Side::Old, a), self.stated(Side::New, b)),
@@ -295,7 +338,12 @@ impl<'a> Differ<'_, 'a> {
                 continue;
             }
             let a = if b == Tagged::Sensitive && a != Tagged::Unset { Tagged::Sensitive } else { a };
+            // Where no value is known, it is the expression that tells what has changed.
+            let is_vague = !is_same && [&a, &b].contains(&&Tagged::Unknown) && ![&a, &b].contains(&&Tagged::Sensitive);
             self.diff.push(path(&format!("inputs{}", Key(input))), a, b, false);
+            if is_vague {
+                self.diff.word(self.world, instances, slots, |words, it| Vec::from_iter(words.slot(it)));
+            }
         }
     }
 

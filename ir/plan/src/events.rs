@@ -1,9 +1,9 @@
 //! The events that steps raise. Only those that a handler listens for are listed.
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Activity, EventKind, Handler, Map, Text};
+use scarpia_ir::{Activity, EventKind, Handler, Map, OpenRequirement, Text};
 
-use crate::decide::Decisions;
+use crate::decide::{Decisions, fulfiller};
 use crate::diff::{shown, text};
 use crate::graph::{Cell, Role};
 use crate::lifecycle::Invocation;
@@ -80,6 +80,16 @@ impl<'d, 'a> Events<'d, 'a> {
             raised.extend(it.source.and_then(|source| self.link(Side::New, source, Side::New, at, EventKind::Linked)));
         }
 
+        if life == Life::Kept {
+            let [was, is] = self.open_requirements(it.id);
+            let stays = |old: &OpenRequirement| {
+                let has_lost_it =
+                    fulfiller(world, Side::Old, old).is_some() && fulfiller(world, Side::New, old).is_none();
+                !has_lost_it && is.iter().any(|new| new.id == old.id)
+            };
+            raised.extend(was.iter().filter(|it| !stays(it)).filter_map(|it| self.release(Side::New, at, it)));
+        }
+
         let own = |(name, handler)| Reaction { side: Side::New, instance: at, name, handler };
         let touched = verdict.diff.touched.iter().filter(|touched| touched.raises);
         let mut heard: Vec<(Cell<'a>, Reaction<'a>)> = Vec::new();
@@ -137,7 +147,21 @@ impl<'d, 'a> Events<'d, 'a> {
                 Some(survivor) => self.link(Side::New, survivor, Side::Old, at, EventKind::Unlinked),
                 None => self.link(Side::Old, source, Side::Old, at, EventKind::Unlinked),
             });
-        unlinked.into_iter().chain(self.lifetime(Side::Old, at, EventKind::Deleted)).collect()
+        let it = &world.old.instances[at];
+        let [open, _] = if world.old.current(it.id) == Some(at) { self.open_requirements(it.id) } else { [&[][..]; 2] };
+        let released = open.iter().filter_map(|it| self.release(Side::Old, at, it));
+        unlinked.into_iter().chain(released).chain(self.lifetime(Side::Old, at, EventKind::Deleted)).collect()
+    }
+
+    /// Those of a node, in the old graph and in the new one.
+    fn open_requirements(&self, source: &str) -> [&[&'a OpenRequirement]; 2] {
+        self.decisions.open.get(source).map_or([&[][..]; 2], |[old, new]| [&old[..], &new[..]])
+    }
+
+    /// The `unlinked` of an open requirement that the snapshot fulfils.
+    fn release(&self, side: Side, source: usize, open: &OpenRequirement) -> Option<Raised<'a>> {
+        let target = self.decisions.world.old.fulfilment(&open.id)?.target.as_ref()?;
+        self.link_event(side, source, &open.requirement, target, EventKind::Unlinked)
     }
 
     fn lifetime(&self, side: Side, instance: usize, kind: EventKind) -> Option<Raised<'a>> {
@@ -147,14 +171,20 @@ impl<'d, 'a> Events<'d, 'a> {
 
     fn link(&self, side: Side, source: usize, link_side: Side, link: usize, kind: EventKind) -> Option<Raised<'a>> {
         let link = self.decisions.world.graph(link_side).instances[link].relationship()?;
-        let listens = |it: &Handler| it.event.kind == kind && it.event.name.as_ref() == Some(&link.requirement);
+        self.link_event(side, source, &link.requirement, &link.target, kind)
+    }
+
+    fn link_event(
+        &self,
+        side: Side,
+        source: usize,
+        requirement: &Text,
+        target: &Text,
+        kind: EventKind,
+    ) -> Option<Raised<'a>> {
+        let listens = |it: &Handler| it.event.kind == kind && it.event.name.as_ref() == Some(requirement);
         let reactions = self.reactions(side, source, listens)?;
-        Some(Raised {
-            kind,
-            subject: None,
-            payload: [("target", text(Some(&link.target)))].into_iter().collect(),
-            reactions,
-        })
+        Some(Raised { kind, subject: None, payload: [("target", text(Some(target)))].into_iter().collect(), reactions })
     }
 
     fn reactions(&self, side: Side, instance: usize, listens: impl Fn(&Handler) -> bool) -> Option<Vec<Reaction<'a>>> {

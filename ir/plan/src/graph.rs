@@ -5,14 +5,22 @@ use std::fmt::{self, Write};
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::{
-    Artifact, Capability, EntityState, Handler, Interface, Ir, Map, Node, Operation, Ref, Relationship, Slot, State,
-    Step, Text, Type, Value,
+    Artifact, Capability, Definition, EntityState, Handler, Interface, Ir, Map, Node, Operation, Ref, Relationship,
+    Slot, State, Step, Text, Type, Value,
 };
 
 use crate::lists::Lists;
 
 /// The start of a `state` key for an instance that is not one of the document's entities.
 pub(crate) const OLD_PREFIX: &str = "old:";
+
+/// A number for the run that starts from a snapshot, above every one that it has in a key or under `retired`.
+pub fn run_number(old: &Ir) -> u64 {
+    let in_key = |key: &Text| key.strip_prefix(OLD_PREFIX)?.split(':').next()?.parse::<u64>().ok();
+    let entries = old.state.iter().flatten();
+    let numbers = entries.flat_map(|(key, it)| it.bound.values().chain([key]).filter_map(in_key).chain(it.retired));
+    numbers.max().map_or(1, |last| last.saturating_add(1))
+}
 
 /// The definition of an instance.
 #[derive(Clone, Copy)]
@@ -364,11 +372,27 @@ impl<'a> Graph<'a> {
     pub fn slot(&self, cell: Cell<'_>) -> Option<&'a Slot> {
         self.instances[cell.instance].slot(cell.member)
     }
-}
 
-/// An artifact as an expression or an event sees it.
-pub(crate) fn artifact_value(artifact: &Artifact) -> Value {
-    let fields =
-        [("digest", artifact.digest.as_ref()), ("file", Some(&artifact.file)), ("version", artifact.version.as_ref())];
-    Value::Map(fields.into_iter().filter_map(|(name, text)| Some((name, Value::from(text?.clone())))).collect())
+    /// The declaration of an attribute.
+    pub fn definition(&self, cell: Cell<'_>) -> Option<&'a Definition> {
+        let (types, it) = (&self.ir.types, &self.instances[cell.instance]);
+        let own = match it.def {
+            Def::Node(node) => types.node.get(&node.type_id),
+            Def::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
+        };
+        let declared = |of: Option<&'a Type>| of?.attributes.get(cell.member.name);
+        match cell.member.part {
+            Part::Own => declared(own),
+            Part::Capability(name) => {
+                let refined = own?.capabilities.get(name).and_then(|it| it.attributes.get(cell.member.name));
+                refined.or_else(|| declared(types.capability.get(&it.capabilities().get(name)?.type_id)))
+            }
+            Part::Interface(name) => declared(types.interface.get(it.interfaces.get(name)?.type_id.as_ref()?)),
+        }
+    }
+
+    /// The built-in type behind a data type, or `scalar`.
+    pub fn base<'t>(&'t self, type_id: &'t Text) -> &'t str {
+        self.ir.types.data.get(type_id).map_or(type_id, |data| data.base.as_deref().unwrap_or("map"))
+    }
 }

@@ -15,6 +15,7 @@ mod lifecycle;
 mod lists;
 mod live;
 mod order;
+mod retype;
 mod same;
 mod schedule;
 mod seen;
@@ -23,6 +24,7 @@ mod step;
 #[cfg(test)]
 mod tests;
 mod text;
+mod wording;
 mod world;
 
 use std::collections::BTreeMap;
@@ -30,6 +32,7 @@ use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
 pub use ansible::{Paths, Playbook, playbook};
+pub use graph::run_number;
 use rayon::prelude::*;
 use scarpia_ir::{Ir, Text};
 pub use step::*;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The format version of a plan.
-pub const PLAN_VERSION: &str = "1.0";
+pub(crate) const PLAN_VERSION: &str = "1.0";
 
 /// The steps from one graph to another.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -92,7 +92,7 @@ impl Op {
     }
 
     /// Whether it brings an instance into being.
-    pub fn creates(self) -> bool {
+    pub(crate) fn creates(self) -> bool {
         matches!(self, Self::Create | Self::CreateReplacement)
     }
 
@@ -174,6 +174,9 @@ pub struct Change {
     pub new: Tagged,
     /// Whether this difference alone needs a new instance.
     pub forces_replacement: bool,
+    /// Of a definition: the old and the new one as the lines that the text form shows.
+    #[serde(skip)]
+    pub(crate) wording: Option<Box<[Vec<String>; 2]>>,
 }
 
 /// A value as a plan can show it.

@@ -3,12 +3,14 @@
 //! A value that neither side knows has changed only if its expression has, or something that it reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_explore::artifact_value;
 use scarpia_ir::internal::fold;
 use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, Text, Value, evaluate};
 
 use crate::Options;
-use crate::graph::{Cell, Graph, Role, artifact_value};
+use crate::graph::{Cell, Graph, Role};
 use crate::live::Live;
+use crate::retype::{self, Retyped};
 use crate::same::Same;
 
 /// What becomes of the instance behind an entity of the new graph.
@@ -43,7 +45,9 @@ pub(crate) struct World<'a> {
     pub predecessor: Vec<Option<usize>>,
     pub successor: Vec<Option<usize>>,
     pub life: Vec<Life>,
-    /// The attributes that an operation or handler of the plan may write.
+    /// By new instance.
+    pub retyped: FxHashMap<usize, Vec<Retyped<'a>>>,
+    /// The attributes that an operation or handler of the plan may write, or that start again with a new type.
     pub rewritten: FxHashSet<Cell<'a>>,
     /// In the order of `live.slots`.
     pub forecasts: Vec<Forecast>,
@@ -72,9 +76,14 @@ impl<'a> World<'a> {
                 renamed.insert(old.instances[before].id.as_str(), new.instances[at].id.as_str());
             }
         }
+        let retyped = retype::find(&old, &new, &predecessor);
+        let lost = retyped.iter().flat_map(|(&instance, all)| {
+            all.iter().filter(|it| it.loses_value).map(move |it| Cell { instance, member: it.member })
+        });
         let mut world = Self {
             life: predecessor.iter().map(|before| if before.is_some() { Life::Kept } else { Life::Fresh }).collect(),
-            rewritten: FxHashSet::default(),
+            rewritten: lost.collect(),
+            retyped,
             forecasts: vec![Forecast::default(); live.slots.len()],
             old_values: vec![None; old_live.slots.len()],
             old,
@@ -139,6 +148,11 @@ impl<'a> World<'a> {
             (_, Side::Old, Some(_)) => self.old_values[self.old_live.position(cell)?].clone(),
             (_, Side::New, Some(_)) => self.forecasts[self.live.position(cell)?].value.clone(),
         }
+    }
+
+    /// Whether an attribute of the new graph starts again, since its value does not fit its new definition.
+    pub fn loses_value(&self, cell: Cell<'_>) -> bool {
+        self.retyped.get(&cell.instance).into_iter().flatten().any(|it| it.member == cell.member && it.loses_value)
     }
 
     /// Whether an attribute of the new graph may lose the value that it has.

@@ -54,13 +54,37 @@ impl Datum {
     }
 }
 
+/// As JSON, but for scalars.
+fn write_value(value: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let comma = |at: usize| if at == 0 { "" } else { "," };
+    match value {
+        _ if value.as_scalar().is_some() => f.write_str(&value.to_text()),
+        Value::List(items) => {
+            f.write_str("[")?;
+            for (at, item) in items.iter().enumerate() {
+                f.write_str(comma(at))?;
+                write_value(item, f)?;
+            }
+            f.write_str("]")
+        }
+        Value::Map(map) => {
+            f.write_str("{")?;
+            for (at, (key, entry)) in map.iter().enumerate() {
+                write!(f, "{}{}:", comma(at), Value::from(key.clone()))?;
+                write_value(entry, f)?;
+            }
+            f.write_str("}")
+        }
+        _ => write!(f, "{value}"),
+    }
+}
+
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.shown() {
             None => f.write_str(HIDDEN),
             Some(Value::Null) => f.write_str("unset"),
-            Some(value) if value.as_scalar().is_some() => f.write_str(&value.to_text()),
-            Some(value) => value.fmt(f),
+            Some(value) => write_value(value, f),
         }
     }
 }

@@ -8,7 +8,7 @@ use scarpia_explore::bind::{self, BindError, ErrorKind};
 use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span};
-use scarpia_ir::{Text, Value};
+use scarpia_ir::{Expr, Text, Value};
 
 use crate::datum::Datum;
 use crate::engine::{Fault, World};
@@ -109,6 +109,9 @@ impl Expectation {
         let reader = Reader::with_state(&graph.revision, &state);
         let whole = scenario.span(self.locate(self.tree.range.clone()));
         let result = match bind::bind_condition(&reader, &self.tree, None) {
+            Ok(bound) if is_unbound(&bound.expr) => {
+                Err(Diagnostic::new(Code::InvalidPath, whole.clone(), "a part of this has no meaning at this point"))
+            }
             Ok(bound) => world.view(SERVICE).evaluate(&bound.expr).map_err(|stop| {
                 let fault = Fault::from(stop);
                 Diagnostic::new(fault.code, whole.clone(), fault.message)
@@ -149,6 +152,11 @@ impl Expectation {
                 .fold(diagnostic, Diagnostic::note),
         )
     }
+}
+
+/// A variable stands in for a part that did not bind, as past a requirement that has no target.
+fn is_unbound(expr: &Expr) -> bool {
+    matches!(expr, Expr::Variable(_)) || expr.args().iter().any(is_unbound)
 }
 
 /// Shortens each run of stars, which would tell the length of a secret.

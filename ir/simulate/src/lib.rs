@@ -15,7 +15,6 @@ mod scenario;
 mod trace;
 
 pub use datum::{Datum, Fields};
-pub use engine::MAX_RUNS;
 pub use explore::{DEFAULT_BOUND, Exploration, Schedule};
 pub use run::{Mode, Outcome, Settings, Verdict, run};
 pub use scenario::{INPUTS_SUFFIX, Loaded, Loader, Request, Scenario, json_schema};

@@ -61,9 +61,7 @@ impl<'g> Scope<'_, 'g> {
             }
             "template" => Some(constant(node?.template.clone(), "string")),
             "index" => Some(constant(node?.index as i64, "integer")),
-            "parent" => Some(
-                node?.parent.as_ref().and_then(|id| graph.entity(id)).map_or(Place::Beyond(Expr::default()), entity),
-            ),
+            "parent" => Some(node?.parent.as_ref().and_then(|id| graph.entity(id)).map_or(Place::Beyond, entity)),
             "metadata" => Some(constant(Value::Map(node?.metadata.clone()), "map")),
             "missing" if is_whole => Some(constant(self.reader.is_missing(owner.entity), "boolean")),
             _ => None,

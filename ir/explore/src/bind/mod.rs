@@ -6,6 +6,7 @@
 mod calls;
 mod members;
 mod operators;
+mod outside;
 mod path;
 mod types;
 
@@ -66,7 +67,7 @@ pub fn bind(reader: &Reader, expression: &Expression, this: Option<Entity>) -> R
 }
 
 /// As [`bind`], for a value that must have a certain type. That type also gives quantities their units.
-pub fn bind_as(
+pub(crate) fn bind_as(
     reader: &Reader,
     expression: &Expression,
     this: Option<Entity>,

@@ -6,6 +6,7 @@ use scarpia_grammar::expression::{Expression, Kind, Segment};
 use scarpia_ir::{Builtin, Expr, Map, Schema, Text, Value};
 
 use super::members::Section;
+use super::outside::Outside;
 use super::types::{Shape, list_of, plain};
 use super::{Bound, ErrorKind, Failure, Outcome, Scope};
 use crate::{Entity, Owner, Part};
@@ -22,8 +23,10 @@ pub(super) enum Place<'g> {
     /// After `[*]`.
     Each(Vec<Place<'g>>),
     Value(Bound),
-    /// Past a requirement that has no target in the graph. Whatever follows has this value.
-    Beyond(Expr),
+    /// A target that only a snapshot knows of, or a part of one.
+    Outside(Outside<'g>),
+    /// Past a requirement that has no target. Whatever follows is unset.
+    Beyond,
 }
 
 pub(super) fn entity(entity: Entity) -> Place<'static> {
@@ -117,12 +120,12 @@ impl<'g> Scope<'_, 'g> {
     pub(super) fn end(&self, link: Entity, which: &str) -> Place<'g> {
         let graph = self.reader.graph();
         if which == "source" {
-            return graph.source(link).map_or(Place::Beyond(Expr::default()), |node| entity(Entity::Node(node)));
+            return graph.source(link).map_or(Place::Beyond, |node| entity(Entity::Node(node)));
         }
-        match self.reader.target(link).map(|(id, _)| graph.entity(id)) {
-            Some(Some(target)) => entity(target),
-            Some(None) => Place::Beyond(Expr::Variable(scarpia_ir::Variable::Value)),
-            None => Place::Beyond(Expr::default()),
+        match (self.reader.target(link), link) {
+            (Some((id, _)), _) if let Some(target) = graph.entity(id) => entity(target),
+            (Some((id, _)), Entity::Open(at)) => Place::Outside(Outside::new(id, &graph.ir().open_requirements[at])),
+            _ => Place::Beyond,
         }
     }
 
@@ -134,14 +137,15 @@ impl<'g> Scope<'_, 'g> {
             Segment::Index(Expression { range: at, .. }) | Segment::All(at) => (None, at),
         };
         match (place, name, segment) {
-            (beyond @ Place::Beyond(_), ..) => Ok(beyond),
+            (Place::Beyond, ..) => Ok(Place::Beyond),
+            (Place::Outside(outside), Some(name), _) => outside.step(self.reader.graph(), name, at),
             (Place::Each(places), ..) => {
                 places.into_iter().map(|place| self.step(place, segment)).collect::<Outcome<_>>().map(Place::Each)
             }
             (Place::Instances(_, all), _, Segment::All(_)) => Ok(Place::Each(all.into_iter().map(entity).collect())),
             (Place::Instances(name, all), None, Segment::Index(index)) => self.pick(&name, &all, index),
             (Place::Instances(name, all), ..) => match all[..] {
-                [] => Ok(Place::Beyond(Expr::default())),
+                [] => Ok(Place::Beyond),
                 [only] => self.step(entity(only), segment),
                 _ => Err(Failure::mismatch(at, format!("`{name}` has {} instances, so it needs an index", all.len()))
                     .help(format!("write `{name}[0]` for one of them, or `{name}[*]` for a list of all"))),
@@ -195,7 +199,7 @@ impl<'g> Scope<'_, 'g> {
         };
         match usize::try_from(wanted).ok().and_then(|wanted| all.get(wanted)) {
             Some(found) => Ok(entity(*found)),
-            None if all.is_empty() => Ok(Place::Beyond(Expr::default())),
+            None if all.is_empty() => Ok(Place::Beyond),
             None => {
                 Err(Failure::new(ErrorKind::UnknownName, &index.range, format!("`{name}` has no instance {wanted}"))
                     .help(format!("its indexes run from 0 to {}", all.len() - 1)))
@@ -242,9 +246,12 @@ impl<'g> Scope<'_, 'g> {
     fn finish(&mut self, place: Place<'g>, range: &Range<usize>) -> Outcome {
         match place {
             Place::Value(bound) => Ok(bound),
-            Place::Beyond(expr) => {
+            Place::Beyond => {
                 self.gaps += 1;
-                Ok(Bound { expr, schema: plain("any") })
+                Ok(Bound { expr: Expr::default(), schema: plain("any") })
+            }
+            Place::Outside(outside) if let Some(id) = outside.id() => {
+                self.finish(constant(id.clone(), "string"), range)
             }
             Place::Owner(Owner { entity, part: Part::Whole }) => {
                 self.finish(constant(self.reader.graph().id(entity).clone(), "string"), range)

@@ -1,10 +1,10 @@
 //! Present values.
 
 use scarpia_explore::{Graph, Reader};
-use scarpia_ir::{Environment, EvalError, Map, Ref, State, Value, build};
+use scarpia_ir::{Environment, EvalError, Ref, build};
 use serde_json::json;
 
-use crate::support::{SECRET, chain, graph, read, shop};
+use crate::support::{chain, graph, read, shop};
 
 fn attribute(entity: &str, name: &str) -> Ref {
     build!(Ref { entity: Some(entity.into()), attribute: Some(name.into()) })
@@ -16,15 +16,12 @@ fn a_long_chain_of_live_properties_is_followed() {
 }
 
 #[test]
-fn secrets_are_unknown_until_they_are_handed_in() {
+fn secrets_are_unknown() {
     let graph = shop();
     for name in ["password", "unmarked", "login"] {
         assert_eq!(Reader::new(&graph).read(&attribute("db[0]", name)), Err(EvalError::Unknown), "{name}");
     }
     assert_eq!(Reader::new(&graph).input("password"), Err(EvalError::Unknown));
-    let (state, secrets) = (State::new(), Map::from_iter([("password", Value::from(SECRET))]));
-    let mut reader = Reader::with_state(&graph, &state).revealing(&secrets);
-    assert_eq!(reader.read(&attribute("db[0]", "unmarked")), Ok(SECRET.into()));
 }
 
 fn one_node(properties: serde_json::Value) -> Graph {

@@ -28,10 +28,32 @@ pub fn check_value(
     schema: &Schema,
     value: &Value,
     environment: &mut dyn Environment,
-) -> Result<(), String> {
+) -> Result<(), Misfit> {
     Checker { types, environment, refuses_secrets: false }
         .check(schema.into(), value)
-        .map_err(|mismatch| mismatch.describe())
+        .map_err(|mismatch| Misfit { kind: mismatch.kind, message: mismatch.describe() })
+}
+
+/// Why a value does not fit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Misfit {
+    /// What is wrong.
+    pub kind: MisfitKind,
+    /// The same in words, with the way to the part.
+    pub message: String,
+}
+
+/// What is wrong with a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MisfitKind {
+    /// It is not of the type.
+    Type,
+    /// A required field is unset.
+    MissingField,
+    /// A validation is false, or has no result.
+    Validation,
+    /// The fault is the type's, which does not exist, and not the value's.
+    UnknownType,
 }
 
 /// What a schema, a definition and a slot have in common.
@@ -93,8 +115,7 @@ pub(crate) struct Mismatch {
     /// The way to the part that does not fit, from the inside out.
     pub path: Vec<Part>,
     pub problem: String,
-    /// Whether the fault is the type's, which does not exist, and not the value's.
-    pub is_unknown_type: bool,
+    pub kind: MisfitKind,
 }
 
 impl Mismatch {
@@ -114,7 +135,11 @@ impl Mismatch {
 }
 
 fn mismatch<T>(problem: impl Into<String>) -> Result<T, Mismatch> {
-    Err(Mismatch { path: Vec::new(), problem: problem.into(), is_unknown_type: false })
+    misfit(MisfitKind::Type, problem)
+}
+
+fn misfit<T>(kind: MisfitKind, problem: impl Into<String>) -> Result<T, Mismatch> {
+    Err(Mismatch { path: Vec::new(), problem: problem.into(), kind })
 }
 
 pub(crate) struct Checker<'c> {
@@ -154,7 +179,8 @@ impl<'c> Checker<'c> {
     fn entry(&mut self, map: &Resolved<'c>, key: &Text, entry: &Value) -> Result<(), Mismatch> {
         if let Some(schema) = map.key_schema {
             let key = complete::key_value(&Shape::from(schema).resolve(self.types), key);
-            self.check(schema.into(), &key).or_else(|found| mismatch(format!("in the key: {}", found.describe())))?;
+            self.check(schema.into(), &key)
+                .or_else(|found| misfit(found.kind, format!("in the key: {}", found.describe())))?;
         }
         map.entry_schema.map_or(Ok(()), |schema| self.check(schema.into(), entry))
     }
@@ -162,7 +188,7 @@ impl<'c> Checker<'c> {
     fn fields(&mut self, type_id: &str, declared: &'c Type, map: &Map<Value>) -> Result<(), Mismatch> {
         if let Some(name) = map.keys().find(|name| !declared.properties.contains_key(name)) {
             let problem = format!("`{type_id}` has no field of this name");
-            return Err(Mismatch { path: vec![Part::Key(name.clone())], problem, is_unknown_type: false });
+            return Err(Mismatch { path: vec![Part::Key(name.clone())], problem, kind: MisfitKind::Type });
         }
         for (name, field) in declared.properties.iter() {
             match map.get(name) {
@@ -173,7 +199,9 @@ impl<'c> Checker<'c> {
                 Some(value) if !value.is_null() || takes_null(field.into(), self.types) => {
                     self.check(field.into(), value).map_err(|found| found.inside(Part::Field(name.clone())))?;
                 }
-                _ if field.required => return mismatch(format!("the required field `{name}` has no value")),
+                _ if field.required => {
+                    return misfit(MisfitKind::MissingField, format!("the required field `{name}` has no value"));
+                }
                 _ => {}
             }
         }
@@ -183,8 +211,11 @@ impl<'c> Checker<'c> {
     fn validate(&mut self, condition: &Expr, value: &Value) -> Result<(), Mismatch> {
         match evaluate(condition, &mut Validating { value, outer: self.environment }) {
             Ok(Value::Bool(true) | Value::Null) | Err(EvalError::Unknown) => Ok(()),
-            Ok(_) => mismatch(format!("the value fails the validation `{}`", summary(condition))),
-            Err(error) => mismatch(format!("the validation `{}` has no result: {error}", summary(condition))),
+            Ok(_) => misfit(MisfitKind::Validation, format!("the value fails the validation `{}`", summary(condition))),
+            Err(error) => misfit(
+                MisfitKind::Validation,
+                format!("the validation `{}` has no result: {error}", summary(condition)),
+            ),
         }
     }
 }
@@ -209,10 +240,7 @@ fn check_plain(base: &str, value: &Value) -> Result<(), Mismatch> {
         "nil" => (false, "null"),
         "list" => (false, "a list"),
         "map" | "fields" => (false, "a map"),
-        _ => {
-            let problem = format!("there is no data type `{base}`");
-            return Err(Mismatch { path: Vec::new(), problem, is_unknown_type: true });
-        }
+        _ => return misfit(MisfitKind::UnknownType, format!("there is no data type `{base}`")),
     };
     match value {
         _ if fits => Ok(()),

@@ -156,7 +156,7 @@ impl<'i> Verifier<'i> {
         let environment = &mut Stated { ir: self.ir, index: self.index, owner };
         let mut checker = Checker { types: &self.ir.types, environment, refuses_secrets: owner.is_observed };
         let Err(mismatch) = checker.check(shape, value) else { return true };
-        if mismatch.is_unknown_type {
+        if mismatch.kind == crate::typing::MisfitKind::UnknownType {
             return true;
         }
         let mut pointer = at.pointer();

@@ -11,7 +11,7 @@ fn schema(text: &str) -> Schema {
 }
 
 fn check(of: &str, json: &str) -> Result<(), String> {
-    check_value(&service().types, &schema(of), &value(json), &mut Constants(None))
+    check_value(&service().types, &schema(of), &value(json), &mut Constants(None)).map_err(|misfit| misfit.message)
 }
 
 fn complete(of: &str, json: &str) -> Result<Value, String> {

@@ -14,7 +14,7 @@ use super::Paths;
 use super::jinja::{Program, Term, dict, fault, string};
 use super::jobs::variable;
 use crate::Analysis;
-use crate::graph::{Cell, Def, Instance, Part};
+use crate::graph::{Cell, Instance, Part};
 use crate::shape::Shape;
 use crate::world::{Life, Side, World};
 
@@ -114,7 +114,7 @@ impl<'x, 'a> Backend<'x, 'a> {
             analysis,
             world,
             is_destroy,
-            run: super::records::run_number(world.old.ir),
+            run: crate::run_number(world.old.ir),
             parents,
             seeds,
             files,
@@ -146,30 +146,6 @@ impl<'x, 'a> Backend<'x, 'a> {
         self.optional.contains(&(side, requirement))
     }
 
-    /// The built-in type behind a data type, or `scalar`.
-    pub fn base<'t>(&self, side: Side, type_id: &'t Text) -> &'t str
-    where
-        'a: 't,
-    {
-        let data = self.world.graph(side).ir.types.data.get(type_id);
-        data.map_or(type_id, |data| data.base.as_deref().unwrap_or("map"))
-    }
-
-    /// The declaration of an attribute.
-    pub fn definition(&self, side: Side, cell: Cell<'a>) -> Option<&'a Definition> {
-        let (types, it) = (&self.world.graph(side).ir.types, &self.world.graph(side).instances[cell.instance]);
-        let own = match it.def {
-            Def::Node(node) => types.node.get(&node.type_id),
-            Def::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
-        };
-        let all = match cell.member.part {
-            Part::Own => &own?.attributes,
-            Part::Capability(name) => &own?.capabilities.get(name)?.attributes,
-            Part::Interface(name) => &types.interface.get(it.interfaces.get(name)?.type_id.as_ref()?)?.attributes,
-        };
-        all.get(cell.member.name)
-    }
-
     /// The key of an attribute's cell, and the value that it has before the run, if the new definition does not say it.
     fn holder(&self, side: Side, cell: Cell<'a>) -> ((Side, Cell<'a>), Option<Value>) {
         let world = self.world;
@@ -182,13 +158,7 @@ impl<'x, 'a> Backend<'x, 'a> {
         let after = world.successor[before.instance].and_then(|instance| world.new.slot(Cell { instance, ..cell }));
         let initial = old.slot(cell.member).and_then(|slot| slot.value.as_ref());
         let initial = initial.filter(|&value| after.is_some_and(|slot| slot.value.as_ref() != Some(value)));
-        // A value of another type would make the snapshot unsound.
-        let is_retyped = side == Side::New
-            && old
-                .slot(cell.member)
-                .zip(after)
-                .is_some_and(|(a, b)| self.base(Side::Old, &a.type_id) != self.base(side, &b.type_id));
-        if is_retyped {
+        if side == Side::New && world.loses_value(cell) {
             ((side, cell), None)
         } else {
             ((Side::Old, before), old.observed(cell.member).or(initial).cloned())

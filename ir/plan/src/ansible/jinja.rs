@@ -212,7 +212,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
         }
         if let Some(slot) = slot {
             term.is_text |= slot.type_id == "string";
-            term.is_scalar |= self.backend.base(side, &slot.type_id) == "scalar";
+            term.is_scalar |= self.backend.world.graph(side).base(&slot.type_id) == "scalar";
         }
         term
     }

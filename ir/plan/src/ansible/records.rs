@@ -3,7 +3,7 @@
 //! A record counts once one of its `when` marks is set, and until one of its `unless` marks is. So whichever steps
 //! succeed, each instance that exists is in the snapshot, with the definition that it has had applied.
 
-use scarpia_ir::{Applied, EntityState, Expr, Ir, Map, Text, Value, build};
+use scarpia_ir::{Applied, EntityState, Expr, Map, Text, Value, build};
 use serde::Serialize;
 
 use super::{Backend, Mark};
@@ -30,14 +30,6 @@ fn marks<const N: usize>(marks: [Mark<'_>; N]) -> Vec<String> {
 /// Set from the first operation that succeeds for a new instance, or when its step is through.
 fn exists(instance: usize) -> Vec<String> {
     marks([Mark::Exists(instance), Mark::Done(instance)])
-}
-
-/// A number for this run, above every one that the snapshot has in a key or under `retired`.
-pub(crate) fn run_number(old: &Ir) -> u64 {
-    let in_key = |key: &Text| key.strip_prefix(OLD_PREFIX)?.split(':').next()?.parse::<u64>().ok();
-    let entries = old.state.iter().flatten();
-    let numbers = entries.flat_map(|(key, it)| it.bound.values().chain([key]).filter_map(in_key).chain(it.retired));
-    numbers.max().map_or(1, |last| last.saturating_add(1))
 }
 
 impl<'a> Backend<'_, 'a> {

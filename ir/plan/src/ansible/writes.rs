@@ -22,7 +22,7 @@ impl<'a> Program<'_, '_, 'a> {
     pub fn typed(&mut self, side: Side, code: &str, type_id: &Text, what: &str) -> Term {
         let given = self.assign(code);
         let name = &given.code;
-        let test = match self.backend.base(side, type_id) {
+        let test = match self.backend.world.graph(side).base(type_id) {
             "any" => return given,
             "scalar" => return self.obstacle(format!("to read {what} as a scalar with a unit")),
             "string" | "version" | "timestamp" | "bytes" => {
@@ -59,7 +59,8 @@ impl<'a> Program<'_, '_, 'a> {
             definition.into_iter().flat_map(|it| &it.validation).chain(data.into_iter().flat_map(|it| &it.validation));
         for condition in conditions.filter(|condition| condition.refs().is_empty()) {
             let (length, obstacles) = (self.code.len(), self.obstacles.len());
-            self.value = Some(Term { is_scalar: self.backend.base(side, type_id) == "scalar", ..value.clone() });
+            self.value =
+                Some(Term { is_scalar: self.backend.world.graph(side).base(type_id) == "scalar", ..value.clone() });
             let holds = self.inline(side, 0, condition).code;
             if self.obstacles.len() == obstacles {
                 value = self.assign(&format!(
@@ -107,7 +108,7 @@ impl<'a> Program<'_, '_, 'a> {
                 value = self.assign(&format!("({whole} or {{}}) | combine({{ {key}: {} }})", value.code));
             }
         }
-        let definition = self.backend.definition(side, cell);
+        let definition = self.backend.world.graph(side).definition(cell);
         let value = self.validated(side, &slot.type_id, definition, value, &what);
         self.code.push_str(&format!("{{% set _ = {writes}.update({{ '{name}': {} }}) %}}", value.code));
     }

@@ -5,10 +5,14 @@
 
 mod activity;
 mod events;
+mod outcome;
 mod propagate;
+mod rollout;
 mod snapshot;
+mod start;
 mod steps;
 mod store;
+mod targets;
 mod task;
 mod update;
 mod view;
@@ -22,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
 use scarpia_ir::{SourceLocation, Text};
 
-use self::events::Rollout;
+use self::rollout::Rollout;
 use self::store::{Store, fingerprint, sum};
 pub(crate) use self::task::{Access, Task};
 pub(crate) use self::view::{Contested, View, fit};
@@ -31,7 +35,7 @@ use crate::graph::{CellId, EntityId, Graph};
 use crate::trace::{Cause, Trace, What};
 
 /// The default limit on handler runs in one step, unless the graph has more than a tenth as many handlers.
-pub const MAX_RUNS: usize = 100_000;
+const MAX_RUNS: usize = 100_000;
 /// The most bytes that handlers write and emit in one step. A loop that grows a value reaches this first.
 const MAX_BYTES: usize = 256 << 20;
 /// How many records of a step that does not settle stay in the trace.
@@ -127,6 +131,8 @@ pub(crate) struct World {
     waiting: FxHashMap<EntityId, Waiting>,
     /// The entities on which an operation has failed in the present step of a plan.
     failed: Option<BTreeSet<EntityId>>,
+    /// What an earlier run has done of the present step of a plan, as a snapshot lists it.
+    done: Vec<Text>,
     /// By entity and handler, the old value of a change that the handler has yet to hear of.
     pending: BTreeMap<(Text, Text), Datum>,
     /// By sensitive input, a label that changes with the secret.
@@ -159,6 +165,7 @@ impl World {
             spent: Spent::default(),
             waiting: FxHashMap::default(),
             failed: None,
+            done: Vec::new(),
             pending: BTreeMap::new(),
             versions: BTreeMap::new(),
         }

@@ -1,16 +1,15 @@
-//! Brings computed cells up to date after a change, each after its sources, and resolves open requirements again.
+//! Brings computed cells up to date after a change, each after its sources.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
-use scarpia_ir::internal::apply;
-use scarpia_ir::{Builtin, OpenReason, OpenRequirement, Text, Value};
+use scarpia_ir::internal::MisfitKind;
 
 use super::{Fault, Waiting, World};
 use crate::datum::Datum;
-use crate::graph::{CellId, Def, EntityId, Key, Member, Rule, Target};
+use crate::graph::{CellId, Member, Rule};
 
 /// A cell that changes this often in one go is part of a cycle that never comes to rest.
 const MAX_CHANGES: usize = 100;
@@ -92,100 +91,9 @@ impl World {
         }
         // A validation may read other slots, so it waits until all have their values.
         computed.into_iter().try_for_each(|cell| match self.fitted(cell, &self.store.get(cell).value) {
-            // The compiler saw every required field given, so this one only waits for its source.
-            Err(fault) if fault.code == Code::TypeMismatch && fault.message.ends_with("has no value") => Ok(()),
-            result => result.map(drop),
+            // The compiler saw every required field given, so one that is missing only waits for its source.
+            Err(misfit) if misfit.kind != MisfitKind::MissingField => Err(misfit.into()),
+            _ => Ok(()),
         })
-    }
-
-    /// The present target stays while it fits. Otherwise the first candidate that fits is taken.
-    fn choose_target(&self, link: EntityId) -> Result<Value, Fault> {
-        let graph = &*self.graph;
-        let (Some(open), Some(source)) = (graph.entities[link].open(), graph.source(link)) else {
-            return Ok(Value::Null);
-        };
-        if !self.exists(source) && self.waiting.get(&source) != Some(&Waiting::Newborn) {
-            return Ok(Value::Null);
-        }
-        let present = &self.store.get(graph.presence(link)).value;
-        let mut taken = FxHashSet::default();
-        for &sibling in graph.links(source, &open.requirement).iter().filter(|sibling| **sibling != link) {
-            taken.extend(match &graph.entities[sibling].def {
-                Def::Relationship(it) => Some(it.target.clone()),
-                _ => Target::parts(&self.store.get(graph.presence(sibling)).value).map(|(node, _)| node),
-            });
-        }
-        let offers = open.candidates.iter().map(|it| (&it.node, it.capability.as_ref().or(open.capability.as_ref())));
-        let is_there = |node: &Text| graph.current(node).is_some_and(|node| self.exists(node));
-        if let Some((node, _)) = Target::parts(present) {
-            if open.reason == OpenReason::External && graph.find(&node, link).is_none() {
-                return Ok(present.clone());
-            }
-            let offer = offers.clone().find(|(offered, _)| **offered == node);
-            let is_final = open.reason != OpenReason::Mutable;
-            if is_there(&node)
-                && (offer.is_some() || open.reason == OpenReason::External)
-                && (is_final || self.fits(link, open, present)?)
-            {
-                return Ok(present.clone());
-            }
-        }
-        for (node, capability) in offers.filter(|(node, _)| !taken.contains(*node) && is_there(node)) {
-            let target = Target::value(node, capability);
-            if self.fits(link, open, &target)? {
-                return Ok(target);
-            }
-        }
-        Ok(Value::Null)
-    }
-
-    fn fits(&self, link: EntityId, open: &OpenRequirement, target: &Value) -> Result<bool, Fault> {
-        let pinned = Datum::plain(target.clone());
-        let mut view = self.view(link);
-        view.pinned = Some(&pinned);
-        if !view.is_true(open.filter.as_ref())? {
-            return Ok(false);
-        }
-        let Some((node, capability)) = Target::parts(target) else { return Ok(false) };
-        let target = Target { node: self.graph.find(&node, link), capability };
-        for (name, amount) in open.allocation.iter() {
-            let Some(cell) = self.graph.remaining(&target, name) else { continue };
-            let operands = [self.remaining(cell, Some(link))?.value, view.evaluate(amount)?.value];
-            if apply(Builtin::GreaterOrEqual, None, &operands) != Ok(Value::Bool(true)) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// What is left of a capability's property after the allocations of all relationships but one.
-    fn remaining(&self, cell: CellId, except: Option<EntityId>) -> Result<Datum, Fault> {
-        let graph = &*self.graph;
-        let (node, key) = (graph.cells[cell].owner, &graph.cells[cell].key);
-        let property = graph.cell(node, &Key { member: Member::Property, ..key.clone() });
-        let mut left = property.map(|cell| self.store.get(cell).clone()).unwrap_or_default();
-        for &link in graph.incoming[node].iter().filter(|link| Some(**link) != except) {
-            let (target, amount) = match &graph.entities[link].def {
-                Def::Relationship(it) => (
-                    Some((it.target.clone(), it.capability.clone())),
-                    it.allocation.get(&key.name).cloned().map(Datum::plain),
-                ),
-                Def::Open(it) => (
-                    Target::parts(&self.store.get(graph.presence(link)).value),
-                    it.allocation.get(&key.name).map(|amount| self.view(link).evaluate(amount)).transpose()?,
-                ),
-                _ => continue,
-            };
-            let is_here = |(id, capability): (Text, Option<Text>)| {
-                id == graph.entities[node].id
-                    && capability.map(crate::graph::Part::Capability).as_ref() == Some(&key.part)
-            };
-            if let Some(amount) = amount.filter(|_| target.is_some_and(is_here)) {
-                let rest = apply(Builtin::Difference, None, &[left.value, amount.value]);
-                let rest = rest.map_err(|error| Fault::new(Code::EvaluationFailed, error.to_string()))?;
-                left = Datum::new(rest, left.secret || amount.secret);
-            }
-        }
-        Ok(left)
     }
 }

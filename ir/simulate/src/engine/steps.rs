@@ -130,12 +130,17 @@ impl World {
         let graph = self.graph.clone();
         let (id, op) = (step.entity.clone(), step.op.as_str());
         let cause = self.record(cause, || What::Apply { entity: id.clone(), op });
-        self.failed = Some(BTreeSet::new());
+        (self.failed, self.done) = (Some(BTreeSet::new()), update.done_before(entity, step.op));
         // The handlers of `linked` and `unlinked` run on the source, as a part of the relationship's step.
         let has_failed =
             |world: &Self| world.failed.iter().flatten().any(|it| *it == entity || Some(*it) == graph.source(entity));
         let is_done = if step.op.deletes() {
             self.waiting.remove(&entity);
+            for link in graph.open_links(entity) {
+                if let Some(target) = self.target(link) {
+                    self.raise_link(link, Signal::Unlinked, target, cause);
+                }
+            }
             self.raise(entity, &Signal::Deleted, &Fields::default(), cause);
             if let Some(target) = self.target(entity) {
                 self.raise_link(entity, Signal::Unlinked, target, cause);
@@ -163,7 +168,7 @@ impl World {
             }
             is_done && !has_failed(self)
         };
-        self.failed = None;
+        (self.failed, self.done) = (None, Vec::new());
         if !is_done {
             self.record(cause, || What::NotApplied { entity: id, op, failed: true });
         }
@@ -199,6 +204,9 @@ impl World {
         self.conclude(Wave::default(), cause)?;
         let is_called = self.call_all(update, step, entity, cause)?;
         self.waiting.remove(&entity);
+        if is_called && step.op == Op::Create {
+            self.raise_created(entity, cause);
+        }
         for handler in graph.handlers_of(entity) {
             if let Some((old, cell)) =
                 self.pending.remove(&key(handler)).zip(graph.handlers[handler].subject).filter(|_| is_called)

@@ -1,29 +1,31 @@
 //! Moves a world to a new revision by the steps of its plan.
 //!
 //! The graph is built twice. While the steps run, it has the new definitions and the instances that await deletion,
-//! and an entity keeps its old values until its own step. At the end, one whose step did not succeed gets its old
-//! definition back, so the next plan takes up what is left.
+//! and an entity keeps its old values until its own step. `outcome` builds it again at the end.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::internal::{Constants, check_value};
 use scarpia_ir::{Map, Text, Value, build};
 use scarpia_plan::{Op, Plan};
 
 use super::propagate::Wave;
+use super::snapshot::input_key;
 use super::store::Store;
 use super::{Fault, Waiting, World};
 use crate::datum::Datum;
-use crate::graph::{Def, Entity, EntityId, Graph, Member, Revision, Rule, SERVICE, Standing};
+use crate::graph::{Def, Entity, EntityId, Graph, Member, Revision, Rule, SERVICE, Standing, Target};
 use crate::trace::Cause;
 
 /// An update that is under way. Its ids are those of the graph in between.
 pub(super) struct Update {
     /// The world before it.
-    before: World,
+    pub before: World,
     /// By entity, the one that it continues or replaces, in the world before.
-    predecessor: Vec<Option<EntityId>>,
+    pub predecessor: Vec<Option<EntityId>>,
+    /// Whether a type of one id is the same before and after.
+    has_same_types: bool,
     /// By step, the entity that it acts on.
     pub subjects: Vec<Option<EntityId>>,
     /// The entities whose step has yet to succeed, with that step's `op`.
@@ -42,6 +44,22 @@ fn identity(entity: &Entity) -> (&Text, Option<(&Text, &Text)>) {
     }
 }
 
+fn old_key(generation: u64, entity: &Entity) -> Text {
+    format!("old:{generation}:{}", entity.id).into()
+}
+
+impl Update {
+    /// The operations and handlers of an entity's creation or deletion that an earlier run has been through.
+    pub fn done_before(&self, entity: EntityId, op: Op) -> Vec<Text> {
+        let progress = self.predecessor[entity].and_then(|it| self.before.graph.entities[it].progress.as_deref());
+        let done = progress.and_then(|it| match op {
+            Op::Create => it.creating.clone(),
+            _ => it.deleting.clone().filter(|_| op.deletes()),
+        });
+        done.unwrap_or_default()
+    }
+}
+
 impl World {
     pub(crate) fn update(&mut self, revision: &Revision, inputs: &Map<Value>, cause: Cause) -> Result<(), Fault> {
         let snapshot = self.snapshot();
@@ -57,19 +75,29 @@ impl World {
         let open = inputs
             .iter()
             .filter(|(name, _)| target.inputs.get(name).is_some_and(|it| it.value.is_none() && !it.sensitive));
-        let open = open.map(|(name, value)| {
-            (format!("input:{name}").into(), build!(scarpia_ir::EntityState { value: Some(value.clone()) }))
-        });
+        let open =
+            open.map(|(name, value)| (input_key(name), build!(scarpia_ir::EntityState { value: Some(value.clone()) })));
         target.state = Some(open.collect());
         let options = scarpia_plan::Options { input_versions: self.versions.clone(), ..Default::default() };
         let plan = scarpia_plan::plan(Some(&snapshot), Some(&target), &options);
-        let mut update = self.enter(revision, inputs, &plan, cause)?;
+        let mut update = self.enter(revision, inputs, &plan, scarpia_plan::run_number(&snapshot), cause)?;
         self.run_plan(&mut update, &plan, cause)?;
         self.leave(&update, cause)
     }
 
+    pub(super) fn untraced_copy(&mut self) -> Self {
+        let trace = std::mem::take(&mut self.trace);
+        let copy = self.clone();
+        self.trace = trace;
+        copy
+    }
+
     /// Takes another graph. `source` says from where each of its cells takes a value.
-    fn switch(&mut self, graph: Graph, source: impl Fn(&Graph, usize) -> Option<Datum>) -> Result<(), Fault> {
+    pub(super) fn switch(
+        &mut self,
+        graph: Graph,
+        source: impl Fn(&Graph, usize) -> Option<Datum>,
+    ) -> Result<(), Fault> {
         let carried: Vec<Option<Datum>> = (0..graph.cells.len()).map(|cell| source(&graph, cell)).collect();
         let new_watches =
             (0..carried.len()).filter(|&at| carried[at].is_none() && graph.cells[at].key.member == Member::Watch);
@@ -85,25 +113,35 @@ impl World {
     }
 
     /// The value that an entity of this world has for a cell of another graph.
-    fn counterpart(&self, entity: EntityId, graph: &Graph, cell: usize) -> Option<Datum> {
-        let key = &graph.cells[cell].key;
-        let type_of = |entity: &Entity| entity.slot(key).map(|slot| slot.schema());
-        let is_retyped =
-            key.member == Member::Attribute && type_of(&self.graph.entities[entity]) != type_of(graph.owner(cell));
-        let datum = self.store.get(self.graph.cell(entity, key)?);
-        let fits = || {
-            type_of(graph.owner(cell)).is_some_and(|schema| {
-                super::fit(graph.owner(cell).types(), &schema, &datum.value, &mut scarpia_ir::internal::Constants(None))
-                    .is_ok()
-            })
-        };
-        (!is_retyped || fits()).then(|| datum.clone())
+    pub(super) fn counterpart(&self, entity: EntityId, graph: &Graph, cell: usize) -> Option<Datum> {
+        Some(self.store.get(self.graph.cell(entity, &graph.cells[cell].key)?).clone())
     }
 
-    fn enter(&mut self, revision: &Revision, inputs: &Map<Value>, plan: &Plan, cause: Cause) -> Result<Update, Fault> {
-        let trace = std::mem::take(&mut self.trace);
-        let before = self.clone();
-        self.trace = trace;
+    /// The same, unless it is the value of an attribute, and does not fit the definition in that graph.
+    pub(super) fn fitting_counterpart(
+        &self,
+        update: &Update,
+        entity: EntityId,
+        graph: &Graph,
+        cell: usize,
+    ) -> Option<Datum> {
+        let (datum, key, heir) = (self.counterpart(entity, graph, cell)?, &graph.cells[cell].key, graph.owner(cell));
+        let type_of = |entity: &Entity| entity.slot(key).map(|slot| slot.schema());
+        let is_retyped = || !update.has_same_types || type_of(&self.graph.entities[entity]) != type_of(heir);
+        let misfits = |schema| check_value(heir.types(), &schema, &datum.value, &mut Constants(None)).is_err();
+        let is_lost = key.member == Member::Attribute && is_retyped() && heir.schema(key).is_some_and(misfits);
+        (!is_lost).then_some(datum)
+    }
+
+    fn enter(
+        &mut self,
+        revision: &Revision,
+        inputs: &Map<Value>,
+        plan: &Plan,
+        generation: u64,
+        cause: Cause,
+    ) -> Result<Update, Fault> {
+        let before = self.untraced_copy();
         let old = &*before.graph;
         let mut entities = Entity::all(revision);
         entities.extend(
@@ -123,8 +161,6 @@ impl World {
 
         let by_id: FxHashMap<Text, EntityId> =
             entities.iter().enumerate().skip(1).map(|(at, it)| (it.id.clone(), at)).collect();
-        let retired = |it: &Entity| if let Standing::Old { retired, .. } = it.standing { retired } else { None };
-        let generation = old.entities.iter().filter_map(retired).max().map_or(1, |last| last + 1);
         let old_keys: FxHashMap<&Text, EntityId> = old.entities.iter().map(Entity::state_key).zip(0..).collect();
         let (mut subjects, mut due) = (Vec::new(), FxHashMap::default());
         for step in &plan.steps {
@@ -133,7 +169,7 @@ impl World {
             let subject = match gone.filter(|_| step.op.deletes()) {
                 Some(gone) => {
                     let entity = &old.entities[gone];
-                    let key = format!("old:{generation}:{}", entity.id).into();
+                    let key = old_key(generation, entity);
                     let standing =
                         Standing::Old { key, retired: (step.op == Op::DeleteReplaced).then_some(generation) };
                     entities.push(if entity.is_old() { entity.clone() } else { Entity { standing, ..entity.clone() } });
@@ -149,6 +185,7 @@ impl World {
             due.extend(subject.map(|it| (it, if step.op == Op::Create && exists { Op::Update } else { step.op })));
             subjects.push(subject);
         }
+        before.carry_links(&mut entities, &mut predecessor, generation);
 
         let carried =
             |graph: &Graph, cell: usize| before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell);
@@ -162,6 +199,7 @@ impl World {
             self.put(&mut wave, cell, Datum::plain(value));
         }
         let update = Update {
+            has_same_types: old.behind.is_empty() && old.revision.ir().types == revision.ir().types,
             before,
             predecessor,
             subjects,
@@ -179,11 +217,38 @@ impl World {
         Ok(update)
     }
 
-    /// Has an entity take the values of its new definition. An attribute that it already had keeps its value.
+    /// Has each open requirement start with the target that it has in this world. A fulfilled one that the revision
+    /// lacks, or whose source goes, is added as an old entity, so that it ends with its source's step.
+    fn carry_links(&self, entities: &mut Vec<Entity>, predecessor: &mut Vec<Option<EntityId>>, generation: u64) {
+        let graph = &*self.graph;
+        let target = |link: EntityId| {
+            graph.entities[link].open().and_then(|_| Target::parts(&self.store.get(graph.presence(link)).value))
+        };
+        let (mut leaving, mut continued) = (FxHashSet::default(), FxHashSet::default());
+        for (entity, earlier) in
+            entities.iter_mut().zip(&*predecessor).filter_map(|(it, earlier)| Some((it, (*earlier)?)))
+        {
+            entity.first_target = target(earlier);
+            if entity.is_old() { &mut leaving } else { &mut continued }.insert(earlier);
+        }
+        for (link, entity) in graph.entities.iter().enumerate() {
+            let Some(first_target) = target(link) else { continue };
+            if !continued.contains(&link) || graph.source(link).is_some_and(|source| leaving.contains(&source)) {
+                let standing = Standing::Old { key: old_key(generation, entity), retired: None };
+                entities.push(Entity { standing, first_target: Some(first_target), ..entity.clone() });
+                predecessor.push(Some(link));
+            }
+        }
+    }
+
+    /// Has an entity take the values of its new definition. An attribute keeps its value while that fits.
     pub(super) fn renew(&self, wave: &mut Wave, update: &Update, entity: EntityId) {
         for cell in self.graph.cells_in(entity) {
-            let is_carried =
-                || update.predecessor[entity].and_then(|it| update.before.counterpart(it, &self.graph, cell)).is_some();
+            let is_carried = || {
+                update.predecessor[entity]
+                    .and_then(|it| update.before.fitting_counterpart(update, it, &self.graph, cell))
+                    .is_some()
+            };
             match &self.graph.cells[cell].rule {
                 Rule::Initial(_) if is_carried() => {}
                 _ => self.reset(wave, cell),
@@ -196,67 +261,5 @@ impl World {
         self.announce(wave, None, cause);
         self.flush(None);
         self.settle()
-    }
-
-    /// Builds the graph that the update has really left.
-    fn leave(&mut self, update: &Update, cause: Cause) -> Result<(), Fault> {
-        let (between, before) = (self.graph.clone(), &update.before);
-        let is_lingering = |at: &EntityId| between.entities[*at].is_old() && update.due.contains_key(at);
-        let mut lingering: FxHashMap<Option<EntityId>, EntityId> =
-            (0..between.entities.len()).filter(is_lingering).map(|at| (update.predecessor[at], at)).collect();
-        if update.due.is_empty() && between.behind.is_empty() {
-            return Ok(());
-        }
-        // Each entity, with the one that has its attributes, and the one of the world before that has the rest.
-        let mut kept: Vec<(Entity, Option<EntityId>, Option<EntityId>)> = Vec::new();
-        for (at, entity) in between.entities.iter().enumerate().filter(|(_, it)| !it.is_old()) {
-            let earlier = update.predecessor[at].filter(|it| before.exists(*it));
-            let outdated = |it: EntityId| Entity {
-                id: entity.id.clone(),
-                standing: Standing::Outdated,
-                ..before.graph.entities[it].clone()
-            };
-            // A relationship stays with the old instance of an end that has been replaced.
-            let mut ends =
-                between.source(at).into_iter().chain(between.possible_targets(at).into_iter().filter_map(|it| it.node));
-            let has_new_end = ends.any(|end| update.prepared.contains(&end) && !update.due.contains_key(&end));
-            kept.push(match (update.due.get(&at), earlier) {
-                (None, _) => (entity.clone(), Some(at), None),
-                (Some(Op::Update), Some(earlier)) => (outdated(earlier), Some(at), Some(earlier)),
-                (Some(_), Some(earlier)) if !has_new_end && let Some(old) = lingering.remove(&Some(earlier)) => {
-                    (outdated(earlier), Some(old), Some(earlier))
-                }
-                (Some(_), _) => (entity.clone(), None, None),
-            });
-        }
-        let rest: BTreeSet<EntityId> = lingering.into_values().collect();
-        kept.extend(rest.into_iter().map(|at| (between.entities[at].clone(), Some(at), None)));
-
-        let trace = std::mem::take(&mut self.trace);
-        let now = self.clone();
-        self.trace = trace;
-        let carried = |graph: &Graph, cell: usize| {
-            let (_, present, earlier) = kept[graph.cells[cell].owner];
-            let is_defined = matches!(graph.cells[cell].key.member, Member::Property | Member::Artifact);
-            let from_before = || before.counterpart(earlier?, graph, cell);
-            if is_defined && earlier.is_some() {
-                from_before()
-            } else {
-                now.counterpart(present?, graph, cell).or_else(from_before)
-            }
-        };
-        self.switch(Graph::new(between.revision.clone(), kept.iter().map(|it| it.0.clone()).collect()), carried)?;
-        let graph = self.graph.clone();
-        self.waiting = (0..kept.len()).filter(|at| kept[*at].2.is_some()).map(|at| (at, Waiting::Behind)).collect();
-        let mut wave = Wave::default();
-        for (cell, definition) in graph.cells.iter().enumerate() {
-            let is_constant = matches!(&definition.rule, Rule::Live(expr) if expr.as_literal().is_some());
-            if !is_constant || kept[definition.owner].1.is_none() {
-                self.refresh(&mut wave, cell);
-            }
-        }
-        self.conclude(wave, cause)?;
-        self.waiting.clear();
-        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
-use scarpia_ir::internal::{check_value, complete_value};
+use scarpia_ir::internal::{Misfit, MisfitKind, check_value, complete_value};
 use scarpia_ir::{Builtin, Environment, EvalError, Expr, Ref, Schema, Types, Value, Variable, evaluate};
 
 use super::store::Store;
@@ -78,7 +78,7 @@ impl<'w> View<'w> {
 
     /// The value in the form that its type has in the IR, if it fits that type and its validation.
     pub fn fit(&mut self, types: &Types, schema: &Schema, value: &Value) -> Result<Value, Fault> {
-        fit(types, schema, value, self)
+        Ok(fit(types, schema, value, self)?)
     }
 
     fn finish<T>(&mut self, result: Result<T, EvalError>) -> Result<T, Stop> {
@@ -132,14 +132,15 @@ pub(crate) fn fit(
     schema: &Schema,
     value: &Value,
     environment: &mut dyn Environment,
-) -> Result<Value, Fault> {
-    let value = complete_value(types, schema, value).map_err(|problem| Fault::new(Code::TypeMismatch, problem))?;
-    check_value(types, schema, &value, environment).map(|()| value).map_err(|problem| {
-        Fault::new(
-            if problem.contains("the validation `") { Code::ValidationFailed } else { Code::TypeMismatch },
-            problem,
-        )
-    })
+) -> Result<Value, Misfit> {
+    let value = complete_value(types, schema, value).map_err(|message| Misfit { kind: MisfitKind::Type, message })?;
+    check_value(types, schema, &value, environment).map(|()| value)
+}
+
+impl From<Misfit> for Fault {
+    fn from(Misfit { kind, message }: Misfit) -> Self {
+        Self::new(if kind == MisfitKind::Validation { Code::ValidationFailed } else { Code::TypeMismatch }, message)
+    }
 }
 
 impl Links for View<'_> {

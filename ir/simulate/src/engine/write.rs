@@ -1,10 +1,11 @@
 //! One atomic write of an attribute: its validation, the write-once rule, and all that follows from it.
 
 use scarpia_grammar::Code;
-use scarpia_ir::{Mutability, Types, Value};
+use scarpia_ir::internal::Misfit;
+use scarpia_ir::{Mutability, Schema, Types, Value};
 
 use super::propagate::Wave;
-use super::{Fault, World};
+use super::{Fault, World, fit};
 use crate::datum::{Datum, MAX_VALUE_DEPTH};
 use crate::graph::{CellId, Member};
 use crate::trace::{Cause, What};
@@ -34,10 +35,11 @@ impl World {
         };
         let is_secret = write.datum.secret || graph.cells[cell].secret || (old.secret && !write.path.is_empty());
         let new = Datum::new(value, is_secret);
-        let new = Datum::new(self.fitted(cell, &new.value).map_err(|fault| with_value(fault, &new))?, is_secret);
+        let new =
+            Datum::new(self.fitted(cell, &new.value).map_err(|misfit| with_value(misfit.into(), &new))?, is_secret);
         let is_fixed = slot.mutability == Some(Mutability::Immutable);
         if !old.value.is_null()
-            && let Some(field) = fixed_part(entity.types(), &slot.type_id, is_fixed, &old.value, &new.value)
+            && let Some(field) = fixed_part(entity.types(), &slot.schema(), is_fixed, &old.value, &new.value)
         {
             let message = format!("`{}{field}` is immutable: the attribute is {old}, and cannot become {new}", name());
             return Err(Fault::new(Code::WriteToImmutable, message));
@@ -53,13 +55,13 @@ impl World {
     }
 
     /// The value as the cell would hold it, if it fits the cell's type and validation.
-    pub(super) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Fault> {
+    pub(super) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Misfit> {
         let (entity, key) = (self.graph.owner(cell), &self.graph.cells[cell].key);
         let Some(schema) = entity.schema(key) else { return Ok(value.clone()) };
         let mut view = self.view(self.graph.cells[cell].owner);
         view.part = Some(&key.part);
-        view.fit(entity.types(), &schema, value)
-            .map_err(|fault| fault.within(format_args!("`{}`", self.graph.describe(cell))))
+        let locate = |it: Misfit| Misfit { message: format!("`{}`: {}", self.graph.describe(cell), it.message), ..it };
+        fit(entity.types(), &schema, value, &mut view).map_err(locate)
     }
 }
 
@@ -93,21 +95,33 @@ fn replace_part(whole: &Value, path: &[Value], part: Value) -> Option<Value> {
 }
 
 /// The path of an immutable part that a write would change. A field that states no mutability follows its holder.
-fn fixed_part(types: &Types, type_id: &str, is_fixed: bool, old: &Value, new: &Value) -> Option<String> {
+/// The entries of a list are matched by index, and those of a map by key, which the path leaves out: it may be secret.
+fn fixed_part(types: &Types, schema: &Schema, is_fixed: bool, old: &Value, new: &Value) -> Option<String> {
     if old == new {
         return None;
     }
-    let Some((record, fields)) = types.data.get(type_id).filter(|it| it.base.is_none()).zip(old.as_map()) else {
-        return is_fixed.then(String::new);
-    };
-    record.properties.iter().find_map(|(name, field)| {
-        let old = fields.get(name).unwrap_or(&Value::Null);
-        let new = new.as_map().and_then(|map| map.get(name)).unwrap_or(&Value::Null);
-        let states_it = field.mutability.map(|it| it == Mutability::Immutable);
-        if old.is_null() && !is_fixed {
-            return None;
-        }
-        fixed_part(types, &field.type_id, states_it.unwrap_or(is_fixed), old, new)
-            .map(|inner| format!(".{name}{inner}"))
-    })
+    let entry = |whole: &Value, key: &str| whole.as_map().and_then(|map| map.get(key)).cloned().unwrap_or_default();
+    let declared = types.data.get(&schema.type_id);
+    if let Some(record) = declared.filter(|it| it.base.is_none() && old.as_map().is_some()) {
+        return record.properties.iter().find_map(|(name, field)| {
+            let old = Some(entry(old, name)).filter(|old| is_fixed || !old.is_null())?;
+            let is_fixed = field.mutability.map_or(is_fixed, |it| it == Mutability::Immutable);
+            let inner = fixed_part(types, &field.schema(), is_fixed, &old, &entry(new, name))?;
+            Some(format!(".{name}{inner}"))
+        });
+    }
+    if is_fixed {
+        return Some(String::new());
+    }
+    let of_entries = schema.entry_schema.as_deref().or_else(|| declared?.entry_schema.as_deref())?;
+    match old {
+        Value::List(items) => items.iter().enumerate().find_map(|(at, old)| {
+            let new = new.as_list().and_then(|items| items.get(at)).unwrap_or(&Value::Null);
+            Some(format!("[{at}]{}", fixed_part(types, of_entries, false, old, new)?))
+        }),
+        Value::Map(map) => map.iter().find_map(|(key, old)| {
+            Some(format!("[…]{}", fixed_part(types, of_entries, false, old, &entry(new, key))?))
+        }),
+        _ => None,
+    }
 }

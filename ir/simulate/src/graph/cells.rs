@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use scarpia_ir::{Artifact, Expr, Slot, Text, Value};
+use scarpia_explore::artifact_value;
+use scarpia_ir::{Expr, Slot, Text};
 
 use super::{CellId, Def, Entity, EntityId, Graph, Possible};
 
@@ -68,12 +69,6 @@ pub(crate) struct Cell {
 
 fn source_of(slot: &Slot) -> Expr {
     slot.expr.clone().unwrap_or_else(|| Expr::Literal(slot.value.clone().unwrap_or_default()))
-}
-
-fn artifact_value(artifact: &Artifact) -> Value {
-    let fields =
-        [("digest", artifact.digest.as_ref()), ("file", Some(&artifact.file)), ("version", artifact.version.as_ref())];
-    Value::Map(fields.into_iter().filter_map(|(name, text)| Some((name, Value::from(text?.clone())))).collect())
 }
 
 impl Graph {
@@ -160,10 +155,14 @@ impl Graph {
             Rule::Remaining => {
                 sources.extend(self.cell(owner, &Key { member: Member::Property, ..key.clone() }));
                 for &link in &self.incoming[owner] {
-                    if let Some(amount) = self.entities[link].open().and_then(|open| open.allocation.get(&key.name)) {
-                        sources.push(self.presence(link));
-                        self.possible_reads(link, amount, &mut sources);
+                    match &self.entities[link].def {
+                        Def::Open(it) if let Some(amount) = it.allocation.get(&key.name) => {
+                            self.possible_reads(link, amount, &mut sources);
+                        }
+                        Def::Relationship(it) if it.allocation.contains_key(&key.name) => {}
+                        _ => continue,
                     }
+                    sources.push(self.presence(link));
                 }
             }
             Rule::Link => self.link_sources(owner, &mut sources),

@@ -44,6 +44,20 @@ pub(crate) struct Entity {
     pub standing: Standing,
     /// The declared name and the profile of its type, if a snapshot gave them with an earlier definition.
     pub type_origin: Option<(Option<Text>, Option<Text>)>,
+    /// It stays with the instance until a step of a plan has succeeded on it.
+    pub progress: Option<Arc<Progress>>,
+    /// Of an open requirement: the node and capability that it starts with, which need not be a candidate.
+    pub first_target: Option<(Text, Option<Text>)>,
+}
+
+/// What a snapshot says of how far a run came with an instance, in the fields of the same names.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Progress {
+    pub bound: Map<Text>,
+    pub creating: Option<Vec<Text>>,
+    pub deleting: Option<Vec<Text>>,
+    pub uncertain: Vec<Text>,
+    pub package: Option<Text>,
 }
 
 /// Declares the accessor of a map that only some kinds of entity have.
@@ -69,6 +83,18 @@ impl Entity {
         artifacts of Artifact, in Node;
     }
 
+    pub fn new(id: Text, def: Def, revision: &Revision) -> Self {
+        Self {
+            id,
+            def,
+            revision: revision.clone(),
+            standing: Standing::Current,
+            type_origin: None,
+            progress: None,
+            first_target: None,
+        }
+    }
+
     /// The entities of a revision, in the order of the document, after the service itself.
     pub fn all(revision: &Revision) -> Vec<Self> {
         fn of<T: Clone>(all: &[T], id: fn(&T) -> &Text, def: fn(Arc<T>) -> Def) -> impl Iterator<Item = (Text, Def)> {
@@ -81,13 +107,7 @@ impl Entity {
             .chain(of(&ir.open_requirements, |it| &it.id, Def::Open))
             .chain(of(&ir.groups, |it| &it.id, Def::Group))
             .chain(of(&ir.policies, |it| &it.id, Def::Policy))
-            .map(|(id, def)| Self {
-                id,
-                def,
-                revision: revision.clone(),
-                standing: Standing::Current,
-                type_origin: None,
-            })
+            .map(|(id, def)| Self::new(id, def, revision))
             .collect()
     }
 

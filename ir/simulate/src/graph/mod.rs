@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use scarpia_ir::{Event, EventKind, Expr, Handler, Operation, OperationCall, Ref, Text, Variable};
 
 pub(crate) use cells::{Cell, Key, Member, Part, Rule};
-pub(crate) use entity::{Def, Entity, Revision, Standing, output_definition};
+pub(crate) use entity::{Def, Entity, Progress, Revision, Standing, output_definition};
 pub(crate) use resolve::{Links, Possible, Target};
 
 pub(crate) type EntityId = usize;
@@ -62,6 +62,8 @@ pub(crate) struct Graph {
     pub behind: Vec<(Text, bool)>,
     /// By id, and by whether the entity is an old one.
     ids: FxHashMap<(Text, bool), EntityId>,
+    /// The old entities, by their keys in a snapshot.
+    keys: FxHashMap<Text, EntityId>,
     /// By node: its relationships and open requirements.
     pub outgoing: Vec<Vec<EntityId>>,
     /// By node: the relationships that target it, and the open requirements that may.
@@ -86,6 +88,12 @@ impl Graph {
             revision,
             behind: behind.map(|it| (it.id.clone(), it.is_old())).collect(),
             ids,
+            keys: entities
+                .iter()
+                .zip(0..)
+                .filter(|(it, _)| it.is_old())
+                .map(|(it, at)| (it.state_key().clone(), at))
+                .collect(),
             outgoing: vec![Vec::new(); entities.len()],
             incoming: vec![Vec::new(); entities.len()],
             entities,
@@ -144,8 +152,13 @@ impl Graph {
         }
     }
 
-    /// The entity of an id, as `from` means it: an old entity names the other old ones.
+    /// The entity of an id, as `from` means it: the one that it is bound to, or else, for an old entity, an old one.
     pub fn find(&self, id: &Text, from: EntityId) -> Option<EntityId> {
+        if let Some(key) =
+            self.entities[from].progress.as_ref().and_then(|it| it.bound.get(id)).filter(|key| *key != id)
+        {
+            return self.keys.get(key).copied();
+        }
         let is_old = self.entities[from].is_old();
         self.ids.get(&(id.clone(), is_old)).or_else(|| self.ids.get(&(id.clone(), !is_old))).copied()
     }

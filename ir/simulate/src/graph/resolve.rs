@@ -59,17 +59,20 @@ fn whole(entity: EntityId) -> Place {
 }
 
 impl Graph {
-    /// The target of a relationship, or the candidates of an open requirement.
+    /// The target of a relationship, or all that an open requirement may have.
     pub fn possible_targets(&self, link: EntityId) -> Vec<Target> {
         let target =
             |node, capability: Option<&Text>| Target { node: self.find(node, link), capability: capability.cloned() };
         match &self.entities[link].def {
             Def::Relationship(it) => vec![target(&it.target, it.capability.as_ref())],
-            Def::Open(open) => open
-                .candidates
-                .iter()
-                .map(|it| target(&it.node, it.capability.as_ref().or(open.capability.as_ref())))
-                .collect(),
+            Def::Open(open) => {
+                let offers =
+                    open.candidates.iter().map(|it| (&it.node, it.capability.as_ref().or(open.capability.as_ref())));
+                let first =
+                    self.entities[link].first_target.iter().map(|(node, capability)| (node, capability.as_ref()));
+                let first = first.filter(|first| offers.clone().all(|offer| offer != *first));
+                offers.clone().chain(first).map(|(node, capability)| target(node, capability)).collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -6,6 +6,7 @@ mod story;
 
 use std::io::{self, Write};
 
+use scarpia_explore::show::visible;
 use serde_json::json;
 
 pub use self::junit::write_junit;
@@ -22,14 +23,6 @@ pub(crate) fn shorten(datum: &Datum) -> String {
         text.replace_range(end.., "…");
     }
     text
-}
-
-/// The text on one line, with what a terminal would obey, or XML would refuse, spelled out.
-fn visible(text: &str) -> String {
-    let is_unfit = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
-    };
-    text.chars().map(|c| if is_unfit(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// One line that names the scenario, one for each record, and one with the result.

@@ -1,13 +1,13 @@
 //! Lines and paragraphs about entities. Those that differ only in an instance's index are joined.
 
 use rustc_hash::FxHashMap;
+use scarpia_explore::show::{folded, split_index};
 use scarpia_ir::Text;
 
 use super::visible;
 
 /// Stands in a line for the entities that it is about. `visible` lets no such character of a user's text through.
 pub(super) const WHO: char = '\0';
-const MAX_RANGES: usize = 8;
 
 /// A line, or a paragraph with its lines, about some entities.
 #[derive(Default)]
@@ -20,36 +20,17 @@ pub(super) struct Passage {
     pub is_numbered: bool,
 }
 
-/// `worker[3]` as `worker` and 3.
-fn split(id: &str) -> (&str, Option<u64>) {
-    let parts = id.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
-    parts.and_then(|(stem, index)| Some((stem, Some(index.parse().ok()?)))).unwrap_or((id, None))
-}
-
 /// An id as the part before its first index, that index, and the rest.
 fn instance(id: &str) -> (&str, Option<u64>, &str) {
     let end = id.find(']').map_or(id.len(), |at| at + 1);
-    let (stem, index) = split(&id[..end]);
+    let (stem, index) = split_index(&id[..end]);
     (stem, index, &id[end..])
 }
 
 /// Ids that differ in one index, as in `worker[0..2, 4]`.
 pub(super) fn name_all(ids: &[Text]) -> String {
-    let Some((stem, Some(_), rest)) = ids.first().map(|id| instance(id)) else {
-        return ids.first().map_or_else(String::new, |id| visible(id));
-    };
-    let mut ranges: Vec<(u64, u64)> = Vec::new();
-    for index in ids.iter().filter_map(|id| instance(id).1) {
-        match ranges.last_mut() {
-            Some((_, last)) if last.checked_add(1) == Some(index) => *last = index,
-            _ => ranges.push((index, index)),
-        }
-    }
-    let spell =
-        |&(first, last): &(u64, u64)| if first == last { first.to_string() } else { format!("{first}..{last}") };
-    let mut parts: Vec<String> = ranges.iter().take(MAX_RANGES).map(spell).collect();
-    parts.extend((ranges.len() > MAX_RANGES).then(|| format!("… {} in all", ids.len())));
-    visible(&format!("{stem}[{}]{rest}", parts.join(", ")))
+    let rest = ids.first().map_or("", |id| instance(id).2);
+    visible(&(folded(ids.iter().map(|id| &id[..id.len() - instance(id).2.len()])) + rest))
 }
 
 /// Joins the passages that differ only in the index of their entity, within each stretch that `may_join` allows.

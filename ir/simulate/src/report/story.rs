@@ -6,6 +6,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
+use scarpia_explore::show::counted;
 use scarpia_ir::{Map, Text, Value};
 
 use super::passage::{Passage, WHO, fold, name_all};
@@ -41,10 +42,6 @@ fn old_and_new(change: &Change) -> String {
 fn clock(ms: u64) -> String {
     let fraction = if ms.is_multiple_of(1000) { String::new() } else { format!(".{:03}", ms % 1000) };
     format!("{}:{:02}:{:02}{fraction}", ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Whether the graph raises the event, so that the line of its cause tells of it.

@@ -48,7 +48,9 @@ pub(super) fn typed_value(node: Node, definition: Option<&Definition>, types: &T
     if value.size().is_none() {
         return Err(Fault::new(Code::LimitExceeded, format!("the value has more than {} MiB", MAX_VALUE_SIZE >> 20)));
     }
-    schema.map_or(Ok(value.value.clone()), |schema| fit(types, &schema, &value.value, &mut Constants(None)))
+    schema
+        .map_or(Ok(value.value.clone()), |schema| fit(types, &schema, &value.value, &mut Constants(None)))
+        .map_err(crate::engine::Fault::from)
 }
 
 impl<'r> Reader<'r> {

@@ -2,6 +2,9 @@
 
 mod agreement;
 mod interleavings;
+mod requirements;
 mod scale;
+mod snapshots;
 mod support;
 mod updates;
+mod writes;

@@ -12,7 +12,8 @@ use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Setting
 pub fn compile_with(text: &str, inputs: &str) -> Loaded {
     let (entry, values) =
         (Location::local("/service.yaml"), Location::local(&format!("/s{}", scarpia_simulate::INPUTS_SUFFIX)));
-    let text = format!("tosca_definitions_version: scarpia_1_0\n{text}");
+    let version = if text.starts_with("tosca_def") { "" } else { "tosca_definitions_version: scarpia_1_0\n" };
+    let text = format!("{version}{text}");
     let files = BTreeMap::from([(entry.clone(), text.into_bytes()), (values.clone(), inputs.into())]);
     let mut options = Options::default();
     options.input_files.extend((!inputs.is_empty()).then_some(values));
@@ -24,6 +25,13 @@ pub fn compile_with(text: &str, inputs: &str) -> Loaded {
 pub fn compile(text: &str) -> Ir {
     let loaded = compile_with(text, "");
     loaded.ir.unwrap_or_else(|| panic!("{text}\n{:#?}", loaded.diagnostics))
+}
+
+#[track_caller]
+pub fn observed(text: &str, state: serde_json::Value) -> Ir {
+    let mut ir = compile(text);
+    ir.state = Some(serde_json::from_value(state).unwrap());
+    ir
 }
 
 /// What a scenario can name.

@@ -1,0 +1,64 @@
+//! Finds the attributes whose type changes, and those whose present value does not fit their new definition.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use scarpia_ir::internal::{Constants, check_value};
+use scarpia_ir::{Definition, Schema, Slot, Text, Types};
+
+use crate::graph::{Cell, Graph, Member, Role, type_key};
+
+pub(crate) struct Retyped<'a> {
+    pub member: Member<'a>,
+    /// The old and the new type, if they differ.
+    pub types: Option<[Text; 2]>,
+    /// Whether it starts again from its initial value.
+    pub loses_value: bool,
+}
+
+/// Such as `list<string>`, by declared names, so that another id for the same type changes nothing.
+fn type_name(types: &Types, schema: &Schema) -> Text {
+    let name = type_key(&types.data, &schema.type_id).1.unwrap_or(&schema.type_id);
+    let inner = [&schema.key_schema, &schema.entry_schema].into_iter().flatten();
+    let inner: Vec<String> = inner.map(|it| type_name(types, it).to_string()).collect();
+    if inner.is_empty() { name.clone() } else { format!("{name}<{}>", inner.join(", ")).into() }
+}
+
+fn is_spelled_alike(old: &Slot, new: &Slot) -> bool {
+    old.type_id == new.type_id && old.key_schema == new.key_schema && old.entry_schema == new.entry_schema
+}
+
+/// By new instance, those of its attributes that an old instance of the same type has too.
+pub(crate) fn find<'a>(
+    old: &Graph<'a>,
+    new: &Graph<'a>,
+    predecessor: &[Option<usize>],
+) -> FxHashMap<usize, Vec<Retyped<'a>>> {
+    let has_same_types = old.ir.types == new.ir.types;
+    let of_instance = |(instance, before): (usize, &Option<usize>)| {
+        let (before, it) = (&old.instances[(*before)?], &new.instances[instance]);
+        let attribute = |member: Member<'a>, b: &Slot| {
+            let a = before.slot(member)?;
+            let held = before.observed(member).or(a.value.as_ref());
+            if is_spelled_alike(a, b) && (held.is_none() || has_same_types && !before.is_behind()) {
+                return None;
+            }
+            let definition = new.definition(Cell { instance, member }).filter(|it| it.type_id == b.type_id);
+            let schema = definition.map_or_else(|| b.schema(), Definition::schema);
+            let misfits = held.is_some_and(|it| check_value(&new.ir.types, &schema, it, &mut Constants(None)).is_err());
+            // A value that nobody has observed is lost if no value of the old type is of the new one.
+            let is_alien = match (old.base(&a.type_id), new.base(&b.type_id)) {
+                ("any", _) | (_, "any") | ("integer", "float") | ("version" | "timestamp" | "bytes", "string") => false,
+                (was, is) => was != is && before.observed(member).is_none(),
+            };
+            let types = [type_name(&old.ir.types, &a.schema()), type_name(&new.ir.types, &b.schema())];
+            let (types, loses_value) = ((types[0] != types[1]).then_some(types), misfits || is_alien);
+            (types.is_some() || loses_value).then_some(Retyped { member, types, loses_value })
+        };
+        let sets = it.attribute_sets().filter(|_| before.type_key == it.type_key && !before.is_missing());
+        let all = sets.flat_map(|(part, slots)| {
+            slots.iter().filter_map(move |(name, slot)| attribute(Member { part, role: Role::Attribute, name }, slot))
+        });
+        Some((instance, Vec::from_iter(all))).filter(|(_, all)| !all.is_empty())
+    };
+    predecessor.par_iter().enumerate().with_min_len(1024).filter_map(of_instance).collect()
+}

@@ -1,0 +1,131 @@
+//! Queues the runs that one action has triggered: at once, or over the batches of a rollout.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use scarpia_ir::Text;
+
+use super::store::{fingerprint, sum};
+use super::{Task, World};
+use crate::graph::{EntityId, HandlerId};
+use crate::trace::What;
+
+/// The runs that one action triggered on more instances of a template than one batch holds.
+#[derive(Clone)]
+pub(super) struct Rollout {
+    pub id: u64,
+    template: Text,
+    rule: Arc<scarpia_ir::Rollout>,
+    /// By instance, in the order of their indexes.
+    runs: Arc<[Vec<Arc<Task>>]>,
+    /// How many instances have been released.
+    released: usize,
+    due_ms: u64,
+    pub failed: BTreeSet<EntityId>,
+    /// Of all its runs, released or not.
+    content: std::sync::OnceLock<u128>,
+}
+
+impl Rollout {
+    fn batch(&self) -> usize {
+        usize::try_from(self.rule.batch).unwrap_or(usize::MAX).max(1)
+    }
+
+    pub fn fingerprint(&self) -> u128 {
+        let content = self.content.get_or_init(|| sum(self.runs.iter().flatten().map(|task| task.fingerprint())));
+        fingerprint((content, self.released, self.due_ms, &self.failed))
+    }
+}
+
+impl World {
+    /// Queues the runs that one action has triggered, with no rollout.
+    pub(super) fn flush_at_once(&mut self) {
+        self.queue.extend(self.burst.drain(..).map(Arc::new));
+    }
+
+    /// Queues the runs that one action has triggered. `parent` is the run that acted.
+    pub(crate) fn flush(&mut self, parent: Option<&Task>) {
+        let graph = self.graph.clone();
+        let node =
+            |task: &Task| graph.entities[graph.handlers[task.handler].owner].node().filter(|it| it.rollout.is_some());
+        let mut instances = BTreeMap::<_, BTreeMap<u64, Vec<Arc<Task>>>>::new();
+        for node in self.burst.iter().filter_map(node) {
+            instances.entry((&node.parent, &node.template)).or_default().entry(node.index).or_default();
+        }
+        let mut rules = BTreeMap::new();
+        for mut task in std::mem::take(&mut self.burst) {
+            task.depth = parent.map_or(0, |parent| parent.depth + 1);
+            if let Some((node, rule)) = node(&task).and_then(|node| Some((node, node.rollout.as_ref()?)))
+                && let key = (&node.parent, &node.template)
+                && let Some(all) = instances.get_mut(&key).filter(|all| all.len() as u64 > rule.batch)
+            {
+                task.rollout = Some(rules.entry(key).or_insert((task.run, rule)).0);
+                all.entry(node.index).or_default().push(Arc::new(task));
+                continue;
+            }
+            // What an instance does to itself is part of its share of a rollout.
+            let is_same_instance =
+                |parent: &&Task| graph.handlers[parent.handler].owner == graph.handlers[task.handler].owner;
+            task.rollout = parent.filter(is_same_instance).and_then(|parent| parent.rollout);
+            self.queue.push_back(Arc::new(task));
+        }
+        for (key, (id, rule)) in rules {
+            let runs = instances.remove(&key).unwrap_or_default().into_values().collect();
+            let (template, rule, (failed, content)) = (key.1.clone(), rule.clone(), Default::default());
+            self.rollouts.push(Rollout {
+                id,
+                template,
+                rule,
+                runs,
+                released: 0,
+                due_ms: self.clock_ms,
+                failed,
+                content,
+            });
+            self.release(self.rollouts.len() - 1);
+        }
+    }
+
+    fn release(&mut self, at: usize) {
+        let rollout = &mut self.rollouts[at];
+        let size = rollout.batch();
+        self.queue.extend(rollout.runs[rollout.released..].iter().take(size).flatten().cloned());
+        let (template, batch, batches) =
+            (rollout.template.clone(), rollout.released / size + 1, rollout.runs.len().div_ceil(size));
+        rollout.released = rollout.runs.len().min(rollout.released.saturating_add(size));
+        rollout.due_ms = self.clock_ms.saturating_add(rollout.rule.pause_ms);
+        let cause = self.trace.cause_of(rollout.runs[0][0].cause);
+        self.record(cause, || What::Batch { template, batch, batches });
+    }
+
+    /// Whether a handler waits to run. With none in the queue, the clock moves on to the next batch of a rollout.
+    pub(crate) fn has_work(&mut self) -> bool {
+        if !self.queue.is_empty() {
+            return true;
+        }
+        let is_over = |it: &mut Rollout| it.released == it.runs.len() || it.failed.len() as u64 > it.rule.max_failures;
+        for rollout in
+            self.rollouts.extract_if(.., is_over).filter(|it| it.released < it.runs.len()).collect::<Vec<_>>()
+        {
+            let held = rollout.runs[rollout.released..].iter().map(|runs| self.graph.handlers[runs[0].handler].owner);
+            let entities = held.map(|entity| self.graph.entities[entity].id.clone()).collect();
+            let (failures, max_failures) = (rollout.failed.len() as u64, rollout.rule.max_failures);
+            let cause = self.trace.cause_of(rollout.runs[0][0].cause);
+            self.record(cause, || What::HoldBack { template: rollout.template, failures, max_failures, entities });
+        }
+        let Some(due_ms) = self.rollouts.iter().map(|rollout| rollout.due_ms).min() else { return false };
+        self.clock_ms = self.clock_ms.max(due_ms);
+        for at in 0..self.rollouts.len() {
+            if self.rollouts[at].due_ms == due_ms {
+                self.release(at);
+            }
+        }
+        true
+    }
+
+    /// The handlers of all runs that are queued, or wait for their batch.
+    pub(crate) fn due_handlers(&self) -> impl Iterator<Item = HandlerId> {
+        let later = self.rollouts.iter().flat_map(|rollout| rollout.runs[rollout.released..].iter().flatten());
+        self.queue.iter().chain(later).map(|task| task.handler)
+    }
+}

@@ -1,0 +1,172 @@
+//! Starts a world from an IR or a snapshot.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use scarpia_ir::{Capability, EntityState, Interface, Map, Node, OpenRequirement, PartState, Slot, Text, Value, build};
+
+use super::propagate::Wave;
+use super::snapshot::input_key;
+use super::{Fault, World};
+use crate::datum::Datum;
+use crate::graph::{
+    CellId, Def, Entity, Graph, Key, Member, Part, Progress, Revision, Rule, SERVICE, Standing, Target,
+};
+use crate::trace::Cause;
+
+fn observed<'s>(state: &'s EntityState, key: &Key) -> Option<&'s Value> {
+    let (properties, attributes) = match &key.part {
+        Part::Whole => (&state.properties, &state.attributes),
+        Part::Capability(name) | Part::Interface(name) => {
+            let parts = if matches!(key.part, Part::Capability(_)) { &state.capabilities } else { &state.interfaces };
+            parts.get(name).map(|part| (&part.properties, &part.attributes))?
+        }
+    };
+    match key.member {
+        Member::Property => properties.get(&key.name),
+        Member::Attribute => attributes.get(&key.name),
+        _ => None,
+    }
+}
+
+fn fulfilment(open: &OpenRequirement, state: &EntityState) -> Option<(Text, Option<Text>)> {
+    let target = state.target.clone()?;
+    let offered = || open.candidates.iter().find(|it| it.node == target)?.capability.as_ref();
+    let capability = state.capability.as_ref().or_else(offered).or(open.capability.as_ref()).cloned();
+    Some((target, capability))
+}
+
+fn progress(state: &EntityState) -> Option<Arc<Progress>> {
+    let EntityState { bound, creating, deleting, uncertain, package, .. } = state.clone();
+    Some(Progress { bound, creating, deleting, uncertain, package })
+        .filter(|it| *it != Progress::default())
+        .map(Arc::new)
+}
+
+/// The entities of a snapshot: those of the document, each with the definition that it really has, and the old ones.
+fn entities_of(revision: &Revision) -> Vec<Entity> {
+    let applied = |state: &EntityState, standing| {
+        let applied = state.applied.as_deref()?;
+        let (id, def) = match (&applied.node, &applied.relationship) {
+            (Some(node), _) => (node.id.clone(), Def::Node(Arc::new(node.clone()))),
+            (_, Some(it)) => (it.id.clone(), Def::Relationship(Arc::new(it.clone()))),
+            _ => return None,
+        };
+        let type_origin = Some((applied.type_name.clone(), applied.type_profile.clone()));
+        Some(Entity { standing, type_origin, ..Entity::new(id, def, revision) })
+    };
+    let mut entities = Entity::all(revision);
+    for entity in &mut entities[1..] {
+        if let Some(earlier) = revision.state().get(&entity.id).and_then(|state| applied(state, Standing::Outdated)) {
+            *entity = Entity { id: entity.id.clone(), ..earlier };
+        }
+    }
+    let old = revision.state().iter().filter(|(key, _)| revision.entity(key).is_none());
+    entities.extend(
+        old.filter_map(|(key, state)| applied(state, Standing::Old { key: key.clone(), retired: state.retired })),
+    );
+    for entity in &mut entities[1..] {
+        let state = revision.state().get(entity.state_key());
+        entity.progress = state.and_then(progress);
+        entity.first_target = entity.open().zip(state).and_then(|(open, state)| fulfilment(open, state));
+    }
+    let targets: BTreeSet<&Text> = revision.state().values().flat_map(|state| &state.target).collect();
+    let outside = targets.into_iter().filter(|id| revision.entity(id).is_none());
+    entities.extend(outside.filter_map(|id| {
+        Some(outside_node(revision, id, revision.state().get(id).filter(|it| it.applied.is_none())?))
+    }));
+    entities
+}
+
+/// A node with the slots that were observed of a target outside the service.
+fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Entity {
+    let slots = |values: &Map<Value>| {
+        values
+            .iter()
+            .map(|(name, value)| (name.clone(), build!(Slot { type_id: "any".into(), value: Some(value.clone()) })))
+            .collect()
+    };
+    let capability =
+        |it: &PartState| build!(Capability { properties: slots(&it.properties), attributes: slots(&it.attributes) });
+    let interface = |it: &PartState| build!(Interface { attributes: slots(&it.attributes) });
+    let node = build!(Node {
+        id: id.clone(),
+        properties: slots(&state.properties),
+        attributes: slots(&state.attributes),
+        capabilities: state.capabilities.iter().map(|(name, it)| (name.clone(), capability(it))).collect(),
+        interfaces: state.interfaces.iter().map(|(name, it)| (name.clone(), interface(it))).collect(),
+    });
+    let standing = Standing::Outside(Arc::new(state.clone()));
+    Entity { standing, ..Entity::new(id.clone(), Def::Node(Arc::new(node)), revision) }
+}
+
+impl World {
+    /// A world with the entities of a revision, and no values yet.
+    pub(crate) fn new(revision: &Revision) -> Self {
+        Self::empty(Graph::new(revision.clone(), entities_of(revision)))
+    }
+
+    /// Gives every cell its first value. Unless the revision is a snapshot, its entities now enter the graph.
+    pub(crate) fn start(&mut self, inputs: &Map<Value>, cause: Cause) -> Result<(), Fault> {
+        let graph = self.graph.clone();
+        let snapshot = graph.revision.state();
+        let (mut wave, mut fallbacks) = (Wave::default(), Vec::new());
+        for (id, entity) in graph.entities.iter().enumerate() {
+            let state = snapshot.get(entity.state_key()).filter(|_| id != SERVICE);
+            let is_missing = state.is_some_and(|state| state.missing);
+            let presence = match entity.open() {
+                Some(_) => entity.first_target.as_ref().map(|(node, it)| Target::value(node, it.as_ref())),
+                None => (!is_missing).then_some(true.into()),
+            };
+            self.store.set(graph.presence(id), Datum::plain(presence.unwrap_or_default()));
+            for cell in graph.cells_in(id) {
+                let definition = &graph.cells[cell];
+                match (state.and_then(|state| observed(state, &definition.key)), &definition.rule) {
+                    (Some(value), Rule::Live(expr)) if expr.as_literal().is_none() => {
+                        fallbacks.push((cell, value));
+                        self.refresh(&mut wave, cell);
+                    }
+                    (Some(value), _) => drop(self.store.set(cell, Datum::new(value.clone(), definition.secret))),
+                    (None, Rule::Initial(_)) if is_missing => {}
+                    // Most cells are constants, which need no place in the order.
+                    (None, Rule::Live(expr) | Rule::Initial(expr)) if let Some(value) = expr.as_literal() => {
+                        self.store.set(cell, Datum::new(value.clone(), definition.secret));
+                    }
+                    (None, _) => self.reset(&mut wave, cell),
+                }
+            }
+            let pending = state.iter().flat_map(|state| state.pending.iter());
+            self.pending.extend(
+                pending.map(|(handler, old)| ((entity.id.clone(), handler.clone()), Datum::plain(old.clone()))),
+            );
+        }
+        for (name, cell) in self.input_cells() {
+            let state = snapshot.get(&input_key(&name));
+            self.versions.extend(state.and_then(|state| Some((name.clone(), state.version.clone()?))));
+            let value = self.input_value(&name, inputs, state.and_then(|state| state.value.as_ref()));
+            self.store.set(cell, Datum::new(value, graph.cells[cell].secret));
+        }
+        self.propagate(&mut wave)?;
+        // What was observed stands in for a live value that the simulator cannot compute.
+        fallbacks.retain(|(cell, _)| self.store.get(*cell).value.is_null());
+        for (cell, value) in fallbacks {
+            self.put(&mut wave, cell, Datum::plain(value.clone()));
+        }
+        self.propagate(&mut wave)?;
+        if graph.revision.ir().state.is_none() {
+            (0..graph.entities.len()).for_each(|entity| self.raise_created(entity, cause));
+            self.flush_at_once();
+        }
+        Ok(())
+    }
+
+    pub(super) fn input_cells(&self) -> Vec<(Text, CellId)> {
+        self.graph.cells_in(SERVICE).skip(1).map(|cell| (self.graph.cells[cell].key.name.clone(), cell)).collect()
+    }
+
+    /// What the input was compiled with, or else what the scenario gives, what it had before, or its default.
+    pub(super) fn input_value(&self, name: &str, given: &Map<Value>, before: Option<&Value>) -> Value {
+        let input = &self.graph.revision.ir().inputs[name];
+        input.value.as_ref().or(given.get(name)).or(before).or(input.default.as_ref()).cloned().unwrap_or_default()
+    }
+}

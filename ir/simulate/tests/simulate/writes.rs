@@ -1,0 +1,72 @@
+//! Immutable fields inside attributes, and the codes of faults.
+
+use scarpia_simulate::{Mode, What};
+
+use crate::support::{File, simulate};
+
+const SERVICE: &str = r#"
+data_types:
+  Status:
+    properties:
+      uid: { type: string, mutability: immutable, required: false }
+      phase: { type: string, required: false }
+  Odd:
+    properties:
+      the validation `x`: { type: integer }
+node_types:
+  App:
+    attributes:
+      one: { type: Status }
+      many: { type: list, entry_schema: Status }
+      named: { type: map, entry_schema: Status }
+      count: { type: integer, validation: $(value < 5) }
+      odd: { type: Odd }
+    events:
+      one: { payload: { value: { type: Status, required: false } } }
+      many: { payload: { value: { type: list, entry_schema: Status } } }
+      named: { payload: { value: { type: map, entry_schema: Status } } }
+      count: { payload: { value: { type: integer } } }
+      odd: { payload: { value: { type: integer, required: false } } }
+    handlers:
+      one: { event: one, action: [ set: { one: $(event.value) } ] }
+      many: { event: many, action: [ set: { many: $(event.value) } ] }
+      named: { event: named, action: [ set: { named: $(event.value) } ] }
+      count: { event: count, action: [ set: { count: $(event.value) } ] }
+      odd: { event: odd, action: [ set: { odd: { the validation `x`: $(event.value) } } ] }
+service_template:
+  node_templates:
+    app: { type: App }
+"#;
+
+/// The fault that comes of writing these values in turn, or nothing.
+fn fault(attribute: &str, values: &[&str]) -> String {
+    let send = |value: &&str| {
+        let payload = if value.is_empty() { String::new() } else { format!(", payload: {{ value: {value} }}") };
+        format!("- send: {{ to: app, event: {attribute}{payload} }}\n")
+    };
+    let steps = format!("template: s\nsteps:\n{}", String::from_iter(values.iter().map(send)));
+    match &simulate(&[("s", File::Template(SERVICE))], &steps, Mode::Plain).trace.last().unwrap().what {
+        What::Fault { code, message } => format!("{code} {}", message.split('`').nth(3).unwrap()),
+        _ => String::new(),
+    }
+}
+
+#[test]
+fn an_immutable_field_is_written_once_whatever_holds_it() {
+    assert_eq!(fault("one", &["{ phase: a }", "{ uid: u, phase: b }", "{ uid: u, phase: c }"]), "");
+    for second in ["{ uid: v }", "{ phase: b }", ""] {
+        assert_eq!(fault("one", &["{ uid: u }", second]), "write-to-immutable app[0].one.uid");
+    }
+    assert_eq!(fault("many", &["[ { phase: a } ]", "[ { uid: u }, { phase: a } ]", "[ { uid: u, phase: b } ]"]), "");
+    for second in ["[ {}, { uid: v } ]", "[]"] {
+        assert_eq!(fault("many", &["[ {}, { uid: u } ]", second]), "write-to-immutable app[0].many[1].uid");
+    }
+    assert_eq!(fault("named", &["{ a: { uid: u } }", "{ a: { uid: u }, b: { uid: v } }"]), "");
+    assert_eq!(fault("named", &["{ a: { uid: u } }", "{ a: { uid: v } }"]), "write-to-immutable app[0].named[…].uid");
+}
+
+#[test]
+fn the_code_of_a_fault_does_not_depend_on_the_names_in_its_message() {
+    assert_eq!(fault("count", &["5"]), "validation-failed app[0].count");
+    assert_eq!(fault("odd", &[""]), "type-mismatch app[0].odd");
+}
