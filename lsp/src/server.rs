@@ -79,15 +79,15 @@ impl Server {
         self.pending.clone()
     }
 
-    pub fn has_exited(&self) -> bool {
+    pub(crate) fn has_exited(&self) -> bool {
         self.has_exited
     }
 
-    pub fn has_shut_down(&self) -> bool {
+    pub(crate) fn has_shut_down(&self) -> bool {
         self.stage == Stage::ShutDown
     }
 
-    pub fn has_stale_diagnostics(&self) -> bool {
+    pub(crate) fn has_stale_diagnostics(&self) -> bool {
         self.stage == Stage::Running && !self.workspace.stale.is_empty()
     }
 

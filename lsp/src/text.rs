@@ -53,6 +53,10 @@ impl Text {
         Self { source, encoding, marks: 0 }
     }
 
+    pub fn is_tosca(&self) -> bool {
+        scarpia_compiler::internal::is_tosca(self.as_str().as_bytes())
+    }
+
     pub fn as_str(&self) -> &str {
         self.source.text()
     }

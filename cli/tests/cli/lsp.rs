@@ -197,7 +197,9 @@ fn the_network_is_reached_only_if_a_setting_allows_it() {
     let text = service(&server.url("/types.yaml"));
     let (mut editor, _) = Editor::start(&sandbox, json!({}));
     editor.open("main.yaml", &text);
-    assert_eq!(editor.codes("main.yaml"), ["import-failed"]);
+    let refusal = &editor.published("main.yaml")["diagnostics"][0];
+    assert_eq!(refusal["code"], "import-failed");
+    assert!(refusal["message"].as_str().unwrap().contains("turn on the editor's setting `allowNetwork`"), "{refusal}");
     assert_eq!(server.requests().len(), 0);
 
     let (mut editor, _) = Editor::start(&sandbox, json!({ "initializationOptions": { "allowNetwork": true } }));

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Node;
+use scarpia_grammar::yaml::{Kind, Node};
 
 use super::facts::list_targets;
 use super::names::{Slot, describe, spelling};
 use super::structure::{path_to, touches};
-use super::{Inspection, SymbolKind};
+use super::{Inspection, SymbolKind, functions};
 use crate::declare::{Schema, TypeId};
 
 /// How many bytes of a value are shown.
@@ -35,8 +35,53 @@ fn one_line(text: &str) -> String {
     if cut.len() < text.len() { line + "…" } else { line }
 }
 
+/// A value as its author wrote it, on one line.
 fn written(node: Node<'_>) -> String {
-    one_line(node.span().text())
+    let mut text = String::new();
+    write_flow(node, &mut text);
+    one_line(&text)
+}
+
+/// A block takes the brackets of YAML's flow style, since its dashes and margins mean nothing on one line.
+fn write_flow(node: Node<'_>, text: &mut String) {
+    fn write_all<'a>(parts: impl Iterator<Item = (Option<Node<'a>>, Node<'a>)>, text: &mut String) {
+        for (at, (key, value)) in parts.enumerate() {
+            if text.len() > SHOWN_BYTES {
+                return;
+            }
+            text.push_str(if at == 0 { "" } else { ", " });
+            text.extend(key.map(|key| format!("{}: ", key.span().text())));
+            write_flow(value, text);
+        }
+    }
+    let span = node.span();
+    let is_block = !span.text().starts_with(['[', '{', '*']);
+    match (node.kind(), node.call()) {
+        // Simple Profile's constraints, which are calls by now.
+        (Kind::Call, Some(call)) if call.name == "(all_of)" => write_all(call.args.iter().map(|it| (None, it)), text),
+        (Kind::Call, Some(call)) if node.is_simple_profile() => {
+            write_all(call.args.iter().next_back().map(|bound| (Some(call.name_node), bound)).into_iter(), text);
+        }
+        (Kind::List, _) if is_block => {
+            text.push_str("[ ");
+            write_all(node.items().iter().map(|item| (None, item)), text);
+            text.push_str(" ]");
+        }
+        (Kind::Map, _) if is_block => {
+            text.push_str("{ ");
+            write_all(node.entries().map(|(key, value)| (Some(key), value)), text);
+            text.push_str(" }");
+        }
+        _ => text.push_str(span.text()),
+    }
+}
+
+/// The built-in function whose name is at the offset, if the node calls one, with its description.
+fn function_at(node: Node<'_>, offset: usize) -> Option<(&str, &'static str)> {
+    let call = node.call().filter(|call| touches(call.name_node, offset))?;
+    // An operator is a call too, by a name that nobody wrote.
+    let is_spelled = call.name_node.span().text().contains(call.name);
+    Some((call.name, functions::describe(call.name).filter(|_| is_spelled)?))
 }
 
 fn some_of<'n>(mut names: impl Iterator<Item = &'n str>) -> Option<String> {
@@ -73,6 +118,9 @@ impl<'a> Inspection<'a> {
         let node = *self.observed.values.keys().filter(is_computed).min_by_key(|node| node.range().len())?;
         let title = self.type_name(&self.observed.values[&node].typed.schema);
         let mut hover = Hover { range: node.range(), title, ..Hover::default() };
+        if let Some((name, doc)) = function_at(node, offset) {
+            (hover.title, hover.doc) = (format!("function {name}: {}", hover.title), Some(doc));
+        }
         // Only a sensitive slot knows that a value inside it is secret.
         let secrets = self.slots().into_values().filter(|slot| slot.property.is_sensitive);
         let mut secrets = secrets.filter_map(|slot| slot.property.preset()).filter(|preset| self.is_in_entry(*preset));

@@ -4,6 +4,7 @@
 
 mod complete;
 mod facts;
+mod functions;
 mod hover;
 mod names;
 mod observed;

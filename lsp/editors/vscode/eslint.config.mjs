@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["dist", "eslint.config.mjs"] },
+  { ignores: ["dist", "**/*.mjs"] },
   js.configs.recommended,
   ...typescript.configs.strictTypeChecked,
   {

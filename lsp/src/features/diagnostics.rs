@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Answer, Document, Query, lacks};
 use crate::server::{guarded, log_error};
-use crate::workspace::{Workspace, is_tosca};
+use crate::workspace::Workspace;
 
 /// The findings of each open file's latest check, by the name of the file that they are about.
 #[derive(Default)]
@@ -22,7 +22,7 @@ struct Findings {
 fn check(workspace: &mut Workspace, file: &Location) -> BTreeMap<String, Findings> {
     let mut found = BTreeMap::new();
     let Some(buffer) = workspace.buffers.get(file) else { return found };
-    if !is_tosca(buffer.text.as_str()) || workspace.is_copy(file) {
+    if !buffer.text.is_tosca() || workspace.is_copy(file) {
         return found;
     }
     found.insert(file.to_string(), Findings { uri: buffer.uri.clone(), all: Vec::new() });

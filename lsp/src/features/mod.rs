@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use crate::client::Client;
 use crate::text::Text;
 use crate::uri;
-use crate::workspace::{Workspace, is_tosca};
+use crate::workspace::Workspace;
 
 /// Why a request gets an error.
 pub struct Refusal(pub ErrorCode, pub String);
@@ -87,7 +87,7 @@ impl Query<'_> {
         };
         let file = uri::locate(self.params["textDocument"]["uri"].as_str().ok_or_else(|| lacks("textDocument.uri"))?);
         // Completion helps to write the line that makes a file TOSCA.
-        match self.workspace.text(&file).filter(|text| is_tosca(text.as_str()) || method == "textDocument/completion") {
+        match self.workspace.text(&file).filter(|text| text.is_tosca() || method == "textDocument/completion") {
             Some(text) => handler(self, &Document { file, text }),
             None => Ok(Value::Null),
         }

@@ -42,7 +42,11 @@ fn keynames_are_those_of_the_dialect_that_are_not_yet_written() {
 
 #[test]
 fn the_version_is_completed_and_other_yaml_is_left_alone() {
-    exactly(Editor::new("tosca$0"), &["tosca_definitions_version"]);
+    for start in ["tosca$0", "$0", "# A comment.\n---\n$0\n"] {
+        exactly(Editor::new(start), &["tosca_definitions_version"]);
+    }
+    assert_eq!(choose(Editor::new("$0"), "tosca_definitions_version"), "tosca_definitions_version: ");
+    exactly(Editor::new("jobs: {}\n$0"), &[]);
     offers(Editor::new("tosca_definitions_version: $0"), &["tosca_2_0", "scarpia_1_0"], &[]);
     exactly(Editor::new("jobs:\n  $0"), &[]);
     exactly(Editor::in_app("# a comment $0"), &[]);
@@ -93,6 +97,9 @@ fn imports_offer_files_folders_and_profiles() {
         editor
     };
     exactly(importing("- url: $0"), &["more/", "types.yaml"]);
+    offers(importing("- $0"), &["url", "profile", "more/", "types.yaml"], &["notes.txt", "main.yaml"]);
+    assert!(choose(importing("- $0"), "types.yaml").ends_with("imports:\n- types.yaml"));
+    offers(importing("- url: types.yaml\n  $0"), &["namespace"], &["types.yaml"]);
     exactly(importing("- ty$0"), &["more/", "types.yaml"]);
     assert!(choose(importing("- more/e$0"), "extra.yaml").ends_with("- more/extra.yaml"));
     offers(importing("- profile: $0"), &["org.oasis-open.simple:2.0"], &[]);
@@ -127,6 +134,32 @@ fn names_inside_an_expression() {
     exactly(url("$(nodes.$0)"), &["other", "db", "app"]);
     exactly(url(">-\n    $(\"a\" +\n    inputs.$0)"), &["zone"]);
     offers(Editor::in_app("properties: { url: $(nodes.db[0].$0) }"), &["address"], &[]);
+}
+
+#[test]
+fn the_keywords_of_an_expression_are_those_that_can_stand_there() {
+    let url = |value: &str| Editor::in_app(&format!("properties:\n  url: $({value}"));
+    for start in ["$0", "if $0", "if true then $0", "true and $0", "length($0"] {
+        offers(url(start), &["if", "not", "true", "self"], &["then", "else", "and", "or", "in"]);
+    }
+    offers(url("self.port > $0"), &["self", "if"], &["not", "then"]);
+    offers(url("self.port - $0"), &["self"], &["and"]);
+    exactly(url("self.port $0"), &["and", "or", "in"]);
+    exactly(url("if self.url == 'else' t$0"), &["then", "and", "or", "in"]);
+    exactly(url("if (true $0"), &["and", "or", "in"]);
+    exactly(url("if true then length(self.url) $0"), &["else", "and", "or", "in"]);
+    exactly(url("if true then 'a' else 'b' $0"), &["and", "or", "in"]);
+    exactly(url("if self.port > 4 $0"), &["B", "kB", "then", "and", "or", "in"]);
+}
+
+#[test]
+fn every_built_in_function_is_described() {
+    let output = "topology_template:\n  outputs:\n    o:\n      value: { get$0";
+    for mut editor in [Editor::in_app("properties:\n  url: { $$0"), simple(output)] {
+        let found = editor.ask("completion");
+        let bare: Vec<_> = list(&found["items"]).filter(|item| !item["documentation"].is_string()).collect();
+        assert!(bare.is_empty() && list(&found["items"]).count() >= 9, "{bare:?}");
+    }
 }
 
 #[test]

@@ -51,6 +51,39 @@ fn types_keynames_and_requirements() {
 }
 
 #[test]
+fn a_function_shows_its_description() {
+    let concat = ["function concat: string", "The arguments as one string", "value: `\"ab\"`"];
+    says(Editor::in_app("properties:\n  url: { $con$0cat: [ a, b ] }"), &concat);
+    says(Editor::in_app("properties:\n  port: $(1 + len$0gth('ab'))"), &["function length: integer", "number of char"]);
+    let declared =
+        "functions:\n  pick:\n    description: Picks a port.\n    signatures:\n    - result: { type: integer }\n";
+    for call in ["$(pi$0ck())", "{ $pi$0ck: [] }"] {
+        let text = format!("{SERVICE}      properties:\n        port: {call}\n{declared}");
+        says(
+            Editor::new(&text),
+            &["function pick", "Picks a port.", "signatures: `[ { result: { type: integer } } ]`"],
+        );
+    }
+}
+
+#[test]
+fn constraints_show_without_the_dashes_of_their_list() {
+    let text = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs:
+    si$0ze:
+      type: integer
+      constraints:
+      - greater_than: 0
+      - valid_values:
+        - 1
+        - 2
+";
+    says(Editor::new(text), &["\n- validation: `greater_than: 0, valid_values: [ 1, 2 ]`"]);
+}
+
+#[test]
 fn a_sensitive_value_never_shows() {
     let service = SERVICE.replace("default: north", "default: hunter2, sensitive: true");
     for lines in ["u$0rl: $(inputs.zone)", "url: $(inputs.zo$0ne)", "url: $(inputs.zone $0+ \"x\")"] {

@@ -28,7 +28,7 @@ pub struct Marked {
     pub offset: usize,
 }
 
-fn is_name_character(c: char) -> bool {
+pub fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
@@ -135,6 +135,17 @@ impl<'t> Word<'t> {
         let before = self.text[..self.range.start].strip_suffix(' ').unwrap_or_default();
         let token = before.rsplit(|c| ends_word(c) || c == '(').next().unwrap_or_default();
         token.ends_with(|c: char| c.is_ascii_digit()) && token.parse::<f64>().is_ok()
+    }
+
+    /// The part of its expression that is before it.
+    pub fn expression_before(&self) -> &'t str {
+        self.expression.and_then(|start| self.text.get(start..self.range.start)).unwrap_or_default()
+    }
+
+    /// Whether the file holds nothing else but comments.
+    pub fn is_all_of_the_file(&self) -> bool {
+        let others = self.text[..self.range.start].lines().chain(self.text[self.range.end..].lines());
+        others.map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---")
     }
 
     /// Whether it is inside the quotes of a string in an expression.

@@ -2,6 +2,7 @@
 //! keynames say what belongs at the mark, and the checker says which names it would have taken there.
 
 mod draft;
+mod expression;
 mod keys;
 mod names;
 mod values;
@@ -118,16 +119,23 @@ impl<'d> Spot<'d> {
         as_scalar(self.step.shape, self.dialect)
     }
 
+    /// Whether the mark is a key, and all that an item of a list holds.
+    fn is_whole_item(&self) -> bool {
+        matches!(&self.path[..], [.., outer, _] if outer.key.is_none()) && self.step.parent.entries().len() == 1
+    }
+
+    /// Whether the path of a file could stand in place of the mark, which is a key.
+    fn could_be_file(&self) -> bool {
+        self.is_whole_item() && as_scalar(self.step.owner, self.dialect) == Shape::Name(Referent::File)
+    }
+
     /// Whether a word alone on its line is more likely a value than a key.
     fn wants_scalar(&self) -> bool {
-        let [.., outer, _] = &self.path[..] else { return false };
-        let is_item = outer.key.is_none() && self.step.parent.entries().len() == 1;
         match self.step.owner {
-            Shape::Value => is_item && self.call().is_some() && !self.word.typed().starts_with('$'),
+            Shape::Value => self.is_whole_item() && self.call().is_some() && !self.word.typed().starts_with('$'),
             Shape::Entity(entity) => {
-                let is_file = as_scalar(self.step.owner, self.dialect) == Shape::Name(Referent::File);
-                let is_keyname = entity.keynames(self.dialect).any(|row| row.name.starts_with(self.word.typed()));
-                is_item && is_file && !is_keyname
+                self.could_be_file()
+                    && !entity.keynames(self.dialect).any(|row| row.name.starts_with(self.word.typed()))
             }
             Shape::Map(_) | Shape::Legacy(_) | Shape::Data | Shape::Metadata => false,
             _ => true,
@@ -142,12 +150,11 @@ impl Analysis<'_> {
         let dialect = dialect_of(text);
         let Some(mut word) = Word::at(text, offset, dialect) else { return Completions::default() };
         let before = text[line_at(text, offset).start..word.range.start].trim_end_matches([' ', '"', '\'']);
-        let is_first_word = text.trim() == word.typed() && !word.typed().is_empty();
         let items = match dialect {
             _ if before.strip_suffix(':') == Some(VERSION_KEY) => {
                 choices(Dialect::ALL.into_iter().rev().map(Dialect::version_string))
             }
-            None if is_first_word && VERSION_KEY.starts_with(word.typed()) => {
+            None if word.is_all_of_the_file() && VERSION_KEY.starts_with(word.typed()) => {
                 vec![keys::as_key(Completion::new(VERSION_KEY, CompletionKind::Keyname), &word, Shape::Text)]
             }
             None => Vec::new(),
@@ -168,17 +175,19 @@ impl Analysis<'_> {
         }
         let spot = Spot::find(&marked, word, dialect)?;
         let mut found = Completions { range: word.range.clone(), ..Completions::default() };
+        let is_file = !spot.is_key && spot.scalar_shape() == Shape::Name(Referent::File);
+        if is_file || (spot.is_key && word.is_alone && spot.could_be_file()) {
+            let folder = &word.typed()[..word.typed().rfind('/').map_or(0, |at| at + 1)];
+            let root = self.options.package_root.clone().filter(|_| folder.starts_with('/'));
+            let start = root.unwrap_or_else(|| self.entry.folder());
+            found.range.start += folder.len();
+            found.files = start
+                .join(folder.trim_start_matches('/'))
+                .filter(|_| !folder.contains("://"))
+                .map(|folder| FileChoice { folder, is_import: spot.path[0].keyname() == Some(Key::Imports) });
+        }
         match spot.scalar_shape() {
-            Shape::Name(Referent::File) if !spot.is_key => {
-                let folder = &word.typed()[..word.typed().rfind('/').map_or(0, |at| at + 1)];
-                let root = self.options.package_root.clone().filter(|_| folder.starts_with('/'));
-                let start = root.unwrap_or_else(|| self.entry.folder());
-                found.range.start += folder.len();
-                found.files = start
-                    .join(folder.trim_start_matches('/'))
-                    .filter(|_| !folder.contains("://"))
-                    .map(|folder| FileChoice { folder, is_import: spot.path[0].keyname() == Some(Key::Imports) });
-            }
+            _ if is_file => {}
             Shape::Name(Referent::Profile) if !spot.is_key => found.items = self.profiles(),
             _ => found.items = self.inspect_text(&marked.draft.text, |inspection| inspection.complete(&spot)),
         }

@@ -1,16 +1,16 @@
-//! Completes inside a value: what its type allows, units, functions, and the segments of paths.
+//! Completes inside a value: what its type allows, units, functions, and the segments of their paths.
 
 use std::sync::Arc;
 
 use scarpia_grammar::Code;
-use scarpia_grammar::keynames::{Key, Shape};
+use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS};
 use scarpia_ir::Builtin;
 
 use super::{Completion, CompletionKind, Spot, choices, keywords, literally};
 use crate::check::{GRAPH_FUNCTIONS, is_builtin};
 use crate::declare::{Base, Namespace, Schema, TypeId};
-use crate::editor::{Inspection, SymbolKind};
+use crate::editor::{Inspection, SymbolKind, functions};
 
 /// The functions whose first argument is an entity.
 const PATH_FUNCTIONS: [&str; 5] =
@@ -70,7 +70,7 @@ impl<'a> Inspection<'a> {
     }
 
     /// With `number` before each, if the word has one.
-    fn units(&self, id: TypeId, number: &str) -> Vec<Completion> {
+    pub(super) fn units(&self, id: TypeId, number: &str) -> Vec<Completion> {
         let units = self.resolver.model[id].units.iter().flat_map(|units| &units.all);
         let item = |(unit, _): &(scarpia_ir::Text, _)| {
             Completion::new(format!("{number} {unit}").trim_start(), CompletionKind::Unit)
@@ -79,8 +79,8 @@ impl<'a> Inspection<'a> {
     }
 
     /// By the names that follow the `$`.
-    fn functions(&self, spot: &Spot<'_>) -> Vec<Completion> {
-        let item = |name: &str| Completion::symbol(name, SymbolKind::Function);
+    pub(super) fn functions(&self, spot: &Spot<'_>) -> Vec<Completion> {
+        let item = |name: &str| Completion::symbol(name, SymbolKind::Function).described(functions::describe(name));
         if spot.dialect.is_simple_profile() {
             return SIMPLE_PROFILE_FUNCTIONS.map(item).into();
         }
@@ -161,7 +161,7 @@ impl<'a> Inspection<'a> {
         self.or_calls(items, spot)
     }
 
-    fn inputs(&self) -> Vec<Completion> {
+    pub(super) fn inputs(&self) -> Vec<Completion> {
         let item = |(name, input): (&&str, &crate::resolve::Input<'a>)| {
             Completion::symbol(*name, SymbolKind::Input)
                 .detail(self.type_name(&input.definition.schema))
@@ -202,67 +202,6 @@ impl<'a> Inspection<'a> {
             _ if spot.dialect.is_simple_profile() || is_at_capability => {}
             _ if self.resolver.is_link(cursor) => items.extend(keywords(["SOURCE", "TARGET", "CAPABILITY"])),
             _ => items.extend(keywords(["CAPABILITY", "RELATIONSHIP"])),
-        }
-        items
-    }
-
-    pub(super) fn in_expression(&self, spot: &Spot<'_>) -> Vec<Completion> {
-        let path = spot.word.path.unwrap_or_default();
-        match path {
-            _ if spot.word.is_in_string() => return Vec::new(),
-            "" => return self.expression_starts(spot),
-            "nodes." => return self.node_templates(),
-            "inputs." => return self.inputs(),
-            _ => {}
-        }
-        let (mut items, goes_on) = self.reached();
-        let Some((cursor, _)) = self.observed.reached.as_ref().filter(|_| goes_on) else { return items };
-        if path.ends_with(".attributes.") {
-            items.retain(|item| item.kind == CompletionKind::Symbol(SymbolKind::Attribute));
-        } else if !path.ends_with(".properties.") {
-            let is_link = self.resolver.is_link(cursor);
-            items.extend(keywords(["target", "source", "capability"].into_iter().filter(|_| is_link)));
-            let layout = self.resolver.layout_at(cursor).unwrap_or_default();
-            let sections = [
-                ("requirements", layout.requirements.is_empty()),
-                ("capabilities", layout.capabilities.is_empty()),
-                ("interfaces", layout.interfaces.is_empty()),
-                ("artifacts", layout.artifacts.is_empty()),
-                ("properties", layout.properties.is_empty()),
-                ("attributes", layout.attributes.is_empty()),
-            ];
-            items.extend(keywords(sections.into_iter().filter(|(_, is_empty)| !is_empty).map(|(word, _)| word)));
-        }
-        items
-    }
-
-    fn expression_starts(&self, spot: &Spot<'_>) -> Vec<Completion> {
-        if spot.word.follows_number() {
-            let ids = self.visible_types(scarpia_grammar::keynames::TypeKind::Data).into_iter();
-            let units: Vec<Completion> = ids.flat_map(|(_, id)| self.units(id, "")).collect();
-            return units.into_iter().chain(keywords(["and", "or", "in", "then", "else"])).collect();
-        }
-        let is_under =
-            |keys: &[Key]| spot.path.iter().any(|step| step.keyname().is_some_and(|key| keys.contains(&key)));
-        let relationship_types = Key::Types(scarpia_grammar::keynames::TypeKind::Relationship);
-        let is_link = is_under(&[relationship_types, Key::RelationshipTemplates, Key::Requirements]);
-        let is_value = spot.scalar_shape() != Shape::Path;
-        let starts = [
-            ("self", true),
-            ("event", is_value && is_under(&[Key::Handlers, Key::Triggers])),
-            ("value", is_under(&[Key::Validation])),
-            ("source", is_link),
-            ("target", is_link),
-            ("inputs", is_value),
-            ("nodes", true),
-        ];
-        let mut items: Vec<_> =
-            keywords(starts.into_iter().filter(|(_, is_there)| *is_there).map(|(word, _)| word)).collect();
-        if is_value {
-            let call =
-                |item: Completion| Completion { snippet: Some(format!("{}($1)", literally(&item.label))), ..item };
-            items.extend(keywords(["if", "then", "else", "not", "and", "or", "in", "true", "false", "null"]));
-            items.extend(self.functions(spot).into_iter().filter(|item| item.label != "value").map(call));
         }
         items
     }

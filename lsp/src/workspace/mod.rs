@@ -1,16 +1,18 @@
 //! The open buffers over the files on disk, and what is remembered of each between keystrokes.
 
+mod copies;
+mod overlay;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use scarpia_compiler::internal::editor::{Analysis, Memory, Parsed};
-use scarpia_compiler::{Location, SourceError, SourceFile, Sources, Span};
+use scarpia_compiler::{Location, SourceFile, Span};
 use scarpia_grammar::top_level_value;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
+use self::overlay::Overlay;
 use crate::client::Client;
 use crate::text::Text;
 use crate::watch::Watch;
@@ -49,57 +51,9 @@ pub struct Workspace {
     pub has_started_again: bool,
 }
 
-/// Unsaved text wins over the disk.
-struct Overlay<'w> {
-    files: &'w dyn Sources,
-    buffers: &'w BTreeMap<Location, Buffer>,
-    trial: &'w Texts,
-    watch: &'w Mutex<Watch>,
-    read: Mutex<BTreeSet<Location>>,
-}
-
-impl Overlay<'_> {
-    fn watch(&self, location: &Location) {
-        self.watch.lock().unwrap_or_else(PoisonError::into_inner).add(location);
-    }
-}
-
-impl Sources for Overlay<'_> {
-    fn read(&self, file: &Location) -> Result<Vec<u8>, SourceError> {
-        self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(file.clone());
-        // Under the name of the settings, the compiler reads only their input values, as YAML.
-        let buffer = self.buffers.get(file).filter(|_| file.file_name() != SETTINGS);
-        match self.trial.get(&file.to_string()).or(buffer.map(|buffer| &buffer.text)) {
-            Some(text) => Ok(text.as_str().into()),
-            None => {
-                self.watch(file);
-                self.files.read(file)
-            }
-        }
-    }
-
-    fn list(&self, folder: &Location, deep: bool) -> Vec<Location> {
-        self.watch(folder);
-        let mut files: BTreeSet<Location> = self.files.list(folder, deep).into_iter().collect();
-        files.iter().filter(|_| deep).for_each(|file| self.watch(&file.folder()));
-        let is_inside =
-            |file: &&Location| if deep { *file != folder && file.is_within(folder) } else { file.folder() == *folder };
-        files.extend(self.buffers.keys().filter(is_inside).cloned());
-        files.into_iter().collect()
-    }
-
-    fn exists(&self, file: &Location) -> bool {
-        self.buffers.contains_key(file) || self.files.exists(file)
-    }
-}
-
-pub fn is_tosca(text: &str) -> bool {
-    top_level_value(text, "tosca_definitions_version").is_some()
-}
-
 /// What a folder's listing says of a file.
-fn listed_as(text: &str) -> (bool, Option<String>) {
-    (is_tosca(text), top_level_value(text, "profile").map(str::to_owned))
+fn listed_as(text: &Text) -> (bool, Option<String>) {
+    (text.is_tosca(), top_level_value(text.as_str(), "profile").map(str::to_owned))
 }
 
 fn saved(file: &Location) -> Option<Arc<SourceFile>> {
@@ -135,10 +89,10 @@ impl Workspace {
     pub fn change(&mut self, uri: &str, version: Value, changes: &[Value]) {
         let file = uri::locate(uri);
         let Some(buffer) = self.buffers.get_mut(&file) else { return };
-        let before = listed_as(buffer.text.as_str());
+        let before = listed_as(&buffer.text);
         changes.iter().for_each(|change| buffer.text.change(change));
         buffer.version = version;
-        if before != listed_as(buffer.text.as_str()) {
+        if before != listed_as(&buffer.text) {
             self.start_again();
         }
         let readers = self.kept.iter().filter(|(_, kept)| kept.inputs.contains(&file));
@@ -205,7 +159,8 @@ impl Workspace {
             project.options.loads_all_builtins = true;
             project
         });
-        let sources = Overlay { files: &*project.files, buffers: &self.buffers, trial, watch, read: Mutex::default() };
+        let (buffers, allows_network) = (&self.buffers, self.client.allows_network);
+        let sources = Overlay { files: &*project.files, buffers, trial, watch, read: Mutex::default(), allows_network };
         let (options, parsed, memory) = (&project.options, &self.parsed, &mut kept.memory);
         let answer = ask(&mut Analysis { entry: file, source, sources: &sources, options, parsed, memory }, project);
         project.files.touched().iter().for_each(|touched| sources.watch(touched));
@@ -226,50 +181,8 @@ impl Workspace {
             };
             files.extend(self.host.project(folder, false).files.list(folder, deep).into_iter().filter(is_yaml));
         }
-        let read = |file: Location| self.text(&file).filter(|text| is_tosca(text.as_str())).map(|text| (file, text));
+        let read = |file: Location| self.text(&file).filter(|text| text.is_tosca()).map(|text| (file, text));
         files.into_iter().filter_map(read).collect()
-    }
-
-    fn copies_folder(&self) -> PathBuf {
-        self.host.cache_folder().unwrap_or_else(|| std::env::temp_dir().join("scarpia")).join("sources")
-    }
-
-    /// Whether it is one of our copies of a file that is not on disk.
-    pub fn is_copy(&self, file: &Location) -> bool {
-        file.as_local().is_some_and(|path| Path::new(path).starts_with(self.copies_folder()))
-    }
-
-    /// The location of a source, if the user can edit it.
-    pub fn editable(&self, source: &SourceFile) -> Option<Location> {
-        Some(Location::local(source.name())).filter(|file| uri::is_path(source.name()) && !self.is_copy(file))
-    }
-
-    /// A read-only copy, in a folder named after its text.
-    fn copy_of(&self, source: &SourceFile) -> std::io::Result<PathBuf> {
-        let digest: String = Sha256::digest(source.text()).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
-        let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default();
-        let name = name.trim_start_matches('.').replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_");
-        let folder = self.copies_folder().join(digest);
-        let path = folder.join(if name.contains('.') { name } else { name + "_.yaml" });
-        if std::fs::read(&path).ok().is_none_or(|bytes| bytes != source.text().as_bytes()) {
-            std::fs::create_dir_all(&folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-            file.write_all(source.text().as_bytes())?;
-            let mut permissions = file.as_file().metadata()?.permissions();
-            permissions.set_readonly(true);
-            file.as_file().set_permissions(permissions)?;
-            file.persist(&path)?;
-        }
-        std::path::absolute(path)
-    }
-
-    /// A URI that any editor opens. `None` if a copy cannot be written.
-    pub fn uri_of(&self, source: &SourceFile) -> Option<String> {
-        if !uri::is_path(source.name()) {
-            return self.copy_of(source).ok()?.to_str().map(uri::of_path);
-        }
-        let buffer = self.buffers.get(&Location::local(source.name()));
-        Some(buffer.map_or_else(|| uri::of_path(source.name()), |buffer| buffer.uri.clone()))
     }
 
     /// A span's own text may have secrets masked or lines blanked, so columns are counted in the buffer.
