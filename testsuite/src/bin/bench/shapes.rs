@@ -1,13 +1,75 @@
-//! Prints valid service templates of a given size and shape.
+//! Service templates of a given size and shape.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
+use std::io;
+use std::path::{Path, PathBuf};
 
 /// The files of one service. The first is the entry.
 pub type Files = Vec<(String, String)>;
 
+/// Writes the files into a folder, and returns the path of the entry.
+pub fn write(folder: &Path, files: &Files) -> io::Result<PathBuf> {
+    std::fs::create_dir_all(folder)?;
+    files.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;
+    Ok(folder.join(&files[0].0))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    V2_0,
+    V1_3,
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::V2_0 => "2.0",
+            Self::V1_3 => "1.3",
+        })
+    }
+}
+
+/// How an application finds its database.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookup {
+    Name,
+    Filter,
+}
+
 const HEADER: &str = "tosca_definitions_version: tosca_2_0\n";
 
-const CELL_TYPES: &str = "
+const CELL_TYPES_1_3: &str = "tosca_definitions_version: tosca_simple_yaml_1_3
+
+data_types:
+  Limits:
+    derived_from: tosca.datatypes.Root
+    properties:
+      requests: {type: integer, default: 100, constraints: [{in_range: [1, 100000]}]}
+      burst: {type: integer}
+
+node_types:
+  App:
+    derived_from: tosca.nodes.SoftwareComponent
+    properties:
+      port: {type: integer, constraints: [{in_range: [1024, 65535]}]}
+      tier: {type: string, constraints: [{valid_values: [gold, silver]}]}
+      db_name: {type: string}
+      limits: {type: Limits}
+      labels: {type: map, entry_schema: {type: string}}
+    requirements:
+      - database:
+          capability: tosca.capabilities.Endpoint.Database
+          node: tosca.nodes.Database
+          relationship: tosca.relationships.ConnectsTo
+
+topology_template:
+  inputs:
+    tier: {type: string, default: gold}
+  node_templates:
+";
+
+const CELL_TYPES_2_0: &str = "tosca_definitions_version: tosca_2_0
+
 data_types:
   Size:
     derived_from: scalar
@@ -17,14 +79,17 @@ data_types:
     properties:
       requests: {type: integer, default: 100, validation: {$greater_than: [$value, 0]}}
       burst: {type: integer}
+
 capability_types:
   Host:
     properties:
       num_cpus: {type: integer, required: false}
       mem_size: {type: Size, required: false}
   Feature: {}
+
 relationship_types:
   DependsOn: {}
+
 node_types:
   Machine:
     capabilities:
@@ -55,6 +120,7 @@ node_types:
     requirements:
       - database: {capability: Feature, node: Database, relationship: DependsOn}
       - dependency: {capability: Feature, relationship: DependsOn}
+
 service_template:
   inputs:
     tier: {type: string, default: gold}
@@ -74,31 +140,39 @@ fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
 
 /// A row of cells of four nodes: a machine, an engine on it, a database, and an application that
 /// uses the database and depends on the previous cell's, so the chain is as long as the topology.
-fn cells(nodes: usize, uses_filters: bool) -> Files {
-    let mut text = format!("{HEADER}{CELL_TYPES}");
+pub fn cells(nodes: usize, dialect: Dialect, lookup: Lookup) -> Files {
+    let (types, [machine, engine, store], sigil) = match dialect {
+        Dialect::V2_0 => (CELL_TYPES_2_0, ["Machine", "Engine", "Database"], "$"),
+        Dialect::V1_3 => (CELL_TYPES_1_3, ["tosca.nodes.Compute", "tosca.nodes.DBMS", "tosca.nodes.Database"], ""),
+    };
+    let mut text = types.to_owned();
     for i in 0..nodes / 4 {
         let (cpus, port) = (1 + i % 8, 2000 + i % 60000);
-        let filter = format!(
-            "{{node: Database, node_filter: {{$equal: [{{$get_property: [SELF, TARGET, name]}}, store_{i}]}}}}"
-        );
-        let database = if uses_filters { filter } else { format!("db_{i}") };
+        let filter = match dialect {
+            Dialect::V2_0 => format!("{{$equal: [{{$get_property: [SELF, TARGET, name]}}, store_{i}]}}"),
+            Dialect::V1_3 => format!("{{properties: [{{name: {{equal: store_{i}}}}}]}}"),
+        };
+        let database = match lookup {
+            Lookup::Name => format!("db_{i}"),
+            Lookup::Filter => format!("{{node: {store}, node_filter: {filter}}}"),
+        };
         let _ = write!(
             text,
             "    vm_{i}:
-      type: Machine
+      type: {machine}
       capabilities:
         host:
           properties:
             num_cpus: {cpus}
             mem_size: {cpus} GB
     engine_{i}:
-      type: Engine
+      type: {engine}
       properties:
         port: 5432
       requirements:
         - host: vm_{i}
     db_{i}:
-      type: Database
+      type: {store}
       properties:
         name: store_{i}
       requirements:
@@ -107,8 +181,8 @@ fn cells(nodes: usize, uses_filters: bool) -> Files {
       type: App
       properties:
         port: {port}
-        tier: {{$get_input: tier}}
-        db_name: {{$get_property: [db_{i}, name]}}
+        tier: {{{sigil}get_input: tier}}
+        db_name: {{{sigil}get_property: [db_{i}, name]}}
         limits:
           burst: {cpus}
         labels:
@@ -126,11 +200,11 @@ fn cells(nodes: usize, uses_filters: bool) -> Files {
 }
 
 pub fn nodes(count: usize) -> Files {
-    cells(count, false)
+    cells(count, Dialect::V2_0, Lookup::Name)
 }
 
 pub fn filters(count: usize) -> Files {
-    cells(count, true)
+    cells(count, Dialect::V2_0, Lookup::Filter)
 }
 
 pub fn count(count: usize) -> Files {
