@@ -255,7 +255,7 @@ impl<'g> Reader<'g> {
     fn allocation(&mut self, link: Entity, name: &str) -> Result<Option<Value>, EvalError> {
         let ir = self.graph.ir();
         let amount = match link {
-            Entity::Relationship(at) if !self.is_missing(link) => {
+            Entity::Relationship(at) => {
                 return Ok(ir.relationships[at].allocation.get(name).cloned());
             }
             Entity::Open(at) => ir.open_requirements[at].allocation.get(name),

@@ -1,5 +1,6 @@
 //! Raises events, and triggers the handlers that listen for them.
 
+use rustc_hash::FxHashSet;
 use scarpia_ir::{Text, Value};
 
 use super::propagate::Wave;
@@ -73,8 +74,16 @@ impl World {
     /// requirements, and of the other values, each in the order of the document. `cause` is the record of the write.
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
-        let (links, values): (Vec<_>, Vec<_>) =
+        let (links, mut values): (Vec<_>, Vec<_>) =
             wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == Member::Presence);
+        // With another target it is another relationship, whose first values are no changes.
+        let moved = links.iter().filter(|(cell, old)| old.value != self.store.get(*cell).value);
+        let moved: FxHashSet<EntityId> = moved.map(|(cell, _)| self.graph.cells[*cell].owner).collect();
+        values.retain(|(cell, _)| {
+            let cell = &self.graph.cells[*cell];
+            let is_own = cell.key.member != Member::Watch && self.graph.entities[cell.owner].open().is_some();
+            !(is_own && moved.contains(&cell.owner))
+        });
         for (cell, old) in first.into_iter().chain(links).chain(values) {
             if old.value == self.store.get(cell).value {
                 continue;

@@ -81,18 +81,28 @@ impl World {
         Ok(true)
     }
 
+    /// Whether an allocation counts. An instance and its replacement count once between them.
+    fn takes_room(&self, link: EntityId, node: EntityId) -> bool {
+        let (graph, entity) = (&*self.graph, &self.graph.entities[link]);
+        let is_here = |it: EntityId| {
+            graph.entities[it].open().is_none() && graph.possible_targets(it).iter().any(|it| it.node == Some(node))
+        };
+        match &entity.def {
+            Def::Open(_) => graph.source(link).is_none_or(|it| self.waiting.get(&it) != Some(&Waiting::Unborn)),
+            _ if entity.is_old() => self.exists(link) && !graph.current(&entity.id).is_some_and(is_here),
+            // The compiler has set its room aside, so it counts before it is created.
+            _ => true,
+        }
+    }
+
     /// What is left of a capability's property after the allocations of all relationships but one.
     pub(super) fn remaining(&self, cell: CellId, except: Option<EntityId>) -> Result<Datum, Fault> {
         let graph = &*self.graph;
         let (node, key) = (graph.cells[cell].owner, &graph.cells[cell].key);
         let property = graph.cell(node, &Key { member: Member::Property, ..key.clone() });
         let mut left = property.map(|cell| self.store.get(cell).clone()).unwrap_or_default();
-        // What awaits its creation has the values of the instance that it replaces, which is counted.
-        let is_born = |link: EntityId| {
-            let holder = if graph.entities[link].open().is_some() { graph.source(link) } else { Some(link) };
-            self.exists(link) && holder.is_none_or(|it| self.waiting.get(&it) != Some(&Waiting::Unborn))
-        };
-        for &link in graph.incoming[node].iter().filter(|link| Some(**link) != except && is_born(**link)) {
+        for &link in graph.incoming[node].iter().filter(|link| Some(**link) != except && self.takes_room(**link, node))
+        {
             let (target, amount) = match &graph.entities[link].def {
                 Def::Relationship(it) => (
                     Some((it.target.clone(), it.capability.clone())),

@@ -15,7 +15,8 @@ capability_types:
   Space:
     properties: { size: { type: Size, default: 1 GB } }
 relationship_types:
-  Fills: {}
+  Fills:
+    attributes: { used: { type: integer, default: 0 } }
 node_types:
   Disk:
     properties: { free: { type: Size, mutability: mutable } }
@@ -83,6 +84,24 @@ steps:
 - expect: $(outputs.free == 300 MB)"#,
     );
     assert_eq!(read(&snapshot, "outputs.free"), "300 MB");
+}
+
+#[test]
+fn a_deployment_leaves_room_for_the_relationships_that_are_still_to_come() {
+    let steps = r#"template: s
+deploy: true
+steps:
+- expect: $(nodes.file[*].requirements.store.target == ["disk[0]", "disk[1]", "disk[1]"])
+- expect: $(nodes.file[*].left == [null, null, null] and nodes.file[0].requirements.store.used == 0)"#;
+    let (_, story) = passes(&[("s", File::Template(DISKS))], steps);
+    assert!(!story.contains(".used: unset"), "a first value is no change:\n{story}");
+}
+
+#[test]
+fn a_mistake_past_a_requirement_with_no_target_does_not_pass() {
+    let steps = "template: s\nsteps:\n- expect: $((nodes.app[0].requirements.db.target.address == 1) + 1 == 3)";
+    let outcome = simulate(&[("s", File::Template(OUTSIDE))], steps, Mode::Plain);
+    assert_eq!((outcome.verdict, outcome.diagnostics[0].code.name()), (Verdict::Failed, "invalid-path"));
 }
 
 /// Each `unlinked` of one update, as `SOURCE from TARGET`. The plan must list those that the simulator raises.
