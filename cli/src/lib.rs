@@ -8,14 +8,14 @@ mod commands;
 mod compiled;
 mod discover;
 mod failure;
-pub mod files;
+mod files;
 pub mod output;
 mod pack;
 mod package;
 pub mod project;
-pub mod report;
+mod report;
 pub mod service;
-pub mod shared;
+mod shared;
 mod template_schema;
 
 use std::io::{self, Write};

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Failure;
+use crate::files::disk;
 
 const BUFFER_BYTES: usize = 64 << 10;
 const MAX_LINKS: usize = 40;
@@ -17,6 +18,28 @@ pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> io::Resul
         }
         None => to_stream(io::stdout(), "standard output", fill),
     }
+}
+
+/// Fails if writing the file would destroy a template, a package, or one of the command's other sources.
+pub fn spare_sources(file: Option<&Path>, sources: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Failure> {
+    let Some(file) = file else { return Ok(()) };
+    let what = if disk::holds_service(file) {
+        "holds a service"
+    } else if sources.into_iter().any(|source| disk::is_same_file(source.as_ref(), file)) {
+        "this command reads"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::CannotRun(format!("will not write over `{}`, which {what}", file.display())))
+}
+
+/// What follows the last dot of the file's name, in lower case.
+pub fn ending(file: Option<&Path>) -> String {
+    file.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+pub fn is_yaml(file: Option<&Path>) -> bool {
+    matches!(ending(file).as_str(), "yaml" | "yml")
 }
 
 /// Writes a text to standard output.

@@ -1,7 +1,6 @@
 //! `scarpia compile`: writes the IR.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use scarpia_compiler::internal::Session;
@@ -50,11 +49,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 fn write(built: Built<'_, '_>, arguments: &Arguments, project: &Project) -> Result<(), Failure> {
     let file = arguments.output.as_deref();
-    if let Some(file) = file.filter(|file| matches!(built, Built::Graph(_)) && is_source(file, project)) {
-        return Err(Failure::CannotRun(format!("will not write over `{}`, which the IR is made from", file.display())));
-    }
-    let is_yaml = file.and_then(Path::extension).is_some_and(|end| end == "yaml" || end == "yml");
-    let format = arguments.format.unwrap_or(if is_yaml { Format::Yaml } else { Format::Json });
+    output::spare_sources(file, project.options.input_files.iter().map(disk::path))?;
+    let format = arguments.format.unwrap_or(if output::is_yaml(file) { Format::Yaml } else { Format::Json });
     output::write(file, |out| match (built, format) {
         (Built::Graph(graph), Format::Json) => graph.write_json(out),
         (Built::Graph(graph), Format::Yaml) => Box::leak(Box::new(graph.ir())).write_yaml(out),
@@ -64,12 +60,4 @@ fn write(built: Built<'_, '_>, arguments: &Arguments, project: &Project) -> Resu
             if matches!(format, Format::Yaml) { ir.write_yaml(out) } else { ir.write_json(out) }
         }
     })
-}
-
-/// A profile search also reads an earlier IR that lies beside the sources, and that one may be replaced.
-fn is_source(file: &Path, project: &Project) -> bool {
-    let Some(real) = fs::canonicalize(file).ok().filter(|real| real.is_file()) else { return false };
-    let is_it = |source: &scarpia_compiler::Location| fs::canonicalize(disk::path(source)).is_ok_and(|it| it == real);
-    let is_input = project.options.input_files.iter().any(is_it);
-    is_input || (disk::holds_service(file) && project.files.touched().iter().any(is_it))
 }

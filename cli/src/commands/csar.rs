@@ -73,6 +73,10 @@ pub fn run(Arguments { command: Command::Create(arguments) }: Arguments) -> Resu
     Reporter::new(&shared.reporting, &[&dir]).print(&[project.errors.clone(), diagnostics].concat(), limits)?;
     let entry = entry.ok_or(Failure::Reported)?;
 
+    // An earlier archive may be replaced, but nothing else that would have been packed.
+    if !disk::head(&output, 8 << 10).is_ok_and(|head| head.is_empty() || Format::of_bytes(&head).is_some()) {
+        output::spare_sources(Some(&output), disk::walk(disk::path(&root), true).0.iter().map(disk::path))?;
+    }
     let mut members = pack::members(&dir, &output)?;
     let name = entry.relative_to(&root);
     if !members.contains_key(&name) || name.contains(char::is_control) {

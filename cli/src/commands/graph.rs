@@ -6,7 +6,6 @@ use clap::{Args, ValueEnum};
 use scarpia_explore::{Graph, picture};
 use scarpia_ir::Ir;
 
-use crate::files::disk;
 use crate::{Failure, Shared, output, service};
 
 /// Draw the graph of a service
@@ -35,16 +34,11 @@ enum Format {
 
 pub fn run(Arguments { path, output, format, shared }: Arguments) -> Result<(), Failure> {
     let file = output.as_deref();
-    if file.is_some_and(|file| disk::is_same_file(file, &path)) {
-        return Err(Failure::CannotRun(format!(
-            "will not write over `{}`, which the picture is made from",
-            path.display()
-        )));
-    }
+    output::spare_sources(file, shared.inputs.iter().chain([&path]))?;
     let graph = Graph::new(service::load(&path, &shared)?);
-    let format = format.unwrap_or(match file.and_then(Path::extension).and_then(|end| end.to_str()) {
-        Some("dot" | "gv") => Format::Dot,
-        Some("mmd") => Format::Mermaid,
+    let format = format.unwrap_or(match output::ending(file).as_str() {
+        "dot" | "gv" => Format::Dot,
+        "mmd" => Format::Mermaid,
         _ => Format::Html,
     });
     let text = match format {

@@ -72,23 +72,14 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         (from, new) if *destroy => (from.or(new), None),
         (from, new) => (from, new.or(from)),
     };
-    if let Some(file) = arguments
-        .output
-        .as_deref()
-        .filter(|file| [old_path, new_path].iter().flatten().any(|it| disk::is_same_file(it, file)))
-    {
-        return Err(Failure::CannotRun(format!(
-            "will not write over `{}`, which the plan is made from",
-            file.display()
-        )));
-    }
+    let file = arguments.output.as_deref();
+    output::spare_sources(file, shared.inputs.iter().chain(&arguments.from).chain(&arguments.new))?;
     let (old, new) = load(old_path, new_path, shared)?;
     let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
 
-    let file = arguments.output.as_deref();
-    let format = arguments.format.unwrap_or(match file.and_then(Path::extension).and_then(|end| end.to_str()) {
-        Some("json") => Format::Json,
-        Some("yaml" | "yml") => Format::Ansible,
+    let format = arguments.format.unwrap_or(match output::ending(file).as_str() {
+        "json" => Format::Json,
+        _ if output::is_yaml(file) => Format::Ansible,
         _ => Format::Text,
     });
     let has_changes = if format == Format::Ansible {

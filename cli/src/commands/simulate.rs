@@ -74,12 +74,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let option = if save.is_some() { "--save" } else { "--replay" };
         return Err(Failure::CannotRun(format!("`{option}` takes one scenario, and there are {}", scenarios.len())));
     }
-    let is_source = |file: &&Path| {
-        disk::holds_service(file) || scenarios.iter().chain(&shared.inputs).any(|it| disk::is_same_file(it, file))
-    };
-    if let Some(file) = save.as_deref().filter(is_source) {
-        return Err(Failure::CannotRun(format!("will not write a snapshot over the source `{}`", file.display())));
-    }
+    output::spare_sources(save.as_deref(), scenarios.iter().chain(&shared.inputs))?;
     let mode = if explore { Mode::Explore(bound) } else { replay.map_or(Mode::Plain, Mode::Replay) };
     let settings = Settings { mode, max_runs, keeps_snapshot: save.is_some() };
     // With `--save -`, standard output is the snapshot alone.
@@ -126,8 +121,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some((path, snapshot)) =
         save.as_deref().zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref()))
     {
-        let is_yaml =
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
+        let is_yaml = output::is_yaml(Some(path));
         output::write(Some(path), |out| if is_yaml { snapshot.write_yaml(out) } else { snapshot.write_json(out) })?;
     }
     trouble.map_or(reported, Err)
