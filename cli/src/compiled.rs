@@ -5,7 +5,7 @@ use std::sync::Arc;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceFile, Span};
 use scarpia_grammar::yaml::{Document, Kind};
 use scarpia_grammar::{Limit, Limits};
-use scarpia_ir::internal::{read_verified, read_verified_yaml};
+use scarpia_ir::internal::{read_verified, read_verified_yaml, with_pattern_cost};
 use scarpia_ir::{Finding, FindingKind, Ir};
 
 use crate::files::Files;
@@ -27,7 +27,9 @@ pub fn read(file: &Location, files: &Files, limits: &Limits) -> Result<Ir, Vec<D
     if text.trim_start().is_empty() {
         return Err(vec![Diagnostic::new(Code::InvalidIr, whole(file), "this is not an IR: the file is empty")]);
     }
-    let ir = if is_json(text) { read_verified(text.as_bytes()) } else { read_verified_yaml(text) };
+    let ir = with_pattern_cost(limits.get(Limit::PatternCost), || {
+        if is_json(text) { read_verified(text.as_bytes()) } else { read_verified_yaml(text) }
+    });
     ir.map_err(|findings| locate(&source, &findings, limits))
 }
 

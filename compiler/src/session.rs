@@ -38,8 +38,9 @@ impl Session {
         let mut diagnostics = std::mem::take(&mut resolver.report).finish(program, options);
         if !diagnostics.iter().any(Diagnostic::is_error)
             && let Some(composer) = Composer::new(&resolver, cache)
+            && let Some(emitter) = Emitter::new(resolver, &mut diagnostics)
         {
-            files.extend(composer.compose(Emitter::new(resolver).ir(), &mut diagnostics).1);
+            files.extend(composer.compose(emitter.ir(), &mut diagnostics).1);
         }
         Checked { diagnostics, files }
     }
@@ -61,7 +62,7 @@ impl Session {
             return finish(diagnostics, None);
         }
         let composer = Composer::new(&resolver, &self.cache);
-        let mut emitter = Emitter::new(resolver);
+        let Some(mut emitter) = Emitter::new(resolver, &mut diagnostics) else { return finish(diagnostics, None) };
         emitter.composed = composer.map(|composer| composer.compose(emitter.ir(), &mut diagnostics).0);
         let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
         finish(diagnostics, is_sound.then_some(&emitter))

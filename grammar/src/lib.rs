@@ -1,7 +1,8 @@
 //! One TOSCA file's text in, a syntax tree with spans out: YAML, the keynames of each dialect, the
 //! small languages, and the diagnostics that every other crate reports with.
 //!
-//! It knows no imports and does no I/O. It is internal to Scarpia, and changes without notice.
+//! It knows no imports and does no I/O. But for what `scarpia-compiler` exports of it, it is internal to Scarpia, and
+//! changes without notice.
 
 mod check;
 mod diagnostic;

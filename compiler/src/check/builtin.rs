@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
 use scarpia_grammar::yaml::{Call, Kind, Node};
-use scarpia_ir::internal::check_pattern;
+use scarpia_grammar::{Code, Limit};
+use scarpia_ir::internal::{is_too_costly, pattern_size};
 use scarpia_ir::{Builtin as B, Expr, Operand, Value};
 
 use super::operands::{NUMBERS, ORDERED, QUANTITIES, holds_quantity};
@@ -320,11 +320,14 @@ impl<'a> Resolver<'a> {
         let mut regex = self.check_as(pattern, TypeId::STRING, cx.operand());
         if let Some(written) = regex.constant().and_then(Value::as_str) {
             let used = if is_whole { format!("^(?:{written})$") } else { written.to_owned() };
-            if let Err(problem) = check_pattern(&used) {
-                return self.fault(
-                    cx,
-                    at(Code::InvalidLiteral, pattern, format!("this is not a usable regular expression: {problem}")),
-                );
+            match pattern_size(&used) {
+                Ok(bytes) if self.spend_on_pattern(&used, bytes, pattern) => {}
+                Ok(_) => return self.invalid(),
+                Err(error) if is_too_costly(&error) => return self.give_up(Limit::PatternCost, pattern),
+                Err(problem) => {
+                    let message = format!("this is not a usable regular expression: {problem}");
+                    return self.fault(cx, at(Code::InvalidLiteral, pattern, message));
+                }
             }
             regex.expr = Expr::Literal(used.as_str().into());
         }

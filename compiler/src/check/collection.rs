@@ -64,7 +64,11 @@ impl<'a> Resolver<'a> {
             common.add(&typed.schema);
             items.push(typed.expr);
         }
-        Typed { expr: list_expr(items), schema: self.collection_schema(expected, TypeId::LIST, common), traits }
+        Typed {
+            expr: list_expr(items),
+            schema: self.collection_schema(expected, TypeId::LIST, common),
+            traits: traits.nested(),
+        }
     }
 
     /// What was expected, or else what the entries show.
@@ -104,7 +108,11 @@ impl<'a> Resolver<'a> {
                 entries.push((key.expr, typed.expr));
             }
         }
-        Typed { expr: map_expr(entries), schema: self.collection_schema(expected, TypeId::MAP, common), traits }
+        Typed {
+            expr: map_expr(entries),
+            schema: self.collection_schema(expected, TypeId::MAP, common),
+            traits: traits.nested(),
+        }
     }
 
     fn crowded_call(&mut self, key: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
@@ -162,7 +170,7 @@ impl<'a> Resolver<'a> {
             let owner = format!("this `{}`", self.model[expected.type_id].name);
             traits.join(self.fault(cx, self.missing_properties(node, &owner, &missing, node, &[])).traits);
         }
-        Typed { expr: map_expr(entries), schema: expected.clone(), traits }
+        Typed { expr: map_expr(entries), schema: expected.clone(), traits: traits.nested() }
     }
 
     /// Simple Profile files and inputs files write null for "no value".

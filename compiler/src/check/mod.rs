@@ -55,6 +55,8 @@ pub struct Traits {
     pub is_sensitive: bool,
     /// Roughly its bytes, with shared parts counted each time.
     pub size: u32,
+    /// How many levels of lists and maps it has.
+    pub depth: u16,
     /// Why it can change at run time: a position in `Resolver::reasons`.
     pub mutable: Option<u32>,
 }
@@ -131,7 +133,13 @@ impl Traits {
         self.is_invalid |= other.is_invalid;
         self.is_sensitive |= other.is_sensitive;
         self.size = self.size.saturating_add(other.size).saturating_add(1);
+        self.depth = self.depth.max(other.depth);
         self.mutable = self.mutable.or(other.mutable);
+    }
+
+    /// Those of a list or map whose entries, together, have these.
+    pub fn nested(self) -> Self {
+        Self { depth: self.depth.saturating_add(1), ..self }
     }
 }
 
@@ -165,7 +173,7 @@ impl<'a> Typed<'a> {
 impl<'a> Resolver<'a> {
     /// Checks a value against the type that its place needs.
     pub fn check(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
-        if node.kind() == Kind::Invalid {
+        if node.kind() == Kind::Invalid || !self.spend(1, node) {
             return self.invalid();
         }
         let typed = match self.call_in(node, expected) {
@@ -183,10 +191,13 @@ impl<'a> Resolver<'a> {
         if let Some(observed) = self.report.observed.as_mut().filter(|_| !cx.is_probe) {
             observed.value(node, expected, &typed);
         }
-        if typed.traits.size as usize > self.options.limits.get(Limit::ValueSize) && !typed.traits.is_invalid {
-            return self.fault(cx, self.options.limits.exceeded(Limit::ValueSize, node.span()));
+        let Traits { is_invalid, size, depth, .. } = typed.traits;
+        for (limit, used) in [(Limit::ValueSize, size as usize), (Limit::Nesting, depth.into())] {
+            if used > self.options.limits.get(limit) && !is_invalid {
+                return self.fault(cx, self.options.limits.exceeded(limit, node.span()));
+            }
         }
-        typed
+        if self.spend_on_bytes(size, node) { typed } else { self.invalid() }
     }
 
     /// Checks a value against a built-in type.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
 use scarpia_grammar::yaml::{Call, Kind, Node};
-use scarpia_ir::internal::fold_call;
+use scarpia_grammar::{Code, Limit};
+use scarpia_ir::internal::{fold_call, is_too_costly, joined_size};
 use scarpia_ir::{Builtin, Expr, Operand};
 
 use super::call::spelled;
@@ -136,17 +136,25 @@ impl<'a> Resolver<'a> {
         if traits.is_invalid {
             return self.invalid();
         }
-        if traits.size as usize > self.options.limits.get(scarpia_grammar::Limit::ValueSize) {
-            return self.fault(cx, self.options.limits.exceeded(scarpia_grammar::Limit::ValueSize, node.span()));
+        let size = match (builtin, args.as_slice()) {
+            (Builtin::Join, [Expr::Literal(items), Expr::Literal(separator)]) => {
+                joined_size(builtin, &[items.clone(), separator.clone()])
+            }
+            _ => traits.size as usize,
+        };
+        if size > self.options.limits.get(Limit::ValueSize) {
+            return self.fault(cx, self.options.limits.exceeded(Limit::ValueSize, node.span()));
         }
         let expr = match fold_call(builtin, operand, &mut args) {
             Ok(expr) => expr,
+            Err(error) if is_too_costly(&error) => return self.give_up(Limit::PatternCost, node),
             Err(_) if cx.is_untaken => Expr::call(builtin, operand, args),
             Err(error) => return self.fault(cx, at(Code::EvaluationFailed, node, error.to_string())),
         };
         match expr.as_literal() {
             Some(value) if value.as_list().is_some() || value.as_map().is_some() => {
-                traits = Traits { size: traits.size, ..Traits::default() }
+                let depth = traits.depth.saturating_sub((builtin == Builtin::Get).into());
+                traits = Traits { size: traits.size, depth, ..Traits::default() }
             }
             Some(_) => return Typed::new(expr, result),
             None => {}

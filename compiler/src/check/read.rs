@@ -12,6 +12,9 @@ use crate::declare::{Base, Property, Schema, TypeId};
 use crate::report::at;
 use crate::resolve::{Goal, Resolver, SlotId};
 
+/// What each further entity costs, in a path that leads to many.
+const STEPS_PER_READ: usize = 4;
+
 /// A property or attribute, found by name.
 pub struct Member<'a> {
     pub definition: Arc<Property<'a>>,
@@ -42,6 +45,9 @@ impl<'a> Resolver<'a> {
             );
         };
         let is_location = kind == MemberKind::Artifact && node.call().is_some_and(|call| call.name == "get_artifact");
+        if !self.spend(walk.at.len().saturating_sub(1) * STEPS_PER_READ, node) {
+            return self.invalid();
+        }
         let (mut traits, mut schema, mut parts) = (Traits::default(), None, Vec::with_capacity(walk.at.len()));
         for cursor in &walk.at {
             let mut typed = if kind == MemberKind::Artifact {
@@ -90,7 +96,8 @@ impl<'a> Resolver<'a> {
             (false, false) => parts.swap_remove(0).0,
         };
         traits.mutable = walk.mutable.or(traits.mutable).filter(|_| expr.as_literal().is_none());
-        let schema = if walk.is_list { Schema::list_of(entry.clone()) } else { entry.clone() };
+        let (schema, traits) =
+            if walk.is_list { (Schema::list_of(entry.clone()), traits.nested()) } else { (entry.clone(), traits) };
         match walk.pick {
             Some(index) => self.apply(Builtin::Get, None, [Typed { expr, schema, traits }, index], &entry, node, cx),
             None => Typed { expr, schema, traits },

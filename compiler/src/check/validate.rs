@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Diagnostic};
-use scarpia_ir::internal::Constants;
+use scarpia_grammar::{Code, Diagnostic, Limit};
+use scarpia_ir::internal::{Constants, is_too_costly};
 use scarpia_ir::{EvalError, Expr, Value, Variable, evaluate};
 
 use super::{Context, Cursor, Sketch, Typed};
@@ -63,6 +63,9 @@ impl<'a> Resolver<'a> {
         node: Node<'a>,
         cx: Context<'_, 'a>,
     ) -> bool {
+        if !self.spend(1, node) {
+            return false;
+        }
         let typed = || Typed::literal(value.clone(), schema);
         let problem = match self.compiled_clause(clause, schema) {
             Compiled::Broken => return true,
@@ -76,6 +79,10 @@ impl<'a> Resolver<'a> {
             }
             Compiled::Pure(expr) => match evaluate(&expr, &mut Constants(Some(value))) {
                 Ok(Value::Bool(false)) => self.failed_clause(clause, &typed(), node, cx.this),
+                Err(error) if is_too_costly(&error) => {
+                    self.give_up(Limit::PatternCost, node);
+                    return false;
+                }
                 Err(EvalError::Fault(why)) => {
                     at(Code::EvaluationFailed, node, format!("this value cannot be validated: {why}"))
                         .related(clause.span(), "in this validation")

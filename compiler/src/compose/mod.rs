@@ -198,7 +198,9 @@ impl<'c> Composer<'c> {
         if key.1.is_none() {
             self.files.extend(program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()));
         }
-        let unit = is_sound.then(|| Rc::new(Unit { keys: keys_of(&resolver), ir: Emitter::new(resolver).ir() }));
+        let unit = is_sound
+            .then(|| keys_of(&resolver))
+            .and_then(|keys| Some(Rc::new(Unit { keys, ir: Emitter::new(resolver, &mut self.diagnostics)?.ir() })));
         self.units.entry(key).or_insert(unit).clone()
     }
 

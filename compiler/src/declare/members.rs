@@ -1,29 +1,39 @@
 //! The named members of a type, in the order of their first declaration. A derived type shares its
-//! parent's members until it changes one.
+//! parent's members, so a change costs little however many there are.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rpds::{HashTrieMapSync, VectorSync};
 
 /// Up to this many, a scan is faster than a hash, and a copy is cheap.
-const SMALL: usize = 16;
+const FEW: usize = 24;
 
 pub struct Members<'a, T>(Option<Arc<Table<'a, T>>>);
 
+type Entry<'a, T> = (&'a str, Arc<T>);
+
 struct Table<'a, T> {
-    entries: Vec<(&'a str, Arc<T>)>,
-    positions: FxHashMap<&'a str, usize>,
+    first: Vec<Entry<'a, T>>,
+    /// Those past the first [`FEW`], with their positions, in trees that a copy shares.
+    rest: Option<Box<Rest<'a, T>>>,
 }
+
+type Rest<'a, T> = (VectorSync<Entry<'a, T>>, HashTrieMapSync<&'a str, usize>);
 
 impl<'a, T> Members<'a, T> {
     #[inline]
-    fn entries(&self) -> &[(&'a str, Arc<T>)] {
-        self.0.as_ref().map_or(&[], |table| &table.entries)
+    fn first(&self) -> &[Entry<'a, T>] {
+        self.0.as_ref().map_or(&[], |table| &table.first)
+    }
+
+    #[inline]
+    fn rest(&self) -> Option<&Rest<'a, T>> {
+        self.0.as_ref()?.rest.as_deref()
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.entries().len()
+        self.first().len() + self.rest().map_or(0, |(entries, _)| entries.len())
     }
 
     #[inline]
@@ -33,12 +43,7 @@ impl<'a, T> Members<'a, T> {
 
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
-        let table = self.0.as_ref()?;
-        if table.entries.len() <= SMALL {
-            table.entries.iter().position(|entry| entry.0 == name)
-        } else {
-            table.positions.get(name).copied()
-        }
+        self.first().iter().position(|entry| entry.0 == name).or_else(|| self.rest()?.1.get(name).copied())
     }
 
     #[inline]
@@ -48,13 +53,16 @@ impl<'a, T> Members<'a, T> {
 
     #[inline]
     pub fn at(&self, position: usize) -> (&'a str, &Arc<T>) {
-        let (name, member) = &self.entries()[position];
+        let (name, member) = match self.rest() {
+            Some((entries, _)) if position >= FEW => &entries[position - FEW],
+            _ => &self.first()[position],
+        };
         (name, member)
     }
 
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&'a str, &Arc<T>)> + Clone {
-        self.entries().iter().map(|(name, member)| (*name, member))
+        (0..self.len()).map(|position| self.at(position))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> + Clone {
@@ -63,17 +71,20 @@ impl<'a, T> Members<'a, T> {
 
     /// Adds a member, or replaces the one of that name in its place.
     pub fn insert(&mut self, name: &'a str, member: impl Into<Arc<T>>) {
-        let position = self.position(name);
-        let table =
-            self.0.get_or_insert_with(|| Arc::new(Table { entries: Vec::new(), positions: FxHashMap::default() }));
-        let table = Arc::make_mut(table);
-        match position {
-            Some(position) => table.entries[position].1 = member.into(),
-            None => table.entries.push((name, member.into())),
-        }
-        if table.entries.len() > SMALL {
-            let unindexed = table.entries.iter().enumerate().skip(table.positions.len());
-            table.positions.extend(unindexed.map(|(position, entry)| (entry.0, position)));
+        let (position, entry) = (self.position(name).unwrap_or(self.len()), (name, member.into()));
+        let table = Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Table { first: Vec::new(), rest: None })));
+        match position.checked_sub(FEW) {
+            None if position < table.first.len() => table.first[position] = entry,
+            None => table.first.push(entry),
+            Some(later) => {
+                let (entries, positions) = &mut **table.rest.get_or_insert_default();
+                if later < entries.len() {
+                    entries.set_mut(later, entry);
+                } else {
+                    entries.push_back_mut(entry);
+                    positions.insert_mut(name, position);
+                }
+            }
         }
     }
 }
@@ -92,6 +103,6 @@ impl<T> Clone for Members<'_, T> {
 
 impl<T> Clone for Table<'_, T> {
     fn clone(&self) -> Self {
-        Self { entries: self.entries.clone(), positions: self.positions.clone() }
+        Self { first: self.first.clone(), rest: self.rest.clone() }
     }
 }

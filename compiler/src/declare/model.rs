@@ -93,7 +93,7 @@ pub struct Type<'a> {
     /// `None` for a built-in data type.
     pub declared: Option<(FileId, Named<'a>)>,
     pub parent: Option<TypeId>,
-    pub(super) depth: u32,
+    pub depth: u32,
     /// A far ancestor, chosen so that any ancestor is a logarithmic number of steps away.
     pub(super) jump: TypeId,
     pub layout: Arc<Layout<'a>>,

@@ -11,6 +11,7 @@ use std::io;
 use rayon::prelude::*;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::{self as ir, Ir, Map, Text, Value, build};
 use sha2::{Digest, Sha256};
 pub use types::Used;
@@ -43,7 +44,8 @@ pub fn digest_text(digest: &[u8]) -> Text {
 }
 
 impl<'a> Emitter<'a> {
-    pub(crate) fn new(mut graph: Resolver<'a>) -> Self {
+    /// `None` if the flattened types go past a limit, which is added to the diagnostics.
+    pub(crate) fn new(mut graph: Resolver<'a>, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let (program, service) = (graph.program, graph.service);
         if graph.mapped.is_none() {
             graph.find_mapped_properties();
@@ -94,7 +96,12 @@ impl<'a> Emitter<'a> {
             substitution: graph.mappings.emitted.take(),
             outputs: std::mem::take(&mut graph.outputs),
         });
-        Self { graph, order, links, head, composed: None }
+        if graph.is_past_a_limit() {
+            let found = std::mem::take(&mut graph.report).finish(program, graph.options);
+            diagnostics.extend(found.into_iter().filter(|it| it.code == Code::LimitExceeded));
+            return None;
+        }
+        Some(Self { graph, order, links, head, composed: None })
     }
 
     fn node(&self, position: usize) -> ir::Node {

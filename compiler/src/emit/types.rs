@@ -12,7 +12,11 @@ use super::{description, metadata};
 use crate::check::{Context, Cursor, Sketch, version_literal};
 use crate::declare::{Base, Clauses, Members, Namespace, Operation, Property, Schema, TypeId, Wanted};
 use crate::load::ENTRY;
-use crate::resolve::{Resolver, parts};
+use crate::resolve::{Resolver, parts, slot_count};
+
+/// What one ancestor and one definition in the IR cost.
+const STEPS_PER_ANCESTOR: usize = 2;
+const STEPS_PER_MEMBER: usize = 6;
 
 #[derive(Default)]
 pub struct Used {
@@ -91,7 +95,7 @@ impl<'a> Resolver<'a> {
                 let capability = if let Wanted::Type(id, _) = assignment.capability { Some(id) } else { None };
                 assignment.node_type.into_iter().chain(capability).for_each(|id| _ = self.use_type(id));
             }
-            if seen.insert(Arc::as_ptr(&self.entities[entity].layout)) && !self.entities[entity].is_phantom {
+            if !self.entities[entity].is_phantom && seen.insert(Arc::as_ptr(&self.entities[entity].layout)) {
                 for (_, part) in parts(&self.entities[entity].layout.clone()) {
                     part.type_id.into_iter().for_each(|id| _ = self.use_type(id));
                     part.properties
@@ -116,7 +120,12 @@ impl<'a> Resolver<'a> {
         let (mut types, mut functions) = (Vec::new(), std::collections::BTreeMap::new());
         loop {
             while let Some(id) = self.used.pending.pop() {
-                types.push((self.model[id].kind, self.type_id(id), self.emit_type(id)));
+                // Each type lists all its ancestors and all that it inherits, so a long chain costs its square.
+                let own = &self.model[id];
+                let steps = STEPS_PER_ANCESTOR * own.depth as usize + STEPS_PER_MEMBER * slot_count(&own.layout);
+                if own.key_node().is_none_or(|key| self.spend(steps, key)) {
+                    types.push((own.kind, self.type_id(id), self.emit_type(id)));
+                }
             }
             let new: Vec<usize> =
                 self.used.functions.iter().copied().filter(|index| !functions.contains_key(index)).collect();
@@ -150,7 +159,9 @@ impl<'a> Resolver<'a> {
         } else {
             Sketch::own(layout, own.kind == TypeKind::Relationship, None).into()
         };
-        let inherited = |key| model.lineage(id).find_map(|id| model[id].body()?.field(key));
+        let inherited = |key| {
+            model.lineage(id).take_while(|_| own.kind == TypeKind::Artifact).find_map(|id| model[id].body()?.field(key))
+        };
         let profile = own.declared.and_then(|(file, _)| self.program.files[file].profile.as_deref());
         let mut emitted = build!(ir::Type {
             name: Some(own.name.into()),

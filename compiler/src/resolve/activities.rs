@@ -89,9 +89,13 @@ impl<'a> Resolver<'a> {
         cx: Context<'_, 'a>,
     ) -> Option<Activity> {
         match kind {
-            Key::Set => Some(Activity::Set(
-                body.named_items().filter_map(|(name, value)| self.write(name, value, effects, cx)).collect(),
-            )),
+            Key::Set => {
+                let mut writes: Vec<_> =
+                    body.named_items().filter_map(|(name, value)| self.write(name, value, effects, cx)).collect();
+                // All are evaluated before any is written, so their order means nothing, and must not show in a plan.
+                writes.sort_by(|a, b| a.to.cmp(&b.to));
+                Some(Activity::Set(writes))
+            }
             Key::Emit => self.emit(body, effects, cx).map(Activity::Emit),
             Key::CallOperation => self.operation_call(body, effects, cx).map(Activity::CallOperation),
             Key::SetState => Some(Activity::SetState(body.text().into())),

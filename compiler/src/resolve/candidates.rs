@@ -1,17 +1,17 @@
 //! Chooses the target of each relationship: the first that fits, by template name and then by index.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::{OpenReason, Value};
+use scarpia_ir::{Expr, OpenReason, Value};
 
 use super::assignments::Target;
 use super::pools::Pool;
-use super::verdict::{Refusal, Verdict};
+use super::shortlist::Request;
+use super::verdict::Verdict;
 use super::{Assignment, EntityId, Open, Part, Place, Resolver};
 use crate::check::{Context, Typed};
 use crate::declare::TypeId;
@@ -19,6 +19,20 @@ use crate::report::{at, counted};
 
 /// How many refused candidates a diagnostic explains.
 pub const SHOWN_REFUSALS: usize = 4;
+
+/// What trying a candidate costs, besides the values of its filter.
+const STEPS_PER_CANDIDATE: usize = 4;
+
+/// Where to look for the target of one relationship.
+#[derive(Default)]
+struct Search {
+    /// The only candidates that can fit, if an index knows them.
+    indexed: Option<Vec<Place>>,
+    /// How many at the front of the pool cannot.
+    refused: usize,
+    /// The key under which to remember that.
+    request: Option<Request>,
+}
 
 impl<'a> Resolver<'a> {
     /// Gives targets to the relationships of one assignment. `taken` has the nodes that the requirement already has.
@@ -63,83 +77,92 @@ impl<'a> Resolver<'a> {
         let Some(pool) = pool else { return };
         let mut start = 0;
         for link in run.clone().map(|at| self.outgoing_links[at]).collect::<Vec<_>>() {
-            let filter = (!filters.is_empty() && taken.is_some()).then(|| self.filter(link, &filters, false));
-            if filter.as_ref().is_some_and(|filter| filter.traits.is_invalid) {
+            let Some(Search { indexed, mut refused, request }) =
+                self.plan_search(link, &assignment, &filters, &pool, taken.is_some())
+            else {
                 return;
-            }
-            let indexed = filter.as_ref().and_then(|filter| self.matching(&pool, &filter.expr));
-            let demand = self
-                .allocation(link, &assignment, true)
-                .into_iter()
-                .filter_map(|(name, typed)| Some((name, typed.constant()?.clone())))
-                .collect::<Vec<_>>();
-            let front = (!demand.is_empty() && indexed.is_none()).then(|| (Arc::as_ptr(&pool).addr(), demand));
-            let skipped = if indexed.is_some() {
-                0
-            } else {
-                front.as_ref().and_then(|front| self.pools.exhausted.get(front)).map_or(start, |full| start.max(*full))
             };
+            let skipped = if indexed.is_some() { 0 } else { refused.max(start) };
+            // A named target with two fitting capabilities is still only one target.
+            let previous = (taken.is_none() && start > 0 && skipped == start).then(|| pool[start - 1].entity);
             let (mut open, mut refusals, mut is_connected) = (Open::default(), Vec::new(), false);
-            let used: FxHashSet<EntityId> = if taken.is_none() && run.len() > 1 && skipped > 0 {
-                [pool[skipped - 1].entity].into_iter().filter(|_| skipped == start).collect()
-            } else {
-                FxHashSet::default()
-            };
             for (at, &candidate) in indexed.as_deref().unwrap_or(&pool).iter().enumerate().skip(skipped) {
-                if used.contains(&candidate.entity)
-                    || taken
-                        .as_ref()
-                        .is_some_and(|taken| candidate.entity == source || taken.contains(&candidate.entity))
-                {
+                let is_taken =
+                    |taken: &&mut FxHashSet<_>| candidate.entity == source || taken.contains(&candidate.entity);
+                if previous == Some(candidate.entity) || taken.as_ref().is_some_and(is_taken) {
                     continue;
                 }
-                match if is_plain {
-                    Verdict::Fits(Vec::new())
-                } else {
-                    self.judge(link, candidate, &assignment, &filters, taken.is_some())
-                } {
+                let verdict = match is_plain {
+                    true => Verdict::Fits(Vec::new()),
+                    false if !self.spend(STEPS_PER_CANDIDATE, assignment.key) => return,
+                    false => self.judge(link, candidate, &assignment, &filters, taken.is_some()),
+                };
+                match verdict {
                     Verdict::Fits(allocation) if open.candidates.is_empty() => {
                         self.commit(link, candidate, allocation);
                         let stands_for_many = self.instance(candidate.entity).is_some_and(|node| node.index.is_none());
-                        taken
-                            .iter_mut()
-                            .filter(|_| !stands_for_many)
-                            .for_each(|taken| _ = taken.insert(candidate.entity));
-                        (is_connected, start) = (
-                            true,
-                            if filters.is_empty() && !stands_for_many || taken.is_none() { at + 1 } else { start },
-                        );
+                        if let Some(taken) = taken.as_mut().filter(|_| !stands_for_many) {
+                            taken.insert(candidate.entity);
+                        }
+                        if filters.is_empty() && !stands_for_many || taken.is_none() {
+                            start = at + 1;
+                        }
+                        is_connected = true;
                         break;
                     }
                     Verdict::Fits(_) => open.candidates.push(candidate),
                     Verdict::Open(mutable) => {
-                        (open.mutable, _) = (open.mutable.or(mutable), open.candidates.push(candidate))
+                        open.mutable = open.mutable.or(mutable);
+                        open.candidates.push(candidate);
                     }
                     Verdict::Refused(refusal) => {
-                        if let (Refusal::Full(_), Some(front)) = (&refusal, &front) {
-                            let full = self.pools.exhausted.entry(front.clone()).or_default();
-                            *full += usize::from(*full == at);
-                        }
+                        refused += usize::from(refused == at);
                         refusals.extend((refusals.len() < SHOWN_REFUSALS).then_some((candidate, refusal)));
                     }
                 }
             }
-            if !is_connected {
-                if open.candidates.is_empty() {
-                    for &candidate in pool
-                        .iter()
-                        .filter(|candidate| candidate.entity != source)
-                        .take(if refusals.is_empty() && !is_plain { SHOWN_REFUSALS } else { 0 })
-                    {
-                        if let Verdict::Refused(refusal) = self.judge(link, candidate, &assignment, &filters, true) {
-                            refusals.push((candidate, refusal));
-                        }
-                    }
-                    self.report_no_target(link, &assignment, &refusals, run.len());
-                }
-                self.leave_open(link, &assignment, &filters, open);
+            self.shortlists.refused.extend(request.filter(|_| refused > 0).map(|request| (request, refused)));
+            if is_connected || self.is_past_a_limit() {
+                continue;
             }
+            if open.candidates.is_empty() {
+                // Those that were passed over still need their reasons.
+                let unexplained = if refusals.is_empty() && !is_plain { SHOWN_REFUSALS } else { 0 };
+                for &candidate in pool.iter().filter(|candidate| candidate.entity != source).take(unexplained) {
+                    if let Verdict::Refused(refusal) = self.judge(link, candidate, &assignment, &filters, true) {
+                        refusals.push((candidate, refusal));
+                    }
+                }
+                self.report_no_target(link, &assignment, &refusals, run.len());
+            }
+            self.leave_open(link, &assignment, &filters, open);
         }
+    }
+
+    /// `is_free` says that no target is named. `None` if the filter has an error.
+    fn plan_search(
+        &mut self,
+        link: EntityId,
+        assignment: &Assignment<'a>,
+        filters: &[Node<'a>],
+        pool: &Pool,
+        is_free: bool,
+    ) -> Option<Search> {
+        let filter = match filters {
+            [] if assignment.field(Key::Allocation).is_none() => return Some(Search::default()),
+            [] => Expr::default(),
+            _ if !is_free => return Some(Search::default()),
+            _ => Some(self.filter(link, filters, false)).filter(|filter| !filter.traits.is_invalid)?.expr,
+        };
+        if let indexed @ Some(_) = self.matching(pool, link, &filter) {
+            return Some(Search { indexed, ..Search::default() });
+        }
+        let amounts = self.allocation(link, assignment, true).into_iter();
+        let demand: Option<Vec<_>> = amounts.map(|(name, typed)| Some((name, typed.constant()?.clone()))).collect();
+        let request = demand.and_then(|demand| self.request(pool, link, &filter, demand));
+        let known = request.as_ref().and_then(|request| self.shortlists.refused.get(request)).copied();
+        let refused = known.unwrap_or_else(|| self.out_of_bounds(pool, link, &filter));
+        Some(Search { indexed: None, refused, request })
     }
 
     /// For an editor: the other templates that an assignment could name. It leaves the relationship with no target.

@@ -8,7 +8,7 @@ use scarpia_grammar::{Code, Diagnostic, SourceFile};
 use scarpia_ir::{Expr, Slot, Text};
 
 use super::Resolver;
-use super::slots::Demand;
+use super::demand::Demand;
 use crate::check::{Context, Cursor, Typed};
 use crate::declare::{Base, Property, Refiner, Role, Schema, TypeId};
 use crate::load::GivenInputs;

@@ -7,7 +7,8 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::{Code, Limit};
 
 use super::assignments::Target;
-use super::slots::Demand;
+use super::demand::Demand;
+use super::slots::slot_count;
 use super::{EntityId, EntityKind, Link, Place, Resolver};
 use crate::check::Context;
 use crate::report::{at, counted};
@@ -146,7 +147,9 @@ impl<'a> Resolver<'a> {
         let mut has_known_index = true;
         for (assignment, count) in assignments.zip(counts) {
             has_known_index &= count.is_some();
-            if !self.count_relationships(count.unwrap_or(1), assignment) {
+            let own = &self.assignments[assignment as usize];
+            let (steps, key) = (count.unwrap_or(1).saturating_mul(slot_count(&own.layout)), own.key);
+            if !self.count_relationships(count.unwrap_or(1), assignment) || !self.spend(steps, key) {
                 continue;
             }
             for _ in 0..count.unwrap_or(1) {

@@ -7,8 +7,10 @@
 mod activities;
 mod artifacts;
 mod assignments;
+mod budget;
 mod calls;
 mod candidates;
+mod demand;
 mod fitting;
 mod graph;
 mod handlers;
@@ -18,6 +20,7 @@ mod links;
 mod order;
 mod policies;
 mod pools;
+mod shortlist;
 mod slots;
 mod substitution;
 mod templates;
@@ -35,10 +38,12 @@ pub use inputs::Input;
 pub use interfaces::Behavior;
 pub use order::{Order, order_by_tiers};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use scarpia_grammar::Limit;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_ir::internal::with_pattern_cost;
 use scarpia_ir::{Map, Text};
-pub use slots::{SlotId, parts};
+pub use slots::{SlotId, parts, slot_count};
 pub use substitution::{Binding, Given};
 pub use templates::{Bodies, Template};
 
@@ -74,11 +79,14 @@ pub struct Resolver<'a> {
 
     pub entities: Entities<'a>,
     slots: slots::Slots<'a>,
+    demands: Vec<demand::Demand>,
     pub values: Vec<Typed<'a>>,
     linking: links::Linking,
     /// The relationships of each requirement of each node, one run after the other.
     pub outgoing_links: Vec<EntityId>,
     pools: pools::Pools,
+    shortlists: shortlist::Shortlists,
+    budget: budget::Budget,
     /// The entity behind each id that a reference names.
     pub referenced: FxHashMap<Text, EntityId>,
     /// The properties that an output mapping writes, once it is known.
@@ -137,10 +145,13 @@ impl<'a> Resolver<'a> {
             policies: IndexMap::default(),
             entities: Entities::default(),
             slots: slots::Slots::default(),
+            demands: Vec::new(),
             values: Vec::new(),
             linking: links::Linking::default(),
             outgoing_links: Vec::new(),
             pools: pools::Pools::default(),
+            shortlists: shortlist::Shortlists::default(),
+            budget: budget::Budget::default(),
             referenced: FxHashMap::default(),
             mapped: None,
             captured_outputs: FxHashMap::default(),
@@ -164,7 +175,7 @@ impl<'a> Resolver<'a> {
                 ..Schema::of(TypeId::MAP)
             }),
         };
-        resolver.resolve();
+        with_pattern_cost(options.limits.get(Limit::PatternCost), || resolver.resolve());
         resolver
     }
 
@@ -182,6 +193,9 @@ impl<'a> Resolver<'a> {
             self.fulfil_all();
             self.check_unused_templates();
             for entity in self.entities.ids() {
+                if self.is_past_a_limit() {
+                    return;
+                }
                 self.evaluate_slots(entity);
                 self.resolve_behavior(entity);
                 self.resolve_selection(entity);

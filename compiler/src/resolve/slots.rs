@@ -3,32 +3,21 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Limit};
 
+use super::demand::Demand;
 use super::{Entity, EntityId, EntityKind, Part, Place, Resolver};
-use crate::check::{Context, Cursor, STACK_RESERVE, STACK_SEGMENT, Typed};
+use crate::check::{Context, Cursor, Typed};
 use crate::declare::{Base, Layout, Property, fixed_value};
 use crate::report::at;
-
-/// How many steps of a cycle a diagnostic shows.
-const SHOWN_STEPS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SlotId {
     pub place: Place,
     pub is_attribute: bool,
     pub position: u32,
-}
-
-/// Something that is being computed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Demand {
-    Slot(SlotId),
-    Count(u32),
-    Requirement(EntityId, u32),
-    Input(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -47,10 +36,8 @@ pub struct Slots<'a> {
     /// For each entity: its own properties and attributes, then those of each capability and interface.
     states: Vec<State>,
     written: Vec<Node<'a>>,
-    demands: Vec<Demand>,
     /// The defaults that are the same for every entity, by the address of their definition, which is kept alive.
     presets: FxHashMap<usize, (Arc<Property<'a>>, u32)>,
-    limits_passed: Vec<Limit>,
 }
 
 fn size(layout: &Layout<'_>) -> usize {
@@ -64,10 +51,15 @@ pub fn parts<'l, 'a>(layout: &'l Arc<Layout<'a>>) -> impl Iterator<Item = (Part,
     std::iter::once((Part::Own, layout)).chain(capabilities).chain(interfaces)
 }
 
+/// How many slots an entity with that layout has.
+pub fn slot_count(layout: &Arc<Layout<'_>>) -> usize {
+    parts(layout).map(|(_, part)| size(part)).sum()
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn add_entity(&mut self, kind: EntityKind<'a>, layout: Arc<Layout<'a>>, is_phantom: bool) -> EntityId {
         let slots = self.slots.states.len();
-        self.slots.states.resize(slots + parts(&layout).map(|(_, part)| size(part)).sum::<usize>(), State::Unassigned);
+        self.slots.states.resize(slots + slot_count(&layout), State::Unassigned);
         let entity = self.entities.push(Entity { kind, layout, slots: slots as u32, is_phantom, behavior: None });
         self.assign_slots(entity);
         entity
@@ -75,10 +67,7 @@ impl<'a> Resolver<'a> {
 
     /// Forgets the values of a relationship, whose target has changed.
     pub(super) fn reset_slots(&mut self, entity: EntityId) {
-        let (first, count) = (
-            self.entities[entity].slots as usize,
-            parts(&self.entities[entity].layout).map(|(_, part)| size(part)).sum::<usize>(),
-        );
+        let (first, count) = (self.entities[entity].slots as usize, slot_count(&self.entities[entity].layout));
         if self.slots.states[first..first + count].iter().any(|state| matches!(state, State::Done(_))) {
             self.slots.states[first..first + count].fill(State::Unassigned);
             self.assign_slots(entity);
@@ -275,8 +264,9 @@ impl<'a> Resolver<'a> {
     /// The position in `values` of a default or fixed value.
     pub fn preset(&mut self, definition: &Arc<Property<'a>>, node: Node<'a>, this: &Cursor<'a>) -> u32 {
         let address = Arc::as_ptr(definition).addr();
-        if let Some((_, position)) = self.slots.presets.get(&address) {
-            return *position;
+        if let Some(&(_, position)) = self.slots.presets.get(&address) {
+            self.spend_on_bytes(self.values[position as usize].traits.size, node);
+            return position;
         }
         let uses = self.context_uses;
         let typed = self.check_value(node, definition, Context { prefers_part: true, ..Context::new(this) });
@@ -286,87 +276,6 @@ impl<'a> Resolver<'a> {
             self.slots.presets.insert(address, (definition.clone(), position));
         }
         position
-    }
-
-    /// Runs one computation that others may wait for. `None` if too many already do.
-    #[inline]
-    pub(super) fn on_demand<T>(&mut self, demand: Demand, compute: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.slots.demands.len() >= self.options.limits.get(Limit::ValueChain) {
-            self.past_limit(Limit::ValueChain, self.describe_demand(demand).0);
-            return None;
-        }
-        self.slots.demands.push(demand);
-        let (filling, uses) = (std::mem::take(&mut self.filling), self.context_uses);
-        let result = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || compute(self));
-        (self.filling, self.context_uses) = (filling, uses);
-        self.slots.demands.pop();
-        Some(result)
-    }
-
-    pub(super) fn past_limit(&mut self, limit: Limit, node: Node<'a>) {
-        if !self.slots.limits_passed.contains(&limit) {
-            self.slots.limits_passed.push(limit);
-            self.report.add(self.options.limits.exceeded(limit, node.span()));
-        }
-    }
-
-    pub(super) fn is_past_a_limit(&self) -> bool {
-        !self.slots.limits_passed.is_empty()
-    }
-
-    /// Where something that is computed is written, and what a message calls it.
-    fn describe_demand(&self, demand: Demand) -> (Node<'a>, String) {
-        match demand {
-            Demand::Slot(id) => {
-                let (definition, name) = (self.definition_of(id), self.definition_of(id).key.text());
-                let section = if id.is_attribute { Key::Attributes } else { Key::Properties };
-                let part = |body: Node<'a>| {
-                    self.part_name(id.place).map_or(Some(body), |part| body.field(Key::Capabilities)?.get(part))
-                };
-                let written =
-                    self.bodies_of(id.place.entity).iter().find_map(|body| part(body)?.field(section)?.get(name));
-                (
-                    written.or(definition.preset()).unwrap_or(definition.key),
-                    format!("`{}.{name}`", self.key_of(id.place.entity).text()),
-                )
-            }
-            Demand::Count(template) => {
-                let own = &self.templates[template as usize];
-                (own.count.unwrap_or(own.key), format!("the count of `{}`", own.key.text()))
-            }
-            Demand::Requirement(entity, position) => {
-                let (name, requirement) = self.entities[entity].layout.requirements.at(position as usize);
-                let written = self
-                    .bodies_of(entity)
-                    .iter()
-                    .find_map(|body| body.section(Key::Requirements).find(|(key, _)| key.text() == name));
-                (
-                    written.map_or(requirement.key, |(key, _)| key),
-                    format!("the target of `{}.{name}`", self.key_of(entity).text()),
-                )
-            }
-            Demand::Input(position) => (
-                self.inputs[position].definition.key,
-                format!("input `{}`", self.inputs[position].definition.key.text()),
-            ),
-        }
-    }
-
-    /// Reports that something is needed while it is being computed.
-    #[cold]
-    pub(super) fn report_cycle<T>(&mut self, demand: Demand) -> Option<T> {
-        let cycle = &self.slots.demands[self.slots.demands.iter().rposition(|other| *other == demand)?..];
-        let steps: Vec<(Node<'a>, String)> =
-            cycle.iter().take(SHOWN_STEPS).map(|step| self.describe_demand(*step)).collect();
-        let mut names: Vec<&str> = steps.iter().map(|(_, name)| name.as_str()).collect();
-        names.extend((cycle.len() > SHOWN_STEPS).then_some("…").into_iter().chain([steps[0].1.as_str()]));
-        let mut diagnostic = at(Code::ValueCycle, steps[0].0, format!("{} depends on itself", steps[0].1))
-            .note(format!("the cycle is {}", names.join(" → ")));
-        for (position, (node, name)) in steps.iter().enumerate().skip(1) {
-            diagnostic = diagnostic.related(node.span(), format!("{name} needs {}", names[position + 1]));
-        }
-        self.report.add(diagnostic);
-        None
     }
 
     /// Computes every slot of an entity, and reports the required properties that have no value.

@@ -7,7 +7,8 @@ use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Limit};
 use scarpia_ir::Value;
 
-use super::slots::Demand;
+use super::demand::Demand;
+use super::slots::slot_count;
 use super::{EntityId, EntityKind, Goal, Instance, Resolver};
 use crate::check::{Context, Cursor, Sketch};
 use crate::declare::{Layout, Refiner, TypeId};
@@ -62,6 +63,11 @@ pub fn directive(word: Node<'_>) -> Option<&'static str> {
         "substitute" | "substitutable" => Some("substitute"),
         _ => None,
     }
+}
+
+/// The steps that one instance takes before any of its values is computed.
+fn cost_of_one(layout: &Arc<Layout<'_>>) -> usize {
+    slot_count(layout) + layout.requirements.len() + layout.handlers.len()
 }
 
 impl<'a> Template<'a> {
@@ -155,6 +161,7 @@ impl<'a> Resolver<'a> {
             ));
         }
         let type_id = type_name.and_then(|name| self.model.resolve_type(kind, name, &mut self.report));
+        let type_id = type_id.filter(|id| self.spend(cost_of_one(&self.model[*id].layout), key));
         let mut layout = type_id.map_or_else(|| Arc::new(Layout::unknown()), |id| self.model[id].layout.clone());
         let mut refiner = Refiner { model: self.model, report: &mut self.report };
         bodies.iter().rev().for_each(|body| refiner.refine_template(&mut layout, body));
@@ -219,6 +226,10 @@ impl<'a> Resolver<'a> {
             self.past_limit(Limit::Instances, written.unwrap_or(key));
             count = None;
         }
+        // The first instance was counted with its template.
+        let each = cost_of_one(&self.templates[template as usize].layout);
+        count =
+            count.filter(|count| *count < 2 || self.spend((count - 1).saturating_mul(each), written.unwrap_or(key)));
         let first = self.entities.len() as u32;
         (0..count.unwrap_or(1)).for_each(|index| _ = self.add_instance(template, count.map(|_| index as u32), false));
         let made = first..self.entities.len() as u32;

@@ -1,17 +1,21 @@
-//! Builds the tree from the parser's events. This is the only module that knows the parser.
+//! Builds the tree from the parser's events.
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use granit_parser::{Event, Options, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
+use granit_parser::{Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
 use rustc_hash::FxHashMap;
 
-use super::{Document, Kind, flag, plain_kind};
+use super::{Document, Kind, flag, pieces, plain_kind, split, syntax_error};
 use crate::{Code, Diagnostic, Limit, Limits, SourceFile};
 
 /// Up to this many keys, comparing each pair is faster than hashing.
 const SMALL_MAP: usize = 12;
+/// So many bytes of text count as one more value, since each alias of it ends up as a copy.
+const BYTES_PER_VALUE: usize = 64;
+/// A large map is parsed in pieces of about this size.
+const PIECE_BYTES: usize = 32 << 10;
 
 /// What parsing noticed. How much duplicates and tags matter depends on the dialect.
 #[derive(Default)]
@@ -21,7 +25,7 @@ pub struct Findings {
     pub tags: Vec<(Range<usize>, String)>,
 }
 
-fn parser<'t>(text: &'t str, limits: &Limits) -> Parser<'t, StrInput<'t>> {
+pub(super) fn parser<'t>(text: &'t str, limits: &Limits) -> Parser<'t, StrInput<'t>> {
     let mut options = Options::default();
     options.emit_unresolved_aliases = true;
     options.block_scalar_eof_without_line_feed = true;
@@ -37,123 +41,134 @@ pub fn scan(text: &str) -> usize {
 }
 
 pub(super) fn build(source: &Arc<SourceFile>, text: &str, limits: &Limits) -> (Document, Findings) {
-    let document = Document {
-        source: source.clone(),
-        nodes: Vec::with_capacity(text.len() / 10),
-        children: Vec::with_capacity(text.len() / 10),
-        decoded: String::new(),
-        root: None,
-        dialect: None,
-    };
-    let mut builder = Builder {
-        document,
-        text,
-        limits,
-        open: Vec::new(),
-        pending: Vec::new(),
-        anchors: FxHashMap::default(),
-        expanded: 0,
-        findings: Findings::default(),
-    };
-    if let Err(error) = builder.run() {
-        builder.document.root = None;
-        builder.findings = Findings { errors: vec![*error], ..Findings::default() };
-    }
+    let split = split::find(text, PIECE_BYTES).filter(|_| !is_too_long(text, limits));
+    let builder = split.and_then(|split| pieces::build(source, text, limits, split));
+    let builder = builder.unwrap_or_else(|| Builder::in_one_pass(source, text, limits));
     (builder.document, builder.findings)
 }
 
+fn is_too_long(text: &str, limits: &Limits) -> bool {
+    text.len() > limits.get(Limit::FileSize).min(u32::MAX as usize / 4)
+}
+
 /// A collection whose end has not come yet.
-struct Open {
+pub(super) struct Open {
     kind: Kind,
     flags: u8,
     start: usize,
     anchor: usize,
     first_pending: usize,
     size_before: usize,
-    height: usize,
+    pub height: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Anchored {
+pub(super) struct Anchored {
     id: u32,
     /// With aliases expanded.
     size: usize,
     height: usize,
 }
 
-struct Builder<'t> {
-    document: Document,
+pub(super) struct Builder<'t> {
+    pub document: Document,
     text: &'t str,
-    limits: &'t Limits,
-    open: Vec<Open>,
+    pub limits: &'t Limits,
+    pub open: Vec<Open>,
     /// The children so far of every open collection.
-    pending: Vec<u32>,
-    anchors: FxHashMap<usize, Anchored>,
+    pub pending: Vec<u32>,
+    pub anchors: FxHashMap<usize, Anchored>,
     /// How many nodes the aliases so far stand for.
     expanded: usize,
-    findings: Findings,
+    /// What the long scalars so far count for, beyond one node each.
+    pub text_weight: usize,
+    pub findings: Findings,
 }
 
 type Stop = Box<Diagnostic>;
 
-impl Builder<'_> {
-    fn run(&mut self) -> Result<(), Stop> {
-        if self.text.len() > self.limits.get(Limit::FileSize).min(u32::MAX as usize / 4) {
+impl<'t> Builder<'t> {
+    /// `bytes` is how much of the text it will be given.
+    pub fn new(source: &Arc<SourceFile>, text: &'t str, limits: &'t Limits, bytes: usize) -> Self {
+        let document = Document {
+            source: source.clone(),
+            nodes: Vec::with_capacity(bytes / 10),
+            children: Vec::with_capacity(bytes / 10),
+            decoded: String::new(),
+            root: None,
+            dialect: None,
+        };
+        Self {
+            document,
+            text,
+            limits,
+            open: Vec::new(),
+            pending: Vec::new(),
+            anchors: FxHashMap::default(),
+            expanded: 0,
+            text_weight: 0,
+            findings: Findings::default(),
+        }
+    }
+
+    pub fn in_one_pass(source: &Arc<SourceFile>, text: &'t str, limits: &'t Limits) -> Self {
+        let mut builder = Self::new(source, text, limits, text.len());
+        if let Err(error) = builder.take_all() {
+            builder.document.root = None;
+            builder.findings = Findings { errors: vec![*error], ..Findings::default() };
+        }
+        builder
+    }
+
+    fn take_all(&mut self) -> Result<(), Stop> {
+        if is_too_long(self.text, self.limits) {
             return Err(self.exceeded(Limit::FileSize, 0..0));
         }
         for next in parser(self.text, self.limits) {
-            let (event, span) = next.map_err(|error| self.syntax_error(&error))?;
-            let range = span.byte_range().unwrap_or(0..0);
-            match event {
-                Event::Scalar { value, style, anchor_id, tag, .. } => {
-                    let range = style.block_syntax().map_or(range.clone(), |syntax| {
-                        let start = syntax.header_byte_range(&span).map_or(range.start, |header| header.start);
-                        start..start + self.text[start..range.end].trim_end().len()
-                    });
-                    let id = self.scalar(value, style, tag.as_deref(), range);
-                    self.finish(Anchored { id, size: 1, height: 0 }, anchor_id);
-                }
-                Event::SequenceStart { style, anchor_id, tag, .. } => {
-                    self.start(Kind::List, style, anchor_id, tag.as_deref(), range)?;
-                }
-                Event::MappingStart { style, anchor_id, tag, .. } => {
-                    self.start(Kind::Map, style, anchor_id, tag.as_deref(), range)?;
-                }
-                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(range.end),
-                Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
-                Event::UnresolvedAlias { name, .. } => {
-                    self.invalid(range, format!("no anchor `&{name}` comes before this alias"));
-                }
-                _ => {}
-            }
+            let (event, span) =
+                next.map_err(|error| syntax_error::explain(&error, &self.document.source, self.text))?;
+            self.take(event, &span, 0)?;
         }
         Ok(())
     }
 
-    fn syntax_error(&self, error: &granit_parser::ScanError) -> Stop {
-        let at = error.marker().byte_offset().unwrap_or(self.text.len());
-        let span = self.document.source.span(at..at + 1);
-        let (before, rest) = self.text.split_at(self.document.source.line_starts()[span.start().0 - 1]);
-        let line = rest.lines().next().unwrap_or("");
-        // Such a key reads as plain text, so the parser often stops only at the next one.
-        let previous = before.lines().rfind(|line| !line.trim().is_empty());
-        let has_pasted_space = previous.into_iter().chain([line]).any(|line| line.contains(":\u{a0}"));
-        let indentation = &line[..line.len() - line.trim_start().len()];
-        let diagnostic = Diagnostic::new(Code::YamlSyntax, span, format!("this is not valid YAML: {}", error.info()));
-        Box::new(match indentation.chars().find(|c| *c != ' ') {
-            Some('\t') => diagnostic.help("this line is indented with a tab, and YAML takes only spaces"),
-            Some(_) => diagnostic.help("this line is indented with a no-break space, and YAML takes only plain spaces"),
-            None if has_pasted_space => diagnostic.help(
-                "a no-break space follows a colon on this line or the one before, and YAML takes only a plain space",
-            ),
-            None if previous.is_some_and(lacks_space_after_key) => {
-                diagnostic.help("the line before needs a space after its colon")
+    /// `shift` is what makes the parser's positions those of the whole text.
+    #[inline(always)]
+    pub fn take(&mut self, event: Event<'_>, span: &Span, shift: usize) -> Result<(), Stop> {
+        let range = span.byte_range().map_or(0..0, |range| range.start + shift..range.end + shift);
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let range = style.block_syntax().map_or(range.clone(), |syntax| {
+                    let start = syntax.header_byte_range(span).map_or(range.start, |header| header.start + shift);
+                    start..start + self.text[start..range.end].trim_end().len()
+                });
+                let weight = value.len() / BYTES_PER_VALUE;
+                self.text_weight += weight;
+                let id = self.scalar(value, style, tag.as_deref(), range);
+                self.finish(Anchored { id, size: 1 + weight, height: 0 }, anchor_id);
             }
-            None if line.matches(": ").count() > 1 && !line.contains('{') => {
-                diagnostic.help("text that holds `: ` needs quotes")
+            Event::SequenceStart { style, anchor_id, tag, .. } => {
+                self.start(Kind::List, style, anchor_id, tag.as_deref(), range)?;
             }
-            None => diagnostic,
-        })
+            Event::MappingStart { style, anchor_id, tag, .. } => {
+                self.start(Kind::Map, style, anchor_id, tag.as_deref(), range)?;
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(range.end),
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
+            Event::UnresolvedAlias { name, .. } => {
+                self.invalid(range, format!("no anchor `&{name}` comes before this alias"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn awaits_block_key(&self) -> bool {
+        let is_block_map = |open: &&Open| open.kind == Kind::Map && open.flags & flag::FLOW == 0;
+        self.open
+            .last()
+            .filter(is_block_map)
+            .is_some_and(|open| (self.pending.len() - open.first_pending).is_multiple_of(2))
     }
 
     fn exceeded(&self, limit: Limit, range: Range<usize>) -> Stop {
@@ -231,7 +246,7 @@ impl Builder<'_> {
     }
 
     fn size(&self) -> usize {
-        self.document.nodes.len() + self.expanded
+        self.document.nodes.len() + self.expanded + self.text_weight
     }
 
     #[inline]
@@ -348,11 +363,4 @@ impl Builder<'_> {
             self.error(range, "`<<` merges maps, and this is not one");
         }
     }
-}
-
-/// As in `mode:prod`, which YAML reads as one word.
-fn lacks_space_after_key(line: &str) -> bool {
-    line.trim().split_once(':').is_some_and(|(key, value)| {
-        key.chars().all(|c| c.is_alphanumeric() || c == '_') && value.starts_with(|c: char| c != ' ' && c != '/')
-    })
 }

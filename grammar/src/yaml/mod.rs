@@ -1,11 +1,15 @@
 //! YAML as a flat tree with spans. Aliases share their anchor's children, and merge keys are applied.
+//! No other module knows the parser.
 //!
 //! Invariant: a map has no key twice, and the tree is no deeper than the `nesting` limit.
 
 mod build;
 mod edit;
 mod node;
+mod pieces;
 mod scalar;
+mod split;
+mod syntax_error;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -51,7 +55,7 @@ pub(crate) mod flag {
     pub const SHARED: u8 = 64;
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Raw {
     pub start: u32,
     pub end: u32,

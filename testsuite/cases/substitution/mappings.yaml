@@ -1,7 +1,7 @@
 # TOSCA 2.0, 15.1 to 15.6: each kind of mapping reaches the IR, and a mapped requirement stays open.
 options: --strict
-expect: /substitution/properties/*/parameter = ["label", "port"]
-expect: /substitution/properties/1/outer = {"capability": "sql", "property": "port"}
+expect: /substitution/properties/*/parameter = ["port", "label"]
+expect: /substitution/properties/0/outer = {"capability": "sql", "property": "port"}
 expect: /substitution/attributes/*/parameter = ["socket"]
 expect: /substitution/capabilities/sql = {"template": "engine", "name": "listen"}
 expect: /substitution/requirements/0/count = 2

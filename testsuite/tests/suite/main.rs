@@ -1,6 +1,8 @@
 //! The cases under `cases/`, and the tests that keep them and the manual whole.
 
+mod choosing;
 mod codes;
+mod equivalence;
 mod folding;
 mod manual;
 mod profiles;

@@ -114,7 +114,10 @@ impl<'a> Resolver<'a> {
             let message = format!("a mapping is `NAME: TARGET`, but this is {}", item.describe());
             self.report.add(at(Code::WrongShape, item, message));
         }
-        let all = entries.entries().chain(entries.items().iter().flat_map(Node::entries));
+        // The order of a map's entries means nothing, so it must not reach the IR.
+        let mut by_name: Vec<_> = entries.entries().collect();
+        by_name.sort_by_key(|(key, _)| key.text());
+        let all = by_name.into_iter().chain(entries.items().iter().flat_map(Node::entries));
         all.filter(|(key, value)| key.kind() != Kind::Invalid && value.kind() != Kind::Invalid).collect()
     }
 

@@ -7,6 +7,9 @@ use super::literal::{Timestamp, Version};
 use super::{EvalError, arithmetic, fault, pattern};
 use crate::{Builtin, Operand, Value};
 
+/// A value that doubles at each event would otherwise take all memory within seconds.
+const MAX_JOINED_BYTES: usize = 256 << 20;
+
 /// Carries out one call.
 pub fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Result<Value, EvalError> {
     use Builtin as B;
@@ -25,6 +28,9 @@ pub fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Result<
         _ if args.iter().any(Value::is_null) => Some(Value::Null),
         (B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder | B::Round | B::Floor | B::Ceil, _) => {
             return arithmetic::apply(call, operand, args);
+        }
+        (B::Concat | B::Join, _) if joined_size(call, args) > MAX_JOINED_BYTES => {
+            return fault(format!("`{}` would give more than {MAX_JOINED_BYTES} bytes", call.name()));
         }
         (B::Matches, [Value::String(text), Value::String(pattern)]) => Some(pattern::is_match(text, pattern)?.into()),
         (B::Token, [Value::String(text), Value::String(separators), index]) => {
@@ -101,6 +107,22 @@ fn transform(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Option<
         }
         _ => return None,
     })
+}
+
+/// About how many bytes `concat` or `join` would give. It can be far more than its arguments have.
+pub fn joined_size(call: Builtin, args: &[Value]) -> usize {
+    let size = |value: &Value| match value {
+        Value::String(text) => text.len(),
+        Value::List(items) => size_of_val::<[Value]>(items),
+        _ => size_of::<Value>(),
+    };
+    match (call, args) {
+        (Builtin::Join, [Value::List(items), separator @ ..]) => {
+            let between: usize = separator.iter().map(size).sum();
+            items.iter().map(|item| size(item) + between).fold(0, usize::saturating_add)
+        }
+        _ => args.iter().map(size).fold(0, usize::saturating_add),
+    }
 }
 
 fn join(items: &[Value], separator: &str) -> Value {

@@ -10,7 +10,7 @@ pub(crate) mod pattern;
 use std::fmt;
 use std::sync::Arc;
 
-pub use calls::apply;
+pub use calls::{apply, joined_size};
 
 use crate::{Builtin, Expr, FunctionCall, Operand, Ref, Value, Variable};
 

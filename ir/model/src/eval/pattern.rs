@@ -1,63 +1,123 @@
-//! Regular expressions: compiled once for each thread, and bounded in size and in backtracking.
+//! Regular expressions: compiled once for each thread, and bounded in what they cost to build and to match.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use regex_automata::meta::Regex;
+use regex_syntax::hir::{Hir, HirKind};
+
 use super::{EvalError, fault};
 
-const MAX_COMPILED_BYTES: usize = 32 << 20;
-const MAX_BACKTRACKING_STEPS: usize = 1_000_000;
+const DEFAULT_PATTERN_COST: usize = 100_000_000;
+/// What a byte of a compiled pattern and a step of backtracking cost, if a step of an automaton costs 1.
+const BYTE_COST: usize = 3;
+const BACKTRACKING_COST: usize = 100;
 /// A long-lived process, such as an editor, sees every pattern that an author types on the way.
-const MAX_CACHED: usize = 1024;
+const MAX_CACHED_BYTES: usize = 256 << 20;
+const SMALLEST_BYTES: usize = 4 << 10;
+const TOO_COSTLY: &str = "the pattern goes past the limit `pattern-cost`";
 
 enum Pattern {
-    Linear(regex::Regex),
+    /// With the most states that one byte of a text can visit.
+    Linear(Regex, usize),
     Backtracking(fancy_regex::Regex),
 }
 
-type Compiled = Rc<Result<Pattern, String>>;
+type Compiled = Rc<Result<Pattern, EvalError>>;
+
+#[derive(Default)]
+struct Cache {
+    /// The cost under which these were compiled.
+    limit: usize,
+    patterns: HashMap<String, Compiled>,
+    bytes: usize,
+}
 
 thread_local! {
-    static CACHE: RefCell<HashMap<String, Compiled>> = RefCell::default();
+    static LIMIT: Cell<usize> = const { Cell::new(DEFAULT_PATTERN_COST) };
+    static CACHE: RefCell<Cache> = RefCell::default();
+}
+
+/// Runs something with another limit on the cost of the patterns that it evaluates on this thread.
+pub fn with_pattern_cost<T>(limit: usize, run: impl FnOnce() -> T) -> T {
+    let outer = LIMIT.replace(limit);
+    let result = run();
+    LIMIT.set(outer);
+    result
+}
+
+/// Whether a pattern went past the limit on its cost.
+pub fn is_too_costly(error: &EvalError) -> bool {
+    matches!(error, EvalError::Fault(message) if message == TOO_COSTLY)
 }
 
 /// Says what is wrong with a regular expression, if anything is.
-pub fn check_pattern(pattern: &str) -> Result<(), String> {
-    compiled(pattern).as_ref().as_ref().map(|_| ()).map_err(String::clone)
+pub fn check_pattern(pattern: &str) -> Result<(), EvalError> {
+    pattern_size(pattern).map(drop)
+}
+
+/// About how many bytes a regular expression compiles to, or what is wrong with it.
+pub fn pattern_size(pattern: &str) -> Result<usize, EvalError> {
+    compiled(pattern).as_ref().as_ref().map(Pattern::bytes).map_err(EvalError::clone)
 }
 
 pub(super) fn is_match(text: &str, pattern: &str) -> Result<bool, EvalError> {
     match &*compiled(pattern) {
-        Ok(Pattern::Linear(regex)) => Ok(regex.is_match(text)),
-        Ok(Pattern::Backtracking(regex)) => regex.is_match(text).or_else(|_| {
-            fault(format!("the pattern takes more than {MAX_BACKTRACKING_STEPS} backtracking steps on this value"))
-        }),
+        Ok(Pattern::Linear(_, width)) if width.saturating_mul(text.len()) > LIMIT.get() => fault(TOO_COSTLY),
+        Ok(Pattern::Linear(regex, _)) => Ok(regex.is_match(text)),
+        Ok(Pattern::Backtracking(regex)) => regex.is_match(text).or_else(|_| fault(TOO_COSTLY)),
+        Err(error) if is_too_costly(error) => Err(error.clone()),
         Err(problem) => fault(format!("the pattern is not valid: {problem}")),
+    }
+}
+
+impl Pattern {
+    fn bytes(&self) -> usize {
+        SMALLEST_BYTES + if let Self::Linear(regex, _) = self { regex.memory_usage() } else { 0 }
     }
 }
 
 fn compiled(pattern: &str) -> Compiled {
     CACHE.with_borrow_mut(|cache| {
-        if let Some(found) = cache.get(pattern) {
+        let limit = LIMIT.get();
+        if cache.limit != limit || cache.bytes > MAX_CACHED_BYTES {
+            *cache = Cache { limit, ..Cache::default() };
+        }
+        if let Some(found) = cache.patterns.get(pattern) {
             return found.clone();
         }
-        if cache.len() >= MAX_CACHED {
-            cache.clear();
-        }
-        cache.entry(pattern.to_owned()).or_insert(Rc::new(compile(&escape_classes(pattern)))).clone()
+        let compiled = compile(&escape_classes(pattern), limit);
+        cache.bytes += pattern.len() + compiled.as_ref().map_or(SMALLEST_BYTES, Pattern::bytes);
+        cache.patterns.entry(pattern.to_owned()).or_insert(Rc::new(compiled)).clone()
     })
 }
 
-fn compile(pattern: &str) -> Result<Pattern, String> {
-    match regex::RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build() {
-        Ok(regex) => Ok(Pattern::Linear(regex)),
-        Err(regex::Error::CompiledTooBig(_)) => Err(format!("it compiles to more than {MAX_COMPILED_BYTES} bytes")),
+fn compile(pattern: &str, limit: usize) -> Result<Pattern, EvalError> {
+    match regex_syntax::parse(pattern) {
+        Ok(tree) => Regex::builder()
+            .configure(Regex::config().nfa_size_limit(Some(limit / BYTE_COST)))
+            .build_from_hir(&tree)
+            .map(|regex| Pattern::Linear(regex, width(&tree)))
+            .or_else(|_| fault(TOO_COSTLY)),
+        // Look-around and back-references need backtracking.
         Err(first) => fancy_regex::RegexBuilder::new(pattern)
-            .backtrack_limit(MAX_BACKTRACKING_STEPS)
+            .backtrack_limit(limit / BACKTRACKING_COST)
             .build()
             .map(Pattern::Backtracking)
-            .map_err(|_| first.to_string().rsplit("error: ").next().unwrap_or_default().to_owned()),
+            .or_else(|_| fault(first.to_string().rsplit("error: ").next().unwrap_or_default())),
+    }
+}
+
+/// How many characters a pattern has, once its counted repetitions are written out.
+fn width(tree: &Hir) -> usize {
+    match tree.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Repetition(repeat) => {
+            width(&repeat.sub).saturating_mul(repeat.max.unwrap_or(repeat.min).max(1) as usize)
+        }
+        HirKind::Class(_) => 1,
+        other => other.subs().iter().map(width).fold(0, usize::saturating_add),
     }
 }
 

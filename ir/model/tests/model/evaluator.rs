@@ -99,9 +99,11 @@ fn patterns_are_bounded() {
     let matches = |text: &str, pattern: &str| apply(Builtin::Matches, None, &[text.into(), pattern.into()]);
     let text = format!("{}!", "a".repeat(64));
     assert_eq!(matches(&text, "^(a+)+$"), Ok(false.into()));
-    assert!(matches!(matches(&text, r"^(a+)+\1$"), Err(EvalError::Fault(message)) if message.contains("backtracking")));
+    assert!(
+        matches!(matches(&text, r"^(a+)+\1$"), Err(EvalError::Fault(message)) if message.contains("`pattern-cost`"))
+    );
     assert_eq!(matches("a&~7", "^[a&&~~[:digit:]]+$"), Ok(true.into()));
-    assert_eq!(check_pattern("[a"), Err("unclosed character class".into()));
+    assert_eq!(check_pattern("[a"), Err(EvalError::Fault("unclosed character class".into())));
 }
 
 #[test]

@@ -24,10 +24,18 @@ pub struct Axis {
 pub const ALL: &[Axis] = &[
     Axis { name: "nodes", grows: "nodes", shape: shapes::nodes, size: 100_000, status: 0 },
     Axis { name: "filters", grows: "nodes found by filter", shape: shapes::filters, size: 100_000, status: 0 },
+    Axis { name: "bounds", grows: "nodes found by a lower bound", shape: shapes::bounds, size: 100_000, status: 0 },
     Axis { name: "count", grows: "one template's `count`", shape: shapes::count, size: 100_000, status: 0 },
     Axis { name: "handlers", grows: "instances with handlers", shape: shapes::handlers, size: 100_000, status: 0 },
     Axis { name: "types", grows: "types", shape: shapes::types, size: 100_000, status: 0 },
     Axis { name: "depth", grows: "depth of inheritance", shape: shapes::depth, size: 100_000, status: 0 },
+    Axis {
+        name: "members",
+        grows: "depth, with a new property a level",
+        shape: shapes::members,
+        size: 10_000,
+        status: 0,
+    },
     Axis { name: "files", grows: "files and namespaces", shape: shapes::files, size: 10_000, status: 0 },
     Axis { name: "chain", grows: "length of a value chain", shape: shapes::chain, size: 100_000, status: 0 },
     Axis { name: "errors", grows: "errors", shape: shapes::errors, size: 100_000, status: 1 },

@@ -2,6 +2,7 @@
 
 mod axes;
 mod headline;
+mod limits;
 mod markdown;
 mod measure;
 mod peers;
@@ -39,6 +40,7 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
     match *part {
         [] => headline::report(binary).and_then(|()| axes::report(binary, axes::ALL)),
         ["scan"] => headline::report(binary),
+        ["limits"] => limits::report(binary),
         ["peers"] => peers::report(binary),
         [name] if let Some(axis) = axes::ALL.iter().find(|axis| axis.name == name) => {
             axes::report(binary, std::slice::from_ref(axis))
@@ -49,5 +51,5 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
 
 fn usage() -> String {
     let axes: Vec<_> = axes::ALL.iter().map(|axis| axis.name).collect();
-    format!("usage: bench BINARY [scan | peers | AXIS]\nThe axes are {}.", axes.join(", "))
+    format!("usage: bench BINARY [scan | limits | peers | AXIS]\nThe axes are {}.", axes.join(", "))
 }

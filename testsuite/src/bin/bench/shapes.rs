@@ -130,11 +130,11 @@ service_template:
 const ONE_TYPE: &str = "node_types:\n  Part:\n    properties:\n      size: {type: integer}\n";
 const TEMPLATES: &str = "service_template:\n  node_templates:\n";
 
-fn single(text: String) -> Files {
+pub fn single(text: String) -> Files {
     vec![("main.yaml".to_owned(), text)]
 }
 
-fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
+pub fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 
@@ -245,6 +245,33 @@ pub fn depth(count: usize) -> Files {
     let types =
         repeat(count, |i| format!("  T{i}: {{derived_from: {}, properties: {{size: {{default: {i}}}}}}}\n", parent(i)));
     single(format!("{HEADER}{ONE_TYPE}{types}{TEMPLATES}    last: {{type: T{}}}\n", count - 1))
+}
+
+/// Each level adds a property to those of the one before.
+pub fn members(count: usize) -> Files {
+    let parent = |i: usize| if i == 0 { "Part".to_owned() } else { format!("T{}", i - 1) };
+    let property = |i: usize| format!("p{i}: {{type: integer, default: {i}}}");
+    let types =
+        repeat(count, |i| format!("  T{i}: {{derived_from: {}, properties: {{{}}}}}\n", parent(i), property(i)));
+    single(format!("{HEADER}{ONE_TYPE}{types}{TEMPLATES}    last: {{type: T{}, properties: {{size: 1}}}}\n", count - 1))
+}
+
+/// Each application needs a machine of at least its own size, which comes ever later among them.
+pub fn bounds(count: usize) -> Files {
+    let types = "    capabilities: {host: Host}
+  App:
+    requirements: [{host: {capability: Host, relationship: RunsOn}}]
+capability_types: {Host: {}}
+relationship_types: {RunsOn: {}}
+";
+    let templates = repeat(count / 2, |i| {
+        let filter = format!("{{$greater_or_equal: [{{$get_property: [SELF, TARGET, size]}}, {i}]}}");
+        format!(
+            "    m{i:06}: {{type: Part, properties: {{size: {i}}}}}
+    a{i}: {{type: App, requirements: [{{host: {{node_filter: {filter}}}}}]}}\n"
+        )
+    });
+    single(format!("{HEADER}{ONE_TYPE}{types}{TEMPLATES}{templates}"))
 }
 
 /// Each file has a namespace of its own.

@@ -1,0 +1,102 @@
+//! Past a limit comes one located error that says how to raise it, and raising it works.
+
+use crate::harness::Sandbox;
+
+const TYPES: &str = "\
+tosca_definitions_version: tosca_2_0
+capability_types: { Port: {} }
+relationship_types: { Uses: {} }
+node_types:
+  Box:
+    properties:
+      text: { type: string, required: false }
+      items: { type: list, required: false }
+      word: { type: string, required: false, validation: { $matches: [$value, '^[ab]*a[ab]{9}$'] } }
+    capabilities: { port: Port }
+    requirements: [{ peer: { capability: Port, relationship: Uses } }]
+";
+
+/// Templates `n0` to `nCOUNT`, each with properties made of those of the next, `NEXT`.
+fn chain(count: usize, properties: &str, last: &str) -> String {
+    let node = |at: usize, properties: &str| format!("    n{at}: {{ type: Box, properties: {{ {properties} }} }}\n");
+    let links = (0..count).map(|at| node(at, &properties.replace("NEXT", &format!("n{}", at + 1))));
+    links.chain([node(count, last)]).collect()
+}
+
+#[track_caller]
+fn is_guarded(limit: &str, low: usize, high: usize, nodes: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", "tosca_definitions_version: tosca_2_0\n").write("b.yaml", sandbox.read("a.yaml"));
+    sandbox
+        .write("main.yaml", format!("{TYPES}imports: [a.yaml, b.yaml]\nservice_template:\n  node_templates:\n{nodes}"));
+    let findings = sandbox.findings(&format!("main.yaml --limit {limit}={low}"));
+    assert!(
+        matches!(&findings[..], [only] if only.starts_with("main.yaml:") && only.ends_with("error limit-exceeded")),
+        "{findings:?}"
+    );
+    sandbox
+        .run(&format!("compile main.yaml -o ir.json --limit {limit}={low}"))
+        .exits(1)
+        .says(&format!("--limit {limit}=NUMBER"));
+    assert!(!sandbox.path("ir.json").exists());
+    sandbox.run(&format!("compile main.yaml -o ir.json --limit {limit}={high}")).exits(0);
+    sandbox.run("verify ir.json").exits(0);
+}
+
+#[test]
+fn nesting() {
+    is_guarded("nesting", 20, 40, &chain(0, "", &format!("items: {}{}", "[".repeat(20), "]".repeat(20))));
+    is_guarded("nesting", 20, 40, &chain(30, "items: [{ $get_property: [NEXT, items] }]", "items: []"));
+}
+
+#[test]
+fn alias_expansion() {
+    is_guarded("alias-expansion", 10, 100, &chain(0, "", "items: [&a [1, 2, 3], *a , *a , *a ]"));
+    is_guarded("alias-expansion", 10, 100, &chain(0, "", &format!("items: [&a {}, *a ]", "x".repeat(1000))));
+}
+
+#[test]
+fn imports() {
+    is_guarded("imports", 1, 2, &chain(0, "", ""));
+}
+
+#[test]
+fn instances_and_relationships() {
+    let nodes = "    a: { type: Box, count: 5 }\n    b: { type: Box, count: 5, requirements: [{ peer: { node: a, count: 5 } }] }\n";
+    is_guarded("instances", 9, 10, nodes);
+    is_guarded("relationships", 24, 25, nodes);
+}
+
+#[test]
+fn value_size() {
+    let doubled = "text: { $concat: [{ $get_property: [NEXT, text] }, { $get_property: [NEXT, text] }] }";
+    is_guarded("value-size", 1000, 5000, &chain(10, doubled, "text: ab"));
+    let joined = format!("text: {{ $join: [[{}], {}] }}", "a,".repeat(40), "x".repeat(100));
+    is_guarded("value-size", 1000, 5000, &chain(0, "", &joined));
+}
+
+#[test]
+fn value_chain() {
+    is_guarded("value-chain", 10, 30, &chain(20, "text: { $get_property: [NEXT, text] }", "text: a"));
+}
+
+#[test]
+fn pattern_cost() {
+    is_guarded("pattern-cost", 10, 100_000, &chain(0, "", ""));
+    is_guarded("pattern-cost", 100_000, 1_000_000, &chain(0, "", &format!("word: {}", "a".repeat(20_000))));
+    let backtracks = format!("items: [{{ $matches: [{}, '^(a*)*(?=b)\\1$'] }}]", "a".repeat(11));
+    is_guarded("pattern-cost", 100_000, 100_000_000, &chain(0, "", &backtracks));
+}
+
+#[test]
+fn work() {
+    is_guarded("work", 5_000, 100_000, "    a: { type: Box, count: 2000 }\n");
+    let long = format!("    a: {{ type: Box, count: 100, properties: {{ text: {} }} }}\n", "x".repeat(4000));
+    is_guarded("work", 5_000, 100_000, &long);
+    let filter = "{ $equal: [{ $length: [{ $get_property: [SELF, TARGET, items] }] }, { $sum: [$node_index, 2] }] }";
+    let searching = format!(
+        "    a: {{ type: Box, count: 50, properties: {{ items: [1] }}, \
+         requirements: [{{ peer: {{ node_filter: {filter}, optional: true }} }}] }}\n"
+    );
+    is_guarded("work", 5_000, 100_000, &searching);
+}

@@ -1,0 +1,44 @@
+//! The quick, seeded form of each fuzz target, and the inputs on which the fuzzer once found a fault.
+
+use scarpia_fuzz::{EXPRESSION, IR, META, TEMPLATE, Target, files_under};
+
+fn survives(target: &Target, input: &[u8]) -> bool {
+    std::panic::catch_unwind(|| (target.probe)(input))
+        .unwrap_or_else(|_| panic!("`{}` fails on:\n{}", target.name, String::from_utf8_lossy(input)))
+}
+
+fn mutants_hold(target: &Target, count: u64) {
+    let seeds = (target.seeds)();
+    let mutants = seeds.iter().cycle().zip(0..count).map(|(input, seed)| target.mutant(input, seed));
+    let accepted = mutants.filter(|mutant| survives(target, mutant)).count() as u64;
+    assert!(0 < accepted && accepted < count, "{accepted} of {count} were accepted, so one side is not tested");
+}
+
+#[test]
+fn templates() {
+    mutants_hold(&TEMPLATE, 1_000);
+}
+
+#[test]
+fn expressions() {
+    mutants_hold(&EXPRESSION, 1_000);
+}
+
+#[test]
+fn metas() {
+    mutants_hold(&META, 2_000);
+}
+
+#[test]
+fn irs() {
+    mutants_hold(&IR, 400);
+}
+
+#[test]
+fn found_inputs() {
+    for target in [TEMPLATE, IR] {
+        let inputs = files_under(&format!("testsuite/fuzz/found/{}", target.name), "");
+        assert!(!inputs.is_empty());
+        inputs.iter().for_each(|input| _ = survives(&target, input));
+    }
+}
