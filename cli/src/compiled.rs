@@ -5,7 +5,7 @@ use std::sync::Arc;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceFile, Span};
 use scarpia_grammar::yaml::{Document, Kind};
 use scarpia_grammar::{Limit, Limits};
-use scarpia_ir::internal::{read_verified, read_verified_yaml, with_pattern_cost};
+use scarpia_ir::internal::{TOO_COSTLY, read_verified, read_verified_yaml, with_pattern_cost};
 use scarpia_ir::{Finding, FindingKind, Ir};
 
 use crate::files::Files;
@@ -50,6 +50,9 @@ fn locate(source: &Arc<SourceFile>, findings: &[Finding], limits: &Limits) -> Ve
             Some(line) => at_position(source, line, finding.column.unwrap_or(1)),
             None => tree.and_then(|tree| at_pointer(tree, &finding.pointer)).unwrap_or_else(|| source.span(0..0)),
         };
+        if finding.message.ends_with(TOO_COSTLY) {
+            return limits.exceeded(Limit::PatternCost, span);
+        }
         let place = if finding.pointer.is_empty() { String::new() } else { format!(" (at {})", finding.pointer) };
         let error = Diagnostic::new(Code::InvalidIr, span, format!("{}{place}", finding.message));
         match finding.kind {

@@ -59,16 +59,21 @@ pub fn dialect_of(text: &str) -> Option<Dialect> {
 /// Opens an archive or a folder. There is an entry unless one of the diagnostics is an error.
 pub fn open(package: &Location, files: &Files, limits: &Limits) -> (Option<Entry>, Vec<Diagnostic>) {
     let is_packed = !disk::path(package).is_dir();
-    let root = match is_packed.then(|| files.archive(package)) {
-        Some(Err(ArchiveError::Invalid(reason))) => return (None, vec![invalid(package, reason)]),
-        Some(Err(ArchiveError::Source(error))) => {
-            return (None, vec![unreadable(Code::InvalidPackage, package, error, limits)]);
-        }
-        _ => package.member("").filter(|_| is_packed).unwrap_or_else(|| package.clone()),
-    };
+    if let Some(error) = is_packed.then(|| damage(package, files, limits)).flatten() {
+        return (None, vec![error]);
+    }
+    let root = package.member("").filter(|_| is_packed).unwrap_or_else(|| package.clone());
     let mut opener = Opener { package, root, is_packed, files, limits, diagnostics: Vec::new() };
     let entry = opener.entry();
     (entry, opener.diagnostics)
+}
+
+/// Why an archive cannot be read, if it cannot.
+pub fn damage(archive: &Location, files: &Files, limits: &Limits) -> Option<Diagnostic> {
+    Some(match files.archive(archive).err()? {
+        ArchiveError::Invalid(reason) => invalid(archive, reason),
+        ArchiveError::Source(error) => unreadable(Code::InvalidPackage, archive, error, limits),
+    })
 }
 
 /// Whether an archive was meant as a CSAR, and is not some other archive.

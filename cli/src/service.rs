@@ -1,6 +1,6 @@
 //! Turns what a command is given, be it a template, a CSAR, an IR or a snapshot, into a verified [`Ir`].
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use scarpia_compiler::internal::{Emitter, Session};
 use scarpia_compiler::{Diagnostic, Location, SourceFile};
@@ -12,7 +12,7 @@ use crate::files::disk;
 use crate::package::{self, Entry};
 use crate::project::{Home, Project};
 use crate::report::Reporter;
-use crate::{Failure, Shared, compiled};
+use crate::{Failure, Shared, compiled, output};
 
 /// Nearly every file says in its first bytes what it is.
 const HEAD_BYTES: usize = 8 << 10;
@@ -143,6 +143,18 @@ pub(crate) fn build<R>(
         project.save_lock(&diagnostics);
         let graph = graph.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         finish(diagnostics, graph.map(Built::Graph))
+    })
+}
+
+/// Fails if writing the file would destroy a service, one of those paths, or a file that sets one of them up.
+pub(crate) fn spare_sources<'p>(
+    file: Option<&Path>,
+    paths: impl IntoIterator<Item = &'p PathBuf>,
+    shared: &Shared,
+) -> Result<(), Failure> {
+    paths.into_iter().filter(|_| file.is_some()).try_for_each(|path| {
+        let project = Project::open(Home::of(&disk::argument(path)?), shared)?;
+        output::spare_sources(file, project.settings_files().chain([path.as_path()]))
     })
 }
 

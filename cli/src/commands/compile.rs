@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use scarpia_compiler::internal::Session;
 
-use crate::files::disk;
 use crate::project::Project;
 use crate::report::Reporter;
 use crate::service::{self, Built, Target};
@@ -49,7 +48,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 fn write(built: Built<'_, '_>, arguments: &Arguments, project: &Project) -> Result<(), Failure> {
     let file = arguments.output.as_deref();
-    output::spare_sources(file, project.options.input_files.iter().map(disk::path))?;
+    output::spare_sources(file, project.settings_files())?;
     let format = arguments.format.unwrap_or(if output::is_yaml(file) { Format::Yaml } else { Format::Json });
     output::write(file, |out| match (built, format) {
         (Built::Graph(graph), Format::Json) => graph.write_json(out),

@@ -34,7 +34,7 @@ enum Format {
 
 pub fn run(Arguments { path, output, format, shared }: Arguments) -> Result<(), Failure> {
     let file = output.as_deref();
-    output::spare_sources(file, shared.inputs.iter().chain([&path]))?;
+    service::spare_sources(file, [&path], &shared)?;
     let graph = Graph::new(service::load(&path, &shared)?);
     let format = format.unwrap_or(match output::ending(file).as_str() {
         "dot" | "gv" => Format::Dot,

@@ -73,7 +73,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         (from, new) => (from, new.or(from)),
     };
     let file = arguments.output.as_deref();
-    output::spare_sources(file, shared.inputs.iter().chain(&arguments.from).chain(&arguments.new))?;
+    service::spare_sources(file, arguments.from.iter().chain(&arguments.new), shared)?;
     let (old, new) = load(old_path, new_path, shared)?;
     let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
 

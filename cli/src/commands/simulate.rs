@@ -74,7 +74,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let option = if save.is_some() { "--save" } else { "--replay" };
         return Err(Failure::CannotRun(format!("`{option}` takes one scenario, and there are {}", scenarios.len())));
     }
-    output::spare_sources(save.as_deref(), scenarios.iter().chain(&shared.inputs))?;
+    service::spare_sources(save.as_deref(), &scenarios, &shared)?;
     let mode = if explore { Mode::Explore(bound) } else { replay.map_or(Mode::Plain, Mode::Replay) };
     let settings = Settings { mode, max_runs, keeps_snapshot: save.is_some() };
     // With `--save -`, standard output is the snapshot alone.

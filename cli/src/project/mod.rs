@@ -18,7 +18,7 @@ use crate::{Failure, Shared, package};
 pub struct Project {
     pub options: Options,
     pub files: Files,
-    /// What is wrong with scarpia.toml and scarpia.lock. The options hold what could be read of them.
+    /// What is wrong with scarpia.toml, scarpia.lock and the archives that options name. The options hold what could be read of them.
     pub errors: Vec<Diagnostic>,
     pub(crate) home: Home,
 }
@@ -143,6 +143,8 @@ impl Project {
         for file in home.config.iter().chain([&home.lock]) {
             files.touch(file);
         }
+        let searched = options.profile_paths.iter().chain(&options.libraries).chain(&options.catalogs);
+        errors.extend(searched.filter_map(|place| package::damage(place.as_member()?.0, &files, &options.limits)));
         let mut project = Self { options, files, errors, home };
         if let Some(file) = project.home.config.clone().filter(|_| !config.input_values.is_empty()) {
             project.add_inputs(file, config.input_values.into_bytes());
@@ -189,6 +191,11 @@ impl Project {
         {
             let _ = writeln!(io::stderr(), "warning: {}", crate::report::printable(&reason));
         }
+    }
+
+    /// The files that set it up: scarpia.toml, the lock and the inputs files.
+    pub(crate) fn settings_files(&self) -> impl Iterator<Item = &Path> {
+        self.home.config.iter().chain([&self.home.lock]).chain(&self.options.input_files).map(disk::path)
     }
 
     /// Applies `strict`, `allow` and `deny`.

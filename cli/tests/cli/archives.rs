@@ -162,3 +162,12 @@ fn a_large_member_reads_and_hashes_as_it_does_on_disk() {
         assert!(files.read(&member).unwrap() == big.as_bytes(), "{name}");
     }
 }
+
+#[test]
+fn a_damaged_archive_of_types_is_an_error_though_nothing_needs_it() {
+    let sandbox = Sandbox::with_service();
+    sandbox.write("cut.csar", b"PK\x03\x04");
+    for option in ["--library", "--catalog", "--profile-path"] {
+        assert_eq!(sandbox.findings(&format!("main.yaml {option} cut.csar")), ["cut.csar:1 error invalid-package"]);
+    }
+}

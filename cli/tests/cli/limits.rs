@@ -4,7 +4,7 @@ use crate::harness::Sandbox;
 
 const TYPES: &str = "\
 tosca_definitions_version: tosca_2_0
-capability_types: { Port: {} }
+capability_types: { Port: { properties: { room: { type: integer, default: 1 } } } }
 relationship_types: { Uses: {} }
 node_types:
   Box:
@@ -86,6 +86,32 @@ fn pattern_cost() {
     is_guarded("pattern-cost", 100_000, 1_000_000, &chain(0, "", &format!("word: {}", "a".repeat(20_000))));
     let backtracks = format!("items: [{{ $matches: [{}, '^(a*)*(?=b)\\1$'] }}]", "a".repeat(11));
     is_guarded("pattern-cost", 100_000, 100_000_000, &chain(0, "", &backtracks));
+}
+
+#[test]
+fn a_raised_pattern_cost_holds_in_every_phase() {
+    let sandbox = Sandbox::new();
+    let text = TYPES.replace("^[ab]*a[ab]{9}$", "[ab]{1,4000}c|a");
+    let nodes = chain(0, "", &format!("word: {}", "a".repeat(30_000)));
+    sandbox.write("main.yaml", format!("{text}service_template:\n  node_templates:\n{nodes}"));
+    sandbox.run("compile main.yaml").exits(1).says("--limit pattern-cost=NUMBER");
+    sandbox.run("compile main.yaml -o ir.json --limit pattern-cost=200000000").exits(0);
+    sandbox.run("verify ir.json").exits(1).says("--limit pattern-cost=NUMBER");
+    sandbox.run("verify ir.json --limit pattern-cost=200000000").exits(0);
+}
+
+/// With the square of these counts, each would be far past the limit.
+#[test]
+fn choosing_targets_takes_linear_work() {
+    let equal = "node_filter: { $equal: [{ $get_property: [SELF, TARGET, text] }, a] }";
+    let refusing = "node_filter: { $has_prefix: [{ $get_property: [SELF, TARGET, text] }, b] }, optional: true";
+    let allocating = format!("{equal}, allocation: {{ room: 1 }}");
+    for assignment in [equal, refusing, &allocating] {
+        let nodes = format!(
+            "    a: {{ type: Box, count: 500, properties: {{ text: a }}, requirements: [{{ peer: {{ {assignment} }} }}] }}\n"
+        );
+        is_guarded("work", 1_000, 50_000, &nodes);
+    }
 }
 
 #[test]

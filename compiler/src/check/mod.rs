@@ -176,7 +176,10 @@ impl<'a> Resolver<'a> {
         if node.kind() == Kind::Invalid || !self.spend(1, node) {
             return self.invalid();
         }
-        let typed = match self.call_in(node, expected) {
+        let call = self.call_in(node, expected);
+        // The entries of a list or map count their own bytes.
+        let builds_bytes = call.is_some() || node.is_scalar();
+        let typed = match call {
             Some(call) => {
                 let result = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || self.call(call, expected, cx));
                 self.fit(result, expected, node, cx)
@@ -194,10 +197,10 @@ impl<'a> Resolver<'a> {
         let Traits { is_invalid, size, depth, .. } = typed.traits;
         for (limit, used) in [(Limit::ValueSize, size as usize), (Limit::Nesting, depth.into())] {
             if used > self.options.limits.get(limit) && !is_invalid {
-                return self.fault(cx, self.options.limits.exceeded(limit, node.span()));
+                return self.give_up(limit, node);
             }
         }
-        if self.spend_on_bytes(size, node) { typed } else { self.invalid() }
+        if !builds_bytes || self.spend_on_bytes(size, node) { typed } else { self.invalid() }
     }
 
     /// Checks a value against a built-in type.

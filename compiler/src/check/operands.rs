@@ -143,7 +143,7 @@ impl<'a> Resolver<'a> {
             _ => traits.size as usize,
         };
         if size > self.options.limits.get(Limit::ValueSize) {
-            return self.fault(cx, self.options.limits.exceeded(Limit::ValueSize, node.span()));
+            return self.give_up(Limit::ValueSize, node);
         }
         let expr = match fold_call(builtin, operand, &mut args) {
             Ok(expr) => expr,

@@ -211,10 +211,17 @@ impl<'a> Resolver<'a> {
         if let Some((template, _)) = template {
             return self.start_at_template(template, index, cx);
         }
-        let other = self.other_entity(name, &text);
-        if other.is_none() {
-            self.unknown_template(name, &["SELF"], cx);
+        match self.other_entity(name, &text) {
+            None => self.unknown_template(name, &["SELF"], cx),
+            Some(Cursor::Sketch(_)) => {
+                let message = format!("no requirement uses the relationship template `{text}`, so it has no values");
+                self.warn(
+                    cx,
+                    at(Code::InvalidPath, name, message).help("name it as the `relationship` of a requirement"),
+                );
+            }
+            Some(entity) => return Some(Walk::new(entity)),
         }
-        other.map(Walk::new)
+        None
     }
 }

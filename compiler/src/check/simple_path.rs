@@ -220,7 +220,7 @@ impl<'a> Resolver<'a> {
         typed
     }
 
-    /// A group, a policy or a relationship template, which a path may start at.
+    /// A group, a policy or a relationship template, which a path may start at. An unused template gives a sketch.
     pub(super) fn other_entity(&mut self, name: Node<'a>, text: &str) -> Option<Cursor<'a>> {
         if let Some(&entity) = self.groups.get(text).or(self.policies.get(text)) {
             self.report.refer(name, self.key_of(entity));

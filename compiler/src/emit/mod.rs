@@ -11,7 +11,8 @@ use std::io;
 use rayon::prelude::*;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Diagnostic};
+use scarpia_grammar::{Code, Diagnostic, Limit};
+use scarpia_ir::internal::with_pattern_cost;
 use scarpia_ir::{self as ir, Ir, Map, Text, Value, build};
 use sha2::{Digest, Sha256};
 pub use types::Used;
@@ -45,7 +46,11 @@ pub fn digest_text(digest: &[u8]) -> Text {
 
 impl<'a> Emitter<'a> {
     /// `None` if the flattened types go past a limit, which is added to the diagnostics.
-    pub(crate) fn new(mut graph: Resolver<'a>, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+    pub(crate) fn new(graph: Resolver<'a>, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
+        with_pattern_cost(graph.options.limits.get(Limit::PatternCost), || Self::gather(graph, diagnostics))
+    }
+
+    fn gather(mut graph: Resolver<'a>, diagnostics: &mut Vec<Diagnostic>) -> Option<Self> {
         let (program, service) = (graph.program, graph.service);
         if graph.mapped.is_none() {
             graph.find_mapped_properties();

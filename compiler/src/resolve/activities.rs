@@ -49,6 +49,12 @@ impl<'a> Write<'a> {
     }
 }
 
+/// Without spare room. Each instance keeps such lists, whose entries are large and mostly one or two.
+pub(super) fn tight<T>(mut list: Vec<T>) -> Vec<T> {
+    list.shrink_to_fit();
+    list
+}
+
 impl Effects<'_> {
     pub(super) fn read<'e>(&mut self, values: impl IntoIterator<Item = &'e Expr>) {
         self.reads.extend(values.into_iter().flat_map(Expr::refs).cloned());
@@ -70,7 +76,7 @@ impl<'a> Resolver<'a> {
             effects.activities += 1;
             activity
         });
-        resolved.collect()
+        tight(resolved.collect())
     }
 
     pub(super) fn step_activities(&mut self, step: Node<'a>, cx: Context<'_, 'a>) -> Vec<Activity> {
@@ -94,7 +100,7 @@ impl<'a> Resolver<'a> {
                     body.named_items().filter_map(|(name, value)| self.write(name, value, effects, cx)).collect();
                 // All are evaluated before any is written, so their order means nothing, and must not show in a plan.
                 writes.sort_by(|a, b| a.to.cmp(&b.to));
-                Some(Activity::Set(writes))
+                Some(Activity::Set(tight(writes)))
             }
             Key::Emit => self.emit(body, effects, cx).map(Activity::Emit),
             Key::CallOperation => self.operation_call(body, effects, cx).map(Activity::CallOperation),

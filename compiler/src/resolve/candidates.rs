@@ -10,7 +10,7 @@ use scarpia_ir::{Expr, OpenReason, Value};
 
 use super::assignments::Target;
 use super::pools::Pool;
-use super::shortlist::Request;
+use super::shortlist::{Refused, Request};
 use super::verdict::Verdict;
 use super::{Assignment, EntityId, Open, Part, Place, Resolver};
 use crate::check::{Context, Typed};
@@ -24,12 +24,11 @@ pub const SHOWN_REFUSALS: usize = 4;
 const STEPS_PER_CANDIDATE: usize = 4;
 
 /// Where to look for the target of one relationship.
-#[derive(Default)]
 struct Search {
-    /// The only candidates that can fit, if an index knows them.
-    indexed: Option<Vec<Place>>,
-    /// How many at the front of the pool cannot.
-    refused: usize,
+    /// The candidates that can fit, as far as an index knows.
+    shortlist: Pool,
+    /// Those at its front that cannot.
+    refused: Refused,
     /// The key under which to remember that.
     request: Option<Request>,
 }
@@ -75,21 +74,26 @@ impl<'a> Resolver<'a> {
             },
         };
         let Some(pool) = pool else { return };
-        let mut start = 0;
+        // What the link before asked for, and where its search ended. One that asks the same goes on from there.
+        let (mut asked, mut start) = (None, 0);
         for link in run.clone().map(|at| self.outgoing_links[at]).collect::<Vec<_>>() {
-            let Some(Search { indexed, mut refused, request }) =
+            let Some(Search { shortlist, mut refused, request }) =
                 self.plan_search(link, &assignment, &filters, &pool, taken.is_some())
             else {
                 return;
             };
-            let skipped = if indexed.is_some() { 0 } else { refused.max(start) };
+            if taken.is_some() && !filters.is_empty() && (request.is_none() || request != asked) {
+                (asked, start) = (request.clone(), 0);
+            }
             // A named target with two fitting capabilities is still only one target.
-            let previous = (taken.is_none() && start > 0 && skipped == start).then(|| pool[start - 1].entity);
+            let previous = (taken.is_none() && start > 0).then(|| pool[start - 1].entity);
             let (mut open, mut refusals, mut is_connected) = (Open::default(), Vec::new(), false);
-            for (at, &candidate) in indexed.as_deref().unwrap_or(&pool).iter().enumerate().skip(skipped) {
+            for at in refused.others(start..shortlist.len()) {
+                let candidate = shortlist[at];
                 let is_taken =
                     |taken: &&mut FxHashSet<_>| candidate.entity == source || taken.contains(&candidate.entity);
                 if previous == Some(candidate.entity) || taken.as_ref().is_some_and(is_taken) {
+                    refused.pass_over(at);
                     continue;
                 }
                 let verdict = match is_plain {
@@ -104,7 +108,7 @@ impl<'a> Resolver<'a> {
                         if let Some(taken) = taken.as_mut().filter(|_| !stands_for_many) {
                             taken.insert(candidate.entity);
                         }
-                        if filters.is_empty() && !stands_for_many || taken.is_none() {
+                        if !stands_for_many || taken.is_none() {
                             start = at + 1;
                         }
                         is_connected = true;
@@ -116,12 +120,12 @@ impl<'a> Resolver<'a> {
                         open.candidates.push(candidate);
                     }
                     Verdict::Refused(refusal) => {
-                        refused += usize::from(refused == at);
+                        refused.add(at);
                         refusals.extend((refusals.len() < SHOWN_REFUSALS).then_some((candidate, refusal)));
                     }
                 }
             }
-            self.shortlists.refused.extend(request.filter(|_| refused > 0).map(|request| (request, refused)));
+            self.shortlists.refused.extend(request.zip(Some(refused).filter(|refused| refused.end > 0)));
             if is_connected || self.is_past_a_limit() {
                 continue;
             }
@@ -148,21 +152,23 @@ impl<'a> Resolver<'a> {
         pool: &Pool,
         is_free: bool,
     ) -> Option<Search> {
+        let through = |shortlist: Pool| Some(Search { shortlist, refused: Refused::default(), request: None });
         let filter = match filters {
-            [] if assignment.field(Key::Allocation).is_none() => return Some(Search::default()),
+            [] if assignment.field(Key::Allocation).is_none() => return through(pool.clone()),
             [] => Expr::default(),
-            _ if !is_free => return Some(Search::default()),
+            _ if !is_free => return through(pool.clone()),
             _ => Some(self.filter(link, filters, false)).filter(|filter| !filter.traits.is_invalid)?.expr,
         };
-        if let indexed @ Some(_) = self.matching(pool, link, &filter) {
-            return Some(Search { indexed, ..Search::default() });
+        let pool = &self.matching(pool, link, &filter).unwrap_or_else(|| pool.clone());
+        if pool.len() < 2 {
+            return through(pool.clone());
         }
         let amounts = self.allocation(link, assignment, true).into_iter();
         let demand: Option<Vec<_>> = amounts.map(|(name, typed)| Some((name, typed.constant()?.clone()))).collect();
         let request = demand.and_then(|demand| self.request(pool, link, &filter, demand));
-        let known = request.as_ref().and_then(|request| self.shortlists.refused.get(request)).copied();
-        let refused = known.unwrap_or_else(|| self.out_of_bounds(pool, link, &filter));
-        Some(Search { indexed: None, refused, request })
+        let known = request.as_ref().and_then(|request| self.shortlists.refused.remove(request));
+        let refused = known.unwrap_or_else(|| Refused::before(self.out_of_bounds(pool, link, &filter)));
+        Some(Search { shortlist: pool.clone(), refused, request })
     }
 
     /// For an editor: the other templates that an assignment could name. It leaves the relationship with no target.

@@ -7,7 +7,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir::{self as ir, Activity, Builtin, Concurrency, EventKind, Expr, Map, Ref, Text, Value, Variable, build};
 
-use super::activities::{Effects, Write};
+use super::activities::{Effects, Write, tight};
 use super::{Part, Resolver};
 use crate::check::{Context, Cursor, MemberKind, Sketch};
 use crate::declare::{Layout, Members, Named, Number, Operation, Property, TypeId};
@@ -151,7 +151,7 @@ impl<'a> Resolver<'a> {
         let sorted = |mut refs: Vec<Ref>| {
             refs.sort();
             refs.dedup();
-            refs
+            tight(refs)
         };
         if matches!(site.this, Cursor::Place(_)) && self.goal == super::Goal::Compile {
             site.event.payload =
@@ -162,6 +162,8 @@ impl<'a> Resolver<'a> {
         handler.event = site.event.clone();
         handler.reads = sorted(std::mem::take(&mut site.effects.reads));
         handler.writes = sorted(site.effects.writes.iter().map(|write| write.to.clone()).collect());
+        site.effects.writes.shrink_to_fit();
+        site.effects.emits.shrink_to_fit();
         let name = site.name.clone();
         self.sites.push(site);
         (name, handler)
@@ -183,8 +185,9 @@ impl<'a> Resolver<'a> {
             Some(build!(ir::Assignment { to: output.to.clone()?, path: output.path.clone(), value }))
         });
         let writes: Vec<ir::Assignment> = writes.collect();
-        let handler =
-            build!(ir::Handler { action: vec![Activity::Set(Some(writes).filter(|writes| !writes.is_empty())?)] });
+        let handler = build!(ir::Handler {
+            action: vec![Activity::Set(Some(tight(writes)).filter(|writes| !writes.is_empty())?)]
+        });
         let event = build!(ir::Event {
             kind: EventKind::Notification,
             name: Some(key.text().into()),

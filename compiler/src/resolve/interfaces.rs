@@ -12,6 +12,10 @@ use crate::check::{Context, Cursor, MemberKind, Sketch, Typed};
 use crate::declare::{Layout, Members, Operation, Property, TypeId};
 use crate::report::at;
 
+/// What it costs to keep a handler and an operation for one instance.
+const STEPS_PER_HANDLER: usize = 20;
+const STEPS_PER_OPERATION: usize = 3;
+
 #[derive(Clone, Default)]
 pub struct Behavior {
     /// Without their attributes, which are slots.
@@ -97,6 +101,8 @@ impl<'a> Resolver<'a> {
         let rollout = layout.rollout.map(|rollout| Arc::new(self.rollout(rollout, count as u64, Context::new(&this))));
         let is_shared =
             self.context_uses == uses && self.stores.len() == stores && handlers.is_empty() && rollout.is_none();
+        let operations: usize = layout.interfaces.iter().map(|(_, interface)| interface.operations.len()).sum();
+        self.spend(handlers.len() * STEPS_PER_HANDLER + operations * STEPS_PER_OPERATION, self.key_of(entity));
         let behavior = self.behavior_mut(entity);
         (behavior.handlers, behavior.rollout) = (handlers.into_iter().collect(), rollout);
         if let Some(behavior) = self.entities[entity].behavior.clone().filter(|_| is_shared) {

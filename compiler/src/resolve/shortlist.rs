@@ -2,6 +2,7 @@
 //!
 //! Invariant: it never changes which candidate is chosen, since each one that it leaves is still judged.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -15,11 +16,43 @@ use crate::declare::Base;
 #[derive(Default)]
 pub struct Shortlists {
     /// Which candidates have each value.
-    by_value: FxHashMap<Column, Option<FxHashMap<Value, Vec<Place>>>>,
+    by_value: FxHashMap<Column, Option<FxHashMap<Value, Pool>>>,
     /// The candidates whose value is the highest so far (`true`) or the lowest, with their positions.
     records: FxHashMap<(Column, bool), Option<Records>>,
-    /// How many candidates at the front of a pool have refused that request. They always will.
-    pub refused: FxHashMap<Request, usize>,
+    /// A candidate that has refused a request always will.
+    pub refused: FxHashMap<Request, Refused>,
+}
+
+/// The candidates at the front of a pool that need not be tried.
+#[derive(Default)]
+pub struct Refused {
+    pub end: usize,
+    /// Those among them that were never asked, such as the node that was asking.
+    exceptions: Vec<usize>,
+}
+
+impl Refused {
+    pub fn before(end: usize) -> Self {
+        Self { end, exceptions: Vec::new() }
+    }
+
+    /// The positions that are left in a range, in order.
+    pub fn others(&self, range: Range<usize>) -> impl Iterator<Item = usize> + use<> {
+        let exceptions: Vec<usize> = self.exceptions.iter().copied().filter(|at| range.contains(at)).collect();
+        exceptions.into_iter().chain(self.end.max(range.start)..range.end)
+    }
+
+    pub fn add(&mut self, position: usize) {
+        self.end += usize::from(position == self.end);
+        self.exceptions.retain(|other| *other != position);
+    }
+
+    pub fn pass_over(&mut self, position: usize) {
+        if position == self.end {
+            self.exceptions.push(position);
+            self.end += 1;
+        }
+    }
 }
 
 /// The address of a pool, and a property of its candidates. An index is `None` if some value is not known.
@@ -29,7 +62,7 @@ type Records = Vec<(usize, Value)>;
 /// The address of a pool, a filter with nothing left of who asks, and an allocation.
 pub type Request = (usize, Vec<Token>, Vec<(Text, Value)>);
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Token {
     Literal(Value),
     Ref(Ref),
@@ -55,7 +88,7 @@ fn comparisons(filter: &Expr) -> Vec<(&Call, &Ref, &Value, bool)> {
 
 impl<'a> Resolver<'a> {
     /// The candidates that a filter can hold for, if it asks for one value of one property.
-    pub(super) fn matching(&mut self, pool: &Pool, link: EntityId, filter: &Expr) -> Option<Vec<Place>> {
+    pub(super) fn matching(&mut self, pool: &Pool, link: EntityId, filter: &Expr) -> Option<Pool> {
         let id = self.id_of(link);
         let tests = comparisons(filter).into_iter();
         tests.filter(|(call, ..)| call.call == Builtin::Equal && call.operand.is_none()).find_map(
@@ -66,7 +99,7 @@ impl<'a> Resolver<'a> {
                     let index = values.map(|values| {
                         let mut index: FxHashMap<Value, Vec<Place>> = FxHashMap::default();
                         pool.iter().zip(values).for_each(|(place, value)| index.entry(value).or_default().push(*place));
-                        index
+                        index.into_iter().map(|(value, places)| (value, places.into())).collect()
                     });
                     self.shortlists.by_value.insert(column.clone(), index);
                 }
@@ -140,6 +173,10 @@ impl<'a> Resolver<'a> {
             let definition = self.definition_of(id);
             let is_plain = bases.contains(&self.base_of(&definition.schema))
                 && definition.mutability.is_none_or(|(declared, _)| declared != Mutability::Mutable);
+            let name = definition.key.text();
+            if reference.attribute.is_some() && self.is_mapped(place, name) {
+                return None;
+            }
             // A value that is computed may need this very requirement, so only what is written out is indexed.
             if !is_plain || self.is_selected(place.entity) || self.reads_graph(id) {
                 return None;

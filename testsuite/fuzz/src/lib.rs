@@ -8,8 +8,6 @@ mod seeds;
 
 use fastrand::Rng;
 
-pub use seeds::files_under;
-
 /// One kind of input.
 pub struct Target {
     pub name: &'static str,

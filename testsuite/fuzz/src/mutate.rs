@@ -11,6 +11,13 @@ const EDGES: &str = "0 -1 1 2 9223372036854775807 -9223372036854775808 184467440
     $matches $get_property $get_attribute $get_input $get_artifact derived_from default validation count copy \
     entry_schema key_schema node_filter optional allocation mutability mutable immutable sensitive self event";
 
+/// Entries that fit in many definitions, and change what the rest means.
+const ENTRIES: &str = "count: 0|count: 3|count: {$get_input: open}|count_range: [0, 2]|directives: [select]|\
+    directives: [substitute]|directives: [external]|optional: true|required: false|sensitive: true|default: null|\
+    default: {}|default: []|mutability: mutable|mutability: immutable|concurrency: serial|replace: delete-first|\
+    rollout: {batch: 1}|node_filter: {$equal: [1, 1]}|validation: {$equal: [$value, $value]}|entry_schema: integer|\
+    key_schema: integer|metadata: {a: [1.5, null]}|description: '{{ <é> }}'|properties: {}|value: $node_index";
+
 fn edge(rng: &mut Rng) -> &'static str {
     rng.choice(EDGES.split_whitespace().collect::<Vec<_>>()).unwrap_or_default()
 }
@@ -23,7 +30,7 @@ fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
 
-/// Swaps one word, or one line's value, or drops or copies a line with all that is indented under it.
+/// Swaps one word or one line's value, adds an entry, or drops or copies a line with all that is indented under it.
 pub fn text(text: &str, rng: &mut Rng) -> String {
     let mut lines: Vec<String> = text.split('\n').map(Into::into).collect();
     let (at, other) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
@@ -31,7 +38,7 @@ pub fn text(text: &str, rng: &mut Rng) -> String {
         let inside = lines[start + 1..].iter().take_while(|line| indent(line) > indent(&lines[start]));
         start..start + 1 + inside.count()
     };
-    match rng.u8(..8) {
+    match rng.u8(..12) {
         0 => drop(lines.drain(block(at))),
         1 => {
             let (from, to) = (indent(&lines[other]), " ".repeat(indent(&lines[at])));
@@ -41,6 +48,18 @@ pub fn text(text: &str, rng: &mut Rng) -> String {
         2 => {
             let value = lines[other].split_once(": ").map_or(edge(rng), |(_, value)| value);
             lines[at] = format!("{}: {value}", lines[at].split(':').next().unwrap_or_default());
+        }
+        8 => {
+            let mut twin = lines[block(at)].to_vec();
+            twin[0] = twin[0].replacen(':', "2:", 1);
+            lines.splice(at..at, twin);
+        }
+        9.. => {
+            let entry = rng.choice(ENTRIES.split('|').collect::<Vec<_>>()).unwrap_or_default();
+            match lines[at].split_once("{ ").filter(|_| rng.bool()) {
+                Some((before, after)) => lines[at] = format!("{before}{{ {entry}, {after}"),
+                None => lines.insert(at, format!("{}{entry}", " ".repeat(indent(&lines[at])))),
+            }
         }
         choice => {
             let word = if choice < 5 { Some(edge(rng)) } else { some_word(&lines[other], rng) };

@@ -36,6 +36,8 @@ pub fn template(input: &[u8]) -> bool {
     compiled.diagnostics.iter().for_each(assert_located);
     assert_eq!(compiled.ir.is_none(), compiled.diagnostics.iter().any(Diagnostic::is_error));
     let Some(ir) = compiled.ir else { return false };
+    let checked = scarpia_compiler::check(&locate("main.yaml"), &files, &options);
+    assert_eq!(checked.iter().find(|found| found.is_error()).map(|found| &found.message), None, "`check` must agree");
     let written = json(&ir);
     assert_eq!(scarpia_ir::verify(&written), [], "the compiler's IR must verify");
     assert!(json(&Ir::from_json(&written).expect("it verified")) == written, "the IR must read back as it was");

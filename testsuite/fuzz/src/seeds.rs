@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// The files in a folder of the project whose names end in that way, in order.
-pub fn files_under(folder: &str, ending: &str) -> Vec<Vec<u8>> {
+fn files_under(folder: &str, ending: &str) -> Vec<Vec<u8>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder);
     let entries = WalkDir::new(root).sort_by_file_name().into_iter();
     entries

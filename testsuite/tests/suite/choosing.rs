@@ -13,7 +13,6 @@ node_types:
   Machine:
     properties: { size: { type: integer, required: false } }
     capabilities: { host: Host }
-  App:
     requirements: [{ host: { capability: Host, relationship: RunsOn } }]
 service_template:
   node_templates:
@@ -44,26 +43,29 @@ fn comparison(rng: &mut Rng) -> (String, impl Fn(u8) -> bool + use<>) {
 fn the_target_is_the_first_by_name_that_the_filter_holds_for() {
     for seed in 0..40 {
         let (mut rng, mut text) = (Rng::with_seed(seed), TYPES.to_owned());
-        let sizes: Vec<Option<u8>> = (0..9).map(|_| Some(rng.u8(..7)).filter(|size| *size < 6)).collect();
-        for (at, size) in sizes.iter().enumerate() {
-            let properties = size.map_or(String::new(), |size| format!(", properties: {{ size: {size} }}"));
-            text += &format!("    m{at}: {{ type: Machine{properties} }}\n");
-        }
+        // Each machine is also a candidate for the others, but not for itself.
+        let sizes: Vec<Option<u8>> = (0..60).map(|at| Some(rng.u8(..7)).filter(|size| *size < 6 && at < 9)).collect();
         let mut expected = BTreeMap::new();
-        for at in 0..60 {
+        for (at, size) in sizes.iter().enumerate() {
             let parts: Vec<_> = (0..rng.usize(1..3)).map(|_| comparison(&mut rng)).collect();
             let filter = match &parts[..] {
                 [(a, _), (b, _)] => format!("{{ $and: [{a}, {b}] }}"),
                 _ => parts[0].0.clone(),
             };
-            text += &format!("    a{at}: {{ type: App, requirements: [{{ host: {{ node_filter: {filter} }} }}] }}\n");
-            let first = sizes.iter().position(|size| size.is_some_and(|size| parts.iter().all(|part| part.1(size))));
-            expected.extend(first.map(|first| (format!("a{at}[0]"), format!("m{first}[0]"))));
+            let properties = size.map_or(String::new(), |size| format!("properties: {{ size: {size} }}, "));
+            let count = rng.usize(1..4);
+            let requirements = format!("[{{ host: {{ count: {count}, node_filter: {filter} }} }}]");
+            text += &format!("    m{at:02}: {{ type: Machine, {properties}requirements: {requirements} }}\n");
+            let fits = |other: &usize| sizes[*other].is_some_and(|size| parts.iter().all(|part| part.1(size)));
+            let targets = (0..sizes.len()).filter(|other| *other != at).filter(fits).take(count).enumerate();
+            expected.extend(
+                targets.map(|(index, other)| (format!("m{at:02}[0].host[{index}]"), format!("m{other:02}[0]"))),
+            );
         }
         let entry = Location::local("/main.yaml");
         let files = BTreeMap::from([(entry.clone(), text.clone().into_bytes())]);
         let ir = compile(&entry, &files, &Options::default()).ir.unwrap();
-        let chosen = ir.relationships.iter().map(|link| (link.source.to_string(), link.target.to_string()));
+        let chosen = ir.relationships.iter().map(|link| (link.id.to_string(), link.target.to_string()));
         assert_eq!(BTreeMap::from_iter(chosen), expected, "{text}");
     }
 }

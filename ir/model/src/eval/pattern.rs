@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use regex_automata::meta::Regex;
-use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::hir::{Hir, HirKind, Look};
 
 use super::{EvalError, fault};
 
@@ -16,7 +16,8 @@ const BACKTRACKING_COST: usize = 100;
 /// A long-lived process, such as an editor, sees every pattern that an author types on the way.
 const MAX_CACHED_BYTES: usize = 256 << 20;
 const SMALLEST_BYTES: usize = 4 << 10;
-const TOO_COSTLY: &str = "the pattern goes past the limit `pattern-cost`";
+/// The fault of a pattern that goes past the limit on its cost.
+pub const TOO_COSTLY: &str = "the pattern goes past the limit `pattern-cost`";
 
 enum Pattern {
     /// With the most states that one byte of a text can visit.
@@ -98,7 +99,9 @@ fn compile(pattern: &str, limit: usize) -> Result<Pattern, EvalError> {
         Ok(tree) => Regex::builder()
             .configure(Regex::config().nfa_size_limit(Some(limit / BYTE_COST)))
             .build_from_hir(&tree)
-            .map(|regex| Pattern::Linear(regex, width(&tree)))
+            .map(|regex| {
+                Pattern::Linear(regex, width(&tree, &mut !tree.properties().look_set_prefix().contains(Look::Start)))
+            })
             .or_else(|_| fault(TOO_COSTLY)),
         // Look-around and back-references need backtracking.
         Err(first) => fancy_regex::RegexBuilder::new(pattern)
@@ -109,15 +112,29 @@ fn compile(pattern: &str, limit: usize) -> Result<Pattern, EvalError> {
     }
 }
 
-/// How many characters a pattern has, once its counted repetitions are written out.
-fn width(tree: &Hir) -> usize {
+/// At most how many characters of a pattern can wait for the same byte of a text. `is_adrift` says that this part
+/// can start at several places, so that each round of a counted repetition may be under way at once.
+fn width(tree: &Hir, is_adrift: &mut bool) -> usize {
     match tree.kind() {
-        HirKind::Literal(literal) => literal.0.len(),
-        HirKind::Repetition(repeat) => {
-            width(&repeat.sub).saturating_mul(repeat.max.unwrap_or(repeat.min).max(1) as usize)
+        HirKind::Literal(literal) => {
+            if *is_adrift {
+                literal.0.len()
+            } else {
+                1
+            }
         }
         HirKind::Class(_) => 1,
-        other => other.subs().iter().map(width).fold(0, usize::saturating_add),
+        HirKind::Repetition(repeat) => {
+            let once = width(&repeat.sub, is_adrift);
+            let rounds = if *is_adrift { repeat.max.unwrap_or(repeat.min).max(1) } else { 1 };
+            *is_adrift |= repeat.max != Some(repeat.min);
+            once.saturating_mul(rounds as usize)
+        }
+        other => {
+            let sum = other.subs().iter().map(|part| width(part, is_adrift)).fold(0, usize::saturating_add);
+            *is_adrift |= matches!(other, HirKind::Alternation(_));
+            sum
+        }
     }
 }
 

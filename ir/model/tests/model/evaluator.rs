@@ -102,6 +102,7 @@ fn patterns_are_bounded() {
     assert!(
         matches!(matches(&text, r"^(a+)+\1$"), Err(EvalError::Fault(message)) if message.contains("`pattern-cost`"))
     );
+    assert_eq!(matches(&"a".repeat(7_000), "^[ -~]{1,16384}$"), Ok(true.into()));
     assert_eq!(matches("a&~7", "^[a&&~~[:digit:]]+$"), Ok(true.into()));
     assert_eq!(check_pattern("[a"), Err(EvalError::Fault("unclosed character class".into())));
 }

@@ -1,6 +1,6 @@
-//! The quick, seeded form of each fuzz target, and the inputs on which the fuzzer once found a fault.
+//! The quick, seeded form of each fuzz target.
 
-use scarpia_fuzz::{EXPRESSION, IR, META, TEMPLATE, Target, files_under};
+use scarpia_fuzz::{EXPRESSION, IR, META, TEMPLATE, Target};
 
 fn survives(target: &Target, input: &[u8]) -> bool {
     std::panic::catch_unwind(|| (target.probe)(input))
@@ -32,13 +32,4 @@ fn metas() {
 #[test]
 fn irs() {
     mutants_hold(&IR, 400);
-}
-
-#[test]
-fn found_inputs() {
-    for target in [TEMPLATE, IR] {
-        let inputs = files_under(&format!("testsuite/fuzz/found/{}", target.name), "");
-        assert!(!inputs.is_empty());
-        inputs.iter().for_each(|input| _ = survives(&target, input));
-    }
 }
