@@ -115,6 +115,11 @@ fn choosing_targets_takes_linear_work() {
 }
 
 #[test]
+fn a_chain_of_reads_takes_linear_work() {
+    is_guarded("work", 1_000, 50_000, &chain(3_000, "text: { $get_property: [NEXT, text] }", "text: a"));
+}
+
+#[test]
 fn work() {
     is_guarded("work", 5_000, 100_000, "    a: { type: Box, count: 2000 }\n");
     let long = format!("    a: {{ type: Box, count: 100, properties: {{ text: {} }} }}\n", "x".repeat(4000));

@@ -27,6 +27,7 @@ fn arity(builtin: B) -> (usize, usize, &'static str) {
 }
 
 impl<'a> Resolver<'a> {
+    #[inline(never)]
     pub(super) fn builtin_call(
         &mut self,
         builtin: B,
@@ -110,6 +111,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The calls that expressions and Simple Profile's small languages are lowered to.
+    #[inline(never)]
     pub(super) fn lowered_call(
         &mut self,
         call: Call<'a>,

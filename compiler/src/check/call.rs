@@ -55,6 +55,7 @@ impl<'a> Resolver<'a> {
         node.call().filter(|call| !is_field(call))
     }
 
+    /// Each link of a value chain holds this frame on the stack, so the arms are never inlined.
     pub(super) fn call(&mut self, call: Call<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         let is_lowered = call.node.kind() == Kind::Call;
         let is_standard = call.node.is_simple_profile() || (is_lowered && is_builtin(call.name));
@@ -91,6 +92,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn wrong_count(&mut self, call: Call<'a>, wanted: &str, cx: Context<'_, 'a>) -> Typed<'a> {
         self.fault(
             cx,
@@ -102,6 +104,7 @@ impl<'a> Resolver<'a> {
         )
     }
 
+    #[inline(never)]
     pub(super) fn input_path(
         &mut self,
         name: Node<'a>,
@@ -133,6 +136,7 @@ impl<'a> Resolver<'a> {
         typed.constant()?.as_str().map(Text::from)
     }
 
+    #[inline(never)]
     pub(super) fn get_value(&mut self, name: Node<'a>, keys: Nodes<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         match cx.value {
             Some(value) => self.select_all(value.clone(), keys, cx),
@@ -140,6 +144,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    #[inline(never)]
     fn index_of_self(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         if !call.args.is_empty() {
             return self.wrong_count(call, "no arguments", cx);
@@ -168,6 +173,7 @@ impl<'a> Resolver<'a> {
         )
     }
 
+    #[inline(never)]
     fn get_nodes_of_type(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let Some([name]) = call.args.exactly() else { return self.wrong_count(call, "the name of a node type", cx) };
         let Some(wanted) = self.model.resolve_type(TypeKind::Node, name, &mut self.report) else {
@@ -182,6 +188,7 @@ impl<'a> Resolver<'a> {
         Typed::literal(ids, &Schema::list_of(self.model.plain(TypeId::STRING).clone()))
     }
 
+    #[inline(never)]
     fn declared_call(&mut self, call: Call<'a>, index: usize, cx: Context<'_, 'a>) -> Typed<'a> {
         let function = &self.model.functions()[index];
         let fitting: Vec<&Signature<'a>> =
@@ -245,6 +252,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// TOSCA lets a template call a function that only its orchestrator knows. A near miss of a known name is a slip.
+    #[inline(never)]
     fn undeclared_call(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let is_name = !call.name.is_empty() && call.name.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c));
         if !is_name {

@@ -14,6 +14,7 @@ use crate::resolve::Resolver;
 const STARTS: [&str; 7] = ["self", "event", "inputs", "nodes", "value", "source", "target"];
 
 impl<'a> Resolver<'a> {
+    #[inline(never)]
     pub(super) fn expression_path(
         &mut self,
         call: Call<'a>,

@@ -26,6 +26,7 @@ pub struct Reached<'a> {
 }
 
 impl<'a> Resolver<'a> {
+    #[inline(never)]
     pub(super) fn get_member(&mut self, call: Call<'a>, kind: MemberKind, cx: Context<'_, 'a>) -> Typed<'a> {
         match self.tosca_path(call.args, call.node, kind, cx) {
             Some(reached) => self.read_path(reached, call.node, cx),

@@ -72,7 +72,12 @@ impl<'a> Resolver<'a> {
                     ),
                 );
             }
-            traits.join(typed.traits);
+            // A value that is only passed on must not grow, or a chain of reads would cost the square of its length.
+            if walk.is_list || !parts.is_empty() {
+                traits.join(typed.traits);
+            } else {
+                traits = typed.traits;
+            }
             schema = Some(
                 schema
                     .filter(|first: &Arc<Schema<'a>>| self.is_assignable(&typed.schema, first))

@@ -151,6 +151,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The subject of a constraint in a filter: a property of the candidate, or of its capability.
+    #[inline(never)]
     pub(super) fn candidate_property(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         self.context_uses += 1;
         let this = self.whole(cx.this);
@@ -179,6 +180,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The output of an operation becomes an attribute of its interface, which the operation writes.
+    #[inline(never)]
     pub(super) fn get_operation_output(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let Some([entity, interface, operation, output]) = call.args.exactly() else {
             return self.wrong_count(call, "an entity, an interface, an operation and an output", cx);

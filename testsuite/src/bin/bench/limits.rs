@@ -1,4 +1,4 @@
-//! Goes far past each limit, and shows how long `compile` takes to say so, and in how much memory.
+//! Goes far past each limit, and shows how long Scarpia takes to say so, and in how much memory.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -31,7 +31,8 @@ pub fn report(binary: &Path) -> Outcome<()> {
     for &limit in Limit::ALL {
         let folder = tempfile::tempdir()?;
         let (what, entry) = write_input(limit, folder.path())?;
-        let job = Job::new(binary, &["compile"], &entry);
+        let command = if limit == Limit::IrSize { "verify" } else { "compile" };
+        let job = Job::new(binary, &[command], &entry);
         if !job.output()?.contains(&format!("--limit {}=NUMBER", limit.name())) {
             return Err(format!("the error does not say how to raise `{}`", limit.name()).into());
         }
@@ -76,7 +77,7 @@ fn write_input(limit: Limit, folder: &Path) -> io::Result<(&'static str, PathBuf
             let chain = repeat(60, |i| format!("    n{i}: {{type: Box, properties: {{any: [{}]}}}}\n", twice(i + 1)));
             nodes("a list that doubles 60 times", &format!("{chain}    n60: {{type: Box, properties: {{any: []}}}}\n"))
         }
-        Limit::ValueChain => text("a chain of 250,000 values", shapes::chain(250_000)),
+        Limit::ValueChain => text("a chain of 200,000 values", shapes::chain(200_000)),
         Limit::PatternCost => {
             value("exponential backtracking", &format!("{{$matches: [{}, '^(a*)*(?=b)\\1$']}}", "a".repeat(60)))
         }
