@@ -29,10 +29,14 @@ pub use self::shared::Shared;
 /// Runs the command line, and ends the process.
 pub fn main() -> ! {
     let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if !error.use_stderr() {
+            // clap's own exit would hide a failure to write the help.
+            exit(output::to_stream(io::stdout(), "standard output", |_| error.print()));
+        }
         // clap quotes a bad argument, which may hold credentials or control characters.
         let text = error.to_string();
         let shown: String = text.lines().map(|line| report::printable(line) + "\n").collect();
-        if !error.use_stderr() || shown == text {
+        if shown == text {
             error.exit();
         }
         let _ = io::stderr().write_all(shown.as_bytes());

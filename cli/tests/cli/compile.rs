@@ -69,9 +69,11 @@ fn output_keeps_links_and_permissions() {
 #[test]
 fn a_full_disk_is_one_line_and_status_2() {
     let sandbox = Sandbox::with_service();
-    let full = fs::File::options().write(true).open("/dev/full").unwrap();
-    let outcome = Outcome::of(sandbox.command(&["compile", "main.yaml"]).stdout(full)).exits(2);
-    assert_eq!(outcome.stderr, "error: cannot write to standard output: no space left on device\n");
+    for arguments in [&["compile", "main.yaml"][..], &["--help"]] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let outcome = Outcome::of(sandbox.command(arguments).stdout(full)).exits(2);
+        assert_eq!(outcome.stderr, "error: cannot write to standard output: no space left on device\n");
+    }
 }
 
 #[test]
