@@ -31,7 +31,7 @@ pub fn main() -> ! {
     let cli = Cli::try_parse().unwrap_or_else(|error| {
         if !error.use_stderr() {
             // clap's own exit would hide a failure to write the help.
-            exit(output::to_stream(io::stdout(), "standard output", |_| error.print()));
+            exit(output::write(None, |_| error.print()));
         }
         // clap quotes a bad argument, which may hold credentials or control characters.
         let text = error.to_string();
