@@ -53,7 +53,8 @@ impl Options {
         if !diagnostic.is_error() && !is_denied && self.allow.contains(&diagnostic.code) {
             return None;
         }
-        if is_denied || self.deny_warnings || (self.strict && diagnostic.code.level() == Level::Tolerated) {
+        let level = diagnostic.code.level();
+        if is_denied || (self.deny_warnings && level != Level::Note) || (self.strict && level == Level::Tolerated) {
             diagnostic.severity = Severity::Error;
         }
         Some(diagnostic)

@@ -23,6 +23,7 @@ fn page(code: Code) -> String {
         Level::Error => "an error",
         Level::Tolerated => "a warning, and an error under `--strict`",
         Level::Warning => "a warning",
+        Level::Note => "a warning, also under `--deny warnings`",
     };
     format!("# {code}\n\n{} By default it is {level}.\n\n{}\n", code.summary(), code.explanation().trim_end())
 }

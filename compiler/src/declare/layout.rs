@@ -35,6 +35,8 @@ pub struct Layout<'a> {
     pub valid_targets: Option<Restriction<'a>>,
     pub valid_capabilities: Option<Restriction<'a>>,
     pub valid_relationships: Option<Restriction<'a>>,
+    /// Of a capability: the range that says how many relationships may target it.
+    pub occurrences: Option<Node<'a>>,
     pub rollout: Option<Node<'a>>,
     pub replace: Option<Node<'a>>,
 }
@@ -70,6 +72,7 @@ pub struct Property<'a> {
     pub mutability: Option<(Mutability, Node<'a>)>,
     pub description: Option<Node<'a>>,
     pub metadata: Option<Node<'a>>,
+    pub status: Option<Node<'a>>,
 }
 
 /// A data type where it is used: also the static type of an expression.
@@ -90,6 +93,8 @@ pub struct Requirement<'a> {
     pub node: Option<(TypeId, Node<'a>)>,
     pub relationship: Arc<Layout<'a>>,
     pub filters: Clauses<'a>,
+    /// The name of a capability type or node type that nothing defines. No node can be known to fit.
+    pub undefined: Option<Node<'a>>,
     pub min: u64,
     pub max: Option<u64>,
     pub range_at: Option<Node<'a>>,
@@ -169,6 +174,7 @@ impl<'a> Property<'a> {
             mutability: None,
             description: None,
             metadata: None,
+            status: None,
         }
     }
 

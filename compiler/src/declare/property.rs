@@ -177,6 +177,7 @@ impl<'a> Refiner<'_, 'a> {
         }
         property.description = body.field(Key::Description).or(property.description);
         property.metadata = body.field(Key::Metadata).or(property.metadata);
+        property.status = body.field(Key::Status).or(property.status);
         let stated = |keyname, name| body.field(keyname).or_else(|| body.field(Key::Metadata)?.get(name));
         if let Some(sensitive) = stated(Key::Sensitive, "scarpia.sensitive") {
             // When in doubt, keep the secret.

@@ -91,6 +91,7 @@ impl<'a> Refiner<'_, 'a> {
             self.report.refer(key, earlier.key);
         }
         layout.declared = Some(Named { key, body });
+        layout.occurrences = body.field(Key::CountRange).or(inherited.and_then(|inherited| inherited.occurrences));
         self.refine_existing(&mut layout, body);
         self.refine_restrictions(&mut layout, body);
         layout
@@ -195,6 +196,7 @@ impl<'a> Refiner<'_, 'a> {
 
     fn refine_wanted(&mut self, requirement: &mut Requirement<'a>, name: Node<'a>, names_node: bool) {
         let found = self.model.find_type(TypeKind::Capability, name, self.report);
+        requirement.undefined = None;
         requirement.capability = match (found, requirement.capability) {
             (_, Wanted::Name(old)) if old.text() == name.text() => Wanted::Name(name),
             (_, Wanted::Name(old)) if !name.is_simple_profile() => {
@@ -211,9 +213,13 @@ impl<'a> Refiner<'_, 'a> {
             }
             // The node type may not be flattened yet, so the name is checked later.
             (None, _) if requirement.node.is_some() => Wanted::Name(name),
-            (None, _) if names_node => Wanted::Any,
+            (None, _) if names_node => {
+                requirement.undefined = Some(name);
+                Wanted::Any
+            }
             (None, _) => {
                 self.model.resolve_type(TypeKind::Capability, name, self.report);
+                requirement.undefined = Some(name);
                 Wanted::Any
             }
         };
@@ -244,6 +250,7 @@ impl<'a> Requirement<'a> {
             node: None,
             relationship,
             filters,
+            undefined: None,
             min,
             max,
             range_at: None,

@@ -9,6 +9,8 @@ pub enum Level {
     /// A departure from the standard that real files make: a warning, and an error under `--strict`.
     Tolerated,
     Warning,
+    /// A warning about something that the service does not use, which `--deny warnings` leaves alone.
+    Note,
 }
 
 macro_rules! codes {
@@ -158,4 +160,14 @@ codes! {
     ExpectationFailed "expectation-failed" Error "An expectation of a scenario is not met."
     NotSettled "not-settled" Error "A step of a scenario keeps raising events."
     SearchIncomplete "search-incomplete" Error "The search through interleavings stopped at its bound."
+    UnreachedFaults "unreached-faults" Note "An imported file has faults in definitions that the service does not use."
+    UnusedSubstitute "unused-substitute" Note "An imported template could stand in for a node, and was not asked to."
+    AmbiguousTarget "ambiguous-target" Warning "Several nodes fit a requirement that names no target."
+    CapabilityFull "capability-full" Tolerated "A capability has more relationships than its `occurrences` allow."
+    NonstandardMapping "nonstandard-mapping" Tolerated "The mappings of a requirement do not fit its count range."
+    NonstandardValue "nonstandard-value" Tolerated "A value departs from the standard, and its meaning is plain."
+    UnsetProperty "unset-property" Tolerated "A required property ends up with no value."
+    DeprecatedProperty "deprecated-property" Warning "A value is given to a property that is deprecated or unsupported."
+    ImpossibleComparison "impossible-comparison" Warning "A value is compared with one that its validation rules out."
+    ChecksumMismatch "checksum-mismatch" Tolerated "An artifact's file does not have the checksum that is written for it."
 }

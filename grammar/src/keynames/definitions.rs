@@ -34,7 +34,7 @@ rows! {
     REQUIRED = key("required", K::Required, Boolean, "Whether it must have a value. The default is `true`.");
     DEFAULT = key("default", K::Default, Value, "The value that it has unless it is given one.");
     VALUE = key("value", K::Value, Value, "A fixed value, which nothing can replace.");
-    STATUS = key("status", K::Inert, Text, "How far it can be relied on: `supported`, `unsupported`, `experimental` or `deprecated`.");
+    STATUS = key("status", K::Status, Text, "How far it can be relied on: `supported`, `unsupported`, `experimental` or `deprecated`.");
     MUTABILITY = key("mutability", K::Mutability, Choice(&["immutable", "configurable", "mutable"]), "When its value may change.").scarpia();
     EXTERNAL_SCHEMA = key("external-schema", K::Inert, Data, "A schema in another language, which Scarpia does not read.").between(Simple1_2, Simple1_3);
 }

@@ -20,8 +20,8 @@ pub enum Key {
     Namespace, Node, NodeTemplates, Notifications, OnFailure, OnSuccess, Operation, Operations, Optional,
     OptionalArguments, Outputs, Pause, Payload, Policies, Prefixes, Primary, Profile, Properties, Relationship,
     RelationshipTemplates, Replace, Repositories, Repository, Required, Requirement, Requirements, Result, Rollout,
-    Sensitive, Service, Set, SetState, Signatures, Steps, Substitution, Target, TargetFilter, Targets, Timeout, To,
-    Triggers, Type, Units, Unlinked, Url, ValidCapabilityTypes, ValidRelationshipTypes, ValidSourceTypes,
+    Sensitive, Service, Set, SetState, Signatures, Status, Steps, Substitution, Target, TargetFilter, Targets, Timeout,
+    To, Triggers, Type, Units, Unlinked, Url, ValidCapabilityTypes, ValidRelationshipTypes, ValidSourceTypes,
     ValidTargetTypes, Validation, Value, Variadic, Version, Workflow, Workflows,
     /// A section of type definitions.
     Types(TypeKind),

@@ -39,7 +39,7 @@ pub const NODE_TEMPLATE: &[Keyname] = &[
     key("directives", K::Directives, List(&Text), "How the node comes to be: `create`, `select` or `substitute`."),
     key("count", K::Count, Value, "How many instances there are. The default is 1.").v2(),
     key("instance_count", K::Count, Value, "How many instances there are. The default is 1.").between(Simple1_3, Simple1_3),
-    key("occurrences", K::Inert, Range, "How many instances there may be.").between(Simple1_3, Simple1_3),
+    key("occurrences", K::CountRange, Range, "How many instances there may be.").between(Simple1_3, Simple1_3),
     NODE_FILTER, LEGACY_NODE_FILTER,
     key("copy", K::Copy, Name(Referent::Template), "A node template to start from."),
     HANDLERS, ROLLED_OUT,
@@ -56,7 +56,7 @@ pub const RELATIONSHIP_TEMPLATE: &[Keyname] = &[
 #[rustfmt::skip]
 pub const CAPABILITY: &[Keyname] = &[
     PROPERTIES, ATTRIBUTES, SCOPE, DESCRIPTION, METADATA,
-    key("occurrences", K::Inert, Data, "How many relationships may target it.").between(Simple1_3, Simple1_3),
+    key("occurrences", K::CountRange, Data, "How many relationships may target it.").between(Simple1_3, Simple1_3),
 ];
 
 #[rustfmt::skip]

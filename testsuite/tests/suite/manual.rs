@@ -29,6 +29,7 @@ Every finding has a code, which never changes its meaning. `scarpia explain CODE
 | error | There is no IR, and the exit status is 1. |
 | tolerated | A departure from the standard that real files make: a warning, and an error under `--strict`. Some are always errors in TOSCA 2.0. |
 | warning | Legal, but probably not meant. `--strict` leaves it a warning. |
+| note | A warning about something that the service does not use. `--deny warnings` leaves it a warning. |
 
 `--allow CODE` drops a warning, and `--deny CODE` or `--deny warnings` makes it an error. An error cannot be allowed.
 
@@ -40,6 +41,7 @@ Every finding has a code, which never changes its meaning. `scarpia explain CODE
         Level::Error => "error",
         Level::Tolerated => "tolerated",
         Level::Warning => "warning",
+        Level::Note => "note",
     };
     let mut codes = Code::ALL.to_vec();
     codes.sort_by_key(|code| code.name());
