@@ -30,6 +30,7 @@ mod emit;
 mod load;
 mod location;
 mod options;
+mod reach;
 mod report;
 mod resolve;
 mod session;

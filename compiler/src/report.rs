@@ -9,6 +9,7 @@ use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
 
 use crate::Options;
 use crate::load::{ENTRY, Program};
+use crate::reach::Reach;
 
 /// How many names "did you mean" may compare in one run, so that many errors in a large file stay linear.
 const SUGGESTION_BUDGET: usize = 300_000;
@@ -19,6 +20,9 @@ const WARNINGS_PER_IMPORT: usize = 3;
 pub struct Report<'a> {
     diagnostics: Vec<Diagnostic>,
     seen: FxHashSet<(Code, usize, Range<usize>, String)>,
+    /// The findings that were made while the service itself was resolved.
+    of_service: FxHashSet<(Code, usize, Range<usize>)>,
+    pub reach: Reach<'a>,
     compared: usize,
     /// Text that no diagnostic may quote.
     secrets: Vec<Span>,
@@ -50,8 +54,12 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn address(file: &Arc<SourceFile>) -> usize {
+pub fn address(file: &Arc<SourceFile>) -> usize {
     Arc::as_ptr(file).addr()
+}
+
+fn identity(diagnostic: &Diagnostic) -> (Code, usize, Range<usize>) {
+    (diagnostic.code, address(&diagnostic.span.file), diagnostic.span.range.clone())
 }
 
 impl<'a> Report<'a> {
@@ -62,6 +70,9 @@ impl<'a> Report<'a> {
             Code::MissingProperty | Code::MissingInput | Code::MissingKeyname | Code::NoTarget
         );
         let detail = if names_what_is_absent { diagnostic.message.clone() } else { String::new() };
+        if self.reach.is_recording {
+            self.of_service.insert(identity(&diagnostic));
+        }
         if self.seen.insert((diagnostic.code, address(&diagnostic.span.file), diagnostic.span.range.clone(), detail)) {
             self.diagnostics.push(diagnostic);
         }
@@ -100,6 +111,15 @@ impl<'a> Report<'a> {
         if let Some(references) = &mut self.references {
             references.push((usage, definition));
         }
+        if self.reach.is_recording {
+            self.reach.used.insert(definition);
+        }
+    }
+
+    /// Notes a name that is not found, and gets no finding because a failed import might have supplied it.
+    pub fn hide<T>(&mut self, name: Node<'a>) -> Option<T> {
+        self.reach.hidden.push(name);
+        None
     }
 
     pub fn keep_secret(&mut self, span: Span) {
@@ -107,7 +127,7 @@ impl<'a> Report<'a> {
     }
 
     /// The diagnostics as users see them: judged by the options, in file order, and with no secret in their text.
-    pub fn finish(mut self, program: &Program, options: &Options) -> Vec<Diagnostic> {
+    pub fn finish(mut self, program: &'a Program, options: &Options) -> Vec<Diagnostic> {
         let parsed =
             program.files.iter().filter(|file| !file.location.is_builtin()).flat_map(|file| &file.parsed.diagnostics);
         parsed.chain(&program.diagnostics).for_each(|diagnostic| self.add(diagnostic.clone()));
@@ -116,9 +136,13 @@ impl<'a> Report<'a> {
         let file_of = |diagnostic: &Diagnostic| files.get(&address(&diagnostic.span.file)).copied();
         let is_builtin =
             |diagnostic: &Diagnostic| file_of(diagnostic).is_some_and(|id| program.files[id].location.is_builtin());
-        let actionable =
-            self.diagnostics.into_iter().filter(|diagnostic| diagnostic.is_error() || !is_builtin(diagnostic));
-        let mut all: Vec<Diagnostic> = actionable.filter_map(|diagnostic| options.judge(diagnostic)).collect();
+        let mut actionable = std::mem::take(&mut self.diagnostics);
+        actionable.retain(|diagnostic| diagnostic.is_error() || !is_builtin(diagnostic));
+        if !options.strict {
+            let is_of_service = |diagnostic: &Diagnostic| self.of_service.contains(&identity(diagnostic));
+            actionable = self.reach.sum_up_unreached(actionable, program, options, is_of_service);
+        }
+        let mut all: Vec<Diagnostic> = actionable.into_iter().filter_map(|found| options.judge(found)).collect();
         all.sort_by_cached_key(|found| (file_of(found), found.span.range.start, found.code));
         let mut shown: Vec<Diagnostic> = Vec::with_capacity(all.len());
         let mut repeats: FxHashMap<(usize, Code), (usize, usize)> = FxHashMap::default();

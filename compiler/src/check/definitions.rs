@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 
 use super::{Context, Cursor, Sketch};
 use crate::declare::{Layout, Members, Property, Schema, TypeId, Wanted};
+use crate::report::at;
 use crate::resolve::Resolver;
 
 /// The members that this definition writes itself. Inherited ones were checked with their own type.
@@ -79,6 +81,10 @@ impl<'a> Resolver<'a> {
             let target = (requirement.node.map(|(id, _)| id), Some(requirement.capability));
             let link = Sketch { target, ..Sketch::own(&requirement.relationship, true, Some(this)) }.into();
             self.check_wanted(target.0, requirement.capability);
+            let stated = definition.field(Key::Node).or(definition.field_or_short(Key::Capability));
+            if let Some(name) = stated.filter(|_| !self.is_substituted(layout)) {
+                self.check_offered(name, target.0, requirement.capability);
+            }
             definition
                 .field(Key::Filter)
                 .into_iter()
@@ -143,6 +149,26 @@ impl<'a> Resolver<'a> {
                 });
             }
         }
+    }
+
+    /// Whether the service stands in for nodes of that type. Their targets are in other services, with types of their own.
+    fn is_substituted(&self, layout: &Layout<'a>) -> bool {
+        let name = self.service.and_then(|service| service.field(Key::Substitution)?.field(Key::Type));
+        name.is_some_and(|name| self.model.find_type(TypeKind::Node, name, &mut Default::default()) == layout.type_id)
+    }
+
+    /// In TOSCA 2.0, the node type of a requirement must have a capability of the type that it asks for.
+    fn check_offered(&mut self, name: Node<'a>, node_type: Option<TypeId>, wanted: Wanted<'a>) {
+        let (Some(node_type), Wanted::Type(wanted, _)) = (node_type, wanted) else { return };
+        let node = &self.model[node_type].layout;
+        let fits = |capability: &Layout<'a>| capability.type_id.is_none_or(|id| self.model.may_be(id, wanted));
+        if name.is_simple_profile() || node.is_incomplete || node.capabilities.iter().any(|(_, own)| fits(own)) {
+            return;
+        }
+        let message = format!("{} has no capability of type `{}`", self.model.title(node), self.model[wanted].name);
+        let diagnostic = at(Code::NonstandardDefinition, name, message)
+            .note("only a derived node type that adds one can fulfil the requirement");
+        self.report.add(self.model.show_declaration(diagnostic, node));
     }
 
     /// Checks a definition's validations, and its default or fixed value.

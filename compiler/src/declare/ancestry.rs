@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
-use scarpia_grammar::yaml::Kind;
+use scarpia_grammar::yaml::{Kind, Node};
 
 use super::{Base, Model, TypeId};
 use crate::report::{Report, at};
@@ -51,17 +51,35 @@ impl<'a> Model<'a> {
             _ if body.kind() == Kind::Invalid => Err(()),
             // The 1.x standard names this type as the parent of every root, and never defines it.
             Some(name) if name.is_simple_profile() && name.text() == "tosca.entity.Root" => Ok(None),
-            Some(name) => self.resolve_type(kind, name, report).map(Some).ok_or(()),
-            None if body.is_simple_profile() && kind != TypeKind::Data => {
-                let root = self.scopes.normative.and_then(|(_, version)| version.find(kind.section(), "Root"));
-                let root = root.and_then(|root| self.normative_type(kind, root.name));
-                let is_parent_of_root = |root: TypeId| {
-                    self[root].body().and_then(|body| body.field_text(Key::DerivedFrom)) == Some(self[id].name)
-                };
-                Ok(root.filter(|root| self[*root].name != self[id].name && !is_parent_of_root(*root)))
+            Some(name) if self.is_root_of_other_kind(kind, name) => {
+                let message = format!("`{}` is not a {} type", name.text(), kind.noun());
+                let diagnostic = at(Code::NonstandardDefinition, name, message);
+                report.add(diagnostic.note("Scarpia derives the type from the root of its own kind"));
+                Ok(self.implicit_parent(id))
             }
+            Some(name) => self.resolve_type(kind, name, report).map(Some).ok_or(()),
+            None if body.is_simple_profile() && kind != TypeKind::Data => Ok(self.implicit_parent(id)),
             None => Ok(None),
         }
+    }
+
+    /// The normative root of a type's kind, unless the type is that root or its parent.
+    fn implicit_parent(&self, id: TypeId) -> Option<TypeId> {
+        let own = &self[id];
+        let (_, version) = self.scopes.normative?;
+        let root = self.normative_type(own.kind, version.find(own.kind.section(), "Root")?.name)?;
+        let parent_of_root = self[root].body().and_then(|body| body.field_text(Key::DerivedFrom));
+        (self[root].name != own.name && parent_of_root != Some(own.name)).then_some(root)
+    }
+
+    /// Such as `tosca.nodes.Root`, as the parent of a data type.
+    fn is_root_of_other_kind(&self, kind: TypeKind, name: Node<'a>) -> bool {
+        let Some((_, version)) = self.scopes.normative.filter(|_| name.is_simple_profile()) else { return false };
+        let is_root =
+            |other: TypeKind| version.find(other.section(), "Root").is_some_and(|root| root.name == name.text());
+        name.text().ends_with(".Root")
+            && TypeKind::ALL.into_iter().any(|other| other != kind && is_root(other))
+            && self.find_type(kind, name, &mut Report::default()).is_none()
     }
 
     fn break_cycle(&mut self, cycle: &[TypeId], report: &mut Report<'a>) {

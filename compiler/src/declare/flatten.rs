@@ -12,16 +12,18 @@ use crate::report::{Report, at, listed};
 impl<'a> Model<'a> {
     /// `order` has parents first. Kinds go in the order in which they build on each other.
     pub(super) fn flatten(&mut self, order: &[TypeId], report: &mut Report<'a>) {
-        for &id in order.iter().filter(|id| self[**id].kind == TypeKind::Data).collect::<Vec<_>>() {
+        let (mut data, mut others): (Vec<TypeId>, Vec<TypeId>) =
+            order.iter().partition(|id| self[**id].kind == TypeKind::Data);
+        self.order_data_types(&mut data);
+        for &id in &data {
             let mut refiner = Refiner { model: self, report };
             let (schema, units) = (refiner.data_type(id), refiner.units(id));
             let flat = &mut self.types[id.index()];
             (flat.key, flat.entry, flat.validation, flat.units) =
                 (schema.key, schema.entry, schema.validation, units.map(Arc::new));
         }
-        let mut order = order.to_vec();
-        order.sort_by_key(|id| self[*id].kind);
-        for id in order {
+        others.sort_by_key(|id| self[*id].kind);
+        for id in data.into_iter().chain(others) {
             self.types[id.index()].layout = Arc::new(Refiner { model: self, report }.layout(id));
         }
     }

@@ -6,7 +6,7 @@ use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 
-use super::{Layout, Members, Named, Operation, Refiner, Role};
+use super::{Layout, Members, Named, Operation, Property, Refiner, Role, fixed_value};
 use crate::report::at;
 
 fn operations(body: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
@@ -142,7 +142,7 @@ impl<'a> Refiner<'_, 'a> {
         &mut self,
         inherited: Option<&Arc<Operation<'a>>>,
         Named { key, body }: Named<'a>,
-        interface_inputs: &Members<'a, super::Property<'a>>,
+        interface_inputs: &Members<'a, Property<'a>>,
         role: Role,
     ) -> Operation<'a> {
         let mut operation = inherited.map_or(Operation::new(key), |inherited| {
@@ -152,11 +152,20 @@ impl<'a> Refiner<'_, 'a> {
         operation.implementation = body.field_or_short(Key::Implementation).or(operation.implementation);
         operation.description = body.field(Key::Description).or(operation.description);
         for (name, definition) in body.section(Key::Inputs).filter(|(name, _)| name.as_name().is_some()) {
-            // An operation may give its own value for an input of the whole interface, and that must fit the type.
-            let shared = interface_inputs.get(name.text()).filter(|_| definition.field(Key::Type).is_none());
-            let shared =
-                shared.map(|shared| Arc::new(super::Property { fixed: None, ..super::Property::clone(shared) }));
-            let refined = self.property(operation.inputs.get(name.text()).or(shared.as_ref()), name, definition, role);
+            let shared = interface_inputs.get(name.text());
+            // An operation's own value for an input of the whole interface must fit the type of that input.
+            let without_value = shared.filter(|_| definition.field(Key::Type).is_none()).map(|shared| {
+                Arc::new(Property { default: None, fixed: None, is_assigned: false, ..Property::clone(shared) })
+            });
+            let earlier = operation.inputs.get(name.text());
+            let refined = self.property(earlier.or(without_value.as_ref()), name, definition, role);
+            if let Some((fixed, own)) = shared.and_then(|shared| shared.fixed).zip(refined.preset())
+                && earlier.and_then(|earlier| earlier.preset()) != Some(own)
+                && fixed.span().text() != own.span().text()
+            {
+                let diagnostic = fixed_value(name, fixed, "value").tolerated(Code::NonstandardDefinition);
+                self.report.add(diagnostic.note("this operation gets its own value all the same"));
+            }
             operation.inputs.insert(name.text(), refined);
         }
         self.refine_properties(&mut operation.outputs, body.section(Key::Outputs), Role::Output);

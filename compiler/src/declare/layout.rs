@@ -60,11 +60,15 @@ pub struct Restriction<'a> {
 pub struct Property<'a> {
     /// The key of its latest definition or refinement.
     pub key: Node<'a>,
+    /// The keys of its definition and of all its refinements.
+    pub keys: Clauses<'a>,
     /// Where its type is stated, or else its first key.
     pub type_at: Node<'a>,
     pub schema: Arc<Schema<'a>>,
     pub is_required: bool,
     pub is_sensitive: bool,
+    /// Of an operation's input: whether a template has put its value in the place of `default`.
+    pub is_assigned: bool,
     pub default: Option<Node<'a>>,
     pub fixed: Option<Node<'a>>,
     /// Of an output: the path of the attribute that stores it.
@@ -89,6 +93,8 @@ pub struct Schema<'a> {
 #[derive(Clone)]
 pub struct Requirement<'a> {
     pub key: Node<'a>,
+    /// The keys of its definition and of all its refinements.
+    pub keys: Clauses<'a>,
     pub capability: Wanted<'a>,
     pub node: Option<(TypeId, Node<'a>)>,
     pub relationship: Arc<Layout<'a>>,
@@ -164,10 +170,12 @@ impl<'a> Property<'a> {
     pub fn new(key: Node<'a>, schema: Arc<Schema<'a>>) -> Self {
         Self {
             key,
+            keys: Clauses::default(),
             type_at: key,
             schema,
             is_required: true,
             is_sensitive: false,
+            is_assigned: false,
             default: None,
             fixed: None,
             mapping: None,
@@ -188,6 +196,33 @@ impl<'a> Property<'a> {
 impl<'a> Layout<'a> {
     pub fn has_value(&self, name: &str) -> bool {
         self.properties.get(name).or(self.attributes.get(name)).is_some()
+    }
+
+    /// Of an interface: an input of one of its operations, with what the interface says of the input of that name.
+    /// A template's value beats a type's, and between equals the operation's beats the interface's.
+    pub fn operation_input(&self, own: &Arc<Property<'a>>) -> Arc<Property<'a>> {
+        let Some(shared) = self.inputs.get(own.key.text()) else { return own.clone() };
+        let mut input = Property::clone(own);
+        input.is_sensitive |= shared.is_sensitive;
+        if own.schema.type_id == TypeId::ANY && own.schema.validation.is_empty() {
+            input.schema = shared.schema.clone();
+            input.type_at = shared.type_at;
+        }
+        let is_outranked = shared.is_assigned && !own.is_assigned && own.fixed.is_none();
+        if own.preset().is_none() || is_outranked {
+            input.default = shared.default;
+            input.fixed = shared.fixed;
+        }
+        Arc::new(input)
+    }
+
+    /// Of an interface: all that one of its operations takes.
+    pub fn inputs_of(&self, operation: &Operation<'a>) -> Members<'a, Property<'a>> {
+        let mut inputs = self.inputs.clone();
+        for (name, own) in operation.inputs.iter() {
+            inputs.insert(name, self.operation_input(own));
+        }
+        inputs
     }
 
     /// Stands in for a type that could not be resolved.

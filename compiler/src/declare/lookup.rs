@@ -28,12 +28,18 @@ impl<'a> Model<'a> {
         let (text, file) = (name.as_name()?, self.scopes.file_of(name));
         let builtin = (kind == TypeKind::Data).then(|| builtin_named(text)).flatten();
         if let Some(id) = builtin.filter(|id| name.dialect().is_some_and(|dialect| id.is_standard_in(dialect))) {
-            return Some(id);
+            let is_redefined = self.redefines_builtins && self.scopes.find(file, Namespace::Type(kind), text).is_ok();
+            if !is_redefined {
+                return Some(id);
+            }
         }
         let is_normative_file = self.scopes.normative.is_some_and(|(normative, _)| normative == file);
         let found = match self.scopes.find(file, Namespace::Type(kind), text) {
             Ok(definition) if !is_normative_file => Some(TypeId(definition.index)),
-            _ => self.find_implicit(kind, name, report).or_else(|| foreign_builtin(builtin?, name, report)),
+            _ => self
+                .find_implicit(kind, name, report)
+                .or_else(|| foreign_builtin(builtin?, name, report))
+                .or_else(|| self.misnamed_builtin(kind, name, report)),
         }?;
         if let Some(key) = self[found].key_node() {
             report.refer(name, key);
@@ -74,6 +80,11 @@ impl<'a> Model<'a> {
                 };
                 let diagnostic =
                     at(Code::NonstandardType, name, format!("`{entry}` is not a normative type of {title}"));
+                // Before 1.2 gave the name to a kind of string, files used it for any structure.
+                if entry == "tosca.datatypes.json" {
+                    report.add_once_per_file(diagnostic.note("Scarpia lets it hold any value"));
+                    return Some(TypeId::ANY);
+                }
                 report.add_once_per_file(
                     diagnostic.note("Scarpia uses its built-in definition, but other tools may have none").help(help),
                 );
@@ -91,6 +102,17 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// Simple Profile files call a built-in type what other languages do, such as `int` or `String`.
+    fn misnamed_builtin(&self, kind: TypeKind, name: Node<'a>, report: &mut Report<'a>) -> Option<TypeId> {
+        if kind != TypeKind::Data || !name.is_simple_profile() || self.scopes.any_incomplete() {
+            return None;
+        }
+        let meant = usual_name(name.text())?;
+        let diagnostic = at(Code::NonstandardType, name, format!("TOSCA calls this type `{meant}`"));
+        report.add(diagnostic.replace(format!("change to `{meant}`"), meant));
+        builtin_named(meant)
+    }
+
     fn prefixed_spelling(&self, file: FileId, kind: TypeKind, name: &str) -> Option<String> {
         let prefixes = self
             .scopes
@@ -103,8 +125,9 @@ impl<'a> Model<'a> {
     pub fn unknown_type(&self, kind: TypeKind, name: Node<'a>, report: &mut Report<'a>) -> Option<Diagnostic> {
         let (text, file, noun) = (name.text(), self.scopes.file_of(name), kind.noun());
         let (files, bare) = match self.scopes.find(file, Namespace::Type(kind), text) {
-            Ok(_) | Err(Miss::Hidden) => return None,
-            Err(_) if name.is_simple_profile() && self.scopes.any_incomplete() => return None,
+            Ok(_) => return None,
+            Err(Miss::Hidden) => return report.hide(name),
+            Err(_) if name.is_simple_profile() && self.scopes.any_incomplete() => return report.hide(name),
             Err(Miss::Prefix("tosca")) if name.is_simple_profile() => (vec![file], text),
             Err(Miss::Prefix(prefix)) => {
                 let diagnostic = at(Code::UnknownNamespace, name, format!("no import has the namespace `{prefix}`"));
@@ -155,23 +178,27 @@ impl<'a> Model<'a> {
             .chain(self.scopes.names_in(&files, Namespace::Type(kind)));
         let mut diagnostic = report.suggest(diagnostic, bare, names);
         diagnostic.notes.clear();
-        let usual = [
-            ("int", "integer"),
-            ("str", "string"),
-            ("bool", "boolean"),
-            ("number", "float"),
-            ("double", "float"),
-            ("array", "list"),
-            ("dict", "map"),
-        ];
-        Some(match usual.iter().find(|(other, _)| kind == TypeKind::Data && *other == text) {
-            Some((_, meant)) => diagnostic.help(format!("TOSCA calls it `{meant}`")).replace(format!("change to `{meant}`"), *meant),
+        Some(match usual_name(text).filter(|_| kind == TypeKind::Data) {
+            Some(meant) => diagnostic.help(format!("TOSCA calls it `{meant}`")).replace(format!("change to `{meant}`"), meant),
             None if diagnostic.help.is_some() => diagnostic,
             None if name.is_simple_profile() => diagnostic.help("import the file that defines it, or make a tree of type files visible with `--library DIR`"),
             None if text.starts_with("tosca.") => diagnostic.help("TOSCA 2.0 has no implicit types: import the profile `org.oasis-open.simple:2.0` and use its short names"),
             None => diagnostic.help("define it, or import the file that does"),
         })
     }
+}
+
+/// TOSCA's name for what other languages call so.
+fn usual_name(name: &str) -> Option<&'static str> {
+    Some(match name.to_ascii_lowercase().as_str() {
+        "int" | "integer" => "integer",
+        "str" | "string" => "string",
+        "bool" | "boolean" => "boolean",
+        "number" | "double" | "float" => "float",
+        "array" | "list" => "list",
+        "dict" | "map" => "map",
+        _ => return None,
+    })
 }
 
 pub(super) fn builtin_named(name: &str) -> Option<TypeId> {

@@ -4,6 +4,7 @@
 //! type incomplete; later passes stay quiet about its members. From here on, all dialects are one model.
 
 mod ancestry;
+mod data_order;
 mod flatten;
 mod function;
 mod interface;
@@ -11,6 +12,7 @@ mod layout;
 mod lookup;
 mod members;
 mod model;
+mod narrow;
 mod property;
 mod requirement;
 mod scopes;
@@ -76,7 +78,8 @@ impl<'a> Model<'a> {
     fn with_builtins(scopes: Scopes<'a>) -> Self {
         let builtin =
             |&(id, name, base)| Type { base, units: Units::builtin(id), ..Type::new(id, TypeKind::Data, name, None) };
-        Self { types: model::BUILTINS.iter().map(builtin).collect(), functions: Vec::new(), scopes }
+        let types = model::BUILTINS.iter().map(builtin).collect();
+        Self { types, functions: Vec::new(), scopes, redefines_builtins: false }
     }
 
     pub fn is_normative_name(&self, kind: TypeKind, name: &str) -> bool {
@@ -104,8 +107,13 @@ impl<'a> Model<'a> {
                         key,
                         format!("`{name}` is a built-in type, and cannot be defined again"),
                     );
-                    report.add(diagnostic.error_if(!key.is_simple_profile()));
-                    continue;
+                    // A published profile keeps its own meaning of the name.
+                    let is_kept = !key.is_simple_profile() && file.profile.is_some();
+                    report.add(diagnostic.error_if(!key.is_simple_profile() && !is_kept));
+                    if !is_kept {
+                        continue;
+                    }
+                    self.redefines_builtins = true;
                 }
                 if key.is_simple_profile() && !file.location.is_builtin() && self.is_normative_name(kind, name) {
                     let diagnostic = at(Code::RedefinedNormativeType, key, "this file defines normative types again")

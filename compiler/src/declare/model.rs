@@ -111,6 +111,8 @@ pub struct Model<'a> {
     pub(super) types: Vec<Type<'a>>,
     pub(super) functions: Vec<Function<'a>>,
     pub scopes: Scopes<'a>,
+    /// Whether a profile defines a data type with the name of a built-in one.
+    pub(super) redefines_builtins: bool,
 }
 
 impl<'a> Type<'a> {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_grammar::{Code, Diagnostic};
+use scarpia_grammar::{Code, Diagnostic, Dialect};
 use scarpia_ir::Mutability;
 
+use super::narrow::conflict;
 use super::{Base, Layout, Members, Property, Refiner, Schema, TypeId};
 use crate::report::at;
 
@@ -46,12 +47,17 @@ impl<'a> Refiner<'_, 'a> {
         for (members, section, role, code, noun) in sections {
             for (key, definition) in body.section(section) {
                 // Simple Profile lets a capability definition declare properties of its own.
-                if members.get(key.text()).is_some()
-                    || (key.is_simple_profile() && definition.field(Key::Type).is_some())
-                {
+                let is_complete = definition.field(Key::Type).is_some();
+                if members.get(key.text()).is_some() || (key.is_simple_profile() && is_complete) {
+                    self.refine_properties(members, [(key, definition)].into_iter(), role);
+                    continue;
+                }
+                let diagnostic = at(code, key, format!("{title} has no {noun} `{}` to refine", key.text()));
+                if is_complete && self.model.scopes.is_in_profile(key) {
+                    let diagnostic = diagnostic.tolerated(Code::NonstandardDefinition);
+                    self.report.add(diagnostic.note("Scarpia adds it").help("declare it in a derived type"));
                     self.refine_properties(members, [(key, definition)].into_iter(), role);
                 } else if !is_incomplete {
-                    let diagnostic = at(code, key, format!("{title} has no {noun} `{}` to refine", key.text()));
                     let diagnostic = self.report.suggest(diagnostic, key.text(), members.names());
                     self.report.add(diagnostic);
                 }
@@ -73,24 +79,20 @@ impl<'a> Refiner<'_, 'a> {
             }
             None => Property::new(key, self.model.plain(TypeId::ANY).clone()),
         };
+        property.keys = property.keys.with(Some(key));
         let is_value = body.is_short() || (role == Role::Assignment && !body.is_simple_profile());
         let is_untyped = is_value || body.entry(Key::Type).is_none();
-        if inherited.is_none()
-            && (body.kind() == Kind::Invalid || (is_untyped && matches!(role, Role::Property | Role::Attribute)))
-        {
+        let needs_type = inherited.is_none() && matches!(role, Role::Property | Role::Attribute);
+        if (inherited.is_none() && body.kind() == Kind::Invalid) || (needs_type && is_untyped) {
             property.is_required = false;
-            self.report_missing_type(key, body, role);
-            return property;
+            if !self.report_missing_type(key, body, role) {
+                // What has a value is in use, so its fault cannot be passed over.
+                property.default = body.field_or_short(Key::Value).or(body.field(Key::Default));
+                return property;
+            }
         }
         if is_value {
-            match role {
-                _ if body.is_null() && body.is_simple_profile() => {}
-                Role::Output => self.fix(&mut property.mapping, key, body, "mapping"),
-                Role::Attribute => property.default = Some(body),
-                // What Simple Profile sets in short is, to its authors, a value that a template may replace.
-                _ if body.is_simple_profile() => (property.default, property.fixed) = (Some(body), None),
-                _ => self.fix(&mut property.fixed, key, body, "value"),
-            }
+            self.refine_in_short(&mut property, body, role);
             return property;
         }
         property.schema = self.schema(inherited.map(|inherited| &inherited.schema), body);
@@ -109,6 +111,58 @@ impl<'a> Refiner<'_, 'a> {
         property
     }
 
+    /// A value in the place of a definition.
+    fn refine_in_short(&mut self, property: &mut Property<'a>, value: Node<'a>, role: Role) {
+        match role {
+            _ if value.is_null() && value.is_simple_profile() => {}
+            Role::Output => self.fix(&mut property.mapping, property.key, value, "mapping"),
+            Role::Attribute => property.default = Some(value),
+            Role::Assignment => self.set_default(property, value, role),
+            // Only 1.3 has a final value, and only for a property. Elsewhere a template may replace it.
+            Role::Property if value.dialect() == Some(Dialect::Simple1_3) => {
+                self.fix(&mut property.fixed, property.key, value, "value")
+            }
+            _ if value.is_simple_profile() => self.set_default(property, value, role),
+            _ => self.fix(&mut property.fixed, property.key, value, "value"),
+        }
+    }
+
+    /// Gives the value that holds until a later definition or a template gives another.
+    fn set_default(&mut self, property: &mut Property<'a>, value: Node<'a>, role: Role) {
+        let key = property.key;
+        if let Some(fixed) = property.fixed {
+            // Saying the same again changes nothing, and is allowed.
+            if fixed.span().text() == value.span().text() {
+                return;
+            }
+            self.report.add(conflict(fixed_value(key, fixed, "value"), key));
+            if !key.is_simple_profile() {
+                return;
+            }
+        }
+        property.default = Some(value);
+        property.fixed = None;
+        property.is_assigned = role == Role::Assignment;
+    }
+
+    /// Design tools write an empty map, list or string for a default that there is not. Says whether this is one.
+    fn is_placeholder(&mut self, default: Node<'a>, schema: &Schema<'a>) -> bool {
+        let base = self.model.base(schema);
+        let is_placeholder = match default.kind() {
+            _ if !default.is_simple_profile() || base == Base::Any => false,
+            Kind::Map => default.entries().len() == 0 && !matches!(base, Base::Map | Base::Record),
+            Kind::List => default.items().is_empty() && !matches!(base, Base::List | Base::Record),
+            Kind::String => default.text().is_empty() && !matches!(base, Base::String | Base::Bytes | Base::Record),
+            _ => false,
+        };
+        if is_placeholder {
+            let message = format!("this default is empty, and not {}", self.model.describe(schema));
+            let diagnostic = at(Code::NonstandardValue, default, message).note("Scarpia reads it as no default");
+            self.report.add(diagnostic.replace("write `null`", "null"));
+        }
+        is_placeholder
+    }
+
     /// Community profiles refine single fields of a property's data type in place.
     fn refine_fields(&mut self, schema: &mut Schema<'a>, key: Node<'a>, body: Node<'a>) {
         let diagnostic = at(Code::NonstandardDefinition, key, "TOSCA 2.0 has no `properties` in a property definition");
@@ -121,15 +175,23 @@ impl<'a> Refiner<'_, 'a> {
         if !fields.properties.is_empty() {
             self.refine_existing(&mut fields, body);
             schema.fields = Some(Arc::new(fields));
+        } else if schema.type_id != TypeId::ANY && !fields.is_incomplete {
+            let message = format!("no field of `{}` can be refined here", self.model[schema.type_id].name);
+            self.report.add(at(Code::IgnoredKeyname, key, message).note("these refinements have no effect"));
         }
     }
 
-    fn report_missing_type(&mut self, key: Node<'a>, body: Node<'a>, role: Role) {
+    /// Says whether the rest of the definition can be read all the same.
+    fn report_missing_type(&mut self, key: Node<'a>, body: Node<'a>, role: Role) -> bool {
         if body.kind() == Kind::Invalid {
-            return;
+            return false;
         }
         let noun = if role == Role::Attribute { "attribute" } else { "property" };
         let diagnostic = at(Code::MissingKeyname, key, format!("{noun} `{}` needs `type`", key.text()));
+        if key.is_simple_profile() && !body.is_short() {
+            self.report.add(diagnostic.tolerated(Code::NonstandardDefinition).note("Scarpia lets it hold any value"));
+            return true;
+        }
         self.report.add(match body.as_str().filter(|_| body.is_short()) {
             Some(name) if self.model.find_type(TypeKind::Data, body, &mut Default::default()).is_some() => {
                 diagnostic.fix(format!("write `{{ type: {name} }}`"), [(body.span(), format!("{{ type: {name} }}"))])
@@ -139,6 +201,7 @@ impl<'a> Refiner<'_, 'a> {
             }
             _ => diagnostic,
         });
+        false
     }
 
     fn refine_keynames(&mut self, property: &mut Property<'a>, is_refinement: bool, body: Node<'a>, role: Role) {
@@ -146,28 +209,41 @@ impl<'a> Refiner<'_, 'a> {
         if let Some((at_value, is_required)) =
             body.field(Key::Required).and_then(|value| Some((value, value.as_bool()?)))
         {
-            if is_refinement && property.is_required && !is_required && !key.is_simple_profile() {
+            if is_refinement
+                && property.is_required
+                && !is_required
+                && (role == Role::Property || !key.is_simple_profile())
+            {
                 let diagnostic = at(
                     Code::InvalidRefinement,
                     at_value,
                     format!("`{}` is required, and a refinement cannot make it optional", key.text()),
                 );
-                self.report.add(diagnostic.related(property.type_at.span(), "it is defined here"));
+                let diagnostic = match property.keys.iter().nth(1).filter(|key| !self.model.scopes.is_builtin(*key)) {
+                    Some(earlier) => diagnostic.related(earlier.span(), "it is defined here"),
+                    None => diagnostic,
+                };
+                self.report.add(conflict(diagnostic, key));
             }
             property.is_required = is_required;
         }
         // `null` is a value only of the type `nil`.
         let is_nil = self.model.base(&property.schema) == Base::Nil;
         let given = |wanted| body.entry(wanted).filter(|(_, value)| is_nil || !value.is_null());
-        if let Some((_, default)) = given(Key::Default) {
-            match property.fixed {
-                Some(fixed) if !key.is_simple_profile() => self.report.add(fixed_value(key, fixed, "value")),
-                _ => (property.default, property.fixed) = (Some(default), None),
-            }
+        if let Some((_, default)) = given(Key::Default)
+            && !self.is_placeholder(default, &property.schema)
+        {
+            self.set_default(property, default, role);
         }
         match given(Key::Value) {
             Some((_, value)) if key.is_simple_profile() && role != Role::Property => {
-                (property.default, property.fixed) = (Some(value), None)
+                self.set_default(property, value, role)
+            }
+            Some((keyname, value)) if key.is_simple_profile() && !is_refinement => {
+                let message = "in Simple Profile only a refinement has `value`, and this is a first definition";
+                let diagnostic = at(Code::NonstandardDefinition, keyname, message);
+                self.report.add(diagnostic.note("Scarpia reads it as a default").help("write `default`"));
+                self.set_default(property, value, role);
             }
             Some((_, value)) => self.fix(&mut property.fixed, key, value, "value"),
             None => {}
@@ -189,13 +265,15 @@ impl<'a> Refiner<'_, 'a> {
     }
 
     fn fix(&mut self, slot: &mut Option<Node<'a>>, key: Node<'a>, value: Node<'a>, noun: &str) {
-        match *slot {
-            // Saying the same again changes nothing, and is allowed.
-            Some(fixed) if !key.is_simple_profile() && fixed.span().text() != value.span().text() => {
-                self.report.add(fixed_value(key, fixed, noun))
+        // Saying the same again changes nothing, and is allowed. Simple Profile lets a later mapping win.
+        let is_free = key.is_simple_profile() && noun == "mapping";
+        if let Some(fixed) = slot.filter(|fixed| !is_free && fixed.span().text() != value.span().text()) {
+            self.report.add(conflict(fixed_value(key, fixed, noun), key));
+            if !key.is_simple_profile() {
+                return;
             }
-            _ => *slot = Some(value),
         }
+        *slot = Some(value);
     }
 
     fn refine_mutability(&mut self, property: &mut Property<'a>, word: Node<'a>, role: Role) {
@@ -251,12 +329,7 @@ impl<'a> Refiner<'_, 'a> {
                     });
                     model.plain(id).clone()
                 } else {
-                    Arc::new(Schema {
-                        type_id: id,
-                        fields: None,
-                        entry: model[id].entry.clone().or(inherited.entry.clone()),
-                        ..Schema::clone(inherited)
-                    })
+                    Arc::new(self.narrowed_schema(inherited, id, stated.unwrap_or(body)))
                 }
             }
             (Some(inherited), _) => inherited.clone(),

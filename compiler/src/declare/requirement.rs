@@ -24,6 +24,11 @@ impl<'a> Refiner<'_, 'a> {
             body.entry(Key::Type).map(|(_, name)| name)
         };
         let Some(name) = stated else { return inherited.map(|inherited| Layout::clone(inherited)) };
+        if kind == TypeKind::Capability
+            && let Some(layout) = self.capability_of_data_type(name)
+        {
+            return Some(layout);
+        }
         let Some(id) = self.model.resolve_type(kind, name, self.report) else { return Some(Layout::unknown()) };
         Some(match inherited {
             Some(inherited) => {
@@ -34,26 +39,24 @@ impl<'a> Refiner<'_, 'a> {
         })
     }
 
-    /// The layout of the type `id`, with the refinements that `old` made to its own type.
-    pub fn narrowed(&self, old: &Layout<'a>, id: TypeId) -> Layout<'a> {
-        let mut new = Layout::clone(&self.model[id].layout);
-        match old.type_id {
-            Some(old_id) if old_id == id => return old.clone(),
-            Some(old_id) if self.model.is_subtype(id, old_id) => {
-                let base = &self.model[old_id].layout;
-                carry_over(&mut new.properties, &old.properties, &base.properties);
-                carry_over(&mut new.attributes, &old.attributes, &base.attributes);
-                carry_over(&mut new.interfaces, &old.interfaces, &base.interfaces);
-                carry_over(&mut new.inputs, &old.inputs, &base.inputs);
-                carry_over(&mut new.operations, &old.operations, &base.operations);
-                carry_over(&mut new.notifications, &old.notifications, &base.notifications);
-                if old.valid_sources.as_ref().map(|own| own.at) != base.valid_sources.as_ref().map(|own| own.at) {
-                    new.valid_sources.clone_from(&old.valid_sources);
-                }
-            }
-            _ => {}
+    /// Older NFV files type a capability with a data type, and mean a capability with its properties.
+    fn capability_of_data_type(&mut self, name: Node<'a>) -> Option<Layout<'a>> {
+        let model = self.model;
+        if !name.is_simple_profile() || model.find_type(TypeKind::Capability, name, self.report).is_some() {
+            return None;
         }
-        new
+        let data = &model[model.find_type(TypeKind::Data, name, &mut Default::default())?].layout;
+        let root = model.normative_type(TypeKind::Capability, "tosca.capabilities.Root")?;
+        if data.properties.is_empty() {
+            return None;
+        }
+        let message = format!("`{}` is a data type, and a capability needs a capability type", name.text());
+        let diagnostic = at(Code::NonstandardDefinition, name, message)
+            .note("Scarpia gives the capability the properties of the data type")
+            .help("define it under `capability_types`");
+        self.report.add(diagnostic);
+        let (properties, is_incomplete) = (data.properties.clone(), data.is_incomplete);
+        Some(Layout { properties, is_incomplete, ..Layout::clone(&model[root].layout) })
     }
 
     /// Simple Profile's own normative types break this rule, so it holds only from 2.0 on.
@@ -129,6 +132,7 @@ impl<'a> Refiner<'_, 'a> {
             }
             None => Requirement::new(key),
         };
+        requirement.keys = requirement.keys.with(Some(key));
         let is_reported =
             body.kind() == Kind::Invalid || body.entries().any(|(_, value)| value.kind() == Kind::Invalid);
         if inherited.is_none()
@@ -148,6 +152,9 @@ impl<'a> Refiner<'_, 'a> {
         }
         if let Some(name) = body.field_or_short(Key::Capability) {
             self.refine_wanted(&mut requirement, name, body.field(Key::Node).is_some());
+        }
+        if let Some(name) = body.field(Key::Node).filter(|_| requirement.node.is_none()) {
+            requirement.undefined.get_or_insert(name);
         }
         if let Some(definition) = body.field(Key::Relationship) {
             let old = Some(&requirement.relationship).filter(|old| old.type_id.is_some());
@@ -172,7 +179,7 @@ impl<'a> Refiner<'_, 'a> {
         requirement
     }
 
-    /// A profile that names a node type which another profile has dropped is still usable: the capability says what fits.
+    /// A profile that names a node type which another profile has dropped is still usable.
     fn target_type(&mut self, name: Node<'a>, requirement: Node<'a>) -> Option<TypeId> {
         let found = self.model.find_type(TypeKind::Node, name, self.report);
         if let Some(unknown) =
@@ -186,7 +193,7 @@ impl<'a> Refiner<'_, 'a> {
             self.report.add(if is_skew {
                 unknown
                     .tolerated(Code::NonstandardDefinition)
-                    .note("any node with the capability can fulfil the requirement")
+                    .note("the requirement stays open unless a template names its target")
             } else {
                 unknown
             });
@@ -246,6 +253,7 @@ impl<'a> Requirement<'a> {
         let (relationship, filters) = (Arc::default(), Clauses::default());
         Self {
             key,
+            keys: Clauses::default(),
             capability: Wanted::Any,
             node: None,
             relationship,
@@ -256,14 +264,5 @@ impl<'a> Requirement<'a> {
             range_at: None,
             description: None,
         }
-    }
-}
-
-/// Copies the members that `refined` changed from `base`.
-fn carry_over<'a, T>(into: &mut Members<'a, T>, refined: &Members<'a, T>, base: &Members<'a, T>) {
-    for (name, member) in
-        refined.iter().filter(|(name, member)| base.get(name).is_none_or(|old| !Arc::ptr_eq(old, member)))
-    {
-        into.insert(name, member.clone());
     }
 }

@@ -180,6 +180,14 @@ impl<'a> Refiner<'_, 'a> {
                 at(Code::NonstandardDefinition, prefixes, "with `prefixes`, `units` must have exactly one entry");
             self.report.add(diagnostic.help("write the prefixed units out under `units`"));
         }
+        if let Some((prefixes, _)) = body.entry(Key::Prefixes)
+            && !units.prefixes.is_empty()
+            && units.prefixes.iter().all(|(_, multiplier)| multiplier.as_f64() != 1.0)
+        {
+            let diagnostic =
+                at(Code::NonstandardDefinition, prefixes, "one of the prefixes must have the multiplier 1");
+            self.report.add(diagnostic.help("add the empty prefix: `\"\": 1`"));
+        }
         units.combine();
         units.canonical = self.canonical_unit(&units, key, body, inherited.is_some())?;
         Some(units)

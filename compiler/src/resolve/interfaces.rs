@@ -129,11 +129,9 @@ impl<'a> Resolver<'a> {
             interface.inputs.iter().map(|(name, input)| (name, self.parameter(input, cx))).collect();
         let mut resolve = |members: &Members<'a, Operation<'a>>| -> Map<ir::Operation> {
             let resolved = members.iter().map(|(name, operation)| {
-                let inputs = shared
-                    .iter()
-                    .cloned()
-                    .chain(operation.inputs.iter().map(|(name, input)| (name, self.parameter(input, cx))))
-                    .collect();
+                let own = operation.inputs.iter().map(|(name, input)| (name, interface.operation_input(input)));
+                let own = own.map(|(name, input)| (name, self.parameter(&input, cx)));
+                let inputs = shared.iter().cloned().chain(own).collect();
                 let outputs = self.outputs_of(operation, cx);
                 let implementation =
                     operation.implementation.map(|implementation| Arc::new(self.implementation(implementation, this)));

@@ -24,6 +24,7 @@ mod shortlist;
 mod slots;
 mod substitution;
 mod templates;
+mod usage;
 mod verdict;
 mod workflows;
 
@@ -180,12 +181,19 @@ impl<'a> Resolver<'a> {
     }
 
     fn resolve(&mut self) {
+        self.start_recording();
         self.declare_inputs();
         if let Some(service) = self.service {
             self.declare_templates(service);
             self.declare_groups_and_policies(service);
         }
+        self.report.reach.is_recording = false;
         self.check_types();
+        self.start_recording();
+        if self.report.reach.is_recording {
+            // The service must meet each default that it uses itself, and so each fault in one.
+            self.slots.forget_presets();
+        }
         // What only a type mentions is not yet in use.
         self.used.forget_types();
         if let Some(service) = self.service {
@@ -206,6 +214,7 @@ impl<'a> Resolver<'a> {
             self.resolve_substitution(service);
             self.report_dependency_cycles();
         }
+        self.finish_recording();
         self.run_deferred_validations();
         self.analyse();
     }

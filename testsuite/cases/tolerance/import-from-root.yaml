@@ -17,3 +17,6 @@ node_types:
 -- main.yaml --
 tosca_definitions_version: tosca_simple_yaml_1_3
 imports: [ types/app.yaml, types/lazy.yaml ]
+topology_template:
+  node_templates:
+    idle: { type: Lazy }
