@@ -1,5 +1,8 @@
 //! The pipeline: load, declare, check and resolve, emit.
 
+mod flavours;
+mod imported;
+
 use scarpia_grammar::Diagnostic;
 
 use crate::compose::Composer;
@@ -32,10 +35,10 @@ impl Session {
 
     /// The end of a check, which an editor shares.
     pub(crate) fn conclude(mut resolver: Resolver<'_>, cache: &Cache) -> Checked {
-        let (program, options) = (resolver.program, resolver.options);
+        let program = resolver.program;
         let mut files: Vec<_> =
             program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()).collect();
-        let mut diagnostics = std::mem::take(&mut resolver.report).finish(program, options);
+        let mut diagnostics = Self::diagnostics(&mut resolver, cache);
         if !diagnostics.iter().any(Diagnostic::is_error)
             && let Some(composer) = Composer::new(&resolver, cache)
             && let Some(emitter) = Emitter::new(resolver, &mut diagnostics)
@@ -43,6 +46,13 @@ impl Session {
             files.extend(composer.compose(emitter.ir(), &mut diagnostics).1);
         }
         Checked { diagnostics, files }
+    }
+
+    /// All that is found before composition: in the entry's service, and in those of the files that it imports.
+    fn diagnostics(resolver: &mut Resolver<'_>, cache: &Cache) -> Vec<Diagnostic> {
+        let templates = imported::imported_templates(resolver.program);
+        flavours::note_unused(resolver, &templates);
+        imported::diagnostics(resolver, &templates, cache)
     }
 
     /// Calls `finish` once, with the diagnostics and, if there is no error among them, the graph.
@@ -57,7 +67,7 @@ impl Session {
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
         let mut resolver = Resolver::run(&program, &model, sources, options, report, Goal::Compile);
-        let mut diagnostics = std::mem::take(&mut resolver.report).finish(&program, options);
+        let mut diagnostics = Self::diagnostics(&mut resolver, &self.cache);
         if diagnostics.iter().any(Diagnostic::is_error) {
             return finish(diagnostics, None);
         }

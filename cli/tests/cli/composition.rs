@@ -1,5 +1,7 @@
 //! Where substituting templates come from: the command line, scarpia.toml and a CSAR.
 
+use std::io::Write;
+
 use crate::harness::Sandbox;
 
 const TYPES: &str = "tosca_definitions_version: tosca_2_0\nnode_types: { Database: {}, Server: {} }\n";
@@ -35,6 +37,47 @@ fn the_command_line_wins_over_the_configuration() {
     assert_eq!(first_node(&sandbox, "app/main.yaml --substitute db=app/catalog/a.yaml"), "db[0]/a[0]");
     sandbox.run("check app/main.yaml --substitute db=gone.yaml").exits(2).says("gone.yaml");
     sandbox.run("check app/main.yaml --substitute bd=app/catalog/a.yaml").exits(1).says("no node `bd`");
+}
+
+/// A package in `pkg` and in `pkg.csar`, whose entry imports a flavour with one node of that type.
+fn flavoured(node_type: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let meta = "CSAR-Version: 2.0\nCreated-By: a\nEntry-Definitions: defs/top.yaml\n";
+    let top = service("  node_templates: { db: { type: Database } }").replace("/types.yaml", "small.yaml");
+    let nodes = format!("  node_templates: {{ one: {{ type: {node_type} }} }}\n");
+    let flavour = service(&(nodes + "  substitution_mappings: { node_type: Database }"));
+    let files = [("TOSCA.meta", meta), ("types.yaml", TYPES), ("defs/top.yaml", &top), ("defs/small.yaml", &flavour)];
+    // `csar create` would refuse a package with a fault.
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        sandbox.write(&format!("pkg/{name}"), text);
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    sandbox.write("pkg.csar", archive.finish().unwrap().into_inner());
+    sandbox
+}
+
+#[test]
+fn a_broken_flavour_fails_its_package_packed_or_not() {
+    let sandbox = flavoured("Nothing");
+    for target in ["pkg", "pkg.csar", "pkg/defs/top.yaml"] {
+        sandbox.run(&format!("check {target}")).exits(1);
+        sandbox.run(&format!("compile {target}")).exits(1);
+        let findings = sandbox.findings(target);
+        assert_eq!(findings.iter().filter(|it| it.contains("unknown-type")).count(), 1, "{findings:?}");
+    }
+}
+
+#[test]
+fn the_advice_on_an_unused_flavour_works() {
+    let sandbox = flavoured("Server");
+    for target in ["pkg", "pkg.csar"] {
+        sandbox.run(&format!("compile {target}")).exits(0).says("--substitute db=defs/small.yaml");
+        let picked = format!("{target} --substitute db=defs/small.yaml");
+        assert_eq!(first_node(&sandbox, &picked), "db[0]/one[0]");
+        assert_eq!(sandbox.findings(&picked), [""; 0]);
+    }
 }
 
 #[test]

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use scarpia_grammar::Code;
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_ir::internal::fold_call;
-use scarpia_ir::{Builtin, Expr, Ir, Mutability, Node, Ref, Substitution, Text, Value};
+use scarpia_ir::{Builtin, Expr, Ir, Mutability, Node, Ref, Relationship, Substitution, Text, Value};
 
 use super::Unit;
 use super::binding::{Carried, Handover};
-use super::graph::{Entity, Graph};
+use super::demands::Demand;
+use super::graph::{Entity, Fault, Graph};
 use super::merge::{Names, merge};
 use super::walk::{Rewrite, Walk};
 use crate::check::gives_list;
@@ -32,7 +34,7 @@ impl Adoption<'_> {
         format!("{}/{name}", self.parent).into()
     }
 
-    fn adopted<T: Walk + Clone>(&mut self, part: &T) -> T {
+    pub fn adopted<T: Walk + Clone>(&mut self, part: &T) -> T {
         let mut part = part.clone();
         part.walk(self);
         part
@@ -91,7 +93,9 @@ impl Graph {
         };
         let before = self.counts();
         self.add_nodes(inner, &outer, &mut adoption);
-        self.add_links(inner, handover, &mut adoption);
+        self.demand_of_selected(inner, handover, &mut adoption);
+        self.stand_ins.extend(unit.stand_ins.iter().map(|id| adoption.prefixed(id)));
+        self.add_links(unit, handover, &mut adoption);
         self.ir.groups.extend(adoption.adopted(&inner.groups));
         self.ir.policies.extend(adoption.adopted(&inner.policies));
         for (name, workflow) in inner.workflows.iter() {
@@ -99,16 +103,7 @@ impl Graph {
         }
         self.index_from(before);
         self.map_values(inner, substitution, &outer, &mut adoption);
-        for (name, provider) in substitution.capabilities.iter() {
-            if let Some(node) = inner.nodes.iter().find(|node| node.template == provider.template) {
-                let mut id = node.id.clone();
-                adoption.entity(&mut id);
-                // A selected node may stand for one outside, and that must not lead back here.
-                if !adoption.aliases.contains_key(&node.id) {
-                    self.providers.insert((outer.id.clone(), Some(name.clone())), (id, provider.name.clone()));
-                }
-            }
-        }
+        self.map_capabilities(inner, substitution, &adoption);
         self.map_operations(position, substitution, &adoption);
         for name in std::mem::take(&mut adoption.open_inputs) {
             if let Some(input) = inner.inputs.get(&name) {
@@ -123,12 +118,45 @@ impl Graph {
     }
 
     fn aliases(&self, inner: &Ir, handover: &Handover) -> FxHashMap<Text, Text> {
-        let alias = |node: &Node| {
-            let link = handover.links.get(&(node.template.clone(), None))?.get(node.index as usize)?;
-            let Entity::Relationship(at) = self.entity(link)? else { return None };
-            Some((node.id.clone(), self.ir.relationships[at].target.clone()))
-        };
+        let alias = |node: &Node| Some((node.id.clone(), self.link_for(node, handover)?.target.clone()));
         inner.nodes.iter().filter_map(alias).collect()
+    }
+
+    /// The outer relationship whose target replaces a selected node.
+    fn link_for(&self, node: &Node, handover: &Handover) -> Option<&Relationship> {
+        let link = handover.links.get(&(node.template.clone(), None))?.get(node.index as usize)?;
+        let Entity::Relationship(at) = self.entity(link)? else { return None };
+        Some(&self.ir.relationships[at])
+    }
+
+    /// The target that replaces a selected node must be one that could have been selected.
+    fn demand_of_selected(&mut self, inner: &Ir, handover: &Handover, adoption: &mut Adoption<'_>) {
+        for node in &inner.nodes {
+            let Some(link) = self.link_for(node, handover) else { continue };
+            let target = (link.target.clone(), link.capability.clone());
+            let mut demand = Demand::new(adoption.parent.clone(), adoption.prefixed(&node.id), target);
+            let mut type_id = node.type_id.clone();
+            adoption.type_id(TypeKind::Node, &mut type_id);
+            demand.node_type = Some(type_id);
+            demand.filter = adoption.adopted(&node.filter);
+            self.demands.push(demand);
+        }
+    }
+
+    fn map_capabilities(&mut self, inner: &Ir, substitution: &Substitution, adoption: &Adoption<'_>) {
+        let outer = &adoption.parent;
+        for (name, provider) in substitution.capabilities.iter() {
+            let first = inner.nodes.iter().find(|node| node.template == provider.template);
+            // A selected node may stand for one outside, and that must not lead back here.
+            if let Some(node) = first.filter(|node| !adoption.aliases.contains_key(&node.id)) {
+                let inside = (adoption.prefixed(&node.id), provider.name.clone());
+                self.providers.insert((outer.clone(), Some(name.clone())), inside);
+            } else {
+                let template = &provider.template;
+                let message = format!("`{name}` stays with `{outer}`, since no `{template}` is created inside it");
+                self.faults.push(Fault { node: outer.clone(), code: Code::NonstandardMapping, message });
+            }
+        }
     }
 
     /// The parts of a node wait for all that the node itself does.

@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::Code;
 use scarpia_ir::{Capability, Interface, Ir, Map, Node, Ref, Slot, Text, Type};
 
 use super::Unit;
+use super::demands::Demand;
 use super::merge::Names;
 use crate::resolve::order_by_tiers;
 
@@ -20,6 +22,13 @@ pub enum Entity {
 /// A node, and one of its capabilities.
 pub type Target = (Text, Option<Text>);
 
+/// What is wrong with a node of the composed graph.
+pub struct Fault {
+    pub node: Text,
+    pub code: Code,
+    pub message: String,
+}
+
 #[derive(Default)]
 pub struct Graph {
     pub ir: Ir,
@@ -30,6 +39,11 @@ pub struct Graph {
     pub providers: FxHashMap<Target, Target>,
     /// The node type that a relationship asked for while it was open.
     pub wanted: FxHashMap<Text, Text>,
+    /// What the inner services ask of the targets that they were handed.
+    pub demands: Vec<Demand>,
+    /// The nodes that stand for a number of instances which a check does not know.
+    pub stand_ins: FxHashSet<Text>,
+    pub faults: Vec<Fault>,
     /// By the address of each unit that is grafted: what its types are called here.
     pub names: FxHashMap<*const Unit, Rc<Names>>,
 }
@@ -82,6 +96,10 @@ impl Graph {
 
     pub fn node(&self, id: &str) -> Option<&Node> {
         self.node_position(id).map(|position| &self.ir.nodes[position])
+    }
+
+    pub fn has_directive(&self, id: &str, directive: &str) -> bool {
+        self.node(id).is_some_and(|node| node.directives.iter().any(|word| word == directive))
     }
 
     /// The ids of a requirement's relationships, open or not, in order.
@@ -158,6 +176,14 @@ impl Graph {
     /// How many steps a node type is below another. Across services, a type is known by its profile and its name.
     pub fn distance(&self, type_id: &str, wanted: &Type) -> Option<usize> {
         self.lineage(type_id).iter().position(|own| (&own.name, &own.profile) == (&wanted.name, &wanted.profile))
+    }
+
+    /// Whether a capability type is another one, or below it. Types are known as they are to `distance`.
+    pub fn capability_derives_from(&self, type_id: &Text, wanted: &Text) -> bool {
+        let types = &self.ir.types.capability;
+        let (Some(own), Some(wanted)) = (types.get(type_id), types.get(wanted)) else { return type_id == wanted };
+        let mut lineage = [own].into_iter().chain(own.ancestors.iter().filter_map(|id| types.get(id)));
+        lineage.any(|own| (&own.name, &own.profile) == (&wanted.name, &wanted.profile))
     }
 
     /// Orders the nodes, and seals the document.

@@ -5,8 +5,10 @@
 //! Invariant: the outer node stays in the graph, and every id inside it starts with its own.
 
 mod binding;
+mod demands;
 mod graft;
 mod graph;
+mod lenders;
 mod matching;
 mod merge;
 mod rewire;
@@ -16,10 +18,11 @@ mod walk;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use graph::Graph;
+use graph::{Fault, Graph};
+use lenders::Lenders;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span};
-use scarpia_ir::{FindingKind, Ir, Text};
+use scarpia_ir::{Expr, FindingKind, Ir, Text};
 
 use crate::declare::Model;
 use crate::emit::Emitter;
@@ -35,6 +38,9 @@ type Keys = Rc<FxHashMap<Text, Span>>;
 struct Unit {
     ir: Ir,
     keys: Keys,
+    /// By the id of a relationship to a selected node: its filter.
+    filters: FxHashMap<Text, Expr>,
+    stand_ins: Vec<Text>,
 }
 
 /// A service in the composition, as its nodes know it.
@@ -54,6 +60,8 @@ pub struct Composer<'c> {
     goal: Goal,
     root: Location,
     entry: Rc<Level>,
+    stand_ins: Vec<Text>,
+    lenders: Lenders,
     /// Whether each of `Options::substitutes` still has to find its node.
     unmet_picks: Vec<bool>,
     offers: FxHashMap<Location, Rc<[matching::Offer]>>,
@@ -65,6 +73,23 @@ pub struct Composer<'c> {
 
 fn keys_of(resolver: &Resolver<'_>) -> Keys {
     Rc::new(resolver.templates.iter().map(|template| (template.key.text().into(), template.key.span())).collect())
+}
+
+/// The ids of the nodes that each stand for all instances of a template whose count is open.
+fn stand_ins_of(resolver: &Resolver<'_>) -> Vec<Text> {
+    let is_stand_in = |id: &_| resolver.instance(*id).is_some_and(|node| node.index.is_none());
+    resolver.entities.ids().filter(is_stand_in).map(|id| resolver.id_of(id)).collect()
+}
+
+/// The options for another service than the entry's, in the same package. Input values are not meant for it.
+pub fn inner_options(options: &Options, root: &Location) -> Options {
+    Options {
+        inputs: Vec::new(),
+        input_files: Vec::new(),
+        defer: Vec::new(),
+        package_root: Some(root.clone()),
+        ..options.clone()
+    }
 }
 
 impl Level {
@@ -87,6 +112,8 @@ impl<'c> Composer<'c> {
         let is_inner = resolver.mappings.emitted.is_some();
         let file = resolver.program.files[ENTRY].location.clone();
         Some(Self {
+            stand_ins: stand_ins_of(resolver),
+            lenders: Lenders::of(resolver.program),
             sources: resolver.sources,
             options,
             cache,
@@ -104,6 +131,7 @@ impl<'c> Composer<'c> {
     /// Adds what it finds to `diagnostics`. Gives the IR, and the further files that it read.
     pub fn compose(mut self, outer: Ir, diagnostics: &mut Vec<Diagnostic>) -> (Ir, Vec<Location>) {
         let mut graph = Graph::new(outer);
+        graph.stand_ins.extend(std::mem::take(&mut self.stand_ins));
         let (mut levels, mut waiting) = (Vec::new(), VecDeque::from([(self.entry.clone(), 0..graph.ir.nodes.len())]));
         while let Some((level, nodes)) = waiting.pop_front() {
             self.meet_picks(&level);
@@ -119,7 +147,7 @@ impl<'c> Composer<'c> {
             levels[position].keys[&graph.ir.nodes[position].template].clone()
         };
         if !self.has_errors() {
-            for (node, code, message) in graph.rewire() {
+            for Fault { node, code, message } in graph.rewire() {
                 self.report(Diagnostic::new(code, place_of(&graph, &node), message));
             }
             self.report_unmet_picks();
@@ -176,14 +204,9 @@ impl<'c> Composer<'c> {
         if let Some(unit) = self.units.get(&key) {
             return unit.clone();
         }
-        let options = Options {
-            inputs: Vec::new(),
-            input_files: Vec::new(),
-            defer: Vec::new(),
-            package_root: Some(self.root.clone()),
-            binding: key.1.clone(),
-            ..self.options.clone()
-        };
+        let mut options = inner_options(self.options, &self.root);
+        options.binding.clone_from(&key.1);
+        options.libraries.extend(self.lenders.for_template(file));
         let program = Program::load(file, self.sources, &options, self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
@@ -198,9 +221,11 @@ impl<'c> Composer<'c> {
         if key.1.is_none() {
             self.files.extend(program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()));
         }
-        let unit = is_sound
-            .then(|| keys_of(&resolver))
-            .and_then(|keys| Some(Rc::new(Unit { keys, ir: Emitter::new(resolver, &mut self.diagnostics)?.ir() })));
+        let keys = keys_of(&resolver);
+        let stand_ins = stand_ins_of(&resolver);
+        let filters = std::mem::take(&mut resolver.mappings.filters);
+        let emitter = if is_sound { Emitter::new(resolver, &mut self.diagnostics) } else { None };
+        let unit = emitter.map(|emitter| Rc::new(Unit { ir: emitter.ir(), keys, filters, stand_ins }));
         self.units.entry(key).or_insert(unit).clone()
     }
 

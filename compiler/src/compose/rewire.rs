@@ -3,17 +3,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_ir::internal::fold_call;
 use scarpia_ir::{Activity, Builtin, Expr, Mutability, Ref, Relationship, Slot, Step, Text, WorkflowCall, build};
 
 use super::graft::operation_workflow;
-use super::graph::{Entity, Graph, Target};
+use super::graph::{Entity, Fault, Graph, Target};
 use super::walk::{Rewrite, Walk};
 use crate::check::gives_list;
-
-/// A node, and what is wrong with it.
-type Fault = (Text, Code, String);
 
 /// Where a path has got to.
 #[derive(Clone)]
@@ -122,23 +120,33 @@ impl Graph {
         let mut faults = Vec::new();
         for link in self.ir.relationships.iter().filter(|link| self.fitting_target(link).is_none()) {
             // An abstract target may yet get a part that fits.
-            let is_abstract = |(id, _): Target| {
-                self.node(&id).is_some_and(|it| it.directives.iter().any(|word| word == "substitute"))
-            };
+            let is_abstract = |(id, _): Target| self.has_directive(&id, "substitute");
             if !self.inwards(target_of(link)).last().is_some_and(is_abstract) {
                 let Relationship { id, target, .. } = link;
                 let message = format!("`{id}` needs a `{}`, and the outer node gives it `{target}`", self.wanted[id]);
-                faults.push((link.source.clone(), Code::UnfitTarget, message));
+                faults.push(Fault { node: link.source.clone(), code: Code::UnfitTarget, message });
             }
         }
         // A value that folds lets its readers fold. Each round only settles more, so this ends.
         while self.fold_round(&mut faults) {}
+        // A target of the wrong type gives one error.
+        let refused: FxHashSet<&Text> = faults.iter().map(|fault| &fault.node).collect();
+        self.demands.retain(|demand| !refused.contains(&demand.node));
+        self.check_demands();
         for at in 0..self.ir.relationships.len() {
             let inmost = self.inwards(target_of(&self.ir.relationships[at])).last();
             let link = &mut self.ir.relationships[at];
             inmost.into_iter().for_each(|inmost| (link.target, link.capability) = inmost);
         }
+        faults.append(&mut self.faults);
         faults
+    }
+
+    /// An expression, with all that the graph knows folded in.
+    pub fn folded(&self, expr: &Expr) -> Expr {
+        let mut expr = expr.clone();
+        Walk::walk(&mut expr, &mut Fold { graph: self, missing: Vec::new() });
+        expr
     }
 
     /// Says whether anything changed.
@@ -153,7 +161,7 @@ impl Graph {
                     let Ref { entity, property, attribute, artifact, allocation, .. } = reference;
                     let name = property.or(attribute).or(artifact).or(allocation).unwrap_or_default();
                     let message = format!("`{name}` is read from `{}`, which has none", entity.unwrap_or_default());
-                    faults.push(($node, Code::UnfitTarget, message));
+                    faults.push(Fault { node: $node, code: Code::UnfitTarget, message });
                 }
                 has_changed |= part != $place;
                 $place = part;
@@ -189,8 +197,7 @@ struct Fold<'g> {
 impl Fold<'_> {
     /// The value of a property that cannot change, or else the reference to it.
     fn value_of(&self, reference: Ref) -> Expr {
-        let is_selected =
-            |id: &Text| self.graph.node(id).is_some_and(|it| it.directives.iter().any(|it| it == "select"));
+        let is_selected = |id: &Text| self.graph.has_directive(id, "select");
         match self.graph.slot(&reference).filter(|_| reference.via.is_empty() && reference.allocation.is_none()) {
             Some((Slot { expr: None, sensitive: false, value, mutability, .. }, true))
                 if *mutability != Some(Mutability::Mutable)

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::internal::fold_call;
-use scarpia_ir::{Builtin, Expr, Ir, OpenReason, OpenRequirement, Ref, Relationship, Text, build};
+use scarpia_ir::{Builtin, Candidate, Expr, Ir, OpenReason, OpenRequirement, Ref, Relationship, Text, build};
 
+use super::Unit;
 use super::binding::Handover;
+use super::demands::{Demand, WantedCapability};
 use super::graft::Adoption;
 use super::graph::{Entity, Graph};
 use super::walk::{Rewrite, Walk};
@@ -35,39 +37,59 @@ fn narrow(open: &mut OpenRequirement, outer: &OpenRequirement) {
     let mut filters: Vec<Expr> = filter.into_iter().chain(open.filter.take()).collect();
     open.filter = (!filters.is_empty()).then(|| fold_call(Builtin::And, None, &mut filters).unwrap_or_default());
     open.reads = open.filter.iter().flat_map(Expr::refs).cloned().collect();
-    (open.reason, open.candidates, open.optional) =
-        (outer.reason, outer.candidates.clone(), open.optional && outer.optional);
+    if open.reason != OpenReason::Mutable {
+        open.reason = outer.reason;
+    }
+    open.candidates.clone_from(&outer.candidates);
+    open.optional &= outer.optional;
     if open.node_type.is_none() {
         open.node_type.clone_from(&outer.node_type);
     }
 }
 
+/// By the id of an inner open requirement: the outer relationship whose target it takes.
+fn pair_up<'i>(inner: &'i Ir, handover: &'i Handover) -> FxHashMap<&'i Text, &'i Text> {
+    let templates: FxHashMap<&Text, &Text> = inner.nodes.iter().map(|node| (&node.id, &node.template)).collect();
+    let mut dangling: FxHashMap<(&Text, &Text), Vec<&OpenRequirement>> = FxHashMap::default();
+    for open in inner.open_requirements.iter().filter(|open| open.candidates.is_empty()) {
+        dangling.entry((&open.source, &open.requirement)).or_default().push(open);
+    }
+    let mut pairs = FxHashMap::default();
+    for ((source, requirement), mut takers) in dangling {
+        let Some(links) = handover.links.get(&(templates[source].clone(), Some(requirement.clone()))) else { continue };
+        // If there are too few targets, the optional ones go without.
+        takers.sort_by_key(|open| open.optional);
+        takers.truncate(links.len());
+        takers.sort_by_key(|open| open.index);
+        pairs.extend(takers.into_iter().map(|open| &open.id).zip(links));
+    }
+    pairs
+}
+
 impl Graph {
-    pub(super) fn add_links(&mut self, inner: &Ir, handover: &Handover, adoption: &mut Adoption<'_>) {
-        for link in inner.relationships.iter() {
-            if !adoption.aliases.contains_key(&link.source) {
-                let (mut link, is_handed) = (link.clone(), adoption.aliases.contains_key(&link.target));
-                link.walk(adoption);
-                let has_it = |name: &Text| self.node(&link.target).is_some_and(|it| it.capabilities.contains_key(name));
-                link.capability = link.capability.clone().filter(|name| !is_handed || has_it(name));
-                self.ir.relationships.push(link);
+    pub(super) fn add_links(&mut self, unit: &Unit, handover: &Handover, adoption: &mut Adoption<'_>) {
+        let inner = &unit.ir;
+        let selected = inner.nodes.iter().filter(|node| adoption.aliases.contains_key(&node.id));
+        let selected: FxHashMap<&Text, _> = selected.map(|node| (&node.id, node)).collect();
+        for own in inner.relationships.iter().filter(|link| !selected.contains_key(&link.source)) {
+            let mut link = adoption.adopted(own);
+            if let Some(node) = selected.get(&own.target) {
+                // The node that replaces a selected one may have another name for the capability.
+                let capability = own.capability.as_ref().and_then(|name| node.capabilities.get(name));
+                let type_id = capability.map(|capability| adoption.adopted(capability).type_id);
+                let wanted = WantedCapability { name: None, type_id };
+                link.capability = self.fitting_capability(&link.target, &wanted, own.capability.as_ref());
+                let target = (link.target.clone(), link.capability.clone());
+                let mut demand = Demand::new(link.source.clone(), link.id.clone(), target);
+                demand.filter = unit.filters.get(&own.id).map(|filter| adoption.adopted(filter));
+                self.demands.push(demand);
             }
+            self.ir.relationships.push(link);
         }
-        let templates: FxHashMap<&Text, &Text> = inner.nodes.iter().map(|node| (&node.id, &node.template)).collect();
-        let mut taken: FxHashMap<(&Text, &Text), usize> = FxHashMap::default();
-        for own in &inner.open_requirements {
-            if adoption.aliases.contains_key(&own.source) {
-                continue;
-            }
-            let handed = handover.links.get(&(templates[&own.source].clone(), Some(own.requirement.clone())));
-            let outer = handed.filter(|_| own.reason == OpenReason::External).and_then(|links| {
-                let next = taken.entry((&own.source, &own.requirement)).or_default();
-                *next += 1;
-                self.entity(links.get(*next - 1)?)
-            });
-            let mut open = own.clone();
-            open.walk(adoption);
-            match outer {
+        let pairs = pair_up(inner, handover);
+        for own in inner.open_requirements.iter().filter(|open| !selected.contains_key(&open.source)) {
+            let mut open = adoption.adopted(own);
+            match pairs.get(&own.id).and_then(|outer| self.entity(outer)) {
                 Some(Entity::Relationship(at)) => self.fulfil(open, at),
                 Some(Entity::Open(at)) => {
                     narrow(&mut open, &self.ir.open_requirements[at]);
@@ -79,18 +101,24 @@ impl Graph {
     }
 
     /// Makes a relationship with the target of the outer one, and with its capability unless another fits better.
-    fn fulfil(&mut self, open: OpenRequirement, outer: usize) {
+    fn fulfil(&mut self, mut open: OpenRequirement, outer: usize) {
         let Relationship { target, capability, .. } = self.ir.relationships[outer].clone();
-        let fits = |name: &Text, type_id: &Text| {
-            let ancestors = self.ir.types.capability.get(type_id).into_iter().flat_map(|own| &own.ancestors);
-            open.capability.as_ref() == Some(name)
-                || ancestors.chain([type_id]).any(|id| open.capability_type.as_ref() == Some(id))
-        };
-        let all = self.node(&target).into_iter().flat_map(|node| node.capabilities.iter());
-        let fitting = all.filter(|(name, it)| fits(name, &it.type_id)).map(|(name, _)| name);
-        let capability = fitting.min_by_key(|name| Some(*name) != capability.as_ref()).cloned().or(capability);
+        let wanted = WantedCapability { name: open.capability.clone(), type_id: open.capability_type.clone() };
+        let capability = self.fitting_capability(&target, &wanted, capability.as_ref()).or(capability);
+        let mut demand = Demand::new(open.source.clone(), open.id.clone(), (target.clone(), capability.clone()));
+        demand.capability = wanted;
+        // Run time decides on a filter that reads what can change, as it does inside one service.
+        if open.reason == OpenReason::Mutable {
+            demand.node_type = open.node_type.clone();
+            self.demands.push(demand);
+            open.candidates = vec![build!(Candidate { node: target, capability })];
+            self.ir.open_requirements.push(open);
+            return;
+        }
+        demand.filter = open.filter;
+        demand.allocation = open.allocation;
+        self.demands.push(demand);
         self.wanted.extend(open.node_type.map(|wanted| (open.id.clone(), wanted)));
-        let allocation = open.allocation.iter().filter_map(|(name, it)| Some((name.clone(), it.as_literal()?.clone())));
         self.ir.relationships.push(build!(Relationship {
             id: open.id,
             source: open.source,
@@ -100,7 +128,6 @@ impl Graph {
             capability,
             type_id: open.type_id,
             hosting: open.hosting,
-            allocation: allocation.collect(),
             properties: open.properties,
             attributes: open.attributes,
             interfaces: open.interfaces,

@@ -7,6 +7,7 @@ topology_template:
     web: { type: tosca.nodes.WebServer }
   substitution_mappings:
     node_type: Site
+    properties: { flavour: small }
     requirements:
       uplink: [ web, host ]
      #^^^^^^ warning: nonstandard-definition

@@ -2,17 +2,19 @@
 //!
 //! Invariant: a mapped requirement is never fulfilled inside the service. Its target comes from the outer node.
 
+mod counts;
 mod topology;
 mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_grammar::{Code, Diagnostic};
-use scarpia_ir::{self as ir, Text, Value, build};
+use scarpia_grammar::{Code, Diagnostic, Limit};
+use scarpia_ir::internal::with_pattern_cost;
+use scarpia_ir::{self as ir, Text, Value};
 
 use super::Resolver;
 use crate::check::{Context, Cursor, Sketch};
@@ -43,8 +45,10 @@ pub struct Mappings<'a> {
     declared: Option<(Node<'a>, Arc<Layout<'a>>)>,
     /// By node template and requirement, as positions: how many targets it takes from the outer node.
     handed: FxHashMap<(u32, u32), usize>,
-    /// The key of the first mapping onto each of those.
-    keys: Vec<((u32, u32), Node<'a>)>,
+    /// The requirement mappings, until the assignments are read and they can be put in order.
+    requirements: Vec<counts::Written<'a>>,
+    /// By the id of a relationship to a selected node: its filter, which the target of the outer node must pass.
+    pub filters: FxHashMap<Text, ir::Expr>,
     pub emitted: Option<ir::Substitution>,
 }
 
@@ -60,21 +64,22 @@ fn names(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     node.one_or_many().map(|name| name.as_name().map(|_| name)).collect()
 }
 
-/// Simple Profile may put a mapping under `mapping`.
-fn unwrapped(node: Node<'_>) -> Node<'_> {
-    node.get("mapping").filter(|_| node.is_simple_profile()).unwrap_or(node)
-}
-
 impl<'a> Resolver<'a> {
+    /// Resolves the service template of an imported file. The resolver must have run with none of its own.
+    pub fn resolve_imported(&mut self, service: Node<'a>) {
+        self.service = Some(service);
+        with_pattern_cost(self.options.limits.get(Limit::PatternCost), || self.resolve());
+    }
+
     /// Runs before the requirement assignments are read, since it adds to them.
     pub(super) fn declare_substitution(&mut self, service: Node<'a>) {
         let Some(section) = service.field(Key::Substitution) else { return };
         let type_id =
             section.field(Key::Type).and_then(|name| self.model.resolve_type(TypeKind::Node, name, &mut self.report));
         let outer = type_id.map_or_else(|| Arc::new(Layout::unknown()), |id| self.model[id].layout.clone());
-        let requirements = self.map_requirements(section, &outer);
+        self.map_requirements(section, &outer);
         self.mappings.declared = Some((section, outer));
-        self.mappings.emitted = Some(build!(ir::Substitution { requirements }));
+        self.mappings.emitted = Some(ir::Substitution::default());
         self.bind_inputs();
     }
 
@@ -93,7 +98,9 @@ impl<'a> Resolver<'a> {
         emitted.attributes = self.map_attributes(service, section, &outer);
         emitted.capabilities = self.map_capabilities(section, &outer);
         emitted.interfaces = self.map_interfaces(section, &outer);
-        self.check_dangling();
+        emitted.requirements = self.order_requirements(&outer);
+        self.keep_filters_of_selected();
+        self.check_all_properties_mapped(section, &outer, &emitted);
         self.mappings.emitted = Some(emitted);
     }
 
@@ -118,7 +125,30 @@ impl<'a> Resolver<'a> {
         let mut by_name: Vec<_> = entries.entries().collect();
         by_name.sort_by_key(|(key, _)| key.text());
         let all = by_name.into_iter().chain(entries.items().iter().flat_map(Node::entries));
-        all.filter(|(key, value)| key.kind() != Kind::Invalid && value.kind() != Kind::Invalid).collect()
+        let all: Vec<_> =
+            all.filter(|(key, value)| key.kind() != Kind::Invalid && value.kind() != Kind::Invalid).collect();
+        // A property can go to several inputs, and a requirement to several nodes. The others have one source.
+        if matches!(key, Key::Attributes | Key::Capabilities) && entries.kind() == Kind::List {
+            let mut seen = FxHashSet::default();
+            for (name, _) in all.iter().filter(|(name, _)| name.as_name().is_some_and(|name| !seen.insert(name))) {
+                self.no_effect(*name, format!("`{}` is mapped twice, and only one mapping is used", name.text()));
+            }
+        }
+        all
+    }
+
+    /// Simple Profile may put a mapping under `mapping`, which then excludes every other keyname.
+    fn unwrapped(&mut self, node: Node<'a>) -> Node<'a> {
+        let Some(mapping) = node.get("mapping").filter(|_| node.is_simple_profile()) else { return node };
+        for (key, _) in node.entries().filter(|(key, _)| key.text() != "mapping") {
+            self.no_effect(key, format!("`{}` has no effect beside `mapping`", key.text()));
+        }
+        mapping
+    }
+
+    /// Reports something in the section that does not reach the IR.
+    fn no_effect(&mut self, place: Node<'a>, message: impl Into<String>) {
+        self.report.add(at(Code::NonstandardMapping, place, message));
     }
 
     /// The position of a member, or else the diagnostic to report. There is none if an error may hide the member.

@@ -6,10 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_ir::{self as ir, Map, Text, build};
+use scarpia_ir::internal::fold_call;
+use scarpia_ir::{self as ir, Builtin, Map, Text, build};
 
-use super::{names, unwrapped};
-use crate::declare::Layout;
+use super::counts::{Onto, Written};
+use super::names;
+use crate::check::{Context, Cursor};
+use crate::declare::{Layout, TypeId};
 use crate::report::at;
 use crate::resolve::assignments::Target;
 use crate::resolve::{Assignment, EntityId, Resolver};
@@ -18,29 +21,46 @@ pub(super) fn declared_key<'a>(part: &Layout<'a>) -> Option<Node<'a>> {
     part.declared.map(|declared| declared.key)
 }
 
-/// Simple Profile may give values in place of a mapping, or nothing at all.
-fn maps_nothing(value: Node<'_>) -> bool {
-    let is_empty = value.is_null() || (value.kind() == Kind::List && value.items().is_empty());
-    value.is_simple_profile() && (is_empty || value.get("properties").or(value.get("attributes")).is_some())
-}
-
 fn target(template: Node<'_>, name: Option<Node<'_>>) -> ir::MappingTarget {
     build!(ir::MappingTarget { template: template.text().into(), name: name.map(|name| name.text().into()) })
 }
 
+impl Assignment<'_> {
+    /// Whether it looks for its target inside the service first, and so takes none from the outer node.
+    pub(super) fn is_internal(&self) -> bool {
+        self.directives().next() == Some("internal")
+    }
+}
+
 impl<'a> Resolver<'a> {
+    /// Simple Profile may give nothing in place of a mapping, or values, which nothing takes.
+    fn maps_nothing(&mut self, value: Node<'a>) -> bool {
+        if !value.is_simple_profile() {
+            return false;
+        }
+        if value.get("properties").or(value.get("attributes")).is_none() {
+            return value.is_null() || (value.kind() == Kind::List && value.items().is_empty());
+        }
+        for (key, _) in value.entries() {
+            let diagnostic = at(Code::NonstandardMapping, key, format!("`{}` has no effect in a mapping", key.text()));
+            self.report.add(diagnostic.help("assign the values in the node type, or on the node that is substituted"));
+        }
+        true
+    }
+
     pub(super) fn map_capabilities(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Map<ir::MappingTarget> {
         let entries = self.mapping_entries(section, Key::Capabilities).into_iter();
-        entries
-            .filter_map(|(key, value)| Some((key.text(), self.map_capability(key, unwrapped(value), outer)?)))
-            .collect()
+        entries.filter_map(|(key, value)| Some((key.text(), self.map_capability(key, value, outer)?))).collect()
     }
 
     fn map_capability(&mut self, key: Node<'a>, value: Node<'a>, outer: &Layout<'a>) -> Option<ir::MappingTarget> {
         let own = self.find_mapped((outer, &outer.capabilities), key, Code::UnknownCapability, declared_key);
         let own = own.map_err(|unknown| self.report_lax(key, unknown)).ok();
+        let value = self.unwrapped(value);
+        if self.maps_nothing(value) {
+            return None;
+        }
         let (template, name) = match names(value).as_deref() {
-            _ if maps_nothing(value) => return None,
             Some(&[template, name]) => (template, name),
             _ => return self.malformed_mapping(value, "`[ TEMPLATE, CAPABILITY ]`"),
         };
@@ -55,12 +75,12 @@ impl<'a> Resolver<'a> {
         Some(target(template, Some(name)))
     }
 
-    pub(super) fn map_requirements(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Vec<ir::RequirementMapping> {
+    pub(super) fn map_requirements(&mut self, section: Node<'a>, outer: &Layout<'a>) {
         let entries = self.mapping_entries(section, Key::Requirements);
         let name_of = |key: Node<'a>| key.items().get(0).unwrap_or(key);
         let mut siblings: FxHashMap<&str, usize> = FxHashMap::default();
         entries.iter().for_each(|(key, _)| *siblings.entry(name_of(*key).text()).or_default() += 1);
-        let (mut mappings, mut used_up) = (Vec::new(), FxHashSet::default());
+        let mut used_up = FxHashSet::default();
         for (key, value) in entries {
             let name = name_of(key);
             let Some(count) = self.mapped_count(key, siblings[name.text()] > 1) else { continue };
@@ -71,11 +91,17 @@ impl<'a> Resolver<'a> {
                 self.report.add(at(Code::InvalidMapping, key, message).help("put the `UNBOUNDED` mapping last"));
             }
             used_up.extend(count.is_none().then_some(name.text()));
-            let targets = self.requirement_targets(unwrapped(value)).into_iter();
-            let targets: Vec<_> = targets.filter_map(|target| self.hand_over(target, count)).collect();
-            mappings.push(build!(ir::RequirementMapping { requirement: name.text().into(), count, targets }));
+            let mapping = build!(ir::RequirementMapping { requirement: name.text().into(), count });
+            let mut written = Written { key, mapping, onto: Vec::new() };
+            let value = self.unwrapped(value);
+            if !self.maps_nothing(value) {
+                for target in self.requirement_targets(value) {
+                    let target = self.hand_over(target, count, &mut written.onto);
+                    written.mapping.targets.extend(target);
+                }
+            }
+            self.mappings.requirements.push(written);
         }
-        mappings
     }
 
     /// How many relationships a mapping takes, where `Some(None)` is all that are left.
@@ -99,14 +125,19 @@ impl<'a> Resolver<'a> {
                 && template(second).is_some()
         };
         match names(value).as_deref() {
-            _ if maps_nothing(value) => Vec::new(),
             Some(&[first, second]) if !are_nodes(first, second) => vec![value],
             _ if value.items().is_empty() => vec![value],
             _ => value.items().iter().collect(),
         }
     }
 
-    fn hand_over(&mut self, written: Node<'a>, count: Option<u64>) -> Option<ir::MappingTarget> {
+    /// Reads one target of a mapping. If it is a requirement, it is added to `onto`.
+    fn hand_over(
+        &mut self,
+        written: Node<'a>,
+        count: Option<u64>,
+        onto: &mut Vec<Onto<'a>>,
+    ) -> Option<ir::MappingTarget> {
         let (template, name) = match names(written).as_deref() {
             Some(&[template]) => (template, None),
             Some(&[template, name]) => (template, Some(name)),
@@ -125,9 +156,7 @@ impl<'a> Resolver<'a> {
         let found =
             self.mapped_member((&inner, &inner.requirements), name, Code::UnknownRequirement, |it| Some(it.key))?;
         let (place, binding) = ((position, found as u32), self.options.binding.as_ref());
-        if !self.mappings.handed.contains_key(&place) {
-            self.mappings.keys.push((place, name));
-        }
+        onto.push(Onto { template: position, requirement: found as u32, name });
         let handed = self.mappings.handed.entry(place).or_default();
         *handed = match binding {
             Some(binding) => binding.targets.get(&(template.text().into(), name.text().into())).copied().unwrap_or(0),
@@ -138,7 +167,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether the targets of an assignment come from the outer node.
     pub(in crate::resolve) fn is_handed_over(&self, source: EntityId, assignment: &Assignment<'a>) -> bool {
-        assignment.directives().next() != Some("internal")
+        !assignment.is_internal()
             && self
                 .instance(source)
                 .is_some_and(|it| self.mappings.handed(it.template, assignment.requirement).is_some())
@@ -159,28 +188,30 @@ impl<'a> Resolver<'a> {
         let (mut total, mut dangling) = (0, 0);
         for (assignment, count) in all.iter().zip(written.iter().map(|count| count.unwrap_or(1))) {
             total += count;
-            dangling += if matches!(assignment.target, Target::Any) { count } else { 0 };
+            dangling += if matches!(assignment.target, Target::Any) && !assignment.is_internal() { count } else { 0 };
         }
         let wanted = handed.saturating_sub(dangling).max((definition.min as usize).saturating_sub(total));
         *last = Some(definition.max.map_or(wanted, |max| wanted.min((max as usize).saturating_sub(total))));
     }
 
-    /// TOSCA 2.0 maps only onto a requirement that has room for a target.
-    pub(super) fn check_dangling(&mut self) {
-        for ((template, requirement), name) in std::mem::take(&mut self.mappings.keys) {
-            let own = &self.templates[template as usize];
-            let all = own.assignments.clone().map(|at| &self.assignments[at as usize]);
-            let written: Vec<_> = all.filter(|it| it.requirement == requirement && it.body.is_some()).collect();
-            let max = own.layout.requirements.at(requirement as usize).1.max;
-            if let Some(first) = written.first()
-                && !name.is_simple_profile()
-                && written.iter().all(|it| matches!(it.target, Target::Template { .. }))
-                && max.is_some_and(|max| written.len() as u64 >= max)
-            {
-                let message = format!("`{}` of `{}` already has its target", name.text(), own.key.text());
-                let diagnostic =
-                    at(Code::InvalidMapping, name, message).related(first.key.span(), "it is assigned here");
-                self.report.add(diagnostic.help("remove the assignment, so that the target comes from the outer node"));
+    /// A filter cannot judge a selected node, whose values are unknown. So it is kept for the node that replaces it.
+    pub(super) fn keep_filters_of_selected(&mut self) {
+        for entity in self.entities.ids() {
+            let Some(link) = self.as_link(entity) else { continue };
+            if !link.target.is_some_and(|target| self.is_selected(target.entity)) {
+                continue;
+            }
+            let assignment = &self.assignments[link.assignment as usize];
+            let definition = self.entities[link.source].layout.requirements.at(assignment.requirement as usize).1;
+            let filters: Vec<Node<'a>> = definition.filters.iter().chain(assignment.field(Key::Filter)).collect();
+            if filters.is_empty() {
+                continue;
+            }
+            let this = Cursor::from(entity);
+            let check = |filter| self.check_as(filter, TypeId::BOOLEAN, Context::new(&this).probe()).expr;
+            let mut parts = filters.into_iter().map(check).collect();
+            if let Ok(filter) = fold_call(Builtin::And, None, &mut parts) {
+                self.mappings.filters.insert(self.id_of(entity), filter);
             }
         }
     }
@@ -191,21 +222,35 @@ impl<'a> Resolver<'a> {
     }
 
     fn map_interface(&mut self, key: Node<'a>, value: Node<'a>, outer: &Layout<'a>) -> Option<Map<Text>> {
-        let own = self.mapped_member((outer, &outer.interfaces), key, Code::UnknownInterface, declared_key)?;
-        let interface = outer.interfaces.at(own).1;
+        let own = self.find_mapped((outer, &outer.interfaces), key, Code::UnknownInterface, declared_key);
+        let interface = match own {
+            Ok(position) => Some(outer.interfaces.at(position).1),
+            // Simple Profile lets a mapping add an interface. A near miss of a declared one is more likely a slip.
+            Err(unknown) if key.is_simple_profile() => {
+                self.report_lax(key, unknown.filter(|unknown| unknown.fix.is_some()));
+                None
+            }
+            Err(unknown) => {
+                self.report_lax(key, unknown);
+                return None;
+            }
+        };
         if let Some([template, name]) = value.items().exactly().filter(|_| value.is_simple_profile()) {
-            // The inner node runs its own operations, so there is nothing to tie.
             let (_, inner) = self.mapped_template(template)?;
-            self.mapped_member((&inner, &inner.interfaces), name, Code::UnknownInterface, declared_key);
+            self.mapped_member((&inner, &inner.interfaces), name, Code::UnknownInterface, declared_key)?;
+            let message = format!("this mapping has no effect: `{}` runs its own operations", template.text());
+            self.no_effect(value, message);
             return None;
         }
         if value.kind() != Kind::Map && !value.is_null() {
             return self.malformed_mapping(value, "a map from operations to workflows");
         }
         let operations = value.entries().filter_map(|(operation, workflow)| {
-            let is_notification = interface.notifications.get(operation.text()).is_some();
-            let members = if is_notification { &interface.notifications } else { &interface.operations };
-            self.mapped_member((interface, members), operation, Code::UnknownOperation, |it| Some(it.key))?;
+            if let Some(interface) = interface {
+                let is_notification = interface.notifications.get(operation.text()).is_some();
+                let members = if is_notification { &interface.notifications } else { &interface.operations };
+                self.mapped_member((interface, members), operation, Code::UnknownOperation, |it| Some(it.key))?;
+            }
             Some((operation.text(), self.mapped_workflow(workflow)?))
         });
         Some(operations.collect())

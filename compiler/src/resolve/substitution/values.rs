@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir::{self as ir, Expr, Ref, Step, Text, build};
 
 use super::topology::declared_key;
-use super::{Given, names, unwrapped};
+use super::{Given, names};
 use crate::check::{Cause, Context, Cursor, Typed};
 use crate::declare::{Base, Layout, Property, Refiner, Role, Schema, TypeId};
-use crate::report::at;
+use crate::report::{at, listed};
 use crate::resolve::{Part, Place, Resolver};
 
 /// A property or attribute that one side of a mapping names.
@@ -64,6 +65,34 @@ impl<'a> Resolver<'a> {
         mappings
     }
 
+    /// Simple Profile asks for a mapping of every property. It matters for those that every outer node must set.
+    pub(super) fn check_all_properties_mapped(
+        &mut self,
+        section: Node<'a>,
+        outer: &Layout<'a>,
+        emitted: &ir::Substitution,
+    ) {
+        let Some(type_name) = section.field(Key::Type).filter(|_| section.is_simple_profile()) else { return };
+        let mapped = emitted.properties.iter().map(|mapping| &mapping.outer);
+        let filtered = emitted.filter.iter().flat_map(Expr::refs);
+        let mut used: FxHashSet<&str> = mapped.chain(filtered).filter_map(|it| it.property.as_deref()).collect();
+        // A faulty mapping has a diagnostic of its own.
+        for written in section.field(Key::Properties).into_iter().flat_map(Node::one_or_many) {
+            used.extend(written.entries().map(|(key, _)| key.text()));
+        }
+        let unused: Vec<&str> = outer
+            .properties
+            .iter()
+            .filter(|(name, property)| property.is_required && property.preset().is_none() && !used.contains(name))
+            .map(|(name, _)| name)
+            .collect();
+        if !unused.is_empty() {
+            let message = format!("`{}` requires {}, which no input takes", type_name.text(), listed(unused));
+            let help = "map each under `properties`, or declare an input of the same name and type";
+            self.report.add(at(Code::NonstandardMapping, type_name, message).help(help));
+        }
+    }
+
     pub(super) fn map_attributes(
         &mut self,
         service: Node<'a>,
@@ -92,8 +121,17 @@ impl<'a> Resolver<'a> {
         parameters: &Parameters<'a>,
     ) -> (Vec<ir::ValueMapping>, bool) {
         let entries = self.mapping_entries(section, kind);
-        let mut mappings: Vec<_> =
-            entries.iter().filter_map(|(key, value)| self.map_value(kind, *key, *value, outer, parameters)).collect();
+        let mut mappings = Vec::new();
+        let mut set_inputs = FxHashSet::default();
+        for &(key, value) in &entries {
+            let Some(mapping) = self.map_value(kind, key, value, outer, parameters) else { continue };
+            if let Some(input) = mapping.parameter.as_ref().filter(|_| kind == Key::Properties)
+                && !set_inputs.insert(input.clone())
+            {
+                self.no_effect(value, format!("two properties are mapped to `{input}`, and it takes only one"));
+            }
+            mappings.push(mapping);
+        }
         let is_sound = mappings.len() == entries.len() && !outer.is_incomplete;
         // Simple Profile also ties a parameter to the slot that has its name.
         let members = if kind == Key::Properties { &outer.properties } else { &outer.attributes };
@@ -125,7 +163,7 @@ impl<'a> Resolver<'a> {
         parameters: &Parameters<'a>,
     ) -> Option<ir::ValueMapping> {
         let own = self.outer_end(kind, key, outer)?;
-        let (value, is_lax) = (unwrapped(value), key.is_simple_profile());
+        let (value, is_lax) = (self.unwrapped(value), key.is_simple_profile());
         let read = value.get("get_input").filter(|_| is_lax);
         let value = read.unwrap_or(value);
         let mut mapping = build!(ir::ValueMapping { outer: own.reference.clone() });
@@ -141,6 +179,9 @@ impl<'a> Resolver<'a> {
             let constant = value.get("value").filter(|_| value.entries().len() == 1).unwrap_or(value);
             let cx = Context::new(&Cursor::Nowhere).operand().for_slot(&own.definition);
             let typed = (!constant.is_null()).then(|| self.check(constant, &own.schema, cx))?;
+            if typed.constant().is_none() && !typed.traits.is_invalid {
+                self.no_effect(constant, "this mapping has no effect: it is neither an input nor a constant");
+            }
             mapping.value = Some(typed.constant()?.clone());
             return Some(mapping);
         }
@@ -169,8 +210,11 @@ impl<'a> Resolver<'a> {
             self.report
                 .add(places.fold(diagnostic, |diagnostic, at| diagnostic.related(at.span(), "it is declared here")));
         }
-        // A template with no instance has no slot to tie.
-        Some(mapping).filter(|mapping| mapping.inner.as_ref().is_none_or(|inner| inner.entity.is_some()))
+        if mapping.inner.as_ref().is_some_and(|inner| inner.entity.is_none()) {
+            self.no_effect(value, "this mapping has no effect: the service has no such node or relationship");
+            return None;
+        }
+        Some(mapping)
     }
 
     fn mapped_parameter(

@@ -1,0 +1,42 @@
+# TOSCA 2.0, 15.5.4, rule 2: the mappings onto mandatory requirements do not exceed the lower bound.
+-- main.yaml --
+tosca_definitions_version: tosca_2_0
+imports: [ types.yaml ]
+service_template:
+  node_templates:
+    must: { type: Server, requirements: [ uplink: { optional: false } ] }
+    too: { type: Server, requirements: [ uplink: { optional: false } ] }
+    may: { type: Server }
+  substitution_mappings:
+    node_type: Rack
+    requirements:
+    - uplink: [ must, uplink ]
+    - uplink: [ may, uplink ]
+    - uplink: [ too, uplink ]
+     #^^^^^^ warning: nonstandard-mapping "sure to have only 1 relationship"
+-- types.yaml --
+tosca_definitions_version: tosca_2_0
+capability_types:
+  Port:
+    properties:
+      lanes: { type: integer, default: 4 }
+  FastPort: { derived_from: Port }
+relationship_types:
+  Cable: {}
+node_types:
+  Switch:
+    properties:
+      speed: { type: integer, default: 10 }
+    attributes:
+      load: { type: integer }
+    capabilities: { port: Port }
+  Core:
+    derived_from: Switch
+    capabilities: { fast: FastPort }
+  Rack:
+    capabilities: { port: Port }
+    requirements:
+    - uplink: { capability: Port, relationship: Cable, count_range: [ 1, 3 ] }
+  Server:
+    requirements:
+    - uplink: { capability: Port, relationship: Cable, count_range: [ 0, 2 ] }
