@@ -76,7 +76,7 @@ fn the_advice_on_an_unused_flavour_works() {
         sandbox.run(&format!("compile {target}")).exits(0).says("--substitute db=defs/small.yaml");
         let picked = format!("{target} --substitute db=defs/small.yaml");
         assert_eq!(first_node(&sandbox, &picked), "db[0]/one[0]");
-        assert_eq!(sandbox.findings(&picked), [""; 0]);
+        assert_eq!(sandbox.run(&format!("compile {picked}")).stderr, "");
     }
 }
 

@@ -143,7 +143,8 @@ impl<'a> Resolver<'a> {
             total = total.saturating_add(weighed.size());
             mandatory = mandatory.saturating_add(weighed.mandatory);
             let key = weighed.written.key;
-            let diagnostic = if mandatory > definition.min {
+            // The committee's own valid cases map a requirement with no written range onto mandatory ones.
+            let diagnostic = if mandatory > definition.min && definition.range_at.is_some() {
                 let sure = counted(definition.min, "relationship");
                 let message = format!("`{name}` is sure to have only {sure}, and the inner nodes need {mandatory}");
                 at(Code::NonstandardMapping, key, message)
