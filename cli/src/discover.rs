@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use scarpia_compiler::internal::is_tosca;
-use scarpia_compiler::{Location, SourceError, SourceFile, Sources};
+use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Sources};
+use scarpia_grammar::yaml::Document;
+use scarpia_grammar::{VERSION_KEY, has_service, has_types, top_level_value};
 
 use crate::files::archive::Format;
-use crate::files::{Files, disk};
+use crate::files::disk;
 use crate::package::{self, META_PATHS};
-use crate::project::{Home, Project};
+use crate::project::{Home, Project, whole};
 use crate::service::{self, Target};
 use crate::{Failure, Shared};
 
@@ -25,11 +26,14 @@ pub struct Group {
     pub targets: BTreeSet<Target>,
     /// Files of types that were found in a folder. One that another file imports is checked as part of that file.
     pub type_files: BTreeSet<Location>,
+    /// What a folder holds that may be meant as TOSCA and is not checked, each with the warning that says so.
+    pub passed_over: BTreeMap<Location, Diagnostic>,
 }
 
 enum Found {
     Target(Target),
     Types(Location),
+    PassedOver(Location, Box<Diagnostic>),
 }
 
 pub fn discover(paths: &[PathBuf], shared: &Shared) -> Result<Vec<Group>, Failure> {
@@ -53,6 +57,7 @@ fn group<'g>(groups: &'g mut BTreeMap<Home, Group>, home: Home, shared: &Shared)
             project: Project::open(home, shared)?,
             targets: BTreeSet::new(),
             type_files: BTreeSet::new(),
+            passed_over: BTreeMap::new(),
         }),
     })
 }
@@ -63,15 +68,24 @@ fn add_folder(
     shared: &Shared,
     groups: &mut BTreeMap<Home, Group>,
 ) -> Result<(), Failure> {
-    let (files, failures) = disk::walk(disk::path(folder), true);
-    if let Some(failure) = failures.into_iter().next() {
-        return Err(failure);
-    }
+    let contents = disk::walk(folder, true);
     let fallback = package::root_above(folder).unwrap_or_else(|| folder.clone());
+    for (place, error) in contents.unreadable {
+        let is_folder = disk::path(&place).is_dir();
+        if is_folder {
+            return Err(Failure::unreadable(&place, &error));
+        }
+        let warning = not_read(&place, &error);
+        group(groups, Home::find(&place.folder(), &fallback), shared)?.passed_over.insert(place, warning);
+    }
     let (mut homes, mut by_home) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
-    for file in files {
+    for file in contents.files {
         let name = file.file_name();
-        if package::has_tosca_extension(name) || Format::of_name(name).is_some() || unpacked_root(&file).is_some() {
+        if package::has_tosca_extension(name)
+            || is_json(&file)
+            || Format::of_name(name).is_some()
+            || unpacked_root(&file).is_some()
+        {
             let parent = unpacked_root(&file).unwrap_or_else(|| file.folder());
             let home = homes.entry(parent).or_insert_with_key(|parent| Home::find(parent, &fallback));
             by_home.entry(home.clone()).or_default().push(file);
@@ -80,15 +94,16 @@ fn add_folder(
     let mut is_empty = true;
     for (home, files) in by_home {
         let group = group(groups, home, shared)?;
-        let sources = &group.project.files;
-        let found: Vec<_> = files.into_par_iter().map(|file| examine(file, sources)).collect();
+        let project = &group.project;
+        let found: Vec<_> = files.into_par_iter().map(|file| examine(file, project)).collect();
         for found in found {
             let Some(found) = found? else { continue };
-            is_empty = false;
+            is_empty &= matches!(found, Found::PassedOver(..));
             match found {
-                Found::Target(target) => group.targets.insert(target),
-                Found::Types(file) => group.type_files.insert(file),
-            };
+                Found::Target(target) => _ = group.targets.insert(target),
+                Found::Types(file) => _ = group.type_files.insert(file),
+                Found::PassedOver(file, warning) => _ = group.passed_over.insert(file, *warning),
+            }
         }
     }
     if is_empty {
@@ -104,20 +119,77 @@ fn unpacked_root(file: &Location) -> Option<Location> {
     META_PATHS.iter().find_map(|end| path.strip_suffix(end).filter(|root| root.ends_with('/'))).map(Location::local)
 }
 
-fn examine(file: Location, files: &Files) -> Result<Option<Found>, Failure> {
+fn is_json(file: &Location) -> bool {
+    file.file_name().to_ascii_lowercase().ends_with(".json")
+}
+
+fn not_read(file: &Location, error: &SourceError) -> Diagnostic {
+    let message = format!("this is not checked: {}", error.reason());
+    Diagnostic::new(Code::ImportFailed, whole(file), message).tolerated(Code::ImportFailed)
+}
+
+fn examine(file: Location, project: &Project) -> Result<Option<Found>, Failure> {
     if let Some(root) = unpacked_root(&file) {
         return Ok(Some(Found::Target(Target::Package(root))));
     }
     if Format::of_name(file.file_name()).is_some() {
-        return Ok(package::is_meant_as_csar(&file, files).then_some(Found::Target(Target::Package(file))));
+        return examine_archive(file, project);
     }
-    let bytes = match files.read(&file) {
+    let bytes = match project.files.read(&file) {
         Ok(bytes) => bytes,
-        Err(SourceError::Failed(reason)) => return Err(Failure::CannotRun(format!("cannot read `{file}`: {reason}"))),
-        Err(_) => files.head(&file, HEAD_BYTES).unwrap_or_default(),
+        Err(SourceError::TooLarge(_)) => {
+            project.files.head(&file, HEAD_BYTES).map_err(|error| Failure::cannot("read", &file, &error))?
+        }
+        // Few JSON files are TOSCA, so one that cannot be read does not stop the command.
+        Err(error) if is_json(&file) => {
+            return Ok(Some(Found::PassedOver(file.clone(), not_read(&file, &error).into())));
+        }
+        Err(error) => return Err(Failure::unreadable(&file, &error)),
     };
-    Ok(is_tosca(&bytes).then(|| match package::has_service(SourceFile::decode("", bytes).0.text()) {
-        true => Found::Target(Target::Template(file)),
-        false => Found::Types(file),
-    }))
+    Ok(examine_text(file, bytes, project))
+}
+
+fn examine_archive(file: Location, project: &Project) -> Result<Option<Found>, Failure> {
+    let head = project.files.head(&file, Format::HEAD_BYTES).map_err(|error| Failure::cannot("read", &file, &error))?;
+    Ok(match package::is_meant_as_csar(&file, &project.files) {
+        Ok(is_csar) => is_csar.then_some(Found::Target(Target::Package(file))),
+        // Only its name is that of an archive.
+        Err(_) if Format::of_bytes(&head).is_none() => None,
+        Err(error) => Some(Found::PassedOver(file.clone(), not_read(&file, &error).into())),
+    })
+}
+
+fn examine_text(file: Location, bytes: Vec<u8>, project: &Project) -> Option<Found> {
+    let (source, _) = SourceFile::decode(file.to_string(), bytes);
+    let text = source.text();
+    if top_level_value(text, VERSION_KEY).is_some() {
+        return Some(if has_service(text) { Found::Target(Target::Template(file)) } else { Found::Types(file) });
+    }
+    if is_json(&file) && !text.contains(VERSION_KEY) {
+        return None;
+    }
+    // A service with no version is a broken template, unless another file imports it.
+    if has_service(text) {
+        return Some(Found::Types(file));
+    }
+    let passed_over = |range, message: String| {
+        let warning =
+            Diagnostic::new(Code::MissingVersion, source.span(range), message).tolerated(Code::MissingVersion);
+        Some(Found::PassedOver(file.clone(), warning.into()))
+    };
+    let Some(mention) = text.find(VERSION_KEY) else {
+        let message = format!("this file is not checked: it has no `{VERSION_KEY}`, and no file here imports it");
+        return if has_types(text) { passed_over(0..0, message) } else { None };
+    };
+    // Only the parser can tell a broken template from another file that mentions the key.
+    let (document, errors) = Document::parse(source.clone(), &project.options.limits);
+    let is_template = match document.root() {
+        Some(root) => root.get(VERSION_KEY).is_some(),
+        None => !errors.is_empty(),
+    };
+    if is_template {
+        return Some(Found::Types(file));
+    }
+    let message = format!("this file is not checked: `{VERSION_KEY}` is not one of its top-level keys");
+    passed_over(mention..mention + VERSION_KEY.len(), message)
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use scarpia_compiler::{Location, SourceError};
+
 use crate::report::printable;
 
 /// Why a command did not succeed.
@@ -18,6 +20,10 @@ impl Failure {
     /// "cannot ACTION `WHAT`: CAUSE".
     pub fn cannot(action: &str, what: impl Display, cause: &io::Error) -> Self {
         Self::CannotRun(format!("cannot {action} `{what}`: {}", describe(cause)))
+    }
+
+    pub(crate) fn unreadable(file: &Location, error: &SourceError) -> Self {
+        Self::CannotRun(format!("cannot read `{file}`: {}", error.reason()))
     }
 }
 

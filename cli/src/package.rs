@@ -1,10 +1,10 @@
 //! Finds where a CSAR starts, packed or not: by its TOSCA.meta, or else by its one root file.
 
-use scarpia_compiler::internal::is_tosca;
-use scarpia_compiler::{Code, Diagnostic, Location, Options, SourceFile, Sources};
+use scarpia_compiler::internal::{Algorithm, is_tosca};
+use scarpia_compiler::{Code, Diagnostic, Location, Options, SourceError, SourceFile, Sources};
 use scarpia_grammar::meta::{self, Meta, Word};
 use scarpia_grammar::yaml::{Document, Node};
-use scarpia_grammar::{Dialect, Limits, top_level_value};
+use scarpia_grammar::{Dialect, Limits, VERSION_KEY, has_service, top_level_value};
 
 use crate::files::archive::ArchiveError;
 use crate::files::{Files, disk};
@@ -47,13 +47,8 @@ pub fn has_tosca_extension(name: &str) -> bool {
         .is_some_and(|(_, end)| ["yaml", "yml", "tosca"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
-/// Whether a TOSCA file is more than types, by its top-level keys.
-pub fn has_service(text: &str) -> bool {
-    ["service_template", "topology_template"].iter().any(|key| top_level_value(text, key).is_some())
-}
-
 pub fn dialect_of(text: &str) -> Option<Dialect> {
-    Dialect::from_version_string(top_level_value(text, "tosca_definitions_version")?).map(|(dialect, _)| dialect)
+    Dialect::from_version_string(top_level_value(text, VERSION_KEY)?).map(|(dialect, _)| dialect)
 }
 
 /// Opens an archive or a folder. There is an entry unless one of the diagnostics is an error.
@@ -76,10 +71,26 @@ pub fn damage(archive: &Location, files: &Files, limits: &Limits) -> Option<Diag
     })
 }
 
-/// Whether an archive was meant as a CSAR, and is not some other archive.
-pub fn is_meant_as_csar(archive: &Location, files: &Files) -> bool {
+/// Reads all files of a zip, also those that no template names, and gives an error for each that is damaged.
+pub fn damaged_members(package: &Location, files: &Files, limits: &Limits) -> Vec<Diagnostic> {
+    // `open` says what is wrong with an archive as a whole.
+    let Ok(archive) = files.archive(package) else { return Vec::new() };
+    let members = archive.unverified_files().filter_map(|name| package.member(name));
+    let fault = |member: Location| {
+        let error = files.digest(&member, Algorithm::Sha256).err()?;
+        Some(unreadable(Code::InvalidPackage, &member, error, limits))
+    };
+    members.filter_map(fault).collect()
+}
+
+/// Whether an archive was meant as a CSAR, and is not some other archive. It fails if it cannot be opened to tell.
+pub fn is_meant_as_csar(archive: &Location, files: &Files) -> Result<bool, SourceError> {
+    if archive.file_name().to_ascii_lowercase().ends_with(".csar") {
+        return Ok(true);
+    }
+    files.archive(archive)?;
     let has_marks = |root: Location| !meta_files(&root, files).is_empty() || !root_files(&root, files).is_empty();
-    archive.file_name().to_ascii_lowercase().ends_with(".csar") || archive.member("").is_some_and(has_marks)
+    Ok(archive.member("").is_some_and(has_marks))
 }
 
 pub fn meta_files(root: &Location, files: &Files) -> Vec<Location> {
@@ -91,8 +102,10 @@ fn root_yaml(root: &Location, files: &Files) -> Vec<Location> {
     files.list(root, false).into_iter().filter(is_yaml).collect()
 }
 
+/// The YAML files at the root that are TOSCA, or that cannot be read and so may be.
 fn root_files(root: &Location, files: &Files) -> Vec<Location> {
-    root_yaml(root, files).into_iter().filter(|file| files.read(file).is_ok_and(|bytes| is_tosca(&bytes))).collect()
+    let may_be_tosca = |file: &Location| files.read(file).map_or(true, |bytes| is_tosca(&bytes));
+    root_yaml(root, files).into_iter().filter(may_be_tosca).collect()
 }
 
 /// Why a file cannot be the entry of an archive with no TOSCA.meta, if it cannot.
@@ -101,7 +114,7 @@ pub fn needs_meta(file: &Location, files: &Files, limits: &Limits) -> Option<Dia
     let dialect = dialect_of(source.text()).filter(|dialect| dialect.is_simple_profile())?;
     let (document, _) = Document::parse(source, limits);
     let root = document.root()?;
-    let version = root.get("tosca_definitions_version")?;
+    let version = root.get(VERSION_KEY)?;
     let has = |name| root.get("metadata").and_then(|metadata: Node<'_>| metadata.get(name)).is_some();
     let message = match dialect {
         Dialect::Simple1_0 => format!("a CSAR of {} must have a TOSCA.meta", dialect.title()),
@@ -199,17 +212,28 @@ impl Opener<'_> {
     }
 
     fn root_file(&mut self, has_meta: bool) -> Option<Location> {
+        // What cannot be read may be the main file, and another must not take its place.
+        if let Some((place, error)) = self.files.contents(&self.root, false).unreadable.into_iter().next() {
+            return self.fail(invalid(&place, format!("cannot read this: {}", error.reason())));
+        }
         let mut found = root_yaml(&self.root, self.files);
         // The only YAML file is the entry even if it is broken, so that its own errors show.
         if found.len() > 1 {
-            found = root_files(&self.root, self.files);
-        }
-        // A folder is not bound by the rules for an archive: one service beside files of types is clear enough.
-        if found.len() > 1 && !self.is_packed {
-            let is_service = |bytes| has_service(SourceFile::decode("", bytes).0.text());
-            let services: Vec<_> =
-                found.iter().filter(|file| self.files.read(file).is_ok_and(is_service)).cloned().collect();
-            found = if services.is_empty() { found } else { services };
+            let mut services = Vec::new();
+            for file in std::mem::take(&mut found) {
+                let (source, _) = match self.files.read(&file) {
+                    Ok(bytes) => SourceFile::decode("", bytes),
+                    Err(error) => return self.fail(unreadable(Code::InvalidPackage, &file, error, self.limits)),
+                };
+                if top_level_value(source.text(), VERSION_KEY).is_some() {
+                    services.extend(has_service(source.text()).then(|| file.clone()));
+                    found.push(file);
+                }
+            }
+            // A folder is not bound by the rules for an archive: one service beside files of types is clear enough.
+            if !self.is_packed && !services.is_empty() {
+                found = services;
+            }
         }
         if found.len() == 1 {
             return found.pop();

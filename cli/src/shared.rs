@@ -23,6 +23,9 @@ pub struct Shared {
     /// Look for profiles here first
     #[arg(long, value_name = "FILE_OR_DIR", help_heading = "Imports")]
     pub profile_path: Vec<PathBuf>,
+    /// Look here for a relative import that is found nowhere else
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Imports")]
+    pub import_path: Vec<PathBuf>,
     /// Make the types in a tree of files visible with no import
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Imports")]
     pub library: Vec<PathBuf>,

@@ -45,8 +45,9 @@ pub use sources::{SourceError, Sources};
 pub mod internal {
     pub use crate::editor::api as editor;
     pub use crate::emit::Emitter;
-    pub use crate::load::is_tosca;
+    pub use crate::load::{OutsideFiles, is_tosca};
     pub use crate::session::{Checked, Session};
+    pub use crate::sources::{Algorithm, Contents};
 }
 
 /// The outcome of [`compile`].

@@ -16,6 +16,8 @@ pub struct Options {
     pub defer: Vec<String>,
     /// Files and folders in which to look for profiles, in order.
     pub profile_paths: Vec<Location>,
+    /// Folders in which to look for a relative import that is found nowhere else, in order.
+    pub import_paths: Vec<Location>,
     /// Folders whose types are visible with no import.
     pub libraries: Vec<Location>,
     /// Files and folders with templates that may stand in for nodes with the `substitute` directive, in order.
@@ -54,7 +56,9 @@ impl Options {
             return None;
         }
         let level = diagnostic.code.level();
-        if is_denied || (self.deny_warnings && level != Level::Note) || (self.strict && level == Level::Tolerated) {
+        // A warning under the code of an error is a form that is tolerated in this place only.
+        let is_tolerated = matches!(level, Level::Tolerated | Level::Error);
+        if is_denied || (self.deny_warnings && level != Level::Note) || (self.strict && is_tolerated) {
             diagnostic.severity = Severity::Error;
         }
         Some(diagnostic)

@@ -1,9 +1,12 @@
 //! The one way in for files: disk, archives, the network and an editor's buffers all stand behind it.
 
+mod algorithm;
+
 use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
 
+pub use self::algorithm::Algorithm;
 use crate::Location;
 
 /// Supplies the files that the compiler asks for. It is called from several threads.
@@ -25,6 +28,33 @@ pub trait Sources: Sync {
     fn sha256(&self, file: &Location) -> Result<[u8; 32], SourceError> {
         Ok(Sha256::digest(self.read(file)?).into())
     }
+
+    /// What [`Sources::list`] gives, and what could not be listed.
+    #[doc(hidden)]
+    fn contents(&self, folder: &Location, deep: bool) -> Contents {
+        Contents { files: self.list(folder, deep), unreadable: Vec::new() }
+    }
+
+    /// The digest of an artifact by any algorithm, or `None` for a folder.
+    #[doc(hidden)]
+    fn digest(&self, file: &Location, algorithm: Algorithm) -> Result<Option<Vec<u8>>, SourceError> {
+        let digest = match algorithm {
+            Algorithm::Sha256 => self.sha256(file).map(Vec::from),
+            _ => self.read(file).map(|bytes| algorithm.digest(bytes.as_slice()).expect("memory can be read")),
+        };
+        match digest {
+            Err(_) if !self.list(file, true).is_empty() => Ok(None),
+            digest => digest.map(Some),
+        }
+    }
+}
+
+/// What a folder holds.
+#[derive(Default)]
+pub struct Contents {
+    pub files: Vec<Location>,
+    /// The folders and files in it that could not be looked at.
+    pub unreadable: Vec<(Location, SourceError)>,
 }
 
 /// Why a file could not be supplied.
@@ -35,9 +65,24 @@ pub enum SourceError {
     NotFound,
     /// It could not be read or fetched. The text says why, and holds no credentials.
     Failed(String),
+    /// Its archive is damaged. The text says how.
+    #[doc(hidden)]
+    Damaged(String),
     /// It is past one of the limits.
     #[doc(hidden)]
     TooLarge(scarpia_grammar::Limit),
+}
+
+impl SourceError {
+    /// What follows "cannot read it:" in a message.
+    #[doc(hidden)]
+    pub fn reason(&self) -> String {
+        match self {
+            Self::NotFound => "it is gone, or is a link that leads nowhere".to_owned(),
+            Self::Failed(reason) | Self::Damaged(reason) => reason.clone(),
+            Self::TooLarge(limit) => format!("it is past the limit `{}`", limit.name()),
+        }
+    }
 }
 
 /// Files in memory.

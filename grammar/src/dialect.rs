@@ -1,5 +1,8 @@
 //! The dialects of TOSCA that Scarpia reads.
 
+/// How OASIS marks the stages of a standard, as in `wd03` or `csd01`.
+const DRAFT_STAGES: [&str; 7] = ["wd", "csd", "csprd", "cs", "cos", "os", "draft"];
+
 /// A value of `tosca_definitions_version`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dialect {
@@ -52,13 +55,43 @@ impl Dialect {
     /// The dialect that a version string names, and whether the string is a standard one.
     pub fn from_version_string(text: &str) -> Option<(Self, bool)> {
         let exact = |text: &str| Self::ALL.into_iter().find(|dialect| dialect.version_string() == text);
-        if let Some(number) = text.strip_prefix("http://docs.oasis-open.org/tosca/ns/simple/yaml/") {
-            return Some((exact(&format!("tosca_simple_yaml_{}", number.replace('.', "_")))?, true));
+        let standard = match text.strip_prefix("http://docs.oasis-open.org/tosca/ns/simple/yaml/") {
+            Some(number) => exact(&format!("tosca_simple_yaml_{}", number.replace('.', "_"))),
+            None if text == "tosca_simple_profile_for_nfv_1_0" => Some(Self::Nfv1_0),
+            None => exact(text),
+        };
+        match standard {
+            Some(dialect) => Some((dialect, true)),
+            None => Self::from_variant(text).map(|dialect| (dialect, false)),
         }
-        match (exact(text), text) {
-            (Some(dialect), _) => Some((dialect, true)),
-            (_, "tosca_simple_profile_for_nfv_1_0") => Some((Self::Nfv1_0, true)),
-            _ => Some((exact(text.trim()).or_else(|| exact(text.strip_suffix("_0")?))?, false)),
+    }
+
+    /// Reads a string that differs from a standard one in case or punctuation, in the words of the standard's title,
+    /// by a patch number of 0, or by the stage of a draft. Any other word or number may mean another language.
+    fn from_variant(text: &str) -> Option<Self> {
+        let text = text.to_ascii_lowercase();
+        let name = text.split_once("://docs.oasis-open.org/").map_or(text.as_str(), |(_, path)| path);
+        let parts = name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
+        let mut parts: Vec<&str> = parts.map(|part| part.strip_prefix('v').unwrap_or(part)).collect();
+        parts.pop_if(|last| DRAFT_STAGES.contains(&last.trim_end_matches(|c: char| c.is_ascii_digit())));
+        let first_number = parts.iter().position(|part| part.starts_with(|c: char| c.is_ascii_digit()))?;
+        let (words, numbers) = parts.split_at(first_number);
+        let ([major, minor] | [major, minor, "0"]) = numbers else { return None };
+        let is_title_word = |word: &&str| ["simple", "profile", "in", "yaml", "for", "nfv", "ns"].contains(word);
+        match words {
+            ["scarpia"] => ((*major, *minor) == ("1", "0")).then_some(Self::Scarpia1_0),
+            ["tosca", title @ ..] if title.iter().all(is_title_word) => {
+                match (title.contains(&"nfv"), *major, *minor) {
+                    (true, "1", "0") => Some(Self::Nfv1_0),
+                    (false, "1", "0") => Some(Self::Simple1_0),
+                    (false, "1", "1") => Some(Self::Simple1_1),
+                    (false, "1", "2") => Some(Self::Simple1_2),
+                    (false, "1", "3") => Some(Self::Simple1_3),
+                    (false, "2", "0") => Some(Self::Tosca2_0),
+                    _ => None,
+                }
+            }
+            _ => None,
         }
     }
 

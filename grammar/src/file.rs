@@ -3,13 +3,16 @@
 //! Invariant: whatever the bytes, there is a result. A key that is not marked with its keyname, or a
 //! node of kind `Invalid`, has been reported, so later phases pass over it in silence.
 
+mod top_level;
+
 use std::sync::Arc;
 
+pub use self::top_level::top_level_value;
 use crate::keynames::TypeKind;
 use crate::yaml::{Document, Findings, Kind, Node};
 use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, check, lower, nearest};
 
-const VERSION_KEY: &str = "tosca_definitions_version";
+pub const VERSION_KEY: &str = "tosca_definitions_version";
 
 pub struct ToscaFile {
     pub document: Document,
@@ -20,9 +23,14 @@ pub struct ToscaFile {
 
 impl ToscaFile {
     pub fn parse(name: String, bytes: Vec<u8>, limits: &Limits) -> Self {
+        Self::parse_assuming(name, bytes, None, limits)
+    }
+
+    /// If the file has TOSCA definitions but no version, it is read in the `assumed` one, with a warning.
+    pub fn parse_assuming(name: String, bytes: Vec<u8>, assumed: Option<Dialect>, limits: &Limits) -> Self {
         let (source, error) = SourceFile::decode(name, bytes);
         let is_binary = error.is_some() && source.text().is_empty();
-        let mut file = Self::parse_text(&source, limits);
+        let mut file = Self::read(&source, assumed, limits);
         if is_binary {
             file.diagnostics.clear();
         }
@@ -31,14 +39,19 @@ impl ToscaFile {
     }
 
     pub fn parse_text(source: &Arc<SourceFile>, limits: &Limits) -> Self {
-        let (mut document, findings) = if top_level_value(source.text(), VERSION_KEY) == Some("scarpia_1_0") {
+        Self::read(source, None, limits)
+    }
+
+    fn read(source: &Arc<SourceFile>, assumed: Option<Dialect>, limits: &Limits) -> Self {
+        let stated = top_level_value(source.text(), VERSION_KEY).and_then(Dialect::from_version_string);
+        let (mut document, findings) = if matches!(stated, Some((Dialect::Scarpia1_0, _))) {
             lower::parse_with_unquoted_expressions(source, limits)
         } else {
             Document::parse_masked(source, source.text(), limits)
         };
         let Findings { errors: mut diagnostics, duplicates, tags } = findings;
         if document.root.is_some() || diagnostics.is_empty() {
-            document.dialect = read_version(&document, &mut diagnostics);
+            document.dialect = read_version(&document, assumed, &mut diagnostics);
         }
         let Some(dialect) = document.dialect else {
             document.root = None;
@@ -57,34 +70,37 @@ impl ToscaFile {
         Self { document, diagnostics, type_mentions }
     }
 
+    /// Whether it could not be read because it states no version.
+    pub fn lacks_version(&self) -> bool {
+        self.root().is_none() && self.diagnostics.iter().any(|found| found.code == Code::MissingVersion)
+    }
+
     /// The top-level map, unless the file could not be read as TOSCA.
     pub fn root(&self) -> Option<Node<'_>> {
         self.document.root()
     }
 }
 
-/// The value of a top-level key, found without parsing, so it works in a broken file and costs little.
-pub fn top_level_value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
-    let margin =
-        text.lines().find(|line| !line.trim_start().starts_with(['#', '-', '%']) && !line.trim().is_empty())?;
-    let is_flow = margin.trim_start().starts_with('{');
-    let margin = &margin[..margin.len() - margin.trim_start().len()];
-    memchr::memmem::find_iter(text.as_bytes(), key).find_map(|at| {
-        let before = text[..at].trim_end_matches(['"', '\'']);
-        let is_at_margin =
-            before.strip_suffix(margin).is_some_and(|rest| rest.is_empty() || rest.ends_with(['\n', '\r']));
-        let after = text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
-        let value = after.trim_start().split(['\n', '\r', '#', ',', '}']).next()?;
-        (is_at_margin || is_flow).then(|| value.trim().trim_matches(['"', '\'']))
-    })
+/// Whether a text has a section of types at its top level.
+pub fn has_types(text: &str) -> bool {
+    TypeKind::ALL.iter().any(|kind| top_level_value(text, kind.section()).is_some())
 }
 
-fn read_version(document: &Document, diagnostics: &mut Vec<Diagnostic>) -> Option<Dialect> {
+/// Whether a text has a service at its top level.
+pub fn has_service(text: &str) -> bool {
+    ["service_template", "topology_template"].iter().any(|key| top_level_value(text, key).is_some())
+}
+
+fn read_version(document: &Document, assumed: Option<Dialect>, diagnostics: &mut Vec<Diagnostic>) -> Option<Dialect> {
     let entries = document.root().into_iter().flat_map(Node::entries);
     let Some((position, (key, value))) = entries.clone().enumerate().find(|(_, (key, _))| key.text() == VERSION_KEY)
     else {
-        diagnostics.push(missing_version(document));
-        return None;
+        let assumed = assumed.filter(|_| can_assume_version(document));
+        diagnostics.push(match assumed {
+            Some(dialect) => assumed_version(document, dialect),
+            None => missing_version(document).error_if(true),
+        });
+        return assumed;
     };
     let Some((dialect, is_standard)) = Dialect::from_version_string(value.text()) else {
         diagnostics.push(unknown_version(value));
@@ -111,6 +127,35 @@ fn read_version(document: &Document, diagnostics: &mut Vec<Diagnostic>) -> Optio
         diagnostics.push(diagnostic.error_if(!dialect.is_simple_profile()));
     }
     Some(dialect)
+}
+
+/// Other YAML must not pass for TOSCA, and a misspelt version key may name another version.
+fn can_assume_version(document: &Document) -> bool {
+    let Some(root) = document.root() else { return false };
+    let is_section = |name: &str| {
+        TypeKind::ALL.iter().any(|kind| kind.section() == name)
+            || ["imports", "repositories", "topology_template"].contains(&name)
+    };
+    let has_section = root.entries().any(|(key, _)| is_section(key.text()));
+    let has_misspelt_key = root.entries().any(|(key, _)| nearest(key.text(), [VERSION_KEY]).is_some());
+    has_section && !has_misspelt_key
+}
+
+fn assumed_version(document: &Document, dialect: Dialect) -> Diagnostic {
+    let source = document.source();
+    let first_key = document.root().and_then(|root| root.entries().next()).map_or(0..0, |(key, _)| key.range());
+    let line = format!("{VERSION_KEY}: {}", dialect.version_string());
+    let message = format!("this file has no `{VERSION_KEY}`, so it is read as {}", dialect.title());
+    let diagnostic = Diagnostic::new(Code::MissingVersion, source.span(first_key.clone()), message)
+        .tolerated(Code::MissingVersion)
+        .help(format!("start the file with `{line}`"));
+    let before = &source.text()[..first_key.start];
+    let is_in_first_column = before.is_empty() || before.ends_with('\n');
+    if !is_in_first_column || document.root().is_some_and(Node::is_flow) {
+        return diagnostic;
+    }
+    let line_end = if source.text().contains("\r\n") { "\r\n" } else { "\n" };
+    diagnostic.fix("add the version", [(source.span(first_key.start..first_key.start), line + line_end)])
 }
 
 fn missing_version(document: &Document) -> Diagnostic {

@@ -19,11 +19,16 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// What a dispute has for its code when we accept a file that upstream calls invalid.
 const ACCEPTED: &str = "accepted";
 
+/// The lists of public files, in the folder `corpus`.
+const MANIFESTS: [&str; 2] = ["cases.tsv", "field.tsv"];
+/// Each set whose rows are folders with an `expect.json`, and where they are.
+const CASE_SETS: [(&str, &str); 2] = [("cases", "cases"), ("faults", "faults/compiler")];
+
 /// What became of one row.
 pub struct Row {
     pub set: String,
     pub path: String,
-    /// `valid`, `invalid` or `any`.
+    /// `valid`, `invalid`, `reported` or `any`.
     pub expect: String,
     pub verdict: Verdict,
 }
@@ -43,23 +48,34 @@ pub enum Verdict {
 pub fn run(binary: &Path, shared: &Path, sets: &[String]) -> io::Result<Vec<Row>> {
     let is_wanted = |set: &str| sets.is_empty() || sets.iter().any(|wanted| wanted == set);
     let corpus = shared.join("corpus");
-    let manifest = fs::read_to_string(corpus.join("cases.tsv"))?;
-    let listed = table(&manifest).map_err(io::Error::other)?;
+    let manifests =
+        MANIFESTS.iter().map(|name| fs::read_to_string(corpus.join(name))).collect::<io::Result<Vec<_>>>()?;
+    let mut listed = Vec::new();
+    for manifest in &manifests {
+        listed.extend(table(manifest).map_err(io::Error::other)?);
+    }
     let row = |[set, path, expect, options]: [&str; 4]| {
         let subject = Subject { binary, folder: &corpus, path, options };
         let verdict = subject.corpus_verdict(expect).unwrap_or_else(Verdict::Broken);
         Row { set: set.into(), path: path.into(), expect: expect.into(), verdict }
     };
     let mut rows: Vec<Row> = listed.into_par_iter().filter(|[set, ..]| is_wanted(set)).map(row).collect();
-    for entry in fs::read_dir(shared.join("cases"))?.filter(|_| is_wanted("cases")) {
-        let entry = entry?;
-        let expected: Value = serde_json::from_slice(&fs::read(entry.path().join("expect.json"))?)?;
-        let subject = Subject { binary, folder: &entry.path(), path: "main.yaml", options: "" };
-        let verdict = subject.case_verdict(&expected).unwrap_or_else(Verdict::Broken);
-        let path = entry.file_name().to_string_lossy().into();
-        rows.push(Row { set: "cases".into(), path, expect: text(&expected["verdict"]).into(), verdict });
+    for (set, place) in CASE_SETS.into_iter().filter(|(set, _)| is_wanted(set)) {
+        let entries = fs::read_dir(shared.join(place))?;
+        let mut folders = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        folders.sort();
+        rows.extend(folders.par_iter().map(|folder| case_row(binary, set, folder)).collect::<io::Result<Vec<_>>>()?);
     }
     Ok(rows)
+}
+
+fn case_row(binary: &Path, set: &str, folder: &Path) -> io::Result<Row> {
+    let expected: Value = serde_json::from_slice(&fs::read(folder.join("expect.json"))?)?;
+    let expect = text(&expected["verdict"]);
+    let subject = Subject { binary, folder, path: "main.yaml", options: "" };
+    let verdict = if expect == "reported" { subject.reported_verdict() } else { subject.case_verdict(&expected) };
+    let path = folder.file_name().unwrap_or_default().to_string_lossy().into();
+    Ok(Row { set: set.into(), path, expect: expect.into(), verdict: verdict.unwrap_or_else(Verdict::Broken) })
 }
 
 /// The rows of a file of four columns, less its heading. The last column may be left out.
@@ -88,9 +104,15 @@ struct Subject<'a> {
     options: &'a str,
 }
 
+/// What `check` or `compile` gave.
+struct Answer {
+    output: Vec<u8>,
+    errors: Vec<Value>,
+    warnings: Vec<Value>,
+}
+
 impl Subject<'_> {
-    /// Gives the standard output of `check` or `compile`, and the errors that it reports.
-    fn call(&self, command: &str) -> Result<(Vec<u8>, Vec<Value>), String> {
+    fn call(&self, command: &str) -> Result<Answer, String> {
         let mut child = (Command::new(self.binary).current_dir(self.folder).env("SCARPIA_OFFLINE", "1"))
             .args([command, self.path, "--message-format", "json"])
             .args(self.options.split_whitespace())
@@ -107,8 +129,12 @@ impl Subject<'_> {
         let (output, messages) = received.map_err(|_| format!("{command}: no answer in {PATIENCE:?}"))?;
         let lines = serde_json::Deserializer::from_slice(if command == "check" { &output } else { &messages });
         let diagnostics: Result<Vec<Value>, _> = lines.into_iter().collect();
-        match diagnostics.map(|all| all.into_iter().filter(|found| found["severity"] == "error").collect::<Vec<_>>()) {
-            Ok(errors) if status.code() == Some(i32::from(!errors.is_empty())) => Ok((output, errors)),
+        let is_error = |found: &Value| found["severity"] == "error";
+        match diagnostics {
+            Ok(all) if status.code() == Some(i32::from(all.iter().any(is_error))) => {
+                let (errors, warnings) = all.into_iter().partition(is_error);
+                Ok(Answer { output, errors, warnings })
+            }
             _ => {
                 Err(format!("{command}: {status} does not fit its output: {:.300}", String::from_utf8_lossy(&messages)))
             }
@@ -117,7 +143,7 @@ impl Subject<'_> {
 
     /// The verified IR of a file that checks clean, unless a `count` needs an input.
     fn compile(&self) -> Result<Option<Vec<u8>>, String> {
-        let (ir, errors) = self.call("compile")?;
+        let Answer { output: ir, errors, .. } = self.call("compile")?;
         if let Some(error) = errors.iter().find(|error| error["code"] != "open-count") {
             return Err(format!("it checks clean, but does not compile: {}", describe(error)));
         }
@@ -128,15 +154,28 @@ impl Subject<'_> {
     }
 
     fn corpus_verdict(&self, expect: &str) -> Result<Verdict, String> {
-        let (_, errors) = self.call("check")?;
+        let errors = self.call("check")?.errors;
         if errors.is_empty() {
             self.compile()?;
         }
         Ok(verdict(expect, &errors))
     }
 
+    /// The case must give a warning or an error, and an error under `--strict`.
+    fn reported_verdict(&self) -> Result<Verdict, String> {
+        let Answer { errors, warnings, .. } = self.call("check")?;
+        if errors.is_empty() {
+            self.compile()?;
+        }
+        if errors.is_empty() && warnings.is_empty() {
+            return Ok(Verdict::Disagrees { codes: vec![ACCEPTED.into()], detail: "not reported".into() });
+        }
+        let strict = Subject { options: "--strict", ..*self };
+        Ok(verdict("invalid", &strict.call("check")?.errors))
+    }
+
     fn case_verdict(&self, expected: &Value) -> Result<Verdict, String> {
-        let (_, errors) = self.call("check")?;
+        let errors = self.call("check")?.errors;
         let lines: Vec<&Value> = errors.iter().map(|error| &error["line"]).collect();
         let fault = match verdict(text(&expected["verdict"]), &errors) {
             Verdict::Agrees if errors.is_empty() => {
@@ -182,7 +221,7 @@ fn verdict(expect: &str, errors: &[Value]) -> Verdict {
     }
 }
 
-/// The first of the values and links in an `expect.json` that the IR lacks.
+/// The first of the values, links, fields and texts in an `expect.json` that the IR lacks.
 fn graph_fault(expected: &Value, ir: &Value) -> Option<String> {
     let id = |template: &Value| format!("{}[0]", text(template));
     let has_value = |wanted: &&Value| {
@@ -197,9 +236,21 @@ fn graph_fault(expected: &Value, ir: &Value) -> Option<String> {
                 && ["source", "target"].iter().all(|end| link[end] == id(&wanted[end]))
         })
     };
+    let has_field = |wanted: &&Value| {
+        let mut path = items(&wanted["path"]);
+        let entity_id = path.next();
+        let mut entities = items(&ir["nodes"]).chain(items(&ir["relationships"]));
+        let entity = entities.find(|entity| Some(&entity["id"]) == entity_id);
+        let found = entity.and_then(|entity| path.try_fold(entity, |value, key| value.get(text(key))));
+        // What is absent counts as an empty map, so that a case can ask for absence.
+        crate::case::is_same(found.unwrap_or(&serde_json::json!({})), &wanted["value"])
+    };
+    let document = ir.to_string();
+    let fields = items(&expected["fields"]).filter(|wanted| !has_field(wanted));
+    let mentions = items(&expected["mentions"]).filter(|wanted| !document.contains(text(wanted)));
     let values = items(&expected["values"]).filter(|wanted| !has_value(wanted));
     let links = items(&expected["links"]).filter(|wanted| !has_link(wanted));
-    values.chain(links).next().map(|wanted| format!("the IR lacks {wanted}"))
+    values.chain(links).chain(fields).chain(mentions).next().map(|wanted| format!("the IR lacks {wanted}"))
 }
 
 /// What makes a run fail. With `is_whole`, every set was run, so each dispute must name a row.
@@ -243,6 +294,17 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn fields_and_mentions_are_held_against_the_ir() {
+        let ir = json!({ "nodes": [{ "id": "a[0]" }], "relationships": [{ "id": "a[0].r[0]", "x": { "y": "z.sh" } }] });
+        let field = |id, value| json!({ "fields": [{ "path": [id, "x", "y"], "value": value }] });
+        assert_eq!(graph_fault(&field("a[0].r[0]", "z.sh"), &ir), None);
+        assert!(graph_fault(&field("a[0].r[0]", "other.sh"), &ir).is_some());
+        assert!(graph_fault(&field("a[0]", "z.sh"), &ir).is_some());
+        assert_eq!(graph_fault(&json!({ "mentions": ["z.sh"] }), &ir), None);
+        assert!(graph_fault(&json!({ "mentions": ["other.sh"] }), &ir).is_some());
+    }
 
     #[test]
     fn a_dispute_excuses_only_the_disagreement_that_it_names() {

@@ -1,16 +1,17 @@
 //! `scarpia check`: checks files, CSARs and folders in parallel. What it prints does not depend on the thread count.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use clap::Args;
 use rayon::prelude::*;
 use scarpia_compiler::internal::{Checked, Session};
-use scarpia_compiler::{Diagnostic, Location};
+use scarpia_compiler::{Code, Diagnostic, Location, Span};
 use scarpia_grammar::Limit;
 
 use crate::discover::{Group, discover};
+use crate::files::{Files, disk};
 use crate::package::{self, Entry};
 use crate::project::Project;
 use crate::report::Reporter;
@@ -46,7 +47,7 @@ fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> 
     if items.len() < 2 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }
 
-fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic> {
+fn check_group(Group { project, targets, type_files, passed_over }: &Group) -> Vec<Diagnostic> {
     if !project.errors.is_empty() {
         return project.errors.clone();
     }
@@ -63,7 +64,11 @@ fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic
         if !takes_inputs {
             (options.inputs, options.input_files, options.defer, options.substitutes) = Default::default();
         }
-        session.check(&entry.file, &project.files, &options)
+        let mut checked = session.check(&entry.file, &project.files, &options);
+        // A file that was read under its URL is the same file as the one in the folder.
+        let mapped = checked.files.iter().filter(|file| file.is_remote()).filter_map(|url| project.files.mapped(url));
+        checked.files.extend(mapped.collect::<Vec<_>>());
+        checked
     };
     let mut covered = HashSet::new();
     for checked in each(&Vec::from_iter(entries.values()), |(entry, takes_inputs)| check(entry, *takes_inputs)) {
@@ -71,8 +76,57 @@ fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic
         diagnostics.extend(checked.diagnostics);
     }
     let rest = type_files.iter().filter(|file| !covered.contains(*file) && !entries.contains_key(*file)).collect();
-    diagnostics.extend(check_types(rest, |file| check(&Entry::of_file(file.clone()), false)));
+    let check_alone = |file: &Location| check(&Entry::of_file(file.clone()), false);
+    let mut checked_alone: HashSet<&Location> = entries.keys().collect();
+    for (file, checked) in check_types(rest, check_alone) {
+        checked_alone.insert(file);
+        covered.extend(checked.files);
+        diagnostics.extend(checked.diagnostics);
+    }
+    // An importer only sums up the faults that it does not reach. A file of the folder must show them all.
+    let mut summed_up = summed_up_files(&diagnostics, &project.files);
+    while let Some(file) = summed_up.pop_first() {
+        if let Some(file) = type_files.get(&file)
+            && checked_alone.insert(file)
+        {
+            let found = check_alone(file).diagnostics;
+            summed_up.extend(summed_up_files(&found, &project.files));
+            diagnostics.extend(found);
+        }
+    }
+    diagnostics
+        .retain(|found| !summed_up_file(found, &project.files).is_some_and(|file| checked_alone.contains(&file)));
+    let unread = passed_over.iter().filter(|(file, _)| !covered.contains(*file));
+    diagnostics.extend(project.judge(unread.map(|(_, warning)| warning.clone()).collect()));
     project.save_lock(&diagnostics);
+    without_repeats(diagnostics, &project.files)
+}
+
+/// The file on disk that holds a span, also if it was read under a URL.
+fn local_file(span: &Span, files: &Files) -> Location {
+    let name = span.file.name();
+    Location::from_url(name).and_then(|url| files.mapped(&url)).unwrap_or_else(|| Location::local(name))
+}
+
+/// The file whose faults a diagnostic sums up, if it is such a summary.
+fn summed_up_file(diagnostic: &Diagnostic, files: &Files) -> Option<Location> {
+    let first_fault = diagnostic.related.first().map_or(&diagnostic.span, |related| &related.span);
+    (diagnostic.code == Code::UnreachedFaults).then(|| local_file(first_fault, files))
+}
+
+fn summed_up_files(diagnostics: &[Diagnostic], files: &Files) -> BTreeSet<Location> {
+    diagnostics.iter().filter_map(|diagnostic| summed_up_file(diagnostic, files)).collect()
+}
+
+/// A file may be read under its path and under URLs. Each finding stays under one name: the path, if it has that.
+fn without_repeats(mut diagnostics: Vec<Diagnostic>, files: &Files) -> Vec<Diagnostic> {
+    diagnostics.sort_by_cached_key(|found| Location::from_url(found.span.file.name()).is_some());
+    let mut names = HashMap::new();
+    diagnostics.retain(|found| {
+        let finding = (local_file(&found.span, files), found.span.range.clone(), found.code, found.severity);
+        let name = found.span.file.name();
+        names.entry(finding).or_insert_with(|| name.to_owned()) == name
+    });
     diagnostics
 }
 
@@ -83,6 +137,11 @@ fn open(target: &Target, project: &Project) -> (Vec<(Entry, bool)>, Vec<Diagnost
         Target::Template(file) => (vec![(Entry::of_file(file.clone()), true)], Vec::new()),
         Target::Compiled(file) => (Vec::new(), compiled::read(file, files, limits).err().unwrap_or_default()),
         Target::Package(package) => {
+            let is_packed = !disk::path(package).is_dir();
+            let damaged = if is_packed { package::damaged_members(package, files, limits) } else { Vec::new() };
+            if !damaged.is_empty() {
+                return (Vec::new(), damaged);
+            }
             let (entry, diagnostics) = package::open(package, files, limits);
             let Some(entry) = entry else { return (Vec::new(), diagnostics) };
             let other =
@@ -93,7 +152,10 @@ fn open(target: &Target, project: &Project) -> (Vec<(Entry, bool)>, Vec<Diagnost
 }
 
 /// Checks the files that no other imports, and with them the rest. Alone, a file may lack what its importer brings.
-fn check_types(mut waiting: Vec<&Location>, check: impl Fn(&Location) -> Checked + Sync + Send) -> Vec<Diagnostic> {
+fn check_types(
+    mut waiting: Vec<&Location>,
+    check: impl Fn(&Location) -> Checked + Sync + Send,
+) -> Vec<(&Location, Checked)> {
     let (mut results, mut covered, mut batch) = (Vec::new(), HashSet::new(), 1);
     while !waiting.is_empty() {
         let files: Vec<_> = waiting.drain(..batch.min(waiting.len())).collect();
@@ -107,12 +169,12 @@ fn check_types(mut waiting: Vec<&Location>, check: impl Fn(&Location) -> Checked
     }
     results.sort_by_key(|(_, checked)| Reverse(checked.files.len()));
     covered.clear();
-    let mut diagnostics = Vec::new();
-    for (file, checked) in results {
-        if !covered.contains(file) {
-            covered.extend(checked.files);
-            diagnostics.extend(checked.diagnostics);
+    results.retain(|(file, checked)| {
+        let is_new = !covered.contains(*file);
+        if is_new {
+            covered.extend(checked.files.iter().cloned());
         }
-    }
-    diagnostics
+        is_new
+    });
+    results
 }

@@ -75,7 +75,7 @@ pub fn run(Arguments { command: Command::Create(arguments) }: Arguments) -> Resu
 
     // An earlier archive may be replaced, but nothing else that would have been packed.
     if !disk::head(&output, 8 << 10).is_ok_and(|head| head.is_empty() || Format::of_bytes(&head).is_some()) {
-        output::spare_sources(Some(&output), disk::walk(disk::path(&root), true).0.iter().map(disk::path))?;
+        output::spare_sources(Some(&output), disk::walk(&root, true).files.iter().map(disk::path))?;
     }
     let mut members = pack::members(&dir, &output)?;
     let name = entry.relative_to(&root);
@@ -86,7 +86,7 @@ pub fn run(Arguments { command: Command::Create(arguments) }: Arguments) -> Resu
         members.keys().filter(|name| !name.contains('/') && package::has_tosca_extension(name)).collect();
     let stands_alone = root_yaml == [&name] && package::needs_meta(&entry, &project.files, limits).is_none();
     if !has_meta && !stands_alone {
-        members.insert(META_PATHS[0].into(), Content::Text(meta(&entry, &name, &project)));
+        members.insert(META_PATHS[0].into(), Content::Text(meta(&entry, &name, &project)?));
     }
     output::write(Some(&output), |out| pack::write(out, format_of(&output), &members))
 }
@@ -96,12 +96,13 @@ fn format_of(archive: &Path) -> Format {
 }
 
 /// It does not name Scarpia's version, which would change the archive's bytes with each release.
-fn meta(entry: &Location, name: &str, project: &Project) -> String {
-    let (source, _) = SourceFile::decode("", project.files.read(entry).unwrap_or_default());
+fn meta(entry: &Location, name: &str, project: &Project) -> Result<String, Failure> {
+    let bytes = project.files.read(entry).map_err(|error| Failure::unreadable(entry, &error))?;
+    let (source, _) = SourceFile::decode("", bytes);
     let versions = match package::dialect_of(source.text()) {
         Some(Dialect::Simple1_3) => "TOSCA-Meta-File-Version: 1.1\nCSAR-Version: 1.1",
         Some(dialect) if dialect.is_simple_profile() => "TOSCA-Meta-File-Version: 1.0\nCSAR-Version: 1.1",
         _ => "CSAR-Version: 2.0",
     };
-    format!("{versions}\nCreated-By: Scarpia\nEntry-Definitions: {name}\n")
+    Ok(format!("{versions}\nCreated-By: Scarpia\nEntry-Definitions: {name}\n"))
 }

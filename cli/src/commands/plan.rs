@@ -1,5 +1,7 @@
 //! `scarpia plan`: shows the steps from one revision of a service to another, or writes a playbook that takes them.
 
+mod outside;
+
 use std::fs;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -74,7 +76,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     };
     let file = arguments.output.as_deref();
     service::spare_sources(file, arguments.from.iter().chain(&arguments.new), shared)?;
-    let (old, new) = load(old_path, new_path, shared)?;
+    let (mut old, mut new) = load(old_path, new_path, shared)?;
     let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
 
     let format = arguments.format.unwrap_or(match output::ending(file).as_str() {
@@ -84,6 +86,16 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     });
     let has_changes = if format == Format::Ansible {
         let paths = paths(&arguments, old_path, old.as_ref())?;
+        let old_package = paths.old_package.as_ref().or(paths.package.as_ref());
+        let mut lost = Vec::new();
+        for (ir, path, package) in [(&mut old, old_path, old_package), (&mut new, new_path, paths.package.as_ref())] {
+            if let (Some(ir), Some(path)) = (ir, path) {
+                lost.extend(outside::place_files(ir, path, package.map(String::as_str), shared)?);
+            }
+        }
+        lost.sort();
+        lost.dedup();
+        tell("warning: the playbook will not find these files; give the folder of each, as when compiling", &lost);
         let playbook = scarpia_plan::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
             tell("error: a playbook cannot carry out this plan", &refusals);
             Failure::Reported

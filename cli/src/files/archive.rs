@@ -7,13 +7,14 @@ use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use scarpia_compiler::internal::Algorithm;
 use scarpia_compiler::{Location, SourceError};
 use scarpia_grammar::{Limit, Limits};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::tarball::Tarball;
-use super::{disk, locked, read_within, sha256};
+use super::{disk, locked, read_within};
 
 /// The most links that one path may go through.
 const MAX_LINKS: usize = 40;
@@ -69,7 +70,7 @@ impl From<ArchiveError> for SourceError {
     fn from(error: ArchiveError) -> Self {
         match error {
             ArchiveError::Source(error) => error,
-            ArchiveError::Invalid(reason) => Self::Failed(reason),
+            ArchiveError::Invalid(reason) => Self::Damaged(reason),
         }
     }
 }
@@ -187,12 +188,24 @@ impl Archive {
         self.with_reader(position, size, |reader| read_within(reader, size, limit, limits))
     }
 
-    pub fn sha256(&self, path: &str) -> Result<[u8; 32], SourceError> {
-        let (position, size) = self.find(path)?;
-        match &self.content {
-            Content::Tar(tarball) => tarball.sha256(position),
-            Content::Zip(_) => self.with_reader(position, size, |reader| sha256(reader).map_err(disk::source_error)),
-        }
+    /// `None` for a folder.
+    pub fn digest(&self, path: &str, algorithm: Algorithm) -> Result<Option<Vec<u8>>, SourceError> {
+        let (position, size) = match self.find(path) {
+            Err(_) if self.has(path) => return Ok(None),
+            found => found?,
+        };
+        let digest = match &self.content {
+            Content::Tar(tarball) if algorithm == Algorithm::Sha256 => tarball.sha256(position),
+            _ => self.with_reader(position, size, |reader| algorithm.digest(reader).map_err(disk::source_error)),
+        };
+        digest.map(Some)
+    }
+
+    /// The files whose damage shows only when they are read. A tarball is read to its end when it is opened.
+    pub fn unverified_files(&self) -> impl Iterator<Item = &str> {
+        let is_zip = matches!(self.content, Content::Zip(_));
+        let files = self.entries.iter().filter(move |(_, entry)| is_zip && matches!(entry, Entry::File(..)));
+        files.map(|(name, _)| name.as_str())
     }
 
     fn with_reader<T>(

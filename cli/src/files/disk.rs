@@ -1,11 +1,13 @@
 //! Files on disk. Only regular files are opened, so a pipe or a device cannot make the command wait.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use scarpia_compiler::internal::Contents;
 use scarpia_compiler::{Location, SourceError};
 use scarpia_grammar::{Limit, Limits};
 use walkdir::{DirEntry, WalkDir};
@@ -80,36 +82,64 @@ pub fn source_error(error: io::Error) -> SourceError {
     }
 }
 
-/// The files in a folder, sorted, and the subfolders that cannot be read. Hidden files and `node_modules` are passed
-/// over. A link to a folder is followed unless it leads to one that the walk covers anyway.
-pub fn walk(folder: &Path, deep: bool) -> (Vec<Location>, Vec<Failure>) {
-    let root = fs::canonicalize(folder).unwrap_or_default();
+/// Also true where permission is lacking to tell, so that the attempt to read it says so.
+pub fn may_exist(path: &Path) -> bool {
+    path.try_exists().unwrap_or_else(|error| error.kind() == ErrorKind::PermissionDenied)
+}
+
+fn is_passed_over(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
+}
+
+/// The files in a folder, sorted, and what cannot be read. Hidden files and `node_modules` are passed over.
+/// A link to a folder is followed unless it leads to one that the walk covers anyway.
+pub fn walk(location: &Location, deep: bool) -> Contents {
+    let folder = path(location);
+    let mut contents = Contents::default();
+    let root = match fs::canonicalize(folder) {
+        Ok(root) => root,
+        Err(error) => return Contents { unreadable: vec![(location.clone(), source_error(error))], ..contents },
+    };
     let mut followed = HashSet::new();
     let is_wanted = |entry: &DirEntry| {
-        let name = entry.file_name().as_encoded_bytes();
         let is_linked_folder = entry.path_is_symlink() && entry.file_type().is_dir();
         let mut is_new = |real: PathBuf| !real.starts_with(&root) && !root.starts_with(&real) && followed.insert(real);
-        let is_passed_over = name.starts_with(b".") || name == b"node_modules";
         entry.depth() == 0
-            || (!is_passed_over && (!is_linked_folder || fs::canonicalize(entry.path()).is_ok_and(&mut is_new)))
+            || (!is_passed_over(entry.file_name())
+                && (!is_linked_folder || fs::canonicalize(entry.path()).is_ok_and(&mut is_new)))
     };
     let walk = WalkDir::new(folder).follow_links(true).max_depth(if deep { usize::MAX } else { 1 }).sort_by_file_name();
-    let (mut files, mut failures) = (Vec::new(), Vec::new());
+    let locate = |path: &Path| Location::local(&path.to_string_lossy());
     for entry in walk.into_iter().filter_entry(is_wanted) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => files.extend(entry.path().to_str().map(Location::local)),
+            Ok(entry) if !entry.file_type().is_file() => {}
+            Ok(entry) if entry.path().to_str().is_some() => contents.files.push(locate(entry.path())),
+            Ok(entry) if may_hold_tosca(entry.path()) => {
+                let error = SourceError::Failed("its name is not UTF-8".into());
+                contents.unreadable.push((locate(entry.path()), error));
+            }
             Ok(_) => {}
-            // The other errors are links that lead nowhere, or in a circle.
-            Err(error) => failures.extend(
-                error
-                    .path()
-                    .zip(error.io_error().filter(|cause| cause.kind() == ErrorKind::PermissionDenied))
-                    .map(|(path, cause)| Failure::cannot("read", path.display(), cause)),
-            ),
+            Err(error) => {
+                let place = error.path().unwrap_or(folder).to_owned();
+                // An error with no cause is a link to a folder above, which the walk covers anyway.
+                let Some(cause) = error.into_io_error() else { continue };
+                let is_broken_link = place.is_symlink() && cause.kind() != ErrorKind::PermissionDenied;
+                let is_hidden = place != folder && place.file_name().is_some_and(is_passed_over);
+                if is_hidden || (is_broken_link && !may_hold_tosca(&place)) {
+                    continue;
+                }
+                let error = if is_broken_link { SourceError::NotFound } else { SourceError::Failed(describe(&cause)) };
+                contents.unreadable.push((locate(&place), error));
+            }
         }
     }
-    files.sort();
-    (files, failures)
+    contents.files.sort();
+    contents
+}
+
+fn may_hold_tosca(file: &Path) -> bool {
+    let name = file.to_string_lossy();
+    crate::package::has_tosca_extension(&name) || name.to_ascii_lowercase().ends_with(".csar")
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -10,9 +10,11 @@ mod tarball;
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
+use std::hash::Hash;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use scarpia_compiler::internal::{Algorithm, Contents};
 use scarpia_compiler::{Location, SourceError, Sources};
 use scarpia_grammar::{Limit, Limits};
 use sha2::{Digest, Sha256};
@@ -21,13 +23,17 @@ use self::archive::{Archive, ArchiveError, Backing};
 pub(crate) use self::cache::cache_folder;
 use self::remote::Remote;
 
-/// Archives and downloads are kept for as long as it lives. Files on disk are read again each time.
+/// A folder has no digest.
+type DigestResult = Result<Option<Vec<u8>>, SourceError>;
+
+/// Archives, downloads and digests are kept for as long as it lives. Files on disk are read again each time.
 pub struct Files {
     limits: Limits,
     /// URL prefixes with no final `/`, longest first, and the folder of each.
     maps: Vec<(String, Location)>,
     pub(crate) remote: Remote,
-    archives: Memo<Result<Arc<Archive>, ArchiveError>>,
+    archives: Memo<Location, Result<Arc<Archive>, ArchiveError>>,
+    digests: Memo<(Location, Algorithm), DigestResult>,
     in_memory: HashMap<Location, Arc<[u8]>>,
     touched: Mutex<BTreeSet<Location>>,
 }
@@ -38,7 +44,15 @@ impl Files {
         let prefix = |url: Location| url.to_string().trim_end_matches('/').to_owned();
         let mut maps: Vec<_> = maps.into_iter().map(|(url, folder)| (prefix(url), folder)).collect();
         maps.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
-        Self { limits, maps, remote, archives: Memo::default(), in_memory: HashMap::new(), touched: Mutex::default() }
+        Self {
+            limits,
+            maps,
+            remote,
+            archives: Memo::default(),
+            digests: Memo::default(),
+            in_memory: HashMap::new(),
+            touched: Mutex::default(),
+        }
     }
 
     /// Makes these the bytes of a file, whatever is on disk.
@@ -94,7 +108,8 @@ impl Files {
         }
     }
 
-    fn mapped(&self, url: &Location) -> Option<Location> {
+    /// The local file that `--map` gives for a URL.
+    pub(crate) fn mapped(&self, url: &Location) -> Option<Location> {
         let url = url.to_string();
         self.maps.iter().find_map(|(prefix, folder)| {
             let rest = url.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
@@ -110,47 +125,64 @@ impl Sources for Files {
     }
 
     fn list(&self, folder: &Location, deep: bool) -> Vec<Location> {
+        self.contents(folder, deep).files
+    }
+
+    fn contents(&self, folder: &Location, deep: bool) -> Contents {
         match folder.as_member() {
-            Some((file, path)) => self.archive(file).map_or_else(
-                |_| Vec::new(),
-                |archive| {
+            Some((file, path)) => match self.archive(file) {
+                Ok(archive) => {
                     let inside = archive.inside(path).filter(|(_, rest)| deep || !rest.contains('/'));
-                    inside.filter_map(|(name, _)| file.member(name)).collect()
-                },
-            ),
-            None if folder.as_local().is_some() && self.touch(folder).is_dir() => {
-                disk::walk(disk::path(folder), deep).0
-            }
-            None => Vec::new(),
+                    Contents {
+                        files: inside.filter_map(|(name, _)| file.member(name)).collect(),
+                        ..Contents::default()
+                    }
+                }
+                Err(error) => Contents { unreadable: vec![(file.clone(), error.into())], ..Contents::default() },
+            },
+            None if folder.as_local().is_some() && self.touch(folder).is_dir() => disk::walk(folder, deep),
+            None => Contents::default(),
         }
     }
 
     fn exists(&self, file: &Location) -> bool {
         match file.as_member() {
-            Some((archive, path)) => self.archive(archive).is_ok_and(|archive| archive.has(path)),
-            None => self.in_memory.contains_key(file) || (file.as_local().is_some() && self.touch(file).exists()),
+            // In an archive that cannot be opened it may well exist, and reading it will say what is wrong.
+            Some((archive, path)) => self.archive(archive).map_or(true, |archive| archive.has(path)),
+            None => {
+                self.in_memory.contains_key(file) || (file.as_local().is_some() && disk::may_exist(self.touch(file)))
+            }
         }
     }
 
     fn sha256(&self, file: &Location) -> Result<[u8; 32], SourceError> {
-        match file.as_member() {
-            Some((archive, path)) => self.archive(archive)?.sha256(path),
-            None => disk::open(self.touch(file)).and_then(sha256).map_err(disk::source_error),
-        }
+        let digest = self.digest(file, Algorithm::Sha256)?.ok_or(SourceError::Failed("it is a folder".into()))?;
+        Ok(digest.try_into().expect("a SHA-256 has 32 bytes"))
+    }
+
+    fn digest(&self, file: &Location, algorithm: Algorithm) -> DigestResult {
+        self.digests.get(&(file.clone(), algorithm), || match file.as_member() {
+            Some((archive, path)) => self.archive(archive)?.digest(path, algorithm),
+            None if self.touch(file).is_dir() => Ok(None),
+            None => {
+                let digest = disk::open(disk::path(file)).and_then(|reader| algorithm.digest(reader));
+                digest.map(Some).map_err(disk::source_error)
+            }
+        })
     }
 }
 
-/// Does the work for each location once, however many threads ask. The work must not use the thread pool.
-struct Memo<V>(Mutex<HashMap<Location, Arc<OnceLock<V>>>>);
+/// Does the work for each key once, however many threads ask. The work must not use the thread pool.
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
-impl<V> Default for Memo<V> {
+impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<V: Clone> Memo<V> {
-    fn get(&self, key: &Location, work: impl FnOnce() -> V) -> V {
+impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
+    fn get(&self, key: &K, work: impl FnOnce() -> V) -> V {
         let cell = locked(&self.0).entry(key.clone()).or_default().clone();
         cell.get_or_init(work).clone()
     }
@@ -176,18 +208,6 @@ pub(crate) fn read_within(
     let read = reader.take(most.saturating_add(1)).read_to_end(&mut bytes);
     let length = read.map_err(|error| SourceError::Failed(crate::failure::describe(&error)))?;
     if length as u64 > most { Err(SourceError::TooLarge(limit)) } else { Ok(bytes) }
-}
-
-fn sha256(mut reader: impl Read) -> io::Result<[u8; 32]> {
-    let (mut hash, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
-    loop {
-        match reader.read(&mut buffer) {
-            Ok(0) => return Ok(hash.finalize().into()),
-            Ok(length) => hash.update(&buffer[..length]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
 }
 
 pub fn hex_sha256(bytes: &[u8]) -> String {

@@ -29,7 +29,7 @@ pub struct Remote {
     pinned: Digests,
     /// The digests that the lock does not have yet.
     new: Mutex<Digests>,
-    downloads: Memo<Result<Arc<[u8]>, SourceError>>,
+    downloads: Memo<Location, Result<Arc<[u8]>, SourceError>>,
 }
 
 impl Remote {

@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 
 use flate2::read::MultiGzDecoder;
 use scarpia_compiler::SourceError;
+use scarpia_compiler::internal::Algorithm;
 use scarpia_grammar::{Limit, Limits};
 
 use super::archive::{ArchiveError, Backing, Format, Index};
-use super::sha256;
 use crate::package::has_tosca_extension;
 
 const BLOCK: u64 = 512;
@@ -31,7 +31,7 @@ pub struct Tarball {
     most: u64,
     /// By position in the archive.
     kept: HashMap<usize, Vec<u8>>,
-    digests: OnceLock<Result<HashMap<usize, [u8; 32]>, ArchiveError>>,
+    digests: OnceLock<Result<HashMap<usize, Vec<u8>>, ArchiveError>>,
 }
 
 impl Tarball {
@@ -104,16 +104,18 @@ impl Tarball {
         consume(&mut entry.map_err(damaged)?)
     }
 
-    pub fn sha256(&self, position: usize) -> Result<[u8; 32], SourceError> {
+    pub fn sha256(&self, position: usize) -> Result<Vec<u8>, SourceError> {
         if let Some(bytes) = self.kept.get(&position) {
-            return Ok(sha256(bytes.as_slice()).map_err(damaged)?);
+            return Ok(Algorithm::Sha256.digest(bytes.as_slice()).map_err(damaged)?);
         }
         let digests = self.digests.get_or_init(|| {
             let mut stream = self.stream()?;
             let entries = stream.entries().map_err(damaged)?.enumerate().filter(|(at, _)| !self.kept.contains_key(at));
-            entries.map(|(at, entry)| Ok((at, entry.and_then(sha256).map_err(damaged)?))).collect()
+            entries
+                .map(|(at, entry)| Ok((at, entry.and_then(|entry| Algorithm::Sha256.digest(entry)).map_err(damaged)?)))
+                .collect()
         });
-        digests.as_ref().map_err(Clone::clone)?.get(&position).copied().ok_or(SourceError::NotFound)
+        digests.as_ref().map_err(Clone::clone)?.get(&position).cloned().ok_or(SourceError::NotFound)
     }
 }
 

@@ -14,11 +14,12 @@ use crate::files::disk;
 use crate::shared;
 
 pub const FILE_NAME: &str = "scarpia.toml";
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "allow",
     "catalog",
     "defer",
     "deny",
+    "import-path",
     "input",
     "inputs",
     "library",
@@ -75,6 +76,7 @@ impl Reader<'_> {
             "deny" => self.settings.deny = self.list(value, shared::denial),
             "defer" => self.settings.defer = self.list(value, |name| Ok(name.to_owned())),
             "profile-path" => self.settings.profile_paths = self.paths(value),
+            "import-path" => self.settings.import_paths = self.paths(value),
             "library" => self.settings.libraries = self.paths(value),
             "catalog" => self.settings.catalogs = self.paths(value),
             "substitute" => {

@@ -59,6 +59,7 @@ struct Settings {
     input_files: Vec<Location>,
     defer: Vec<String>,
     profile_paths: Vec<Location>,
+    import_paths: Vec<Location>,
     libraries: Vec<Location>,
     catalogs: Vec<Location>,
     substitutes: Vec<(String, Location)>,
@@ -91,6 +92,7 @@ impl Project {
             catalogs: located(&shared.catalog)?,
             substitutes: picks.collect::<Result<_, Failure>>()?,
             profile_paths: located(&shared.profile_path)?,
+            import_paths: located(&shared.import_path)?,
             libraries: located(&shared.library)?,
             maps: maps.collect::<Result<_, Failure>>()?,
             ..Settings::default()
@@ -112,6 +114,7 @@ impl Project {
         options.input_files = config.input_files;
         options.defer = [config.defer, shared.defer.clone()].concat();
         options.profile_paths = paths.profile_paths.into_iter().chain(config.profile_paths).map(as_folder).collect();
+        options.import_paths = paths.import_paths.into_iter().chain(config.import_paths).map(as_folder).collect();
         options.libraries = paths.libraries.into_iter().chain(config.libraries).map(as_folder).collect();
         options.catalogs = paths.catalogs.into_iter().chain(config.catalogs).map(as_folder).collect();
         let picks = config.substitutes.into_iter().chain(paths.substitutes);
@@ -143,7 +146,12 @@ impl Project {
         for file in home.config.iter().chain([&home.lock]) {
             files.touch(file);
         }
-        let searched = options.profile_paths.iter().chain(&options.libraries).chain(&options.catalogs);
+        let searched = options
+            .profile_paths
+            .iter()
+            .chain(&options.import_paths)
+            .chain(&options.libraries)
+            .chain(&options.catalogs);
         errors.extend(searched.filter_map(|place| package::damage(place.as_member()?.0, &files, &options.limits)));
         let mut project = Self { options, files, errors, home };
         if let Some(file) = project.home.config.clone().filter(|_| !config.input_values.is_empty()) {
@@ -224,7 +232,9 @@ pub(crate) fn whole(location: &Location) -> Span {
 pub(crate) fn unreadable(code: Code, file: &Location, error: SourceError, limits: &Limits) -> Diagnostic {
     match error {
         SourceError::TooLarge(limit) => limits.exceeded(limit, whole(file)),
-        SourceError::Failed(reason) => Diagnostic::new(code, whole(file), format!("cannot read this file: {reason}")),
+        SourceError::Failed(reason) | SourceError::Damaged(reason) => {
+            Diagnostic::new(code, whole(file), format!("cannot read this file: {reason}"))
+        }
         _ => Diagnostic::new(code, whole(file), "this file does not exist"),
     }
 }

@@ -92,9 +92,51 @@ fn pipes_and_link_loops_do_not_make_it_wait() {
     for (target, link) in [(".", "here"), ("..", "above"), ("loop.yaml", "loop.yaml")] {
         std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
     }
-    assert_eq!(sandbox.findings("."), [""; 0]);
+    assert_eq!(sandbox.findings("."), ["loop.yaml:1 warning import-failed"]);
     sandbox.run("check pipe.yaml").exits(2).says("not a regular file");
     sandbox.run("check loop.yaml").exits(2);
     sandbox.write("main.yaml", service("pipe.yaml"));
     assert_eq!(sandbox.findings("main.yaml"), ["main.yaml:3 error import-failed"]);
+}
+
+#[test]
+fn a_folder_passes_over_no_template_in_silence() {
+    let indented_first_line = format!(" description: x\n{BROKEN_TYPES}");
+    let json = r#"{ "node_types": { "A": { "derived_from": "B" } }, "tosca_definitions_version": "tosca_2_0" }"#;
+    for (name, text, finding) in [
+        ("a.yaml", indented_first_line.as_str(), "error yaml-syntax"),
+        ("a.yaml", "tosca_definitions_version tosca_2_0\nnode_types: {}\n", "error yaml-syntax"),
+        ("a.yaml", "# tosca_definitions_version: tosca_2_0\nservice_template: {}\n", "error missing-version"),
+        ("a.yaml", &format!("# A comment.\n{BROKEN_TYPES}").replace('\n', "\r"), "error unknown-type"),
+        ("a.yaml", "data:\n  tosca_definitions_version: tosca_2_0\n", "warning missing-version"),
+        ("a.yaml", "node_types:\n  Lost: {}\n", "warning missing-version"),
+        ("a.json", json, "error unknown-type"),
+        ("a.zip", "PK\u{3}\u{4} cut off", "warning import-failed"),
+    ] {
+        let sandbox = Sandbox::with_service();
+        let found = sandbox.write(name, text).findings(".");
+        assert!(found.len() == 1 && found[0].starts_with(name) && found[0].ends_with(finding), "{text}: {found:?}");
+        sandbox.run("check . --strict").exits(1);
+    }
+}
+
+#[test]
+fn an_import_with_no_version_is_read_in_that_of_each_importer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("types.yaml", "node_types:\n  Till: { derived_from: tosca.nodes.Root }\n");
+    for version in ["1_0", "1_3"] {
+        let text = format!("tosca_definitions_version: tosca_simple_yaml_{version}\nimports: [ types.yaml ]\n");
+        sandbox.write(&format!("{version}.yaml"), text);
+    }
+    sandbox.run("check .").exits(0).says("read as TOSCA 1.0").says("read as TOSCA 1.3").says("2 warnings");
+}
+
+#[test]
+fn a_mapped_file_in_the_folder_gives_each_fault_once() {
+    let sandbox = Sandbox::new();
+    let types = TYPES.replace("type: integer", "type: Nothing");
+    sandbox.write("main.yaml", service("https://example.com/types.yaml")).write("vendor/types.yaml", &types);
+    let arguments = ". --offline --map https://example.com/=vendor";
+    assert_eq!(sandbox.findings(arguments), ["https://example.com/types.yaml:5 error unknown-type"]);
+    assert_eq!(sandbox.findings(&format!("vendor/types.yaml {arguments}")), ["vendor/types.yaml:5 error unknown-type"]);
 }

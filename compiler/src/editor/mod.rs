@@ -26,6 +26,7 @@ use crate::load::{Cache, ENTRY, Program};
 use crate::report::Report;
 use crate::resolve::{Goal, Resolver};
 use crate::session::Session;
+use crate::sources::{Algorithm, Contents};
 use crate::{Location, Options, SourceError, Sources};
 
 /// What the language server uses.
@@ -88,6 +89,14 @@ impl Sources for WithText<'_> {
 
     fn list(&self, folder: &Location, deep: bool) -> Vec<Location> {
         self.others.list(folder, deep)
+    }
+
+    fn contents(&self, folder: &Location, deep: bool) -> Contents {
+        self.others.contents(folder, deep)
+    }
+
+    fn digest(&self, file: &Location, algorithm: Algorithm) -> Result<Option<Vec<u8>>, SourceError> {
+        self.others.digest(file, algorithm)
     }
 
     fn exists(&self, file: &Location) -> bool {

@@ -2,33 +2,23 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use scarpia_grammar::{Limits, SourceFile, ToscaFile, top_level_value};
+use scarpia_grammar::{Dialect, Limits, ToscaFile};
 
+use super::listing::Listing;
 use crate::{Location, SourceError, Sources};
 
-/// The TOSCA files of one folder, in the order of their paths.
-pub type Listing = Arc<[Listed]>;
-
-pub struct Listed {
-    pub location: Location,
-    pub profile: Option<String>,
-}
+/// A file, and the version that is assumed for it. One text is read differently under importers of two versions.
+type FileKey = (Location, Option<Dialect>);
 
 #[derive(Default)]
 pub struct Cache {
-    files: Mutex<FxHashMap<Location, (Limits, Arc<ToscaFile>)>>,
-    folders: Mutex<FxHashMap<(Location, bool), Listing>>,
+    files: Mutex<FxHashMap<FileKey, (Limits, Arc<ToscaFile>)>>,
+    folders: Mutex<FxHashMap<(Location, bool), Arc<Listing>>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Whether a file says that it is TOSCA, even if it does not parse.
-pub fn is_tosca(bytes: &[u8]) -> bool {
-    top_level_value(SourceFile::decode("", bytes.to_vec()).0.text(), "tosca_definitions_version").is_some()
 }
 
 impl Cache {
@@ -43,16 +33,36 @@ impl Cache {
         Ok(self.parse_bytes(location, bytes, limits))
     }
 
+    /// Like `parse`, but a file that states no version is read in that of the Simple Profile file that needs it.
+    pub(super) fn parse_for(
+        &self,
+        importer: Option<Dialect>,
+        location: &Location,
+        sources: &dyn Sources,
+        limits: &Limits,
+    ) -> Result<Arc<ToscaFile>, SourceError> {
+        let file = self.parse(location, sources, limits)?;
+        if !file.lacks_version() || !importer.is_some_and(Dialect::is_simple_profile) {
+            return Ok(file);
+        }
+        Ok(self.parse_once((location.clone(), importer), sources.read(location)?, limits))
+    }
+
     pub fn parse_bytes(&self, location: &Location, bytes: Vec<u8>, limits: &Limits) -> Arc<ToscaFile> {
-        let known = lock(&self.files).get(location).cloned();
+        self.parse_once((location.clone(), None), bytes, limits)
+    }
+
+    fn parse_once(&self, key: FileKey, bytes: Vec<u8>, limits: &Limits) -> Arc<ToscaFile> {
+        let known = lock(&self.files).get(&key).cloned();
         let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
         if let Some((_, file)) =
             known.filter(|(old, file)| old == limits && file.document.source().text().as_bytes() == text)
         {
             return file;
         }
-        let file = Arc::new(ToscaFile::parse(location.to_string(), bytes, limits));
-        lock(&self.files).insert(location.clone(), (*limits, file.clone()));
+        let (location, assumed) = &key;
+        let file = Arc::new(ToscaFile::parse_assuming(location.to_string(), bytes, *assumed, limits));
+        lock(&self.files).insert(key, (*limits, file.clone()));
         file
     }
 
@@ -61,31 +71,13 @@ impl Cache {
     }
 
     /// The TOSCA files in a folder, or the file itself if the location is one.
-    pub fn list(&self, place: &Location, deep: bool, sources: &dyn Sources) -> Listing {
+    pub fn list(&self, place: &Location, deep: bool, sources: &dyn Sources) -> Arc<Listing> {
         let key = (place.clone(), deep);
         if let Some(listing) = lock(&self.folders).get(&key) {
             return listing.clone();
         }
-        let mut files = sources.list(place, deep);
-        files.retain(|file| {
-            [".yaml", ".yml", ".tosca"].iter().any(|ending| file.file_name().to_lowercase().ends_with(ending))
-        });
-        files.extend(files.is_empty().then(|| place.clone()));
-        files.sort();
-        let look = |location: &Location| {
-            let (source, _) = SourceFile::decode("", sources.read(location).ok()?);
-            top_level_value(source.text(), "tosca_definitions_version")?;
-            Some(Listed {
-                location: location.clone(),
-                profile: top_level_value(source.text(), "profile").map(str::to_owned),
-            })
-        };
-        let listed: Vec<Listed> = if files.len() > 16 {
-            files.par_iter().filter_map(look).collect()
-        } else {
-            files.iter().filter_map(look).collect()
-        };
-        lock(&self.folders).entry(key).or_insert(listed.into()).clone()
+        let listing = Arc::new(Listing::of(place, deep, sources));
+        lock(&self.folders).entry(key).or_insert(listing).clone()
     }
 }
 

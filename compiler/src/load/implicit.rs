@@ -1,13 +1,16 @@
 //! Adds the files that nothing imports: those of libraries, and the normative types of Simple Profile.
 //! Of both, only what the service mentions is loaded.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::{Dialect, Limits, ToscaFile};
 use scarpia_stdlib::{SimpleVersion, Standing};
 
-use super::{ENTRY, File, Loader};
+use super::listing::unsearched;
+use super::{ENTRY, File, Loader, Origin};
 use crate::Location;
 
 pub fn simple_version(dialect: Dialect) -> Option<SimpleVersion> {
@@ -26,6 +29,12 @@ fn defined_types(file: &ToscaFile) -> impl Iterator<Item = (TypeKind, &str)> {
     sections.flat_map(|(kind, root)| root.section(Key::Types(kind)).map(move |(name, _)| (kind, name.text())))
 }
 
+struct LibraryFile {
+    location: Location,
+    parsed: Arc<ToscaFile>,
+    origin: Origin,
+}
+
 impl Loader<'_> {
     /// One set of normative types serves all files: that of the entry's version, or else of the newest.
     fn normative_version(&self) -> Option<SimpleVersion> {
@@ -35,19 +44,41 @@ impl Loader<'_> {
         simple_version(nfv.or(dialect(&self.program.files[ENTRY])).or(dialects.max())?)
     }
 
+    /// The files of all libraries. Of two that define one type, the earlier is used.
+    fn read_libraries(&mut self) -> Vec<LibraryFile> {
+        let mut listed = Vec::new();
+        let mut unversioned = Vec::new();
+        for (index, folder) in self.options.libraries.iter().enumerate() {
+            let listing = self.cache.list(folder, true, self.sources);
+            self.program.diagnostics.extend(listing.faults("types"));
+            let origin = Origin::library(index, folder);
+            listed.extend(listing.iter().map(|file| (file.location.clone(), origin.clone())));
+            unversioned.extend(listing.unversioned.iter().map(|file| (file.clone(), origin.clone())));
+        }
+        listed.append(&mut unversioned);
+        let dialect = self.program.files[ENTRY].parsed.document.dialect();
+        let parse = |(location, _): &(Location, Origin)| {
+            self.cache.parse_for(dialect, location, self.sources, &self.options.limits)
+        };
+        let results: Vec<_> = listed.par_iter().map(parse).collect();
+        let mut files = Vec::new();
+        for ((location, origin), result) in listed.into_iter().zip(results) {
+            match result {
+                Ok(parsed) => files.push(LibraryFile { location, parsed, origin }),
+                Err(error) => self.program.diagnostics.push(unsearched(&location, &error, "types")),
+            }
+        }
+        files
+    }
+
     pub(super) fn add_library_files(&mut self) {
         if self.options.libraries.is_empty() {
             return;
         }
-        let (cache, sources, limits) = (self.cache, self.sources, &self.options.limits);
-        let listings: Vec<_> = self.options.libraries.iter().map(|folder| cache.list(folder, true, sources)).collect();
-        let listed: Vec<&Location> =
-            listings.iter().flat_map(|listing| listing.iter()).map(|listed| &listed.location).collect();
-        let library: Vec<_> =
-            listed.into_par_iter().filter_map(|at| Some((at, cache.parse(at, sources, limits).ok()?))).collect();
+        let library = self.read_libraries();
         let mut homes: FxHashMap<(TypeKind, &str), usize> = FxHashMap::default();
-        for (position, (_, file)) in library.iter().enumerate().rev() {
-            homes.extend(defined_types(file).map(|name| (name, position)));
+        for (position, file) in library.iter().enumerate().rev() {
+            homes.extend(defined_types(&file.parsed).map(|name| (name, position)));
         }
         let mut defined: FxHashSet<(TypeKind, String)> = FxHashSet::default();
         let mut scanned = 0;
@@ -67,9 +98,9 @@ impl Loader<'_> {
             let mut wanted: Vec<usize> =
                 missing.filter_map(|(kind, name)| homes.get(&(*kind, name.as_str())).copied()).collect();
             wanted.sort_unstable();
-            for (location, parsed) in wanted.into_iter().map(|position| &library[position]) {
+            for LibraryFile { location, parsed, origin } in wanted.into_iter().map(|position| &library[position]) {
                 if !self.known.contains_key(location) {
-                    self.add((*location).clone(), parsed.clone(), None);
+                    self.add(location.clone(), parsed.clone(), None, Some(origin.clone()));
                 }
             }
             self.follow_imports();
@@ -100,7 +131,7 @@ impl Loader<'_> {
         };
         let location = Location::builtin(version.file_name());
         let parsed = self.cache.parse_bytes(&location, text.into_bytes(), &Limits::default());
-        let id = self.add(location, parsed, None);
+        let id = self.add(location, parsed, None, None);
         self.program.files[id].profile = Some("org.oasis-open.simple".to_owned());
         self.program.normative = Some((id, version));
     }

@@ -1,20 +1,35 @@
 //! Works out which file an import means.
 
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic};
 
-use super::{ENTRY, File, FileId, Import, Loader};
+use super::listing::Listing;
+use super::{ENTRY, File, FileId, Import, Loader, Origin};
 use crate::Location;
 use crate::location::percent_decode;
 use crate::report::at;
 
 pub(super) enum Located {
-    At(Location),
+    At(Target),
     /// It names a repository that no file so far defines.
     Later,
     /// It has been reported.
     Nowhere,
+}
+
+pub(super) struct Target {
+    pub location: Location,
+    pub origin: Option<Origin>,
+}
+
+impl Target {
+    /// What a file reaches by a path of its own has that file's origin.
+    fn reached_from(file: &File, location: Location) -> Self {
+        Self { location, origin: file.origin.clone() }
+    }
 }
 
 fn import_node(file: &File, position: usize) -> Option<Node<'_>> {
@@ -42,44 +57,51 @@ impl Loader<'_> {
             return Located::Nowhere;
         };
         let mut found = Vec::new();
-        let location =
-            match (import.field_or_short(Key::Url), import.field(Key::Profile), import.field(Key::Repository)) {
-                (Some(url), None, Some(name)) => match self.repository(importer, name.text()) {
-                    None if !is_last_chance => return Located::Later,
-                    repository => self.locate_in_repository(url, name, repository, &mut found),
-                },
-                (Some(url), None, None) => self.locate_file(file, url, &mut found),
-                (None, Some(profile), None) => self.locate_profile(file, profile, &mut found),
-                (_, Some(profile), _) => {
-                    found.push(at(
-                        Code::InvalidImport,
-                        profile,
-                        "an import of a profile has no `url` and no `repository`",
-                    ));
-                    None
-                }
-                (None, None, _) => {
-                    let is_reported =
-                        import.entries().any(|(key, value)| key.key().is_none() || value.kind() == Kind::Invalid);
-                    let wanted = if import.is_simple_profile() { "`file`" } else { "`url` or `profile`" };
-                    found.extend(
-                        (!is_reported).then(|| at(Code::MissingKeyname, import, format!("an import needs {wanted}"))),
-                    );
-                    None
-                }
-            };
+        let mut searched = Vec::new();
+        let target = match (import.field_or_short(Key::Url), import.field(Key::Profile), import.field(Key::Repository))
+        {
+            (Some(url), None, Some(name)) => match self.repository(importer, name.text()) {
+                None if !is_last_chance => return Located::Later,
+                repository => self
+                    .locate_in_repository(url, name, repository, &mut found)
+                    .map(|location| Target::reached_from(file, location)),
+            },
+            (Some(url), None, None) => self.locate_relative(file, url, &mut found),
+            (None, Some(profile), None) => self.locate_profile(file, profile, &mut searched, &mut found),
+            (_, Some(profile), _) => {
+                found.push(at(Code::InvalidImport, profile, "an import of a profile has no `url` and no `repository`"));
+                None
+            }
+            (None, None, _) => {
+                let is_reported =
+                    import.entries().any(|(key, value)| key.key().is_none() || value.kind() == Kind::Invalid);
+                let wanted = if import.is_simple_profile() { "`file`" } else { "`url` or `profile`" };
+                found.extend(
+                    (!is_reported).then(|| at(Code::MissingKeyname, import, format!("an import needs {wanted}"))),
+                );
+                None
+            }
+        };
         let span = file.imports[position].span.clone();
-        let location = location.filter(|location| {
+        let target = target.filter(|Target { location, .. }| {
+            let is_in_import_path = self.options.import_paths.iter().any(|folder| location.is_within(folder));
             let problem = match (location.as_local(), import.field(Key::Profile)) {
                 (Some(_), None) if file.location.is_remote() => "a remote file cannot import a local one",
-                (Some(_), None) if file.location.as_member().is_some() => "this path leaves the archive",
+                (Some(_), None) if file.location.as_member().is_some() && !is_in_import_path => {
+                    "this path leaves the archive"
+                }
                 _ => return true,
             };
             found.push(Diagnostic::new(Code::InvalidImport, span, problem));
             false
         });
         self.program.diagnostics.append(&mut found);
-        location.map_or(Located::Nowhere, Located::At)
+        for (place, listing) in searched {
+            if self.searched.insert(place) {
+                self.program.diagnostics.extend(listing.faults("profiles"));
+            }
+        }
+        target.map_or(Located::Nowhere, Located::At)
     }
 
     /// The folder of a repository: the importer's own, or else that of any file so far.
@@ -113,6 +135,32 @@ impl Loader<'_> {
             return url.is_simple_profile().then_some(absolute);
         }
         join_or_report(&folder?, url.text().trim_start_matches('/'), url, found)
+    }
+
+    /// The import paths come last. They also settle a path that would otherwise be found only with a diagnostic.
+    fn locate_relative(&self, file: &File, url: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Target> {
+        let mut objections = Vec::new();
+        let usual = self.locate_file(file, url, &mut objections);
+        if let Some(target) = self.locate_in_import_paths(file, url)
+            && usual.as_ref().is_none_or(|usual| {
+                !self.sources.exists(usual) || (*usual == target.location && !objections.is_empty())
+            })
+        {
+            return Some(target);
+        }
+        found.append(&mut objections);
+        usual.map(|location| Target::reached_from(file, location))
+    }
+
+    fn locate_in_import_paths(&self, file: &File, url: Node<'_>) -> Option<Target> {
+        let path = url.text().trim().replace('\\', "/");
+        if file.location.is_remote() || path.starts_with('/') || Location::from_url(&path).is_some() {
+            return None;
+        }
+        self.options.import_paths.iter().enumerate().find_map(|(index, folder)| {
+            let location = folder.join(&path).filter(|location| self.sources.exists(location))?;
+            Some(Target { location, origin: Some(Origin::import_path(index, folder)) })
+        })
     }
 
     fn locate_file(&self, file: &File, url: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Location> {
@@ -154,7 +202,14 @@ impl Loader<'_> {
         Some(elsewhere)
     }
 
-    fn locate_profile(&self, file: &File, name: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Location> {
+    /// Adds each place that it looks through to `searched`.
+    fn locate_profile(
+        &self,
+        file: &File,
+        name: Node<'_>,
+        searched: &mut Vec<(Location, Arc<Listing>)>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Target> {
         let is_listable = !file.location.is_builtin() && file.location.as_url().is_none();
         let beside = is_listable.then(|| (file.location.folder(), false));
         // A CSAR may bundle its profiles anywhere in it.
@@ -170,21 +225,23 @@ impl Loader<'_> {
             .map(|path| (path.clone(), true))
             .chain(beside)
             .chain(package.map(|root| (root, true)));
-        let mut seen = Vec::new();
-        for (place, deep) in places {
+        for (position, (place, deep)) in places.enumerate() {
             let listing = self.cache.list(&place, deep, self.sources);
-            let matches = listing.iter().filter(|listed| listed.profile.as_deref() == Some(name.text()));
-            // Every file of a profile may carry its name: the one that imports the others is usually called so.
-            if let Some(best) = matches.min_by_key(|listed| !listed.location.file_name().starts_with("profile.")) {
-                return Some(best.location.clone());
+            let main_file = listing.profile(name.text()).cloned();
+            searched.push((place, listing));
+            let Some(location) = main_file else { continue };
+            if position < self.options.profile_paths.len() {
+                return Some(Target { origin: Some(Origin::profile(name.text(), &location)), location });
             }
-            seen.push(listing);
+            return Some(Target::reached_from(file, location));
         }
         if let Some(profile) = scarpia_stdlib::profile(name.text()) {
-            return Some(Location::builtin(profile.file_name));
+            return Some(Target { location: Location::builtin(profile.file_name), origin: None });
         }
         let mut names: Vec<&str> = scarpia_stdlib::profile_names().collect();
-        names.extend(seen.iter().flat_map(|listing| listing.iter()).filter_map(|listed| listed.profile.as_deref()));
+        names.extend(
+            searched.iter().flat_map(|(_, listing)| listing.iter()).filter_map(|listed| listed.profile.as_deref()),
+        );
         let unversioned = |name| str::split(name, ':').next();
         let close = names.into_iter().filter(|other| {
             unversioned(other) == unversioned(name.text()) || scarpia_grammar::is_near_miss(name.text(), other)

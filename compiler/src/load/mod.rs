@@ -6,13 +6,18 @@
 mod cache;
 mod implicit;
 mod imports;
+mod listing;
+mod outside;
 
 use std::sync::Arc;
 
-pub use cache::{Cache, is_tosca};
+pub use cache::Cache;
 pub use implicit::simple_version;
+pub use listing::is_tosca;
+use outside::Origin;
+pub use outside::OutsideFiles;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Document, Node};
 use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span, ToscaFile};
@@ -44,6 +49,8 @@ pub struct File {
     pub profile: Option<String>,
     /// Whether its types are visible with no import.
     pub is_library: bool,
+    /// The option that led to it, or to a file that imports it.
+    origin: Option<Origin>,
 }
 
 pub struct Import {
@@ -75,6 +82,8 @@ struct Loader<'l> {
     known: FxHashMap<Location, FileId>,
     /// Files before this one have had their imports followed.
     followed: usize,
+    /// The places in which a profile has been looked for.
+    searched: FxHashSet<Location>,
 }
 
 /// An import whose file is located, and not yet read.
@@ -82,6 +91,7 @@ struct Request {
     importer: FileId,
     position: usize,
     location: Location,
+    origin: Option<Origin>,
 }
 
 impl Program {
@@ -89,16 +99,25 @@ impl Program {
         let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
         let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
         let program = Self { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
-        let mut loader = Loader { sources, options, cache, program, known: FxHashMap::default(), followed: 0 };
+        let mut loader = Loader {
+            sources,
+            options,
+            cache,
+            program,
+            known: FxHashMap::default(),
+            followed: 0,
+            searched: FxHashSet::default(),
+        };
         let parsed = cache.parse(entry, sources, &options.limits).unwrap_or_else(|error| {
             let mut empty = ToscaFile::parse(entry.to_string(), Vec::new(), &options.limits);
             empty.diagnostics = vec![loader.read_error(error, entry, empty.document.source().span(0..0))];
             Arc::new(empty)
         });
-        loader.add(entry.clone(), parsed, None);
+        loader.add(entry.clone(), parsed, None, None);
         loader.follow_imports();
         loader.add_library_files();
         loader.add_normative_types();
+        loader.report_unreadable_catalogs();
         loader.read_inputs();
         loader.program
     }
@@ -108,7 +127,8 @@ impl Program {
         let links = std::iter::successors(self.files[file].importer.as_ref(), |(importer, _)| {
             self.files[*importer].importer.as_ref()
         });
-        let mut places = links.map(|(importer, span)| format!("{}:{}", self.path_of(*importer), span.start().0));
+        let path = |importer: FileId| self.files[importer].location.relative_to(&self.root);
+        let mut places = links.map(|(importer, span)| format!("{}:{}", path(*importer), span.start().0));
         let mut shown: Vec<String> = places.by_ref().take(4).collect();
         shown.extend(places.next().map(|_| "…".to_owned()));
         (!shown.is_empty()).then(|| format!("this file is imported at {}", shown.join(", from ")))
@@ -116,16 +136,38 @@ impl Program {
 
     /// The name of a file in the IR.
     pub fn path_of(&self, file: FileId) -> String {
-        self.files[file].location.relative_to(&self.root)
+        self.path_from(file, &self.files[file].location)
+    }
+
+    /// The name in the IR of something that a file refers to, such as a script.
+    pub fn path_from(&self, file: FileId, location: &Location) -> String {
+        let origin = self.files[file].origin.as_ref().filter(|_| !location.is_within(&self.root));
+        origin.and_then(|origin| origin.name_of(location)).unwrap_or_else(|| location.relative_to(&self.root))
     }
 }
 
 impl Loader<'_> {
-    fn add(&mut self, location: Location, parsed: Arc<ToscaFile>, importer: Option<(FileId, Span)>) -> FileId {
+    fn add(
+        &mut self,
+        location: Location,
+        parsed: Arc<ToscaFile>,
+        importer: Option<(FileId, Span)>,
+        origin: Option<Origin>,
+    ) -> FileId {
         let own_profile = parsed.root().and_then(|root| root.field_text(Key::Profile)).map(str::to_owned);
         let profile = own_profile.or_else(|| self.program.files[importer.as_ref()?.0].profile.clone());
+        // Inside the package, a path from its root is the one that an orchestrator can follow.
+        let origin = origin.filter(|_| !location.is_within(&self.program.root));
         self.known.insert(location.clone(), self.program.files.len());
-        self.program.files.push(File { location, parsed, imports: Vec::new(), importer, profile, is_library: false });
+        self.program.files.push(File {
+            location,
+            parsed,
+            imports: Vec::new(),
+            importer,
+            profile,
+            is_library: false,
+            origin,
+        });
         self.program.files.len() - 1
     }
 
@@ -144,7 +186,9 @@ impl Loader<'_> {
             let mut requests = Vec::new();
             for (importer, position) in imports {
                 match self.locate(importer, position, is_last_chance) {
-                    imports::Located::At(location) => requests.push(Request { importer, position, location }),
+                    imports::Located::At(imports::Target { location, origin }) => {
+                        requests.push(Request { importer, position, location, origin })
+                    }
                     imports::Located::Later => waiting.push((importer, position)),
                     imports::Located::Nowhere => {}
                 }
@@ -155,10 +199,10 @@ impl Loader<'_> {
 
     fn read_all(&mut self, requests: Vec<Request>) {
         let (limits, sources, cache) = (&self.options.limits, self.sources, self.cache);
-        let mut new: Vec<&Location> =
-            requests.iter().map(|request| &request.location).filter(|at| !self.known.contains_key(at)).collect();
-        new.sort();
-        new.dedup();
+        let mut new: Vec<&Request> = requests.iter().filter(|it| !self.known.contains_key(&it.location)).collect();
+        // The sort is stable, so a file that states no version takes that of its first importer.
+        new.sort_by_key(|request| &request.location);
+        new.dedup_by_key(|request| &request.location);
         if let Some(first) = requests
             .first()
             .filter(|_| self.program.files.len() + new.len() > limits.get(Limit::Imports).saturating_add(1))
@@ -166,15 +210,19 @@ impl Loader<'_> {
             let span = self.program.files[first.importer].imports[first.position].span.clone();
             return self.program.diagnostics.push(limits.exceeded(Limit::Imports, span));
         }
-        let parse = |location: &&Location| ((*location).clone(), cache.parse(location, sources, limits));
+        let files = &self.program.files;
+        let parse = |request: &&Request| {
+            let dialect = files[request.importer].parsed.document.dialect();
+            (request.location.clone(), cache.parse_for(dialect, &request.location, sources, limits))
+        };
         // Starting the thread pool costs more than a few small files do.
         let read: FxHashMap<_, _> =
             if new.len() > 2 { new.par_iter().map(parse).collect() } else { new.iter().map(parse).collect() };
-        for Request { importer, position, location } in requests {
+        for Request { importer, position, location, origin } in requests {
             let span = self.program.files[importer].imports[position].span.clone();
             let target = match (self.known.get(&location), read.get(&location)) {
                 (Some(&known), _) => Some(known),
-                (_, Some(Ok(parsed))) => Some(self.add(location, parsed.clone(), Some((importer, span)))),
+                (_, Some(Ok(parsed))) => Some(self.add(location, parsed.clone(), Some((importer, span)), origin)),
                 (_, Some(Err(error))) => {
                     self.program.diagnostics.push(self.read_error(error.clone(), &location, span));
                     None
@@ -197,7 +245,25 @@ impl Loader<'_> {
             SourceError::Failed(reason) => {
                 Diagnostic::new(Code::ImportFailed, span, format!("cannot read `{name}`: {reason}"))
             }
+            SourceError::Damaged(reason) => {
+                Diagnostic::new(Code::InvalidPackage, span, format!("cannot read `{name}`: {reason}"))
+            }
             SourceError::TooLarge(limit) => self.options.limits.exceeded(limit, span),
+        }
+    }
+
+    /// A template that cannot be read may be the best substitute, so another must not take its place in silence.
+    fn report_unreadable_catalogs(&mut self) {
+        let entry = &self.program.files[ENTRY];
+        if self.options.catalogs.is_empty() || !entry.parsed.document.source().text().contains("substitute") {
+            return;
+        }
+        for catalog in &self.options.catalogs {
+            let listing = self.cache.list(catalog, true, self.sources);
+            self.program.diagnostics.extend(listing.faults("substitutes"));
+            for root in listing.packages.iter().filter_map(|package| package.member("")) {
+                self.program.diagnostics.extend(self.cache.list(&root, true, self.sources).faults("substitutes"));
+            }
         }
     }
 

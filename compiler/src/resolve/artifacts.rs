@@ -1,15 +1,16 @@
 //! Resolves artifacts and implementations: where each file is, and its digest.
 
+mod local_file;
+
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir::{self as ir, Map, Mutability, Text, build};
 
-use super::{Goal, Resolver};
-use crate::Location;
+use super::Resolver;
 use crate::check::{Context, Cursor};
 use crate::declare::{Layout, Miss, Namespace};
-use crate::emit::{description, digest_text, metadata};
+use crate::emit::{description, metadata};
 use crate::location::{split_scheme, without_credentials};
 use crate::report::at;
 
@@ -125,57 +126,12 @@ impl<'a> Resolver<'a> {
             artifact.file = without_credentials(file.text()).into();
             match body.field(Key::Repository) {
                 Some(name) => artifact.repository = self.repository(name),
-                None if split_scheme(file.text()).is_none() => self.locate_artifact(file, &mut artifact),
+                None if split_scheme(file.text()).is_none() => self.locate_artifact(body, file, &mut artifact),
                 None => {}
             }
         }
         self.shared.files.insert(body, artifact.clone());
         artifact
-    }
-
-    fn locate_artifact(&mut self, file: Node<'a>, artifact: &mut ir::Artifact) {
-        let (program, path) = (self.program, file.text());
-        let folder = program.files[self.model.scopes.file_of(file)].location.folder();
-        let is_absolute = path.starts_with('/');
-        if folder.is_builtin()
-            || (is_absolute
-                && !program
-                    .root
-                    .join(&path[1..])
-                    .is_some_and(|inside| inside.as_url().is_none() && self.sources.exists(&inside)))
-        {
-            return;
-        }
-        let places = [folder.join(path).filter(|_| !is_absolute), program.root.join(path.trim_start_matches('/'))];
-        let found = places.iter().flatten().find(|place| place.as_url().is_some() || self.sources.exists(place));
-        if let Some(place) = found.or(places[0].as_ref()) {
-            artifact.file = place.relative_to(&program.root).into();
-        }
-        match found {
-            Some(place) if self.goal == Goal::Compile && place.as_url().is_none() => {
-                artifact.digest = self.digest(place).or(artifact.digest.take())
-            }
-            Some(_) => {}
-            // An image's name or a command looks like no file: it has no extension, or it has a tag.
-            None if artifact.digest.is_some()
-                || path.contains([':', ' ', '\n'])
-                || !path.rsplit('/').next().is_some_and(|name| name.contains('.')) =>
-            {
-                artifact.file = path.into();
-            }
-            None => self.report.add(
-                at(Code::MissingFile, file, format!("there is no file `{}`", artifact.file))
-                    .note("its digest is unknown, so a change to it goes unseen"),
-            ),
-        }
-    }
-
-    fn digest(&mut self, file: &Location) -> Option<Text> {
-        self.shared
-            .digests
-            .entry(file.clone())
-            .or_insert_with(|| self.sources.sha256(file).ok().map(|digest| digest_text(&digest)))
-            .clone()
     }
 
     fn repository(&mut self, name: Node<'a>) -> Option<Text> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
+use scarpia_compiler::internal::{Algorithm, Contents};
 use scarpia_compiler::{Location, SourceError, Sources};
 
 use super::{Buffer, SETTINGS, Texts};
@@ -44,13 +45,23 @@ impl Sources for Overlay<'_> {
     }
 
     fn list(&self, folder: &Location, deep: bool) -> Vec<Location> {
+        self.contents(folder, deep).files
+    }
+
+    fn contents(&self, folder: &Location, deep: bool) -> Contents {
         self.watch(folder);
-        let mut files: BTreeSet<Location> = self.files.list(folder, deep).into_iter().collect();
+        let Contents { files, unreadable } = self.files.contents(folder, deep);
+        let mut files: BTreeSet<Location> = files.into_iter().collect();
         files.iter().filter(|_| deep).for_each(|file| self.watch(&file.folder()));
         let is_inside =
             |file: &&Location| if deep { *file != folder && file.is_within(folder) } else { file.folder() == *folder };
         files.extend(self.buffers.keys().filter(is_inside).cloned());
-        files.into_iter().collect()
+        Contents { files: files.into_iter().collect(), unreadable }
+    }
+
+    /// A checksum is of the saved bytes, which a buffer's text need not equal even when it is unchanged.
+    fn digest(&self, file: &Location, algorithm: Algorithm) -> Result<Option<Vec<u8>>, SourceError> {
+        self.files.digest(file, algorithm)
     }
 
     fn exists(&self, file: &Location) -> bool {

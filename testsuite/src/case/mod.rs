@@ -98,6 +98,7 @@ impl Case {
                 ("--inputs", file) => self.options.input_files.push(locate(file)),
                 ("--defer", name) => self.options.defer.push(name.into()),
                 ("--profile-path", path) => self.options.profile_paths.push(locate(path)),
+                ("--import-path", folder) => self.options.import_paths.push(locate(folder)),
                 ("--library", folder) => self.options.libraries.push(locate(folder)),
                 ("--catalog", folder) => self.options.catalogs.push(locate(folder)),
                 ("--substitute", pick) => {
