@@ -1,15 +1,18 @@
 //! `scarpia check`: checks files, CSARs and folders in parallel. What it prints does not depend on the thread count.
 
+mod merge;
+
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use clap::Args;
 use rayon::prelude::*;
 use scarpia_compiler::internal::{Checked, Session};
-use scarpia_compiler::{Code, Diagnostic, Location, Span};
+use scarpia_compiler::{Code, Diagnostic, Location};
 use scarpia_grammar::Limit;
 
+use self::merge::{Outcome, local_file, merge};
 use crate::discover::{Group, discover};
 use crate::files::{Files, disk};
 use crate::package::{self, Entry};
@@ -36,8 +39,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { paths, shared }: Arguments) -> Result<(), Failure> {
     let groups = discover(&paths, &shared)?;
-    let mut diagnostics = each(&groups, check_group).concat();
-    diagnostics.sort_by(|a, b| (a.span.file.name(), a.span.range.start).cmp(&(b.span.file.name(), b.span.range.start)));
+    let diagnostics = merge(&groups, &each(&groups, check_group));
     let limits = groups.iter().map(|group| group.project.options.limits).max_by_key(|it| it.get(Limit::Diagnostics));
     crate::exit(Reporter::new(&shared.reporting, &paths).with_stdout().print(&diagnostics, &limits.unwrap_or_default()))
 }
@@ -47,9 +49,9 @@ fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> 
     if items.len() < 2 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }
 
-fn check_group(Group { project, targets, type_files, passed_over }: &Group) -> Vec<Diagnostic> {
+fn check_group(Group { project, targets, type_files, .. }: &Group) -> Outcome {
     if !project.errors.is_empty() {
-        return project.errors.clone();
+        return Outcome { diagnostics: project.errors.clone(), ..Outcome::default() };
     }
     let (mut diagnostics, mut entries) = (Vec::new(), BTreeMap::new());
     for (opened, found) in each(&Vec::from_iter(targets), |target| open(target, project)) {
@@ -90,44 +92,23 @@ fn check_group(Group { project, targets, type_files, passed_over }: &Group) -> V
             && checked_alone.insert(file)
         {
             let found = check_alone(file).diagnostics;
+            // With no version of its own, it can be read only through its importer.
+            if found.iter().any(|it| it.code == Code::MissingVersion && local_file(&it.span, &project.files) == *file) {
+                checked_alone.remove(file);
+                continue;
+            }
             summed_up.extend(summed_up_files(&found, &project.files));
             diagnostics.extend(found);
         }
     }
-    diagnostics
-        .retain(|found| !summed_up_file(found, &project.files).is_some_and(|file| checked_alone.contains(&file)));
-    let unread = passed_over.iter().filter(|(file, _)| !covered.contains(*file));
-    diagnostics.extend(project.judge(unread.map(|(_, warning)| warning.clone()).collect()));
     project.save_lock(&diagnostics);
-    without_repeats(diagnostics, &project.files)
+    Outcome { diagnostics, read: covered, entries: checked_alone.into_iter().cloned().collect() }
 }
 
-/// The file on disk that holds a span, also if it was read under a URL.
-fn local_file(span: &Span, files: &Files) -> Location {
-    let name = span.file.name();
-    Location::from_url(name).and_then(|url| files.mapped(&url)).unwrap_or_else(|| Location::local(name))
-}
-
-/// The file whose faults a diagnostic sums up, if it is such a summary.
-fn summed_up_file(diagnostic: &Diagnostic, files: &Files) -> Option<Location> {
-    let first_fault = diagnostic.related.first().map_or(&diagnostic.span, |related| &related.span);
-    (diagnostic.code == Code::UnreachedFaults).then(|| local_file(first_fault, files))
-}
-
+/// The imported files whose faults are only summed up.
 fn summed_up_files(diagnostics: &[Diagnostic], files: &Files) -> BTreeSet<Location> {
-    diagnostics.iter().filter_map(|diagnostic| summed_up_file(diagnostic, files)).collect()
-}
-
-/// A file may be read under its path and under URLs. Each finding stays under one name: the path, if it has that.
-fn without_repeats(mut diagnostics: Vec<Diagnostic>, files: &Files) -> Vec<Diagnostic> {
-    diagnostics.sort_by_cached_key(|found| Location::from_url(found.span.file.name()).is_some());
-    let mut names = HashMap::new();
-    diagnostics.retain(|found| {
-        let finding = (local_file(&found.span, files), found.span.range.clone(), found.code, found.severity);
-        let name = found.span.file.name();
-        names.entry(finding).or_insert_with(|| name.to_owned()) == name
-    });
-    diagnostics
+    let summaries = diagnostics.iter().filter(|diagnostic| diagnostic.code == Code::UnreachedFaults);
+    summaries.map(|summary| local_file(&summary.span, files)).collect()
 }
 
 /// The entry files of a target, each with whether the input values are meant for it.

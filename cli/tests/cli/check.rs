@@ -102,7 +102,7 @@ fn pipes_and_link_loops_do_not_make_it_wait() {
 #[test]
 fn a_folder_passes_over_no_template_in_silence() {
     let indented_first_line = format!(" description: x\n{BROKEN_TYPES}");
-    let json = r#"{ "node_types": { "A": { "derived_from": "B" } }, "tosca_definitions_version": "tosca_2_0" }"#;
+    let json = r#"{ "tosca_definitions_version": "tosca_2_0", "node_types": { "A": { "derived_from": "B" } } }"#;
     for (name, text, finding) in [
         ("a.yaml", indented_first_line.as_str(), "error yaml-syntax"),
         ("a.yaml", "tosca_definitions_version tosca_2_0\nnode_types: {}\n", "error yaml-syntax"),

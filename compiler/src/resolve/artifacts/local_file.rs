@@ -99,6 +99,8 @@ impl<'a> Resolver<'a> {
         let Some(algorithm) = Algorithm::from_name(name.unwrap_or(&by_length)) else {
             let reason = match name {
                 Some(name) => format!("Scarpia does not compute `{name}`"),
+                // TOSCA 2.0 requires the algorithm, so its absence is an error already.
+                None if !checksum.is_simple_profile() => return Ok(()),
                 None => "it names no algorithm".to_owned(),
             };
             let help = "give the file's SHA-256, with `checksum_algorithm: SHA-256`";
