@@ -1,16 +1,20 @@
 //! `scarpia check`: checks files, CSARs and folders in parallel. What it prints does not depend on the thread count.
 
+mod merge;
+
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use clap::Args;
 use rayon::prelude::*;
 use scarpia_compiler::internal::{Checked, Session};
-use scarpia_compiler::{Diagnostic, Location};
+use scarpia_compiler::{Code, Diagnostic, Location};
 use scarpia_grammar::Limit;
 
+use self::merge::{Outcome, local_file, merge};
 use crate::discover::{Group, discover};
+use crate::files::{Files, disk};
 use crate::package::{self, Entry};
 use crate::project::Project;
 use crate::report::Reporter;
@@ -35,8 +39,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { paths, shared }: Arguments) -> Result<(), Failure> {
     let groups = discover(&paths, &shared)?;
-    let mut diagnostics = each(&groups, check_group).concat();
-    diagnostics.sort_by(|a, b| (a.span.file.name(), a.span.range.start).cmp(&(b.span.file.name(), b.span.range.start)));
+    let diagnostics = merge(&groups, &each(&groups, check_group));
     let limits = groups.iter().map(|group| group.project.options.limits).max_by_key(|it| it.get(Limit::Diagnostics));
     crate::exit(Reporter::new(&shared.reporting, &paths).with_stdout().print(&diagnostics, &limits.unwrap_or_default()))
 }
@@ -46,9 +49,9 @@ fn each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> 
     if items.len() < 2 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
 }
 
-fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic> {
+fn check_group(Group { project, targets, type_files, .. }: &Group) -> Outcome {
     if !project.errors.is_empty() {
-        return project.errors.clone();
+        return Outcome { diagnostics: project.errors.clone(), ..Outcome::default() };
     }
     let (mut diagnostics, mut entries) = (Vec::new(), BTreeMap::new());
     for (opened, found) in each(&Vec::from_iter(targets), |target| open(target, project)) {
@@ -63,7 +66,11 @@ fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic
         if !takes_inputs {
             (options.inputs, options.input_files, options.defer, options.substitutes) = Default::default();
         }
-        session.check(&entry.file, &project.files, &options)
+        let mut checked = session.check(&entry.file, &project.files, &options);
+        // A file that was read under its URL is the same file as the one in the folder.
+        let mapped = checked.files.iter().filter(|file| file.is_remote()).filter_map(|url| project.files.mapped(url));
+        checked.files.extend(mapped.collect::<Vec<_>>());
+        checked
     };
     let mut covered = HashSet::new();
     for checked in each(&Vec::from_iter(entries.values()), |(entry, takes_inputs)| check(entry, *takes_inputs)) {
@@ -71,9 +78,37 @@ fn check_group(Group { project, targets, type_files }: &Group) -> Vec<Diagnostic
         diagnostics.extend(checked.diagnostics);
     }
     let rest = type_files.iter().filter(|file| !covered.contains(*file) && !entries.contains_key(*file)).collect();
-    diagnostics.extend(check_types(rest, |file| check(&Entry::of_file(file.clone()), false)));
+    let check_alone = |file: &Location| check(&Entry::of_file(file.clone()), false);
+    let mut checked_alone: HashSet<&Location> = entries.keys().collect();
+    for (file, checked) in check_types(rest, check_alone) {
+        checked_alone.insert(file);
+        covered.extend(checked.files);
+        diagnostics.extend(checked.diagnostics);
+    }
+    // An importer only sums up the faults that it does not reach. A file of the folder must show them all.
+    let mut summed_up = summed_up_files(&diagnostics, &project.files);
+    while let Some(file) = summed_up.pop_first() {
+        if let Some(file) = type_files.get(&file)
+            && checked_alone.insert(file)
+        {
+            let found = check_alone(file).diagnostics;
+            // With no version of its own, it can be read only through its importer.
+            if found.iter().any(|it| it.code == Code::MissingVersion && local_file(&it.span, &project.files) == *file) {
+                checked_alone.remove(file);
+                continue;
+            }
+            summed_up.extend(summed_up_files(&found, &project.files));
+            diagnostics.extend(found);
+        }
+    }
     project.save_lock(&diagnostics);
-    diagnostics
+    Outcome { diagnostics, read: covered, entries: checked_alone.into_iter().cloned().collect() }
+}
+
+/// The imported files whose faults are only summed up.
+fn summed_up_files(diagnostics: &[Diagnostic], files: &Files) -> BTreeSet<Location> {
+    let summaries = diagnostics.iter().filter(|diagnostic| diagnostic.code == Code::UnreachedFaults);
+    summaries.map(|summary| local_file(&summary.span, files)).collect()
 }
 
 /// The entry files of a target, each with whether the input values are meant for it.
@@ -83,6 +118,11 @@ fn open(target: &Target, project: &Project) -> (Vec<(Entry, bool)>, Vec<Diagnost
         Target::Template(file) => (vec![(Entry::of_file(file.clone()), true)], Vec::new()),
         Target::Compiled(file) => (Vec::new(), compiled::read(file, files, limits).err().unwrap_or_default()),
         Target::Package(package) => {
+            let is_packed = !disk::path(package).is_dir();
+            let damaged = if is_packed { package::damaged_members(package, files, limits) } else { Vec::new() };
+            if !damaged.is_empty() {
+                return (Vec::new(), damaged);
+            }
             let (entry, diagnostics) = package::open(package, files, limits);
             let Some(entry) = entry else { return (Vec::new(), diagnostics) };
             let other =
@@ -93,7 +133,10 @@ fn open(target: &Target, project: &Project) -> (Vec<(Entry, bool)>, Vec<Diagnost
 }
 
 /// Checks the files that no other imports, and with them the rest. Alone, a file may lack what its importer brings.
-fn check_types(mut waiting: Vec<&Location>, check: impl Fn(&Location) -> Checked + Sync + Send) -> Vec<Diagnostic> {
+fn check_types(
+    mut waiting: Vec<&Location>,
+    check: impl Fn(&Location) -> Checked + Sync + Send,
+) -> Vec<(&Location, Checked)> {
     let (mut results, mut covered, mut batch) = (Vec::new(), HashSet::new(), 1);
     while !waiting.is_empty() {
         let files: Vec<_> = waiting.drain(..batch.min(waiting.len())).collect();
@@ -107,12 +150,12 @@ fn check_types(mut waiting: Vec<&Location>, check: impl Fn(&Location) -> Checked
     }
     results.sort_by_key(|(_, checked)| Reverse(checked.files.len()));
     covered.clear();
-    let mut diagnostics = Vec::new();
-    for (file, checked) in results {
-        if !covered.contains(file) {
-            covered.extend(checked.files);
-            diagnostics.extend(checked.diagnostics);
+    results.retain(|(file, checked)| {
+        let is_new = !covered.contains(*file);
+        if is_new {
+            covered.extend(checked.files.iter().cloned());
         }
-    }
-    diagnostics
+        is_new
+    });
+    results
 }
