@@ -26,6 +26,11 @@ fn arity(builtin: B) -> (usize, usize, &'static str) {
     }
 }
 
+/// Whether values of this type, which are no strings, can still be joined as text.
+fn has_plain_text(base: Base) -> bool {
+    matches!(base, Base::Integer | Base::Float | Base::Version | Base::Timestamp)
+}
+
 impl<'a> Resolver<'a> {
     #[inline(never)]
     pub(super) fn builtin_call(
@@ -58,6 +63,7 @@ impl<'a> Resolver<'a> {
             B::And | B::Or | B::Not | B::Xor => self.logic(builtin, call, cx),
             B::Equal => {
                 let (args, common) = self.alike(&nodes, None, cx);
+                self.check_equality(&nodes, &args, cx);
                 self.test(builtin, self.equality_tag(&common), args, call, cx)
             }
             B::GreaterThan | B::GreaterOrEqual | B::LessThan | B::LessOrEqual => {
@@ -86,13 +92,13 @@ impl<'a> Resolver<'a> {
                 self.apply(builtin, operand, [measured], integer, call.node, cx)
             }
             B::Concat | B::Union | B::Intersection => self.combination(builtin, call, &nodes, expected, cx),
-            B::Join | B::Token => {
-                let parts = if call.node.is_simple_profile() {
-                    model.plain(TypeId::LIST).clone()
-                } else {
-                    Schema::list_of(string.clone())
-                };
-                let schemas = [if builtin == B::Join { &parts } else { string }, string, integer];
+            B::Join => {
+                let mut args = vec![self.joined_parts(nodes[0], cx)];
+                args.extend(nodes.get(1).map(|separator| self.check(*separator, string, cx.operand())));
+                self.apply(builtin, None, args, string, call.node, cx)
+            }
+            B::Token => {
+                let schemas = [string, string, integer];
                 let args: Vec<_> =
                     nodes.iter().zip(schemas).map(|(node, schema)| self.check(*node, schema, cx.operand())).collect();
                 self.apply(builtin, None, args, string, call.node, cx)
@@ -137,6 +143,7 @@ impl<'a> Resolver<'a> {
                     _ => (B::ValidValues, self.model.entry_of(&all.schema).clone()),
                 };
                 let one = self.check(part, &sought, cx.operand());
+                self.check_compared(whole, &sought, part, one.constant(), cx);
                 self.test(
                     builtin,
                     self.equality_tag(&sought),
@@ -263,13 +270,22 @@ impl<'a> Resolver<'a> {
                 self.ordering(builtin, call, &[value, bound], cx)
             });
         }
+        // A range with no end has null for its upper bound, which no comparison would refuse.
+        if self.base_of(&subject.schema) == Base::Range && high.text() != "UNBOUNDED" {
+            let upper = self.apply(B::Get, None, [subject, Typed::literal(1, integer)], integer, value, cx);
+            let is_endless = self.test(B::Equal, None, [upper, Typed::new(Expr::default(), integer)], call, cx);
+            tests.push(self.test(B::Not, None, [is_endless], call, cx));
+        }
         self.test(B::And, None, tests, call, cx)
     }
 
     fn membership(&mut self, call: Call<'a>, value: Node<'a>, list: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let args = if value.call().is_none() && list.call().is_some() {
             let all = self.one_of(call, list, &[Base::List], "a list", cx);
-            [self.check(value, &self.model.entry_of(&all.schema).clone(), cx.operand()), all]
+            let entry = self.model.entry_of(&all.schema).clone();
+            let one = self.check(value, &entry, cx.operand());
+            self.check_compared(list, &entry, value, one.constant(), cx);
+            [one, all]
         } else {
             let one = self.infer(value, cx);
             // On a list, Simple Profile files mean the constraint for each entry.
@@ -281,6 +297,7 @@ impl<'a> Resolver<'a> {
                 return self.test(B::HasAllEntries, None, [all, one], call, cx);
             }
             let all = self.check(list, &Schema::list_of(one.schema.clone()), cx.operand());
+            self.check_compared_with_each(value, &one.schema, list, all.constant(), cx);
             [one, all]
         };
         self.test(B::ValidValues, self.equality_tag(&args[0].schema), args, call, cx)
@@ -306,6 +323,11 @@ impl<'a> Resolver<'a> {
         let wanted =
             if matches!(builtin, B::HasEntry | B::HasKey) { part.clone() } else { Schema::list_of(part.clone()) };
         let sought = self.check(nodes[1], &wanted, cx.operand());
+        if matches!(builtin, B::HasEntry | B::HasKey) {
+            self.check_compared(nodes[0], part, nodes[1], sought.constant(), cx);
+        } else {
+            self.check_compared_with_each(nodes[0], part, nodes[1], sought.constant(), cx);
+        }
         self.test(builtin, self.equality_tag(&wanted), [whole, sought], call, cx)
     }
 
@@ -392,17 +414,42 @@ impl<'a> Resolver<'a> {
         self.apply(builtin, self.equality_tag(&common), args, result, call.node, cx)
     }
 
-    /// An argument of `concat`. TOSCA 2.0 has no other way to put a number into a string, so that is tolerated.
-    fn text_part(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
-        let (typed, string) = (self.infer(node, cx), self.model.plain(TypeId::STRING));
-        if !matches!(self.base_of(&typed.schema), Base::Integer | Base::Float | Base::Version | Base::Timestamp) {
-            return self.fit(typed, string, node, cx.operand());
+    /// The list that `join` takes.
+    fn joined_parts(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        if node.is_simple_profile() {
+            return self.check_as(node, TypeId::LIST, cx.operand());
         }
+        let strings = Schema::list_of(self.model.plain(TypeId::STRING).clone());
+        if node.kind() == Kind::List {
+            let parts: Vec<_> = node.items().iter().map(|item| self.text_part(item, cx)).collect();
+            return self.apply(B::List, None, parts, &strings, node, cx);
+        }
+        if node.call().is_none() {
+            return self.check(node, &strings, cx.operand());
+        }
+        let list = self.infer(node, cx);
+        if self.base_of(&list.schema) == Base::List && has_plain_text(self.base_of(self.model.entry_of(&list.schema))) {
+            self.tolerate_as_text(node, &list.schema, cx);
+            return list;
+        }
+        self.fit(list, &strings, node, cx.operand())
+    }
+
+    /// A part of `concat` or `join`. TOSCA 2.0 has no other way to put a number into a string, so that is tolerated.
+    fn text_part(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        let typed = self.infer(node, Context { takes_no_map: true, ..cx });
+        if !has_plain_text(self.base_of(&typed.schema)) {
+            return self.fit(typed, self.model.plain(TypeId::STRING), node, cx.operand());
+        }
+        self.tolerate_as_text(node, &typed.schema, cx);
+        typed
+    }
+
+    fn tolerate_as_text(&mut self, node: Node<'a>, schema: &Schema<'a>, cx: Context<'_, 'a>) {
         if node.dialect() != Some(scarpia_grammar::Dialect::Scarpia1_0) {
-            let message = format!("TOSCA 2.0 joins only strings, and this is {}", self.model.describe(&typed.schema));
+            let message = format!("TOSCA 2.0 joins only strings, and this is {}", self.model.describe(schema));
             self.warn(cx, at(Code::UnquotedString, node, message).note("Scarpia uses its text"));
         }
-        typed
     }
 
     /// `product`, `quotient` and `remainder`: a quantity, scaled by plain numbers.

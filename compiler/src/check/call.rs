@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
-use scarpia_grammar::{Code, is_near_miss};
+use scarpia_grammar::{Code, Dialect, is_near_miss};
 use scarpia_ir::{Builtin, Expr, FunctionCall, Text, Value, Variable, build};
 
 use super::{Context, Cursor, MemberKind, Traits, Typed, untyped_value};
-use crate::declare::{Miss, Namespace, Schema, Signature, TypeId};
+use crate::declare::{Base, Miss, Namespace, Schema, Signature, TypeId};
 use crate::report::{at, counted};
-use crate::resolve::{EntityKind, Resolver};
+use crate::resolve::Resolver;
 
 pub const GRAPH_FUNCTIONS: [&str; 8] = [
     "get_input",
@@ -22,6 +22,12 @@ pub const GRAPH_FUNCTIONS: [&str; 8] = [
     "relationship_index",
     "available_allocation",
 ];
+
+#[derive(Clone, Copy)]
+pub(super) enum IndexOf {
+    Node,
+    Relationship,
+}
 
 /// The calls of the IR that a template can name.
 fn named_builtin(name: &str) -> Option<Builtin> {
@@ -53,6 +59,39 @@ impl<'a> Resolver<'a> {
                 && self.model[expected.type_id].layout.properties.get(call.name).is_some()
         };
         node.call().filter(|call| !is_field(call))
+    }
+
+    /// Early drafts of TOSCA 2.0 wrote functions with no `$`. Where no such map fits, it can only be the call.
+    pub(super) fn call_without_dollar(
+        &mut self,
+        node: Node<'a>,
+        expected: &Schema<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Option<Call<'a>> {
+        if node.kind() != Kind::Map || node.dialect() != Some(Dialect::Tosca2_0) {
+            return None;
+        }
+        let call = node.call_without_dollar().filter(|call| is_builtin(call.name))?;
+        let is_data = match self.base_of(expected) {
+            Base::Record if self.model.fields_of(expected).properties.get(call.name).is_some() => return None,
+            Base::Any => !cx.takes_no_map,
+            Base::Map => true,
+            _ => false,
+        };
+        let with_dollar = format!("${}", call.name);
+        if is_data {
+            let message = format!("`{}` has no `$`, so this is a map and no call", call.name);
+            self.warn(
+                cx,
+                at(Code::UnknownFunction, call.name_node, message).help(format!("for a call, write `{with_dollar}`")),
+            );
+            return None;
+        }
+        let diagnostic = at(Code::NonstandardValue, call.name_node, "since TOSCA 2.0 a function starts with `$`")
+            .note("Scarpia reads this as a call")
+            .replace(format!("write `{with_dollar}`"), with_dollar);
+        self.warn(cx, diagnostic);
+        Some(call)
     }
 
     /// Each link of a value chain holds this frame on the stack, so the arms are never inlined.
@@ -149,28 +188,29 @@ impl<'a> Resolver<'a> {
         if !call.args.is_empty() {
             return self.wrong_count(call, "no arguments", cx);
         }
-        self.context_uses += 1;
-        let (integer, of_node) = (self.model.plain(TypeId::INTEGER), call.name == "node_index");
-        let entity = match cx.this {
-            Cursor::Place(place) => &self.entities[place.entity],
-            Cursor::Sketch(_) => return Typed::unknown(integer),
-            Cursor::Nowhere => return self.misplaced_index(call, cx),
-        };
-        let node = if let EntityKind::Link(link) = &entity.kind { &self.entities[link.source] } else { entity };
-        let index = match (&entity.kind, &node.kind) {
-            (_, EntityKind::Node(node)) if of_node => node.index,
-            (EntityKind::Link(link), _) => link.has_known_index.then_some(link.index),
-            _ => return self.misplaced_index(call, cx),
-        };
-        index.map_or_else(|| Typed::unknown(integer), |index| Typed::literal(i64::from(index), integer))
+        let of_node = call.name == "node_index";
+        self.own_index(if of_node { IndexOf::Node } else { IndexOf::Relationship }, cx).unwrap_or_else(|| {
+            let place = if of_node { "a node" } else { "a requirement or a relationship" };
+            let message = format!("{} has a value only inside {place}", spelled(call));
+            self.fault(cx, at(Code::InvalidCall, call.name_node, message))
+        })
     }
 
-    fn misplaced_index(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
-        let place = if call.name == "node_index" { "a node" } else { "a requirement or a relationship" };
-        self.fault(
-            cx,
-            at(Code::InvalidCall, call.name_node, format!("{} has a value only inside {place}", spelled(call))),
-        )
+    /// The index of `SELF`, or of a relationship's source. `None` if it is no such entity.
+    pub(super) fn own_index(&mut self, wanted: IndexOf, cx: Context<'_, 'a>) -> Option<Typed<'a>> {
+        self.context_uses += 1;
+        let integer = self.model.plain(TypeId::INTEGER);
+        let entity = match cx.this {
+            Cursor::Place(place) => place.entity,
+            Cursor::Sketch(_) => return Some(Typed::unknown(integer)),
+            Cursor::Nowhere => return None,
+        };
+        let link = self.as_link(entity);
+        let index = match wanted {
+            IndexOf::Node => self.instance(link.map_or(entity, |link| link.source))?.index,
+            IndexOf::Relationship => link.map(|link| link.has_known_index.then_some(link.index))?,
+        };
+        Some(index.map_or_else(|| Typed::unknown(integer), |index| Typed::literal(i64::from(index), integer)))
     }
 
     #[inline(never)]

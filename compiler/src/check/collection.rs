@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Kind, Node, insertion};
 use scarpia_grammar::{Code, Diagnostic};
-use scarpia_ir::{Builtin, Expr, Value};
+use scarpia_ir::{Builtin, Expr, Text, Value};
 
-use super::{Context, Traits, Typed};
-use crate::declare::{Base, Layout, Property, Schema, TypeId, fixed_value};
+use super::{Context, Traits, Typed, unset_value};
+use crate::declare::{Base, Layout, Property, Schema, TypeId};
 use crate::report::{at, listed};
 use crate::resolve::Resolver;
 
@@ -43,12 +43,20 @@ fn into_value(expr: Expr) -> Value {
     if let Expr::Literal(value) = expr { value } else { Value::Null }
 }
 
-fn map_expr(mut entries: Vec<(Expr, Expr)>) -> Expr {
-    let key_text = |key: &Expr| key.as_literal().map(Value::to_text);
+fn key_text(key: &Expr) -> Option<Text> {
+    key.as_literal().map(Value::to_text)
+}
+
+/// A map, as a constant if every key and value is one.
+fn map_expr(entries: Vec<(Expr, Expr)>) -> Expr {
     if entries.iter().all(|(key, value)| key.as_literal().is_some() && value.as_literal().is_some()) {
         let entries = entries.into_iter().map(|(key, value)| (key_text(&key).unwrap_or_default(), into_value(value)));
         return Expr::Literal(Value::Map(entries.collect()));
     }
+    map_call(entries)
+}
+
+fn map_call(mut entries: Vec<(Expr, Expr)>) -> Expr {
     entries.sort_by_cached_key(|(key, _)| key_text(key));
     Expr::call(Builtin::Map, None, entries.into_iter().flat_map(|(key, value)| [key, value]).collect())
 }
@@ -124,6 +132,7 @@ impl<'a> Resolver<'a> {
         let layout = self.model.fields_of(expected);
         let mut traits = Traits::default();
         let mut entries = Vec::with_capacity(layout.properties.len().min(16));
+        let mut is_whole = true;
         let mut is_given = vec![false; layout.properties.len()];
         for (key, value) in node.entries() {
             let Some(position) = layout.properties.position(key.value_text()) else {
@@ -143,14 +152,18 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             is_given[position] = true;
-            if let Some(fixed) =
-                field.fixed.filter(|fixed| !cx.is_operand && fixed.span().text() != value.span().text())
-            {
-                traits.join(self.fault(cx, fixed_value(key, fixed, "value")).traits);
+            // An operand is only compared, and a fixed field may be given its own value again.
+            let repeats_fixed = field.fixed.is_some_and(|fixed| fixed.span().text() == value.span().text());
+            if !cx.is_operand && !repeats_fixed && !self.may_assign(key, value, field, cx) {
+                traits.is_invalid = true;
                 continue;
             }
             let typed = self.check_slot(value, field, cx);
             traits.join(typed.traits);
+            if self.is_required_and_unset(&typed, field, cx) {
+                self.warn(cx, unset_value(value, field));
+                is_whole = false;
+            }
             if !typed.is_unset() || value.is_null() {
                 entries.push((Expr::Literal(name.into()), typed.expr));
             }
@@ -160,6 +173,11 @@ impl<'a> Resolver<'a> {
             match self.field_preset(field, cx) {
                 Some(typed) => {
                     traits.join(typed.traits);
+                    if self.is_required_and_unset(&typed, field, cx) {
+                        let message = format!("the default of the required field `{name}` gives no value here");
+                        self.warn(cx, at(Code::UnsetProperty, node, message).help("give the field a value"));
+                        is_whole = false;
+                    }
                     entries.extend((!typed.is_unset()).then(|| (Expr::Literal(name.into()), typed.expr)));
                 }
                 None if field.is_required && !cx.is_operand => missing.push(&**field),
@@ -170,7 +188,13 @@ impl<'a> Resolver<'a> {
             let owner = format!("this `{}`", self.model[expected.type_id].name);
             traits.join(self.fault(cx, self.missing_properties(node, &owner, &missing, node, &[])).traits);
         }
-        Typed { expr: map_expr(entries), schema: expected.clone(), traits: traits.nested() }
+        // The IR holds no constant that breaks its type, so a record that lacks a required field is built at run time.
+        let expr = if is_whole { map_expr(entries) } else { map_call(entries) };
+        Typed { expr, schema: expected.clone(), traits: traits.nested() }
+    }
+
+    fn is_required_and_unset(&self, typed: &Typed<'a>, field: &Property<'a>, cx: Context<'_, 'a>) -> bool {
+        field.is_required && !cx.is_operand && self.lacks_value(typed, field)
     }
 
     /// Simple Profile files and inputs files write null for "no value".

@@ -53,6 +53,7 @@ impl<'a> Resolver<'a> {
         {
             return self.invalid();
         }
+        self.check_scalar_kinship(&typed.schema, expected, node, cx);
         if let Some(value) = typed.constant() {
             match self.conform(value, expected, node, cx) {
                 Some(value) => typed.expr = Expr::Literal(value),
@@ -63,6 +64,60 @@ impl<'a> Resolver<'a> {
             typed.schema = expected.clone();
         }
         typed
+    }
+
+    /// Warns of two scalar types that share the name of their unit, and no ancestor: metres are no minutes.
+    pub(super) fn check_scalar_kinship(
+        &mut self,
+        found: &Schema<'a>,
+        wanted: &Schema<'a>,
+        node: Node<'a>,
+        cx: Context<'_, 'a>,
+    ) {
+        let model = self.model;
+        let are_scalars = model.base(found) == Base::Scalar && model.base(wanted) == Base::Scalar;
+        if !are_scalars || found.type_id == wanted.type_id {
+            return;
+        }
+        let ancestors = std::iter::successors(Some(found.type_id), |id| model[*id].parent);
+        let root = ancestors.take_while(|id| model[*id].units.is_some()).last();
+        if root.is_some_and(|root| !model.may_be(wanted.type_id, root)) {
+            let message = format!(
+                "this is a `{}`, where a `{}` is needed, and the two scalar types are unrelated",
+                model[found.type_id].name, model[wanted.type_id].name
+            );
+            let diagnostic = at(Code::NonstandardValue, node, message)
+                .note("their canonical units have the same name, so Scarpia takes them for the same unit")
+                .help("use one type, or derive both from one");
+            self.warn(cx, diagnostic);
+        }
+    }
+
+    /// Whether a value of a data type can stand for one of a type that derives from it, alone or as an entry.
+    /// A constant is checked and completed field by field. Any other value must need neither.
+    fn can_narrow(&self, typed: &Typed<'a>, expected: &Schema<'a>) -> bool {
+        let (mut from, mut to) = (&*typed.schema, expected);
+        for _ in 0..MAX_ENTRY_DEPTH {
+            if !matches!((self.base_of(from), self.base_of(to)), (Base::List, Base::List) | (Base::Map, Base::Map)) {
+                break;
+            }
+            from = self.model.entry_of(from);
+            to = self.model.entry_of(to);
+        }
+        if self.base_of(from) != Base::Record || !self.model.is_subtype(to.type_id, from.type_id) {
+            return false;
+        }
+        let inherited = &self.model.fields_of(from).properties;
+        self.model.fields_of(to).properties.iter().all(|(name, field)| match inherited.get(name) {
+            Some(old) if old.fixed != field.fixed => false,
+            _ if typed.constant().is_some() => true,
+            Some(old) => {
+                old.is_required == field.is_required
+                    && old.default == field.default
+                    && self.is_assignable(&old.schema, &field.schema)
+            }
+            None => !field.is_required && field.preset().is_none(),
+        })
     }
 
     /// The conversions that text allows, and those that Simple Profile files rely on. Reports when there is none.
@@ -81,6 +136,7 @@ impl<'a> Resolver<'a> {
                 return true;
             }
             _ if !node.is_simple_profile() => None,
+            _ if self.can_narrow(typed, expected) => return true,
             (Base::Integer | Base::Float | Base::Boolean | Base::Scalar, Base::String) => {
                 typed.expr = fold_call(Builtin::Concat, None, &mut vec![typed.expr.clone()]).unwrap_or_default();
                 Some(Code::UnquotedString)
@@ -172,7 +228,8 @@ impl<'a> Resolver<'a> {
         let own = &self.model[schema.type_id];
         let mut fields = Vec::new();
         for (name, field) in self.model.fields_of(schema).properties.iter() {
-            let value = match map.get(name) {
+            let is_nil = self.model.base(&field.schema) == Base::Nil;
+            let value = match map.get(name).filter(|value| !value.is_null() || is_nil || !field.is_required) {
                 Some(value) => Some(self.conform(value, &field.schema, node, cx.for_slot(field))?),
                 None => self.field_preset(field, cx).and_then(|preset| preset.constant().cloned()),
             };

@@ -66,6 +66,12 @@ pub fn version_literal(node: Node<'_>) -> (Option<Value>, Option<Diagnostic>) {
     }
 }
 
+/// Whether a version is one such as `0.0.0.beta`.
+fn is_qualified_zero(version: &str) -> bool {
+    let mut parts = version.splitn(4, '.');
+    parts.by_ref().take(3).all(|number| parse_integer(number) == Some(0)) && parts.next().is_some()
+}
+
 impl<'a> Resolver<'a> {
     pub(super) fn literal(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         let base = self.base_of(expected);
@@ -90,6 +96,10 @@ impl<'a> Resolver<'a> {
             (Base::Version, _) => {
                 let (version, problem) = version_literal(node);
                 problem.into_iter().for_each(|problem| self.warn(cx, problem));
+                if version.is_some() && node.is_simple_profile() && is_qualified_zero(node.text()) {
+                    let message = "the version zero stands for no version, so it cannot have a qualifier";
+                    self.warn(cx, at(Code::NonstandardValue, node, message));
+                }
                 version
             }
             (Base::Timestamp | Base::Bytes, Kind::String) => {

@@ -6,9 +6,12 @@
 //!
 //! Invariant: a value with an error is `invalid`, and nothing that uses it reports again.
 
+mod artifact_location;
+mod assignment;
 mod builtin;
 mod call;
 mod collection;
+mod comparison;
 mod cursor;
 mod definitions;
 mod expression_path;
@@ -23,6 +26,7 @@ mod validate;
 
 use std::sync::Arc;
 
+pub use assignment::unset_value;
 pub use call::{GRAPH_FUNCTIONS, is_builtin};
 pub use cursor::{Cursor, Index, Sketch, Walk};
 pub use literal::{untyped_value, version_literal};
@@ -97,6 +101,8 @@ pub struct Context<'c, 'a> {
     pub is_operand: bool,
     /// Run time may never evaluate it, so a call that faults is left for then.
     pub is_untaken: bool,
+    /// It is an argument that cannot be a map, so a map that names a function is a call even with no `$`.
+    pub takes_no_map: bool,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
@@ -111,6 +117,7 @@ impl<'c, 'a> Context<'c, 'a> {
             is_probe: false,
             is_operand: false,
             is_untaken: false,
+            takes_no_map: false,
         }
     }
 
@@ -170,13 +177,20 @@ impl<'a> Typed<'a> {
     }
 }
 
+/// Of the definitions in a type, only the parameters of operations are checked with a `SELF` that prefers no part.
+fn is_operation_input_in_type<'a>(node: Node<'a>, slot: &Property<'a>, cx: Context<'_, 'a>) -> bool {
+    matches!(cx.this, Cursor::Sketch(_)) && !cx.prefers_part && !cx.is_probe && slot.preset() == Some(node)
+}
+
 impl<'a> Resolver<'a> {
     /// Checks a value against the type that its place needs.
     pub fn check(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         if node.kind() == Kind::Invalid || !self.spend(1, node) {
             return self.invalid();
         }
-        let call = self.call_in(node, expected);
+        let call = self.call_in(node, expected).or_else(|| self.call_without_dollar(node, expected, cx));
+        // Only Simple Profile's functions can be written with no `$`, and none of them takes a map.
+        let cx = Context { takes_no_map: call.is_some() && node.call().is_none(), ..cx };
         // The entries of a list or map count their own bytes.
         let builds_bytes = call.is_some() || node.is_scalar();
         let typed = match call {
@@ -210,6 +224,11 @@ impl<'a> Resolver<'a> {
 
     /// Checks the value of a property, attribute, field or parameter.
     pub fn check_slot(&mut self, node: Node<'a>, slot: &Property<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        if is_operation_input_in_type(node, slot, cx)
+            && let Some(structure) = self.structure_for_string(node, slot, cx)
+        {
+            return structure;
+        }
         let mut typed = self.check(node, &slot.schema, cx.for_slot(slot));
         typed.traits.is_sensitive |= slot.is_sensitive;
         if let (Some((declared @ (Mutability::Immutable | Mutability::Configurable), word)), Some(reason)) =

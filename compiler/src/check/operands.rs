@@ -52,7 +52,10 @@ impl<'a> Resolver<'a> {
                 (None, _) => self.infer(*node, cx),
             };
             *slot = Some(match &common {
-                Some(common) if self.is_assignable(&this.schema, common) => this,
+                Some(common) if self.is_assignable(&this.schema, common) => {
+                    self.check_scalar_kinship(&this.schema, common, *node, cx);
+                    this
+                }
                 Some(common) if !self.is_assignable(common, &this.schema) => {
                     self.fit(this, common, *node, cx.operand())
                 }

@@ -28,6 +28,11 @@ pub struct Reached<'a> {
 impl<'a> Resolver<'a> {
     #[inline(never)]
     pub(super) fn get_member(&mut self, call: Call<'a>, kind: MemberKind, cx: Context<'_, 'a>) -> Typed<'a> {
+        if kind == MemberKind::Property
+            && let Some(typed) = self.property_of_unused_template(call.args, cx)
+        {
+            return typed;
+        }
         match self.tosca_path(call.args, call.node, kind, cx) {
             Some(reached) => self.read_path(reached, call.node, cx),
             None => self.invalid(),
@@ -212,7 +217,7 @@ impl<'a> Resolver<'a> {
         if let Some((template, _)) = template {
             return self.start_at_template(template, index, cx);
         }
-        match self.other_entity(name, &text) {
+        match self.other_entity(name, &text).or_else(|| self.sole_policy_of_type(name, cx)) {
             None => self.unknown_template(name, &["SELF"], cx),
             Some(Cursor::Sketch(_)) => {
                 let message = format!("no requirement uses the relationship template `{text}`, so it has no values");

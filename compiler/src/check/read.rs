@@ -10,7 +10,7 @@ use super::collection::list_expr;
 use super::{Cause, Context, Cursor, MemberKind, Reached, Traits, Typed};
 use crate::declare::{Base, Property, Schema, TypeId};
 use crate::report::at;
-use crate::resolve::{Goal, Resolver, SlotId};
+use crate::resolve::{Goal, Part, Resolver, SlotId};
 
 /// What each further entity costs, in a path that leads to many.
 const STEPS_PER_READ: usize = 4;
@@ -58,6 +58,8 @@ impl<'a> Resolver<'a> {
             let is_many = matches!(cursor, Cursor::Sketch(sketch) if gives_list(&sketch.route));
             if !is_location {
                 typed = self.select_all(typed, rest.skip(1), cx);
+            } else if !typed.traits.is_invalid {
+                typed = self.asked_location(cursor, rest, cx).unwrap_or(typed);
             }
             if is_many
                 && rest.len() > 1
@@ -141,8 +143,21 @@ impl<'a> Resolver<'a> {
         Some(found)
     }
 
-    /// Whether a read of this member gets an attribute: a declared one, or a property that an output mapping writes.
+    /// Whether a read of this member gets an attribute, and not the value of a property.
     pub fn reads_attribute(&mut self, cursor: &Cursor<'a>, kind: MemberKind, member: Option<&Member<'a>>) -> bool {
+        if self.reads_written_attribute(cursor, kind, member) {
+            return true;
+        }
+        match (kind, cursor, member) {
+            (MemberKind::Attribute, Cursor::Place(place), Some(member)) => {
+                self.await_attribute(*place, member.position)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it gets a declared attribute, or a property that an output mapping writes.
+    fn reads_written_attribute(&mut self, cursor: &Cursor<'a>, kind: MemberKind, member: Option<&Member<'a>>) -> bool {
         match (member, cursor) {
             _ if !matches!(kind, MemberKind::Attribute | MemberKind::Either) => false,
             (Some(member), Cursor::Place(place)) => {
@@ -155,7 +170,12 @@ impl<'a> Resolver<'a> {
 
     fn read(&mut self, cursor: &Cursor<'a>, kind: MemberKind, name: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let Some(member) = self.member(cursor, kind, name, cx) else { return self.invalid() };
-        let is_attribute = self.reads_attribute(cursor, kind, member.as_ref());
+        // A candidate that lacks a property does not fit, and no requirement waits for it to get one.
+        let is_attribute = if cx.is_probe {
+            self.reads_written_attribute(cursor, kind, member.as_ref())
+        } else {
+            self.reads_attribute(cursor, kind, member.as_ref())
+        };
         let schema = member.as_ref().map_or(self.model.plain(TypeId::ANY), |member| &member.definition.schema).clone();
         if kind == MemberKind::Allocation
             && !matches!(self.base_of(&schema), Base::Integer | Base::Float | Base::Scalar | Base::Any)
@@ -168,6 +188,10 @@ impl<'a> Resolver<'a> {
                     format!("only numbers and scalars can be allocated, and this is {}", self.model.describe(&schema)),
                 ),
             );
+        }
+        if kind == MemberKind::Allocation && matches!(cursor, Cursor::Place(place) if place.part == Part::Own) {
+            let message = "only the properties of a capability are allocated, and this path leads to none";
+            self.warn(cx, at(Code::NonstandardValue, name, message).note("it gives the whole value of the property"));
         }
         let stored = match (cursor, &member) {
             (Cursor::Place(place), Some(member)) => {
@@ -191,11 +215,14 @@ impl<'a> Resolver<'a> {
         } else {
             declared == Some(Mutability::Mutable)
         };
+        // The values of a node to fall back on say nothing of the one that may be selected.
+        let is_fallback = matches!(cursor, Cursor::Place(place) if self.is_selected(place.entity) && !self.is_only_selected(place.entity))
+            && member.as_ref().is_some_and(|member| member.definition.fixed.is_none());
         let traits = match stored {
             Some(stored) if stored.traits.is_invalid && !is_attribute => return self.invalid(),
             Some(stored)
                 if stored.expr.as_literal().is_some()
-                    && !(is_attribute || is_mutable || stored.traits.is_sensitive)
+                    && !(is_attribute || is_mutable || is_fallback || stored.traits.is_sensitive)
                     && kind != MemberKind::Allocation =>
             {
                 return stored;

@@ -6,12 +6,18 @@ use scarpia_grammar::yaml::{Node, Nodes};
 use scarpia_grammar::{Code, Dialect};
 use scarpia_ir::{Builtin, Mutability, Value};
 
+use super::call::IndexOf;
 use super::{Cause, Context, Typed};
 use crate::declare::{Base, TypeId};
 use crate::report::{at, counted};
 use crate::resolve::Resolver;
 
 const ARTIFACT_FIELDS: [&str; 3] = ["digest", "version", "file"];
+
+/// In Simple Profile 1.3, `INDEX` stands for the index of the node's instance.
+fn is_index_keyword(key: Node<'_>) -> bool {
+    key.dialect() == Some(Dialect::Simple1_3) && key.as_str() == Some("INDEX")
+}
 
 impl<'a> Resolver<'a> {
     pub fn select_all(&mut self, whole: Typed<'a>, keys: Nodes<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
@@ -33,6 +39,11 @@ impl<'a> Resolver<'a> {
                 (Typed::literal(key.text(), &schema), model.entry_of(&schema))
             }
             Base::Map => (self.check(key, model.key_of(&schema), cx.operand()), model.entry_of(&schema)),
+            Base::List if is_index_keyword(key) => (self.instance_index(key, cx), model.entry_of(&schema)),
+            // With no type, only a value can show that `INDEX` is a key.
+            Base::Any if is_index_keyword(key) && whole.constant().and_then(Value::as_map).is_none() => {
+                (self.instance_index(key, cx), model.plain(TypeId::ANY))
+            }
             Base::List => (self.check_as(key, TypeId::INTEGER, cx.operand()), model.entry_of(&schema)),
             Base::Range => (self.check_as(key, TypeId::INTEGER, cx.operand()), model.plain(TypeId::INTEGER)),
             Base::Any => (self.infer(key, cx), model.plain(TypeId::ANY)),
@@ -73,6 +84,11 @@ impl<'a> Resolver<'a> {
             }
             _ => self.apply(Builtin::Get, None, [whole, index], part, key, cx),
         }
+    }
+
+    fn instance_index(&mut self, word: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        self.own_index(IndexOf::Node, cx)
+            .unwrap_or_else(|| self.fault(cx, at(Code::InvalidPath, word, "`INDEX` has a value only inside a node")))
     }
 
     fn select_field(&mut self, whole: Typed<'a>, key: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {

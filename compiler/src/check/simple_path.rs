@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Call, Node, Nodes};
+use scarpia_grammar::{Code, Limit};
 use scarpia_ir::{Expr, Step};
 
 use super::{Cause, Context, Cursor, Index, MemberKind, Reached, Sketch, Typed, Walk};
 use crate::declare::{Layout, TypeId};
 use crate::report::at;
-use crate::resolve::{EntityKind, Resolver};
+use crate::resolve::{EntityKind, Part, Place, Resolver};
 
 /// A host chain is a few nodes long. This only ends a cycle.
 const MAX_HOSTS: usize = 64;
@@ -63,7 +63,8 @@ impl<'a> Resolver<'a> {
             walk = self.advance(walk, |this, link| Some(this.source_of(link)))?;
         }
         let (Some(_), Some(layout)) = (rest.get(1), self.layout_at(&walk.at[0])) else {
-            return Some(self.in_target_capability(walk, rest, kind, cx));
+            let reached = self.in_target_capability(walk, rest, kind, cx);
+            return Some(self.in_sole_capability(reached, cx));
         };
         let (is_value, is_requirement) =
             (layout.has_value(first.text()), layout.requirements.get(first.text()).is_some());
@@ -108,6 +109,74 @@ impl<'a> Resolver<'a> {
             }
         }
         Reached { walk, kind, rest }
+    }
+
+    /// The standard's own examples read `[ server, port ]` for the attribute of the one capability that has a `port`.
+    fn in_sole_capability(&mut self, mut reached: Reached<'a>, cx: Context<'_, 'a>) -> Reached<'a> {
+        let (Some(name), [Cursor::Place(place)]) = (reached.rest.get(0), &reached.walk.at[..]) else {
+            return reached;
+        };
+        let place = *place;
+        let layout = self.layout_of(place).clone();
+        if reached.kind != MemberKind::Attribute || layout.is_incomplete || layout.has_value(name.text()) {
+            return reached;
+        }
+        let mut owners = layout.capabilities.iter().zip(0..).filter(|((_, part), _)| part.has_value(name.text()));
+        if let (Some(((capability, _), position)), None) = (owners.next(), owners.next()) {
+            let message =
+                format!("`{}` belongs to the capability `{capability}`, which the path leaves out", name.text());
+            let help = format!("write `{capability}, {}`", name.text());
+            self.warn(cx, at(Code::NonstandardValue, name, message).help(help));
+            reached.walk.at = vec![Cursor::Place(Place { part: Part::Capability(position), ..place })];
+        }
+        reached
+    }
+
+    /// A relationship template has its own property values, even if no requirement makes a relationship of it.
+    /// `None` if the path leads elsewhere, or to no value.
+    pub(super) fn property_of_unused_template(&mut self, path: Nodes<'a>, cx: Context<'_, 'a>) -> Option<Typed<'a>> {
+        let head = path.get(0)?;
+        let name = path.get(1)?;
+        let template = self.relationship_templates.get(head.text())?.clone();
+        if matches!(cx.this, Cursor::Sketch(_)) || self.template_names.contains_key(head.text()) {
+            return None;
+        }
+        let Cursor::Sketch(_) = self.other_entity(head, head.text())? else { return None };
+        let property = template.layout.properties.get(name.text())?;
+        self.report.refer(name, property.key);
+        let assigned = template.bodies.iter().find_map(|body| body.field(Key::Properties)?.get(name.text()));
+        let Some(value) = assigned.filter(|value| !value.is_null()).or(property.preset()) else {
+            return (!property.is_required).then(|| Typed::new(Expr::default(), &property.schema));
+        };
+        if self.filling.contains(&value) {
+            let message = format!("`{}.{}` depends on itself", head.text(), name.text());
+            return Some(self.fault(cx, at(Code::ValueCycle, value, message)));
+        }
+        if self.filling.len() > self.options.limits.get(Limit::Nesting) {
+            return Some(self.give_up(Limit::Nesting, value));
+        }
+        self.filling.push(value);
+        // With no relationship there is no `SELF`.
+        let whole = self.check_value(value, property, Context::new(&Cursor::Nowhere));
+        self.filling.pop();
+        Some(self.select_all(whole, path.skip(2), cx))
+    }
+
+    /// Simple Profile files also name a policy by its type. That is plain if the service has one policy of the type.
+    pub(super) fn sole_policy_of_type(&mut self, name: Node<'a>, cx: Context<'_, 'a>) -> Option<Cursor<'a>> {
+        if !name.is_simple_profile() || !self.spend(self.policies.len(), name) {
+            return None;
+        }
+        let has_type =
+            |policy| self.entities[policy].layout.type_id.is_some_and(|id| self.model[id].name == name.text());
+        let found: Vec<_> = self.policies.iter().filter(|(_, policy)| has_type(**policy)).take(2).collect();
+        let [(&meant, &policy)] = found[..] else { return None };
+        let message = format!("`{}` is a policy type, and a path starts at the name of a policy", name.text());
+        let diagnostic = at(Code::NonstandardValue, name, message)
+            .note(format!("Scarpia reads `{meant}`, the only policy of that type"))
+            .help(format!("write `{meant}`"));
+        self.warn(cx, diagnostic);
+        Some(policy.into())
     }
 
     /// `HOST`: the nearest node up the hosting chain that has the member.

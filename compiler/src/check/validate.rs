@@ -55,6 +55,27 @@ impl<'a> Resolver<'a> {
         schema.validation.iter().chain(of_type.iter()).all(|clause| self.apply_clause(clause, value, schema, node, cx))
     }
 
+    /// A clause that this value breaks whatever entity has it, as it is written and as it is compiled.
+    pub(super) fn clause_against(
+        &mut self,
+        value: &Value,
+        schema: &Arc<Schema<'a>>,
+        node: Node<'a>,
+    ) -> Option<(Node<'a>, Expr)> {
+        // Nothing here becomes part of a value, so it must not count as a use of `SELF`.
+        let uses = self.context_uses;
+        let mut clauses = schema.validation.iter().chain(self.model[schema.type_id].validation.iter());
+        let found = clauses.find_map(|clause| {
+            if !self.spend(1, node) {
+                return None;
+            }
+            let Compiled::Pure(expr) = self.compiled_clause(clause, schema) else { return None };
+            matches!(evaluate(&expr, &mut Constants(Some(value))), Ok(Value::Bool(false))).then_some((clause, expr))
+        });
+        self.context_uses = uses;
+        found
+    }
+
     fn apply_clause(
         &mut self,
         clause: Node<'a>,

@@ -53,12 +53,14 @@ impl<'a> Resolver<'a> {
             .iter()
             .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Configurable)))
             .collect();
-        let mapped = self
-            .mapped
-            .iter()
-            .filter(|mapped| !mapped.is_empty())
-            .flat_map(|mapped| layout.properties.names().filter(move |name| mapped.contains(&(place, *name))));
-        let reflected = mapped.map(|name| {
+        // The attributes that reflect a property, and that an output mapping or run time writes.
+        let written = [self.mapped.as_ref(), Some(&self.entities.awaited_attributes)];
+        let names = written
+            .into_iter()
+            .flatten()
+            .filter(|written| !written.is_empty())
+            .flat_map(|written| layout.properties.names().filter(move |name| written.contains(&(place, *name))));
+        let reflected = names.map(|name| {
             let mut own = properties[name].clone();
             own.mutability = Some(Mutability::Mutable);
             (name, own)
@@ -84,6 +86,11 @@ impl<'a> Resolver<'a> {
             behavior.interfaces.get_mut(name).into_iter().for_each(|interface| {
                 interface.attributes = self.slots(Place { entity, part: Part::Interface(position) }).1
             });
+        }
+        for (name, path) in self.entities.deploy_paths.get(&entity).into_iter().flatten() {
+            if let Some(artifact) = behavior.artifacts.get_mut(name) {
+                artifact.deploy_path = Some(path.clone());
+            }
         }
         for &[interface_name, operation_name, output] in self.captured_outputs.get(&entity).into_iter().flatten() {
             let Some(interface) = behavior.interfaces.get_mut(interface_name) else { continue };

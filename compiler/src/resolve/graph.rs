@@ -84,6 +84,10 @@ pub struct Entities<'a> {
     all: Vec<Entity<'a>>,
     /// What each relationship takes of its target's capability.
     pub allocations: rustc_hash::FxHashMap<EntityId, Vec<(Text, Value)>>,
+    /// The unset properties that are read as attributes, which run time fills.
+    pub awaited_attributes: rustc_hash::FxHashSet<(Place, &'a str)>,
+    /// For each node: the artifacts that `get_artifact` asks for at a path, with that path.
+    pub deploy_paths: rustc_hash::FxHashMap<EntityId, rustc_hash::FxHashMap<&'a str, Text>>,
 }
 
 impl<'a> Entities<'a> {
@@ -194,6 +198,14 @@ impl<'a> Resolver<'a> {
     /// Whether the node exists elsewhere, so that only run time knows its values.
     pub fn is_selected(&self, entity: EntityId) -> bool {
         self.instance(entity).is_some_and(|instance| self.templates[instance.template as usize].is_selected)
+    }
+
+    /// Whether the node is selected, with nothing to fall back on. Its template then need not describe a whole node.
+    pub fn is_only_selected(&self, entity: EntityId) -> bool {
+        self.instance(entity).is_some_and(|instance| {
+            let template = &self.templates[instance.template as usize];
+            template.is_selected && !template.has_fallback
+        })
     }
 
     pub fn id_of(&self, entity: EntityId) -> Text {

@@ -9,7 +9,7 @@ use scarpia_ir::{Expr, Slot, Text};
 
 use super::Resolver;
 use super::demand::Demand;
-use crate::check::{Context, Cursor, Typed};
+use crate::check::{Context, Cursor, Typed, unset_value};
 use crate::declare::{Base, Property, Refiner, Role, Schema, TypeId};
 use crate::load::GivenInputs;
 use crate::report::at;
@@ -130,7 +130,11 @@ impl<'a> Resolver<'a> {
                 at(Code::FixedValue, value, format!("input `{name}` has a fixed value"))
                     .related(fixed.span(), "it is fixed here"),
             ),
-            None => input.given = Some(value),
+            None => {
+                input.given = Some(value);
+                let definition = input.definition.clone();
+                self.warn_if_deprecated(value, value, &definition, Context::new(&Cursor::Nowhere));
+            }
         }
     }
 
@@ -243,19 +247,57 @@ impl<'a> Resolver<'a> {
             {
                 self.report.add(at(Code::MissingKeyname, key, format!("output `{}` needs `value`", key.text())));
             }
-            let mut slot = self.parameter(&definition, Context::new(&Cursor::Nowhere));
+            let typed =
+                definition.preset().map(|value| self.check_value(value, &definition, Context::new(&Cursor::Nowhere)));
+            // An output with no type only passes on what it reads, and promises nothing.
+            let is_promised = definition.is_required && body.field(Key::Type).is_some();
+            if let Some((value, typed)) = definition.preset().zip(typed.as_ref())
+                && is_promised
+                && self.lacks_value(typed, &definition)
+            {
+                self.report.add(unset_value(value, &definition));
+            }
+            let mut slot = self.parameter_slot(&definition, typed);
             slot.description = definition.description.map(|text| text.text().into());
             outputs.push((key.text().into(), slot));
         }
         self.outputs = outputs.into_iter().collect();
     }
 
-    /// The slot of an output, or of an operation's input. One with no type takes that of its value.
+    /// The slot of an operation's input.
     pub(super) fn parameter(&mut self, definition: &Property<'a>, cx: Context<'_, 'a>) -> Slot {
-        let typed = definition.preset().map(|value| self.check_value(value, definition, cx));
-        let schema = typed.as_ref().map_or(&definition.schema, |typed| {
-            if definition.schema.type_id == TypeId::ANY { &typed.schema } else { &definition.schema }
-        });
+        let Some(value) = definition.preset() else { return self.parameter_slot(definition, None) };
+        if let Some(structure) = self.structure_for_string(value, definition, cx) {
+            self.use_schema(&structure.schema);
+            let mut slot = self.slot_of(&structure.schema, Some(&structure));
+            // In the IR a `value` must fit the interface type's definition, while an `expr` has the type of its slot.
+            if self.is_input_of_interface_type(definition.key.text(), cx.this) {
+                slot.value = None;
+                slot.expr = Some(structure.expr);
+            }
+            return slot;
+        }
+        let typed = self.check_value(value, definition, cx);
+        self.parameter_slot(definition, Some(typed))
+    }
+
+    /// Whether the type of one of an entity's interfaces declares an input of that name.
+    fn is_input_of_interface_type(&self, name: &str, entity: &Cursor<'a>) -> bool {
+        let Some(layout) = self.layout_at(entity) else { return false };
+        let mut types = layout.interfaces.iter().filter_map(|(_, interface)| interface.type_id);
+        types.any(|id| {
+            let declared = &self.model[id].layout;
+            let mut operations = declared.operations.iter().chain(declared.notifications.iter());
+            declared.inputs.get(name).is_some() || operations.any(|(_, own)| own.inputs.get(name).is_some())
+        })
+    }
+
+    /// A parameter with no type takes that of its value.
+    fn parameter_slot(&mut self, definition: &Property<'a>, typed: Option<Typed<'a>>) -> Slot {
+        let schema = match &typed {
+            Some(typed) if definition.schema.type_id == TypeId::ANY => &typed.schema,
+            _ => &definition.schema,
+        };
         self.use_schema(schema);
         self.slot_of(schema, typed.as_ref())
     }

@@ -1,5 +1,8 @@
 //! The values of properties and attributes: computed when first read, once, with cycles reported.
 
+mod reflected;
+mod required;
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,7 +13,7 @@ use scarpia_grammar::yaml::Node;
 use super::demand::Demand;
 use super::{Entity, EntityId, EntityKind, Part, Place, Resolver};
 use crate::check::{Context, Cursor, Typed};
-use crate::declare::{Base, Layout, Property, fixed_value};
+use crate::declare::{Base, Layout, Property};
 use crate::report::at;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,8 +62,14 @@ pub fn slot_count(layout: &Arc<Layout<'_>>) -> usize {
 impl<'a> Resolver<'a> {
     pub(super) fn add_entity(&mut self, kind: EntityKind<'a>, layout: Arc<Layout<'a>>, is_phantom: bool) -> EntityId {
         let slots = self.slots.states.len();
-        self.slots.states.resize(slots + slot_count(&layout), State::Unassigned);
         let entity = self.entities.push(Entity { kind, layout, slots: slots as u32, is_phantom, behavior: None });
+        // A node's template has done this once for all its instances.
+        if self.instance(entity).is_none()
+            && let Some(layout) = self.with_assigned_reflections(&self.entities[entity].layout, self.bodies_of(entity))
+        {
+            self.entities[entity].layout = layout;
+        }
+        self.slots.states.resize(slots + slot_count(&self.entities[entity].layout), State::Unassigned);
         self.assign_slots(entity);
         entity
     }
@@ -100,48 +109,41 @@ impl<'a> Resolver<'a> {
                 continue;
             };
             let property = layout.properties.at(position).1;
-            match property.fixed {
-                Some(fixed) => self.report.add(fixed_value(key, fixed, "value")),
-                None => self.assign(first + position, key, value, property),
+            if self.may_assign(key, value, property, cx) {
+                self.assign(first + position, key, value, property);
             }
         }
-        for (key, value) in body.section(Key::Attributes) {
-            // Simple Profile also has a long notation, with a description.
-            let takes_maps = layout
-                .attributes
-                .get(key.text())
-                .is_some_and(|own| matches!(self.base_of(&own.schema), Base::Map | Base::Record | Base::Any));
-            let is_long = value.get("description").is_some()
-                && value.entries().all(|(key, _)| matches!(key.text(), "description" | "value"))
-                && (!takes_maps || (value.is_simple_profile() && value.entries().len() == 2));
-            if is_long && !value.is_simple_profile() {
+        for (key, written) in body.section(Key::Attributes) {
+            let definition = layout.attributes.get(key.text()).or(layout.properties.get(key.text()));
+            let is_long = self.is_long_notation(written, definition);
+            if is_long && !written.is_simple_profile() {
                 self.report.add(at(
                     Code::IgnoredKeyname,
-                    value,
+                    written,
                     "in TOSCA 2.0 an attribute assignment is the value alone, with no `description`",
                 ));
             }
-            let Some(value) = (if is_long { value.get("value") } else { Some(value) }) else { continue };
-            match (layout.attributes.position(key.text()), layout.properties.get(key.text())) {
-                (Some(position), _) => self.assign(
-                    first + layout.properties.len() + position,
-                    key,
-                    value,
-                    layout.attributes.at(position).1,
-                ),
-                // The attribute that reflects a property starts with the property's value, whatever is assigned.
-                (None, Some(property)) => {
-                    _ = self.check(
-                        value,
-                        &property.schema,
-                        Context::new(&crate::check::Sketch::anything()).for_slot(property),
-                    )
+            let Some(value) = (if is_long { written.get("value") } else { Some(written) }) else { continue };
+            match layout.attributes.position(key.text()) {
+                Some(position) => {
+                    let attribute = layout.attributes.at(position).1;
+                    self.warn_if_deprecated(key, value, attribute, cx);
+                    self.assign(first + layout.properties.len() + position, key, value, attribute);
                 }
-                (None, None) => {
-                    _ = self.allow_missing(&Cursor::Place(place), key, Code::UnknownAttribute, "attribute", cx)
-                }
+                // The assignment is empty, so the attribute still reflects its property.
+                None if definition.is_some() => {}
+                None => _ = self.allow_missing(&Cursor::Place(place), key, Code::UnknownAttribute, "attribute", cx),
             }
         }
+    }
+
+    /// Whether an attribute assignment is in Simple Profile's long notation, which has a description.
+    fn is_long_notation(&self, written: Node<'a>, definition: Option<&Arc<Property<'a>>>) -> bool {
+        let takes_maps =
+            definition.is_some_and(|own| matches!(self.base_of(&own.schema), Base::Map | Base::Record | Base::Any));
+        written.get("description").is_some()
+            && written.entries().all(|(key, _)| matches!(key.text(), "description" | "value"))
+            && (!takes_maps || (written.is_simple_profile() && written.entries().len() == 2))
     }
 
     fn assign(&mut self, slot: usize, key: Node<'a>, value: Node<'a>, definition: &Property<'a>) {
@@ -185,7 +187,7 @@ impl<'a> Resolver<'a> {
     /// Whether computing a slot could follow a path through the graph.
     pub(super) fn reads_graph(&self, id: SlotId) -> bool {
         let is_path = |node: Node<'a>| {
-            node.call().is_some()
+            node.call().or(node.call_without_dollar()).is_some()
                 && ["get_property", "get_attribute", "self", "nodes"]
                     .iter()
                     .any(|word| node.is_shared() || node.span().text().contains(word))
@@ -229,7 +231,7 @@ impl<'a> Resolver<'a> {
     fn compute(&mut self, id: SlotId, index: usize, written: Option<Node<'a>>) -> State {
         let definition = self.definition_of(id);
         let Some(node) = written.or_else(|| {
-            definition.preset().filter(|_| definition.fixed.is_some() || !self.is_selected(id.place.entity))
+            definition.preset().filter(|_| definition.fixed.is_some() || !self.is_only_selected(id.place.entity))
         }) else {
             self.slots.states[index] = State::Unset;
             return State::Unset;
@@ -248,7 +250,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The value of a slot. That of a sensitive one must come from an input, or it would be in the IR.
-    pub(super) fn check_value(&mut self, node: Node<'a>, definition: &Property<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+    pub fn check_value(&mut self, node: Node<'a>, definition: &Property<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         if definition.is_sensitive && node.call().is_none() {
             self.report.keep_secret(node.span());
             let diagnostic = at(
@@ -282,50 +284,25 @@ impl<'a> Resolver<'a> {
     pub(super) fn evaluate_slots(&mut self, entity: EntityId) {
         let (layout, mut index) = (self.entities[entity].layout.clone(), self.entities[entity].slots as usize);
         for (part, own) in parts(&layout) {
+            let place = Place { entity, part };
             let mut missing = Vec::new();
             for (is_attribute, members) in [(false, &own.properties), (true, &own.attributes)] {
                 for ((_, definition), position) in members.iter().zip(0..) {
-                    let value = self.slot_at(SlotId { place: Place { entity, part }, is_attribute, position }, index);
-                    missing
-                        .extend((value.is_none() && definition.is_required && !is_attribute).then_some(&**definition));
+                    let value = self.slot_at(SlotId { place, is_attribute, position }, index);
                     index += 1;
+                    match value {
+                        _ if is_attribute || !definition.is_required => {}
+                        None => missing.push(&**definition),
+                        Some(at) if self.lacks_value(&self.values[at as usize], definition) => {
+                            self.report_unset(place, definition)
+                        }
+                        Some(_) => {}
+                    }
                 }
             }
             if !missing.is_empty() {
-                self.report_missing(Place { entity, part }, &missing);
+                self.report_missing(place, &missing);
             }
         }
-    }
-
-    #[cold]
-    fn report_missing(&mut self, place: Place, missing: &[&Property<'a>]) {
-        let (key, bodies) = (self.key_of(place.entity), self.bodies_of(place.entity));
-        let is_reported = |body: Node<'a>| {
-            body.entries().any(|(key, value)| {
-                value.kind() == scarpia_grammar::yaml::Kind::Invalid
-                    && matches!(key.key(), Some(Key::Properties | Key::Capabilities))
-            })
-        };
-        let is_implicit =
-            self.as_link(place.entity).is_some_and(|link| self.assignments[link.assignment as usize].body.is_none());
-        if self.is_selected(place.entity) || bodies.iter().any(is_reported) || is_implicit {
-            return;
-        }
-        let (owner, path) = match (self.part_name(place), &self.entities[place.entity].kind) {
-            (Some(name), _) => {
-                (format!("capability `{name}` of `{}`", key.text()), vec!["capabilities", name, "properties"])
-            }
-            (None, EntityKind::Link(_)) => (format!("the relationship of `{}`", key.text()), vec!["properties"]),
-            (None, _) => (format!("`{}`", key.text()), vec!["properties"]),
-        };
-        let diagnostic = self.missing_properties(key, &owner, missing, bodies.iter().next().unwrap_or(key), &path);
-        // Simple Profile's tools look only at the capabilities that a template mentions, and at groups that have values.
-        let is_unmentioned =
-            |name| bodies.iter().all(|body| body.field(Key::Capabilities).and_then(|all| all.get(name)).is_none());
-        let is_bare_group =
-            matches!(self.entities[place.entity].kind, EntityKind::Group(_)) && bodies.field(Key::Properties).is_none();
-        let is_tolerated =
-            key.is_simple_profile() && (is_bare_group || self.part_name(place).is_some_and(is_unmentioned));
-        self.report.add(if is_tolerated { diagnostic.tolerated(Code::NonstandardDefinition) } else { diagnostic });
     }
 }

@@ -12,7 +12,7 @@ use super::slots::slot_count;
 use super::{EntityId, EntityKind, Goal, Instance, Resolver};
 use crate::check::{Context, Cursor, Sketch};
 use crate::declare::{Layout, Refiner, TypeId};
-use crate::report::at;
+use crate::report::{at, counted};
 
 /// The definitions that give an entity its values, the one that wins first: its own, then what it copies or names.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +42,10 @@ pub struct Template<'a> {
     pub count: Option<Node<'a>>,
     /// Whether only an input can settle its count. One instance then stands for all.
     pub has_open_count: bool,
+    /// Whether its first directive is `select`.
     pub is_selected: bool,
+    /// Whether a later directive makes the node from this template, if none can be selected.
+    pub has_fallback: bool,
     /// Its requirement assignments, as positions in `Resolver::assignments`, ordered by requirement.
     pub assignments: std::ops::Range<u32>,
     instances: Instances,
@@ -53,6 +56,27 @@ enum Instances {
     Pending,
     Busy,
     Made(std::ops::Range<u32>),
+}
+
+/// How many instances a node template of Simple Profile 1.3 may have.
+#[derive(Clone, Copy)]
+struct Occurrences<'a> {
+    min: usize,
+    max: usize,
+    at: Node<'a>,
+}
+
+impl<'a> Occurrences<'a> {
+    fn read(range: Node<'a>) -> Option<Self> {
+        let [low, high] = range.items().exactly().unwrap_or([range, range]);
+        let bound = |node: Node<'a>| node.as_integer().map(|bound| bound.clamp(0, u32::MAX.into()) as usize);
+        Some(Self { min: bound(low)?, max: bound(high).unwrap_or(usize::MAX), at: range })
+    }
+
+    /// With no `instance_count` there is one instance, or else the nearest number that is allowed.
+    fn default_count(self) -> usize {
+        self.min.max(1).min(self.max)
+    }
 }
 
 /// The directive of TOSCA 2.0 that a word stands for.
@@ -165,7 +189,14 @@ impl<'a> Resolver<'a> {
         let mut layout = type_id.map_or_else(|| Arc::new(Layout::unknown()), |id| self.model[id].layout.clone());
         let mut refiner = Refiner { model: self.model, report: &mut self.report };
         bodies.iter().rev().for_each(|body| refiner.refine_template(&mut layout, body));
-        let is_selected = self.check_directives(bodies);
+        let layout = self.with_assigned_reflections(&layout, bodies).unwrap_or(layout);
+        let directives = self.check_directives(bodies);
+        // In Simple Profile, a filter alone says that the node is selected.
+        let is_selected = match directives.first() {
+            Some(first) => *first == "select",
+            None => bodies.field(Key::Filter).is_some_and(Node::is_simple_profile),
+        };
+        let has_fallback = is_selected && directives.iter().any(|word| *word != "select");
         Template {
             key,
             bodies,
@@ -173,13 +204,14 @@ impl<'a> Resolver<'a> {
             count: bodies.field(Key::Count),
             has_open_count: false,
             is_selected,
+            has_fallback,
             assignments: 0..0,
             instances: Instances::Pending,
         }
     }
 
-    /// Says whether the node is selected.
-    fn check_directives(&mut self, bodies: Bodies<'a>) -> bool {
+    /// The directives that are known, in the order in which they are tried.
+    fn check_directives(&mut self, bodies: Bodies<'a>) -> Vec<&'static str> {
         let words = bodies
             .field(Key::Directives)
             .into_iter()
@@ -192,11 +224,7 @@ impl<'a> Resolver<'a> {
             let diagnostic = self.report.suggest(diagnostic, word.text(), ["create", "select", "substitute"]);
             self.report.add(diagnostic);
         }
-        let mut known = words.filter_map(directive);
-        let first = known.clone().next();
-        first == Some("select")
-            || (bodies.field(Key::Filter).is_some_and(Node::is_simple_profile)
-                && !known.any(|word| word == "substitute"))
+        words.filter_map(directive).collect()
     }
 
     /// The instances of a node template. `None` if its count needs them.
@@ -217,10 +245,15 @@ impl<'a> Resolver<'a> {
     fn make_instances(&mut self, template: u32) -> std::ops::Range<u32> {
         let own = &mut self.templates[template as usize];
         let (key, written) = (own.key, own.count);
+        let occurrences = own.bodies.field(Key::CountRange).and_then(Occurrences::read);
         own.instances = Instances::Busy;
-        let mut count = written.map_or(Some(1), |count| {
-            self.on_demand(Demand::Count(template), |this| this.node_count(template, count)).flatten()
-        });
+        let mut count = match written {
+            Some(written) => self
+                .on_demand(Demand::Count(template), |this| this.node_count(template, written))
+                .flatten()
+                .filter(|count| self.check_occurrences(*count, written, occurrences)),
+            None => Some(occurrences.map_or(1, Occurrences::default_count)),
+        };
         self.linking.instances += count.unwrap_or(1);
         if self.linking.instances > self.options.limits.get(Limit::Instances) {
             self.past_limit(Limit::Instances, written.unwrap_or(key));
@@ -239,6 +272,22 @@ impl<'a> Resolver<'a> {
         let own = &mut self.templates[template as usize];
         (own.instances, own.has_open_count) = (Instances::Made(made.clone()), count.is_none());
         made
+    }
+
+    /// Whether a count is one that the template allows, with an error if not.
+    fn check_occurrences(&mut self, count: usize, written: Node<'a>, occurrences: Option<Occurrences<'a>>) -> bool {
+        let Some(allowed) = occurrences.filter(|allowed| !(allowed.min..=allowed.max).contains(&count)) else {
+            return true;
+        };
+        let bound = if count < allowed.min {
+            format!("at least {}", counted(allowed.min as u64, "instance"))
+        } else {
+            format!("at most {}", counted(allowed.max as u64, "instance"))
+        };
+        let diagnostic =
+            at(Code::CountOutOfRange, written, format!("`occurrences` allows {bound}, and this is {count}"));
+        self.report.add(diagnostic.related(allowed.at.span(), "the range is here"));
+        false
     }
 
     fn node_count(&mut self, template: u32, count: Node<'a>) -> Option<usize> {
@@ -300,7 +349,10 @@ impl<'a> Resolver<'a> {
             let this = Sketch::own(&layout, true, None).into();
             for (key, value) in bodies.iter().flat_map(|body| body.section(Key::Properties)) {
                 match layout.properties.get(key.text()) {
-                    Some(property) => _ = self.check_slot(value, property, Context::new(&this)),
+                    Some(property) => {
+                        self.warn_if_deprecated(key, value, property, Context::new(&this));
+                        self.check_slot(value, property, Context::new(&this));
+                    }
                     None => _ = self.unknown_property(&layout, value, key, Context::new(&this)),
                 }
             }

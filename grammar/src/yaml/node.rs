@@ -284,6 +284,20 @@ impl<'a> Node<'a> {
         Some(Call { node: self, name, name_node, args })
     }
 
+    /// The call that this map would be in Simple Profile, where a function has no `$`.
+    pub fn call_without_dollar(self) -> Option<Call<'a>> {
+        let children = self.children_if(Kind::Map);
+        let [key, value] = children.exactly()?;
+        let name = simple_profile_function(key, value)?;
+        let args = if value.kind() == Kind::List { value.items() } else { children.skip(1) };
+        Some(Call { node: self, name, name_node: key, args })
+    }
+
+    /// Whether it is written inside the other node.
+    pub fn is_inside(self, outer: Node<'a>) -> bool {
+        std::ptr::eq(self.document, outer.document) && outer.range().contains(&self.range().start)
+    }
+
     /// What it is, as a message says it.
     pub fn describe(self) -> &'static str {
         match self.kind() {

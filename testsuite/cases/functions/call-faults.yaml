@@ -18,8 +18,8 @@ service_template:
     #                               ^ error: type-mismatch
     apples: { value: { $less_than: [ 1, a ] } }
     #                                   ^ error: type-mismatch
-    joined: { value: { $join: [ [ a, 1 ] ] } }
-    #                                ^ error: type-mismatch
+    joined: { value: { $join: [ [ a, true ] ] } }
+    #                                ^^^^ error: type-mismatch
     result: { type: integer, value: { $concat: [ a, b ] } }
     #                               ^^^^^^^^^^^^^^^^^^^^^ error: type-mismatch
     fraction: { type: integer, value: { $quotient: [ 4, 2 ] } }
