@@ -1,7 +1,13 @@
 //! Reads the requirement assignments of a node template, and adds the implicit ones.
 
+mod capabilities;
+mod occurrences;
+mod undeclared;
+
 use std::sync::Arc;
 
+pub use capabilities::Admissions;
+use occurrences::Occurrences;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
@@ -27,6 +33,19 @@ pub struct Assignment<'a> {
     pub bodies: Bodies<'a>,
     pub template: Option<Node<'a>>,
     pub is_optional: bool,
+    pub scope: Scope,
+    /// In Simple Profile: how many relationships its `occurrences` ask for.
+    pub occurrences: Option<u64>,
+}
+
+/// Where the other end of a relationship may be, as `directives` say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Internal,
+    /// Also where there are no directives.
+    InternalFirst,
+    ExternalFirst,
+    External,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +67,16 @@ impl<'a> Assignment<'a> {
         self.body?.field(key)
     }
 
+    /// Whether the resolver chooses among all nodes, and not among the instances of a named template.
+    pub fn is_searched(&self) -> bool {
+        matches!(self.target, Target::Any)
+    }
+
+    /// Whether it is an error to leave it open, if it is not optional.
+    pub fn must_be_met(&self) -> bool {
+        !self.is_searched() || self.scope == Scope::Internal
+    }
+
     pub fn directives(&self) -> impl Iterator<Item = &'a str> + Clone {
         self.field(Key::Directives).into_iter().flat_map(Node::one_or_many).map(Node::text)
     }
@@ -55,6 +84,8 @@ impl<'a> Assignment<'a> {
 
 impl<'a> Resolver<'a> {
     pub(super) fn declare_assignments(&mut self, template: usize) {
+        self.declare_admissions(template as u32);
+        self.adopt_undeclared_requirements(template);
         let (layout, bodies, first) =
             (self.templates[template].layout.clone(), self.templates[template].bodies, self.assignments.len());
         for body in bodies.iter() {
@@ -122,6 +153,8 @@ impl<'a> Resolver<'a> {
             bodies: Bodies::default(),
             template: None,
             is_optional: false,
+            scope: Scope::InternalFirst,
+            occurrences: None,
         };
         if let Some(body) = body {
             self.report.refer(key, requirement.key);
@@ -133,6 +166,7 @@ impl<'a> Resolver<'a> {
             }
             if !body.is_short() {
                 self.assign_details(&mut assignment, body);
+                self.assign_occurrences(&mut assignment, requirement, body);
             }
         }
         self.assignments.push(assignment);
@@ -176,16 +210,52 @@ impl<'a> Resolver<'a> {
         false
     }
 
+    /// Reads the `directives` of a requirement or a capability, and reports the unknown ones.
+    fn read_scope(&mut self, directives: Option<Node<'a>>, owner: &str) -> Scope {
+        let mut known = Vec::new();
+        for word in directives.into_iter().flat_map(Node::one_or_many) {
+            match word.as_name() {
+                Some(name @ ("internal" | "external")) => known.push(name),
+                Some(name) => {
+                    let diagnostic =
+                        at(Code::UnknownDirective, word, format!("`{name}` is not a directive of a {owner}"));
+                    let diagnostic = self.report.suggest(diagnostic, name, ["internal", "external"]);
+                    self.report.add(diagnostic);
+                }
+                None => {}
+            }
+        }
+        known.dedup();
+        match known[..] {
+            ["internal"] => Scope::Internal,
+            ["external"] => Scope::External,
+            ["external", ..] => Scope::ExternalFirst,
+            _ => Scope::InternalFirst,
+        }
+    }
+
+    fn assign_occurrences(&mut self, assignment: &mut Assignment<'a>, requirement: &Requirement<'a>, body: Node<'a>) {
+        let Some(written) = body.field(Key::CountRange) else { return };
+        // A count that is too high has its own error, once the assignments are added up.
+        let count = Occurrences::read(written).map_or(0, Occurrences::count);
+        let defined_max = requirement.max.filter(|max| count <= *max);
+        let Some(range) = Occurrences::assigned(written, defined_max, &mut self.report) else { return };
+        assignment.occurrences = Some(count);
+        assignment.is_optional |= range.min == 0 && requirement.min == 0 && assignment.is_searched();
+    }
+
     fn assign_details(&mut self, assignment: &mut Assignment<'a>, body: Node<'a>) {
         assignment.is_optional = body.field(Key::Optional).and_then(Node::as_bool) == Some(true);
-        for word in body
-            .list(Key::Directives)
-            .filter(|word| word.as_name().is_some_and(|word| !matches!(word, "internal" | "external")))
+        let directives = body.field(Key::Directives);
+        assignment.scope = self.read_scope(directives, "requirement");
+        // A selected node exists outside the service, though a template names it.
+        if let (Target::Template { template, name, .. }, Some(directives)) = (assignment.target, directives)
+            && assignment.scope == Scope::External
+            && !self.templates[template as usize].is_selected
         {
-            let diagnostic =
-                at(Code::UnknownDirective, word, format!("`{}` is not a directive of a requirement", word.text()));
-            let diagnostic = self.report.suggest(diagnostic, word.text(), ["internal", "external"]);
-            self.report.add(diagnostic);
+            let message = format!("the target must be outside the service, and `{}` is inside it", name.text());
+            let diagnostic = at(Code::NonstandardTarget, name, message).related(directives.span(), "because of this");
+            self.report.add(diagnostic.note("it is named, so the relationship is made"));
         }
         if let Some(name) = body.field(Key::Capability) {
             let is_own_name = matches!(assignment.target, Target::Template { template, .. } if self.templates[template as usize].layout.capabilities.get(name.text()).is_some());

@@ -33,6 +33,11 @@ impl<'a> Resolver<'a> {
         has_room
     }
 
+    /// How many steps may still be spent.
+    pub fn work_left(&self) -> usize {
+        self.options.limits.get(Limit::Work).saturating_sub(self.budget.steps)
+    }
+
     /// Counts a value that is built, or that the IR will repeat.
     #[inline]
     pub fn spend_on_bytes(&mut self, size: u32, node: Node<'a>) -> bool {

@@ -1,14 +1,19 @@
 //! Chooses the target of each relationship: the first that fits, by template name and then by index.
 
+mod ambiguity;
+mod faults;
+mod unmet;
+
 use std::ops::Range;
 
+pub use faults::FilterFault;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{Expr, OpenReason, Value};
+pub use unmet::{Choice, Unmet};
 
-use super::assignments::Target;
+use super::assignments::{Scope, Target};
 use super::pools::Pool;
 use super::shortlist::{Refused, Request};
 use super::verdict::Verdict;
@@ -21,7 +26,14 @@ use crate::report::{at, counted};
 pub const SHOWN_REFUSALS: usize = 4;
 
 /// What trying a candidate costs, besides the values of its filter.
-const STEPS_PER_CANDIDATE: usize = 4;
+pub const STEPS_PER_CANDIDATE: usize = 4;
+
+/// Whether a choice may still be changed for the sake of another requirement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Finality {
+    Provisional,
+    Final,
+}
 
 /// Where to look for the target of one relationship.
 struct Search {
@@ -35,45 +47,53 @@ struct Search {
 
 impl<'a> Resolver<'a> {
     /// Gives targets to the relationships of one assignment. `taken` has the nodes that the requirement already has.
-    pub(super) fn choose_for(&mut self, position: u32, run: Range<usize>, mut taken: Option<&mut FxHashSet<EntityId>>) {
+    pub(super) fn choose_for(
+        &mut self,
+        position: u32,
+        run: Range<usize>,
+        mut taken: Option<&mut FxHashSet<EntityId>>,
+        finality: Finality,
+    ) {
         let first = self.outgoing_links[run.start];
         let (source, assignment) = (self.link(first).source, self.assignments[position as usize].clone());
-        let filters: Vec<Node<'a>> = self.entities[source]
-            .layout
-            .requirements
-            .at(assignment.requirement as usize)
-            .1
-            .filters
-            .iter()
-            .chain(assignment.field(Key::Filter))
-            .collect();
-        let is_plain = filters.is_empty() && assignment.field(Key::Allocation).is_none();
+        let filters = self.filters_of(source, &assignment);
+        let is_plain = filters.is_empty() && !self.needs_room(&assignment);
+        // Only run time knows whether there is a target outside, so the nodes of the service are mere candidates.
+        let is_fallback = assignment.is_searched() && assignment.scope == Scope::ExternalFirst;
         let pool = match assignment.target {
             Target::Broken => None,
-            Target::Any if assignment.directives().next() == Some("external") => Some(Pool::default()),
+            Target::Any if assignment.scope == Scope::External => Some(Pool::default()),
             Target::Any if self.is_handed_over(source, &assignment) => Some(Pool::default()),
+            Target::Any if let Some(undefined) = self.undefined_in(source, &assignment) => {
+                self.report_undefined(first, &assignment, undefined);
+                for at in run {
+                    self.leave_open(self.outgoing_links[at], &assignment, &filters, Open::default());
+                }
+                return;
+            }
             Target::Any => Some(self.pool(source, &assignment)),
-            Target::Template { template, name, index } => match self
-                .named_parts(source, &assignment, template, name)
-                .zip(self.instances(template))
-            {
-                Some((parts, nodes))
-                    if is_plain
-                        && index.is_none()
-                        && run.len() == 1
-                        && let Some(entity) = nodes.clone().next() =>
-                {
-                    return self.connect(first, Place { entity, part: parts[0] });
+            Target::Template { template, name, index } => {
+                match self.named_parts(source, &assignment, template, name).zip(self.instances(template)) {
+                    Some((parts, nodes))
+                        if is_plain
+                            && finality == Finality::Final
+                            && index.is_none()
+                            && run.len() == 1
+                            && let Some(entity) = nodes.clone().next() =>
+                    {
+                        return self.connect(first, Place { entity, part: parts[0] });
+                    }
+                    Some((parts, nodes)) if index.is_some() || self.templates[template as usize].has_open_count => {
+                        return run.for_each(|at| {
+                            self.choose_by_index(at, &assignment, nodes.clone(), parts[0], &filters, finality)
+                        });
+                    }
+                    found => found.map(|(parts, nodes)| self.named_pool(template, &parts, nodes)),
                 }
-                Some((parts, nodes)) if index.is_some() || self.templates[template as usize].has_open_count => {
-                    return run.for_each(|at| {
-                        self.choose_by_index(self.outgoing_links[at], &assignment, nodes.clone(), parts[0], &filters)
-                    });
-                }
-                found => found.map(|(parts, nodes)| self.named_pool(template, &parts, nodes)),
-            },
+            }
         };
         let Some(pool) = pool else { return };
+        let choice = Choice { pool: pool.clone(), run: run.clone() };
         // What the link before asked for, and where its search ended. One that asks the same goes on from there.
         let (mut asked, mut start) = (None, 0);
         for link in run.clone().map(|at| self.outgoing_links[at]).collect::<Vec<_>>() {
@@ -82,6 +102,7 @@ impl<'a> Resolver<'a> {
             else {
                 return;
             };
+            self.offer_to_move(link, &choice, finality);
             if taken.is_some() && !filters.is_empty() && (request.is_none() || request != asked) {
                 (asked, start) = (request.clone(), 0);
             }
@@ -99,12 +120,13 @@ impl<'a> Resolver<'a> {
                 let verdict = match is_plain {
                     true => Verdict::Fits(Vec::new()),
                     false if !self.spend(STEPS_PER_CANDIDATE, assignment.key) => return,
-                    false => self.judge(link, candidate, &assignment, &filters, taken.is_some()),
+                    false if taken.is_some() => self.probe(link, candidate, &assignment, &filters, &pool),
+                    false => self.judge(link, candidate, &assignment, &filters, false),
                 };
                 match verdict {
-                    Verdict::Fits(allocation) if open.candidates.is_empty() => {
+                    Verdict::Fits(allocation) if open.candidates.is_empty() && !is_fallback => {
                         self.commit(link, candidate, allocation);
-                        let stands_for_many = self.instance(candidate.entity).is_some_and(|node| node.index.is_none());
+                        let stands_for_many = self.stands_for_many(candidate.entity);
                         if let Some(taken) = taken.as_mut().filter(|_| !stands_for_many) {
                             taken.insert(candidate.entity);
                         }
@@ -129,17 +151,25 @@ impl<'a> Resolver<'a> {
             if is_connected || self.is_past_a_limit() {
                 continue;
             }
-            if open.candidates.is_empty() {
-                // Those that were passed over still need their reasons.
-                let unexplained = if refusals.is_empty() && !is_plain { SHOWN_REFUSALS } else { 0 };
-                for &candidate in pool.iter().filter(|candidate| candidate.entity != source).take(unexplained) {
-                    if let Verdict::Refused(refusal) = self.judge(link, candidate, &assignment, &filters, true) {
-                        refusals.push((candidate, refusal));
-                    }
-                }
-                self.report_no_target(link, &assignment, &refusals, run.len());
+            if open.candidates.is_empty() && !is_fallback {
+                self.leave_unmet(link, Unmet { choice: choice.clone(), refusals }, finality);
+            } else {
+                self.leave_open(link, &assignment, &filters, open);
             }
-            self.leave_open(link, &assignment, &filters, open);
+        }
+    }
+
+    fn offer_to_move(&mut self, link: EntityId, choice: &Choice, finality: Finality) {
+        if finality == Finality::Provisional {
+            self.linking.contest.choices.insert(link, choice.clone());
+        }
+    }
+
+    /// While others may still make way for it, nothing is reported.
+    fn leave_unmet(&mut self, link: EntityId, unmet: Unmet, finality: Finality) {
+        match finality {
+            Finality::Provisional => _ = self.linking.contest.unmet.insert(link, unmet),
+            Finality::Final => self.settle_unmet(link, unmet),
         }
     }
 
@@ -154,7 +184,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<Search> {
         let through = |shortlist: Pool| Some(Search { shortlist, refused: Refused::default(), request: None });
         let filter = match filters {
-            [] if assignment.field(Key::Allocation).is_none() => return through(pool.clone()),
+            [] if !self.needs_room(assignment) => return through(pool.clone()),
             [] => Expr::default(),
             _ if !is_free => return through(pool.clone()),
             _ => Some(self.filter(link, filters, false)).filter(|filter| !filter.traits.is_invalid)?.expr,
@@ -163,12 +193,23 @@ impl<'a> Resolver<'a> {
         if pool.len() < 2 {
             return through(pool.clone());
         }
-        let amounts = self.allocation(link, assignment, true).into_iter();
-        let demand: Option<Vec<_>> = amounts.map(|(name, typed)| Some((name, typed.constant()?.clone()))).collect();
-        let request = demand.and_then(|demand| self.request(pool, link, &filter, demand));
+        let request = self.request_of(link, assignment, pool, &filter);
         let known = request.as_ref().and_then(|request| self.shortlists.refused.remove(request));
         let refused = known.unwrap_or_else(|| Refused::before(self.out_of_bounds(pool, link, &filter)));
         Some(Search { shortlist: pool.clone(), refused, request })
+    }
+
+    /// What tells the demands of this relationship from those of others. `None` if they cannot be compared.
+    pub(super) fn request_of(
+        &mut self,
+        link: EntityId,
+        assignment: &Assignment<'a>,
+        pool: &Pool,
+        filter: &Expr,
+    ) -> Option<Request> {
+        let amounts = self.allocation(link, assignment, true).into_iter();
+        let demand: Option<Vec<_>> = amounts.map(|(name, typed)| Some((name, typed.constant()?.clone()))).collect();
+        self.request(pool, link, filter, demand?)
     }
 
     /// For an editor: the other templates that an assignment could name. It leaves the relationship with no target.
@@ -179,8 +220,7 @@ impl<'a> Resolver<'a> {
             return Vec::new();
         };
         let link = self.links_from(source).find(|link| self.link(*link).assignment == position);
-        let definition = self.entities[source].layout.requirements.at(assignment.requirement as usize).1;
-        let filters: Vec<Node<'a>> = definition.filters.iter().chain(assignment.field(Key::Filter)).collect();
+        let filters = self.filters_of(source, &assignment);
         let count = self.templates.len() as u32;
         let can_fulfil = |template: &u32| {
             let own = &self.templates[*template as usize];
@@ -201,12 +241,14 @@ impl<'a> Resolver<'a> {
 
     fn choose_by_index(
         &mut self,
-        link: EntityId,
+        position: usize,
         assignment: &Assignment<'a>,
         mut nodes: impl ExactSizeIterator<Item = EntityId>,
         part: Part,
         filters: &[Node<'a>],
+        finality: Finality,
     ) {
+        let link = self.outgoing_links[position];
         let Target::Template { template, name, index } = assignment.target else { return };
         let (count, is_open) = (nodes.len(), self.templates[template as usize].has_open_count);
         let typed = index.map(|index| self.check_as(index, TypeId::INTEGER, Context::new(&link.into())));
@@ -240,11 +282,14 @@ impl<'a> Resolver<'a> {
         let Some(candidate) = chosen.map(|entity| Place { entity, part }) else {
             return self.leave_open(link, assignment, filters, Open::default());
         };
+        let choice = Choice { pool: Pool::from([candidate]), run: position..position + 1 };
+        if !is_open && !is_stand_in {
+            self.offer_to_move(link, &choice, finality);
+        }
         match self.judge(link, candidate, assignment, filters, false) {
             Verdict::Fits(allocation) if !is_open => self.commit(link, candidate, allocation),
             Verdict::Refused(refusal) if !is_open && !is_stand_in => {
-                self.report_no_target(link, assignment, &[(candidate, refusal)], 1);
-                self.leave_open(link, assignment, filters, Open::default());
+                self.leave_unmet(link, Unmet { choice, refusals: vec![(candidate, refusal)] }, finality);
             }
             Verdict::Open(mutable) => self.leave_open(
                 link,
@@ -261,7 +306,9 @@ impl<'a> Resolver<'a> {
         if let ([only], None, Target::Template { .. }) = (&open.candidates[..], open.mutable, assignment.target) {
             return self.connect(link, *only);
         }
-        let filter = (!filters.is_empty()).then(|| self.filter(link, filters, !open.candidates.is_empty()));
+        // The candidates have had its warnings, but an error must not reach the IR unseen.
+        let is_probe = !open.candidates.is_empty() && !self.filter(link, filters, true).traits.is_invalid;
+        let filter = (!filters.is_empty()).then(|| self.filter(link, filters, is_probe));
         open.mutable = open
             .mutable
             .or(filter.as_ref().and_then(|filter| filter.traits.mutable).filter(|_| open.candidates.is_empty()));

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic};
 
 use super::{Assignment, EntityId, Part, Resolver};
 use crate::declare::{Layout, Restriction, TypeId, Wanted};
@@ -18,67 +19,132 @@ impl<'a> Resolver<'a> {
         template: u32,
         name: Node<'a>,
     ) -> Option<Vec<Part>> {
-        let target = &self.templates[template as usize];
-        let definition = self.entities[source].layout.requirements.at(assignment.requirement as usize).1;
-        // Real Simple Profile files go by the capability alone where a normative type also names a node type.
-        let is_other_type = |(wanted, at): &(TypeId, Node<'a>)| {
-            target.layout.type_id.is_some_and(|id| !self.model.may_be(id, *wanted))
-                && at.is_simple_profile()
-                && self.model.scopes.is_builtin(*at)
+        let target = self.templates[template as usize].layout.clone();
+        let found = self.fitting_parts(source, assignment, &target);
+        let parts = match found {
+            _ if self.lacks_capability_type(source, assignment, &target) => {
+                let namesake = target.capabilities.position(assignment.key.text());
+                vec![namesake.map_or(Part::Own, |position| Part::Capability(position as u32))]
+            }
+            Ok(parts) => parts,
+            Err((why, place)) => {
+                let Some((parts, warning)) = self.tolerated_parts(source, assignment, &target, name) else {
+                    self.report_unfit(assignment, template, name, &why, place);
+                    return None;
+                };
+                self.report.add(warning);
+                parts
+            }
         };
-        if let Some((wanted, _)) = definition.node.filter(is_other_type)
-            && let Ok(parts) =
-                self.fitting_parts(source, &Assignment { node_type: None, ..assignment.clone() }, &target.layout)
-        {
-            let message = format!(
-                "`{}` needs a `{}`, and `{}` is not one",
-                assignment.key.text(),
-                self.model[wanted].name,
-                name.text()
-            );
-            self.report.add(
-                at(Code::NonstandardTarget, name, message).note("it has the capability, so the relationship is made"),
-            );
-            return Some(parts);
+        // A selected node exists outside the service.
+        let is_open_to_it = |part: &Part| self.is_selected(source) || !self.is_external(template, *part);
+        let open: Vec<Part> = parts.iter().copied().filter(is_open_to_it).collect();
+        if !open.is_empty() {
+            return Some(open);
         }
-        // They also pass over the list of capability types that a normative relationship type has.
-        if assignment
-            .layout
-            .valid_capabilities
-            .as_ref()
-            .is_some_and(|list| list.at.is_simple_profile() && self.model.scopes.is_builtin(list.at))
-            && self.fitting_parts(source, assignment, &target.layout).is_err()
-        {
-            let layout = Arc::new(Layout { valid_capabilities: None, ..Layout::clone(&assignment.layout) });
-            if let Ok(parts) = self.fitting_parts(source, &Assignment { layout, ..assignment.clone() }, &target.layout)
-            {
-                let message = format!(
-                    "{} does not target the capability that `{}` asks for",
-                    self.model.title(&assignment.layout),
-                    assignment.key.text()
-                );
-                self.report.add(
-                    at(Code::NonstandardTarget, name, message)
-                        .note("the target has the capability, so the relationship is made"),
-                );
-                return Some(parts);
+        let message = format!("the capability of `{}` takes relationships only from outside the service", name.text());
+        let diagnostic = at(Code::NonstandardTarget, name, message).note("it is named, so the relationship is made");
+        self.report.add(diagnostic.help("add `internal` to the `directives` of the capability"));
+        Some(parts)
+    }
+
+    /// The name in a requirement's definition that means nothing, which has been reported there.
+    pub(super) fn undefined_in(&self, source: EntityId, assignment: &Assignment<'a>) -> Option<Node<'a>> {
+        let definition = self.entities[source].layout.requirements.at(assignment.requirement as usize).1;
+        let is_replaced = assignment.key.is_simple_profile() && assignment.field(Key::Capability).is_some();
+        let lacking = match (definition.capability, definition.node) {
+            (Wanted::Name(name), Some((node, _))) if !is_replaced => {
+                let node = &self.model[node].layout;
+                Some(name).filter(|name| !node.is_incomplete && node.capabilities.get(name.text()).is_none())
+            }
+            _ => None,
+        };
+        definition.undefined.or(lacking)
+    }
+
+    /// Whether only the capability is in doubt, since the definition asks for one that is not defined.
+    fn lacks_capability_type(&self, source: EntityId, assignment: &Assignment<'a>, target: &Layout<'a>) -> bool {
+        let is_unknown = match assignment.capability {
+            _ if assignment.field(Key::Capability).is_some() => false,
+            Wanted::Any => true,
+            Wanted::Name(name) => target.capabilities.get(name.text()).is_none(),
+            Wanted::Type(..) => false,
+        };
+        let types = target.type_id.zip(assignment.node_type);
+        is_unknown
+            && self.undefined_in(source, assignment).is_some()
+            && types.is_none_or(|(own, wanted)| self.model.may_be(own, wanted))
+    }
+
+    /// What Simple Profile's tools make of a named target that does not quite fit, and the warning for it.
+    #[cold]
+    fn tolerated_parts(
+        &self,
+        source: EntityId,
+        assignment: &Assignment<'a>,
+        target: &Layout<'a>,
+        name: Node<'a>,
+    ) -> Option<(Vec<Part>, Diagnostic)> {
+        let definition = self.entities[source].layout.requirements.at(assignment.requirement as usize).1;
+        let requirement = assignment.key.text();
+        let warning = |message: String, note: &str| at(Code::NonstandardTarget, name, message).note(note);
+        let is_lenient = |place: Node<'a>| {
+            place.is_simple_profile() && (name.is_simple_profile() || self.model.scopes.is_builtin(place))
+        };
+        let node_type = definition.node.filter(|(_, place)| is_lenient(*place)).map(|(id, _)| id);
+        let other_type = node_type.filter(|wanted| target.type_id.is_some_and(|id| !self.model.may_be(id, *wanted)));
+
+        // They go by the capability alone, where there is one to go by.
+        let mut relaxed = assignment.clone();
+        if let Some(wanted) = other_type.filter(|_| !matches!(assignment.capability, Wanted::Any)) {
+            relaxed.node_type = None;
+            if let Ok(parts) = self.fitting_parts(source, &relaxed, target) {
+                let wanted = self.model[wanted].name;
+                let message = format!("`{requirement}` needs a `{wanted}`, and `{}` is not one", name.text());
+                return Some((parts, warning(message, "it has the capability, so the relationship is made")));
             }
         }
-        self.fitting_parts(source, assignment, &target.layout)
-            .map_err(|(why, place)| {
-                let diagnostic = at(
-                    Code::UnfitTarget,
-                    name,
-                    format!("`{}` cannot fulfil `{}`: {why}", name.text(), assignment.key.text()),
-                );
-                let place = place.filter(|place| !self.model.scopes.is_builtin(*place));
-                place
-                    .into_iter()
-                    .fold(diagnostic, |diagnostic, place| diagnostic.related(place.span(), "because of this"))
-                    .related(target.key.span(), format!("`{}` is declared here", name.text()))
-            })
-            .map_err(|diagnostic| self.report.add(diagnostic))
-            .ok()
+
+        // They pass over the list of capability types that a normative relationship type has.
+        let list = assignment.layout.valid_capabilities.as_ref();
+        if list.is_some_and(|list| list.at.is_simple_profile() && self.model.scopes.is_builtin(list.at)) {
+            relaxed.layout = Arc::new(Layout { valid_capabilities: None, ..Layout::clone(&assignment.layout) });
+            if let Ok(parts) = self.fitting_parts(source, &relaxed, target) {
+                let relationship = self.model.title(&assignment.layout);
+                let message = format!("{relationship} does not target the capability that `{requirement}` asks for");
+                return Some((parts, warning(message, "the target has the capability, so the relationship is made")));
+            }
+        }
+
+        // They go by the node type alone, where the definition pairs it with a capability type that it lacks.
+        let Wanted::Type(wanted, _) = assignment.capability else { return None };
+        let is_wanted = |own: &Layout<'a>| own.type_id.is_none_or(|id| self.model.may_be(id, wanted));
+        let has_it = target.capabilities.iter().any(|(_, own)| is_wanted(own));
+        let has_node_type = node_type.is_some() && other_type.is_none();
+        if !has_node_type || has_it || assignment.field(Key::Capability).is_some() {
+            return None;
+        }
+        let message = format!("`{}` has no capability of type `{}`", name.text(), self.model[wanted].name);
+        let note = "it has the node type that the requirement asks for, so the relationship is made";
+        Some((vec![Part::Own], warning(message, note)))
+    }
+
+    #[cold]
+    fn report_unfit(
+        &mut self,
+        assignment: &Assignment<'a>,
+        template: u32,
+        name: Node<'a>,
+        why: &str,
+        place: Option<Node<'a>>,
+    ) {
+        let message = format!("`{}` cannot fulfil `{}`: {why}", name.text(), assignment.key.text());
+        let mut diagnostic = at(Code::UnfitTarget, name, message);
+        if let Some(place) = place.filter(|place| !self.model.scopes.is_builtin(*place)) {
+            diagnostic = diagnostic.related(place.span(), "because of this");
+        }
+        let declared = self.templates[template as usize].key;
+        self.report.add(diagnostic.related(declared.span(), format!("`{}` is declared here", name.text())));
     }
 
     /// The capabilities of a node type that can fulfil an assignment, best first; or else why none can, and the place that says so.

@@ -1,5 +1,8 @@
 //! Turns the requirements of each node into relationships, and checks their number.
 
+mod contest;
+mod packing;
+
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,6 +10,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::{Code, Limit};
 
 use super::assignments::Target;
+use super::candidates::Finality;
 use super::demand::Demand;
 use super::slots::slot_count;
 use super::{EntityId, EntityKind, Link, Place, Resolver};
@@ -18,8 +22,16 @@ enum State {
     Pending,
     Busy,
     /// Its relationships exist, as a range of `Resolver::outgoing_links`, but the optional ones have no target yet.
+    /// Nothing has read the others, so they may still move.
     Mandatory(Range<u32>),
     Done(Range<u32>),
+}
+
+/// One requirement of one node.
+#[derive(Clone, Copy)]
+struct Need {
+    node: EntityId,
+    position: usize,
 }
 
 #[derive(Default)]
@@ -29,6 +41,8 @@ pub struct Linking {
     pub instances: usize,
     pub relationships: usize,
     has_started_all: bool,
+    has_checked_ambiguity: bool,
+    pub contest: contest::Contest,
     /// By capability, once a path asks for them.
     incoming: Option<FxHashMap<Place, Vec<EntityId>>>,
 }
@@ -41,42 +55,61 @@ impl Linking {
 }
 
 impl<'a> Resolver<'a> {
-    /// Fulfils every requirement. Allocations compete, so they go by name, and the optional ones last.
+    /// Fulfils every requirement.
     pub fn fulfil_all(&mut self) {
-        if std::mem::replace(&mut self.linking.has_started_all, true) {
-            return;
+        if !std::mem::replace(&mut self.linking.has_started_all, true) {
+            self.fulfil_in_order();
         }
-        let templates = 0..self.templates.len() as u32;
-        templates.clone().for_each(|template| _ = self.instances(template));
-        let allocates = |template: &u32| {
-            self.templates[*template as usize]
-                .assignments
-                .clone()
-                .any(|at| self.assignments[at as usize].field(Key::Allocation).is_some())
-        };
-        let competing = self.instances_by_name(templates.filter(allocates).collect());
-        for with_optional in [false, true] {
-            competing.iter().for_each(|node| self.fulfil_node(*node, with_optional));
+        // The caller may now read any relationship.
+        self.linking.contest.is_frozen = true;
+        if self.demands.is_empty() && !std::mem::replace(&mut self.linking.has_checked_ambiguity, true) {
+            self.report_ambiguous_targets();
         }
+    }
+
+    /// Those that compete go first, so that they are settled before the filters of the others read them.
+    fn fulfil_in_order(&mut self) {
+        (0..self.templates.len() as u32).for_each(|template| _ = self.instances(template));
+        let competing = self.competing_needs();
+        competing.iter().for_each(|need| self.fulfil_unless_busy(*need, Finality::Provisional));
+        self.reconsider(&competing);
+        competing.iter().for_each(|need| self.fulfil_unless_busy(*need, Finality::Final));
         let mut next = 0;
         while next < self.entities.len() as u32 {
-            self.fulfil_node(EntityId(next), true);
+            let node = EntityId(next);
+            if self.instance(node).is_some() {
+                for position in 0..self.entities[node].layout.requirements.len() {
+                    self.fulfil_unless_busy(Need { node, position }, Finality::Final);
+                }
+            }
             next += 1;
         }
     }
 
-    fn fulfil_node(&mut self, node: EntityId, with_optional: bool) {
-        let Some(instance) = self.instance(node) else { return };
-        for position in 0..self.entities[node].layout.requirements.len() {
-            if !matches!(self.linking.states[instance.requirements as usize + position], State::Busy) {
-                self.fulfil(node, position, with_optional);
-            }
+    fn fulfil_unless_busy(&mut self, need: Need, finality: Finality) {
+        if !self.is_choosing(need.node, need.position) {
+            self.fulfil(need.node, need.position, finality);
         }
+    }
+
+    fn state_index(&self, need: Need) -> usize {
+        self.instance(need.node).map_or(0, |instance| instance.requirements as usize) + need.position
+    }
+
+    /// Runs something that tries targets for a requirement, so that reading it meanwhile is a cycle.
+    /// `None` if its targets can no longer move.
+    fn while_choosing<T>(&mut self, need: Need, choose: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let index = self.state_index(need);
+        let State::Mandatory(range) = self.linking.states[index].clone() else { return None };
+        self.linking.states[index] = State::Busy;
+        let result = self.on_demand(Demand::Requirement(need.node, need.position as u32), choose);
+        self.linking.states[index] = State::Mandatory(range);
+        result
     }
 
     /// The relationships of one requirement, as a range of `outgoing_links`. `None` if choosing them needs them.
     pub fn links(&mut self, node: EntityId, position: usize) -> Option<Range<usize>> {
-        self.fulfil(node, position, true).map(|range| range.start as usize..range.end as usize)
+        self.fulfil(node, position, Finality::Final).map(|range| range.start as usize..range.end as usize)
     }
 
     pub(super) fn is_choosing(&self, node: EntityId, position: usize) -> bool {
@@ -94,7 +127,7 @@ impl<'a> Resolver<'a> {
             .map(|at| self.outgoing_links[at as usize])
     }
 
-    fn fulfil(&mut self, node: EntityId, position: usize, with_optional: bool) -> Option<Range<u32>> {
+    fn fulfil(&mut self, node: EntityId, position: usize, finality: Finality) -> Option<Range<u32>> {
         let Some(instance) = self.instance(node) else { return Some(0..0) };
         let (slot, demand) = (instance.requirements as usize + position, Demand::Requirement(node, position as u32));
         let made = match self.linking.states[slot].clone() {
@@ -106,18 +139,28 @@ impl<'a> Resolver<'a> {
         self.linking.states[slot] = State::Busy;
         let range = self.on_demand(demand, |this| {
             let range = made.clone().unwrap_or_else(|| this.make_links(node, instance.template, position as u32));
-            for is_optional in [false, true]
-                .into_iter()
-                .filter(|is_optional| if *is_optional { with_optional } else { made.is_none() })
-            {
-                this.choose_targets(range.clone(), is_optional);
+            if made.is_none() {
+                this.choose_targets(range.clone(), false, finality);
+            }
+            if finality == Finality::Final {
+                this.settle_all_unmet(range.clone());
+                this.choose_targets(range.clone(), true, finality);
             }
             range
         });
         let range = range.unwrap_or(0..0);
         self.linking.states[slot] =
-            if with_optional { State::Done(range.clone()) } else { State::Mandatory(range.clone()) };
+            if finality == Finality::Final { State::Done(range.clone()) } else { State::Mandatory(range.clone()) };
         Some(range)
+    }
+
+    fn settle_all_unmet(&mut self, range: Range<u32>) {
+        for position in range {
+            let link = self.outgoing_links[position as usize];
+            if let Some(unmet) = self.linking.contest.unmet.remove(&link).filter(|_| !self.is_past_a_limit()) {
+                self.settle_unmet(link, unmet);
+            }
+        }
     }
 
     /// Makes the relationships of one requirement, with no targets yet.
@@ -133,12 +176,7 @@ impl<'a> Resolver<'a> {
         ) {
             (_, Some(count)) => self.count(count, Context::new(&this)),
             (assignment, None) if assignment.body.is_none() => Some(min),
-            (assignment, None) => Some(
-                assignment
-                    .field(Key::CountRange)
-                    .and_then(|count| count.as_integer())
-                    .map_or(1, |count| count.max(0) as usize),
-            ),
+            (assignment, None) => Some(assignment.occurrences.map_or(1, |count| count.min(u32::MAX.into()) as usize)),
         };
         let mut counts: Vec<Option<usize>> = assignments.clone().map(count_of).collect();
         self.count_mapped(source, assignments.clone(), &mut counts);
@@ -217,7 +255,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Named targets go first, so that the resolver's own choices can avoid them.
-    fn choose_targets(&mut self, range: Range<u32>, is_optional: bool) {
+    fn choose_targets(&mut self, range: Range<u32>, is_optional: bool, finality: Finality) {
         let mut taken: Option<FxHashSet<EntityId>> = None;
         for is_named in [true, false] {
             let mut start = range.start as usize;
@@ -240,7 +278,7 @@ impl<'a> Resolver<'a> {
                             .collect()
                     };
                     let taken = (!is_named).then(|| taken.get_or_insert_with(targets));
-                    self.choose_for(position, start..start + run, taken);
+                    self.choose_for(position, start..start + run, taken, finality);
                 }
                 start += run;
             }
@@ -249,6 +287,13 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn connect(&mut self, link: EntityId, target: Place) {
         self.link_mut(link).target = Some(target);
+        if !self.entities[link].is_phantom && self.maximum(target).is_some() {
+            *self.pools.admissions.counts.entry(target).or_default() += 1;
+        }
+        self.index_incoming(link, target);
+    }
+
+    fn index_incoming(&mut self, link: EntityId, target: Place) {
         if let Some(incoming) = self.linking.incoming.as_mut().filter(|_| !self.entities[link].is_phantom) {
             incoming.entry(target).or_default().push(link);
         }
@@ -262,7 +307,7 @@ impl<'a> Resolver<'a> {
                 self.as_link(link)
                     .and_then(|link| link.target)
                     .into_iter()
-                    .for_each(|target| self.connect(link, target));
+                    .for_each(|target| self.index_incoming(link, target));
             }
             self.linking.has_started_all = false;
             self.fulfil_all();

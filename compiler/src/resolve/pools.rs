@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Text, Value};
 
+use super::assignments::Admissions;
+use super::candidates::FilterFault;
 use super::{Assignment, EntityId, Part, Place, Resolver};
 use crate::declare::{TypeId, Wanted};
 
@@ -16,6 +18,9 @@ pub struct Pools {
     by_places: FxHashMap<Vec<(TypeId, Part)>, Pool>,
     /// How much of each capability property is taken.
     pub allocated: FxHashMap<(Place, Text), Value>,
+    pub admissions: Admissions,
+    /// The assignments whose filter has been reported.
+    pub filter_faults: FxHashMap<u32, FilterFault>,
 }
 
 /// The types of the source, the target and the relationship; a named template; the capability's type and name; the requirement.
@@ -89,7 +94,9 @@ impl<'a> Resolver<'a> {
                 .instances_by_name(templates)
                 .into_iter()
                 .filter_map(|entity| Some((entity, self.entities[entity].layout.type_id?)));
-            nodes.flat_map(|(entity, id)| parts_of(id).iter().map(move |&(_, part)| Place { entity, part })).collect()
+            let all = nodes.flat_map(|(entity, id)| parts_of(id).iter().map(move |&(_, part)| Place { entity, part }));
+            all.filter(|it| self.instance(it.entity).is_none_or(|node| !self.is_external(node.template, it.part)))
+                .collect()
         });
         self.pools.by_places.insert(places, pool.clone());
         self.pools.by_need.insert(need, pool.clone());

@@ -19,7 +19,7 @@ pub struct Shortlists {
     by_value: FxHashMap<Column, Option<FxHashMap<Value, Pool>>>,
     /// The candidates whose value is the highest so far (`true`) or the lowest, with their positions.
     records: FxHashMap<(Column, bool), Option<Records>>,
-    /// A candidate that has refused a request always will.
+    /// A candidate that has refused a request will again, unless a relationship moves away from it.
     pub refused: FxHashMap<Request, Refused>,
 }
 

@@ -6,7 +6,7 @@ use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::apply;
 use scarpia_ir::{Builtin, Text, Value};
 
-use super::assignments::Target;
+use super::assignments::{Scope, Target};
 use super::candidates::SHOWN_REFUSALS;
 use super::{Assignment, EntityId, Place, Resolver, SlotId};
 use crate::check::{Context, Cursor, Traits, Typed};
@@ -21,11 +21,29 @@ pub enum Verdict {
 }
 
 pub enum Refusal {
+    /// The filter is false, or with a reason, the allocation does not apply to the candidate.
     Filter(Option<String>),
+    /// The filter has an error with this candidate.
+    Fault(String),
     Full(Text),
+    /// The capability has all the relationships that its `occurrences` allow.
+    Crowded,
+}
+
+/// What holds of a candidate however full it is.
+pub struct Assessment {
+    pub verdict: Verdict,
+    /// The part of the allocation that is known.
+    pub amounts: Vec<(Text, Value)>,
 }
 
 impl<'a> Resolver<'a> {
+    /// The filters of a requirement's definition, and then that of its assignment.
+    pub(super) fn filters_of(&self, source: EntityId, assignment: &Assignment<'a>) -> Vec<Node<'a>> {
+        let definition = self.entities[source].layout.requirements.at(assignment.requirement as usize).1;
+        definition.filters.iter().chain(assignment.field(Key::Filter)).collect()
+    }
+
     /// All filters as one condition, on the relationship as it stands: with a candidate as its target, or with none.
     pub(super) fn filter(&mut self, link: EntityId, filters: &[Node<'a>], is_probe: bool) -> Typed<'a> {
         let (this, mut traits) = (Cursor::from(link), Traits::default());
@@ -88,7 +106,7 @@ impl<'a> Resolver<'a> {
         entries.collect()
     }
 
-    /// Tries a candidate as the target. Errors are findings when it is named, and mere refusals when it is not.
+    /// Tries a candidate as the target. Errors are findings when it is named, and refusals in a probe.
     pub(super) fn judge(
         &mut self,
         link: EntityId,
@@ -97,51 +115,81 @@ impl<'a> Resolver<'a> {
         filters: &[Node<'a>],
         is_probe: bool,
     ) -> Verdict {
-        (self.link_mut(link).target, self.probe_fault) = (Some(candidate), None);
-        let (filter, demands) = (self.filter(link, filters, is_probe), self.allocation(link, assignment, is_probe));
+        let Assessment { verdict, amounts } = self.assess(link, candidate, assignment, filters, is_probe);
+        match verdict {
+            Verdict::Refused(_) => verdict,
+            _ => self.lack_of_room(candidate, &amounts).map_or(verdict, Verdict::Refused),
+        }
+    }
+
+    /// Like `judge`, with no regard to the room that is left.
+    pub(super) fn assess(
+        &mut self,
+        link: EntityId,
+        candidate: Place,
+        assignment: &Assignment<'a>,
+        filters: &[Node<'a>],
+        is_probe: bool,
+    ) -> Assessment {
+        self.link_mut(link).target = Some(candidate);
+        self.probe_fault = None;
+        let filter = self.filter(link, filters, is_probe);
+        let filter_fault = self.probe_fault.take();
+        let demands = self.allocation(link, assignment, is_probe);
         self.link_mut(link).target = None;
         self.reset_slots(link);
+        let settled = |verdict| Assessment { verdict, amounts: Vec::new() };
         if filter.traits.is_invalid || demands.iter().any(|(_, demand)| demand.traits.is_invalid) {
-            return if is_probe {
-                Verdict::Refused(Refusal::Filter(self.probe_fault.take()))
-            } else {
-                Verdict::Fits(Vec::new())
-            };
+            return settled(match filter_fault.filter(|_| filter.traits.is_invalid) {
+                _ if !is_probe => Verdict::Fits(Vec::new()),
+                Some(message) => Verdict::Refused(Refusal::Fault(message)),
+                None => Verdict::Refused(Refusal::Filter(self.probe_fault.take())),
+            });
         }
         if filter.constant().is_some_and(|holds| *holds != Value::Bool(true)) {
-            return Verdict::Refused(Refusal::Filter(None));
+            return settled(Verdict::Refused(Refusal::Filter(None)));
         }
-        let (mut allocation, mut is_known) = (Vec::new(), filter.constant().is_some());
+        let mut amounts = Vec::new();
+        let mut is_known = filter.constant().is_some();
         for (name, demand) in demands {
-            let position = self.layout_of(candidate).properties.position(&name).unwrap_or_default() as u32;
-            let stored = self.layout_of(candidate).properties.get(&name).is_some().then_some(SlotId {
-                place: candidate,
-                is_attribute: false,
-                position,
-            });
-            let capacity = stored
-                .and_then(|id| self.slot(id))
-                .map_or((!self.is_selected(candidate.entity)).then_some(Value::Null), |at| {
-                    self.values[at as usize].constant().cloned()
-                });
-            match (demand.constant(), capacity) {
-                (Some(demand), Some(capacity))
-                    if apply(
-                        Builtin::LessOrEqual,
-                        None,
-                        &[self.allocated_with(candidate, &name, demand), capacity.clone()],
-                    ) != Ok(true.into()) =>
-                {
-                    return Verdict::Refused(Refusal::Full(name));
-                }
-                (Some(demand), capacity) => {
-                    (is_known, _) =
-                        (is_known && (capacity.is_some() || !is_probe), allocation.push((name, demand.clone())))
-                }
-                (None, _) => is_known = false,
+            // A probe must not count on a capacity that only run time knows.
+            if is_probe && self.capacity(candidate, &name).is_none() {
+                is_known = false;
+            }
+            match demand.constant() {
+                Some(amount) => amounts.push((name, amount.clone())),
+                None => is_known = false,
             }
         }
-        if is_known { Verdict::Fits(allocation) } else { Verdict::Open(filter.traits.mutable) }
+        let verdict = if is_known { Verdict::Fits(amounts.clone()) } else { Verdict::Open(filter.traits.mutable) };
+        Assessment { verdict, amounts }
+    }
+
+    /// The value of a capability's property. `None` if only run time knows it.
+    pub(super) fn capacity(&mut self, capability: Place, name: &str) -> Option<Value> {
+        let position = self.layout_of(capability).properties.position(name);
+        let id = position.map(|position| SlotId { place: capability, is_attribute: false, position: position as u32 });
+        match id.and_then(|id| self.slot(id)) {
+            Some(stored) => self.values[stored as usize].constant().cloned(),
+            None => (!self.is_selected(capability.entity)).then_some(Value::Null),
+        }
+    }
+
+    /// Why a capability cannot take one more relationship with these amounts, if it cannot.
+    pub(super) fn lack_of_room(&mut self, capability: Place, amounts: &[(Text, Value)]) -> Option<Refusal> {
+        for (name, amount) in amounts {
+            let Some(capacity) = self.capacity(capability, name) else { continue };
+            let total = self.allocated_with(capability, name, amount);
+            if apply(Builtin::LessOrEqual, None, &[total, capacity]) != Ok(true.into()) {
+                return Some(Refusal::Full(name.clone()));
+            }
+        }
+        (self.relationships_left(capability) == Some(0)).then_some(Refusal::Crowded)
+    }
+
+    /// Whether a node is the one instance of a template whose count is open.
+    pub(super) fn stands_for_many(&self, node: EntityId) -> bool {
+        self.instance(node).is_some_and(|instance| instance.index.is_none())
     }
 
     pub(super) fn allocated_with(&self, capability: Place, name: &Text, demand: &Value) -> Value {
@@ -153,8 +201,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn commit(&mut self, link: EntityId, target: Place, allocation: Vec<(Text, Value)>) {
         self.connect(link, target);
-        let is_stand_in =
-            self.entities[link].is_phantom || self.instance(target.entity).is_some_and(|node| node.index.is_none());
+        let is_stand_in = self.entities[link].is_phantom || self.stands_for_many(target.entity);
         if !allocation.is_empty() && !is_stand_in {
             for (name, demand) in &allocation {
                 self.pools.allocated.insert((target, name.clone()), self.allocated_with(target, name, demand));
@@ -163,11 +210,23 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Undoes `commit`.
+    pub(super) fn disconnect(&mut self, link: EntityId) {
+        let Some(target) = self.link_mut(link).target.take() else { return };
+        self.reset_slots(link);
+        if let Some(count) = self.pools.admissions.counts.get_mut(&target) {
+            *count -= 1;
+        }
+        for (name, amount) in self.entities.allocations.remove(&link).unwrap_or_default() {
+            if let Some(total) = self.pools.allocated.get_mut(&(target, name)) {
+                *total = apply(Builtin::Difference, None, &[total.clone(), amount]).unwrap_or_default();
+            }
+        }
+    }
+
     /// Names the value for which the filters are false.
     fn why_filtered(&mut self, link: EntityId, candidate: Place, assignment: &Assignment<'a>) -> String {
-        let definition =
-            self.entities[self.link(link).source].layout.requirements.at(assignment.requirement as usize).1;
-        let mut pending: Vec<Node<'a>> = definition.filters.iter().chain(assignment.field(Key::Filter)).collect();
+        let mut pending = self.filters_of(self.link(link).source, assignment);
         let this = Cursor::from(link);
         let cx = Context::new(&this).probe();
         self.link_mut(link).target = Some(candidate);
@@ -213,8 +272,7 @@ impl<'a> Resolver<'a> {
         wanted: usize,
     ) {
         let (source, name) = (self.link(link).source, assignment.key.text());
-        let is_internal =
-            assignment.directives().next().is_some() && assignment.directives().all(|word| word == "internal");
+        let is_internal = assignment.scope == Scope::Internal;
         let place = if assignment.body.is_some() { assignment.key } else { self.key_of(source) };
         let mut diagnostic: Diagnostic = match assignment.target {
             _ if assignment.is_optional || self.entities[link].is_phantom => return,
@@ -231,7 +289,8 @@ impl<'a> Resolver<'a> {
         for (candidate, refusal) in refusals {
             let why = match refusal {
                 Refusal::Filter(None) => self.why_filtered(link, *candidate, assignment),
-                Refusal::Filter(Some(fault)) => fault.clone(),
+                Refusal::Filter(Some(fault)) | Refusal::Fault(fault) => fault.clone(),
+                Refusal::Crowded => "its capability has all the relationships that its `occurrences` allow".to_owned(),
                 Refusal::Full(property) => format!("too little of `{property}` is left"),
             };
             diagnostic = diagnostic.related(
@@ -250,6 +309,10 @@ impl<'a> Resolver<'a> {
             .take(SHOWN_REFUSALS)
         {
             diagnostic = diagnostic.related(other.key.span(), format!("`{}` is refused: {why}", other.key.text()));
+        }
+        if self.linking.contest.was_cut_short && self.needs_room(assignment) {
+            diagnostic =
+                diagnostic.note("the search for other allocations was cut short: a higher `work` limit may find one");
         }
         self.report.add(diagnostic);
     }

@@ -1,0 +1,53 @@
+//! Gives a Simple Profile template the requirements that it spells out in full, and that its type does not define.
+
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+
+use crate::declare::{Clauses, Requirement, Wanted};
+use crate::report::at;
+use crate::resolve::Resolver;
+
+impl<'a> Resolver<'a> {
+    pub(super) fn adopt_undeclared_requirements(&mut self, template: usize) {
+        let bodies = self.templates[template].bodies;
+        for (key, assignment) in bodies.iter().flat_map(|body| body.section(Key::Requirements)) {
+            let layout = &self.templates[template].layout;
+            let Some(name) = key.as_name().filter(|name| layout.requirements.get(name).is_none()) else { continue };
+            if layout.is_incomplete || !self.stands_alone(assignment) {
+                continue;
+            }
+            // A slip in the name of a real requirement would leave that one unassigned, which is another graph.
+            if layout.requirements.names().any(|defined| scarpia_grammar::is_near_miss(name, defined)) {
+                continue;
+            }
+            let message = format!("{} has no requirement `{name}`", self.model.title(layout));
+            let diagnostic = at(Code::NonstandardTarget, key, message)
+                .note("the assignment says all that is needed, so the relationship is made")
+                .help("define the requirement in the node type");
+            self.report.add(diagnostic);
+            let requirement = Requirement {
+                key,
+                capability: Wanted::Any,
+                node: None,
+                relationship: Arc::default(),
+                filters: Clauses::default(),
+                undefined: None,
+                min: 0,
+                max: None,
+                range_at: None,
+                description: None,
+            };
+            Arc::make_mut(&mut self.templates[template].layout).requirements.insert(name, requirement);
+        }
+    }
+
+    /// Whether an assignment names a node template, and says how to relate to it. The short form does not.
+    fn stands_alone(&self, assignment: Node<'a>) -> bool {
+        let names_template = assignment.field(Key::Node).is_some_and(|it| self.template_names.contains_key(it.text()));
+        let says_how = assignment.field(Key::Relationship).or(assignment.field(Key::Capability)).is_some();
+        assignment.is_simple_profile() && names_template && says_how
+    }
+}
