@@ -29,6 +29,7 @@ service_template:
     little: { type: Machine, properties: { zone: eu }, capabilities: { host: { properties: { cpus: 1 } } } }
     mighty: { type: Machine, properties: { zone: eu }, capabilities: { host: { properties: { cpus: 8 } } } }
     plain: { type: Job }
+   #^^^^^ warning: ambiguous-target "`mighty` would also fit"
     picky:
       type: Job
       requirements:
