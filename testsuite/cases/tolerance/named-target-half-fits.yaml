@@ -24,3 +24,10 @@ topology_template:
     #                                         ^^^^ warning: nonstandard-target
     c: { type: Boat, requirements: [ tows: { node: buoy, relationship: DependsOn } ] }
     #                                ^^^^ warning: nonstandard-target
+    d:
+      type: Boat
+      requirements:
+      - rope1: { node: buoy, capability: berth }
+      # ^^^^^ warning: nonstandard-target
+      - rope2: { node: shed, relationship: DependsOn }
+      # ^^^^^ warning: nonstandard-target

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, is_near_miss};
 
 use crate::declare::{Clauses, Requirement, Wanted};
 use crate::report::at;
@@ -13,6 +13,7 @@ use crate::resolve::Resolver;
 impl<'a> Resolver<'a> {
     pub(super) fn adopt_undeclared_requirements(&mut self, template: usize) {
         let bodies = self.templates[template].bodies;
+        let defined = self.templates[template].layout.requirements.clone();
         for (key, assignment) in bodies.iter().flat_map(|body| body.section(Key::Requirements)) {
             let layout = &self.templates[template].layout;
             let Some(name) = key.as_name().filter(|name| layout.requirements.get(name).is_none()) else { continue };
@@ -20,7 +21,7 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             // A slip in the name of a real requirement would leave that one unassigned, which is another graph.
-            if layout.requirements.names().any(|defined| scarpia_grammar::is_near_miss(name, defined)) {
+            if defined.names().any(|meant| is_near_miss(name, meant)) {
                 continue;
             }
             let message = format!("{} has no requirement `{name}`", self.model.title(layout));

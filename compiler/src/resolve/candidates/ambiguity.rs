@@ -55,9 +55,9 @@ impl<'a> Resolver<'a> {
             let place = if assignment.body.is_some() { assignment.key } else { self.key_of(source) };
             let name = assignment.key.text();
             let target = self.key_of(target.entity).text();
-            let message = format!("several nodes fit `{name}`, and `{target}` is taken since its name comes first");
+            let message = format!("several nodes fit `{name}`, and `{target}` is taken");
             let diagnostic = at(Code::AmbiguousTarget, place, message)
-                .note(format!("{} would also fit", listed(others)))
+                .note(format!("{} would also fit; candidates are tried by name", listed(others)))
                 .help(format!("name the target, as in `{name}: {target}`"));
             self.report.add(diagnostic);
         }
