@@ -94,6 +94,9 @@ fn add_folder(
     let mut is_empty = true;
     for (home, files) in by_home {
         let group = group(groups, home, shared)?;
+        if package::root_above(folder).as_ref() == Some(folder) {
+            group.project.locate_picks(Some(folder))?;
+        }
         let project = &group.project;
         let found: Vec<_> = files.into_par_iter().map(|file| examine(file, project)).collect();
         for found in found {
@@ -111,6 +114,30 @@ fn add_folder(
     } else {
         Ok(())
     }
+}
+
+/// The TOSCA files of an archive.
+#[derive(Default)]
+pub struct Members {
+    pub templates: Vec<Location>,
+    pub type_files: Vec<Location>,
+}
+
+/// Finds in an archive what it would in a folder. Its members have been read once, so none is damaged.
+pub fn members_of(root: &Location, project: &Project) -> Members {
+    let mut members = Members::default();
+    for file in project.files.list(root, true) {
+        if !package::has_tosca_extension(file.file_name()) && !is_json(&file) {
+            continue;
+        }
+        match examine(file.clone(), project) {
+            Ok(Some(Found::Target(_))) => members.templates.push(file),
+            // Checking a file that cannot be read says why.
+            Ok(Some(Found::Types(_))) | Err(_) => members.type_files.push(file),
+            Ok(Some(Found::PassedOver(..)) | None) => {}
+        }
+    }
+    members
 }
 
 /// The folder of which this file is the TOSCA.meta.

@@ -23,9 +23,13 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// A file on disk, which may lie in an unpacked CSAR.
+    /// A file, which may lie in a CSAR, packed or not.
     pub fn of_file(file: Location) -> Self {
-        Self { root: root_above(&file.folder()), file, others: Vec::new() }
+        let root = match file.as_member() {
+            Some((archive, _)) => archive.member("/"),
+            None => root_above(&file.folder()),
+        };
+        Self { root, file, others: Vec::new() }
     }
 
     /// The project's options, with what the package adds.

@@ -72,7 +72,12 @@ pub(crate) fn open(path: &Path, shared: &Shared) -> Result<(Project, Target), Fa
 
 pub(crate) fn identify(path: &Path, file: Location, project: &mut Project) -> Result<Target, Failure> {
     let target = classify(path, file, project)?;
-    project.locate_picks(if let Target::Package(package) = &target { Some(package) } else { None })?;
+    let package = match &target {
+        Target::Package(package) => Some(package.clone()),
+        Target::Template(file) => Some(crate::package::root_above(&file.folder()).unwrap_or_else(|| file.folder())),
+        Target::Compiled(_) => None,
+    };
+    project.locate_picks(package.as_ref())?;
     Ok(target)
 }
 

@@ -67,7 +67,12 @@ impl<'a> Report<'a> {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let names_what_is_absent = matches!(
             diagnostic.code,
-            Code::MissingProperty | Code::MissingInput | Code::MissingKeyname | Code::NoTarget
+            Code::MissingProperty
+                | Code::MissingInput
+                | Code::MissingKeyname
+                | Code::NoTarget
+                | Code::UnsetProperty
+                | Code::AmbiguousTarget
         );
         let detail = if names_what_is_absent { diagnostic.message.clone() } else { String::new() };
         if self.reach.is_recording {

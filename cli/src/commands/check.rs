@@ -13,7 +13,7 @@ use scarpia_compiler::{Code, Diagnostic, Location};
 use scarpia_grammar::Limit;
 
 use self::merge::{Outcome, local_file, merge};
-use crate::discover::{Group, discover};
+use crate::discover::{Group, discover, members_of};
 use crate::files::{Files, disk};
 use crate::package::{self, Entry};
 use crate::project::Project;
@@ -53,11 +53,12 @@ fn check_group(Group { project, targets, type_files, .. }: &Group) -> Outcome {
     if !project.errors.is_empty() {
         return Outcome { diagnostics: project.errors.clone(), ..Outcome::default() };
     }
-    let (mut diagnostics, mut entries) = (Vec::new(), BTreeMap::new());
-    for (opened, found) in each(&Vec::from_iter(targets), |target| open(target, project)) {
+    let (mut diagnostics, mut shipped, mut entries) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+    for (target, (opened, found)) in targets.iter().zip(each(&Vec::from_iter(targets), |target| open(target, project)))
+    {
         diagnostics.extend(project.judge(found));
-        // A package comes after the templates, and knows more of its entry file than the file does.
-        entries.extend(opened.into_iter().map(|(entry, takes_inputs)| (entry.file.clone(), (entry, takes_inputs))));
+        let kind = if matches!(target, Target::Package(_)) { &mut shipped } else { &mut entries };
+        kind.extend(opened.into_iter().map(|(entry, takes_inputs)| (entry.file.clone(), (entry, takes_inputs))));
     }
     // It is never freed: the process is about to end.
     let session: &Session = Box::leak(Box::default());
@@ -72,14 +73,34 @@ fn check_group(Group { project, targets, type_files, .. }: &Group) -> Outcome {
         checked.files.extend(mapped.collect::<Vec<_>>());
         checked
     };
+    // A package has one verdict, packed or not: what it imports is checked as part of it, and the rest by itself.
     let mut covered = HashSet::new();
+    let mut type_files = type_files.clone();
+    let packages = Vec::from_iter(shipped.values());
+    let roots: BTreeSet<&Location> = packages.iter().filter_map(|(entry, _)| entry.root.as_ref()).collect();
+    for root in roots.into_iter().filter(|root| root.as_member().is_some()) {
+        let members = members_of(root, project);
+        type_files.extend(members.type_files);
+        entries.extend(members.templates.into_iter().map(|file| (file.clone(), (Entry::of_file(file), false))));
+    }
+    for ((entry, _), checked) in
+        packages.iter().zip(each(&packages, |(entry, takes_inputs)| check(entry, *takes_inputs)))
+    {
+        let is_inside = |file: &Location| entry.root.as_ref().is_some_and(|root| file.is_within(root));
+        for file in checked.files.iter().filter(|file| is_inside(file)) {
+            entries.remove(file);
+            type_files.remove(file);
+        }
+        covered.extend(checked.files);
+        diagnostics.extend(checked.diagnostics);
+    }
     for checked in each(&Vec::from_iter(entries.values()), |(entry, takes_inputs)| check(entry, *takes_inputs)) {
         covered.extend(checked.files);
         diagnostics.extend(checked.diagnostics);
     }
     let rest = type_files.iter().filter(|file| !covered.contains(*file) && !entries.contains_key(*file)).collect();
     let check_alone = |file: &Location| check(&Entry::of_file(file.clone()), false);
-    let mut checked_alone: HashSet<&Location> = entries.keys().collect();
+    let mut checked_alone: HashSet<&Location> = entries.keys().chain(shipped.keys()).collect();
     for (file, checked) in check_types(rest, check_alone) {
         checked_alone.insert(file);
         covered.extend(checked.files);

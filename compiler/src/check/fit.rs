@@ -169,6 +169,9 @@ impl<'a> Resolver<'a> {
         node: Node<'a>,
         cx: Context<'_, 'a>,
     ) -> Option<Value> {
+        if self.report.reach.is_recording && !value.is_null() {
+            self.record_use(node, schema, cx.slot);
+        }
         let model = self.model;
         let conformed = match (self.base_of(schema), value) {
             (_, Value::Null) => return Some(Value::Null),

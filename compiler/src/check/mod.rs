@@ -185,6 +185,9 @@ fn is_operation_input_in_type<'a>(node: Node<'a>, slot: &Property<'a>, cx: Conte
 impl<'a> Resolver<'a> {
     /// Checks a value against the type that its place needs.
     pub fn check(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
+        if self.report.reach.is_recording {
+            self.record_use(node, expected, cx.slot);
+        }
         if node.kind() == Kind::Invalid || !self.spend(1, node) {
             return self.invalid();
         }
@@ -209,6 +212,7 @@ impl<'a> Resolver<'a> {
             observed.value(node, expected, &typed);
         }
         let Traits { is_invalid, size, depth, .. } = typed.traits;
+        self.report.reach.is_unsound |= is_invalid && !cx.is_probe && self.report.reach.is_recording;
         for (limit, used) in [(Limit::ValueSize, size as usize), (Limit::Nesting, depth.into())] {
             if used > self.options.limits.get(limit) && !is_invalid {
                 return self.give_up(limit, node);
@@ -263,7 +267,7 @@ impl<'a> Resolver<'a> {
     pub fn warn(&mut self, cx: Context<'_, 'a>, diagnostic: Diagnostic) {
         match cx.is_probe {
             false => self.report.add(diagnostic),
-            true if diagnostic.is_error() => self.probe_fault = Some(diagnostic.message),
+            true if diagnostic.is_error() => self.probe_fault = Some(Box::new(diagnostic)),
             true => {}
         }
     }

@@ -144,7 +144,7 @@ impl Graph {
         let slot = self.node(node)?.capabilities.get(capability.as_ref()?)?.properties.get(name);
         match slot {
             Some(slot) if slot.value.is_some() || slot.expr.is_some() => slot.value.clone(),
-            _ => (!self.has_directive(node, "select")).then_some(Value::Null),
+            _ => (!self.is_selected(node)).then_some(Value::Null),
         }
     }
 }

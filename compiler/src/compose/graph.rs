@@ -98,6 +98,11 @@ impl Graph {
         self.node_position(id).map(|position| &self.ir.nodes[position])
     }
 
+    /// Directives are tried in order, so a node that is first created is not selected.
+    pub fn is_selected(&self, id: &str) -> bool {
+        self.node(id).is_some_and(|node| node.directives.first().is_some_and(|word| word == "select"))
+    }
+
     pub fn has_directive(&self, id: &str, directive: &str) -> bool {
         self.node(id).is_some_and(|node| node.directives.iter().any(|word| word == directive))
     }

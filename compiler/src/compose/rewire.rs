@@ -197,7 +197,7 @@ struct Fold<'g> {
 impl Fold<'_> {
     /// The value of a property that cannot change, or else the reference to it.
     fn value_of(&self, reference: Ref) -> Expr {
-        let is_selected = |id: &Text| self.graph.has_directive(id, "select");
+        let is_selected = |id: &Text| self.graph.is_selected(id);
         match self.graph.slot(&reference).filter(|_| reference.via.is_empty() && reference.allocation.is_none()) {
             Some((Slot { expr: None, sensitive: false, value, mutability, .. }, true))
                 if *mutability != Some(Mutability::Mutable)

@@ -248,7 +248,7 @@ impl<'a> Refiner<'_, 'a> {
 
 impl<'a> Requirement<'a> {
     /// One that any node fulfils, with the default range of its dialect.
-    fn new(key: Node<'a>) -> Self {
+    pub fn new(key: Node<'a>) -> Self {
         let (min, max) = if key.is_simple_profile() { (1, Some(1)) } else { (0, None) };
         let (relationship, filters) = (Arc::default(), Clauses::default());
         Self {

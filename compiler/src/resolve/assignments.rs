@@ -108,7 +108,7 @@ impl<'a> Resolver<'a> {
                 self.declare_assignment(position, requirement, requirement.key, None);
                 self.assignments.last_mut().into_iter().for_each(|own| own.is_optional = requirement.min == 0);
             } else if requirement.min > 0
-                && !self.templates[template].is_selected
+                && (!self.templates[template].is_selected || self.templates[template].has_fallback)
                 && self.assignments[first..].iter().all(|other| other.requirement != position as u32)
             {
                 self.declare_assignment(position, requirement, requirement.key, None);

@@ -109,8 +109,8 @@ pub struct Resolver<'a> {
     pub validations: Validations<'a>,
     /// Goes up whenever a value looks at `SELF`. One that leaves it alone can be shared.
     pub context_uses: u64,
-    /// The message of the latest error in a probe.
-    pub probe_fault: Option<String>,
+    /// The latest error in a probe.
+    pub probe_fault: Option<Box<scarpia_grammar::Diagnostic>>,
     /// The policy whose trigger is being resolved: `SELF` falls back on it.
     pub triggering_policy: Option<EntityId>,
     /// The defaults that are being filled in.
@@ -129,7 +129,20 @@ impl<'a> Resolver<'a> {
         report: Report<'a>,
         goal: Goal,
     ) -> Self {
-        let mut resolver = Self {
+        let mut resolver = Self::new(program, model, sources, options, report, goal);
+        with_pattern_cost(options.limits.get(Limit::PatternCost), || resolver.resolve());
+        resolver
+    }
+
+    pub fn new(
+        program: &'a Program,
+        model: &'a Model<'a>,
+        sources: &'a dyn Sources,
+        options: &'a Options,
+        report: Report<'a>,
+        goal: Goal,
+    ) -> Self {
+        Self {
             program,
             model,
             sources,
@@ -175,9 +188,7 @@ impl<'a> Resolver<'a> {
                 entry: Some(model.plain(TypeId::STRING).clone()),
                 ..Schema::of(TypeId::MAP)
             }),
-        };
-        with_pattern_cost(options.limits.get(Limit::PatternCost), || resolver.resolve());
-        resolver
+        }
     }
 
     fn resolve(&mut self) {

@@ -43,6 +43,12 @@ pub struct Slots<'a> {
     presets: FxHashMap<usize, (Arc<Property<'a>>, u32)>,
 }
 
+impl Slots<'_> {
+    pub fn forget_presets(&mut self) {
+        self.presets.clear();
+    }
+}
+
 fn size(layout: &Layout<'_>) -> usize {
     layout.properties.len() + layout.attributes.len()
 }

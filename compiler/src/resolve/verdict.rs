@@ -24,7 +24,7 @@ pub enum Refusal {
     /// The filter is false, or with a reason, the allocation does not apply to the candidate.
     Filter(Option<String>),
     /// The filter has an error with this candidate.
-    Fault(String),
+    Fault(Box<Diagnostic>),
     Full(Text),
     /// The capability has all the relationships that its `occurrences` allow.
     Crowded,
@@ -142,8 +142,8 @@ impl<'a> Resolver<'a> {
         if filter.traits.is_invalid || demands.iter().any(|(_, demand)| demand.traits.is_invalid) {
             return settled(match filter_fault.filter(|_| filter.traits.is_invalid) {
                 _ if !is_probe => Verdict::Fits(Vec::new()),
-                Some(message) => Verdict::Refused(Refusal::Fault(message)),
-                None => Verdict::Refused(Refusal::Filter(self.probe_fault.take())),
+                Some(error) => Verdict::Refused(Refusal::Fault(error)),
+                None => Verdict::Refused(Refusal::Filter(self.probe_fault.take().map(|error| error.message))),
             });
         }
         if filter.constant().is_some_and(|holds| *holds != Value::Bool(true)) {
@@ -289,7 +289,8 @@ impl<'a> Resolver<'a> {
         for (candidate, refusal) in refusals {
             let why = match refusal {
                 Refusal::Filter(None) => self.why_filtered(link, *candidate, assignment),
-                Refusal::Filter(Some(fault)) | Refusal::Fault(fault) => fault.clone(),
+                Refusal::Filter(Some(fault)) => fault.clone(),
+                Refusal::Fault(error) => error.message.clone(),
                 Refusal::Crowded => "its capability has all the relationships that its `occurrences` allow".to_owned(),
                 Refusal::Full(property) => format!("too little of `{property}` is left"),
             };

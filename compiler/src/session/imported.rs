@@ -94,7 +94,7 @@ impl<'c> Checker<'c> {
                 self.check_alone(template, &mut report);
             } else {
                 let mut resolver =
-                    Resolver::run(self.program, model, self.entry.sources, self.options, report, Goal::Check);
+                    Resolver::new(self.program, model, self.entry.sources, self.options, report, Goal::Check);
                 resolver.resolve_imported(template.service);
                 report = resolver.report;
             }

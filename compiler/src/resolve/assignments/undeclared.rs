@@ -6,7 +6,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, is_near_miss};
 
-use crate::declare::{Clauses, Requirement, Wanted};
+use crate::declare::Requirement;
 use crate::report::at;
 use crate::resolve::Resolver;
 
@@ -29,18 +29,7 @@ impl<'a> Resolver<'a> {
                 .note("the assignment says all that is needed, so the relationship is made")
                 .help("define the requirement in the node type");
             self.report.add(diagnostic);
-            let requirement = Requirement {
-                key,
-                capability: Wanted::Any,
-                node: None,
-                relationship: Arc::default(),
-                filters: Clauses::default(),
-                undefined: None,
-                min: 0,
-                max: None,
-                range_at: None,
-                description: None,
-            };
+            let requirement = Requirement { min: 0, max: None, ..Requirement::new(key) };
             Arc::make_mut(&mut self.templates[template].layout).requirements.insert(name, requirement);
         }
     }

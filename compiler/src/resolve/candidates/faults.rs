@@ -2,8 +2,8 @@
 //!
 //! A candidate may well lack what the filter reads. Any other error, such as a value of the wrong type, is reported.
 
-use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic};
 
 use crate::report::at;
 use crate::resolve::verdict::{Refusal, Verdict};
@@ -16,8 +16,14 @@ pub enum FilterFault {
 }
 
 /// Whether an error only says that a member, a key or an entry is not there.
-fn is_absence(message: &str) -> bool {
-    message.contains(" has no ") || message.contains("none has the index")
+fn is_absence(error: &Diagnostic) -> bool {
+    use Code::{
+        InvalidPath, UnknownArtifact, UnknownAttribute, UnknownCapability, UnknownProperty, UnknownRequirement,
+    };
+    matches!(
+        error.code,
+        InvalidPath | UnknownArtifact | UnknownAttribute | UnknownCapability | UnknownProperty | UnknownRequirement
+    )
 }
 
 impl<'a> Resolver<'a> {
@@ -32,11 +38,11 @@ impl<'a> Resolver<'a> {
     ) -> Verdict {
         let verdict = self.judge(link, candidate, assignment, filters, true);
         let position = self.link(link).assignment;
-        if let Verdict::Refused(Refusal::Fault(message)) = &verdict
-            && !is_absence(message)
+        if let Verdict::Refused(Refusal::Fault(error)) = &verdict
+            && !is_absence(error)
             && !self.pools.filter_faults.contains_key(&position)
         {
-            let fault = self.report_filter_fault(link, candidate, assignment, filters, pool, message);
+            let fault = self.report_filter_fault(link, candidate, assignment, filters, pool, &error.message);
             self.pools.filter_faults.insert(position, fault);
         }
         verdict

@@ -65,7 +65,7 @@ fn names(node: Node<'_>) -> Option<Vec<Node<'_>>> {
 }
 
 impl<'a> Resolver<'a> {
-    /// Resolves the service template of an imported file. The resolver must have run with none of its own.
+    /// Resolves the service template of an imported file. The resolver must be new.
     pub fn resolve_imported(&mut self, service: Node<'a>) {
         self.service = Some(service);
         with_pattern_cost(self.options.limits.get(Limit::PatternCost), || self.resolve());
