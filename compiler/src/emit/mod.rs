@@ -4,15 +4,17 @@
 //! on a path outside the package, or on the thread count.
 
 mod entities;
+mod generated;
 mod types;
 
+use std::borrow::Cow;
 use std::io;
 
 use rayon::prelude::*;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Limit};
-use scarpia_ir::internal::with_pattern_cost;
+use scarpia_ir::internal::{lowest_version, with_pattern_cost};
 use scarpia_ir::{self as ir, Ir, Map, Text, Value, build};
 use sha2::{Digest, Sha256};
 pub use types::Used;
@@ -40,6 +42,28 @@ pub fn metadata(body: Node<'_>) -> Map<Value> {
     body.field(Key::Metadata).and_then(|metadata| untyped_value(metadata).as_map().cloned()).unwrap_or_default()
 }
 
+/// The metadata of a file or of its service template, with what Simple Profile states in keynames of their own.
+fn document_metadata(body: Node<'_>) -> Vec<(Text, Value)> {
+    let facts = body.entries().filter(|(key, value)| key.key() == Some(Key::FileFact) && !value.is_null());
+    // The text of `template_version: 1.10` is not that of its number.
+    let as_written = |value: Node<'_>| value.as_name().map_or_else(|| untyped_value(value), Value::from);
+    let mut all: Vec<(Text, Value)> = facts.map(|(key, value)| (key.text().into(), as_written(value))).collect();
+    all.extend(metadata(body).iter().map(|(name, value)| (name.clone(), value.clone())));
+    all
+}
+
+/// A composed document holds what several services gave it, so its version is decided anew.
+fn with_lowest_version(ir: &Ir) -> Cow<'_, Ir> {
+    let version = lowest_version(ir, []);
+    if ir.ir_version == version {
+        return Cow::Borrowed(ir);
+    }
+    let mut ir = ir.clone();
+    ir.ir_version = version.into();
+    ir.seal();
+    Cow::Owned(ir)
+}
+
 pub fn digest_text(digest: &[u8]) -> Text {
     digest.iter().fold("sha256:".to_owned(), |text, byte| format!("{text}{byte:02x}")).into()
 }
@@ -61,6 +85,7 @@ impl<'a> Emitter<'a> {
             .iter()
             .flat_map(|node| graph.links_from(*node))
             .partition(|link| graph.link(*link).target.is_some());
+        graph.add_generated_workflows(&order);
         graph.use_graph_types();
         let inputs = graph.input_definitions();
         let (types, functions) = graph.used_definitions();
@@ -77,19 +102,13 @@ impl<'a> Emitter<'a> {
         let bodies = program.files[ENTRY].root().into_iter().chain(service);
         let mut groups: Vec<ir::Group> = graph.groups.values().map(|group| graph.emit_group(*group)).collect();
         groups.sort_by(|a, b| a.name.cmp(&b.name));
-        let head = build!(Ir {
-            ir_version: ir::IR_VERSION.into(),
+        let mut head = build!(Ir {
             manifest: build!(ir::Manifest {
                 compiler: concat!("scarpia ", env!("CARGO_PKG_VERSION")).into(),
                 sources: sources.collect()
             }),
             description: bodies.clone().filter_map(description).next_back(),
-            metadata: bodies
-                .flat_map(|body| metadata(body)
-                    .iter()
-                    .map(|(name, value)| (name.clone(), value.clone()))
-                    .collect::<Vec<_>>())
-                .collect(),
+            metadata: bodies.flat_map(document_metadata).collect(),
             types,
             functions,
             repositories: std::mem::take(&mut graph.used.repositories),
@@ -101,6 +120,8 @@ impl<'a> Emitter<'a> {
             substitution: graph.mappings.emitted.take(),
             outputs: std::mem::take(&mut graph.outputs),
         });
+        let behaviors = order.nodes.iter().chain(&links).filter_map(|entity| graph.entities[*entity].behavior.as_ref());
+        head.ir_version = lowest_version(&head, behaviors.flat_map(|behavior| behavior.handlers.values())).into();
         if graph.is_past_a_limit() {
             let found = std::mem::take(&mut graph.report).finish(program, graph.options);
             diagnostics.extend(found.into_iter().filter(|it| it.code == Code::LimitExceeded));
@@ -121,7 +142,7 @@ impl<'a> Emitter<'a> {
     /// The whole document, sealed.
     pub fn ir(&self) -> Ir {
         if let Some(composed) = &self.composed {
-            return composed.clone();
+            return with_lowest_version(composed).into_owned();
         }
         let mut ir = self.head.clone();
         // Starting the thread pool costs more than a small graph does.
@@ -139,7 +160,7 @@ impl<'a> Emitter<'a> {
     /// The bytes of `ir()` as JSON, without ever holding it whole.
     pub fn write_json(&self, out: &mut dyn io::Write) -> io::Result<()> {
         if let Some(composed) = &self.composed {
-            return composed.write_json(out);
+            return with_lowest_version(composed).write_json(out);
         }
         let relationship = |position: usize| self.graph.emit_relationship(self.links[position]);
         ir::internal::write_json_streamed(

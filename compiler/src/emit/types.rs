@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
+use scarpia_grammar::Limit;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{self as ir, Expr, Map, Mutability, Text, build};
@@ -27,6 +28,10 @@ pub struct Used {
     functions: BTreeSet<usize>,
     pub repositories: Map<ir::Repository>,
     pub paths: OnceLock<Vec<Text>>,
+    /// The names of the workflows that are inlined, and that the service leaves to the orchestrator to define.
+    pub generated_workflows: BTreeSet<Text>,
+    /// How many refinements of fields the definition that is being emitted is inside.
+    field_depth: usize,
 }
 
 impl Used {
@@ -225,7 +230,8 @@ impl<'a> Resolver<'a> {
                         type_id: self.use_type(part.type_id?),
                         properties,
                         attributes,
-                        description: part.declared.and_then(|declared| description(declared.body))
+                        description: part.declared.and_then(|declared| description(declared.body)),
+                        metadata: part.declared.map(|declared| metadata(declared.body)).unwrap_or_default()
                     }),
                 ))
             })
@@ -325,6 +331,9 @@ impl<'a> Resolver<'a> {
             key_schema,
             entry_schema,
             validation,
+            fields: self.refined_fields(&own.schema, this),
+            // The normative types mark a few properties, and that alone must not ask for a later version of the IR.
+            status: text(own.status.filter(|status| !self.model.scopes.is_builtin(*status))),
             required: own.is_required && mutability != Some(Mutability::Mutable),
             mutability: own.mutability.map(|(declared, _)| declared).or(mutability),
             sensitive: own.is_sensitive,
@@ -335,6 +344,29 @@ impl<'a> Resolver<'a> {
                 .and_then(|metadata| crate::check::untyped_value(metadata).as_map().cloned())
                 .unwrap_or_default(),
         })
+    }
+
+    /// The fields of a data type that one use of it refines.
+    fn refined_fields(&mut self, schema: &Schema<'a>, this: &Cursor<'a>) -> Map<ir::Definition> {
+        let Some(fields) = &schema.fields else { return Map::new() };
+        let originals = &self.model[schema.type_id].layout.properties;
+        let mut refined = Vec::new();
+        for (name, field) in fields.properties.iter() {
+            if originals.get(name).is_none_or(|original| original.key == field.key) {
+                continue;
+            }
+            // A field keeps the refinements that its data type gave it, so they can nest deeper than any file does.
+            if self.used.field_depth >= self.options.limits.get(Limit::Nesting) {
+                self.give_up(Limit::Nesting, field.key);
+            }
+            if !self.spend(STEPS_PER_MEMBER, field.key) {
+                break;
+            }
+            self.used.field_depth += 1;
+            refined.push((name, self.definition(field, None, this)));
+            self.used.field_depth -= 1;
+        }
+        refined.into_iter().collect()
     }
 
     fn operation_definitions(
@@ -389,7 +421,11 @@ impl<'a> Resolver<'a> {
                 implementation
             })
         });
-        build!(ir::Function { signatures: signatures.collect(), description: description(function.declared.body) })
+        build!(ir::Function {
+            signatures: signatures.collect(),
+            description: description(function.declared.body),
+            metadata: metadata(function.declared.body)
+        })
     }
 }
 

@@ -193,11 +193,17 @@ impl<'a> Resolver<'a> {
         cx: Context<'_, 'a>,
     ) -> Option<ir::WorkflowCall> {
         let name = body.field_or_short(Key::Workflow)?;
-        let declared = if is_inline && !matches!(cx.this, Cursor::Sketch(_)) {
-            Some(self.workflow_inputs_of(name)?)
-        } else {
-            None
-        };
+        let is_resolved_here = is_inline && !matches!(cx.this, Cursor::Sketch(_));
+        if is_resolved_here && self.is_generated_workflow(name) {
+            self.used.generated_workflows.insert(name.text().into());
+            if let Some((key, _)) = body.entry(Key::Inputs) {
+                let message =
+                    format!("the generated workflow `{}` takes no inputs, so these have no effect", name.text());
+                self.warn(cx, at(Code::IgnoredKeyname, key, message));
+            }
+            return Some(build!(ir::WorkflowCall { workflow: Text::from(name.text()) }));
+        }
+        let declared = if is_resolved_here { Some(self.workflow_inputs_of(name)?) } else { None };
         let inputs = exprs(&self.call_inputs(name, body, Key::Inputs, declared.as_ref(), cx));
         effects.read(inputs.values());
         Some(build!(ir::WorkflowCall { workflow: Text::from(name.text()), inputs }))

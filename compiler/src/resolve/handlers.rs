@@ -1,5 +1,8 @@
 //! Resolves event handlers: those under `handlers`, output mappings of notifications, and policy triggers.
 
+mod monitoring;
+mod timing;
+
 use std::sync::Arc;
 
 use scarpia_grammar::Code;
@@ -93,12 +96,15 @@ impl<'a> Resolver<'a> {
 
     /// An event that nothing declares comes from outside, and that is fine in a trigger.
     pub fn trigger(&mut self, declared: Named<'a>, name: Text, this: &Cursor<'a>) -> Option<(Text, ir::Handler)> {
+        if declared.body.kind() == Kind::Invalid {
+            return None;
+        }
         let cx = Context::new(this);
         let written = declared.body.field(Key::Event).and_then(|event| event.field_or_short(Key::Event));
         // Before 1.3, tools take a trigger's name for that of its event.
         let written =
             written.or(Some(declared.key).filter(|key| key.dialect() < Some(scarpia_grammar::Dialect::Simple1_3)));
-        if written.is_none() && declared.body.entry(Key::Event).is_none() && declared.body.kind() != Kind::Invalid {
+        if written.is_none() && declared.body.entry(Key::Event).is_none() {
             self.report.add(at(
                 Code::MissingKeyname,
                 declared.key,
@@ -106,9 +112,24 @@ impl<'a> Resolver<'a> {
             ));
         }
         let found = written.map(|name| {
-            self.named_event(name, this).unwrap_or_else(|| (event(EventKind::External, Some(name.text())), None))
+            self.named_event(name, this).unwrap_or_else(|| {
+                self.report_unknown_notification(name, this);
+                (event(EventKind::External, Some(name.text())), None)
+            })
         });
         self.finish_handler(declared, name, found, false, cx)
+    }
+
+    /// An event that starts with the name of an interface was meant to be one of its notifications.
+    fn report_unknown_notification(&mut self, name: Node<'a>, this: &Cursor<'a>) {
+        let Some((interface_name, notification)) = name.text().rsplit_once('.') else { return };
+        let Some(layout) = self.layout_at(this) else { return };
+        let Some(interface) = layout.interfaces.get(interface_name).filter(|own| !own.is_incomplete) else { return };
+        let message = format!("interface `{interface_name}` has no notification `{notification}`");
+        let diagnostic =
+            at(Code::NonstandardDefinition, name, message).note("the trigger waits for an event from outside");
+        let diagnostic = self.report.suggest(diagnostic, notification, interface.notifications.names());
+        self.report.add(diagnostic);
     }
 
     fn finish_handler(
@@ -121,10 +142,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<(Text, ir::Handler)> {
         let (body, mut effects) = (declared.body, Effects::default());
         let cx = Context { event: Some(found.as_ref().and_then(|(_, payload)| payload.as_ref())), ..cx };
-        let condition = body
-            .field(Key::Condition)
-            .map(|condition| self.check_as(condition, TypeId::BOOLEAN, cx).expr)
-            .filter(|condition| *condition != Expr::Literal(true.into()));
+        let condition = self.condition_of(body, cx).filter(|condition| *condition != Expr::Literal(true.into()));
         effects.reads.extend(condition.iter().flat_map(Expr::refs).cloned());
         let action = self.activities(body.list(Key::Action), &mut effects, cx);
         let action_length = effects.activities;
@@ -139,7 +157,12 @@ impl<'a> Resolver<'a> {
             on_failure,
             condition,
             concurrency,
-            description: crate::emit::description(body)
+            schedule: self.schedule(body, cx).map(Arc::new),
+            period: self.period(body, cx),
+            evaluations: self.evaluations(body, cx),
+            method: self.method(body, cx),
+            description: crate::emit::description(body),
+            metadata: crate::emit::metadata(body)
         });
         let this = cx.this.clone();
         let (event, payload) = found?;

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
+use scarpia_ir::Text;
 
 use super::graph::Collective;
 use super::{EntityId, EntityKind, Resolver};
-use crate::check::{Context, Cursor};
-use crate::declare::{Layout, Named, Refiner};
+use crate::check::{Context, Cursor, Index, Sketch};
+use crate::declare::{Layout, Named, Refiner, TypeId};
 use crate::report::{at, listed};
 
 impl<'a> Resolver<'a> {
@@ -63,6 +64,7 @@ impl<'a> Resolver<'a> {
                 (own.nodes, own.groups) = (nodes, groups.clone());
             }
         }
+        all.iter().for_each(|entity| self.check_nested_members(*entity));
         self.policies.values().copied().collect::<Vec<_>>().into_iter().for_each(|policy| self.attach_triggers(policy));
         self.triggering_policy = None;
     }
@@ -89,7 +91,7 @@ impl<'a> Resolver<'a> {
                 };
             self.report.refer(name, key);
             // A list of node types says nothing against a group of such nodes.
-            let is_other_kind = |allowed: &[crate::declare::TypeId]| {
+            let is_other_kind = |allowed: &[TypeId]| {
                 type_id.is_some_and(|id| {
                     self.model[id].kind == TypeKind::Group
                         && allowed.iter().all(|allowed| self.model[*allowed].kind == TypeKind::Node)
@@ -113,37 +115,117 @@ impl<'a> Resolver<'a> {
         (nodes, groups)
     }
 
+    /// Where a type lists only node types, they also bind the nodes of a group that stands among the members.
+    fn check_nested_members(&mut self, entity: EntityId) {
+        let layout = self.entities[entity].layout.clone();
+        let Some(allowed) = &layout.valid_targets else { return };
+        if allowed.types.iter().any(|id| self.model[*id].kind != TypeKind::Node) {
+            return;
+        }
+        let body = self.collective(entity).declared.body;
+        for name in body.list(Key::Members).chain(body.list(Key::Targets)) {
+            let group = self.groups.get(name.text()).filter(|_| !self.template_names.contains_key(name.text()));
+            let mut nodes = group.into_iter().flat_map(|group| &self.collective(*group).nodes);
+            let unfit = nodes.find(|node| !self.model.allows(allowed, self.entities[**node].layout.type_id)).copied();
+            let Some(unfit) = unfit else { continue };
+            let message = format!(
+                "{} takes only {}, and `{}` holds `{}`, which is of another type",
+                self.model.title(&layout),
+                listed(allowed.types.iter().map(|id| self.model[*id].name)),
+                name.text(),
+                self.key_of(unfit).text()
+            );
+            self.report
+                .add(at(Code::NonstandardDefinition, name, message).related(allowed.at.span(), "because of this"));
+        }
+    }
+
     fn attach_triggers(&mut self, policy: EntityId) {
-        let (Named { key, body }, layout) = (self.collective(policy).declared, self.entities[policy].layout.clone());
+        let Named { key, body } = self.collective(policy).declared;
+        let layout = self.entities[policy].layout.clone();
         self.triggering_policy = Some(policy);
-        let own = body.section(Key::Triggers).map(|(key, body)| Named { key, body });
-        for trigger in layout
-            .handlers
-            .iter()
-            .map(|(_, trigger)| **trigger)
-            .filter(|trigger| own.clone().all(|own| own.key.text() != trigger.key.text()))
-            .chain(own.clone())
-        {
-            let filtered = trigger
-                .body
-                .field(Key::TargetFilter)
-                .and_then(|filter| filter.field_or_short(Key::Node))
-                .and_then(|name| self.template_names.get(name.text()).copied());
-            let mut targets = filtered
-                .and_then(|template| self.instances(template))
-                .map_or_else(|| self.collective(policy).nodes.clone(), Iterator::collect);
-            targets.extend(targets.is_empty().then_some(policy));
-            let name: scarpia_ir::Text = format!("policy:{}.{}", key.text(), trigger.key.text()).into();
-            for target in targets {
-                if target == policy
-                    && trigger.body.list(Key::Action).any(|activity| activity.entry(Key::CallOperation).is_some())
-                {
-                    // With no target there is no interface to call, so the trigger is only checked.
-                    self.trigger(trigger, name.clone(), &crate::check::Sketch::anything());
-                } else if let Some((name, handler)) = self.trigger(trigger, name.clone(), &target.into()) {
-                    self.behavior_mut(target).handlers.insert(name, handler);
-                }
+        let own: FxHashMap<&str, Node<'a>> =
+            body.section(Key::Triggers).map(|(key, body)| (key.text(), body)).collect();
+        for (name, trigger) in layout.handlers.iter() {
+            // In Simple Profile a policy's trigger replaces its type's of the same name. In TOSCA 2.0 both apply.
+            let suffix = match own.get(name) {
+                None => "",
+                Some(own) if key.is_simple_profile() || own.span().text() == trigger.body.span().text() => continue,
+                Some(_) => ":type",
+            };
+            self.attach_trigger(policy, **trigger, format!("policy:{}.{name}{suffix}", key.text()).into());
+        }
+        for (name, body) in body.section(Key::Triggers) {
+            self.attach_trigger(
+                policy,
+                Named { key: name, body },
+                format!("policy:{}.{}", key.text(), name.text()).into(),
+            );
+        }
+    }
+
+    fn attach_trigger(&mut self, policy: EntityId, trigger: Named<'a>, name: Text) {
+        let mut targets =
+            self.filtered_targets(policy, trigger.body).unwrap_or_else(|| self.collective(policy).nodes.clone());
+        if targets.is_empty() {
+            let call = trigger.body.list(Key::Action).find_map(|activity| activity.entry(Key::CallOperation));
+            if let Some((call, _)) = call {
+                // With no target there is no interface to call, so the trigger is only checked.
+                self.trigger(trigger, name, &Sketch::anything());
+                let message = format!(
+                    "policy `{}` applies to no node, so its trigger `{}` has no effect",
+                    self.key_of(policy).text(),
+                    trigger.key.text()
+                );
+                let diagnostic = at(Code::IgnoredKeyname, self.key_of(policy), message);
+                self.report.add(diagnostic.related(call.span(), "this needs a node").help("name one under `targets`"));
+                return;
+            }
+            targets.push(policy);
+        }
+        for target in targets {
+            if let Some((name, handler)) = self.trigger(trigger, name.clone(), &target.into()) {
+                self.behavior_mut(target).handlers.insert(name, handler);
             }
         }
+    }
+
+    /// The nodes that a trigger's `target_filter` picks. Without them, the trigger goes to its policy's targets.
+    fn filtered_targets(&mut self, policy: EntityId, trigger: Node<'a>) -> Option<Vec<EntityId>> {
+        let node = trigger.field(Key::TargetFilter)?.field_or_short(Key::Node)?;
+        let name = node.items().get(0).unwrap_or(node);
+        if let Some(&template) = self.template_names.get(name.text()) {
+            self.report.refer(name, self.templates[template as usize].key);
+            let index = match node.items().get(1) {
+                Some(index) => Index::At(self.check_as(index, TypeId::INTEGER, Context::new(&Cursor::Nowhere)), index),
+                None => Index::All,
+            };
+            let walk = self.start_at_template(template, index, Context::new(&Cursor::Nowhere))?;
+            let places =
+                walk.at.iter().filter_map(|at| if let Cursor::Place(place) = at { Some(place.entity) } else { None });
+            return Some(places.collect());
+        }
+        let fallback = "the trigger applies to the targets of its policy";
+        let Some(wanted) = self.model.find_type(TypeKind::Node, name, &mut self.report) else {
+            let message = format!("there is no node template or node type `{}`", name.text());
+            self.report.add(at(Code::NonstandardDefinition, name, message).note(fallback));
+            return None;
+        };
+        let fits = |this: &Self, node: &EntityId| {
+            this.entities[*node].layout.type_id.is_some_and(|id| this.model.is_subtype(id, wanted))
+        };
+        let mut nodes: Vec<EntityId> =
+            self.collective(policy).nodes.iter().copied().filter(|node| fits(self, node)).collect();
+        if nodes.is_empty() {
+            nodes = self.instances_by_name((0..self.templates.len() as u32).collect());
+            self.spend(nodes.len(), name);
+            nodes.retain(|node| fits(self, node));
+        }
+        if nodes.is_empty() {
+            let message = format!("no node is a `{}`, so this filter has no effect", name.text());
+            self.report.add(at(Code::IgnoredKeyname, name, message).note(fallback));
+            return None;
+        }
+        Some(nodes)
     }
 }

@@ -8,11 +8,14 @@ use scarpia_grammar::yaml::Node;
 use scarpia_ir::internal::fold_call;
 use scarpia_ir::{self as ir, Builtin, Expr, Text, build};
 
-use super::Resolver;
+use super::{EntityId, Resolver};
 use crate::check::{Context, Cursor, Index, Sketch, Walk};
 use crate::declare::{Members, Property, Refiner, Role, TypeId};
 use crate::emit::{description, metadata};
 use crate::report::at;
+
+/// How many templates can be looked through for one step of work.
+const TEMPLATES_PER_STEP: usize = 16;
 
 impl<'a> Resolver<'a> {
     pub(super) fn resolve_workflows(&mut self, service: Node<'a>) {
@@ -72,6 +75,12 @@ impl<'a> Resolver<'a> {
         members
     }
 
+    /// Whether this names one of the two workflows that Simple Profile gives every service that does not define it.
+    pub(super) fn is_generated_workflow(&self, name: Node<'a>) -> bool {
+        let defined = |service: Node<'a>| service.section(Key::Workflows).any(|(key, _)| key.text() == name.text());
+        name.is_simple_profile() && matches!(name.text(), "deploy" | "undeploy") && !self.service.is_some_and(defined)
+    }
+
     /// The inputs of the workflow of that name, with an error if there is none.
     pub fn workflow_inputs_of(&mut self, name: Node<'a>) -> Option<Members<'a, Property<'a>>> {
         let all = self.service?.section(Key::Workflows);
@@ -118,13 +127,23 @@ impl<'a> Resolver<'a> {
                 named.map(|name| name.text().into()).collect()
             };
             let (on_success, on_failure) = (following(Key::OnSuccess), following(Key::OnFailure));
-            (key.text(), build!(ir::WorkflowStep { tasks: self.tasks(step, cx), on_success, on_failure }))
+            (
+                key.text(),
+                build!(ir::WorkflowStep {
+                    tasks: self.tasks(step, cx),
+                    on_success,
+                    on_failure,
+                    host: self.step_host(step),
+                    description: description(step),
+                    metadata: metadata(step)
+                }),
+            )
         });
         let steps = steps.collect();
         build!(ir::Workflow {
             steps,
             inputs: self.definitions(&inputs, None, &Cursor::Nowhere),
-            precondition: self.conditions(body.field(Key::Condition).into_iter(), cx),
+            precondition: self.precondition(body, cx),
             implementation: body
                 .field(Key::Implementation)
                 .map(|implementation| Arc::new(self.implementation(implementation, &Cursor::Nowhere))),
@@ -139,11 +158,80 @@ impl<'a> Resolver<'a> {
     }
 
     fn conditions(&mut self, conditions: impl Iterator<Item = Node<'a>>, cx: Context<'_, 'a>) -> Option<Expr> {
-        let mut all = conditions.map(|condition| self.check_as(condition, TypeId::BOOLEAN, cx).expr).collect();
-        fold_call(Builtin::And, None, &mut all).ok().filter(|condition| *condition != Expr::Literal(true.into()))
+        all_of(conditions.map(|condition| self.check_as(condition, TypeId::BOOLEAN, cx).expr).collect())
+    }
+
+    fn precondition(&mut self, workflow: Node<'a>, cx: Context<'_, 'a>) -> Option<Expr> {
+        let (key, _) = workflow.entry(Key::Condition)?;
+        if key.text() != "preconditions" {
+            return self.conditions(workflow.field(Key::Condition).into_iter(), cx);
+        }
+        let mut all = Vec::new();
+        for precondition in workflow.list(Key::Condition) {
+            for this in self.subjects_of(precondition, cx) {
+                let condition = self.conditions(precondition.list(Key::Condition), Context { this: &this, ..cx });
+                all.extend(condition.filter(|_| matches!(this, Cursor::Place(_))));
+            }
+        }
+        all_of(all)
+    }
+
+    /// What a precondition is about. A group that has the attributes itself is not taken for its members.
+    fn subjects_of(&mut self, precondition: Node<'a>, cx: Context<'_, 'a>) -> Vec<Cursor<'a>> {
+        if let Some(name) = precondition.field(Key::Target)
+            && !self.template_names.contains_key(name.text())
+            && let Some(&group) = self.groups.get(name.text())
+            && let Some(condition) = precondition.field(Key::Condition)
+            && precondition.field(Key::Requirement).is_none()
+        {
+            let this = Cursor::from(group);
+            if !self.check_as(condition, TypeId::BOOLEAN, Context { this: &this, ..cx }.probe()).traits.is_invalid {
+                self.report.refer(name, self.key_of(group));
+                return vec![this];
+            }
+        }
+        self.targets_of(precondition, cx)
+    }
+
+    fn step_host(&mut self, step: Node<'a>) -> Option<Text> {
+        let host = step.field(Key::Host)?;
+        if step.field(Key::Requirement).is_some() && !matches!(host.text(), "SOURCE" | "TARGET") {
+            let message = "the operations of a relationship run on its `SOURCE` or its `TARGET`";
+            self.report.add(at(Code::NonstandardDefinition, host, message));
+        }
+        Some(host.text().into())
     }
 
     fn tasks(&mut self, step: Node<'a>, cx: Context<'_, 'a>) -> Vec<ir::WorkflowTask> {
+        if step.entry(Key::Target).is_none() {
+            return self.inlining_task(step, cx).into_iter().collect();
+        }
+        let tasks = self.targets_of(step, cx).into_iter().filter_map(|this| {
+            let cx = Context { this: &this, ..cx };
+            let condition = self.conditions(step.list(Key::Condition), cx);
+            let activities = self.step_activities(step, cx);
+            let Cursor::Place(place) = this else { return None };
+            Some(build!(ir::WorkflowTask { entity: self.id_of(place.entity), condition, activities }))
+        });
+        tasks.collect()
+    }
+
+    /// The one task of a step with no target. A task needs an entity and `inline` does not use it, so any node serves.
+    fn inlining_task(&mut self, step: Node<'a>, cx: Context<'_, 'a>) -> Option<ir::WorkflowTask> {
+        // The shape check has reported a step that does more.
+        if step.list(Key::Action).any(|activity| activity.entry(Key::Inline).is_none()) {
+            return None;
+        }
+        let activities = self.step_activities(step, cx);
+        self.spend(self.templates.len() / TEMPLATES_PER_STEP, step);
+        let firsts: Vec<EntityId> =
+            (0..self.templates.len() as u32).filter_map(|template| self.instances(template)?.next()).collect();
+        let node = firsts.into_iter().min_by_key(|node| self.sort_key(*node))?;
+        Some(build!(ir::WorkflowTask { entity: self.id_of(node), activities }))
+    }
+
+    /// The entities that the `target` and `target_relationship` of a step or a precondition name.
+    fn targets_of(&mut self, step: Node<'a>, cx: Context<'_, 'a>) -> Vec<Cursor<'a>> {
         let Some(name) = step.field(Key::Target) else { return Vec::new() };
         let walk = match (self.template_names.get(name.text()).copied(), self.groups.get(name.text()).copied()) {
             (Some(template), _) => {
@@ -168,13 +256,11 @@ impl<'a> Resolver<'a> {
             Some(requirement) => walk.and_then(|walk| self.outgoing(walk, requirement, Index::All, cx)),
             None => walk,
         };
-        let tasks = walk.into_iter().flat_map(|walk| walk.at).filter_map(|this| {
-            let cx = Context { this: &this, ..cx };
-            let condition = self.conditions(step.list(Key::Condition), cx);
-            let activities = self.step_activities(step, cx);
-            let Cursor::Place(place) = this else { return None };
-            Some(build!(ir::WorkflowTask { entity: self.id_of(place.entity), condition, activities }))
-        });
-        tasks.collect()
+        walk.map(|walk| walk.at).unwrap_or_default()
     }
+}
+
+/// Nothing, if they always hold.
+fn all_of(mut conditions: Vec<Expr>) -> Option<Expr> {
+    fold_call(Builtin::And, None, &mut conditions).ok().filter(|condition| *condition != Expr::Literal(true.into()))
 }

@@ -12,7 +12,12 @@ impl Checker<'_> {
         {
             return call;
         }
+        let id =
+            if entity == Entity::Trigger && !self.is_strict() { self.simple_profile_trigger(id, owner) } else { id };
         let node = self.node(id);
+        if node.kind() == Kind::Invalid {
+            return id;
+        }
         if let Some(row) = entity.shorthand(self.dialect).filter(|row| is_short(node, entity, row)) {
             let checked = self.shape(id, &row.shape, owner);
             self.document.nodes[checked as usize].flags |= flag::SHORT;
@@ -32,7 +37,7 @@ impl Checker<'_> {
             (Kind::Null, Entity::Activity | Entity::HandlerEvent | Entity::Import) => {
                 return self.wrong_shape(id, owner, entity.noun());
             }
-            (Kind::Map, _) => self.keys(id, entity),
+            (Kind::Map, _) => self.keys(id, entity, owner),
             (Kind::Null, _) => {}
             // ETSI packages write an operation that does nothing as an empty list.
             (Kind::List, _) if node.items().is_empty() && !self.is_strict() => {}
@@ -42,7 +47,7 @@ impl Checker<'_> {
         id
     }
 
-    fn keys(&mut self, id: u32, entity: Entity) {
+    fn keys(&mut self, id: u32, entity: Entity, owner: u32) {
         let dialect = self.dialect;
         for slot in self.slots(id).step_by(2) {
             let key = self.document.children[slot];
@@ -61,12 +66,22 @@ impl Checker<'_> {
             if value.is_null() && self.null_value(key, shape, entity) {
                 continue;
             }
+            self.report_if_unread(id, key, meaning, owner);
+            if meaning == Key::Inputs
+                && matches!(entity, Entity::InterfaceAssignment | Entity::OperationAssignment)
+                && !self.is_strict()
+            {
+                self.mark_assigned_inputs(self.document.children[slot + 1]);
+            }
             self.child(slot + 1, &shape, key);
             if (meaning, entity) == (Key::Metadata, Entity::File) {
                 self.template_metadata(self.document.children[slot + 1]);
             }
             if matches!(meaning, Key::Metadata | Key::DslDefinitions) && self.is_strict() {
                 self.omitted_values(self.document.children[slot + 1]);
+            }
+            if meaning == Key::DslDefinitions && self.is_strict() {
+                self.report_missing_anchors(self.document.children[slot + 1]);
             }
         }
     }
@@ -106,10 +121,7 @@ impl Checker<'_> {
         if key.kind() == Kind::Invalid {
             return None;
         }
-        let foreign = entity.table().iter().filter(|row| row.name == name && !name.is_empty());
-        if let Some(row) =
-            foreign.clone().find(|row| !row.dialects.contains(Dialect::Scarpia1_0)).or(foreign.clone().next())
-        {
+        if let Some((row, home)) = nearest_home(entity, name, dialect) {
             if entity == Entity::Repository && row.key == Key::Inert {
                 let message = format!("{} has no `{name}`, and Scarpia does not use it", dialect.title());
                 self.diagnostics.push(Diagnostic::new(Code::IgnoredKeyname, key.span(), message).help("remove it"));
@@ -117,9 +129,9 @@ impl Checker<'_> {
             }
             let is_operation = entity.bare_operation().is_some() && row.key == Key::Attributes && !self.is_strict();
             if !is_operation {
-                let (diagnostic, is_read) = foreign_keyname(key, row, entity, dialect);
+                let (diagnostic, is_read) = foreign_keyname(key, row, home, entity, dialect);
                 self.diagnostics.push(diagnostic);
-                return is_read.then_some((row.key, row.shape));
+                return (is_read && row.key != Key::Inert).then_some((row.key, row.shape));
             }
         }
         let unwritten = entity.keynames(dialect).filter(|row| map.get(row.name).is_none());
@@ -135,34 +147,56 @@ impl Checker<'_> {
         // Published profiles carry keynames of their own tools.
         let is_in_profile =
             dialect == Dialect::Tosca2_0 && self.document.root().is_some_and(|root| root.get("profile").is_some());
+        // Metadata can hold `scarpia.sensitive` and `scarpia.mutability`, which do more than inform.
+        let has_settings =
+            map.get(name).is_some_and(|value| value.entries().any(|(key, _)| key.text().starts_with("scarpia.")));
+        let is_error = match slip {
+            Some(row) => !row.key.only_informs() || has_settings,
+            None => self.is_strict() && !is_in_profile,
+        };
         let shown = if key.is_scalar() { format!("`{name}`") } else { key.describe().to_owned() };
         let mut diagnostic =
             Diagnostic::new(Code::UnknownKeyname, key.span(), format!("{shown} is not a keyname of {}", entity.noun()))
                 .suggest(name, unwritten.map(|row| row.name))
-                .error_if(slip.is_some() || (self.is_strict() && !is_in_profile));
+                .error_if(is_error);
         if diagnostic.help.is_none() {
             let names: Vec<&str> = entity.keynames(dialect).map(|row| row.name).collect();
             diagnostic = diagnostic.note(format!("its keynames are `{}`", names.join("`, `")));
         }
         self.diagnostics.push(diagnostic);
-        slip.map(|row| (row.key, row.shape))
+        // Reading on as if it were mended keeps one mistake to one error.
+        slip.filter(|row| is_error && row.key != Key::Inert).map(|row| (row.key, row.shape))
     }
 
     fn required_keys(&mut self, id: u32, entity: Entity, owner: u32) {
         let dialect = self.dialect;
         for row in entity.table().iter().filter(|row| row.is_required && row.dialects.contains(dialect)) {
             let is_set = self.node(id).entry(row.key).is_some_and(|(_, value)| !value.is_null());
-            if !is_set {
+            if !is_set && !(row.key == Key::Target && entity == Entity::Step && self.only_inlines(id)) {
                 let message = format!("{} needs `{}`", entity.noun(), row.name);
                 let at = if self.node(owner).key().is_some() && !self.node(id).is_null() {
                     self.first_line(id)
                 } else {
                     owner
                 };
-                self.diagnostics
-                    .push(Diagnostic::new(Code::MissingKeyname, self.node(at).span(), message).note(row.doc));
+                let mut diagnostic = Diagnostic::new(Code::MissingKeyname, self.node(at).span(), message).note(row.doc);
+                // OpenStack's tools take the action from the policy's type.
+                if entity == Entity::Trigger && dialect < Dialect::Simple1_3 {
+                    diagnostic = diagnostic.tolerated(Code::NonstandardDefinition);
+                }
+                self.diagnostics.push(diagnostic);
             }
         }
+    }
+
+    /// Whether a step does nothing that needs a target. Simple Profile's own example then leaves it out.
+    fn only_inlines(&self, step: u32) -> bool {
+        let step = self.node(step);
+        !self.is_strict()
+            && step.field(Key::Requirement).is_none()
+            && step.field(Key::Condition).is_none()
+            && step.list(Key::Action).next().is_some()
+            && step.list(Key::Action).all(|activity| activity.entry(Key::Inline).is_some())
     }
 
     fn first_line(&self, id: u32) -> u32 {
@@ -185,30 +219,27 @@ impl Checker<'_> {
         let is_keyname = entity.table().iter().any(|row| row.name == name.text());
         (!is_keyname && !value.is_null()).then_some(value.id)
     }
+}
 
-    /// Before 1.3, a trigger's action names something for the orchestrator to run. That is a `delegate` activity.
-    fn named_action(&mut self, id: u32) -> Option<u32> {
-        let node = self.node(id);
-        let name = node.entries().next().filter(|_| node.entries().len() == 1).map_or(node, |(name, _)| name);
-        let text = name.as_str().filter(|_| !self.is_strict())?;
-        if Entity::Activity.table().iter().any(|row| is_near_miss(text, row.name)) {
-            return None;
-        }
-        let (text, range) = (text.to_owned(), name.range());
-        let key = self.document.push_text(Kind::String, 0, range.clone(), "delegate");
-        self.document.nodes[key as usize].key = Some(Key::Delegate);
-        let workflow = self.document.push_text(Kind::String, flag::SHORT, range.clone(), &text);
-        Some(self.document.push_collection(Kind::Map, 0, range, &[key, workflow]))
-    }
+/// The row of that name in the dialect that is nearest to the file's own, with that dialect.
+fn nearest_home(entity: Entity, name: &str, dialect: Dialect) -> Option<(&'static Keyname, Dialect)> {
+    let homes =
+        Dialect::ALL.into_iter().filter_map(|home| Some((entity.keynames(home).find(|row| row.name == name)?, home)));
+    homes.min_by_key(|(_, home)| (*home as u8).abs_diff(dialect as u8))
 }
 
 /// The finding for a keyname of another dialect, and whether its value can be read all the same.
-fn foreign_keyname(key: Node<'_>, row: &Keyname, entity: Entity, dialect: Dialect) -> (Diagnostic, bool) {
-    let home = Dialect::ALL.into_iter().rfind(|other| row.dialects.contains(*other) && *other != Dialect::Scarpia1_0);
-    let title = home.unwrap_or(Dialect::Scarpia1_0).title();
+fn foreign_keyname(
+    key: Node<'_>,
+    row: &Keyname,
+    home: Dialect,
+    entity: Entity,
+    dialect: Dialect,
+) -> (Diagnostic, bool) {
+    let title = home.title();
     let message = format!("`{}` is a keyname of {title}, and this file is {}", row.name, dialect.title());
     let diagnostic = Diagnostic::new(Code::ForeignKeyname, key.span(), message);
-    if home.is_none() {
+    if home == Dialect::Scarpia1_0 {
         let help = match row.key {
             Key::Mutability => {
                 "write `metadata: { scarpia.mutability: … }`, or use `tosca_definitions_version: scarpia_1_0`"
@@ -225,16 +256,19 @@ fn foreign_keyname(key: Node<'_>, row: &Keyname, entity: Entity, dialect: Dialec
         );
     }
     let is_read = !(dialect.is_simple_profile() && row.shape == Shape::Value);
-    let diagnostic = if is_read { diagnostic } else { diagnostic.note("its value is not read") };
-    let diagnostic = match entity.keynames(dialect).find(|own| own.key == row.key && own.key != Key::Inert) {
-        Some(own) if own.shape == row.shape => diagnostic
-            .help(format!("{} calls this `{}`", dialect.title(), own.name))
-            .replace(format!("change to `{}`", own.name), own.name),
-        Some(own) => {
-            diagnostic.help(format!("{} has `{}` for this, with a syntax of its own", dialect.title(), own.name))
-        }
-        None => diagnostic,
-    };
+    let diagnostic =
+        if is_read && row.key != Key::Inert { diagnostic } else { diagnostic.note("its value is not read") };
+    let diagnostic =
+        match entity.keynames(dialect).find(|own| own.key == row.key && !matches!(own.key, Key::Inert | Key::FileFact))
+        {
+            Some(own) if own.shape == row.shape => diagnostic
+                .help(format!("{} calls this `{}`", dialect.title(), own.name))
+                .replace(format!("change to `{}`", own.name), own.name),
+            Some(own) => {
+                diagnostic.help(format!("{} has `{}` for this, with a syntax of its own", dialect.title(), own.name))
+            }
+            None => diagnostic,
+        };
     (diagnostic, is_read)
 }
 
@@ -242,7 +276,9 @@ fn foreign_keyname(key: Node<'_>, row: &Keyname, entity: Entity, dialect: Dialec
 fn is_short(node: Node<'_>, entity: Entity, row: &Keyname) -> bool {
     match (node.kind(), row.shape) {
         (Kind::Null, _) => row.shape == Shape::Value && !node.is_omitted(),
-        (Kind::Map, Shape::Value) => !reads_like_definition(node, entity),
+        (Kind::Map, Shape::Value) => {
+            (entity == Entity::Parameter && node.is_short()) || !reads_like_definition(node, entity)
+        }
         (Kind::Map, _) => false,
         (Kind::List, shape) => matches!(shape, Shape::Value | Shape::Data | Shape::Target),
         _ => true,

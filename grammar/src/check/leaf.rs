@@ -9,7 +9,15 @@ impl Checker<'_> {
     pub(super) fn leaf(&mut self, id: u32, shape: Shape, owner: u32) -> u32 {
         let node = self.node(id);
         match (shape, node.kind()) {
-            (Shape::Text, Kind::String) | (Shape::Integer, Kind::Integer) => id,
+            (Shape::Text, Kind::String) => id,
+            (Shape::Integer, Kind::Integer) => {
+                if node.as_integer().is_none_or(|number| number < 0) {
+                    let message = format!("`{}` is out of range, and so has no effect", self.node(owner).text());
+                    self.diagnostics.push(Diagnostic::new(Code::IgnoredKeyname, node.span(), message));
+                }
+                id
+            }
+            (Shape::Integer, Kind::String) if self.is_quoted_count(id) => self.unquoted(id),
             (Shape::Name(_) | Shape::Target, Kind::String) if !node.text().is_empty() => {
                 self.mention(id, if let Shape::Name(referent) = shape { referent } else { Referent::Template });
                 id
@@ -109,7 +117,44 @@ impl Checker<'_> {
         )
     }
 
+    fn is_quoted_count(&self, id: u32) -> bool {
+        !self.is_strict() && self.node(id).as_str().is_some_and(|text| text.parse::<u32>().is_ok())
+    }
+
+    /// The integer that a string holds.
+    fn unquoted(&mut self, id: u32) -> u32 {
+        let node = self.node(id);
+        let digits = node.text().parse::<u32>().unwrap_or_default().to_string();
+        let range = node.range();
+        let diagnostic = Diagnostic::new(Code::QuotedNumber, node.span(), "the quotes make this a string");
+        self.diagnostics.push(diagnostic.replace("remove the quotes", &digits));
+        self.document.push_text(Kind::Integer, 0, range, &digits)
+    }
+
+    /// Simple Profile files also write one integer for both bounds, and bounds in quotes.
+    fn lenient_range(&mut self, id: u32, owner: u32) -> u32 {
+        let node = self.node(id);
+        if let Some(count @ 0..) = node.as_integer() {
+            let range = node.range();
+            let message = format!("`{}` needs a list of two bounds, but this is an integer", self.node(owner).text());
+            let bounds = format!("[ {count}, {count} ]");
+            let diagnostic = Diagnostic::new(Code::NonstandardShape, node.span(), message);
+            self.diagnostics.push(diagnostic.replace(format!("write `{bounds}`"), bounds));
+            return self.document.push_collection(Kind::List, 0, range, &[id, id]);
+        }
+        if node.items().len() == 2 {
+            for slot in self.slots(id) {
+                let bound = self.document.children[slot];
+                if self.is_quoted_count(bound) {
+                    self.document.children[slot] = self.unquoted(bound);
+                }
+            }
+        }
+        id
+    }
+
     fn range(&mut self, id: u32, owner: u32) -> u32 {
+        let id = if self.is_strict() { id } else { self.lenient_range(id, owner) };
         let Some([low, high]) = self.node(id).items().exactly() else {
             return self.wrong_shape(id, owner, "a list of two bounds, such as `[ 1, UNBOUNDED ]`");
         };

@@ -3,6 +3,9 @@
 
 mod entity;
 mod leaf;
+mod operation_inputs;
+mod triggers;
+mod unread;
 
 use rustc_hash::FxHashSet;
 
@@ -16,6 +19,8 @@ pub(crate) struct Checker<'d> {
     pub diagnostics: &'d mut Vec<Diagnostic>,
     mentions: FxHashSet<(TypeKind, String)>,
     last_mention: (TypeKind, String),
+    /// The data types of this file, once an operation's input has asked for them.
+    own_data_types: Option<FxHashSet<String>>,
 }
 
 /// Returns the names that may be those of types.
@@ -26,7 +31,8 @@ pub(crate) fn check_file(
 ) -> Vec<(TypeKind, String)> {
     let Some(root) = document.root else { return Vec::new() };
     let last_mention = (TypeKind::Data, String::new());
-    let mut checker = Checker { document, dialect, diagnostics, mentions: FxHashSet::default(), last_mention };
+    let mentions = FxHashSet::default();
+    let mut checker = Checker { document, dialect, diagnostics, mentions, last_mention, own_data_types: None };
     checker.entity(root, Entity::File, root);
     checker.mentions.into_iter().collect()
 }

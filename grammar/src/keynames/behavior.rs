@@ -23,10 +23,10 @@ pub const TRIGGER: &[Keyname] = &[
     key("constraint", K::Condition, Legacy(L::Conditions), "The action runs only if these hold.").v1(),
     ACTION,
     key("target_filter", K::TargetFilter, Entity(E::TargetFilter), "The node that the event comes from.").v1(),
-    key("schedule", K::Inert, Data, "When it is active.").v1(),
-    key("period", K::Inert, Data, "How often its condition is evaluated.").v1(),
-    key("evaluations", K::Inert, Data, "How many evaluations must hold.").v1(),
-    key("method", K::Inert, Data, "How evaluations are combined.").v1(),
+    key("schedule", K::Schedule, Data, "When it is active: a map of `start_time` and `end_time`.").v1(),
+    key("period", K::Period, Data, "The time over which its condition is evaluated. It may also stand in `condition`.").v1(),
+    key("evaluations", K::Evaluations, Data, "How many evaluations must hold. It may also stand in `condition`.").v1(),
+    key("method", K::Method, Data, "How evaluations are combined. It may also stand in `condition`.").v1(),
     DESCRIPTION, METADATA,
 ];
 
@@ -35,24 +35,41 @@ pub const TRIGGER_EVENT: &[Keyname] =
 
 pub const TARGET_FILTER: &[Keyname] = &[
     key("node", K::Node, Target, "A node template or a node type.").shorthand(),
-    key("requirement", K::Requirement, Name(Referent::Requirement), "One of its requirements."),
-    key("capability", K::Capability, Name(Referent::Capability), "One of its capabilities."),
+    key(
+        "requirement",
+        K::Requirement,
+        Name(Referent::Requirement),
+        "The condition reads the targets of this requirement.",
+    ),
+    key(
+        "capability",
+        K::Capability,
+        Name(Referent::Capability),
+        "The condition reads the capability of this name or type.",
+    ),
 ];
 
 #[rustfmt::skip]
 pub const WORKFLOW: &[Keyname] = &[
     INPUTS,
     key("precondition", K::Condition, Value, "It starts only if this is true.").v2(),
-    key("preconditions", K::Condition, Legacy(L::Preconditions), "It starts only if these hold.").v1(),
+    key("preconditions", K::Condition, OneOrList(&Entity(E::Precondition)), "It starts only if these hold.").v1(),
     key("steps", K::Steps, Map(&Entity(E::Step)), "Its steps, by name."),
     IMPLEMENTED_BY, OUTPUTS, DESCRIPTION, METADATA,
 ];
 
 #[rustfmt::skip]
+pub const PRECONDITION: &[Keyname] = &[
+    key("target", K::Target, Name(Referent::Template), "The node template or group that it is about.").required(),
+    key("target_relationship", K::Requirement, Name(Referent::Requirement), "It is about the relationships of this requirement of the target."),
+    key("condition", K::Condition, Legacy(L::Conditions), "What holds for each of them."),
+];
+
+#[rustfmt::skip]
 pub const STEP: &[Keyname] = &[
-    key("target", K::Target, Name(Referent::Template), "The node template or group that it acts on.").required(),
+    key("target", K::Target, Name(Referent::Template), "The node template or group that it acts on. In 1.x, a step that only inlines needs none.").required(),
     key("target_relationship", K::Requirement, Name(Referent::Requirement), "Acts on the relationships of this requirement of the target."),
-    key("operation_host", K::Inert, Text, "Where its operations run.").v1(),
+    key("operation_host", K::Host, Text, "Where its operations run.").v1(),
     key("filter", K::Condition, OneOrList(&Value), "It acts only where these are true.").v2(),
     key("filter", K::Condition, Legacy(L::Conditions), "It acts only where these hold.").v1(),
     key("activities", K::Action, List(&Entity(E::Activity)), "The activities to run, in order.").required(),
@@ -81,8 +98,11 @@ pub const WORKFLOW_CALL: &[Keyname] = &[
     INPUT_VALUES.since(Simple1_2),
 ];
 
-pub const EVENT_DEFINITION: &[Keyname] =
-    &[key("payload", K::Payload, Map(&Entity(E::Property)), "The fields that it carries."), DESCRIPTION, METADATA];
+pub const EVENT_DEFINITION: &[Keyname] = &[
+    key("payload", K::Payload, Map(&Entity(E::Property)), "The fields that it carries."),
+    DESCRIPTION,
+    METADATA.comment(),
+];
 
 #[rustfmt::skip]
 pub const HANDLER: &[Keyname] = &[

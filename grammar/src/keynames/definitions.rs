@@ -40,7 +40,7 @@ rows! {
 }
 
 pub const SCHEMA: &[Keyname] =
-    &[TYPE.shorthand(), DESCRIPTION, METADATA, VALIDATION, CONSTRAINTS, KEY_SCHEMA, ENTRY_SCHEMA];
+    &[TYPE.shorthand(), DESCRIPTION.comment(), METADATA.comment(), VALIDATION, CONSTRAINTS, KEY_SCHEMA, ENTRY_SCHEMA];
 
 #[rustfmt::skip]
 pub const PROPERTY: &[Keyname] = &[
@@ -60,7 +60,7 @@ pub const ATTRIBUTE: &[Keyname] = &[
 pub const INPUT: &[Keyname] = &[
     TYPE, DESCRIPTION, REQUIRED, DEFAULT, VALUE.shorthand(), VALIDATION, CONSTRAINTS, ENTRY_SCHEMA, KEY_SCHEMA, STATUS,
     key("sensitive", K::Sensitive, Boolean, "Whether it is a secret, which stays out of the IR and of every message.").scarpia(),
-    key("mapping", K::Mapping, Data, "The attribute that stores it.").v2(),
+    key("mapping", K::Inert, Data, "The attribute that stores it, which only an output of an operation has.").v2(),
     METADATA, EXTERNAL_SCHEMA,
 ];
 
@@ -90,22 +90,22 @@ pub const REQUIREMENT: &[Keyname] = &[
     key("relationship", K::Relationship, Entity(E::RelationshipDefinition), "The type of the relationship."),
     key("count_range", K::CountRange, Range, "How many relationships may fulfil it. The default is `[ 0, UNBOUNDED ]`.").v2(),
     key("occurrences", K::CountRange, Range, "How many relationships may fulfil it. The default is `[ 1, 1 ]`.").v1(),
-    NODE_FILTER, LEGACY_NODE_FILTER, DESCRIPTION, METADATA,
+    NODE_FILTER, LEGACY_NODE_FILTER, DESCRIPTION, METADATA.comment(),
 ];
 
 #[rustfmt::skip]
 pub const RELATIONSHIP: &[Keyname] = &[
     key("type", K::Type, type_name(T::Relationship), "The relationship type.").shorthand(),
-    DESCRIPTION, METADATA, PROPERTIES.v2(), ATTRIBUTES.v2(), INTERFACES,
+    DESCRIPTION.comment(), METADATA.comment(), PROPERTIES.v2(), ATTRIBUTES.v2(), INTERFACES,
 ];
 
 #[rustfmt::skip]
 pub const INTERFACE: &[Keyname] = &[
     key("type", K::Type, type_name(T::Interface), "The interface type.").shorthand(),
-    DESCRIPTION, METADATA, INPUTS, OPERATIONS, NOTIFICATIONS,
+    DESCRIPTION.comment(), METADATA.comment(), INPUTS, OPERATIONS, NOTIFICATIONS,
 ];
 
-pub const OPERATION: &[Keyname] = &[IMPLEMENTED_BY.shorthand(), INPUTS, OUTPUTS, DESCRIPTION, METADATA];
+pub const OPERATION: &[Keyname] = &[IMPLEMENTED_BY.shorthand(), INPUTS, OUTPUTS, DESCRIPTION, METADATA.comment()];
 
 #[rustfmt::skip]
 pub const IMPLEMENTATION: &[Keyname] = &[
@@ -113,7 +113,7 @@ pub const IMPLEMENTATION: &[Keyname] = &[
     key("dependencies", K::Dependencies, List(&Entity(E::Artifact)), "The artifacts or files that it needs."),
     key("timeout", K::Timeout, Integer, "How long it may take, in seconds.").since(Simple1_2),
     key("operation_host", K::Host, Choice(&["SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"]), "Where it runs.").between(Simple1_2, Simple1_3),
-    DESCRIPTION, METADATA,
+    DESCRIPTION.comment(), METADATA.comment(),
 ];
 
 #[rustfmt::skip]

@@ -15,20 +15,39 @@ pub enum Key {
     Action, Allocation, Arguments, ArtifactVersion, Artifacts, Attributes, Batch, CallOperation, CanonicalUnit,
     Capabilities, Capability, Changed, Checksum, ChecksumAlgorithm, Concurrency, Condition, Copy, Count, CountRange,
     DataType, Default, Delegate, Dependencies, DeployPath, DerivedFrom, Description, Directives, DslDefinitions, Emit,
-    EntrySchema, Event, Events, File, FileExt, Filter, Functions, Groups, Handlers, Host, Implementation, Imports,
-    Inline, Inputs, Interfaces, KeySchema, Linked, Mapping, MaxFailures, Members, Metadata, MimeType, Mutability,
-    Namespace, Node, NodeTemplates, Notifications, OnFailure, OnSuccess, Operation, Operations, Optional,
-    OptionalArguments, Outputs, Pause, Payload, Policies, Prefixes, Primary, Profile, Properties, Relationship,
+    EntrySchema, Evaluations, Event, Events, File, FileExt, Filter, Functions, Groups, Handlers, Host, Implementation, Imports,
+    Inline, Inputs, Interfaces, KeySchema, Linked, Mapping, MaxFailures, Members, Metadata, Method, MimeType, Mutability,
+    Namespace, NamespaceUri, Node, NodeTemplates, Notifications, OnFailure, OnSuccess, Operation, Operations, Optional,
+    OptionalArguments, Outputs, Pause, Payload, Period, Policies, Prefixes, Primary, Profile, Properties, Relationship,
     RelationshipTemplates, Replace, Repositories, Repository, Required, Requirement, Requirements, Result, Rollout,
-    Sensitive, Service, Set, SetState, Signatures, Status, Steps, Substitution, Target, TargetFilter, Targets, Timeout,
+    Schedule, Sensitive, Service, Set, SetState, Signatures, Status, Steps, Substitution, Target, TargetFilter, Targets, Timeout,
     To, Triggers, Type, Units, Unlinked, Url, ValidCapabilityTypes, ValidRelationshipTypes, ValidSourceTypes,
     ValidTargetTypes, Validation, Value, Variadic, Version, Workflow, Workflows,
     /// A section of type definitions.
     Types(TypeKind),
     /// An operation that stands right under its interface, with no `operations` key.
     BareOperation,
-    /// Legal, and of no consequence for the graph.
+    /// A fact about the whole file, which joins its metadata.
+    FileFact,
+    /// Legal, and of no consequence for the graph. The shape check says so.
     Inert,
+}
+
+impl Key {
+    /// Whether the nodes, their values and their behaviour are the same without it.
+    pub fn only_informs(self) -> bool {
+        matches!(
+            self,
+            Self::Description
+                | Self::Metadata
+                | Self::Version
+                | Self::Status
+                | Self::NamespaceUri
+                | Self::DslDefinitions
+                | Self::FileFact
+                | Self::Inert
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -136,7 +155,6 @@ pub enum Legacy {
     Constraints,
     NodeFilter,
     Conditions,
-    Preconditions,
 }
 
 /// One row of a table.
@@ -151,11 +169,22 @@ pub struct Keyname {
     pub is_required: bool,
     /// Whether the definition's short notation stands for it.
     pub is_shorthand: bool,
+    /// Whether it is prose about something that has no object of its own in the IR, and so stays in the file.
+    pub is_comment: bool,
     pub doc: &'static str,
 }
 
 const fn key(name: &'static str, key: Key, shape: Shape, doc: &'static str) -> Keyname {
-    Keyname { name, key, shape, dialects: Dialects::ALL, is_required: false, is_shorthand: false, doc }
+    Keyname {
+        name,
+        key,
+        shape,
+        dialects: Dialects::ALL,
+        is_required: false,
+        is_shorthand: false,
+        is_comment: false,
+        doc,
+    }
 }
 
 impl Keyname {
@@ -187,6 +216,10 @@ impl Keyname {
 
     const fn shorthand(self) -> Self {
         Self { is_shorthand: true, ..self }
+    }
+
+    const fn comment(self) -> Self {
+        Self { is_comment: true, ..self }
     }
 }
 
@@ -264,6 +297,7 @@ entities! {
     TriggerEvent "a trigger's event" behavior::TRIGGER_EVENT,
     TargetFilter "a target filter" behavior::TARGET_FILTER,
     Workflow "a workflow" behavior::WORKFLOW,
+    Precondition "a workflow precondition" behavior::PRECONDITION,
     Step "a workflow step" behavior::STEP,
     Activity "an activity" behavior::ACTIVITY,
     OperationCall "a call of an operation" behavior::OPERATION_CALL,

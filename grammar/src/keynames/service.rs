@@ -55,7 +55,7 @@ pub const RELATIONSHIP_TEMPLATE: &[Keyname] = &[
 
 #[rustfmt::skip]
 pub const CAPABILITY: &[Keyname] = &[
-    PROPERTIES, ATTRIBUTES, SCOPE, DESCRIPTION, METADATA,
+    PROPERTIES, ATTRIBUTES, SCOPE, DESCRIPTION.comment(), METADATA.comment(),
     key("occurrences", K::CountRange, Data, "How many relationships may target it.").between(Simple1_3, Simple1_3),
 ];
 
@@ -69,7 +69,7 @@ pub const REQUIREMENT: &[Keyname] = &[
     key("occurrences", K::CountRange, Data, "How many relationships to make.").between(Simple1_3, Simple1_3),
     key("optional", K::Optional, Boolean, "Whether the service is valid without it.").v2(),
     key("allocation", K::Allocation, Map(&Value), "How much it takes of the properties of the target's capability.").v2(),
-    SCOPE, DESCRIPTION, METADATA,
+    SCOPE, DESCRIPTION.comment(), METADATA.comment(),
 ];
 
 #[rustfmt::skip]
@@ -84,11 +84,11 @@ pub const INTERFACE: &[Keyname] = &[
     INPUT_VALUES.v2(), INPUTS.v1(),
     key("operations", K::Operations, Map(&Entity(E::OperationAssignment)), "Implementations and inputs for its operations.").since(Simple1_3),
     key("notifications", K::Notifications, Map(&Entity(E::OperationAssignment)), "Implementations and outputs for its notifications.").since(Simple1_3),
-    DESCRIPTION, METADATA,
+    DESCRIPTION.comment(), METADATA.comment(),
 ];
 
 pub const OPERATION: &[Keyname] =
-    &[IMPLEMENTED_BY.shorthand(), INPUT_VALUES.v2(), INPUTS.v1(), OUTPUTS, DESCRIPTION, METADATA];
+    &[IMPLEMENTED_BY.shorthand(), INPUT_VALUES.v2(), INPUTS.v1(), OUTPUTS, DESCRIPTION.comment(), METADATA.comment()];
 
 #[rustfmt::skip]
 pub const GROUP: &[Keyname] = &[
@@ -114,5 +114,5 @@ pub const SUBSTITUTION: &[Keyname] = &[
     key("capabilities", K::Capabilities, Data, "For each capability of the node, `[ TEMPLATE, CAPABILITY ]`."),
     key("requirements", K::Requirements, Data, "For each requirement of the node, `[ TEMPLATE, REQUIREMENT ]`."),
     key("interfaces", K::Interfaces, Map(&Data), "For each operation of the node, the workflow that implements it.").since(Simple1_2),
-    DESCRIPTION, METADATA,
+    DESCRIPTION.comment(), METADATA.comment(),
 ];

@@ -13,11 +13,11 @@ pub const FILE: &[Keyname] = &[
     DESCRIPTION,
     METADATA,
     key("profile", K::Profile, Text, "The name by which other files import this one.").v2(),
-    key("namespace", K::Inert, Text, "The URI of this file's namespace.").between(Simple1_2, Simple1_3),
-    key("tosca_default_namespace", K::Inert, Text, "The URI of this file's namespace.").between(Simple1_0, Simple1_1),
-    key("template_name", K::Inert, Data, "The template's name.").between(Simple1_0, Simple1_1),
-    key("template_author", K::Inert, Data, "The template's author.").between(Simple1_0, Simple1_1),
-    key("template_version", K::Inert, Data, "The template's version.").between(Simple1_0, Simple1_1),
+    key("namespace", K::FileFact, Text, "The URI of this file's namespace.").between(Simple1_2, Simple1_3),
+    key("tosca_default_namespace", K::FileFact, Text, "The URI of this file's namespace.").between(Simple1_0, Simple1_1),
+    key("template_name", K::FileFact, Data, "The template's name.").between(Simple1_0, Simple1_1),
+    key("template_author", K::FileFact, Data, "The template's author.").between(Simple1_0, Simple1_1),
+    key("template_version", K::FileFact, Data, "The template's version.").between(Simple1_0, Simple1_1),
     key("dsl_definitions", K::DslDefinitions, Map(&Data), "A place for YAML anchors."),
     key("repositories", K::Repositories, Map(&Entity(E::Repository)), "Places that hold imports and artifacts."),
     key("imports", K::Imports, List(&Entity(E::Import)), "Files and profiles whose definitions this one uses."),
@@ -45,9 +45,9 @@ pub const IMPORT: &[Keyname] = &[
     key("repository", K::Repository, Name(Referent::Repository), "The repository that the path starts in."),
     key("namespace", K::Namespace, Text, "The prefix of the imported names.").v2(),
     key("namespace_prefix", K::Namespace, Text, "The prefix of the imported names.").v1(),
-    key("namespace_uri", K::Inert, Text, "The URI of the imported namespace.").v1(),
-    DESCRIPTION,
-    METADATA,
+    key("namespace_uri", K::NamespaceUri, Text, "The URI of the imported namespace. Only `namespace_prefix` keeps its names apart.").v1(),
+    DESCRIPTION.comment(),
+    METADATA.comment(),
 ];
 
 pub const REPOSITORY: &[Keyname] = &[
@@ -70,8 +70,8 @@ pub const SIGNATURE: &[Keyname] = &[
     key("variadic", K::Variadic, Boolean, "Whether the last argument may repeat."),
     key("result", K::Result, Entity(E::Schema), "The type of the result."),
     IMPLEMENTED_BY,
-    DESCRIPTION,
-    METADATA,
+    DESCRIPTION.comment(),
+    METADATA.comment(),
 ];
 
 const fn derived_from(kind: T) -> Keyname {

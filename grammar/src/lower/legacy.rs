@@ -31,7 +31,6 @@ impl Checker<'_> {
                 let this = self.word("SELF", range.clone());
                 self.conditions(id, &[this])
             }
-            Legacy::Preconditions => self.items(id).into_iter().flat_map(|item| self.precondition(item)).collect(),
         };
         self.call("(all_of)", range, &clauses)
     }
@@ -70,17 +69,21 @@ impl Checker<'_> {
         let (key, bound) = (self.node(key), self.node(value));
         let (name_range, range) = (key.range(), key.range().start..bound.range().end.max(key.range().end));
         let Some(operator) = OPERATORS.into_iter().find(|operator| *operator == key.text()) else {
-            let is_slip = OPERATORS.iter().any(|operator| is_near_miss(key.text(), operator));
+            let is_slip = OPERATORS.iter().any(|operator| *operator != "schema" && is_near_miss(key.text(), operator));
             let diagnostic =
                 Diagnostic::new(Code::UnknownKeyname, key.span(), format!("`{}` is not a constraint", key.text()))
                     .note(format!("the constraints are `{}`", OPERATORS.join("`, `")));
             self.diagnostics.push(diagnostic.suggest(key.text(), OPERATORS).error_if(is_slip));
             return None;
         };
+        if operator == "schema" {
+            let message = "Scarpia does not check a value against a `schema`";
+            self.diagnostics.push(Diagnostic::new(Code::IgnoredKeyname, key.span(), message));
+            return None;
+        }
         let subject_range = subject_args.last().map_or(name_range.clone(), |&name| self.node(name).range());
         let mut subject = self.call(subject, subject_range, subject_args);
         let function = match operator {
-            "schema" => return None,
             "in_range" => "(in_range)",
             "pattern" => "(pattern)",
             "length" => "equal",
@@ -141,7 +144,10 @@ impl Checker<'_> {
             let inner = node.get("constraint").filter(|inner| inner.kind() == Kind::List).map(|inner| inner.id);
             // The standard gives such a condition no subject, so it goes to the orchestrator as it is.
             return match inner {
-                Some(inner) => self.conditions(inner, path),
+                Some(inner) => {
+                    self.report_keys_beside(id, inner);
+                    self.conditions(inner, path)
+                }
                 None => vec![self.call("(opaque)", self.node(id).range(), &[id])],
             };
         }
@@ -170,19 +176,14 @@ impl Checker<'_> {
         calls
     }
 
-    fn precondition(&mut self, id: u32) -> Vec<u32> {
-        let node = self.node(id);
-        let [target, requirement, condition] =
-            ["target", "target_relationship", "condition"].map(|name| node.get(name).map(|value| value.id));
-        let Some(target) = target else {
-            self.diagnostics.push(Diagnostic::new(Code::MissingKeyname, node.span(), "a precondition needs `target`"));
-            return Vec::new();
-        };
-        let mut path = vec![target];
-        if let Some(requirement) = requirement {
-            path.extend([self.word("RELATIONSHIP", self.node(requirement).range()), requirement]);
+    /// Beside `constraint`, only the keys that a trigger has taken for its own are read.
+    fn report_keys_beside(&mut self, condition: u32, constraint: u32) {
+        for (key, value) in self.document.node(condition).entries() {
+            if value.id != constraint && key.key().is_none() {
+                let message = format!("`{}` has no effect beside `constraint`", key.text());
+                self.diagnostics.push(Diagnostic::new(Code::IgnoredKeyname, key.span(), message));
+            }
         }
-        condition.map_or_else(Vec::new, |condition| self.conditions(condition, &path))
     }
 }
 

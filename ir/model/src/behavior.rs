@@ -155,6 +155,14 @@ wire! {
         ..
         /// The action runs only if this is true.
         condition: Option<Expr>,
+        /// Events outside this time start nothing. Since 1.1.
+        schedule: Option<Arc<Schedule>>,
+        /// The time over which `condition` is evaluated, in seconds. Since 1.1.
+        period: Option<f64>,
+        /// How many evaluations over the period must hold. Since 1.1.
+        evaluations: Option<u64>,
+        /// The statistic that combines the evaluations, such as `average`. Since 1.1.
+        method: Option<Text>,
         /// Run when an operation of the action fails.
         on_failure: Vec<Activity>,
         /// Every slot and artifact that it names, in the inputs of the operations that it calls too.
@@ -163,8 +171,19 @@ wire! {
         writes: Vec<Ref>,
         /// The author's description.
         description: Option<Text>,
+        /// The author's metadata. Since 1.1.
+        metadata: Map<Value>,
         /// Where it is declared.
         location: Option<SourceLocation>,
+    }
+
+    /// When a handler is active. An end that is left out is open.
+    pub struct Schedule {
+        ..
+        /// A timestamp.
+        start_time: Option<Text>,
+        /// A timestamp.
+        end_time: Option<Text>,
     }
 
     /// The event that starts a handler.
@@ -267,6 +286,12 @@ wire! {
         on_success: Vec<Text>,
         /// The steps that follow when it fails.
         on_failure: Vec<Text>,
+        /// Where the operations that it calls run, such as `SOURCE` or `TARGET`. Since 1.1.
+        host: Option<Text>,
+        /// The author's description. Since 1.1.
+        description: Option<Text>,
+        /// The author's metadata. Since 1.1.
+        metadata: Map<Value>,
     }
 
     /// What a workflow step does on one entity.

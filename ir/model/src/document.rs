@@ -3,7 +3,8 @@
 use crate::{Definition, Group, Map, Node, OpenRequirement, Policy, Relationship, Slot, State, Text, Types, Value};
 use crate::{Expr, Function, Ref, Workflow, wire};
 
-/// The format version that this crate writes. It reads every version with the same major number.
+/// The format version of a document that needs no field of a later one. This crate reads every version with the
+/// same major number.
 pub const IR_VERSION: &str = "1.0";
 
 wire! {

@@ -284,6 +284,7 @@ impl Slot {
             key_schema: self.key_schema.clone(),
             entry_schema: self.entry_schema.clone(),
             validation: Vec::new(),
+            fields: Map::new(),
         }
     }
 }

@@ -89,6 +89,7 @@ mod types;
 mod typing;
 mod value;
 mod verify;
+mod version;
 mod write;
 
 pub use behavior::*;
@@ -117,6 +118,7 @@ pub mod internal {
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]
     pub use crate::verify::read_verified_yaml;
+    pub use crate::version::lowest_version;
     pub use crate::write::{canonical_json, write_json_streamed};
 }
 

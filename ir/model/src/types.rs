@@ -119,6 +119,8 @@ wire! {
         entry_schema: Option<Arc<Schema>>,
         /// Conditions that a value meets, besides those of the data type.
         validation: Vec<Expr>,
+        /// Definitions that take the place of the data type's fields of the same name. Since 1.1.
+        fields: Map<Definition>,
     }
 
     /// A property, attribute, field, parameter or input, as declared.
@@ -133,6 +135,8 @@ wire! {
         entry_schema: Option<Arc<Schema>>,
         /// Conditions that a value meets, besides those of the data type.
         validation: Vec<Expr>,
+        /// Definitions that take the place of the data type's fields of the same name. Since 1.1.
+        fields: Map<Definition>,
         /// Whether it must have a value.
         required: bool,
         /// When the value may change. A field of a data type that states none follows the slot that holds it.
@@ -145,6 +149,8 @@ wire! {
         /// Of an input: the value that the service was compiled with.
         #[serde(deserialize_with = "crate::present")]
         value: Option<Value>,
+        /// How far it can be relied on, such as `experimental` or `deprecated`. Since 1.1.
+        status: Option<Text>,
         /// The author's description.
         description: Option<Text>,
         /// The author's metadata.
@@ -163,6 +169,8 @@ wire! {
         attributes: Map<Definition>,
         /// The author's description.
         description: Option<Text>,
+        /// The author's metadata. Since 1.1.
+        metadata: Map<Value>,
     }
 
     /// A requirement of a node type.
@@ -209,6 +217,8 @@ wire! {
         signatures: Vec<Signature>,
         /// The author's description.
         description: Option<Text>,
+        /// The author's metadata. Since 1.1.
+        metadata: Map<Value>,
     }
 
     /// One way to call a declared function.
@@ -241,6 +251,7 @@ impl Definition {
             key_schema: self.key_schema.clone(),
             entry_schema: self.entry_schema.clone(),
             validation: self.validation.clone(),
+            fields: self.fields.clone(),
         }
     }
 }

@@ -77,7 +77,7 @@ pub(crate) fn initial(world: &World<'_>, instance: usize) -> Vec<Change> {
 pub(crate) fn shown(world: &World<'_>, side: Side, cell: Cell<'_>) -> Tagged {
     let graph = world.graph(side);
     match graph.slot(cell) {
-        Some(slot) if Shape::of(slot, &graph.ir.types.data).holds_secret() => Tagged::Sensitive,
+        Some(slot) if graph.shape(cell, slot).holds_secret() => Tagged::Sensitive,
         _ => world.value(side, cell).into(),
     }
 }
@@ -111,7 +111,17 @@ pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut See
     });
     for (name, a, b) in merged(before.handlers, after.handlers) {
         if !options(a, b, |a, b| world.same().handler(a, b)) {
-            const SHOWN: &[&str] = &["event", "condition", "action", "on_failure", "concurrency"];
+            const SHOWN: &[&str] = &[
+                "event",
+                "condition",
+                "action",
+                "on_failure",
+                "concurrency",
+                "schedule",
+                "period",
+                "evaluations",
+                "method",
+            ];
             differ.diff.push(format!("handlers{}", Key(name)), definition(a, SHOWN), definition(b, SHOWN), false);
             differ.diff.word(world, [old, new], [a, b], |words, it| words.handler(it));
         }
@@ -173,7 +183,7 @@ impl<'a> Differ<'_, 'a> {
             Some(value) => Some(Expr::Literal(value)),
             None => Some(world.fold(side, cell.instance, slot?.expr.as_ref()?)),
         };
-        let mut shape = Shape::of(slot, &world.graph(if b.is_some() { Side::New } else { Side::Old }).ir.types.data);
+        let mut shape = if b.is_some() { world.new.shape(new, slot) } else { world.old.shape(old, slot) };
         shape.sensitive |= a.is_some_and(|slot| slot.sensitive);
         let first = self.diff.changes.len();
         if let (Some(a), Some(b)) = (tree(Side::Old, old, a), tree(Side::New, new, b)) {

@@ -9,6 +9,8 @@ use scarpia_ir::{
     Slot, State, Step, Text, Type, Value,
 };
 
+use crate::shape::Shape;
+
 use crate::lists::Lists;
 
 /// The start of a `state` key for an instance that is not one of the document's entities.
@@ -380,15 +382,25 @@ impl<'a> Graph<'a> {
             Def::Node(node) => types.node.get(&node.type_id),
             Def::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
         };
-        let declared = |of: Option<&'a Type>| of?.attributes.get(cell.member.name);
+        let pick = |properties: &'a Map<Definition>, attributes: &'a Map<Definition>| match cell.member.role {
+            Role::Property => properties.get(cell.member.name),
+            Role::Attribute => attributes.get(cell.member.name),
+            _ => None,
+        };
+        let declared = |of: Option<&'a Type>| of.and_then(|it| pick(&it.properties, &it.attributes));
         match cell.member.part {
             Part::Own => declared(own),
             Part::Capability(name) => {
-                let refined = own?.capabilities.get(name).and_then(|it| it.attributes.get(cell.member.name));
+                let refined = own?.capabilities.get(name).and_then(|it| pick(&it.properties, &it.attributes));
                 refined.or_else(|| declared(types.capability.get(&it.capabilities().get(name)?.type_id)))
             }
             Part::Interface(name) => declared(types.interface.get(it.interfaces.get(name)?.type_id.as_ref()?)),
         }
+    }
+
+    /// The parts of the value in a cell's slot.
+    pub fn shape<'s>(&'s self, cell: Cell<'_>, slot: &'s Slot) -> Shape<'s> {
+        Shape::of(slot, &self.ir.types.data).refined_by(self.definition(cell))
     }
 
     /// The built-in type behind a data type, or `scalar`.

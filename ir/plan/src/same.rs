@@ -124,6 +124,8 @@ impl Same<'_> {
         let (a, b) = (&old.event, &new.event);
         (a.kind, &a.name, &a.interface, old.concurrency) == (b.kind, &b.name, &b.interface, new.concurrency)
             && options(a.subject.as_ref(), b.subject.as_ref(), |a, b| self.reference(a, b))
+            && old.schedule == new.schedule
+            && (old.period, old.evaluations, &old.method) == (new.period, new.evaluations, &new.method)
             && self.optional(&old.condition, &new.condition)
             && activities(&old.action, &new.action)
             && activities(&old.on_failure, &new.on_failure)

@@ -31,6 +31,13 @@ impl<'a> Wording<'a> {
         let spell = |all: &[Activity]| Vec::from_iter(all.iter().flat_map(|it| self.speller.activity(it)));
         let mut lines = vec![format!("on {}", self.speller.event(&handler.event))];
         lines.extend(handler.condition.iter().map(|it| format!("condition: {}", self.speller.expr(it))));
+        if let Some(schedule) = &handler.schedule {
+            lines.extend(schedule.start_time.iter().map(|time| format!("start_time: {time}")));
+            lines.extend(schedule.end_time.iter().map(|time| format!("end_time: {time}")));
+        }
+        lines.extend(handler.period.map(|seconds| format!("period: {seconds} s")));
+        lines.extend(handler.evaluations.map(|count| format!("evaluations: {count}")));
+        lines.extend(handler.method.iter().map(|method| format!("method: {method}")));
         lines.extend((handler.concurrency == Concurrency::Serial).then(|| "concurrency: serial".into()));
         lines.extend(section("action", spell(&handler.action)));
         lines.extend(section("on_failure", spell(&handler.on_failure)));

@@ -4,6 +4,7 @@ mod choosing;
 mod codes;
 mod equivalence;
 mod folding;
+mod keynames;
 mod manual;
 mod profiles;
 mod released;

@@ -65,12 +65,16 @@ the NFV profile all that 1.0 has.
 
 A *required* keyname must be written in every definition. One that a definition can inherit is not marked so. A
 definition's *short form* is the value of that keyname alone, in place of the map.
+
+What a keyname says is in the IR, decides whether the service is valid, or gets a warning that it has no effect. The one
+exception is a *comment*: prose for the readers of the file, for which the IR has no place. The IR also leaves out the
+definitions that the service does not use, and the prose at the top of an imported file.
 ",
     );
     for &entity in Entity::ALL {
         page += &format!("\n## {}\n\n| Keyname | Versions | Holds | Meaning |\n|---|---|---|---|\n", title(entity));
         for row in entity.table() {
-            let marks = [(row.is_required, "required"), (row.is_shorthand, "short form")];
+            let marks = [(row.is_required, "required"), (row.is_shorthand, "short form"), (row.is_comment, "comment")];
             let name = (!row.name.is_empty()).then(|| format!("`{}`", row.name));
             let marks = marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| format!("*{mark}*"));
             let name = name.into_iter().chain(marks).collect::<Vec<_>>().join(", ");
@@ -122,6 +126,5 @@ fn holds(shape: Shape) -> String {
         Shape::Legacy(Legacy::Constraints) => "list of constraints".into(),
         Shape::Legacy(Legacy::NodeFilter) => "node filter".into(),
         Shape::Legacy(Legacy::Conditions) => "condition clauses".into(),
-        Shape::Legacy(Legacy::Preconditions) => "list of preconditions".into(),
     }
 }

@@ -46,15 +46,15 @@ fn complete(types: &Types, shape: Shape<'_>, value: &Value) -> Result<Value, Mis
             });
             Value::Map(entries.collect::<Result<_, _>>()?)
         }
-        ("fields", Some(declared), Value::Map(map)) => Value::Map(fields(types, declared, map)?),
+        ("fields", Some(declared), Value::Map(map)) => Value::Map(fields(types, shape, declared, map)?),
         _ => value.clone(),
     })
 }
 
-fn fields(types: &Types, declared: &Type, given: &Map<Value>) -> Result<Map<Value>, Mismatch> {
+fn fields(types: &Types, shape: Shape<'_>, declared: &Type, given: &Map<Value>) -> Result<Map<Value>, Mismatch> {
     let defaults =
-        declared.properties.iter().filter_map(|(name, field)| Some(Ok((name.clone(), field.default.clone()?))));
-    let given = given.iter().map(|(name, value)| match declared.properties.get(name) {
+        shape.fields_of(declared).filter_map(|(name, field)| Some(Ok((name.clone(), field.default.clone()?))));
+    let given = given.iter().map(|(name, value)| match shape.fields.get(name).or(declared.properties.get(name)) {
         Some(field) => match complete(types, field.into(), value) {
             Ok(value) => Ok((name.clone(), value)),
             Err(found) => Err(found.inside(Part::Field(name.clone()))),

@@ -63,24 +63,28 @@ pub(crate) struct Shape<'t> {
     pub key_schema: Option<&'t Schema>,
     pub entry_schema: Option<&'t Schema>,
     pub validation: &'t [Expr],
+    /// Those that take the place of the data type's own.
+    pub fields: &'t Map<Definition>,
 }
 
+pub(crate) static NO_FIELDS: Map<Definition> = Map::new();
+
 macro_rules! shape_from {
-    ($($type:ty: $it:ident => $validation:expr,)*) => {$(
+    ($($type:ty: $it:ident => $validation:expr, $fields:expr,)*) => {$(
         impl<'t> From<&'t $type> for Shape<'t> {
             fn from($it: &'t $type) -> Self {
                 let (key_schema, entry_schema) = ($it.key_schema.as_deref(), $it.entry_schema.as_deref());
-                Self { type_id: &$it.type_id, key_schema, entry_schema, validation: $validation }
+                Self { type_id: &$it.type_id, key_schema, entry_schema, validation: $validation, fields: $fields }
             }
         }
     )*};
 }
 
 shape_from! {
-    Schema: schema => &schema.validation,
-    Definition: definition => &definition.validation,
-    Slot: slot => &[],
-    crate::Output: output => &[],
+    Schema: schema => &schema.validation, &schema.fields,
+    Definition: definition => &definition.validation, &definition.fields,
+    Slot: slot => &[], &NO_FIELDS,
+    crate::Output: output => &[], &NO_FIELDS,
 }
 
 /// A shape with its data type looked up.
@@ -93,6 +97,11 @@ struct Resolved<'t> {
 }
 
 impl<'t> Shape<'t> {
+    /// The fields of its data type, as this use refines them.
+    fn fields_of(self, declared: &'t Type) -> impl Iterator<Item = (&'t Text, &'t Definition)> {
+        declared.properties.iter().map(move |(name, field)| (name, self.fields.get(name).unwrap_or(field)))
+    }
+
     fn resolve(self, types: &'t Types) -> Resolved<'t> {
         let declared = types.data.get(self.type_id);
         Resolved {
@@ -168,7 +177,7 @@ impl<'c> Checker<'c> {
                     self.entry(&resolved, key, entry).map_err(|found| found.inside(Part::Key(key.clone())))?;
                 }
             }
-            ("fields", Some(declared), Value::Map(map)) => self.fields(shape.type_id, declared, map)?,
+            ("fields", Some(declared), Value::Map(map)) => self.fields(shape, declared, map)?,
             ("scalar", Some(declared), _) => check_scalar(declared, value)?,
             (base, ..) => check_plain(base, value)?,
         }
@@ -185,12 +194,12 @@ impl<'c> Checker<'c> {
         map.entry_schema.map_or(Ok(()), |schema| self.check(schema.into(), entry))
     }
 
-    fn fields(&mut self, type_id: &str, declared: &'c Type, map: &Map<Value>) -> Result<(), Mismatch> {
+    fn fields(&mut self, shape: Shape<'c>, declared: &'c Type, map: &Map<Value>) -> Result<(), Mismatch> {
         if let Some(name) = map.keys().find(|name| !declared.properties.contains_key(name)) {
-            let problem = format!("`{type_id}` has no field of this name");
+            let problem = format!("`{}` has no field of this name", shape.type_id);
             return Err(Mismatch { path: vec![Part::Key(name.clone())], problem, kind: MisfitKind::Type });
         }
-        for (name, field) in declared.properties.iter() {
+        for (name, field) in shape.fields_of(declared) {
             match map.get(name) {
                 None | Some(Value::Null) if field.sensitive && self.refuses_secrets => {}
                 Some(_) if field.sensitive && self.refuses_secrets => {

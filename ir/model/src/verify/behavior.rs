@@ -3,6 +3,7 @@
 use super::expr::{Place, Use};
 use super::values::Owner;
 use super::{At, Verifier};
+use crate::eval::literal::Timestamp;
 use crate::graph::{Entity, Part};
 use crate::{
     Activity, Emit, Event, EventKind, Handler, Implementation, Interface, Map, OperationCall, Output, Workflow,
@@ -49,7 +50,20 @@ impl<'i> Verifier<'i> {
         self.activities(at.key("on_failure"), &handler.on_failure, Place::Handler);
         self.references(at.key("reads"), &handler.reads, Use::Read);
         self.references(at.key("writes"), &handler.writes, Use::Write);
+        self.timing(at, handler);
         self.location(at, &handler.location);
+    }
+
+    fn timing(&mut self, at: At<'_>, handler: &Handler) {
+        if handler.period.is_some_and(|seconds| seconds < 0.0) {
+            self.malformed(at.key("period"), "a period is 0 seconds or more");
+        }
+        let Some(schedule) = &handler.schedule else { return };
+        for (field, time) in [("start_time", &schedule.start_time), ("end_time", &schedule.end_time)] {
+            if time.as_ref().is_some_and(|time| Timestamp::parse(time).is_none()) {
+                self.malformed(at.key("schedule").key(field), "this is not an RFC 3339 timestamp");
+            }
+        }
     }
 
     fn event(&mut self, at: At<'_>, entity: Entity<'i>, event: &'i Event) {

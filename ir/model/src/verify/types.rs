@@ -3,7 +3,7 @@
 use super::expr::Place;
 use super::values::Owner;
 use super::{At, FindingKind, Verifier};
-use crate::typing::{BUILT_IN, Shape};
+use crate::typing::{BUILT_IN, NO_FIELDS, Shape};
 use crate::{Definition, Map, OperationDefinition, Schema, Signature, Type, Types};
 
 impl<'i> Verifier<'i> {
@@ -87,7 +87,10 @@ impl<'i> Verifier<'i> {
             _ => {}
         }
         let (key_schema, entry_schema) = (declared.key_schema.as_deref(), declared.entry_schema.as_deref());
-        self.shape(at, Shape { type_id: "any", key_schema, entry_schema, validation: &declared.validation });
+        self.shape(
+            at,
+            Shape { type_id: "any", key_schema, entry_schema, validation: &declared.validation, fields: &NO_FIELDS },
+        );
     }
 
     fn signature(&mut self, at: At<'_>, signature: &'i Signature) {
@@ -102,6 +105,7 @@ impl<'i> Verifier<'i> {
         self.each(at, definitions, |this, at, _, definition| {
             let shape = Shape::from(definition);
             this.shape(at, shape);
+            this.refined_fields(at.key("fields"), definition);
             if let Some(value) = &definition.value {
                 this.value(at.key("value"), shape, value, definition.sensitive, Owner::NONE);
             }
@@ -111,6 +115,16 @@ impl<'i> Verifier<'i> {
                 this.value(at.key("default"), shape, default, definition.sensitive, Owner::NONE);
             }
         });
+    }
+
+    fn refined_fields(&mut self, at: At<'_>, definition: &'i Definition) {
+        self.definitions(at, &definition.fields);
+        let declared = self.ir.types.data.get(&definition.type_id);
+        for name in definition.fields.keys() {
+            if !declared.is_some_and(|declared| declared.properties.contains_key(name)) {
+                self.missing(at.key(name), "field", name);
+            }
+        }
     }
 
     pub(super) fn shape(&mut self, at: At<'_>, shape: Shape<'_>) {

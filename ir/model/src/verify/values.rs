@@ -139,7 +139,9 @@ impl<'i> Verifier<'i> {
         if value.is_null() && is_required && !takes_null(declared, &self.ir.types) {
             return self.report(FindingKind::Value, at, "a value is required, and this is null");
         }
-        if self.value(at, declared, value, slot.sensitive, owner) && own != (Shape { validation: &[], ..declared }) {
+        if self.value(at, declared, value, slot.sensitive, owner)
+            && own != (Shape { validation: &[], fields: own.fields, ..declared })
+        {
             self.value(at, own, value, slot.sensitive, owner);
         }
     }

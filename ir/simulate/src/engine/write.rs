@@ -104,6 +104,7 @@ fn fixed_part(types: &Types, schema: &Schema, is_fixed: bool, old: &Value, new: 
     let declared = types.data.get(&schema.type_id);
     if let Some(record) = declared.filter(|it| it.base.is_none() && old.as_map().is_some()) {
         return record.properties.iter().find_map(|(name, field)| {
+            let field = schema.fields.get(name).unwrap_or(field);
             let old = Some(entry(old, name)).filter(|old| is_fixed || !old.is_null())?;
             let is_fixed = field.mutability.map_or(is_fixed, |it| it == Mutability::Immutable);
             let inner = fixed_part(types, &field.schema(), is_fixed, &old, &entry(new, name))?;
