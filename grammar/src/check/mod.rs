@@ -19,8 +19,6 @@ pub(crate) struct Checker<'d> {
     pub diagnostics: &'d mut Vec<Diagnostic>,
     mentions: FxHashSet<(TypeKind, String)>,
     last_mention: (TypeKind, String),
-    /// The data types of this file, once an operation's input has asked for them.
-    own_data_types: Option<FxHashSet<String>>,
 }
 
 /// Returns the names that may be those of types.
@@ -31,8 +29,7 @@ pub(crate) fn check_file(
 ) -> Vec<(TypeKind, String)> {
     let Some(root) = document.root else { return Vec::new() };
     let last_mention = (TypeKind::Data, String::new());
-    let mentions = FxHashSet::default();
-    let mut checker = Checker { document, dialect, diagnostics, mentions, last_mention, own_data_types: None };
+    let mut checker = Checker { document, dialect, diagnostics, mentions: FxHashSet::default(), last_mention };
     checker.entity(root, Entity::File, root);
     checker.mentions.into_iter().collect()
 }

@@ -7,4 +7,4 @@ node_types:
   Oven:
     requirements:
     - supply: { capability: Power, count_range: 2 }
-    # error: wrong-shape
+    #                                           ^ error: wrong-shape

@@ -5,4 +5,4 @@ tosca_definitions_version: tosca_2_0
 dsl_definitions:
   small: &small { shelves: 1 }
   large: { shelves: 9 }
-  # error: nonstandard-definition "anchor"
+ #^^^^^ error: nonstandard-definition "anchor"

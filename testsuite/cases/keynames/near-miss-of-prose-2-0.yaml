@@ -5,7 +5,7 @@ tosca_definitions_version: tosca_2_0
 node_types:
   Oven:
     desription: It bakes.
-    # warning: unknown-keyname
+   #^^^^^^^^^^ warning: unknown-keyname
 service_template:
   node_templates:
     oven: { type: Oven }

@@ -4,17 +4,17 @@ tosca_definitions_version: tosca_simple_yaml_1_3
 node_types:
   Oven:
     desription: It bakes.
-    # warning: unknown-keyname "description"
+   #^^^^^^^^^^ warning: unknown-keyname "description"
     metdata: { maker: Ada }
-    # warning: unknown-keyname "metadata"
+   #^^^^^^^ warning: unknown-keyname "metadata"
     verson: "1.2"
-    # warning: unknown-keyname
+   #^^^^^^ warning: unknown-keyname
     properties:
       code:
         type: string
         metdata: { scarpia.sensitive: "true" }
-        # error: unknown-keyname
+       #^^^^^^^ error: unknown-keyname
       shelves:
         type: integer
         defalt: 2
-        # error: unknown-keyname
+       #^^^^^^ error: unknown-keyname

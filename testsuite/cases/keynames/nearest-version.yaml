@@ -5,14 +5,14 @@ imports: [ later.yaml ]
 interface_types:
   Care:
     operations: { wash: {} }
-    # warning: foreign-keyname "keyname of TOSCA 1.3"
+   #^^^^^^^^^^ warning: foreign-keyname "keyname of TOSCA 1.3"
 node_types:
   Oven:
     requirements:
     - supply: { capability: Node, count_range: [ 0, 1 ] }
-    # warning: foreign-keyname "keyname of TOSCA 2.0"
+    #                             ^^^^^^^^^^^ warning: foreign-keyname "keyname of TOSCA 2.0"
 -- later.yaml --
 tosca_definitions_version: tosca_2_0
 capability_types:
   Power: { valid_source_types: [] }
-  # warning: foreign-keyname "keyname of TOSCA 1.3"
+  #        ^^^^^^^^^^^^^^^^^^ warning: foreign-keyname "keyname of TOSCA 1.3"

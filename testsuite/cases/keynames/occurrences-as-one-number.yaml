@@ -8,6 +8,6 @@ node_types:
   Oven:
     requirements:
     - supply: { capability: Node, occurrences: 2 }
-    # warning: nonstandard-shape
+    #                                          ^ warning: nonstandard-shape
     - flue: { capability: Node, occurrences: [ 0, "3" ] }
-    # warning: quoted-number
+    #                                             ^^^ warning: quoted-number

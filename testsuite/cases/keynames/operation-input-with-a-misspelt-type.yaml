@@ -10,4 +10,4 @@ topology_template:
           create:
             inputs:
               minutes: { type: intger, value: 40 }
-              # error: unknown-type
+              #                ^^^^^^ error: unknown-type

@@ -9,17 +9,17 @@ group_types:
   Flock: { members: [ Sheep ] }
   Nursery: { derived_from: Flock, members: [ Lamb ] }
   Pack: { derived_from: Flock, members: [ Wolf ] }
-  # error: invalid-refinement
+  #                                       ^^^^ error: invalid-refinement
 policy_types:
   Shear:
     targets: [ Sheep ]
     triggers:
       spring: { event: thaw, action: [ set_state: shorn ] }
   Hunt: { derived_from: Shear, targets: [ Wolf ] }
-  # error: invalid-refinement
+  #                                       ^^^^ error: invalid-refinement
   Trim:
     derived_from: Shear
     triggers:
       autumn: { event: frost, action: [ set_state: trimmed ] }
       spring: { event: thaw, action: [ set_state: trimmed ] }
-      # error: invalid-refinement
+     #^^^^^^ error: invalid-refinement

@@ -21,8 +21,8 @@ service_template:
     all: { type: Crowd, members: [ young, pack ] }
     safe: { type: Flock, members: [ young ] }
     unsafe: { type: Flock, members: [ all ] }
-    # warning: nonstandard-definition "`wolf`"
+    #                                 ^^^ warning: nonstandard-definition "`wolf`"
   policies:
   - census: { type: Count, targets: [ all ] }
   - bold: { type: Shear, targets: [ pack ] }
-  # warning: nonstandard-definition
+  #                                 ^^^^ warning: nonstandard-definition

@@ -46,10 +46,10 @@ topology_template:
         idle:
           event: surge
           target_filter: { node: oven, capability: tray }
-          # warning: ignored-keyname
+          #                                        ^^^^ warning: ignored-keyname
           action: [ call_operation: Standard.stop ]
         lost:
           event: surge
           target_filter: { node: stove }
-          # warning: nonstandard-definition
+          #                      ^^^^^ warning: nonstandard-definition
           action: [ call_operation: Standard.stop ]

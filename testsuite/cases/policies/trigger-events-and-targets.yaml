@@ -26,10 +26,10 @@ service_template:
       triggers:
         smoke: { event: sensor.smoke, action: [ set_state: "off" ] }
         slip: { event: sensor.smoak, action: [ call_operation: sensor.reset ] }
-        # warning: nonstandard-definition "no notification"
+        #              ^^^^^^^^^^^^ warning: nonstandard-definition "no notification"
         outside: { event: town.siren, action: [ call_operation: sensor.reset ] }
   - loose:
-  # warning: ignored-keyname "applies to no node"
+  # ^^^^^ warning: ignored-keyname "applies to no node"
       type: Safety
       triggers:
         nobody: { event: drill, action: [ call_operation: sensor.reset ] }

@@ -28,11 +28,11 @@ topology_template:
         vague:
           event: lag
           schedule: { start_time: soon }
-          # warning: ignored-keyname "timestamp"
+          #                       ^^^^ warning: ignored-keyname "timestamp"
           condition:
             constraint: [ state: [ equal: started ] ]
             period: often
-            # warning: ignored-keyname
+            #       ^^^^^ warning: ignored-keyname
             granularity: 60
-            # warning: ignored-keyname
+           #^^^^^^^^^^^ warning: ignored-keyname
           action: [ call_operation: Standard.stop ]

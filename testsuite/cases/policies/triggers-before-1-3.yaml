@@ -9,7 +9,7 @@ policy_types:
   Alarm:
     triggers:
       outline:
-      # warning: nonstandard-definition
+     #^^^^^^^ warning: nonstandard-definition
         condition: { type: map, required: false }
         action: { type: map }
 topology_template:
@@ -21,7 +21,7 @@ topology_template:
       targets: [ vm ]
       triggers:
         note: { description: It only records. }
-        # warning: nonstandard-definition "`action`"
+       #^^^^ warning: nonstandard-definition "`action`"
         busy:
           action: { grow: { inputs: { by: 2 } } }
         calm:

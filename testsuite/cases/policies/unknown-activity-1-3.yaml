@@ -10,6 +10,6 @@ topology_template:
       targets: [ vm ]
       triggers:
         busy: { event: lag, action: [ grow ] }
-        # warning: nonstandard-definition
+        #                             ^^^^ warning: nonstandard-definition
         calm: { event: lull }
-        # error: missing-keyname
+       #^^^^ error: missing-keyname

@@ -14,7 +14,7 @@ node_types:
       size:
         type: Size
         properties:
-        # warning: nonstandard-definition
+       #^^^^^^^^^^ warning: nonstandard-definition
           width: { metadata: { scarpia.mutability: immutable } }
 service_template:
   node_templates:

@@ -24,5 +24,5 @@ topology_template:
           target: web
           target_relationship: host
           operation_host: SELF
-          # warning: nonstandard-definition
+          #               ^^^^ warning: nonstandard-definition
           activities: [ call_operation: Configure.remove_target ]

@@ -11,6 +11,6 @@ service_template:
     renew:
       steps:
         wait: { activities: [ inline: rest ] }
-        # error: missing-keyname
+       #^^^^ error: missing-keyname
         up: { target: oven, activities: [ inline: deploy ] }
-        # error: unknown-workflow
+        #                                         ^^^^^^ error: unknown-workflow

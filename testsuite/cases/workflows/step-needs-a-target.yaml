@@ -8,9 +8,9 @@ topology_template:
     renew:
       preconditions:
       - condition: [ state: [ equal: started ] ]
-      # error: missing-keyname
+      # ^^^^^^^^^ error: missing-keyname
       - { target: vm, conditon: [ state: [ equal: started ] ] }
-      # error: unknown-keyname
+      #               ^^^^^^^^ error: unknown-keyname
       steps:
         up: { activities: [ inline: deploy, set_state: started ] }
-        # error: missing-keyname
+       #^^ error: missing-keyname
