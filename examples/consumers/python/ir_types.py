@@ -113,6 +113,11 @@ class Rollout(TypedDict):
     pause_ms: int
 
 
+class Schedule(TypedDict):
+    end_time: NotRequired[str]
+    start_time: NotRequired[str]
+
+
 class SourceDigest(TypedDict):
     digest: str
     path: str
@@ -292,6 +297,7 @@ class Capability(TypedDict):
 class CapabilityDefinition(TypedDict):
     attributes: NotRequired[dict[str, Definition]]
     description: NotRequired[str]
+    metadata: NotRequired[dict[str, Value]]
     properties: NotRequired[dict[str, Definition]]
     type: str
 
@@ -300,11 +306,13 @@ class Definition(TypedDict):
     default: NotRequired[Value]
     description: NotRequired[str]
     entry_schema: NotRequired[Schema]
+    fields: NotRequired[dict[str, Definition]]
     key_schema: NotRequired[Schema]
     metadata: NotRequired[dict[str, Value]]
     mutability: NotRequired[Mutability]
     required: NotRequired[bool]
     sensitive: NotRequired[bool]
+    status: NotRequired[str]
     type: str
     validation: NotRequired[list[Expr]]
     value: NotRequired[Value]
@@ -355,6 +363,7 @@ Expr: TypeAlias = Union[LiteralExpr, RefExpr, InputExpr, VariableExpr, Call, "Fu
 
 class Function(TypedDict):
     description: NotRequired[str]
+    metadata: NotRequired[dict[str, Value]]
     signatures: NotRequired[list[Signature]]
 
 
@@ -380,10 +389,15 @@ class Handler(TypedDict):
     concurrency: Concurrency
     condition: NotRequired[Expr]
     description: NotRequired[str]
+    evaluations: NotRequired[int]
     event: Event
     location: NotRequired[SourceLocation]
+    metadata: NotRequired[dict[str, Value]]
+    method: NotRequired[str]
     on_failure: NotRequired[list[Activity]]
+    period: NotRequired[float]
     reads: NotRequired[list[Ref]]
+    schedule: NotRequired[Schedule]
     writes: NotRequired[list[Ref]]
 
 
@@ -505,6 +519,7 @@ class Relationship(TypedDict):
 
 class Schema(TypedDict):
     entry_schema: NotRequired[Schema]
+    fields: NotRequired[dict[str, Definition]]
     key_schema: NotRequired[Schema]
     type: str
     validation: NotRequired[list[Expr]]
@@ -593,6 +608,9 @@ class WorkflowCall(TypedDict):
 
 
 class WorkflowStep(TypedDict):
+    description: NotRequired[str]
+    host: NotRequired[str]
+    metadata: NotRequired[dict[str, Value]]
     on_failure: NotRequired[list[str]]
     on_success: NotRequired[list[str]]
     tasks: NotRequired[list[WorkflowTask]]

@@ -1,10 +1,6 @@
 // Generated from the JSON Schema of the IR by examples/consumers/generate. Do not edit.
 
 /**
- * An expression. The document tells the forms apart by their keys.
- */
-export type Expr = LiteralExpr | RefExpr | InputExpr | VariableExpr | Call | FunctionCall;
-/**
  * Plain JSON. The type of the slot says how to read it.
  */
 export type Value =
@@ -16,6 +12,14 @@ export type Value =
   | {
       [k: string]: unknown;
     };
+/**
+ * When a value may change.
+ */
+export type Mutability = "immutable" | "configurable" | "mutable";
+/**
+ * An expression. The document tells the forms apart by their keys.
+ */
+export type Expr = LiteralExpr | RefExpr | InputExpr | VariableExpr | Call | FunctionCall;
 /**
  * One step along the graph, in a reference that only run time can follow.
  */
@@ -71,10 +75,6 @@ export type Builtin =
   | "round"
   | "floor"
   | "ceil";
-/**
- * When a value may change.
- */
-export type Mutability = "immutable" | "configurable" | "mutable";
 /**
  * One thing that a handler or a workflow step does.
  */
@@ -194,6 +194,12 @@ export interface Function {
    */
   description?: string;
   /**
+   * The author's metadata. Since 1.1.
+   */
+  metadata?: {
+    [k: string]: Value;
+  };
+  /**
    * The first that fits the arguments applies.
    */
   signatures?: Signature[];
@@ -232,6 +238,12 @@ export interface Schema {
    */
   entry_schema?: Schema;
   /**
+   * Definitions that take the place of the data type's fields of the same name. Since 1.1.
+   */
+  fields?: {
+    [k: string]: Definition;
+  };
+  /**
    * Of a map: the type of its keys. The default is that of the data type, or else `string`.
    */
   key_schema?: Schema;
@@ -243,6 +255,67 @@ export interface Schema {
    * Conditions that a value meets, besides those of the data type.
    */
   validation?: Expr[];
+}
+/**
+ * A property, attribute, field, parameter or input, as declared.
+ */
+export interface Definition {
+  /**
+   * What a value that arrives at run time falls back on. Values in the document have their defaults filled in.
+   */
+  default?: Value;
+  /**
+   * The author's description.
+   */
+  description?: string;
+  /**
+   * Of a list or map: the type of its entries.
+   */
+  entry_schema?: Schema;
+  /**
+   * Definitions that take the place of the data type's fields of the same name. Since 1.1.
+   */
+  fields?: {
+    [k: string]: Definition;
+  };
+  /**
+   * Of a map: the type of its keys.
+   */
+  key_schema?: Schema;
+  /**
+   * The author's metadata.
+   */
+  metadata?: {
+    [k: string]: Value;
+  };
+  /**
+   * When the value may change. A field of a data type that states none follows the slot that holds it.
+   */
+  mutability?: Mutability;
+  /**
+   * Whether it must have a value.
+   */
+  required?: boolean;
+  /**
+   * Whether the value is a secret. A sensitive input has no `value` or `default`.
+   */
+  sensitive?: boolean;
+  /**
+   * How far it can be relied on, such as `experimental` or `deprecated`. Since 1.1.
+   */
+  status?: string;
+  /**
+   * A built-in data type, or an id in `types.data`.
+   */
+  type: string;
+  /**
+   * Conditions that a value meets, besides those of the data type.
+   */
+  validation?: Expr[];
+  /**
+   * Of an input: the value that the service was compiled with.
+   */
+  value?: Value;
 }
 /**
  * A constant.
@@ -583,57 +656,6 @@ export interface Output {
   type: string;
 }
 /**
- * A property, attribute, field, parameter or input, as declared.
- */
-export interface Definition {
-  /**
-   * What a value that arrives at run time falls back on. Values in the document have their defaults filled in.
-   */
-  default?: Value;
-  /**
-   * The author's description.
-   */
-  description?: string;
-  /**
-   * Of a list or map: the type of its entries.
-   */
-  entry_schema?: Schema;
-  /**
-   * Of a map: the type of its keys.
-   */
-  key_schema?: Schema;
-  /**
-   * The author's metadata.
-   */
-  metadata?: {
-    [k: string]: Value;
-  };
-  /**
-   * When the value may change. A field of a data type that states none follows the slot that holds it.
-   */
-  mutability?: Mutability;
-  /**
-   * Whether it must have a value.
-   */
-  required?: boolean;
-  /**
-   * Whether the value is a secret. A sensitive input has no `value` or `default`.
-   */
-  sensitive?: boolean;
-  /**
-   * A built-in data type, or an id in `types.data`.
-   */
-  type: string;
-  /**
-   * Conditions that a value meets, besides those of the data type.
-   */
-  validation?: Expr[];
-  /**
-   * Of an input: the value that the service was compiled with.
-   */
-  value?: Value;
-}
-/**
  * What the document was made from.
  */
 export interface Manifest {
@@ -804,6 +826,10 @@ export interface Handler {
    */
   description?: string;
   /**
+   * How many evaluations over the period must hold. Since 1.1.
+   */
+  evaluations?: number;
+  /**
    * What starts it.
    */
   event: Event;
@@ -812,13 +838,31 @@ export interface Handler {
    */
   location?: SourceLocation;
   /**
+   * The author's metadata. Since 1.1.
+   */
+  metadata?: {
+    [k: string]: Value;
+  };
+  /**
+   * The statistic that combines the evaluations, such as `average`. Since 1.1.
+   */
+  method?: string;
+  /**
    * Run when an operation of the action fails.
    */
   on_failure?: Activity[];
   /**
+   * The time over which `condition` is evaluated, in seconds. Since 1.1.
+   */
+  period?: number;
+  /**
    * Every slot and artifact that it names, in the inputs of the operations that it calls too.
    */
   reads?: Ref[];
+  /**
+   * Events outside this time start nothing. Since 1.1.
+   */
+  schedule?: Schedule;
   /**
    * Every attribute that it may write, through the outputs of the operations that it calls too.
    */
@@ -981,6 +1025,19 @@ export interface SourceLocation {
    * The file, as `manifest.sources` names it.
    */
   path: string;
+}
+/**
+ * When a handler is active. An end that is left out is open.
+ */
+export interface Schedule {
+  /**
+   * A timestamp.
+   */
+  end_time?: string;
+  /**
+   * A timestamp.
+   */
+  start_time?: string;
 }
 /**
  * How one change spreads over the instances of a template.
@@ -1652,6 +1709,12 @@ export interface CapabilityDefinition {
    */
   description?: string;
   /**
+   * The author's metadata. Since 1.1.
+   */
+  metadata?: {
+    [k: string]: Value;
+  };
+  /**
    * Its properties.
    */
   properties?: {
@@ -1772,6 +1835,20 @@ export interface Workflow {
  * A step of a workflow.
  */
 export interface WorkflowStep {
+  /**
+   * The author's description. Since 1.1.
+   */
+  description?: string;
+  /**
+   * Where the operations that it calls run, such as `SOURCE` or `TARGET`. Since 1.1.
+   */
+  host?: string;
+  /**
+   * The author's metadata. Since 1.1.
+   */
+  metadata?: {
+    [k: string]: Value;
+  };
   /**
    * The steps that follow when it fails.
    */
