@@ -3,6 +3,9 @@
 
 mod entity;
 mod leaf;
+mod operation_inputs;
+mod triggers;
+mod unread;
 
 use rustc_hash::FxHashSet;
 
