@@ -53,7 +53,7 @@ impl<'a> Resolver<'a> {
     fn deploy_at(&mut self, cursor: &Cursor<'a>, name: Node<'a>, location: Node<'a>, path: Option<Text>) {
         let Cursor::Place(place) = self.whole(cursor) else { return };
         let Some(artifact) = self.layout_of(place).artifacts.get(name.text()) else { return };
-        let problem = match (path, artifact.body.field_text(Key::DeployPath)) {
+        let problem = match (path, artifact.text(Key::DeployPath)) {
             (None, _) => "this location is not known at compile time".to_owned(),
             (Some(path), declared) => {
                 let paths = self.entities.deploy_paths.entry(place.entity).or_default();

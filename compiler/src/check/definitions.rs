@@ -94,8 +94,7 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .for_each(|relationship| self.check_layout(&requirement.relationship, relationship, &link));
         }
-        written(&layout.artifacts, body, Key::Artifacts)
-            .for_each(|artifact| _ = self.artifact(artifact.key, artifact.body, this));
+        written(&layout.artifacts, body, Key::Artifacts).for_each(|artifact| _ = self.artifact(artifact, this));
         body.section(Key::Triggers).for_each(|(key, body)| {
             _ = self.trigger(crate::declare::Named { key, body }, key.text().into(), &Sketch::anything())
         });

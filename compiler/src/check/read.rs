@@ -264,9 +264,8 @@ impl<'a> Resolver<'a> {
         cx: Context<'_, 'a>,
     ) -> Typed<'a> {
         let cursor = &self.whole(cursor);
-        let found =
-            self.layout_at(cursor).and_then(|layout| layout.artifacts.get(name.text()).map(|artifact| **artifact));
-        match found {
+        let found = self.layout_at(cursor).and_then(|layout| layout.artifacts.get(name.text()).cloned());
+        match &found {
             Some(artifact) => self.report.refer(name, artifact.key),
             // A template may add the artifact that its type reads, so each instance checks this.
             None if matches!(cursor, Cursor::Sketch(_)) => {}
@@ -279,7 +278,7 @@ impl<'a> Resolver<'a> {
         if let (Some(artifact), Cursor::Place(_), Goal::Compile, false, None) =
             (found, cursor, self.goal, is_location, cx.event)
         {
-            let artifact = self.artifact_file(artifact.body);
+            let artifact = self.artifact_file(&artifact);
             let fields = [("digest", artifact.digest), ("version", artifact.version), ("file", Some(artifact.file))];
             return Typed::literal(
                 Value::Map(fields.into_iter().filter_map(|(name, text)| Some((name, text?.into()))).collect()),

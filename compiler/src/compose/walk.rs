@@ -195,8 +195,8 @@ walks! {
 
     Type { properties attributes capabilities requirements events operations notifications key_schema entry_schema validation }
         |this, pass| this.interfaces.iter_mut().for_each(|(_, id)| pass.type_id(TypeKind::Interface, id));
-    Schema { key_schema entry_schema validation, types type_id: Data };
-    Definition { key_schema entry_schema validation, types type_id: Data };
+    Schema { key_schema entry_schema validation fields, types type_id: Data };
+    Definition { key_schema entry_schema validation fields, types type_id: Data };
     CapabilityDefinition { properties attributes, types type_id: Capability };
     RequirementDefinition { , types capability_type: Capability node_type: Node relationship_type: Relationship };
     EventDefinition { payload };

@@ -6,7 +6,7 @@ use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
 
-use super::{Base, Layout, Model, Named, Operation, Refiner, Restriction, Role, Schema, TypeId};
+use super::{Artifact, Base, Layout, Model, Named, Operation, Refiner, Restriction, Role, Schema, TypeId};
 use crate::report::{Report, at, listed};
 
 impl<'a> Model<'a> {
@@ -113,6 +113,9 @@ impl<'a> Refiner<'_, 'a> {
             }
             layout.handlers.insert(key.text(), Named { key, body: trigger });
         }
+        for (key, definition) in body.section(Key::Artifacts) {
+            layout.artifacts.insert(key.text(), Artifact::new(key, definition));
+        }
         override_members(&mut layout, body);
         layout
     }
@@ -132,6 +135,10 @@ impl<'a> Refiner<'_, 'a> {
         if !body.is_short() && body.entries().any(|(key, _)| refines(key)) {
             let layout = Arc::make_mut(layout);
             self.refine_interfaces(layout, body, Role::Assignment);
+            for (key, definition) in body.section(Key::Artifacts) {
+                let artifact = Artifact::over(layout.artifacts.get(key.text()), key, definition);
+                layout.artifacts.insert(key.text(), artifact);
+            }
             override_members(layout, body);
         }
     }
@@ -190,7 +197,6 @@ impl<'a> Refiner<'_, 'a> {
 
 /// The members that a later definition replaces whole.
 fn override_members<'a>(layout: &mut Layout<'a>, body: Node<'a>) {
-    body.section(Key::Artifacts).for_each(|(key, body)| layout.artifacts.insert(key.text(), Named { key, body }));
     body.section(Key::Handlers).for_each(|(key, body)| layout.handlers.insert(key.text(), Named { key, body }));
     layout.rollout = body.field(Key::Rollout).or(layout.rollout);
     layout.replace = body.field(Key::Replace).or(layout.replace);

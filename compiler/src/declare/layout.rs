@@ -7,7 +7,7 @@ use std::sync::Arc;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::Mutability;
 
-use super::{Members, TypeId};
+use super::{Artifact, Members, TypeId};
 
 /// The members of a type, or of a capability, interface, relationship or template that refines one.
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ pub struct Layout<'a> {
     pub capabilities: Members<'a, Layout<'a>>,
     pub requirements: Members<'a, Requirement<'a>>,
     pub interfaces: Members<'a, Layout<'a>>,
-    pub artifacts: Members<'a, Named<'a>>,
+    pub artifacts: Members<'a, Artifact<'a>>,
     /// The payload of each is in `outputs`.
     pub events: Members<'a, Operation<'a>>,
     /// Of a policy type: its triggers.

@@ -4,6 +4,7 @@
 //! type incomplete; later passes stay quiet about its members. From here on, all dialects are one model.
 
 mod ancestry;
+mod artifact;
 mod data_order;
 mod flatten;
 mod function;
@@ -18,6 +19,7 @@ mod requirement;
 mod scopes;
 mod units;
 
+pub use artifact::Artifact;
 pub use function::{Function, Signature};
 pub use layout::{Clauses, Layout, Named, Operation, Property, Requirement, Restriction, Schema, Wanted};
 pub use members::Members;

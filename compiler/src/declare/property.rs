@@ -80,7 +80,10 @@ impl<'a> Refiner<'_, 'a> {
             None => Property::new(key, self.model.plain(TypeId::ANY).clone()),
         };
         property.keys = property.keys.with(Some(key));
-        let is_value = body.is_short() || (role == Role::Assignment && !body.is_simple_profile());
+        // In a template, a map whose `type` is no data type is a value that happens to have that key.
+        let is_no_type = |name| self.model.find_type(TypeKind::Data, name, &mut Default::default()).is_none();
+        let is_data = role == Role::Assignment && body.doubtful_type().is_some_and(is_no_type);
+        let is_value = body.is_short() || is_data || (role == Role::Assignment && !body.is_simple_profile());
         let is_untyped = is_value || body.entry(Key::Type).is_none();
         let needs_type = inherited.is_none() && matches!(role, Role::Property | Role::Attribute);
         if (inherited.is_none() && body.kind() == Kind::Invalid) || (needs_type && is_untyped) {

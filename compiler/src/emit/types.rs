@@ -11,7 +11,7 @@ use scarpia_ir::{self as ir, Expr, Map, Mutability, Text, build};
 
 use super::{description, metadata};
 use crate::check::{Context, Cursor, Sketch, version_literal};
-use crate::declare::{Base, Clauses, Members, Namespace, Operation, Property, Schema, TypeId, Wanted};
+use crate::declare::{Base, Clauses, Layout, Members, Namespace, Operation, Property, Schema, TypeId, Wanted};
 use crate::load::ENTRY;
 use crate::resolve::{Resolver, parts, slot_count};
 
@@ -189,8 +189,8 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .filter_map(|(name, interface)| Some((name, self.use_type(interface.type_id?))))
                 .collect(),
-            operations: self.operation_definitions(&layout.operations, &layout.inputs),
-            notifications: self.operation_definitions(&layout.notifications, &layout.inputs),
+            operations: self.operation_definitions(&layout.operations, layout),
+            notifications: self.operation_definitions(&layout.notifications, layout),
             mime_type: inherited(Key::MimeType).map(|text| text.text().into()),
             file_extensions: inherited(Key::FileExt)
                 .into_iter()
@@ -372,15 +372,11 @@ impl<'a> Resolver<'a> {
     fn operation_definitions(
         &mut self,
         operations: &Members<'a, Operation<'a>>,
-        shared: &Members<'a, Property<'a>>,
+        interface: &Layout<'a>,
     ) -> Map<ir::OperationDefinition> {
         let this = Sketch::anything();
         let emitted = operations.iter().map(|(name, operation)| {
-            let inputs = shared
-                .iter()
-                .chain(operation.inputs.iter())
-                .map(|(name, own)| (name, self.definition(own, None, &this)))
-                .collect();
+            let inputs = self.definitions(&interface.inputs_of(operation), None, &this);
             (
                 name,
                 build!(ir::OperationDefinition {

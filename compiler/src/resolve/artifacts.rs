@@ -9,24 +9,31 @@ use scarpia_ir::{self as ir, Map, Mutability, Text, build};
 
 use super::Resolver;
 use crate::check::{Context, Cursor};
-use crate::declare::{Layout, Miss, Namespace};
+use crate::declare::{Artifact, Layout, Miss, Namespace};
 use crate::emit::{description, metadata};
 use crate::location::{split_scheme, without_credentials};
 use crate::report::at;
 
 impl<'a> Resolver<'a> {
-    pub fn artifact(&mut self, key: Node<'a>, body: Node<'a>, this: &Cursor<'a>) -> ir::Artifact {
-        let mut artifact = self.artifact_file(body);
-        let stated = body.entry(Key::Type).map(|(_, name)| name);
+    pub fn artifact(&mut self, definition: &Artifact<'a>, this: &Cursor<'a>) -> ir::Artifact {
+        let Artifact { key, body, .. } = *definition;
+        let mut artifact = self.artifact_file(definition);
+        let with_file = definition.body_with(Key::File);
+        let has_file = with_file.is_short() || with_file.entry(Key::File).is_some();
+        if !has_file && body.kind() != Kind::Invalid {
+            let place = if key == body { body.entries().next().map_or(body, |(first, _)| first) } else { key };
+            self.report.add(at(Code::MissingKeyname, place, "an artifact needs `file`"));
+        }
+        let stated = definition.body_with(Key::Type).entry(Key::Type).map(|(_, name)| name);
         if stated.is_none() && key != body && !key.is_simple_profile() && body.kind() != Kind::Invalid {
             self.report.add(at(Code::MissingKeyname, key, format!("artifact `{}` needs `type`", key.text())));
         }
         let type_id = stated.and_then(|name| self.model.resolve_type(TypeKind::Artifact, name, &mut self.report));
         if let Some(id) = type_id {
             artifact.type_id = Some(self.use_type(id));
-            artifact.properties = self.artifact_properties(key, body, &self.model[id].layout, Context::new(this));
+            artifact.properties = self.artifact_properties(definition, &self.model[id].layout, Context::new(this));
         }
-        if let Some(file) = body.field(Key::File).filter(|file| file.call().is_some()) {
+        if let Some(file) = definition.field(Key::File).filter(|file| file.call().is_some()) {
             let typed = self.check_as(file, crate::declare::TypeId::STRING, Context::new(this));
             match typed.constant() {
                 Some(known) => artifact.file = without_credentials(&known.to_text()).into(),
@@ -41,17 +48,18 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        (artifact.description, artifact.metadata) = (description(body), metadata(body));
+        artifact.description = description(definition.body_with(Key::Description));
+        artifact.metadata = metadata(definition.body_with(Key::Metadata));
         artifact
     }
 
     fn artifact_properties(
         &mut self,
-        key: Node<'a>,
-        body: Node<'a>,
+        definition: &Artifact<'a>,
         layout: &Layout<'a>,
         cx: Context<'_, 'a>,
     ) -> Map<ir::Slot> {
+        let Artifact { key, body, .. } = *definition;
         let given = body.field(Key::Properties);
         let mut meant = Vec::new();
         for (name, _) in body.section(Key::Properties) {
@@ -71,12 +79,10 @@ impl<'a> Resolver<'a> {
         }
         let (mut slots, mut missing) = (Vec::new(), Vec::new());
         for (position, (name, property)) in layout.properties.iter().enumerate() {
-            let written = body.section(Key::Properties).find(|(key, value)| {
+            let written = definition.bodies().flat_map(|body| body.section(Key::Properties)).find(|(key, value)| {
                 key.text() == name && !(value.is_null() && self.null_means_unset(*value, property))
             });
-            if let Some(((key, _), fixed)) = written.zip(property.fixed) {
-                self.report.add(crate::declare::fixed_value(key, fixed, "value"));
-            }
+            let written = written.filter(|(key, value)| self.may_assign(*key, *value, property, cx));
             let typed = written
                 .map(|(_, value)| value)
                 .or(property.preset())
@@ -100,15 +106,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// What an artifact's definition says of its file.
-    pub fn artifact_file(&mut self, body: Node<'a>) -> ir::Artifact {
-        if let Some(known) = self.shared.files.get(&body) {
+    pub fn artifact_file(&mut self, definition: &Artifact<'a>) -> ir::Artifact {
+        // A template's body may be laid over different types, through an alias or a copy.
+        let is_alone = definition.bodies().count() == 1;
+        if let Some(known) = self.shared.files.get(&definition.body).filter(|_| is_alone) {
             return known.clone();
         }
-        let text = |key| body.field_text(key).map(Text::from);
+        let text = |key| definition.text(key).map(Text::from);
         let mut artifact =
             build!(ir::Artifact { version: text(Key::ArtifactVersion), deploy_path: text(Key::DeployPath) });
-        if let Some((key, checksum)) = body.entry(Key::Checksum) {
-            let algorithm = body.field_text(Key::ChecksumAlgorithm);
+        if let Some((key, checksum)) = definition.body_with(Key::Checksum).entry(Key::Checksum) {
+            let algorithm = definition.text(Key::ChecksumAlgorithm);
             if algorithm.is_none() && !key.is_simple_profile() {
                 self.report.add(at(
                     Code::MissingKeyname,
@@ -120,17 +128,17 @@ impl<'a> Resolver<'a> {
             artifact.digest =
                 checksum.as_name().map(|checksum| format!("{algorithm}:{}", checksum.trim().to_lowercase()).into());
         }
-        if let Some(file) =
-            body.field_or_short(Key::File).filter(|file| file.as_name().is_some_and(|name| !name.is_empty()))
-        {
+        if let Some(file) = definition.file().filter(|file| file.as_name().is_some_and(|name| !name.is_empty())) {
             artifact.file = without_credentials(file.text()).into();
-            match body.field(Key::Repository) {
+            match definition.field(Key::Repository) {
                 Some(name) => artifact.repository = self.repository(name),
-                None if split_scheme(file.text()).is_none() => self.locate_artifact(body, file, &mut artifact),
+                None if split_scheme(file.text()).is_none() => self.locate_artifact(definition, file, &mut artifact),
                 None => {}
             }
         }
-        self.shared.files.insert(body, artifact.clone());
+        if is_alone {
+            self.shared.files.insert(definition.body, artifact.clone());
+        }
         artifact
     }
 
@@ -142,7 +150,7 @@ impl<'a> Resolver<'a> {
         let found = match scopes.find(file, Namespace::Repository, name.text()) {
             Ok(found) => found,
             Err(_) if let Some(found) = anywhere() => found,
-            Err(Miss::Hidden) => return None,
+            Err(Miss::Hidden) => return self.report.hide(name),
             Err(_) => {
                 let diagnostic = at(Code::UnknownRepository, name, format!("there is no repository `{}`", name.text()));
                 self.unknown_name(
@@ -178,13 +186,13 @@ impl<'a> Resolver<'a> {
         let named = self
             .layout_at(&self.whole(this))
             .filter(|_| file.is_short())
-            .and_then(|layout| layout.artifacts.get(file.text()).map(|artifact| **artifact));
+            .and_then(|layout| layout.artifacts.get(file.text()).cloned());
         match named {
             Some(named) => {
                 self.report.refer(file, named.key);
-                self.artifact(named.key, named.body, this)
+                self.artifact(&named, this)
             }
-            None => self.artifact(file, file, this),
+            None => self.artifact(&Artifact::new(file, file), this),
         }
     }
 }

@@ -149,8 +149,7 @@ impl<'a> Resolver<'a> {
         {
             self.report.refer(name, declared.key);
         }
-        let mut declared = interface.inputs.clone();
-        operation.inputs.iter().for_each(|(name, input)| declared.insert(name, input.clone()));
+        let mut declared = interface.inputs_of(operation);
         if matches!(whole, Cursor::Sketch(_)) {
             // A template may give what the type's own call leaves out.
             declared.clone().iter().for_each(|(name, input)| {

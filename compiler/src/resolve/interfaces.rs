@@ -70,11 +70,8 @@ impl<'a> Resolver<'a> {
         let (this, uses, stores) = (Cursor::from(entity), self.context_uses, self.stores.len());
         let interfaces: Map<ir::Interface> =
             layout.interfaces.iter().map(|(name, interface)| (name, self.interface(interface, &this))).collect();
-        let artifacts = layout
-            .artifacts
-            .iter()
-            .map(|(name, artifact)| (name, self.artifact(artifact.key, artifact.body, &this)))
-            .collect();
+        let artifacts =
+            layout.artifacts.iter().map(|(name, artifact)| (name, self.artifact(artifact, &this))).collect();
         self.entities[entity].behavior =
             Some(Arc::new(Behavior { interfaces: interfaces.clone(), artifacts, ..Behavior::default() }));
         let mut handlers = Vec::new();

@@ -96,7 +96,7 @@ codes! {
     NonstandardType "nonstandard-type" Tolerated "A type is not normative in the file's version of TOSCA."
     UnimportedType "unimported-type" Tolerated "A file uses a type that only some other file imports."
     ShadowedDefinition "shadowed-definition" Warning "A definition hides one of the same name that its file imports."
-    IgnoredKeyname "ignored-keyname" Warning "A keyname is accepted, and has no effect."
+    IgnoredKeyname "ignored-keyname" Warning "Something is accepted, and has no effect."
     NonstandardDefinition "nonstandard-definition" Tolerated "A definition departs from the standard in a way that real profiles do."
     NonstandardPath "nonstandard-path" Warning "A TOSCA 2.0 path is written as in Simple Profile."
     NonstandardTarget "nonstandard-target" Tolerated "A named target departs from what its requirement asks for, and the relationship is made."

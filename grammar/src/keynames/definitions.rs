@@ -119,7 +119,7 @@ pub const IMPLEMENTATION: &[Keyname] = &[
 #[rustfmt::skip]
 pub const ARTIFACT: &[Keyname] = &[
     key("type", K::Type, type_name(T::Artifact), "The artifact type."),
-    key("file", K::File, Name(Referent::File), "The path or URL of the file.").required().shorthand(),
+    key("file", K::File, Name(Referent::File), "The path or URL of the file.").shorthand(),
     key("repository", K::Repository, Name(Referent::Repository), "The repository that the path starts in."),
     key("artifact_version", K::ArtifactVersion, Text, "The version of the file.").since(Simple1_3),
     key("version", K::ArtifactVersion, Text, "The version of the file: another name for `artifact_version`.").since(Simple1_3),

@@ -101,7 +101,7 @@ impl<'a> Instance<'a> {
     }
 
     pub fn is_selected(&self) -> bool {
-        self.node().is_some_and(|node| node.directives.iter().any(|directive| directive == "select"))
+        self.node().is_some_and(|node| node.directives.first().is_some_and(|directive| directive == "select"))
     }
 
     pub fn is_missing(&self) -> bool {

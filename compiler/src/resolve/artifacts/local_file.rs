@@ -7,6 +7,7 @@ use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::{self as ir, Text};
 
+use crate::declare::Artifact;
 use crate::emit::digest_text;
 use crate::report::{Report, at};
 use crate::resolve::{Goal, Resolver};
@@ -14,7 +15,7 @@ use crate::sources::Algorithm;
 use crate::{Location, SourceError};
 
 impl<'a> Resolver<'a> {
-    pub(super) fn locate_artifact(&mut self, body: Node<'a>, file: Node<'a>, artifact: &mut ir::Artifact) {
+    pub(super) fn locate_artifact(&mut self, definition: &Artifact<'a>, file: Node<'a>, artifact: &mut ir::Artifact) {
         let program = self.program;
         let path = file.text();
         let owner = self.model.scopes.file_of(file);
@@ -32,10 +33,10 @@ impl<'a> Resolver<'a> {
             Some(place) => {
                 artifact.file = program.path_from(owner, place).into();
                 if place.as_url().is_none() {
-                    self.read_local_file(body, file, place, artifact);
+                    self.read_local_file(definition, file, place, artifact);
                 }
             }
-            None if artifact.digest.is_some() || !self.names_a_file(body, path) => artifact.file = path.into(),
+            None if artifact.digest.is_some() || !self.names_a_file(definition, path) => artifact.file = path.into(),
             None => {
                 let mut shown = path.to_owned();
                 if let Some(place) = &beside {
@@ -49,22 +50,28 @@ impl<'a> Resolver<'a> {
     }
 
     /// An image's name or a command has no extension, or has a tag. A role's name, `owner.role`, is told by its type.
-    fn names_a_file(&self, body: Node<'a>, path: &str) -> bool {
+    fn names_a_file(&self, definition: &Artifact<'a>, path: &str) -> bool {
         let has_extension = path.rsplit('/').next().is_some_and(|name| name.contains('.'));
-        has_extension && !path.contains([':', ' ', '\n', ',']) && !self.is_galaxy_artifact(body)
+        has_extension && !path.contains([':', ' ', '\n', ',']) && !self.is_galaxy_artifact(definition)
     }
 
-    fn is_galaxy_artifact(&self, body: Node<'a>) -> bool {
+    fn is_galaxy_artifact(&self, definition: &Artifact<'a>) -> bool {
         // What is wrong with the type is reported where the artifact is resolved.
         let find = |name| self.model.find_type(TypeKind::Artifact, name, &mut Report::default());
-        let Some(type_id) = body.field(Key::Type).and_then(find) else { return false };
+        let Some(type_id) = definition.field(Key::Type).and_then(find) else { return false };
         self.model.lineage(type_id).any(|id| {
             let name = self.model[id].name.to_lowercase();
             name.contains("ansible") && ["galaxy", "role", "collection"].iter().any(|word| name.contains(word))
         })
     }
 
-    fn read_local_file(&mut self, body: Node<'a>, file: Node<'a>, place: &Location, artifact: &mut ir::Artifact) {
+    fn read_local_file(
+        &mut self,
+        definition: &Artifact<'a>,
+        file: Node<'a>,
+        place: &Location,
+        artifact: &mut ir::Artifact,
+    ) {
         // A check needs no digest, but only reading a member of an archive shows that it is whole.
         if self.goal == Goal::Compile || place.as_member().is_some() {
             match self.sha256(place) {
@@ -72,7 +79,7 @@ impl<'a> Resolver<'a> {
                 Err(error) => return self.report.add(unreadable(file, &error)),
             }
         }
-        if let Err(error) = self.compare_checksum(body, place) {
+        if let Err(error) = self.compare_checksum(definition, place) {
             self.report.add(unreadable(file, &error));
         }
     }
@@ -87,13 +94,13 @@ impl<'a> Resolver<'a> {
         Ok(digest)
     }
 
-    fn compare_checksum(&mut self, body: Node<'a>, place: &Location) -> Result<(), SourceError> {
-        let Some(checksum) = body.field(Key::Checksum).filter(|checksum| checksum.as_name().is_some()) else {
+    fn compare_checksum(&mut self, definition: &Artifact<'a>, place: &Location) -> Result<(), SourceError> {
+        let Some(checksum) = definition.field(Key::Checksum).filter(|checksum| checksum.as_name().is_some()) else {
             return Ok(());
         };
         let written = checksum.text().trim();
         let (prefix, digits) = written.split_once(':').map_or((None, written), |(name, rest)| (Some(name), rest));
-        let name = body.field_text(Key::ChecksumAlgorithm).or(prefix);
+        let name = definition.text(Key::ChecksumAlgorithm).or(prefix);
         // With no algorithm named, the length tells: a hexadecimal digit has four bits.
         let by_length = format!("SHA-{}", digits.len() * 4);
         let Some(algorithm) = Algorithm::from_name(name.unwrap_or(&by_length)) else {
