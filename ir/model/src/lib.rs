@@ -111,7 +111,9 @@ pub use verify::{Finding, FindingKind, verify};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::eval::literal::{Timestamp, Version};
-    pub use crate::eval::pattern::{TOO_COSTLY, check_pattern, is_too_costly, pattern_size, with_pattern_cost};
+    pub use crate::eval::pattern::{
+        TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,
+    };
     pub use crate::eval::{Constants, apply, fold, fold_call, joined_size};
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;

@@ -3,6 +3,7 @@
 mod canonical;
 mod evaluator;
 mod findings;
+mod patterns;
 mod reading;
 mod schema;
 mod values;
