@@ -18,6 +18,7 @@ use sha2::{Digest, Sha256};
 use self::canonical::Canonical;
 use self::encoder::Encoder;
 use self::readable::Readable;
+use crate::read::{MAX_DEPTH, too_deep};
 use crate::{Ir, Manifest, Node, Omit, Relationship, Text, Value};
 
 /// Entities in a chunk: few enough that its text stays in a core's cache.
@@ -40,14 +41,18 @@ impl Ir {
     }
 
     /// Writes the document as it is, as JSON. `out` needs no buffer.
+    /// It fails on a document that nests deeper than [`Ir::from_json`] reads.
     pub fn write_json(&self, mut out: impl io::Write) -> io::Result<()> {
         Pass { out: Some(&mut out), hash: None }.run_whole(self).map(drop)
     }
 
     /// Writes the document as it is, as YAML that readers of YAML 1.1 and 1.2 take alike. `out` needs no buffer.
+    /// It fails on a document that nests deeper than [`Ir::from_yaml`] reads.
     #[cfg(feature = "yaml")]
     pub fn write_yaml(&self, out: impl io::Write) -> io::Result<()> {
         use io::Write;
+        // The JSON writer is the one that measures depth.
+        self.write_json(io::sink())?;
         let mut out = io::BufWriter::with_capacity(1 << 16, out);
         let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
         serde_saphyr::to_io_writer_with_options(&mut out, self, options).map_err(|error| match error {
@@ -89,6 +94,11 @@ pub(crate) fn digest_of(document: &crate::Map<Value>) -> Text {
 fn spell(hash: Sha256) -> Text {
     let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
     format!("sha256:{hex}").into()
+}
+
+/// We write nothing that we would refuse to read.
+fn check_depth(depth: usize) -> io::Result<()> {
+    if depth > MAX_DEPTH { Err(io::Error::new(io::ErrorKind::InvalidInput, too_deep())) } else { Ok(()) }
 }
 
 /// Takes only the bytes that it has left.
@@ -205,6 +215,7 @@ impl Pass<'_> {
             encoder.out.extend_from_slice(format!(",\n  \"{name}\": ").as_bytes());
             value.readable(&mut encoder);
         }
+        check_depth(encoder.layout.deepest)?;
         out.write_all(&encoder.out)
     }
 
@@ -250,11 +261,14 @@ impl Pass<'_> {
                 }
             }
             last_size.store(text.out.len().max(canonical.out.len()), Relaxed);
-            (text.out, canonical.out)
+            (text, canonical.out)
         };
         let threads = || std::thread::available_parallelism().map_or(1, usize::from);
         let chunks = count.div_ceil(CHUNK_LENGTH);
-        chunks::in_order(chunks, threads, encode, |(text, canonical)| self.emit(&text, &canonical))?;
+        chunks::in_order(chunks, threads, encode, |(text, canonical)| {
+            check_depth(text.layout.deepest)?;
+            self.emit(&text.out, &canonical)
+        })?;
         self.emit(b"\n  ]", b"]")
     }
 }

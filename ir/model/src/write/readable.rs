@@ -9,6 +9,8 @@ const MAX_ITEMS_ON_A_LINE: usize = 8;
 pub(super) struct Readable {
     /// How many containers are open.
     pub depth: usize,
+    /// The most that have been open at once.
+    pub deepest: usize,
     /// Whether the innermost container stays on one line.
     flat: bool,
 }
@@ -56,6 +58,7 @@ impl Readable {
     fn open(&mut self, out: &mut Vec<u8>, bracket: u8) -> Open {
         out.push(bracket);
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         Open { was_flat: self.flat, is_empty: true, may_flatten_at: None }
     }
 }

@@ -1,8 +1,8 @@
 //! What the reader takes, and how it refuses the rest.
 
-use scarpia_ir::{Builtin, Expr, FindingKind, Ir, ReadError, verify, verify_yaml};
+use scarpia_ir::{Builtin, Expr, FindingKind, Ir, ReadError, Value, verify, verify_yaml};
 
-use crate::{edited, service, text_of};
+use crate::{edited, service, text_of, value};
 
 fn refusal(text: &str) -> ReadError {
     Ir::from_json(text.as_bytes()).unwrap_err()
@@ -106,4 +106,61 @@ fn deep_expressions_are_read_up_to_a_limit() {
     let nest = |depth| text_of(&service()).replace(r#""ops""#, &format!("{}{}", "[".repeat(depth), "]".repeat(depth)));
     assert_eq!(verify(nest(1020).as_bytes())[0].kind, FindingKind::Digest);
     assert_eq!(refusal(&nest(100_000)).to_string(), "the document nests more than 1024 levels deep");
+}
+
+fn yaml_of(ir: &Ir) -> String {
+    let mut bytes = Vec::new();
+    ir.write_yaml(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+/// The service, with a value in so many lists in its metadata. The document and `metadata` are two more levels.
+fn with_nested(levels: usize, innermost: Value) -> Ir {
+    let mut ir = service();
+    ir.metadata.insert("deep", (0..levels).fold(innermost, |inner, _| [inner].into_iter().collect()));
+    ir.seal();
+    ir
+}
+
+#[test]
+fn deep_yaml_is_read_as_shallow_yaml_is() {
+    let leaves = value(
+        r#"{"1": [1, -2.0, 1e300, null, true, "true", "1", "1.0", "", "~", "0x1F", "a: b", "- a", "---", "a\nb", [], {}]}"#,
+    );
+    let ir = with_nested(200, leaves);
+    let text = yaml_of(&ir);
+    assert_eq!(text_of(&Ir::from_yaml(&text).unwrap()), text_of(&ir));
+    assert_eq!(verify_yaml(&text), []);
+
+    let twice = Ir::from_yaml(&format!("{text}metadata: {{}}\n")).unwrap_err();
+    assert_eq!(twice.to_string(), "duplicate field `metadata`");
+}
+
+#[test]
+fn yaml_with_a_long_key_is_read() {
+    let mut ir = service();
+    for key in ["é".repeat(600), "k".repeat(2_000), "\u{1}".repeat(400)] {
+        ir.metadata.insert(key.as_str(), value("[1]"));
+        ir.seal();
+        assert_eq!(Ir::from_yaml(&yaml_of(&ir)).unwrap(), ir);
+    }
+}
+
+#[test]
+fn what_is_too_deep_to_read_is_not_written() {
+    let check = || {
+        let deepest = with_nested(1022, Value::Null);
+        assert_eq!(verify(text_of(&deepest).as_bytes()), []);
+        assert_eq!(verify_yaml(&yaml_of(&deepest)), []);
+
+        let deeper = with_nested(1023, Value::Null);
+        let message = "the document nests more than 1024 levels deep";
+        assert_eq!(deeper.write_json(Vec::new()).unwrap_err().to_string(), message);
+        let mut written = Vec::new();
+        assert_eq!(deeper.write_yaml(&mut written).unwrap_err().to_string(), message);
+        assert_eq!(written, b"");
+        let text = format!("metadata:\n  deep:\n    {}1", "- ".repeat(100_000));
+        assert!(Ir::from_yaml(&text).is_err());
+    };
+    std::thread::Builder::new().stack_size(16 << 20).spawn(check).unwrap().join().unwrap();
 }

@@ -1,5 +1,8 @@
 //! Reads a document from JSON or YAML text. A wrong version is reported before a wrong shape.
 
+#[cfg(feature = "yaml")]
+mod yaml;
+
 use std::fmt;
 
 use serde::de::DeserializeOwned;
@@ -7,8 +10,8 @@ use serde_path_to_error::Segment;
 
 use crate::{IR_VERSION, Ir, Value};
 
-/// The deepest that JSON may nest. An expression takes two levels for each call.
-const MAX_DEPTH: usize = 1024;
+/// The deepest that a document may nest. An expression takes two levels for each call.
+pub(crate) const MAX_DEPTH: usize = 1024;
 /// Enough to read [`MAX_DEPTH`] levels in a build with no optimization.
 const DEEP_STACK_BYTES: usize = 64 << 20;
 
@@ -117,7 +120,7 @@ impl Source<'_> {
                 None => parse_json(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)),
             },
             #[cfg(feature = "yaml")]
-            Self::Yaml(text) => parse_yaml(text.strip_prefix('\u{FEFF}').unwrap_or(text)),
+            Self::Yaml(text) => yaml::parse_yaml(text.strip_prefix('\u{FEFF}').unwrap_or(text)),
         }
     }
 }
@@ -153,9 +156,7 @@ fn parse_json<T: DeserializeOwned + Send>(bytes: &[u8]) -> Result<T, ReadError> 
     })?;
     match serde_json::from_str(text) {
         Ok(parsed) => Ok(parsed),
-        Err(_) if depth(bytes) > MAX_DEPTH => {
-            Err(ReadError::new(&format!("the document nests more than {MAX_DEPTH} levels deep"), None))
-        }
+        Err(_) if depth(bytes) > MAX_DEPTH => Err(too_deep()),
         Err(error) => std::thread::scope(|scope| {
             let deep = std::thread::Builder::new().stack_size(DEEP_STACK_BYTES);
             let outcome =
@@ -203,12 +204,8 @@ fn depth(json: &[u8]) -> usize {
     deepest
 }
 
-#[cfg(feature = "yaml")]
-fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
-    serde_path_to_error::deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
-        let position = error.inner().location().map(|at| (at.line(), at.column()));
-        ReadError { pointer: pointer(error.path()), ..ReadError::new(&error.inner().to_string(), position) }
-    })
+pub(crate) fn too_deep() -> ReadError {
+    ReadError::new(&format!("the document nests more than {MAX_DEPTH} levels deep"), None)
 }
 
 fn pointer(path: &serde_path_to_error::Path) -> String {
