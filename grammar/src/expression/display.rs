@@ -6,11 +6,12 @@ use super::{Expression, Kind, Precedence, Segment, UnaryOperator, lexer};
 
 impl Expression {
     fn precedence(&self) -> Precedence {
-        match self.kind {
+        match &self.kind {
             Kind::If(_) => Precedence::If,
             Kind::Unary(UnaryOperator::Not, _) => Precedence::Not,
             Kind::Unary(UnaryOperator::Negate, _) => Precedence::Negation,
             Kind::Binary(operator, _) => operator.precedence(),
+            Kind::Chain { rest, .. } if let Some((operator, _)) = rest.first() => operator.precedence(),
             _ => Precedence::Operand,
         }
     }
@@ -85,6 +86,14 @@ impl Display for Expression {
                 left.write(f, left.precedence() < own || would_chain)?;
                 write!(f, " {} ", operator.symbol())?;
                 right.write(f, right.precedence() <= own)
+            }
+            Kind::Chain { first, rest } => {
+                first.write(f, first.precedence() <= own)?;
+                for (operator, operand) in rest {
+                    write!(f, " {} ", operator.symbol())?;
+                    operand.write(f, operand.precedence() <= own)?;
+                }
+                Ok(())
             }
             Kind::If(parts) => write!(f, "if {} then {} else {}", parts[0], parts[1], parts[2]),
             Kind::Error => f.write_str("…"),

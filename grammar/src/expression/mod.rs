@@ -46,6 +46,12 @@ pub enum Kind {
     },
     Unary(UnaryOperator, Box<Expression>),
     Binary(BinaryOperator, Box<[Expression; 2]>),
+    /// Many operands in a row, with `or`, with `and`, with `*`, or with `+` and `-`. It is one level, however long.
+    /// A few are nested [`Kind::Binary`] instead.
+    Chain {
+        first: Box<Expression>,
+        rest: Vec<(BinaryOperator, Expression)>,
+    },
     /// The condition, then the two branches.
     If(Box<[Expression; 3]>),
     /// Already reported.

@@ -8,7 +8,7 @@ use chumsky::inspector::SimpleState;
 use chumsky::prelude::*;
 
 use super::lexer::{Lexeme, Token};
-use super::session::{Items, Node, Session, Suffix};
+use super::session::{Items, Link, Node, Session, Suffix};
 use super::{BinaryOperator, Expression, Kind, MAX_DEPTH, Precedence, Segment, SyntaxError};
 
 /// Owns its tokens, so that one parser serves every text.
@@ -198,11 +198,10 @@ fn chain(precedence: Precedence, operand: Rule<Node>) -> Rule<Node> {
     let operator = select! {
         at @ Lexeme { token: Token::Operator(operator), .. } if operator.precedence() == precedence => (operator, at),
     };
-    let rest = operator.then(operand.clone()).repeated();
+    let link = operator.then(operand.clone()).map(|((operator, at), operand)| Link { operator, at, operand });
     operand
-        .foldl_with(rest, |left, ((operator, at), right), context: &mut Context| {
-            context.state().binary(left, operator, at, right)
-        })
+        .then(link.repeated().collect::<Vec<Link>>())
+        .map_with(|(first, links), context: &mut Context| context.state().chain(first, links))
         .boxed()
 }
 

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::lexer::{Lexeme, Token};
 use super::{BinaryOperator, Expression, Kind, MAX_DEPTH, Precedence, Segment, SyntaxError, UnaryOperator};
 
+/// From this many operators in a row, they are a [`Kind::Chain`].
+const LONG_CHAIN: usize = 32;
+
 /// An expression on its way up through the grammar.
 pub struct Node {
     pub expression: Expression,
@@ -34,6 +37,21 @@ impl Items {
     fn into_expressions(self) -> (Vec<Expression>, usize) {
         let depth = self.nodes.iter().map(|node| node.depth).max().unwrap_or(0);
         (self.nodes.into_iter().map(|node| node.expression).collect(), depth)
+    }
+}
+
+/// A binary operator, and the operand after it.
+pub struct Link {
+    pub operator: BinaryOperator,
+    pub at: Lexeme,
+    pub operand: Node,
+}
+
+impl Link {
+    /// Whether the IR has a call that takes any number of such operands.
+    fn can_be_flat(&self) -> bool {
+        use BinaryOperator::{Add, And, Multiply, Or, Subtract};
+        matches!(self.operator, Or | And | Add | Subtract | Multiply)
     }
 }
 
@@ -99,7 +117,8 @@ impl Session {
     pub fn too_deep(&mut self, range: Range<usize>) -> Node {
         if !std::mem::replace(&mut self.is_too_deep, true) {
             let message = format!("this expression is more than {MAX_DEPTH} levels deep");
-            let help = "each operator of a chain is a level: call a function such as `concat` or `sum`, or use `in` with a list";
+            let help =
+                "each `else if`, `/` and `%` is a level too: look the value up in a map, or move a part to a property";
             self.report(range.clone(), message, Some(help));
         }
         Node::leaf(Kind::Error, range)
@@ -122,7 +141,30 @@ impl Session {
         self.parent(kind, prefix.start..operand.outer.end, operand.depth)
     }
 
-    pub fn binary(&mut self, left: Node, operator: BinaryOperator, at: Lexeme, right: Node) -> Node {
+    /// Operands with operators of one precedence between them, which apply from the left.
+    pub fn chain(&mut self, first: Node, links: Vec<Link>) -> Node {
+        let flat = links.iter().take_while(|link| link.can_be_flat()).count();
+        let mut links = links.into_iter();
+        let mut node = if flat >= LONG_CHAIN { self.flat_chain(first, links.by_ref().take(flat)) } else { first };
+        for link in links {
+            node = self.binary(node, link.operator, link.at, link.operand);
+        }
+        node
+    }
+
+    fn flat_chain(&mut self, first: Node, links: impl Iterator<Item = Link>) -> Node {
+        let mut range = first.outer;
+        let mut depth = first.depth;
+        let mut rest = Vec::new();
+        for Link { operator, operand, .. } in links {
+            range.end = operand.outer.end;
+            depth = depth.max(operand.depth);
+            rest.push((operator, operand.expression));
+        }
+        self.parent(Kind::Chain { first: Box::new(first.expression), rest }, range, depth)
+    }
+
+    fn binary(&mut self, left: Node, operator: BinaryOperator, at: Lexeme, right: Node) -> Node {
         let range = left.outer.start..right.outer.end;
         if operator.precedence() == Precedence::Comparison && left.is_bare_comparison() {
             let help = "join two comparisons with `and`, as in `a < b and b < c`";

@@ -26,6 +26,10 @@ fn shape(expression: &Expression) -> String {
         Kind::Call { name, args, .. } => format!("{name}({})", all(args)),
         Kind::Unary(operator, operand) => format!("({operator:?} {})", shape(operand)),
         Kind::Binary(operator, operands) => format!("({} {})", operator.symbol(), all(&operands[..])),
+        Kind::Chain { first, rest } => {
+            let links = rest.iter().map(|(operator, operand)| format!(" {} {}", operator.symbol(), shape(operand)));
+            format!("({}{})", shape(first), links.collect::<String>())
+        }
         Kind::If(parts) => format!("(if {})", all(&parts[..])),
         leaf => format!("{leaf:?}"),
     }
@@ -100,7 +104,7 @@ fn parsing_goes_on_after_an_error() {
 #[test]
 fn depth_is_capped_on_a_small_stack() {
     let check = || {
-        let forms = [("(", ")"), ("[", "]"), ("f(", ")"), ("a[", "]"), ("not ", ""), ("-", ""), ("", " + a")];
+        let forms = [("(", ")"), ("[", "]"), ("f(", ")"), ("a[", "]"), ("not ", ""), ("-", ""), ("", " / a")];
         for (before, after) in forms.into_iter().chain([("if a then b else ", "")]) {
             let nest = |levels: usize| format!("{}a{}", before.repeat(levels), after.repeat(levels));
             clean(&clean(&nest(MAX_DEPTH - 1)).to_string());
@@ -112,6 +116,19 @@ fn depth_is_capped_on_a_small_stack() {
         clean(&format!("{0} + '{0}'{1}", "a".repeat(200_000), " ".repeat(200_000)));
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_long_chain_is_one_level() {
+    for link in [" or a", " and not a", " + a - (b - c)", " * a"] {
+        let text = format!("a{}", link.repeat(5_000));
+        let expression = clean(&text);
+        assert!(matches!(&expression.kind, Kind::Chain { rest, .. } if rest.len() >= 5_000), "{link}");
+        assert_eq!(expression.range, 0..text.len());
+        assert_eq!(expression.to_string(), text);
+    }
+    let divided = clean(&format!("a{} / b", " * a".repeat(200)));
+    assert_eq!(shape(&divided), format!("(/ (.a{}) .b)", " * .a".repeat(200)));
 }
 
 fn seeded() -> TestRunner {

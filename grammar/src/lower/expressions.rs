@@ -109,14 +109,11 @@ impl Place {
             Syntax::Unary(UnaryOperator::Not, operand) => ("not", range.clone(), std::slice::from_ref(operand)),
             Syntax::Unary(UnaryOperator::Negate, operand) => ("(negate)", range.clone(), std::slice::from_ref(operand)),
             Syntax::Binary(operator, operands) => (function_of(*operator), range.clone(), &operands[..]),
+            Syntax::Chain { first, rest } => return self.lower_chain(document, range, first, rest),
             Syntax::If(parts) => ("(if)", range.start..range.start + 2, &parts[..]),
         };
         if let (Syntax::Binary(..), [left, right]) = (&tree.kind, args) {
-            let between = self.of(&(left.range.end..right.range.start));
-            let text = document.source.text().get(between.clone()).unwrap_or_default();
-            let is_padding = |c: char| c.is_whitespace() || c == '(' || c == ')';
-            let start = between.end - text.trim_start_matches(is_padding).len();
-            name_range = start..start + text.trim_matches(is_padding).len();
+            name_range = self.operator_between(document, left, right);
         }
         let args = self.lower_all(document, args);
         let call = document.push_call(name, name_range.clone(), range.clone(), &args);
@@ -124,6 +121,37 @@ impl Place {
             Syntax::Binary(Op::NotEqual, _) => document.push_call("not", name_range, range, &[call]),
             _ => call,
         }
+    }
+
+    /// Makes one call of a long chain. No call subtracts many operands, so `a - b` is `a + -b`.
+    fn lower_chain(
+        &self,
+        document: &mut Document,
+        range: Range<usize>,
+        first: &Expression,
+        rest: &[(Op, Expression)],
+    ) -> u32 {
+        let mut args = vec![self.lower(document, first)];
+        let Some((operator, second)) = rest.first() else { return args[0] };
+        let name = function_of(if *operator == Op::Subtract { Op::Add } else { *operator });
+        let name_range = self.operator_between(document, first, second);
+        for (operator, operand) in rest {
+            let mut arg = self.lower(document, operand);
+            if *operator == Op::Subtract {
+                let place = self.of(&operand.range);
+                arg = document.push_call("(negate)", place.clone(), place, &[arg]);
+            }
+            args.push(arg);
+        }
+        document.push_call(name, name_range, range, &args)
+    }
+
+    fn operator_between(&self, document: &Document, left: &Expression, right: &Expression) -> Range<usize> {
+        let between = self.of(&(left.range.end..right.range.start));
+        let text = document.source.text().get(between.clone()).unwrap_or_default();
+        let is_padding = |c: char| c.is_whitespace() || c == '(' || c == ')';
+        let start = between.end - text.trim_start_matches(is_padding).len();
+        start..start + text.trim_matches(is_padding).len()
     }
 
     fn lower_all(&self, document: &mut Document, trees: &[Expression]) -> Vec<u32> {

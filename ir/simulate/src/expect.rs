@@ -34,6 +34,10 @@ fn parts(tree: &Expression) -> Vec<&Expression> {
             Kind::List(items) | Kind::Call { args: items, .. } => pending.extend(items.iter().rev()),
             Kind::Unary(_, operand) => pending.push(operand),
             Kind::Binary(_, operands) => pending.extend(operands.iter().rev()),
+            Kind::Chain { first, rest } => {
+                pending.extend(rest.iter().rev().map(|(_, operand)| operand));
+                pending.push(first);
+            }
             Kind::If(branches) => pending.extend(branches.iter().rev()),
             _ => {}
         }

@@ -263,6 +263,7 @@ impl Scope<'_, '_> {
             Kind::Call { name, name_range, args } => scope.call(name, name_range, args),
             Kind::Unary(operator, operand) => scope.unary(*operator, operand, hint),
             Kind::Binary(operator, operands) => scope.binary(*operator, operands, range, hint),
+            Kind::Chain { first, rest } => scope.chain(first, rest, hint),
             Kind::If(parts) => scope.choice(parts, hint),
             Kind::Error => Err(Failure::new(ErrorKind::Syntax, range, "this is not an expression".into())),
         })

@@ -1,6 +1,7 @@
 //! Checks operators, and lowers them to the IR's calls.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use scarpia_grammar::expression::{BinaryOperator, Expression, Kind, UnaryOperator};
 use scarpia_ir::{Builtin, Expr, Operand, Schema, Value};
@@ -15,6 +16,7 @@ pub(super) fn is_literal(expression: &Expression) -> bool {
         Kind::List(items) => items.iter().all(is_literal),
         Kind::Unary(_, operand) => is_literal(operand),
         Kind::Binary(_, operands) => operands.iter().all(is_literal),
+        Kind::Chain { first, rest } => is_literal(first) && rest.iter().all(|(_, operand)| is_literal(operand)),
         Kind::If(parts) => parts[1..].iter().all(is_literal),
         _ => true,
     }
@@ -22,6 +24,18 @@ pub(super) fn is_literal(expression: &Expression) -> bool {
 
 fn test(call: Builtin, operand: Option<Operand>, args: Vec<Expr>) -> Bound {
     Bound { expr: Expr::call(call, operand, args), schema: boolean() }
+}
+
+/// Turns `f(f(a, b), c)` into `f(a, b, c)`, which applies from the left too.
+fn flatten(expr: &mut Expr) {
+    let Expr::Call(outer) = expr else { return };
+    let outer = Arc::make_mut(outer);
+    let Some(Expr::Call(inner)) = outer.args.first_mut() else { return };
+    if inner.call == outer.call && inner.operand == outer.operand {
+        let mut args = std::mem::take(&mut Arc::make_mut(inner).args);
+        args.extend(outer.args.drain(1..));
+        outer.args = args;
+    }
 }
 
 impl Scope<'_, '_> {
@@ -77,11 +91,7 @@ impl Scope<'_, '_> {
         use BinaryOperator as O;
         let call = match operator {
             O::And | O::Or => {
-                // Each side is on record apart, under an empty range, so that one cannot spoil the other.
-                let mut side = |it: &Expression| {
-                    self.record(it.range.end..it.range.end, |scope| scope.expect(it, &boolean())).expr
-                };
-                let args = vec![side(left), side(right)];
+                let args = vec![self.side(left), self.side(right)];
                 return Ok(test(if operator == O::And { Builtin::And } else { Builtin::Or }, None, args));
             }
             O::In => return self.membership(left, right, false),
@@ -98,6 +108,51 @@ impl Scope<'_, '_> {
         };
         let bound = self.operation(call, operator.symbol(), [left, right], range, hint)?;
         Ok(if operator == O::NotEqual { test(Builtin::Not, None, vec![bound.expr]) } else { bound })
+    }
+
+    /// An operand of `and` or `or`. Each is on record apart, under an empty range, so that one cannot spoil another.
+    fn side(&mut self, operand: &Expression) -> Expr {
+        self.record(operand.range.end..operand.range.end, |scope| scope.expect(operand, &boolean())).expr
+    }
+
+    /// Makes one call of a long chain. No call subtracts many operands, so `a - b` is `a + -b`.
+    pub(super) fn chain(
+        &mut self,
+        first: &Expression,
+        rest: &[(BinaryOperator, Expression)],
+        hint: Option<&Schema>,
+    ) -> Outcome {
+        use BinaryOperator as O;
+        let operands = std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand));
+        let call = match rest.first() {
+            Some((O::And, _)) => Builtin::And,
+            Some((O::Or, _)) => Builtin::Or,
+            Some((O::Multiply, _)) => Builtin::Product,
+            _ => Builtin::Sum,
+        };
+        if matches!(call, Builtin::And | Builtin::Or) {
+            return Ok(test(call, None, operands.map(|operand| self.side(operand)).collect()));
+        }
+        // A quantity takes its type from the surroundings, or else from the first operand that has one.
+        let mut hint = hint.filter(|hint| self.shape(hint) == Shape::Scalar).cloned();
+        if hint.is_none() && is_literal(first) {
+            let leader = operands.into_iter().find(|operand| !is_literal(operand));
+            hint = leader.map(|leader| self.value(leader, None).schema);
+        }
+        let mut total = self.value(first, hint.as_ref());
+        for (operator, operand) in rest {
+            let hint = hint.as_ref().unwrap_or(&total.schema);
+            let next = match operator {
+                O::Subtract => self.unary(UnaryOperator::Negate, operand, Some(hint))?,
+                _ => self.follower(operand, hint, &total),
+            };
+            let found = format!("{} and {}", self.describe(&total.schema), self.describe(&next.schema));
+            total = self.arithmetic(call, total, next).ok_or_else(|| {
+                Failure::mismatch(&operand.range, format!("`{}` cannot take {found}", operator.symbol()))
+            })?;
+            flatten(&mut total.expr);
+        }
+        Ok(total)
     }
 
     /// A comparison, or arithmetic, on two operands.
