@@ -331,7 +331,7 @@ impl<'a> Resolver<'a> {
         self.test(builtin, self.equality_tag(&wanted), [whole, sought], call, cx)
     }
 
-    /// Simple Profile's `pattern` must match the whole string.
+    /// Simple Profile's `pattern` must match the whole string. A `$` alone would let a last newline through.
     fn matches(
         &mut self,
         call: Call<'a>,
@@ -343,7 +343,7 @@ impl<'a> Resolver<'a> {
         let text = self.one_of(call, text, &[Base::String, Base::Version, Base::Timestamp], "a string", cx);
         let mut regex = self.check_as(pattern, TypeId::STRING, cx.operand());
         if let Some(written) = regex.constant().and_then(Value::as_str) {
-            let used = if is_whole { format!("^(?:{written})$") } else { written.to_owned() };
+            let used = if is_whole { format!(r"^(?:{written})$(?!\n)") } else { written.to_owned() };
             match pattern_size(&used) {
                 Ok(bytes) if self.spend_on_pattern(&used, bytes, pattern) => {}
                 Ok(_) => return self.invalid(),

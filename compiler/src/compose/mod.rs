@@ -232,7 +232,10 @@ impl<'c> Composer<'c> {
     /// A value that crosses from one service to another meets its validation only now.
     fn check_values(&mut self, ir: &Ir, places: &FxHashMap<Text, Span>) {
         let mut json = Vec::new();
-        ir.write_json(&mut json).expect("writing to memory cannot fail");
+        // Only a document that is too deep fails here, and whoever writes it out is told so.
+        if ir.write_json(&mut json).is_err() {
+            return;
+        }
         for finding in scarpia_ir::verify(&json).into_iter().filter(|finding| finding.kind == FindingKind::Value) {
             let mut steps = finding.pointer.splitn(4, '/').skip(1);
             let node = match (steps.next(), steps.next().and_then(|position| position.parse::<usize>().ok())) {

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use scarpia_ir::{Builtin, Call, Expr, Operand};
+use scarpia_ir::internal::python_pattern;
+use scarpia_ir::{Builtin, Call, Expr, Operand, Value};
 
 use super::jinja::{Program, Term, fault, string};
 use crate::world::Side;
@@ -93,7 +94,10 @@ impl<'a> Program<'_, '_, 'a> {
             (B::LessThan, [a, b]) => format!("{a} < {b}"),
             (B::LessOrEqual, [a, b]) => format!("{a} <= {b}"),
             (B::ValidValues, [value, all]) | (B::HasEntry, [all, value]) => format!("{value} in {}", entries(all)),
-            (B::Matches, [text, pattern]) => format!("{text} is search({pattern})"),
+            (B::Matches, [text, pattern]) => match call.args[1].as_literal().and_then(Value::as_str) {
+                Some(written) => format!("{text} is search({})", string(&python_pattern(written).ok()?)),
+                None => format!("{text} is search({pattern})"),
+            },
             (B::HasPrefix, [whole, part]) => format!("{whole}[:{part} | length] == {part}"),
             (B::HasSuffix, [whole, part]) => format!("{part} | length == 0 or {whole}[-({part} | length):] == {part}"),
             (B::Contains, [whole, part]) if terms.iter().any(|term| term.is_text) => format!("{part} in {whole}"),
