@@ -6,6 +6,7 @@ use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
 
+use super::narrow::conflict;
 use super::{Artifact, Base, Layout, Model, Named, Operation, Refiner, Restriction, Role, Schema, TypeId};
 use crate::report::{Report, at, listed};
 
@@ -171,12 +172,14 @@ impl<'a> Refiner<'_, 'a> {
         names: Node<'a>,
         kinds: &[TypeKind],
     ) -> Option<Restriction<'a>> {
+        // Simple Profile has this rule only for the sources of a capability.
+        let only_narrows = !key.is_simple_profile() || key.key() == Some(Key::ValidSourceTypes);
         let mut types = Vec::new();
         for name in names.one_or_many() {
             let found = kinds.iter().find_map(|kind| self.model.find_type(*kind, name, self.report));
             let found = found.or_else(|| self.model.resolve_type(kinds[0], name, self.report));
             if let Some(inherited) =
-                inherited.as_ref().filter(|inherited| !key.is_simple_profile() && !self.model.allows(inherited, found))
+                inherited.as_ref().filter(|inherited| only_narrows && !self.model.allows(inherited, found))
             {
                 let allowed = listed(inherited.types.iter().map(|id| self.model[*id].name));
                 let diagnostic = at(
@@ -184,7 +187,11 @@ impl<'a> Refiner<'_, 'a> {
                     name,
                     format!("`{}` can only be narrowed, and `{}` widens it", key.text(), name.text()),
                 );
-                self.report.add(diagnostic.related(inherited.at.span(), format!("it is limited here to {allowed}")));
+                let diagnostic = match self.model.scopes.is_builtin(inherited.at) {
+                    true => diagnostic.note(format!("it is limited to {allowed}")),
+                    false => diagnostic.related(inherited.at.span(), format!("it is limited here to {allowed}")),
+                };
+                self.report.add(conflict(diagnostic, name));
             }
             types.push(found);
         }

@@ -9,7 +9,9 @@ use scarpia_ir::Mutability;
 
 use super::narrow::conflict;
 use super::{Base, Layout, Members, Property, Refiner, Schema, TypeId};
-use crate::report::at;
+use crate::report::{at, listed};
+
+const STATUSES: [&str; 4] = ["supported", "unsupported", "experimental", "deprecated"];
 
 /// What kind of definition a key starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -256,6 +258,10 @@ impl<'a> Refiner<'_, 'a> {
         }
         property.description = body.field(Key::Description).or(property.description);
         property.metadata = body.field(Key::Metadata).or(property.metadata);
+        if let Some(status) = body.field(Key::Status).filter(|status| !STATUSES.contains(&status.text())) {
+            let message = format!("`status` is one of {}", listed(STATUSES));
+            self.report.add(at(Code::NonstandardDefinition, status, message).suggest(status.text(), STATUSES));
+        }
         property.status = body.field(Key::Status).or(property.status);
         let stated = |keyname, name| body.field(keyname).or_else(|| body.field(Key::Metadata)?.get(name));
         if let Some(sensitive) = stated(Key::Sensitive, "scarpia.sensitive") {

@@ -168,6 +168,7 @@ impl<'a> Refiner<'_, 'a> {
             });
             relationship.declared = Some(Named { key, body: definition });
             self.refine_existing(&mut relationship, definition);
+            self.report_added_interfaces(&relationship, definition);
             self.refine_interfaces(&mut relationship, definition, Role::Parameter);
             requirement.relationship = Arc::new(relationship);
         }
@@ -177,6 +178,19 @@ impl<'a> Refiner<'_, 'a> {
         requirement.filters = requirement.filters.with(body.field(Key::Filter));
         requirement.description = body.field(Key::Description).or(requirement.description);
         requirement
+    }
+
+    /// In TOSCA 2.0, a requirement refines only the interfaces that its relationship type has.
+    fn report_added_interfaces(&mut self, relationship: &Layout<'a>, definition: Node<'a>) {
+        for (key, interface) in definition.section(Key::Interfaces) {
+            let is_added =
+                relationship.interfaces.get(key.text()).is_none() && interface.field_or_short(Key::Type).is_some();
+            if is_added && !key.is_simple_profile() && !relationship.is_incomplete {
+                let message = format!("{} has no interface `{}` to refine", self.model.title(relationship), key.text());
+                let diagnostic = at(Code::NonstandardDefinition, key, message).note("Scarpia adds it");
+                self.report.add(diagnostic.help("declare it in a derived relationship type"));
+            }
+        }
     }
 
     /// A profile that names a node type which another profile has dropped is still usable.

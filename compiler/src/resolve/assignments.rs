@@ -261,7 +261,19 @@ impl<'a> Resolver<'a> {
             let is_own_name = matches!(assignment.target, Target::Template { template, .. } if self.templates[template as usize].layout.capabilities.get(name.text()).is_some());
             let found =
                 (!is_own_name).then(|| self.model.find_type(TypeKind::Capability, name, &mut self.report)).flatten();
-            assignment.capability = found.map_or(Wanted::Name(name), |id| Wanted::Type(id, name));
+            match (found, assignment.capability) {
+                // In Simple Profile, the capability of an assignment replaces that of the definition.
+                (Some(id), Wanted::Type(defined, _))
+                    if !name.is_simple_profile() && !self.model.may_be(id, defined) =>
+                {
+                    // A parent type asks for less than the definition does, which still holds.
+                    if !self.model.is_subtype(defined, id) {
+                        self.narrows(id, Some(defined), name);
+                        assignment.target = Target::Broken;
+                    }
+                }
+                _ => assignment.capability = found.map_or(Wanted::Name(name), |id| Wanted::Type(id, name)),
+            }
         }
         let Some(relationship) = body.field(Key::Relationship) else { return };
         if let Some(name) = relationship.field_or_short(Key::Type) {

@@ -224,7 +224,13 @@ impl<'a> Resolver<'a> {
             let diagnostic = self.report.suggest(diagnostic, word.text(), ["create", "select", "substitute"]);
             self.report.add(diagnostic);
         }
-        words.filter_map(directive).collect()
+        let directives: Vec<&str> = words.filter_map(directive).collect();
+        let filter = bodies.iter().find_map(|body| body.entry(Key::Filter));
+        if let Some((key, _)) = filter.filter(|(key, _)| !key.is_simple_profile() && !directives.contains(&"select")) {
+            let diagnostic = at(Code::IgnoredKeyname, key, "only a node that is selected is chosen by its filter");
+            self.report.add(diagnostic.help("add `directives: [ select ]`, or remove the filter"));
+        }
+        directives
     }
 
     /// The instances of a node template. `None` if its count needs them.

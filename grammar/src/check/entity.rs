@@ -294,7 +294,12 @@ fn reads_like_definition(node: Node<'_>, entity: Entity) -> bool {
         _ if node.call().is_some() => false,
         Entity::Input => true,
         Entity::Parameter => {
-            keynames * 2 > count || node.get("value").is_some_and(|value| value.call().is_some()) || count == 0
+            // An input has no `mapping`, and beside `type` that is a mistake and no data.
+            let has_mapping = !node.is_simple_profile() && node.get("type").and(node.get("mapping")).is_some();
+            keynames * 2 > count
+                || has_mapping
+                || node.get("value").is_some_and(|value| value.call().is_some())
+                || count == 0
         }
         _ => keynames * 2 >= count || node.get("type").is_some(),
     }

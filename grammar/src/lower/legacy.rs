@@ -61,8 +61,20 @@ impl Checker<'_> {
 
     /// One call for each constraint, on the value that the function `subject` gives.
     fn constraints(&mut self, id: u32, subject: &str, subject_args: &[u32]) -> Vec<u32> {
-        let clauses = self.clauses(id, "a constraint, such as `less_than: 5`");
-        clauses.into_iter().filter_map(|(key, value)| self.constraint(key, value, subject, subject_args)).collect()
+        let mut calls = Vec::new();
+        for item in self.items(id) {
+            // In a list, a value with no operator means `equal`.
+            if item != id && self.node(item).as_name().is_some() {
+                let range = self.node(item).range();
+                let subject = self.call(subject, range.clone(), subject_args);
+                calls.push(self.call("equal", range, &[subject, item]));
+                continue;
+            }
+            for (key, value) in self.clauses(item, "a constraint, such as `less_than: 5`") {
+                calls.extend(self.constraint(key, value, subject, subject_args));
+            }
+        }
+        calls
     }
 
     fn constraint(&mut self, key: u32, value: u32, subject: &str, subject_args: &[u32]) -> Option<u32> {

@@ -2,6 +2,8 @@
 -- main.yaml --
 tosca_definitions_version: tosca_simple_yaml_1_2
 imports: [ later.yaml ]
+capability_types:
+  Mains: { derived_from: Power }
 interface_types:
   Care:
     operations: { wash: {} }

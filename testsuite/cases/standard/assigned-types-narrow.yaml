@@ -1,4 +1,4 @@
-# TOSCA 2.0, 8.5.2: a node type in an assignment derives from that of the definition.
+# TOSCA 2.0, 8.5.2: a node type or capability type in an assignment derives from that of the definition.
 -- main.yaml --
 tosca_definitions_version: tosca_2_0
 capability_types:
@@ -20,8 +20,9 @@ service_template:
       type: Pot
       requirements:
         - shelf: { node: Table }
-        #                ^^^^^ error: unfit-target
+        # error: unfit-target
     b:
       type: Pot
       requirements:
-        - shelf: { node: Rack }
+        - shelf: { capability: Hook }
+        # error: unfit-target

@@ -14,10 +14,10 @@ node_types:
     derived_from: tosca.nodes.Root
     properties:
       size: { description: no type }
-     #^^^^ error: missing-keyname
+     #^^^^ warning: nonstandard-definition
     attributes:
       wear: { description: no type }
-     #^^^^ error: missing-keyname
+     #^^^^ warning: nonstandard-definition
     capabilities:
       top: { description: no type }
      #^^^ error: missing-keyname

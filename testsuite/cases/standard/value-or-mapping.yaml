@@ -1,4 +1,4 @@
-# TOSCA 2.0, 9.8: a parameter has a value or a mapping. An operation's output has no value.
+# TOSCA 2.0, 9.8: a parameter has a value or a mapping. An input has no mapping, and an operation's output no value.
 options: --strict
 -- main.yaml --
 tosca_definitions_version: tosca_2_0
@@ -14,7 +14,9 @@ node_types:
           light:
             inputs:
               hours: { type: integer, value: 1 }
+              start: { type: integer, mapping: [ SELF, heat ] }
+              # error: unknown-keyname
             outputs:
               heat: { type: integer, mapping: [ SELF, heat ] }
               peak: { type: integer, value: 1, mapping: [ SELF, peak ] }
-              #                      ^^^^^ error: unknown-keyname
+              # error: unknown-keyname
