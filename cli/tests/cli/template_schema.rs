@@ -66,7 +66,7 @@ fn the_version_chooses_the_keynames_and_short_notations() {
         ("node_types: { A: { interfaces: { Standard: { create: create.sh } } } }", &[v1]),
         ("node_types: { A: { interfaces: { Standard: { operations: { create: [] } } } } }", &[v1]),
         ("node_types: { A: { artifacts: { model: { file: { get_input: path } } } } }", &[v1]),
-        ("node_types: { A: { artifacts: { model: { type: File } } } }", &[]),
+        ("node_types: { A: { artifacts: { model: { type: File } } } }", &[v1]),
         ("node_types: { A: { attributes: { uid: { type: string, mutability: immutable } } } }", &[ours]),
         ("node_types: { A: { attributes: { uid: { type: string, mutability: frozen } } } }", &[]),
         ("node_types: { A: { handlers: { h: { event: created, action: [ { emit: ready } ] } } } }", &[ours]),

@@ -20,7 +20,8 @@ impl<'a> Resolver<'a> {
         let mut artifact = self.artifact_file(definition);
         let with_file = definition.body_with(Key::File);
         let has_file = with_file.is_short() || with_file.entry(Key::File).is_some();
-        if !has_file && body.kind() != Kind::Invalid {
+        // In TOSCA 2.0 the shape check asks for it.
+        if !has_file && key.is_simple_profile() && body.kind() != Kind::Invalid {
             let place = if key == body { body.entries().next().map_or(body, |(first, _)| first) } else { key };
             self.report.add(at(Code::MissingKeyname, place, "an artifact needs `file`"));
         }

@@ -119,7 +119,8 @@ pub const IMPLEMENTATION: &[Keyname] = &[
 #[rustfmt::skip]
 pub const ARTIFACT: &[Keyname] = &[
     key("type", K::Type, type_name(T::Artifact), "The artifact type."),
-    key("file", K::File, Name(Referent::File), "The path or URL of the file.").shorthand(),
+    key("file", K::File, Name(Referent::File), "The path or URL of the file.").v2().required().shorthand(),
+    key("file", K::File, Name(Referent::File), "The path or URL of the file. A template may leave it to its type.").v1().shorthand(),
     key("repository", K::Repository, Name(Referent::Repository), "The repository that the path starts in."),
     key("artifact_version", K::ArtifactVersion, Text, "The version of the file.").since(Simple1_3),
     key("version", K::ArtifactVersion, Text, "The version of the file: another name for `artifact_version`.").since(Simple1_3),

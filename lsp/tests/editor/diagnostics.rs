@@ -76,7 +76,8 @@ fn imports_are_declared_again_only_when_they_change() {
 #[test]
 fn an_import_that_depends_on_the_entry_follows_it() {
     let version = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
-    let mut editor = Editor::new(&format!("{version}imports: [ child.yaml ]\n"));
+    let service = "topology_template:\n  node_templates:\n    child: { type: Child }\n";
+    let mut editor = Editor::new(&format!("{version}imports: [ child.yaml ]\n{service}"));
     editor.write("child.yaml", &format!("{version}node_types:\n  Child: {{ derived_from: Parent }}\n"));
     assert_eq!(strings(&editor.diagnostics("child.yaml").unwrap(), "code"), ["unknown-type"]);
     editor.set(&format!("{}node_types:\n  Parent: {{ derived_from: tosca.nodes.Root }}\n", editor.text));
