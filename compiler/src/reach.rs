@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_grammar::keynames::Key;
+use scarpia_grammar::keynames::{Entity, Key};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Span};
 
@@ -23,7 +23,7 @@ pub struct Reach<'a> {
     pub is_recording: bool,
     /// The keys of the definitions in use, and the defaults in use.
     pub used: FxHashSet<Node<'a>>,
-    /// The keys of the lists and maps that have an entry.
+    /// The keys of the lists and maps that have an entry, and of the types that relationships have or target.
     pub filled: FxHashSet<Node<'a>>,
     /// Names that were not found, and not reported because a failed import might have supplied them.
     pub hidden: Vec<Node<'a>>,
@@ -79,7 +79,7 @@ impl<'a> Reach<'a> {
             _ if import_of(&diagnostic.span).is_none() || is_of_service(diagnostic) => true,
             // These are about a whole file, or about the run.
             Code::YamlSyntax | Code::InvalidEncoding | Code::LimitExceeded => true,
-            Code::ImportNotFound | Code::UnknownProfile => misses_a_name,
+            _ if is_missing_import(diagnostic) => misses_a_name,
             // A file of types is there for the names that it gathers, and neither import has the fault by itself.
             Code::DuplicateDefinition if !has_service && joins_files(diagnostic) => true,
             _ => places(diagnostic).any(|place| reached.contains(place)),
@@ -90,7 +90,13 @@ impl<'a> Reach<'a> {
         let (mut kept, unreached): (Vec<Diagnostic>, Vec<Diagnostic>) = diagnostics.into_iter().partition(matters);
         let mut by_file: BTreeMap<Option<FileId>, Vec<Diagnostic>> = BTreeMap::new();
         for fault in unreached.into_iter().filter(|fault| fault.is_error() || !options.allow.contains(&fault.code)) {
-            by_file.entry(import_of(&fault.span)).or_default().push(fault);
+            if is_missing_import(&fault) {
+                // Nobody can tell what the file would have defined again, so this is never only counted.
+                let code = fault.code;
+                kept.push(fault.tolerated(code).note("the service needs no name that is missing"));
+            } else {
+                by_file.entry(import_of(&fault.span)).or_default().push(fault);
+            }
         }
         kept.extend(by_file.values().filter_map(|faults| summary(faults)));
         kept
@@ -126,6 +132,10 @@ fn places(diagnostic: &Diagnostic) -> impl Iterator<Item = &Span> {
     std::iter::once(&diagnostic.span).chain(others)
 }
 
+fn is_missing_import(diagnostic: &Diagnostic) -> bool {
+    matches!(diagnostic.code, Code::ImportNotFound | Code::UnknownProfile)
+}
+
 fn joins_files(diagnostic: &Diagnostic) -> bool {
     diagnostic.related.iter().any(|related| address(&related.span.file) != address(&diagnostic.span.file))
 }
@@ -142,13 +152,13 @@ impl<'a> Search<'_, 'a> {
     fn visit_file(&mut self, root: Node<'a>) {
         for (key, value) in root.entries() {
             match key.key() {
-                Some(Key::Types(_) | Key::Functions) => self.definitions(value, false),
-                None | Some(Key::Description | Key::Metadata | Key::DslDefinitions | Key::Inert) => {
+                Some(Key::Types(_) | Key::Functions | Key::Repositories) => self.definitions(value, false),
+                Some(Key::Description | Key::Metadata | Key::DslDefinitions | Key::Inert) => {
                     self.mark(key.range(), false);
                     self.visit(value, key, false);
                 }
                 // A fault here may change which definitions there are. An alias here may lead into a type.
-                Some(_) => self.visit_whole(value),
+                _ => self.visit_whole(value),
             }
         }
     }
@@ -166,13 +176,19 @@ impl<'a> Search<'_, 'a> {
     /// A section whose entries are each used or not. `is_reached` is for what lies between them.
     fn definitions(&mut self, section: Node<'a>, is_reached: bool) {
         self.mark(section.range(), is_reached);
+        let mut is_used = false;
         for (key, body) in section.named_items() {
-            let is_used = self.reach.used.contains(&key);
+            // One that is named like a keyname is probably a part of the one before it, indented too little.
+            is_used = self.reach.used.contains(&key) || (is_used && is_keyname_of_a_type(key.text()));
             self.mark(key.range(), is_used);
             self.visit(body, key, is_used);
             // The range says whether an unassigned requirement is in use at all.
             if let Some((_, range)) = body.entry(Key::CountRange) {
                 self.mark(range.range(), is_reached);
+            }
+            // What is not understood may have been meant to put the definition to use, as a default does.
+            for (unknown, _) in body.entries().filter(|(key, _)| key.key().is_none() && !body.is_short()) {
+                self.mark(unknown.range(), is_reached);
             }
         }
     }
@@ -184,18 +200,23 @@ impl<'a> Search<'_, 'a> {
             self.visit(item, owner, is_reached);
         }
         for (key, value) in node.entries() {
-            self.mark(key.range(), is_reached);
-            match key.key() {
+            let is_part_reached = match key.key() {
                 Some(Key::Properties | Key::Attributes | Key::Inputs | Key::Requirements) => {
-                    self.definitions(value, is_reached)
+                    self.mark(key.range(), is_reached);
+                    self.definitions(value, is_reached);
+                    continue;
                 }
-                Some(Key::Description | Key::Version) => self.visit(value, owner, false),
-                Some(Key::Default | Key::Value) => self.visit(value, owner, self.reach.used.contains(&value)),
-                Some(Key::EntrySchema | Key::KeySchema) => {
-                    self.visit(value, owner, is_reached && self.reach.filled.contains(&owner))
+                Some(Key::Description | Key::Version) => false,
+                // A map may say what is mutable or secret.
+                Some(Key::Metadata) => is_reached && value.kind() == Kind::Map,
+                Some(Key::Default | Key::Value) => self.reach.used.contains(&value),
+                Some(Key::EntrySchema | Key::KeySchema | Key::ValidSourceTypes | Key::ValidRelationshipTypes) => {
+                    is_reached && self.reach.filled.contains(&owner)
                 }
-                _ => self.visit(value, owner, is_reached),
-            }
+                _ => is_reached,
+            };
+            self.mark(key.range(), is_part_reached);
+            self.visit(value, owner, is_part_reached);
         }
     }
 
@@ -206,6 +227,13 @@ impl<'a> Search<'_, 'a> {
             self.visit_whole(child);
         }
     }
+}
+
+fn is_keyname_of_a_type(name: &str) -> bool {
+    let tables = [Entity::NodeType, Entity::RelationshipType, Entity::DataType, Entity::InterfaceType];
+    // These are common names of properties too, and say nothing of the graph.
+    !matches!(name, "description" | "metadata" | "version")
+        && tables.iter().flat_map(|entity| entity.table()).any(|row| row.name == name)
 }
 
 /// The parts of a constraint or an expression that was lowered to a call.

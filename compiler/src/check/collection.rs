@@ -68,6 +68,11 @@ impl<'a> Resolver<'a> {
         let mut items = Vec::with_capacity(node.items().len());
         for item in node.items().iter() {
             let typed = self.check(item, entry, cx);
+            let takes_null = matches!(self.base_of(entry), Base::Any | Base::Nil);
+            if typed.is_unset() && item.call().is_some() && !takes_null && !cx.is_operand && !cx.is_untaken {
+                let diagnostic = at(Code::UnsetProperty, item, "this gives no value, so the list has a `null` here");
+                self.warn(cx, diagnostic.help("give a value to what it reads, or leave the entry out"));
+            }
             traits.join(typed.traits);
             common.add(&typed.schema);
             items.push(typed.expr);

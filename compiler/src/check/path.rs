@@ -28,8 +28,8 @@ pub struct Reached<'a> {
 impl<'a> Resolver<'a> {
     #[inline(never)]
     pub(super) fn get_member(&mut self, call: Call<'a>, kind: MemberKind, cx: Context<'_, 'a>) -> Typed<'a> {
-        if kind == MemberKind::Property
-            && let Some(typed) = self.property_of_unused_template(call.args, cx)
+        if matches!(kind, MemberKind::Property | MemberKind::Attribute)
+            && let Some(typed) = self.value_of_unused_template(call.args, kind, cx)
         {
             return typed;
         }

@@ -134,7 +134,12 @@ impl<'a> Resolver<'a> {
 
     /// A relationship template has its own property values, even if no requirement makes a relationship of it.
     /// `None` if the path leads elsewhere, or to no value.
-    pub(super) fn property_of_unused_template(&mut self, path: Nodes<'a>, cx: Context<'_, 'a>) -> Option<Typed<'a>> {
+    pub(super) fn value_of_unused_template(
+        &mut self,
+        path: Nodes<'a>,
+        kind: MemberKind,
+        cx: Context<'_, 'a>,
+    ) -> Option<Typed<'a>> {
         let head = path.get(0)?;
         let name = path.get(1)?;
         let template = self.relationship_templates.get(head.text())?.clone();
@@ -142,9 +147,12 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let Cursor::Sketch(_) = self.other_entity(head, head.text())? else { return None };
-        let property = template.layout.properties.get(name.text())?;
+        // With no relationship, nothing ever changes an attribute.
+        let attribute = template.layout.attributes.get(name.text()).filter(|_| kind == MemberKind::Attribute);
+        let property = attribute.or(template.layout.properties.get(name.text()))?;
+        let section = if attribute.is_some() { Key::Attributes } else { Key::Properties };
         self.report.refer(name, property.key);
-        let assigned = template.bodies.iter().find_map(|body| body.field(Key::Properties)?.get(name.text()));
+        let assigned = template.bodies.iter().find_map(|body| body.field(section)?.get(name.text()));
         let Some(value) = assigned.filter(|value| !value.is_null()).or(property.preset()) else {
             return (!property.is_required).then(|| Typed::new(Expr::default(), &property.schema));
         };

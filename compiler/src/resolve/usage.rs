@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 
 use super::{Resolver, parts};
-use crate::declare::{Property, Schema, TypeId};
+use crate::declare::{Namespace, Property, Schema, TypeId};
 use crate::load::ENTRY;
 
 impl<'a> Resolver<'a> {
@@ -31,17 +32,66 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A value that comes later gets the defaults of its fields, at any depth, and must have the required ones.
+    fn record_open_inputs(&mut self) {
+        let model = self.model;
+        let open = self.inputs.values().filter(|input| input.value.as_ref().is_none_or(|it| it.constant().is_none()));
+        let mut pending: Vec<&Arc<Schema<'a>>> = open.map(|input| &input.definition.schema).collect();
+        let reach = &mut self.report.reach;
+        let mut seen = FxHashSet::default();
+        while let Some(schema) = pending.pop() {
+            if !seen.insert(Arc::as_ptr(schema)) {
+                continue;
+            }
+            reach.used.extend(model[schema.type_id].key_node());
+            pending.push(model.entry_of(schema));
+            for (_, field) in model.fields_of(schema).properties.iter() {
+                if field.is_required || field.preset().is_some() {
+                    reach.used.extend(field.keys.iter().chain(field.preset()));
+                    pending.push(&field.schema);
+                }
+            }
+        }
+    }
+
+    /// The `valid_…` lists of a type matter once a relationship has it or may target it.
+    fn record_ends(&mut self) {
+        let mut types: FxHashSet<Option<TypeId>> = FxHashSet::default();
+        for entity in self.entities.ids() {
+            let Some(link) = self.as_link(entity) else { continue };
+            types.insert(self.entities[entity].layout.type_id);
+            for end in link.target.iter().chain(link.open.iter().flat_map(|open| &open.candidates)) {
+                types.insert(self.entities[end.entity].layout.type_id);
+                types.insert(self.layout_of(*end).type_id);
+            }
+        }
+        let model = self.model;
+        for id in types.into_iter().flatten() {
+            for key in model.lineage(id).filter_map(|id| model[id].key_node()) {
+                if !self.report.reach.filled.insert(key) {
+                    break;
+                }
+            }
+        }
+    }
+
     /// Adds what the graph uses without naming it: the parts of its entities, and all ancestors.
     pub(super) fn finish_recording(&mut self) {
         if !std::mem::take(&mut self.report.reach.is_recording) {
             return;
         }
+        self.record_open_inputs();
+        self.record_ends();
         let model = self.model;
         let reach = &mut self.report.reach;
         // A file with no service is there for its own types.
         let is_own = |id: TypeId| self.service.is_none() && model[id].declared.is_some_and(|(file, _)| file == ENTRY);
         let is_named = |id: TypeId| model[id].key_node().is_some_and(|key| reach.used.contains(&key));
         let mut pending: Vec<TypeId> = model.type_ids().filter(|id| is_own(*id) || is_named(*id)).collect();
+        let imports = self.program.files.iter().filter_map(|file| file.root()).flat_map(|root| root.list(Key::Imports));
+        for name in imports.filter_map(|import| import.field_text(Key::Repository)) {
+            reach.used.extend(model.scopes.all_named(Namespace::Repository, name).iter().map(|found| found.key));
+        }
         let mut layouts = FxHashSet::default();
         for layout in self.entities.ids().map(|entity| &self.entities[entity].layout) {
             if layouts.insert(Arc::as_ptr(layout)) {
@@ -53,7 +103,7 @@ impl<'a> Resolver<'a> {
         while let Some(id) = pending.pop() {
             if types.insert(id) {
                 reach.used.extend(model[id].key_node());
-                reach.filled.extend(model[id].key_node());
+                reach.filled.extend(model[id].key_node().filter(|_| model[id].kind == TypeKind::Data));
                 reach.is_unsound |= model[id].layout.is_incomplete;
                 pending.extend(model[id].parent);
                 pending.extend(model[id].units.as_ref().map(|units| units.number));

@@ -1,8 +1,9 @@
 //! Checks the service templates of imported files, such as the flavours of an ETSI package.
 //! Takes the resolved entry file, and returns its diagnostics together with theirs.
 //!
-//! A package ships each template that it holds, so a fault in one fails the package, packed or not.
-//! Any other imported template lends only its types. Its faults are summed up in one note, except under `strict`.
+//! A package ships each template that it holds, so a fault in one fails its check, packed or not.
+//! To a compilation, or outside a package, an imported template lends only its types.
+//! Its faults are summed up in one note, except under `strict`.
 //!
 //! The types are declared and checked once, for all templates. So a template sees what an imported type sees.
 
@@ -55,8 +56,8 @@ pub fn diagnostics<'a>(entry: &mut Resolver<'a>, templates: &[Imported<'a>], cac
         return report.finish(entry.program, entry.options);
     };
     let checker = Checker { entry, program: &program, options: &options, cache };
-    let (shipped, others): (Vec<_>, Vec<_>) =
-        templates.iter().partition(|template| options.strict || is_in_package(entry, template.file));
+    let is_shipped = |template: &&Imported<'a>| entry.goal == Goal::Check && is_in_package(entry, template.file);
+    let (shipped, others): (Vec<_>, Vec<_>) = templates.iter().partition(|it| options.strict || is_shipped(it));
     let mut diagnostics = checker.check_all(&shipped, report).finish(entry.program, entry.options);
     let notes = checker.sum_up(others, &diagnostics);
     diagnostics.extend(notes);

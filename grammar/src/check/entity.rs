@@ -172,7 +172,8 @@ impl Checker<'_> {
         let dialect = self.dialect;
         for row in entity.table().iter().filter(|row| row.is_required && row.dialects.contains(dialect)) {
             let is_set = self.node(id).entry(row.key).is_some_and(|(_, value)| !value.is_null());
-            if !is_set && !(row.key == Key::Target && entity == Entity::Step && self.only_inlines(id)) {
+            let is_needless = row.key == Key::Target && entity == Entity::Step && self.only_inlines(id);
+            if !is_set && !is_needless {
                 let message = format!("{} needs `{}`", entity.noun(), row.name);
                 let at = if self.node(owner).key().is_some() && !self.node(id).is_null() {
                     self.first_line(id)

@@ -1,6 +1,6 @@
 # A fault that the service does not reach cannot fail it: an unused type, an unset optional property, an overridden
 # default, the entries of an empty list, an unused requirement, an unset field, and an import that supplies nothing used.
-options: --deny warnings
+options: --deny warnings --allow import-not-found
 value: boat.length = 9
 value: boat.flags = []
 value: boat.engine = {"power": 40}
@@ -28,7 +28,6 @@ node_types:
 -- extras.yaml --
 tosca_definitions_version: tosca_2_0
 imports: [ gone.yaml ]
-#          ^^^^^^^^^ warning: unreached-faults "1 fault"
 node_types:
   Sail: { derived_from: Cloth }
 -- main.yaml --

@@ -2,7 +2,7 @@
 -- main.yaml --
 tosca_definitions_version: tosca_simple_yaml_1_2
 imports: [ later.yaml ]
-capability_types:
+relationship_types:
   Mains: { derived_from: Power }
 interface_types:
   Care:
@@ -15,6 +15,6 @@ node_types:
     #                             ^^^^^^^^^^^ warning: foreign-keyname "keyname of TOSCA 2.0"
 -- later.yaml --
 tosca_definitions_version: tosca_2_0
-capability_types:
-  Power: { valid_source_types: [] }
+relationship_types:
+  Power: { valid_target_types: [] }
   #        ^^^^^^^^^^^^^^^^^^ warning: foreign-keyname "keyname of TOSCA 1.3"
