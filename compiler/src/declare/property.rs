@@ -258,7 +258,9 @@ impl<'a> Refiner<'_, 'a> {
         }
         property.description = body.field(Key::Description).or(property.description);
         property.metadata = body.field(Key::Metadata).or(property.metadata);
-        if let Some(status) = body.field(Key::Status).filter(|status| !STATUSES.contains(&status.text())) {
+        // TOSCA 2.0 has the keyname, and lists no values.
+        let is_unknown = |status: &Node<'a>| status.is_simple_profile() && !STATUSES.contains(&status.text());
+        if let Some(status) = body.field(Key::Status).filter(is_unknown) {
             let message = format!("`status` is one of {}", listed(STATUSES));
             self.report.add(at(Code::NonstandardDefinition, status, message).suggest(status.text(), STATUSES));
         }
