@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use scarpia_explore::{Graph, picture};
 use scarpia_ir::Ir;
+use scarpia_query::{Graph, picture};
 
 use crate::{Failure, Shared, output, service};
 

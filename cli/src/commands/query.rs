@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 use scarpia_compiler::{Code, Diagnostic, SourceFile};
-use scarpia_explore::bind::ErrorKind;
-use scarpia_explore::query::{Mistake, Query, QueryError, Row, Window};
-use scarpia_explore::table::table;
-use scarpia_explore::{Graph, Reader, view};
 use scarpia_grammar::Limits;
+use scarpia_query::bind::ErrorKind;
+use scarpia_query::query::{Mistake, Query, QueryError, Row, Window};
+use scarpia_query::table::table;
+use scarpia_query::{Graph, Reader, view};
 
 use crate::report::Reporter;
 use crate::{Failure, Shared, output, service};

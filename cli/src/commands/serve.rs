@@ -8,10 +8,10 @@ use std::time::{Duration, SystemTime};
 use std::{env, fs, thread};
 
 use clap::Args;
-use scarpia_explore::Graph;
-use scarpia_explore::serve::{Access, Service};
 use scarpia_grammar::SourceFile;
 use scarpia_ir::Ir;
+use scarpia_query::Graph;
+use scarpia_query::serve::{Access, Service};
 
 use crate::files::disk;
 use crate::report::{Reporter, printable};

@@ -1,7 +1,7 @@
 //! What differs between an old instance and its new definition, down to the fields of data types.
 
-use scarpia_explore::artifact_value;
 use scarpia_ir::{Artifact, Expr, Interface, Map, Operation, Slot, Text, Value};
+use scarpia_query::artifact_value;
 
 use crate::graph::{Cell, Instance, Key, Member, Part, Role};
 use crate::retype::Retyped;

@@ -1,8 +1,8 @@
 //! Definitions as the lines that a reviewer reads. Each part that a plan compares is in them.
 
-use scarpia_explore::spell::{Speller, part};
 use scarpia_ir::{Activity, Artifact, Concurrency, Expr, Handler, Implementation, Map, OpenRequirement, Output};
 use scarpia_ir::{Slot, Type};
+use scarpia_query::spell::{Speller, part};
 
 use crate::graph::{Graph, Instance};
 use crate::shape::Shape;

@@ -3,9 +3,9 @@
 //! A value that neither side knows has changed only if its expression has, or something that it reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_explore::artifact_value;
 use scarpia_ir::internal::fold;
 use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, Text, Value, evaluate};
+use scarpia_query::artifact_value;
 
 use crate::Options;
 use crate::graph::{Cell, Graph, Role};

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use scarpia_explore::Reader;
-use scarpia_explore::bind::{self, BindError, ErrorKind};
 use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span};
 use scarpia_ir::{Expr, Text, Value};
+use scarpia_query::Reader;
+use scarpia_query::bind::{self, BindError, ErrorKind};
 
 use crate::datum::Datum;
 use crate::engine::{Fault, World};

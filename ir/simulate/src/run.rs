@@ -146,7 +146,7 @@ pub(crate) struct Simulation<'s> {
 
 impl<'s> Simulation<'s> {
     fn new(scenario: &'s Scenario, settings: &'s Settings, is_traced: bool) -> Self {
-        let nothing = || Arc::new(scarpia_explore::Graph::new(Ir::default()));
+        let nothing = || Arc::new(scarpia_query::Graph::new(Ir::default()));
         let mut world = World::new(&if scenario.deploys { nothing() } else { scenario.start.revision.clone() });
         world.trace.is_on = is_traced;
         world.max_runs = settings.max_runs;

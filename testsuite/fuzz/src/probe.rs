@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use scarpia_compiler::{Diagnostic, Location, Options, SourceFile, Span};
-use scarpia_explore::{Graph, picture};
 use scarpia_grammar::{Limit, expression, meta};
 use scarpia_ir::Ir;
+use scarpia_query::{Graph, picture};
 
 /// A service in which an expression has something of every type to read.
 const EXPRESSION_HOST: &str = include_str!("expression_host.yaml");

@@ -67,7 +67,7 @@ impl<'x, 'a> Backend<'x, 'a> {
     pub fn named(&self, side: Side, instance: usize, what: &str) -> Action {
         let id = self.world.graph(side).instances[instance].id;
         [("name", what), ("entity", id)]
-            .map(|(key, text)| (key, Field::Data(scarpia_explore::show::visible(text).into())))
+            .map(|(key, text)| (key, Field::Data(scarpia_query::show::visible(text).into())))
             .to_vec()
     }
 

@@ -5,8 +5,8 @@ mod change;
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use scarpia_explore::show::{counted, folded, split_index, visible};
 use scarpia_ir::Text;
+use scarpia_query::show::{counted, folded, split_index, visible};
 
 use self::change::Shown;
 use crate::{Kind, Op, Plan, Step};

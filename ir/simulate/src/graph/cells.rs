@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use scarpia_explore::artifact_value;
 use scarpia_ir::{Expr, Slot, Text};
+use scarpia_query::artifact_value;
 
 use super::{CellId, Def, Entity, EntityId, Graph, Possible};
 

@@ -8,7 +8,7 @@ use scarpia_ir::{Operation, OperationDefinition, Policy, Relationship, Schema, S
 use super::{Key, Member, Part};
 
 /// A compiled service, with its index.
-pub(crate) type Revision = Arc<scarpia_explore::Graph>;
+pub(crate) type Revision = Arc<scarpia_query::Graph>;
 
 #[derive(Clone)]
 pub(crate) enum Def {

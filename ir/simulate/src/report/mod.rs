@@ -6,7 +6,7 @@ mod story;
 
 use std::io::{self, Write};
 
-use scarpia_explore::show::visible;
+use scarpia_query::show::visible;
 use serde_json::json;
 
 pub use self::junit::write_junit;

@@ -1,8 +1,8 @@
 //! Lines and paragraphs about entities. Those that differ only in an instance's index are joined.
 
 use rustc_hash::FxHashMap;
-use scarpia_explore::show::{folded, split_index};
 use scarpia_ir::Text;
+use scarpia_query::show::{folded, split_index};
 
 use super::visible;
 

@@ -6,8 +6,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
-use scarpia_explore::show::counted;
 use scarpia_ir::{Map, Text, Value};
+use scarpia_query::show::counted;
 
 use super::passage::{Passage, WHO, fold, name_all};
 use super::{shorten, visible};

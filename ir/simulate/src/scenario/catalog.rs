@@ -44,7 +44,7 @@ impl Catalog {
     pub fn help(&self, name: &str) -> Option<String> {
         let stem = name.rsplit_once('[').map_or(name, |(stem, _)| stem);
         match self.find(stem).len() {
-            0 => scarpia_explore::bind::suggest(stem, self.revision.templates().map(Text::as_str)),
+            0 => scarpia_query::bind::suggest(stem, self.revision.templates().map(Text::as_str)),
             count => Some(format!("the indexes of `{stem}` run from 0 to {}", count - 1)),
         }
     }

@@ -65,7 +65,7 @@ impl<'r> Reader<'r> {
         self.is_broken = true;
         let name = self.template.and_then(|node| Some((node, self.name(node, "`template`")?)));
         let mut loaded = name.map(|(_, name)| self.request(name)).transpose()?.unwrap_or_default();
-        let revision = loaded.ir.take().map(|ir| Arc::new(scarpia_explore::Graph::new(ir)));
+        let revision = loaded.ir.take().map(|ir| Arc::new(scarpia_query::Graph::new(ir)));
         // Until a revision says which inputs are sensitive, any may be.
         let is_open = |name| {
             revision.as_ref().is_some_and(|it| it.ir().inputs.get(name).is_some_and(|input| !it.is_secret(input)))

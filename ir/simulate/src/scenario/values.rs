@@ -100,6 +100,6 @@ impl<'r> Reader<'r> {
 /// Adds the name that was probably meant, or else all names if they are few.
 pub(super) fn among<'n>(diagnostic: Diagnostic, written: &str, known: impl Iterator<Item = &'n Text>) -> Diagnostic {
     let known: Vec<&str> = known.map(Text::as_str).collect();
-    let listed = scarpia_explore::bind::suggest(written, known.iter().copied());
+    let listed = scarpia_query::bind::suggest(written, known.iter().copied());
     listed.into_iter().fold(diagnostic, Diagnostic::help).suggest(written, known)
 }

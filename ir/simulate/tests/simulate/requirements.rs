@@ -1,8 +1,8 @@
 //! Open requirements: allocations, targets that only a snapshot names, paths through them, and how they end.
 
-use scarpia_explore::bind::{bind, parse};
-use scarpia_explore::{Graph, Reader};
 use scarpia_ir::{EventKind, Ir};
+use scarpia_query::bind::{bind, parse};
+use scarpia_query::{Graph, Reader};
 use scarpia_simulate::{Mode, Verdict, What};
 use serde_json::json;
 

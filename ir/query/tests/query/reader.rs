@@ -1,7 +1,7 @@
 //! Present values.
 
-use scarpia_explore::{Graph, Reader};
 use scarpia_ir::{Environment, EvalError, Ref, build};
+use scarpia_query::{Graph, Reader};
 use serde_json::json;
 
 use crate::support::{chain, graph, read, shop};

@@ -1,8 +1,8 @@
 //! Expressions, from text to value.
 
-use scarpia_explore::Reader;
-use scarpia_explore::bind::{bind, parse};
 use scarpia_ir::evaluate;
+use scarpia_query::Reader;
+use scarpia_query::bind::{bind, parse};
 
 use crate::support::shop;
 

@@ -1,7 +1,7 @@
 //! The documents that the tests share.
 
-use scarpia_explore::Graph;
 use scarpia_ir::Ir;
+use scarpia_query::Graph;
 use serde_json::{Value, json};
 
 pub const SECRET: &str = "hunter2";

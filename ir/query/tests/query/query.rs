@@ -1,8 +1,8 @@
 //! Filters, and what they do with nodes of several types.
 
-use scarpia_explore::bind::ErrorKind;
-use scarpia_explore::query::{Query, QueryError, Window};
-use scarpia_explore::{Graph, Reader};
+use scarpia_query::bind::ErrorKind;
+use scarpia_query::query::{Query, QueryError, Window};
+use scarpia_query::{Graph, Reader};
 
 use crate::support::{SECRET, chain, shop};
 

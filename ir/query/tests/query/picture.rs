@@ -1,6 +1,6 @@
 //! The three formats, as text. `.ci/check-page` gives them to the programs that read them.
 
-use scarpia_explore::picture::{dot, html, mermaid};
+use scarpia_query::picture::{dot, html, mermaid};
 use serde_json::json;
 
 use crate::support::{SECRET, graph, shop};

@@ -1,0 +1,1 @@
+//! Internal to Scarpia: handlers and links as a state machine with no I/O.

@@ -1,0 +1,1 @@
+//! Internal to Scarpia: files, archives, downloads and settings.

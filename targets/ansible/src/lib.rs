@@ -1,0 +1,1 @@
+//! Internal to Scarpia: writes a plan as an Ansible playbook.
