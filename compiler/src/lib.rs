@@ -22,7 +22,7 @@
 //! ```
 
 mod analyse;
-mod check;
+mod binding;
 mod compose;
 mod declare;
 mod editor;
@@ -30,9 +30,11 @@ mod emit;
 mod load;
 mod location;
 mod options;
+mod plain;
 mod reach;
 mod report;
 mod resolve;
+mod service;
 mod session;
 mod sources;
 

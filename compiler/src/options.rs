@@ -3,6 +3,7 @@
 use scarpia_grammar::{Code, Diagnostic, Level, Limits, Severity};
 
 use crate::Location;
+use crate::binding::Binding;
 
 /// How to compile. Start from `Options::default()`.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +45,7 @@ pub struct Options {
     #[doc(hidden)]
     pub loads_all_builtins: bool,
     /// What the outer node gives, while the service stands in for one.
-    pub(crate) binding: Option<crate::resolve::Binding>,
+    pub(crate) binding: Option<Binding>,
 }
 
 impl Options {

@@ -16,6 +16,9 @@ const SUGGESTION_BUDGET: usize = 300_000;
 /// How many warnings of one code are shown for a file that is only imported.
 const WARNINGS_PER_IMPORT: usize = 3;
 
+/// The name that completion writes at the cursor. The checker does not know it, and so lists the names that it does.
+pub const MARK: &str = "ScarpiaCursor";
+
 #[derive(Clone, Default)]
 pub struct Report<'a> {
     diagnostics: Vec<Diagnostic>,
@@ -28,10 +31,8 @@ pub struct Report<'a> {
     secrets: Vec<Span>,
     /// When it is kept: each use of a name, with the key that defines it.
     pub references: Option<Vec<(Node<'a>, Node<'a>)>>,
-    /// When it is kept: what an editor wants to know of the entry file's values.
-    pub observed: Option<Box<crate::editor::Observations<'a>>>,
-    /// For the first types: whether their values are checked elsewhere, as an editor does with those of imports.
-    pub skipped_types: Vec<bool>,
+    /// When it is kept: the names that could have stood for `MARK`.
+    pub offered: Option<Vec<(Code, String)>>,
 }
 
 pub fn at(code: Code, node: Node<'_>, message: impl Into<String>) -> Diagnostic {
@@ -100,8 +101,11 @@ impl<'a> Report<'a> {
         let names: Vec<&str> =
             names.into_iter().take(SUGGESTION_BUDGET.saturating_sub(self.compared).max(32)).collect();
         self.compared += names.len();
-        if let Some(observed) = &mut self.observed {
-            observed.unknown_name(diagnostic.code, written, &names);
+        if let Some(offered) = &mut self.offered
+            && offered.is_empty()
+            && written.contains(MARK)
+        {
+            offered.extend(names.iter().map(|name| (diagnostic.code, (*name).to_owned())));
         }
         let diagnostic = diagnostic.suggest(written, names.iter().copied());
         match names.len() {

@@ -1,4 +1,4 @@
-//! The pipeline: load, declare, check and resolve, emit.
+//! The pipeline for one entry file: load, declare, resolve, analyse, emit and compose.
 
 mod flavours;
 mod imported;
@@ -10,7 +10,8 @@ use crate::declare::Model;
 use crate::emit::Emitter;
 use crate::load::{Cache, Program};
 use crate::report::Report;
-use crate::resolve::{Goal, Resolver};
+use crate::resolve::{Goal, Request, Resolved};
+use crate::service::Service;
 use crate::{Location, Options, Sources};
 
 /// Shares parsed files and profile searches among several runs.
@@ -30,18 +31,19 @@ impl Session {
         let program = Program::load(entry, sources, options, &self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
-        Self::conclude(Resolver::run(&program, &model, sources, options, report, Goal::Check), &self.cache)
+        let (service, report) = Service::check(Request::new(&program, &model, sources, options, Goal::Check), report);
+        Self::conclude(service, report, &self.cache)
     }
 
     /// The end of a check, which an editor shares.
-    pub(crate) fn conclude(mut resolver: Resolver<'_>, cache: &Cache) -> Checked {
-        let program = resolver.program;
+    pub(crate) fn conclude<'a>(mut service: Service<'a>, report: Report<'a>, cache: &Cache) -> Checked {
+        let program = service.resolved.request.program;
         let mut files: Vec<_> =
             program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()).collect();
-        let mut diagnostics = Self::diagnostics(&mut resolver, cache);
+        let mut diagnostics = Self::diagnostics(&service.resolved, report, cache);
         if !diagnostics.iter().any(Diagnostic::is_error)
-            && let Some(composer) = Composer::new(&resolver, cache)
-            && let Some(emitter) = Emitter::new(resolver, &mut diagnostics)
+            && let Some(composer) = Composer::new(&service.resolved, cache)
+            && let Some(emitter) = service.emitter(&mut diagnostics)
         {
             files.extend(composer.compose(emitter.ir(), &mut diagnostics).1);
         }
@@ -49,10 +51,10 @@ impl Session {
     }
 
     /// All that is found before composition: in the entry's service, and in those of the files that it imports.
-    fn diagnostics(resolver: &mut Resolver<'_>, cache: &Cache) -> Vec<Diagnostic> {
-        let templates = imported::imported_templates(resolver.program);
-        flavours::note_unused(resolver, &templates);
-        imported::diagnostics(resolver, &templates, cache)
+    fn diagnostics<'a>(entry: &Resolved<'a>, mut report: Report<'a>, cache: &Cache) -> Vec<Diagnostic> {
+        let templates = imported::imported_templates(entry.request.program);
+        flavours::note_unused(entry, &templates, &mut report);
+        imported::diagnostics(entry.request, report, &templates, cache)
     }
 
     /// Calls `finish` once, with the diagnostics and, if there is no error among them, the graph.
@@ -66,13 +68,14 @@ impl Session {
         let program = Program::load(entry, sources, options, &self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
-        let mut resolver = Resolver::run(&program, &model, sources, options, report, Goal::Compile);
-        let mut diagnostics = Self::diagnostics(&mut resolver, &self.cache);
+        let (mut service, report) =
+            Service::check(Request::new(&program, &model, sources, options, Goal::Compile), report);
+        let mut diagnostics = Self::diagnostics(&service.resolved, report, &self.cache);
         if diagnostics.iter().any(Diagnostic::is_error) {
             return finish(diagnostics, None);
         }
-        let composer = Composer::new(&resolver, &self.cache);
-        let Some(mut emitter) = Emitter::new(resolver, &mut diagnostics) else { return finish(diagnostics, None) };
+        let composer = Composer::new(&service.resolved, &self.cache);
+        let Some(mut emitter) = service.emitter(&mut diagnostics) else { return finish(diagnostics, None) };
         emitter.composed = composer.map(|composer| composer.compose(emitter.ir(), &mut diagnostics).0);
         let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
         finish(diagnostics, is_sound.then_some(&emitter))

@@ -8,9 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{Expr, Mutability, Ref, Step};
 
-use crate::check::{Cursor, Typed};
 use crate::declare::{Layout, Property};
-use crate::resolve::{EntityId, Part, Place, Resolver, SlotId, Write};
+use crate::resolve::{Cursor, Typed};
+use crate::resolve::{EntityId, Graph, Part, Place, SlotId, Write};
 
 pub type CellId = u32;
 
@@ -60,7 +60,7 @@ impl<'r> Cell<'r> {
 }
 
 pub struct Cells<'r, 'a> {
-    graph: &'r Resolver<'a>,
+    graph: &'r Graph<'a>,
     all: IndexSet<Cell<'r>, FxBuildHasher>,
     layouts: FxHashMap<usize, Arc<Layout<'a>>>,
     /// For each cell that has been asked about: a run of `sources`.
@@ -77,7 +77,7 @@ impl<'r> std::ops::Index<CellId> for Cells<'r, '_> {
 }
 
 impl<'r, 'a> Cells<'r, 'a> {
-    pub fn new(graph: &'r Resolver<'a>) -> Self {
+    pub fn new(graph: &'r Graph<'a>) -> Self {
         Self { graph, all: IndexSet::default(), layouts: FxHashMap::default(), runs: Vec::new(), sources: Vec::new() }
     }
 

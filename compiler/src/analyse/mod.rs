@@ -1,5 +1,5 @@
 //! Analyses what handlers do to each other: takes the resolved graph with every handler and output
-//! mapping, reports second sources of immutable data, races, cycles and dead handlers, and marks
+//! mapping, reports second sources of immutable data, races, cycles and dead handlers, and says
 //! what becomes sensitive at run time.
 //!
 //! Invariant: one mistake gives one diagnostic, however many instances repeat it, and the work is
@@ -11,6 +11,7 @@ mod dead;
 mod immutable;
 mod races;
 mod secrets;
+mod sensitive;
 
 use std::sync::Arc;
 
@@ -18,11 +19,11 @@ use cells::{CellId, Cells, Owner};
 use rustc_hash::FxHashSet;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic};
-pub use secrets::Secrets;
+pub use sensitive::Secrets;
 
-use crate::check::Cursor;
 use crate::declare::TypeId;
-use crate::resolve::{Goal, Resolver, Site, Write};
+use crate::resolve::Cursor;
+use crate::resolve::{Goal, Graph, Resolved, Site, Write};
 
 /// How many handlers or steps one diagnostic shows.
 const SHOWN: usize = 12;
@@ -37,7 +38,8 @@ struct Actor<'r, 'a> {
 }
 
 struct Analysis<'r, 'a> {
-    graph: &'r Resolver<'a>,
+    resolved: &'r Resolved<'a>,
+    graph: &'r Graph<'a>,
     cells: Cells<'r, 'a>,
     actors: Vec<Actor<'r, 'a>>,
     /// The writes of output mappings and workflow steps.
@@ -60,7 +62,8 @@ impl<'a> Findings<'a> {
 }
 
 impl<'r, 'a> Analysis<'r, 'a> {
-    fn new(graph: &'r Resolver<'a>) -> Self {
+    fn new(resolved: &'r Resolved<'a>) -> Self {
+        let graph = resolved.graph();
         let in_use: FxHashSet<TypeId> =
             graph.entities.ids().filter_map(|entity| graph.entities[entity].layout.type_id).collect();
         // A template may override its type's handlers, so the instances speak for a type that has any.
@@ -70,18 +73,20 @@ impl<'r, 'a> Analysis<'r, 'a> {
             }),
             _ => false,
         };
-        let (mut cells, mut actors, mut stores) = (Cells::new(graph), Vec::new(), Vec::new());
-        for site in graph.sites.iter().filter(|site| !has_instances(&site.this)) {
+        let mut cells = Cells::new(graph);
+        let mut actors = Vec::new();
+        let mut stores = Vec::new();
+        for site in resolved.actions.sites.iter().filter(|site| !has_instances(&site.this)) {
             let owner = cells.owner_at(&site.this);
             let subject = site.event.subject.as_ref().and_then(|subject| cells.named_by(subject, owner));
             let writes = site.effects.writes.iter().filter_map(|write| Some((cells.written_by(write, owner)?, write)));
             actors.push(Actor { site, owner, subject, writes: writes.collect() });
         }
-        for (this, write) in graph.stores.iter().filter(|(this, _)| !has_instances(this)) {
+        for (this, write) in resolved.actions.stores.iter().filter(|(this, _)| !has_instances(this)) {
             let owner = cells.owner_at(this);
             stores.extend(cells.written_by(write, owner).map(|cell| (cell, write)));
         }
-        Self { graph, cells, actors, stores }
+        Self { resolved, graph, cells, actors, stores }
     }
 
     /// Whether the user wrote the handler under `handlers`, and so can act on a finding there.
@@ -90,21 +95,30 @@ impl<'r, 'a> Analysis<'r, 'a> {
     }
 }
 
-impl Resolver<'_> {
-    pub fn analyse(&mut self) {
-        if self.sites.is_empty() && self.stores.is_empty() {
-            return;
-        }
-        let (mut analysis, mut findings) = (Analysis::new(self), Findings::default());
-        analysis.count_sources(&mut findings);
-        if analysis.actors.iter().any(|actor| actor.site.is_declared) {
-            analysis.find_lost_updates(&mut findings);
-            analysis.find_conflicts(&mut findings);
-            analysis.find_cycles(&mut findings);
-            analysis.find_dead_handlers(&mut findings);
-        }
-        let spread = (self.goal == Goal::Compile).then(|| analysis.spread_secrets()).flatten();
-        findings.diagnostics.into_iter().for_each(|diagnostic| self.report.add(diagnostic));
-        spread.into_iter().for_each(|spread| self.mark_secrets(spread));
+#[derive(Default)]
+pub struct Analysed {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Only a compilation needs them, so a check leaves this empty.
+    pub secrets: Secrets,
+}
+
+pub fn analyse(resolved: &Resolved<'_>) -> Analysed {
+    let nothing_acts = resolved.actions.sites.is_empty() && resolved.actions.stores.is_empty();
+    if nothing_acts || !resolved.is_whole {
+        return Analysed::default();
     }
+    let mut analysis = Analysis::new(resolved);
+    let mut findings = Findings::default();
+    analysis.count_sources(&mut findings);
+    if analysis.actors.iter().any(|actor| actor.site.is_declared) {
+        analysis.find_lost_updates(&mut findings);
+        analysis.find_conflicts(&mut findings);
+        analysis.find_cycles(&mut findings);
+        analysis.find_dead_handlers(&mut findings);
+    }
+    let secrets = match resolved.request.goal {
+        Goal::Check => Secrets::default(),
+        Goal::Compile => analysis.spread_secrets(),
+    };
+    Analysed { diagnostics: findings.diagnostics, secrets }
 }

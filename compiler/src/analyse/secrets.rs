@@ -2,37 +2,19 @@
 //! reads a secret directly; this marks the attributes that come to hold one, and all that reads them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::{self as ir, Builtin, EventKind, Expr, Map, Step, Text, Variable};
+use scarpia_ir::{self as ir, Builtin, EventKind, Expr, Step, Text, Variable};
 
 use super::cells::{Cell, CellId, Member, Owner};
+use super::sensitive::{EventField, OperationInput, Secrets, SlotName};
 use super::{Actor, Analysis};
-use crate::check::Cursor;
-use crate::resolve::{EntityId, Part, Place, Resolver, parts};
+use crate::resolve::Cursor;
+use crate::resolve::{EntityId, Part, Place, parts};
 
-/// The slots that only handlers make sensitive: for each place, whether each is an attribute, and its name.
-#[derive(Default)]
-pub struct Secrets(FxHashMap<Place, Vec<(bool, Text)>>);
-
-impl Secrets {
-    pub fn mark(&self, place: Place, properties: &mut Map<ir::Slot>, attributes: &mut Map<ir::Slot>) {
-        for (is_attribute, name) in self.0.get(&place).into_iter().flatten() {
-            let slots = if *is_attribute { &mut *attributes } else { &mut *properties };
-            slots.get_mut(name).into_iter().for_each(|slot| slot.sensitive = true);
-        }
-    }
-}
-
-/// An entity's interface, one of its operations or notifications, and an input of that.
-type OperationInput = (EntityId, [Text; 3]);
-
-/// All that is to be marked.
-#[derive(Default)]
-pub struct Spread {
-    slots: Secrets,
-    outputs: Vec<Text>,
-    inputs: Vec<OperationInput>,
-    /// A handler, and a field of its event.
-    fields: Vec<(EntityId, [Text; 2])>,
+/// The cells that one input of an operation reads.
+struct InputReads {
+    entity: EntityId,
+    input: OperationInput,
+    cells: Vec<CellId>,
 }
 
 #[derive(Default)]
@@ -70,18 +52,18 @@ fn event_fields<'r>(expr: &'r Expr, fields: &mut Vec<Option<&'r str>>) {
 }
 
 impl<'r, 'a> Analysis<'r, 'a> {
-    /// `None` where no handler or mapping touches a secret.
-    pub(super) fn spread_secrets(&mut self) -> Option<Spread> {
+    pub(super) fn spread_secrets(&mut self) -> Secrets {
         let mut writes = self.actors.iter().flat_map(|actor| &actor.writes).chain(&self.stores);
         let mut fields = self.actors.iter().flat_map(|actor| &actor.site.effects.emits).flat_map(|it| &it.payload);
         let has_secrets = writes.any(|(_, write)| write.is_sensitive)
             || fields.any(|(_, typed)| typed.traits.is_sensitive)
-            || self.graph.inputs.values().any(|input| input.definition.is_sensitive)
+            || self.resolved.inputs().values().any(|input| input.definition.is_sensitive)
             || self.actors.iter().filter_map(|actor| actor.subject).any(|cell| self.is_marked(cell));
         if !has_secrets {
-            return None;
+            return Secrets::default();
         }
-        let (actors, mut flows) = (std::mem::take(&mut self.actors), Flows::default());
+        let actors = std::mem::take(&mut self.actors);
+        let mut flows = Flows::default();
         actors.iter().for_each(|actor| self.add_handler(actor, &mut flows));
         for (cell, write) in std::mem::take(&mut self.stores) {
             let reads = self.cells.read_by(&write.value, Owner::Service);
@@ -96,27 +78,33 @@ impl<'r, 'a> Analysis<'r, 'a> {
         }
         let secret = flows.reached();
         let is_secret = |reads: &[CellId]| reads.iter().any(|read| secret.contains(read));
-        let mut spread = Spread {
-            outputs: outputs.into_iter().filter(|(_, reads)| is_secret(reads)).map(|(name, _)| name.clone()).collect(),
-            inputs: inputs.into_iter().filter(|(_, reads)| is_secret(reads)).map(|(input, _)| input).collect(),
-            ..Spread::default()
-        };
+        let mut secrets = Secrets::default();
+        for (name, _) in outputs.into_iter().filter(|(_, reads)| is_secret(reads)) {
+            secrets.outputs.push(name.clone());
+        }
+        for read in inputs.into_iter().filter(|read| is_secret(&read.cells)) {
+            secrets.inputs.entry(read.entity).or_default().push(read.input);
+        }
         for &id in &secret {
-            if let (Some(place), member @ (Member::Property(name) | Member::Attribute(name))) =
-                (self.cells.place(id), self.cells[id].member)
-            {
-                spread.slots.0.entry(place).or_default().push((matches!(member, Member::Attribute(_)), name.into()));
+            let slot = match self.cells[id].member {
+                Member::Property(name) => SlotName::Property(name.into()),
+                Member::Attribute(name) => SlotName::Attribute(name.into()),
+                _ => continue,
+            };
+            if let Some(place) = self.cells.place(id) {
+                secrets.slots.entry(place).or_default().push(slot);
             }
         }
         for actor in &actors {
             let Owner::Entity(entity) = actor.owner else { continue };
             for field in actor.site.event.payload.keys() {
                 if is_secret(self.field_cell(actor, field).as_slice()) {
-                    spread.fields.push((entity, [actor.site.name.clone(), field.clone()]));
+                    let field = EventField { handler: actor.site.name.clone(), field: field.clone() };
+                    secrets.fields.entry(entity).or_default().push(field);
                 }
             }
         }
-        Some(spread)
+        secrets
     }
 
     /// Whether the checker has found it sensitive.
@@ -208,42 +196,27 @@ impl<'r, 'a> Analysis<'r, 'a> {
     }
 
     fn output_reads(&mut self) -> Vec<(&'r Text, Vec<CellId>)> {
-        self.graph.outputs.iter().filter_map(|(name, slot)| Some((name, self.slot_reads(slot)?))).collect()
+        self.resolved.outputs.iter().filter_map(|(name, slot)| Some((name, self.slot_reads(slot)?))).collect()
     }
 
-    fn input_reads(&mut self) -> Vec<(OperationInput, Vec<CellId>)> {
-        let (graph, mut found) = (self.graph, Vec::new());
+    fn input_reads(&mut self) -> Vec<InputReads> {
+        let graph = self.graph;
+        let mut found = Vec::new();
         for entity in graph.entities.ids() {
             for (interface, own) in graph.entities[entity].behavior.iter().flat_map(|own| own.interfaces.iter()) {
                 for (operation, own) in own.operations.iter().chain(own.notifications.iter()) {
-                    found.extend(own.inputs.iter().filter_map(|(input, slot)| {
-                        let reads = self.slot_reads(slot)?;
-                        Some(((entity, [interface, operation, input].map(Text::clone)), reads))
-                    }));
+                    for (name, slot) in own.inputs.iter() {
+                        let Some(cells) = self.slot_reads(slot) else { continue };
+                        let input = OperationInput {
+                            interface: interface.clone(),
+                            operation: operation.clone(),
+                            name: name.clone(),
+                        };
+                        found.push(InputReads { entity, input, cells });
+                    }
                 }
             }
         }
         found
-    }
-}
-
-impl Resolver<'_> {
-    pub(super) fn mark_secrets(&mut self, spread: Spread) {
-        for name in &spread.outputs {
-            self.outputs.get_mut(name).into_iter().for_each(|slot| slot.sensitive = true);
-        }
-        for (entity, [interface, name, input]) in &spread.inputs {
-            let Some(own) = self.behavior_mut(*entity).interfaces.get_mut(interface) else { continue };
-            let operations = own.operations.get_mut(name).into_iter().chain(own.notifications.get_mut(name));
-            operations.filter_map(|own| own.inputs.get_mut(input)).for_each(|slot| slot.sensitive = true);
-        }
-        for (entity, [handler, field]) in &spread.fields {
-            let handler = self.behavior_mut(*entity).handlers.get_mut(handler);
-            handler
-                .and_then(|own| own.event.payload.get_mut(field))
-                .into_iter()
-                .for_each(|field| field.sensitive = true);
-        }
-        self.secrets = spread.slots;
     }
 }

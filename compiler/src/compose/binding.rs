@@ -8,8 +8,8 @@ use scarpia_ir::internal::fold_call;
 use scarpia_ir::{Builtin, Expr, Ir, Mutability, Node, Ref, Slot, Text};
 
 use super::graph::Graph;
-use crate::check::gives_list;
-use crate::resolve::{Binding, Given};
+use crate::binding::{Binding, Given};
+use crate::resolve::gives_list;
 
 /// All that the outer node hands over.
 #[derive(Default)]

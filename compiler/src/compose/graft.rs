@@ -16,7 +16,7 @@ use super::demands::Demand;
 use super::graph::{Entity, Fault, Graph};
 use super::merge::{Names, merge};
 use super::walk::{Rewrite, Walk};
-use crate::check::gives_list;
+use crate::resolve::gives_list;
 
 /// Turns the terms of the inner service into those of the whole.
 pub struct Adoption<'g> {

@@ -24,11 +24,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span};
 use scarpia_ir::{Expr, FindingKind, Ir, Text};
 
+use crate::binding::Binding;
 use crate::declare::Model;
-use crate::emit::Emitter;
 use crate::load::{Cache, ENTRY, Program};
 use crate::report::Report;
-use crate::resolve::{Binding, Goal, Resolver};
+use crate::resolve::{Goal, Request, Resolved};
+use crate::service::Service;
 use crate::{Location, Options, Sources};
 
 /// Where each node template of one service is declared.
@@ -71,14 +72,16 @@ pub struct Composer<'c> {
     files: Vec<Location>,
 }
 
-fn keys_of(resolver: &Resolver<'_>) -> Keys {
-    Rc::new(resolver.templates.iter().map(|template| (template.key.text().into(), template.key.span())).collect())
+fn keys_of(resolved: &Resolved<'_>) -> Keys {
+    Rc::new(
+        resolved.graph().templates.iter().map(|template| (template.key.text().into(), template.key.span())).collect(),
+    )
 }
 
 /// The ids of the nodes that each stand for all instances of a template whose count is open.
-fn stand_ins_of(resolver: &Resolver<'_>) -> Vec<Text> {
-    let is_stand_in = |id: &_| resolver.instance(*id).is_some_and(|node| node.index.is_none());
-    resolver.entities.ids().filter(is_stand_in).map(|id| resolver.id_of(id)).collect()
+fn stand_ins_of(resolved: &Resolved<'_>) -> Vec<Text> {
+    let is_stand_in = |id: &_| resolved.graph().instance(*id).is_some_and(|node| node.index.is_none());
+    resolved.graph().entities.ids().filter(is_stand_in).map(|id| resolved.graph().id_of(id)).collect()
 }
 
 /// The options for another service than the entry's, in the same package. Input values are not meant for it.
@@ -100,26 +103,27 @@ impl Level {
 
 impl<'c> Composer<'c> {
     /// `None` if nothing is to be substituted.
-    pub fn new(resolver: &Resolver<'c>, cache: &'c Cache) -> Option<Self> {
-        let options = resolver.options;
-        let is_asked_for = || resolver.templates.iter().any(|template| template.directives().contains(&"substitute"));
-        if resolver.service.is_none()
+    pub fn new(resolved: &Resolved<'c>, cache: &'c Cache) -> Option<Self> {
+        let options = resolved.request.options;
+        let is_asked_for =
+            || resolved.graph().templates.iter().any(|template| template.directives().contains(&"substitute"));
+        if resolved.request.service.is_none()
             || (options.substitutes.is_empty() && (options.catalogs.is_empty() || !is_asked_for()))
         {
             return None;
         }
         // One scarpia.toml may also govern the substituting templates, whose nodes its picks are not about.
-        let is_inner = resolver.mappings.emitted.is_some();
-        let file = resolver.program.files[ENTRY].location.clone();
+        let is_inner = resolved.substitution.is_some();
+        let file = resolved.request.program.files[ENTRY].location.clone();
         Some(Self {
-            stand_ins: stand_ins_of(resolver),
-            lenders: Lenders::of(resolver.program),
-            sources: resolver.sources,
+            stand_ins: stand_ins_of(resolved),
+            lenders: Lenders::of(resolved.request.program),
+            sources: resolved.request.sources,
             options,
             cache,
-            goal: resolver.goal,
-            root: resolver.program.root.clone(),
-            entry: Rc::new(Level { file, keys: keys_of(resolver), path: String::new(), outer: None }),
+            goal: resolved.request.goal,
+            root: resolved.request.program.root.clone(),
+            entry: Rc::new(Level { file, keys: keys_of(resolved), path: String::new(), outer: None }),
             unmet_picks: vec![!is_inner && !options.skip_unknown_inputs; options.substitutes.len()],
             offers: FxHashMap::default(),
             units: FxHashMap::default(),
@@ -211,8 +215,9 @@ impl<'c> Composer<'c> {
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
         let goal = if key.1.is_some() { self.goal } else { Goal::Check };
-        let mut resolver = Resolver::run(&program, &model, self.sources, &options, report, goal);
-        let found = std::mem::take(&mut resolver.report).finish(&program, &options);
+        let (mut service, report) =
+            Service::check(Request::new(&program, &model, self.sources, &options, goal), report);
+        let found = report.finish(&program, &options);
         let is_sound = !found.iter().any(Diagnostic::is_error);
         // The warnings of a template matter only once it is chosen.
         self.diagnostics.extend(found.into_iter().filter(|it| it.is_error() || key.1.is_some()).map(|it| {
@@ -221,10 +226,10 @@ impl<'c> Composer<'c> {
         if key.1.is_none() {
             self.files.extend(program.files.iter().map(|file| file.location.clone()).filter(|file| !file.is_builtin()));
         }
-        let keys = keys_of(&resolver);
-        let stand_ins = stand_ins_of(&resolver);
-        let filters = std::mem::take(&mut resolver.mappings.filters);
-        let emitter = if is_sound { Emitter::new(resolver, &mut self.diagnostics) } else { None };
+        let keys = keys_of(&service.resolved);
+        let stand_ins = stand_ins_of(&service.resolved);
+        let filters = std::mem::take(&mut service.resolved.filters_of_selected);
+        let emitter = if is_sound { service.emitter(&mut self.diagnostics) } else { None };
         let unit = emitter.map(|emitter| Rc::new(Unit { ir: emitter.ir(), keys, filters, stand_ins }));
         self.units.entry(key).or_insert(unit).clone()
     }

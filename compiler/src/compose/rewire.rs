@@ -11,7 +11,7 @@ use scarpia_ir::{Activity, Builtin, Expr, Mutability, Ref, Relationship, Slot, S
 use super::graft::operation_workflow;
 use super::graph::{Entity, Fault, Graph, Target};
 use super::walk::{Rewrite, Walk};
-use crate::check::gives_list;
+use crate::resolve::gives_list;
 
 /// Where a path has got to.
 #[derive(Clone)]

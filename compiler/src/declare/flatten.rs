@@ -123,7 +123,7 @@ impl<'a> Refiner<'_, 'a> {
 
     fn check_version(&mut self, body: Node<'a>) {
         if let Some(version) = body.field(Key::Version).filter(|version| !self.model.scopes.is_builtin(*version))
-            && let Some(diagnostic) = crate::check::version_literal(version).1
+            && let Some(diagnostic) = crate::plain::version_literal(version).1
         {
             self.report.add(diagnostic);
         }

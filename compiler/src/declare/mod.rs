@@ -5,6 +5,7 @@
 
 mod ancestry;
 mod artifact;
+mod base;
 mod data_order;
 mod flatten;
 mod function;

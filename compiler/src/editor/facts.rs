@@ -61,7 +61,7 @@ impl Slot<'_> {
 impl<'a> Inspection<'a> {
     /// Whether a property that declares nothing becomes mutable with this value, or else with its default.
     pub(super) fn becomes_mutable(&self, slot: &Slot<'a>, value: Option<Node<'a>>) -> bool {
-        let observed = value.or(slot.property.preset()).and_then(|value| self.observed.values.get(&value));
+        let observed = value.or(slot.property.preset()).and_then(|value| self.resolved.observed.values.get(&value));
         slot.kind == SymbolKind::Property
             && slot.property.mutability.is_none()
             && observed.is_some_and(|observed| observed.typed.traits.mutable.is_some())
@@ -70,8 +70,10 @@ impl<'a> Inspection<'a> {
     /// The value that a name's slot has there: the one assigned to that key, or that of the path which ends in it.
     pub(super) fn values_by_name(&self) -> FxHashMap<Node<'a>, Node<'a>> {
         let mut values = self.assigned_values();
-        values.extend(self.observed.values.keys().filter(|node| node.call().is_none()).flat_map(|map| map.entries()));
-        let reads = self.observed.values.keys().filter_map(|node| node.call());
+        values.extend(
+            self.resolved.observed.values.keys().filter(|node| node.call().is_none()).flat_map(|map| map.entries()),
+        );
+        let reads = self.resolved.observed.values.keys().filter_map(|node| node.call());
         let reads = reads.filter(|call| call.name == "(path)" || call.name.starts_with("get_"));
         values.extend(reads.filter_map(|call| Some((call.args.iter().next_back()?, call.node))));
         values
@@ -80,7 +82,7 @@ impl<'a> Inspection<'a> {
     /// The names of the entry, in order. They do not overlap.
     pub fn tokens(&self) -> Vec<Token> {
         let (slots, values) = (self.slots(), self.values_by_name());
-        let roots = self.resolver.program.files.iter().filter_map(|file| file.root());
+        let roots = self.program.files.iter().filter_map(|file| file.root());
         let kinds: FxHashMap<Node<'a>, SymbolKind> = roots.flat_map(Self::definitions).collect();
         let own = kinds.keys().map(|key| (*key, *key));
         let token = |(usage, definition): (Node<'a>, Node<'a>)| {
@@ -90,7 +92,7 @@ impl<'a> Inspection<'a> {
                 range: spelling(usage, definition.text()),
                 kind: *kinds.get(&definition)?,
                 is_definition: usage == definition,
-                is_builtin: self.resolver.model.scopes.is_builtin(definition),
+                is_builtin: self.model.scopes.is_builtin(definition),
                 mutability: if is_inferred { Some(Mutability::Mutable) } else { slot.and_then(Slot::mutability) },
             })
         };
@@ -120,11 +122,12 @@ impl<'a> Inspection<'a> {
 
     /// For each requirement assignment: the nodes that fulfil it. `None` stands for an open one.
     pub(super) fn targets(&self) -> FxHashMap<u32, (Node<'a>, Vec<Option<String>>)> {
-        let (resolver, mut targets) = (&self.resolver, FxHashMap::<u32, (Node<'a>, Vec<Option<String>>)>::default());
-        for link in resolver.entities.ids().filter_map(|entity| resolver.as_link(entity)) {
-            let (_, names) = targets.entry(link.assignment).or_insert((resolver.key_of(link.source), Vec::new()));
+        let (resolved, mut targets) = (&self.resolved, FxHashMap::<u32, (Node<'a>, Vec<Option<String>>)>::default());
+        for link in resolved.graph().entities.ids().filter_map(|entity| resolved.graph().as_link(entity)) {
+            let (_, names) =
+                targets.entry(link.assignment).or_insert((resolved.graph().key_of(link.source), Vec::new()));
             if names.len() <= SHOWN_TARGETS && (link.target.is_some() || link.open.is_some()) {
-                let name = link.target.map(|place| resolver.id_of(place.entity).to_string());
+                let name = link.target.map(|place| resolved.graph().id_of(place.entity).to_string());
                 names.extend((!names.contains(&name)).then_some(name));
             }
         }
@@ -134,10 +137,10 @@ impl<'a> Inspection<'a> {
 
     fn target_hints(&self) -> impl Iterator<Item = Hint> {
         self.targets().into_iter().filter_map(|(position, (template, names))| {
-            let assignment = &self.resolver.assignments[position as usize];
+            let assignment = &self.graph().assignments[position as usize];
             let named = assignment.body.and_then(|body| body.field_or_short(Key::Node));
-            let named = named.and_then(|name| self.resolver.template_names.get(name.text()));
-            if named.is_some_and(|template| self.resolver.templates[*template as usize].count.is_none()) {
+            let named = named.and_then(|name| self.graph().template_names.get(name.text()));
+            if named.is_some_and(|template| self.graph().templates[*template as usize].count.is_none()) {
                 return None;
             }
             let (after, requirement) = match assignment.body {
@@ -155,7 +158,7 @@ impl<'a> Inspection<'a> {
 
     /// Imports, and the artifacts that are there.
     pub fn links(&self) -> Vec<Link> {
-        let (program, mut links) = (self.resolver.program, Vec::new());
+        let (program, mut links) = (self.program, Vec::new());
         let entry = &program.files[ENTRY];
         let Some((root, dialect)) = entry.root().and_then(|root| Some((root, root.dialect()?))) else { return links };
         for import in &entry.imports {
@@ -173,7 +176,7 @@ impl<'a> Inspection<'a> {
                 return;
             };
             let beside = [entry.location.folder(), program.root.clone()].map(|folder| folder.join(name));
-            let local = || beside.into_iter().flatten().find(|file| self.resolver.sources.exists(file));
+            let local = || beside.into_iter().flatten().find(|file| self.resolved.request.sources.exists(file));
             let target = Location::from_url(name).or_else(local);
             links.extend(target.map(|target| Link { range: spelling(step.value, name), target, source: None }));
         });
@@ -182,7 +185,7 @@ impl<'a> Inspection<'a> {
 
     /// Every type that some file declares.
     pub fn types(&self) -> Vec<TypeInfo> {
-        let model = self.resolver.model;
+        let model = self.model;
         let key =
             |id| model[id].key_node().map(|key: Node<'a>| key.document().source().span(spelling(key, key.text())));
         let info = |id| {

@@ -112,11 +112,11 @@ impl<'a> Inspection<'a> {
             });
         }
         let is_computed = |node: &&Node<'a>| {
-            let is_quantity = self.resolver.model[self.observed.values[node].expected.type_id].units.is_some();
+            let is_quantity = self.model[self.resolved.observed.values[node].expected.type_id].units.is_some();
             touches(**node, offset) && (node.call().is_some() || is_quantity)
         };
-        let node = *self.observed.values.keys().filter(is_computed).min_by_key(|node| node.range().len())?;
-        let title = self.type_name(&self.observed.values[&node].typed.schema);
+        let node = *self.resolved.observed.values.keys().filter(is_computed).min_by_key(|node| node.range().len())?;
+        let title = self.type_name(&self.resolved.observed.values[&node].typed.schema);
         let mut hover = Hover { range: node.range(), title, ..Hover::default() };
         if let Some((name, doc)) = function_at(node, offset) {
             (hover.title, hover.doc) = (format!("function {name}: {}", hover.title), Some(doc));
@@ -130,7 +130,7 @@ impl<'a> Inspection<'a> {
 
     /// Such as `list<string>`.
     pub(super) fn type_name(&self, schema: &Schema<'a>) -> String {
-        let name = self.resolver.model[schema.type_id].name;
+        let name = self.model[schema.type_id].name;
         match schema.entry.as_ref().filter(|entry| entry.type_id != TypeId::ANY && schema.type_id.is_primitive()) {
             Some(entry) => format!("{name}<{}>", self.type_name(entry)),
             None => name.to_owned(),
@@ -138,8 +138,8 @@ impl<'a> Inspection<'a> {
     }
 
     fn value_of(&self, node: Node<'a>) -> Option<String> {
-        let observed = self.observed.values.get(&node).filter(|observed| !observed.typed.traits.is_invalid)?;
-        let units = self.resolver.model[observed.typed.schema.type_id].units.as_ref();
+        let observed = self.resolved.observed.values.get(&node).filter(|observed| !observed.typed.traits.is_invalid)?;
+        let units = self.model[observed.typed.schema.type_id].units.as_ref();
         Some(match observed.typed.constant() {
             _ if observed.typed.traits.is_sensitive => "(sensitive)".to_owned(),
             Some(value) => {
@@ -171,14 +171,14 @@ impl<'a> Inspection<'a> {
         if let Some((_, _, Some((kind, owner)))) = described {
             let here = self.root().zip(usage.dialect()).map(|(root, dialect)| path_to(root, offset, dialect));
             let own_type = here.and_then(|path| self.layout_at(&path)?.type_id);
-            let model = self.resolver.model;
+            let model = self.model;
             let mut ancestors = own_type.into_iter().flat_map(|id| model.lineage(id).skip(1));
             let is_inherited = ancestors.any(|id| model[id].key_node() == Some(owner));
             let label = if is_inherited { "inherited from" } else { "declared in" };
             hover.add(label, Some(format!("{} {}", kind.noun(), owner.text())));
         }
-        let file = self.resolver.model.scopes.file_of(definition);
-        hover.add("file", (!self.is_in_entry(definition)).then(|| self.resolver.program.path_of(file)));
+        let file = self.model.scopes.file_of(definition);
+        hover.add("file", (!self.is_in_entry(definition)).then(|| self.program.path_of(file)));
         hover
     }
 
@@ -192,8 +192,7 @@ impl<'a> Inspection<'a> {
         };
         hover.add("mutability", mutability);
         hover.add("required", (slot.kind != SymbolKind::Attribute).then(|| property.is_required.to_string()));
-        let clauses =
-            property.schema.validation.iter().chain(self.resolver.model[property.schema.type_id].validation.iter());
+        let clauses = property.schema.validation.iter().chain(self.model[property.schema.type_id].validation.iter());
         clauses.take(SHOWN_NAMES).for_each(|clause| hover.add("validation", Some(written(clause))));
         if property.is_sensitive {
             return hover.add("value", Some("(sensitive)".to_owned()));
@@ -205,7 +204,7 @@ impl<'a> Inspection<'a> {
     }
 
     fn describe_definition(&self, kind: SymbolKind, key: Node<'a>, body: Node<'a>, usage: Node<'a>, hover: &mut Hover) {
-        let (resolver, model) = (&self.resolver, self.resolver.model);
+        let (resolved, model) = (&self.resolved, self.model);
         hover.description = body.field_text(Key::Description).map(str::to_owned);
         let short = Some(body).filter(|body| body.is_short() && kind != SymbolKind::Operation);
         if let Some(name) = body.field(Key::Type).or(body.field(Key::Capability)).or(short).and_then(Node::as_name) {
@@ -235,7 +234,7 @@ impl<'a> Inspection<'a> {
         }
         if kind == SymbolKind::Requirement {
             let is_here = |position: u32| {
-                let assignment = &resolver.assignments[position as usize];
+                let assignment = &resolved.graph().assignments[position as usize];
                 assignment.key == usage && assignment.body.is_some()
             };
             let found = self.targets().into_iter().find(|(position, _)| is_here(*position));

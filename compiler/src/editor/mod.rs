@@ -7,7 +7,6 @@ mod facts;
 mod functions;
 mod hover;
 mod names;
-mod observed;
 mod outline;
 mod repair;
 mod reuse;
@@ -15,16 +14,16 @@ mod structure;
 
 use std::sync::Arc;
 
-pub use observed::Observations;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Diagnostic, SourceFile};
+use scarpia_grammar::{Code, Diagnostic, SourceFile};
 
 use self::outline::SymbolKind;
 use self::reuse::Imports;
 use crate::declare::Model;
 use crate::load::{Cache, ENTRY, Program};
 use crate::report::Report;
-use crate::resolve::{Goal, Resolver};
+use crate::resolve::{CheckedTypes, Goal, Graph, Request, Resolved};
+use crate::service::Service;
 use crate::session::Session;
 use crate::sources::{Algorithm, Contents};
 use crate::{Location, Options, SourceError, Sources};
@@ -70,9 +69,21 @@ pub struct Analysis<'s> {
 
 /// A checked file, with what each name and value in it came to.
 pub struct Inspection<'a> {
-    resolver: Resolver<'a>,
+    program: &'a Program,
+    model: &'a Model<'a>,
+    resolved: Resolved<'a>,
+    /// Each use of a name, with the key that defines it.
     references: Vec<(Node<'a>, Node<'a>)>,
-    observed: Observations<'a>,
+    /// The names that could have stood at the cursor.
+    offered: Vec<(Code, String)>,
+}
+
+/// What a run is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Diagnostics,
+    /// It also keeps what each name and value came to.
+    Inspection,
 }
 
 /// The sources, with another text for the entry file.
@@ -107,8 +118,11 @@ impl Sources for WithText<'_> {
 impl Analysis<'_> {
     /// What `check` reports.
     pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
-        let (source, cache) = (self.source.clone(), &self.parsed.0);
-        self.run(source.text(), false, |resolver| Session::conclude(resolver, cache).diagnostics)
+        let source = self.source.clone();
+        let cache = &self.parsed.0;
+        self.run(source.text(), Purpose::Diagnostics, |service, report| {
+            Session::conclude(service, report, cache).diagnostics
+        })
     }
 
     /// Checks the file without the lines that keep it from parsing. Offsets stay as they are.
@@ -119,14 +133,15 @@ impl Analysis<'_> {
     }
 
     fn inspect_text<R>(&mut self, text: &str, look: impl FnOnce(&mut Inspection<'_>) -> R) -> R {
-        self.run(text, true, |mut resolver| {
-            let references = resolver.report.references.take().unwrap_or_default();
-            let observed = resolver.report.observed.take().map(|observed| *observed).unwrap_or_default();
-            look(&mut Inspection { resolver, references, observed })
+        self.run(text, Purpose::Inspection, |service, report| {
+            let Request { program, model, .. } = service.resolved.request;
+            let references = report.references.unwrap_or_default();
+            let offered = report.offered.unwrap_or_default();
+            look(&mut Inspection { program, model, resolved: service.resolved, references, offered })
         })
     }
 
-    fn run<R>(&mut self, text: &str, observes: bool, finish: impl FnOnce(Resolver<'_>) -> R) -> R {
+    fn run<R>(&mut self, text: &str, purpose: Purpose, finish: impl for<'a> FnOnce(Service<'a>, Report<'a>) -> R) -> R {
         let sources = WithText { entry: self.entry, text, others: self.sources };
         let load = || Program::load(self.entry, &sources, self.options, &self.parsed.0);
         let program = load();
@@ -136,22 +151,33 @@ impl Analysis<'_> {
             self.memory.declarations += 1;
         }
         let imports = self.memory.imports.as_ref().filter(|imports| is_separable && imports.are_those_of(&program));
-        let (model, mut report) = imports.and_then(|imports| imports.under(&program, observes)).unwrap_or_else(|| {
-            let mut report = Report::default();
-            report.references = observes.then(Vec::new);
-            (Model::declare(&program, &mut report), report)
-        });
-        report.observed = observes.then(|| Box::new(Observations::of(&program.files[ENTRY].parsed.document)));
-        finish(Resolver::run(&program, &model, &sources, self.options, report, Goal::Check))
+        let is_observed = purpose == Purpose::Inspection;
+        let reused = imports.and_then(|imports| Some((imports.under(&program, purpose)?, imports.checked_types())));
+        let (model, mut report, types) = match reused {
+            Some(((model, report), types)) => (model, report, types),
+            None => {
+                let mut report = Report::default();
+                report.references = is_observed.then(Vec::new);
+                (Model::declare(&program, &mut report), report, CheckedTypes::All)
+            }
+        };
+        report.offered = is_observed.then(Vec::new);
+        let request = Request::new(&program, &model, &sources, self.options, Goal::Check);
+        let (service, report) = Service::check(Request { types, is_observed, ..request }, report);
+        finish(service, report)
     }
 }
 
 impl<'a> Inspection<'a> {
+    fn graph(&self) -> &Graph<'a> {
+        self.resolved.graph()
+    }
+
     fn root(&self) -> Option<Node<'a>> {
-        self.resolver.program.files[ENTRY].root()
+        self.program.files[ENTRY].root()
     }
 
     fn is_in_entry(&self, node: Node<'_>) -> bool {
-        std::ptr::eq(node.document(), &self.resolver.program.files[ENTRY].parsed.document)
+        std::ptr::eq(node.document(), &self.program.files[ENTRY].parsed.document)
     }
 }

@@ -109,15 +109,15 @@ impl<'a> Inspection<'a> {
 
     /// Every property, attribute and parameter, by the key that defines it.
     pub(super) fn slots(&self) -> FxHashMap<Node<'a>, Slot<'a>> {
-        let (resolver, mut slots) = (&self.resolver, FxHashMap::default());
+        let (resolved, mut slots) = (&self.resolved, FxHashMap::default());
         let mut add = |members: &Members<'a, Property<'a>>, kind| {
             for (_, property) in members.iter() {
                 slots.entry(property.key).or_insert_with(|| Slot { property: property.clone(), kind });
             }
         };
-        let types = resolver.model.type_ids().map(|id| &resolver.model[id].layout);
+        let types = resolved.request.model.type_ids().map(|id| &resolved.request.model[id].layout);
         let mut waiting: Vec<&Arc<Layout<'a>>> =
-            types.chain(resolver.templates.iter().map(|own| &own.layout)).collect();
+            types.chain(resolved.graph().templates.iter().map(|own| &own.layout)).collect();
         let mut seen = FxHashSet::default();
         while let Some(layout) = waiting.pop() {
             if !seen.insert(Arc::as_ptr(layout)) {
@@ -133,7 +133,7 @@ impl<'a> Inspection<'a> {
             waiting.extend(layout.capabilities.iter().chain(layout.interfaces.iter()).map(|(_, part)| part));
             waiting.extend(layout.requirements.iter().map(|(_, requirement)| &requirement.relationship));
         }
-        for property in resolver.inputs.values().map(|input| input.definition.clone()) {
+        for property in resolved.inputs().values().map(|input| input.definition.clone()) {
             slots.insert(property.key, Slot { property, kind: SymbolKind::Input });
         }
         slots

@@ -12,11 +12,13 @@ use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 use self_cell::self_cell;
 
-use crate::check::GRAPH_FUNCTIONS;
+use super::Purpose;
 use crate::declare::Model;
 use crate::load::{ENTRY, File, Program};
 use crate::report::Report;
-use crate::resolve::{Goal, Resolver};
+use crate::resolve::GRAPH_FUNCTIONS;
+use crate::resolve::{CheckedTypes, Goal, Request};
+use crate::service::Service;
 use crate::{Location, Options};
 
 static NO_FILES: BTreeMap<Location, Vec<u8>> = BTreeMap::new();
@@ -34,7 +36,7 @@ self_cell! {
 
 self_cell! {
     struct Checked {
-        owner: (Declared, Options),
+        owner: (Declared, Options, Vec<bool>),
         #[covariant]
         dependent: Findings,
     }
@@ -44,6 +46,8 @@ pub struct Imports {
     checked: Checked,
     /// The names that the imports use for types. In Simple Profile, the entry can supply them.
     mentions: FxHashSet<String>,
+    /// For each of their types, whether it has been checked here once and for all.
+    settled: Vec<bool>,
 }
 
 /// Whether there are imports, and none of them imports the entry.
@@ -67,17 +71,22 @@ impl Imports {
             (Model::declare_imports(program, &mut report), report)
         });
         let options = Options { limits: options.limits, loads_all_builtins: true, ..Options::default() };
-        let checked = Checked::new((declared, options), |(declared, options)| {
+        let settled = settled_types(&declared.borrow_dependent().0);
+        let unsettled: Vec<bool> = settled.iter().map(|is_settled| !is_settled).collect();
+        let checked = Checked::new((declared, options, unsettled), |(declared, options, unsettled)| {
             let (model, report) = declared.borrow_dependent();
-            let (mut report, settled) = (report.clone(), settled_types(model));
-            report.skipped_types = settled.iter().map(|is_settled| !is_settled).collect();
-            let mut report =
-                Resolver::run(declared.borrow_owner(), model, &NO_FILES, options, report, Goal::Check).report;
-            report.skipped_types = settled;
+            let request = Request::new(declared.borrow_owner(), model, &NO_FILES, options, Goal::Check);
+            let (_, mut report) =
+                Service::check(Request { types: CheckedTypes::AllBut(unsettled), ..request }, report.clone());
             let references = report.references.take().unwrap_or_default();
             (report, references)
         });
-        Self { checked, mentions }
+        Self { checked, mentions, settled }
+    }
+
+    /// The types that each run must still check.
+    pub fn checked_types(&self) -> CheckedTypes<'_> {
+        CheckedTypes::AllBut(&self.settled)
     }
 
     pub fn are_those_of(&self, program: &Program) -> bool {
@@ -94,7 +103,7 @@ impl Imports {
     }
 
     /// The model of the whole program. `None` if the entry defines a type that an import may mean.
-    pub fn under<'a>(&'a self, program: &'a Program, keeps_references: bool) -> Option<Types<'a>> {
+    pub(super) fn under<'a>(&'a self, program: &'a Program, purpose: Purpose) -> Option<Types<'a>> {
         let (model, _) = self.checked.borrow_owner().0.borrow_dependent();
         let root = program.files[ENTRY].root()?;
         let is_meant = |kind: TypeKind| {
@@ -106,7 +115,7 @@ impl Imports {
         }
         let (report, references) = self.checked.borrow_dependent();
         let mut report = report.clone();
-        report.references = keeps_references.then(|| references.clone());
+        report.references = (purpose == Purpose::Inspection).then(|| references.clone());
         Some((model.clone().with_entry(program, &mut report), report))
     }
 }

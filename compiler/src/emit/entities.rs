@@ -1,47 +1,39 @@
 //! Emits nodes, relationships, open requirements, groups and policies.
 
-use std::sync::Arc;
-
+use crate::analyse::Secrets;
+use crate::declare::Property;
+use crate::declare::Wanted;
+use crate::plain::description;
+use crate::plain::metadata;
+use crate::resolve::Behavior;
+use crate::resolve::EntityId;
+use crate::resolve::Part;
+use crate::resolve::Place;
+use crate::resolve::Typed;
+use crate::resolve::{Graph, Names};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::{self as ir, Expr, Map, Mutability, Ref, Text, build};
+use scarpia_ir as ir;
+use scarpia_ir::Expr;
+use scarpia_ir::Map;
+use scarpia_ir::Mutability;
+use scarpia_ir::Ref;
+use scarpia_ir::Text;
+use scarpia_ir::build;
 
-use super::{description, metadata};
-use crate::check::Typed;
-use crate::declare::{Base, Property, Schema, Wanted};
-use crate::resolve::{Behavior, EntityId, Part, Place, Resolver};
+#[derive(Clone, Copy)]
+pub(super) struct EntityWriter<'a> {
+    pub graph: &'a Graph<'a>,
+    pub names: &'a Names<'a>,
+    pub secrets: &'a Secrets,
+}
 
-impl<'a> Resolver<'a> {
-    pub fn slot_of(&self, schema: &Schema<'a>, typed: Option<&Typed<'a>>) -> ir::Slot {
-        let part = |part: &Arc<Schema<'a>>| {
-            let inner = self.slot_of(part, None);
-            Arc::new(build!(ir::Schema {
-                type_id: inner.type_id,
-                key_schema: inner.key_schema,
-                entry_schema: inner.entry_schema
-            }))
-        };
-        let mut slot = build!(ir::Slot {
-            type_id: self.type_id(schema.type_id),
-            key_schema: schema.key.as_ref().map(part),
-            entry_schema: schema.entry.as_ref().map(part)
-        });
-        match typed.map(|typed| &typed.expr) {
-            Some(Expr::Literal(value)) => {
-                slot.value =
-                    Some(value.clone()).filter(|value| !value.is_null() || self.model.base(schema) == Base::Nil)
-            }
-            expr => slot.expr = expr.cloned(),
-        }
-        slot.sensitive = typed.is_some_and(|typed| typed.traits.is_sensitive);
-        slot
-    }
-
+impl<'a> EntityWriter<'a> {
     /// The properties and the attributes of an entity or of one of its parts.
     fn slots(&self, place: Place) -> (Map<ir::Slot>, Map<ir::Slot>) {
-        let (layout, mut values) = (self.layout_of(place), self.values_of(place));
+        let (layout, mut values) = (self.graph.layout_of(place), self.graph.values_of(place));
         let slot = |definition: &Property<'a>, typed: Option<&Typed<'a>>, default| {
-            let mut slot = self.slot_of(&definition.schema, typed);
+            let mut slot = self.names.slot_of(&definition.schema, typed);
             let inferred =
                 if typed.is_some_and(|typed| typed.traits.mutable.is_some()) { Mutability::Mutable } else { default };
             slot.mutability = Some(definition.mutability.map_or(inferred, |(declared, _)| declared));
@@ -54,7 +46,7 @@ impl<'a> Resolver<'a> {
             .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Configurable)))
             .collect();
         // The attributes that reflect a property, and that an output mapping or run time writes.
-        let written = [self.mapped.as_ref(), Some(&self.entities.awaited_attributes)];
+        let written = [self.graph.mapped.as_ref(), Some(&self.graph.entities.awaited_attributes)];
         let names = written
             .into_iter()
             .flatten()
@@ -73,13 +65,14 @@ impl<'a> Resolver<'a> {
                     .map(|(name, own)| (name, slot(own, values.next().flatten(), Mutability::Mutable))),
             )
             .collect();
-        self.secrets.mark(place, &mut properties, &mut attributes);
+        self.secrets.mark_slots(place, &mut properties, &mut attributes);
         (properties, attributes)
     }
 
     fn behavior(&self, entity: EntityId) -> Behavior {
-        let own = &self.entities[entity];
+        let own = &self.graph.entities[entity];
         let mut behavior = own.behavior.as_deref().cloned().unwrap_or_default();
+        self.secrets.mark_behavior(entity, &mut behavior);
         for ((name, _), position) in
             own.layout.interfaces.iter().zip(0..).filter(|((_, interface), _)| !interface.attributes.is_empty())
         {
@@ -87,12 +80,13 @@ impl<'a> Resolver<'a> {
                 interface.attributes = self.slots(Place { entity, part: Part::Interface(position) }).1
             });
         }
-        for (name, path) in self.entities.deploy_paths.get(&entity).into_iter().flatten() {
+        for (name, path) in self.graph.entities.deploy_paths.get(&entity).into_iter().flatten() {
             if let Some(artifact) = behavior.artifacts.get_mut(name) {
                 artifact.deploy_path = Some(path.clone());
             }
         }
-        for &[interface_name, operation_name, output] in self.captured_outputs.get(&entity).into_iter().flatten() {
+        for &[interface_name, operation_name, output] in self.graph.captured_outputs.get(&entity).into_iter().flatten()
+        {
             let Some(interface) = behavior.interfaces.get_mut(interface_name) else { continue };
             let attribute = Text::from(format!("{operation_name}.{output}"));
             interface.attributes.insert(
@@ -100,7 +94,7 @@ impl<'a> Resolver<'a> {
                 build!(ir::Slot { type_id: "any".into(), mutability: Some(Mutability::Mutable) }),
             );
             let to = build!(Ref {
-                entity: Some(self.id_of(entity)),
+                entity: Some(self.graph.id_of(entity)),
                 interface: Some(interface_name.into()),
                 attribute: Some(attribute)
             });
@@ -115,21 +109,8 @@ impl<'a> Resolver<'a> {
         behavior
     }
 
-    pub fn source_location(&self, key: Node<'a>) -> Option<ir::SourceLocation> {
-        let file =
-            Some(self.model.scopes.file_of(key)).filter(|file| !self.program.files[*file].location.is_builtin())?;
-        let (line, column) = key.document().source().line_and_column(key.range().start);
-        let path = self
-            .used
-            .paths
-            .get_or_init(|| (0..self.program.files.len()).map(|file| self.program.path_of(file).into()).collect())
-            [file]
-            .clone();
-        Some(build!(ir::SourceLocation { path, line: line as u32, column: column as u32 }))
-    }
-
     fn notes(&self, entity: EntityId) -> (Option<Text>, Map<ir::Value>) {
-        let bodies = self.bodies_of(entity);
+        let bodies = self.graph.bodies_of(entity);
         (
             bodies.iter().find_map(description),
             bodies.iter().find(|body| body.field(Key::Metadata).is_some()).map(metadata).unwrap_or_default(),
@@ -137,12 +118,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn type_of(&self, place: Place) -> Option<Text> {
-        self.layout_of(place).type_id.map(|id| self.type_id(id))
+        self.graph.layout_of(place).type_id.map(|id| self.names.type_id(id))
     }
 
     pub(super) fn emit_node(&self, entity: EntityId) -> ir::Node {
-        let instance = self.instance(entity).expect("the entity is a node");
-        let (template, layout) = (&self.templates[instance.template as usize], &self.entities[entity].layout);
+        let instance = self.graph.instance(entity).expect("the entity is a node");
+        let (template, layout) =
+            (&self.graph.templates[instance.template as usize], &self.graph.entities[entity].layout);
         let ((properties, mut attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
         if attributes
             .get("tosca_name")
@@ -171,7 +153,7 @@ impl<'a> Resolver<'a> {
         });
         let Behavior { interfaces, artifacts, handlers, rollout, filter } = self.behavior(entity);
         build!(ir::Node {
-            id: self.id_of(entity),
+            id: self.graph.id_of(entity),
             template: template.key.text().into(),
             index: instance.index.unwrap_or(0).into(),
             type_id: self.type_of(entity.into()).unwrap_or_default(),
@@ -187,23 +169,23 @@ impl<'a> Resolver<'a> {
             replace: layout.replace.filter(|word| word.text() == "delete-first").map(|_| ir::Replace::DeleteFirst),
             description,
             metadata,
-            location: self.source_location(template.key),
+            location: self.names.source_location(template.key),
         })
     }
 
     pub(super) fn emit_relationship(&self, entity: EntityId) -> ir::Relationship {
-        let (link, behavior) = (self.link(entity), self.behavior(entity));
+        let (link, behavior) = (self.graph.link(entity), self.behavior(entity));
         let ((properties, attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
         build!(ir::Relationship {
-            id: self.id_of(entity),
-            source: self.id_of(link.source),
-            requirement: self.key_of(entity).text().into(),
-            target: link.target.map(|target| self.id_of(target.entity)).unwrap_or_default(),
+            id: self.graph.id_of(entity),
+            source: self.graph.id_of(link.source),
+            requirement: self.graph.key_of(entity).text().into(),
+            target: link.target.map(|target| self.graph.id_of(target.entity)).unwrap_or_default(),
             index: Some(link.index.into()),
             type_id: self.type_of(entity.into()),
-            capability: link.target.and_then(|target| self.part_name(target)).map(Text::from),
-            hosting: self.is_hosting(link.assignment),
-            allocation: self.entities.allocations.get(&entity).into_iter().flatten().cloned().collect(),
+            capability: link.target.and_then(|target| self.graph.part_name(target)).map(Text::from),
+            hosting: self.graph.is_hosting(link.assignment),
+            allocation: self.graph.entities.allocations.get(&entity).into_iter().flatten().cloned().collect(),
             properties,
             attributes,
             interfaces: behavior.interfaces,
@@ -214,14 +196,17 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn emit_open_requirement(&self, entity: EntityId) -> ir::OpenRequirement {
-        let (link, own) = (self.link(entity), self.emit_relationship(entity));
-        let (assignment, open) = (&self.assignments[link.assignment as usize], link.open.as_deref());
+        let (link, own) = (self.graph.link(entity), self.emit_relationship(entity));
+        let (assignment, open) = (&self.graph.assignments[link.assignment as usize], link.open.as_deref());
         let filter = open.and_then(|open| open.filter.clone());
         let mut reads: Vec<Ref> = filter.iter().flat_map(Expr::refs).cloned().collect();
         reads.sort();
         reads.dedup();
         let candidate = |place: &Place| {
-            build!(ir::Candidate { node: self.id_of(place.entity), capability: self.part_name(*place).map(Text::from) })
+            build!(ir::Candidate {
+                node: self.graph.id_of(place.entity),
+                capability: self.graph.part_name(*place).map(Text::from)
+            })
         };
         build!(ir::OpenRequirement {
             id: own.id,
@@ -231,9 +216,9 @@ impl<'a> Resolver<'a> {
             reason: open.map(|open| open.reason).unwrap_or_default(),
             optional: assignment.is_optional,
             directives: assignment.directives().map(Text::from).collect(),
-            node_type: assignment.node_type.map(|id| self.type_id(id)),
+            node_type: assignment.node_type.map(|id| self.names.type_id(id)),
             capability_type: if let Wanted::Type(id, _) = assignment.capability {
-                Some(self.type_id(id))
+                Some(self.names.type_id(id))
             } else {
                 None
             },
@@ -252,21 +237,24 @@ impl<'a> Resolver<'a> {
     }
 
     fn ids(&self, entities: &[EntityId]) -> Vec<Text> {
-        entities.iter().map(|entity| self.id_of(*entity)).collect()
+        entities.iter().map(|entity| self.graph.id_of(*entity)).collect()
     }
 
     pub(super) fn emit_group(&self, entity: EntityId) -> ir::Group {
         let ((properties, attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
-        let (id, name, type_id) =
-            (self.id_of(entity), self.key_of(entity).text().into(), self.type_of(entity.into()).unwrap_or_default());
-        let (members, interfaces) = (self.ids(&self.collective(entity).nodes), self.behavior(entity).interfaces);
+        let (id, name, type_id) = (
+            self.graph.id_of(entity),
+            self.graph.key_of(entity).text().into(),
+            self.type_of(entity.into()).unwrap_or_default(),
+        );
+        let (members, interfaces) = (self.ids(&self.graph.collective(entity).nodes), self.behavior(entity).interfaces);
         build!(ir::Group { id, name, type_id, members, properties, attributes, interfaces, description, metadata })
     }
 
     pub(super) fn emit_policy(&self, entity: EntityId) -> ir::Policy {
         let ir::Group { id, name, type_id, members: targets, properties, description, metadata, .. } =
             self.emit_group(entity);
-        let (groups, handlers) = (self.ids(&self.collective(entity).groups), self.behavior(entity).handlers);
+        let (groups, handlers) = (self.ids(&self.graph.collective(entity).groups), self.behavior(entity).handlers);
         build!(ir::Policy { id, name, type_id, targets, groups, properties, handlers, description, metadata })
     }
 }

@@ -4,33 +4,24 @@
 
 use scarpia_ir::{self as ir, Activity, Text, build};
 
-use crate::resolve::{Order, Resolver};
+use crate::resolve::{Graph, Order};
 
-impl Resolver<'_> {
-    pub(super) fn add_generated_workflows(&mut self, order: &Order) {
-        for name in std::mem::take(&mut self.used.generated_workflows) {
-            let workflow = self.generated_workflow(&name, order);
-            self.workflows.insert(name, workflow);
+pub(super) fn generated_workflow(graph: &Graph<'_>, name: &Text, order: &Order) -> ir::Workflow {
+    let ids: Vec<Text> = order.nodes.iter().map(|node| graph.id_of(*node)).collect();
+    let mut steps = vec![ir::WorkflowStep::default(); ids.len()];
+    for (position, node) in order.nodes.iter().enumerate() {
+        // A selected node exists elsewhere, so its step only keeps the others in order.
+        if !graph.is_selected(*node) {
+            let activities = vec![Activity::Delegate(build!(ir::WorkflowCall { workflow: name.clone() }))];
+            steps[position].tasks.push(build!(ir::WorkflowTask { entity: ids[position].clone(), activities }));
         }
-    }
-
-    fn generated_workflow(&self, name: &Text, order: &Order) -> ir::Workflow {
-        let ids: Vec<Text> = order.nodes.iter().map(|node| self.id_of(*node)).collect();
-        let mut steps = vec![ir::WorkflowStep::default(); ids.len()];
-        for (position, node) in order.nodes.iter().enumerate() {
-            // A selected node exists elsewhere, so its step only keeps the others in order.
-            if !self.is_selected(*node) {
-                let activities = vec![Activity::Delegate(build!(ir::WorkflowCall { workflow: name.clone() }))];
-                steps[position].tasks.push(build!(ir::WorkflowTask { entity: ids[position].clone(), activities }));
-            }
-            for dependency in order.dependencies[position].iter().map(|other| *other as usize) {
-                if name == "deploy" {
-                    steps[dependency].on_success.push(ids[position].clone());
-                } else {
-                    steps[position].on_success.push(ids[dependency].clone());
-                }
+        for dependency in order.dependencies[position].iter().map(|other| *other as usize) {
+            if name == "deploy" {
+                steps[dependency].on_success.push(ids[position].clone());
+            } else {
+                steps[position].on_success.push(ids[dependency].clone());
             }
         }
-        build!(ir::Workflow { steps: ids.into_iter().zip(steps).collect() })
     }
+    build!(ir::Workflow { steps: ids.into_iter().zip(steps).collect() })
 }

@@ -8,9 +8,10 @@ use scarpia_grammar::keynames::{Key, TypeKind};
 use super::imported::Imported;
 use crate::declare::TypeId;
 use crate::report::{Report, at, listed};
-use crate::resolve::Resolver;
+use crate::resolve::{Request, Resolved};
 
-pub fn note_unused<'a>(entry: &mut Resolver<'a>, templates: &[Imported<'a>]) {
+pub fn note_unused<'a>(resolved: &Resolved<'a>, templates: &[Imported<'a>], report: &mut Report<'a>) {
+    let entry = resolved.request;
     let offers = offers_by_type(entry, templates);
     if offers.is_empty() {
         return;
@@ -18,7 +19,7 @@ pub fn note_unused<'a>(entry: &mut Resolver<'a>, templates: &[Imported<'a>]) {
     // A pick names a template, or one of its instances.
     let picks = entry.options.substitutes.iter().map(|(node, _)| node.as_str());
     let picked: FxHashSet<&str> = picks.flat_map(|node| [node, node.split('[').next().unwrap_or(node)]).collect();
-    for node in &entry.templates {
+    for node in &resolved.graph().templates {
         let name = node.key.text();
         let uses_catalog = node.directives().contains(&"substitute") && !entry.options.catalogs.is_empty();
         if node.is_selected || uses_catalog || picked.contains(name) {
@@ -29,12 +30,12 @@ pub fn note_unused<'a>(entry: &mut Resolver<'a>, templates: &[Imported<'a>]) {
         let Some(&first) = files.peek() else { continue };
         let message = format!("`{name}` stays one node, though {} can stand in for it", listed(files));
         let help = format!("to compile what is inside it, pick a template: `--substitute {name}={first}`");
-        entry.report.add(at(Code::UnusedSubstitute, node.key, message).help(help));
+        report.add(at(Code::UnusedSubstitute, node.key, message).help(help));
     }
 }
 
 /// For each node type, the paths of the templates that stand in for it.
-fn offers_by_type<'a>(entry: &Resolver<'a>, templates: &[Imported<'a>]) -> FxHashMap<TypeId, Vec<String>> {
+fn offers_by_type<'a>(entry: Request<'a>, templates: &[Imported<'a>]) -> FxHashMap<TypeId, Vec<String>> {
     let mut offers: FxHashMap<TypeId, Vec<String>> = FxHashMap::default();
     for template in templates {
         let name = template.service.field(Key::Substitution).and_then(|section| section.field(Key::Type));

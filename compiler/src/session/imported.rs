@@ -19,7 +19,8 @@ use crate::compose::inner_options;
 use crate::declare::Model;
 use crate::load::{Cache, ENTRY, File, Program};
 use crate::report::{Report, counted};
-use crate::resolve::{Goal, Resolver};
+use crate::resolve::{CheckedTypes, Goal, Request};
+use crate::service::Service;
 
 /// The service template of an imported file.
 #[derive(Clone, Copy)]
@@ -46,8 +47,12 @@ pub fn imported_templates(program: &Program) -> Vec<Imported<'_>> {
 }
 
 /// Finishes the report of `entry`, with the findings of `templates` in it.
-pub fn diagnostics<'a>(entry: &mut Resolver<'a>, templates: &[Imported<'a>], cache: &Cache) -> Vec<Diagnostic> {
-    let report = std::mem::take(&mut entry.report);
+pub fn diagnostics<'a>(
+    entry: Request<'a>,
+    report: Report<'a>,
+    templates: &[Imported<'a>],
+    cache: &Cache,
+) -> Vec<Diagnostic> {
     if templates.is_empty() {
         return report.finish(entry.program, entry.options);
     }
@@ -64,13 +69,13 @@ pub fn diagnostics<'a>(entry: &mut Resolver<'a>, templates: &[Imported<'a>], cac
     diagnostics
 }
 
-fn is_in_package(entry: &Resolver<'_>, file: &File) -> bool {
+fn is_in_package(entry: Request<'_>, file: &File) -> bool {
     let is_archived = entry.program.files[ENTRY].location.as_member().is_some();
     (is_archived || entry.options.package_root.is_some()) && file.location.is_within(&entry.program.root)
 }
 
 /// The entry's files, with no service template and no input values. `None` if they have just changed on disk.
-fn without_service(entry: &Resolver<'_>, options: &Options, cache: &Cache) -> Option<Program> {
+fn without_service(entry: Request<'_>, options: &Options, cache: &Cache) -> Option<Program> {
     let mut program = Program::load(&entry.program.files[ENTRY].location, entry.sources, options, cache);
     let empty = b"tosca_definitions_version: tosca_2_0".to_vec();
     program.files[ENTRY].parsed = Arc::new(ToscaFile::parse(String::new(), empty, &options.limits));
@@ -78,7 +83,7 @@ fn without_service(entry: &Resolver<'_>, options: &Options, cache: &Cache) -> Op
 }
 
 struct Checker<'c> {
-    entry: &'c Resolver<'c>,
+    entry: Request<'c>,
     program: &'c Program,
     options: &'c Options,
     cache: &'c Cache,
@@ -87,20 +92,16 @@ struct Checker<'c> {
 impl<'c> Checker<'c> {
     /// Adds the findings of each template to the report.
     fn check_all(&self, templates: &[Imported<'c>], mut report: Report<'c>) -> Report<'c> {
-        let model = self.entry.model;
-        let all_types = vec![true; model.type_ids().len()];
-        let skipped_before = std::mem::replace(&mut report.skipped_types, all_types);
+        let without_service =
+            Request::new(self.program, self.entry.model, self.entry.sources, self.options, Goal::Check);
         for template in templates {
             if template.service.field(Key::Functions).is_some() {
                 self.check_alone(template, &mut report);
             } else {
-                let mut resolver =
-                    Resolver::new(self.program, model, self.entry.sources, self.options, report, Goal::Check);
-                resolver.resolve_imported(template.service);
-                report = resolver.report;
+                let request = Request { service: Some(template.service), types: CheckedTypes::None, ..without_service };
+                (_, report) = Service::check(request, report);
             }
         }
-        report.skipped_types = skipped_before;
         report
     }
 
@@ -110,8 +111,8 @@ impl<'c> Checker<'c> {
         let program = Program::load(&template.file.location, sources, self.options, self.cache);
         let mut own = Report::default();
         let model = Model::declare(&program, &mut own);
-        let resolver = Resolver::run(&program, &model, sources, self.options, own, Goal::Check);
-        let found = resolver.report.finish(&program, self.options);
+        let (_, own) = Service::check(Request::new(&program, &model, sources, self.options, Goal::Check), own);
+        let found = own.finish(&program, self.options);
         let service = template.service.span().range;
         for diagnostic in found {
             if template.holds(&diagnostic) && service.contains(&diagnostic.span.range.start) {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use scarpia_grammar::Dialect;
 
-use crate::editor::observed::MARK;
 use crate::editor::repair::{Draft, closing_parenthesis, line_at, lines_up, parse, repair, skeleton};
+use crate::report::MARK;
 
 /// How many lines up the start of an expression is looked for.
 const EXPRESSION_LINES: usize = 12;

@@ -58,13 +58,13 @@ impl Inspection<'_> {
             _ => {}
         }
         let (mut items, goes_on) = self.reached();
-        let Some((cursor, _)) = self.observed.reached.as_ref().filter(|_| goes_on) else { return items };
+        let Some((cursor, _)) = self.resolved.observed.reached.as_ref().filter(|_| goes_on) else { return items };
         if path.ends_with(".attributes.") {
             items.retain(|item| item.kind == CompletionKind::Symbol(SymbolKind::Attribute));
         } else if !path.ends_with(".properties.") {
-            let is_link = self.resolver.is_link(cursor);
+            let is_link = self.graph().is_link(cursor);
             items.extend(keywords(["target", "source", "capability"].into_iter().filter(|_| is_link)));
-            let layout = self.resolver.layout_at(cursor).unwrap_or_default();
+            let layout = self.graph().layout_at(cursor).unwrap_or_default();
             let sections = [
                 ("requirements", layout.requirements.is_empty()),
                 ("capabilities", layout.capabilities.is_empty()),

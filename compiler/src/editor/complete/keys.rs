@@ -29,18 +29,23 @@ fn needs_value(property: &Property<'_>) -> bool {
 impl<'a> Inspection<'a> {
     /// The layout of the innermost type, template or part that a path goes through.
     pub(in crate::editor) fn layout_at(&self, path: &[Step<'_>]) -> Option<Arc<Layout<'a>>> {
-        let (resolver, mut layout) = (&self.resolver, None::<Arc<Layout<'a>>>);
-        let of_type =
-            |kind, name: Option<Node<'_>>| Some(resolver.model[self.type_named(kind, name?.text())?].layout.clone());
+        let (resolved, mut layout) = (&self.resolved, None::<Arc<Layout<'a>>>);
+        let of_type = |kind, name: Option<Node<'_>>| {
+            Some(resolved.request.model[self.type_named(kind, name?.text())?].layout.clone())
+        };
         for (depth, step) in path.iter().enumerate().take(path.len().saturating_sub(1)) {
             let (Some(key), Some(kind)) = (step.key, SymbolKind::at(&path[..=depth])) else { continue };
             let name = key.text();
             layout = match kind {
                 SymbolKind::Type(kind) => of_type(kind, Some(key)),
-                SymbolKind::Node => {
-                    resolver.template_names.get(name).map(|at| resolver.templates[*at as usize].layout.clone())
+                SymbolKind::Node => resolved
+                    .graph()
+                    .template_names
+                    .get(name)
+                    .map(|at| resolved.graph().templates[*at as usize].layout.clone()),
+                SymbolKind::Relationship => {
+                    resolved.graph().relationship_templates.get(name).map(|own| own.layout.clone())
                 }
-                SymbolKind::Relationship => resolver.relationship_templates.get(name).map(|own| own.layout.clone()),
                 SymbolKind::Group => of_type(TypeKind::Group, step.value.get("type")),
                 SymbolKind::Policy => of_type(TypeKind::Policy, step.value.get("type")),
                 SymbolKind::Artifact => of_type(TypeKind::Artifact, step.value.get("type")),
@@ -48,7 +53,7 @@ impl<'a> Inspection<'a> {
                 SymbolKind::Interface => layout.and_then(|own| own.interfaces.get(name).cloned()),
                 SymbolKind::Requirement if path[depth + 1].keyname() == Some(Key::Relationship) => {
                     match self.assignment_at(key) {
-                        Some(position) => Some(resolver.assignments[position].layout.clone()),
+                        Some(position) => Some(resolved.graph().assignments[position].layout.clone()),
                         None => layout.and_then(|own| Some(own.requirements.get(name)?.relationship.clone())),
                     }
                 }
@@ -60,7 +65,7 @@ impl<'a> Inspection<'a> {
 
     /// The requirement assignment that has this key, which is from another parse of the same text.
     pub(super) fn assignment_at(&self, key: Node<'_>) -> Option<usize> {
-        let mut all = self.resolver.assignments.iter();
+        let mut all = self.graph().assignments.iter();
         all.position(|own| own.body.is_some() && self.is_in_entry(own.key) && own.key.range() == key.range())
     }
 
@@ -86,8 +91,7 @@ impl<'a> Inspection<'a> {
     /// Below `properties` or `capabilities` in a node filter of Simple Profile.
     fn in_legacy_filter(&self, spot: &Spot<'_>) -> Vec<Completion> {
         let assignment = spot.path.iter().rev().find_map(|step| self.assignment_at(step.key?));
-        let wanted =
-            assignment.map(|at| Some(self.resolver.model[self.resolver.assignments[at].node_type?].layout.clone()));
+        let wanted = assignment.map(|at| Some(self.model[self.graph().assignments[at].node_type?].layout.clone()));
         let node = wanted.unwrap_or_else(|| self.layout_at(&spot.path)).unwrap_or_default();
         let inside = spot.path.iter().skip_while(|step| step.keyname() != Some(Key::Filter)).skip(1);
         match inside.filter_map(|step| step.key).map(Node::text).collect::<Vec<_>>()[..] {
@@ -128,7 +132,7 @@ impl<'a> Inspection<'a> {
         let mut lines = String::new();
         for (name, property) in layout.properties.iter().filter(|(_, property)| needs_value(property)) {
             let allowed = self.allowed_values(&property.schema).into_iter().next().and_then(|item| item.text);
-            let value = allowed.unwrap_or_else(|| self.resolver.placeholder(&property.schema));
+            let value = allowed.unwrap_or_else(|| self.model.placeholder(&property.schema));
             *stops += 1;
             lines += &format!("\n{margin}  {}: ${{{stops}:{}}}", literally(name), literally(&value));
         }
@@ -137,7 +141,7 @@ impl<'a> Inspection<'a> {
 
     fn node_snippets(&self) -> Vec<Completion> {
         let snippet = |(name, id): (String, _)| {
-            let own: &crate::declare::Type<'a> = &self.resolver.model[id];
+            let own: &crate::declare::Type<'a> = &self.model[id];
             let short = own.name.rsplit(['.', ':']).next().unwrap_or_default().to_lowercase();
             let head = format!("${{1:{}}}:\n  type: {}", literally(&short), literally(&name));
             let lines = [Some(head), self.required_properties(&own.layout, "  ", &mut 1)];
@@ -168,7 +172,7 @@ impl<'a> Inspection<'a> {
 
     pub(super) fn parts_of(&self, members: &Members<'a, Layout<'a>>, kind: SymbolKind) -> Vec<Completion> {
         let item = |(name, part): (&str, &Arc<Layout<'a>>)| Completion {
-            detail: part.type_id.map(|id| self.resolver.model[id].name.to_owned()),
+            detail: part.type_id.map(|id| self.model[id].name.to_owned()),
             ..Completion::symbol(name, kind)
         };
         members.iter().map(item).collect()

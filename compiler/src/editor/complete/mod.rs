@@ -192,7 +192,7 @@ impl Analysis<'_> {
             _ => found.items = self.inspect_text(&marked.draft.text, |inspection| inspection.complete(&spot)),
         }
         let mut seen = FxHashSet::default();
-        found.items.retain(|item| !item.label.contains(super::observed::MARK) && seen.insert(item.label.clone()));
+        found.items.retain(|item| !item.label.contains(crate::report::MARK) && seen.insert(item.label.clone()));
         Some(found)
     }
 

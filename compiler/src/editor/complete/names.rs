@@ -25,12 +25,12 @@ impl<'a> Inspection<'a> {
             Code::UnknownUnit => CompletionKind::Unit,
             _ => CompletionKind::Value,
         };
-        self.observed.offered.iter().map(|(code, name)| Completion::new(name, kind(*code))).collect()
+        self.offered.iter().map(|(code, name)| Completion::new(name, kind(*code))).collect()
     }
 
     /// The type that the entry means by a name that it has used or defined.
     pub(super) fn type_named(&self, kind: TypeKind, name: &str) -> Option<TypeId> {
-        let model = self.resolver.model;
+        let model = self.model;
         if let Ok(found) = model.scopes.find(ENTRY, Namespace::Type(kind), name) {
             return model.type_ids().nth(found.index as usize);
         }
@@ -41,7 +41,7 @@ impl<'a> Inspection<'a> {
 
     /// Each definition that the entry can name, as it has to spell it.
     pub(super) fn visible(&self, namespace: Namespace) -> Vec<(String, Node<'a>, u32)> {
-        let scopes = &self.resolver.model.scopes;
+        let scopes = &self.model.scopes;
         let prefixed = scopes.prefixes_in(ENTRY).map(|(prefix, file)| (format!("{prefix}:"), file));
         let mut found = Vec::new();
         for (prefix, file) in [(String::new(), ENTRY)].into_iter().chain(prefixed) {
@@ -55,7 +55,7 @@ impl<'a> Inspection<'a> {
     }
 
     pub(super) fn visible_types(&self, kind: TypeKind) -> Vec<(String, TypeId)> {
-        let (model, Some(dialect)) = (self.resolver.model, self.root().and_then(Node::dialect)) else {
+        let (model, Some(dialect)) = (self.model, self.root().and_then(Node::dialect)) else {
             return Vec::new();
         };
         let ids: Vec<TypeId> = model.type_ids().collect();
@@ -75,7 +75,7 @@ impl<'a> Inspection<'a> {
     }
 
     fn types_of(&self, kind: TypeKind, spot: &Spot<'_>) -> Vec<Completion> {
-        let model = self.resolver.model;
+        let model = self.model;
         let own = self.layout_at(&spot.path).and_then(|layout| layout.type_id);
         let own = own.filter(|_| spot.section() == Some(Key::DerivedFrom));
         let item = |(name, id): (String, TypeId)| {
@@ -91,15 +91,15 @@ impl<'a> Inspection<'a> {
     fn template(&self, template: &Template<'a>, kind: SymbolKind) -> Completion {
         let item = Completion::symbol(template.key.text(), kind);
         let item = item.described(template.bodies.field(Key::Description).map(Node::text));
-        Completion { detail: template.layout.type_id.map(|id| self.resolver.model[id].name.to_owned()), ..item }
+        Completion { detail: template.layout.type_id.map(|id| self.model[id].name.to_owned()), ..item }
     }
 
     pub(super) fn node_templates(&self) -> Vec<Completion> {
-        self.resolver.templates.iter().map(|own| self.template(own, SymbolKind::Node)).collect()
+        self.graph().templates.iter().map(|own| self.template(own, SymbolKind::Node)).collect()
     }
 
     fn service_names(&self, section: Key, kind: SymbolKind) -> Vec<Completion> {
-        let entries = self.resolver.service.into_iter().flat_map(|service| service.section(section));
+        let entries = self.resolved.request.service.into_iter().flat_map(|service| service.section(section));
         entries.map(|(key, _)| Completion::symbol(key.text(), kind)).collect()
     }
 
@@ -111,8 +111,8 @@ impl<'a> Inspection<'a> {
                 [TypeKind::Node, TypeKind::Group].map(|kind| self.types_of(kind, spot)).concat()
             }
             Referent::Capability => {
-                let named = spot.step.parent.get("node").and_then(|name| self.resolver.template_names.get(name.text()));
-                let target = named.map(|template| &self.resolver.templates[*template as usize].layout);
+                let named = spot.step.parent.get("node").and_then(|name| self.graph().template_names.get(name.text()));
+                let target = named.map(|template| &self.graph().templates[*template as usize].layout);
                 let own = target.map(|layout| self.section_of(layout, Key::Capabilities)).unwrap_or_default();
                 [own, self.types_of(TypeKind::Capability, spot)].concat()
             }
@@ -137,12 +137,12 @@ impl<'a> Inspection<'a> {
     /// An entry of `[ TEMPLATE, NAME ]` in a substitution mapping, or of the path that stores an output.
     pub(super) fn mapping(&self, spot: &Spot<'_>) -> Vec<Completion> {
         let is_substitution = spot.path.iter().any(|step| step.keyname() == Some(Key::Substitution));
-        let first = spot.step.parent.items().get(0).and_then(|name| self.resolver.template_names.get(name.text()));
+        let first = spot.step.parent.items().get(0).and_then(|name| self.graph().template_names.get(name.text()));
         match (spot.section().filter(|_| is_substitution), spot.step.position, first) {
             (Some(Key::Capabilities | Key::Requirements), 0, _) => self.node_templates(),
             (Some(Key::Properties), 0, _) => self.service_names(Key::Inputs, SymbolKind::Input),
             (Some(Key::Attributes), 0, _) => self.service_names(Key::Outputs, SymbolKind::Output),
-            (Some(section), 1, Some(at)) => self.section_of(&self.resolver.templates[*at as usize].layout, section),
+            (Some(section), 1, Some(at)) => self.section_of(&self.graph().templates[*at as usize].layout, section),
             _ => self.reached().0,
         }
     }
@@ -151,8 +151,8 @@ impl<'a> Inspection<'a> {
     pub(super) fn fitting_targets(&mut self, spot: &Spot<'_>) -> Vec<Completion> {
         let mut steps = spot.path.iter().filter(|step| step.shape == Shape::Entity(Entity::RequirementAssignment));
         let Some(key) = steps.find_map(|step| step.key) else { return self.node_templates() };
-        let fitting = self.assignment_at(key).map(|position| self.resolver.possible_targets(position as u32));
+        let fitting = self.assignment_at(key).map(|position| self.resolved.possible_targets(position as u32));
         let fitting = fitting.unwrap_or_default().into_iter();
-        fitting.map(|at| self.template(&self.resolver.templates[at as usize], SymbolKind::Node)).collect()
+        fitting.map(|at| self.template(&self.graph().templates[at as usize], SymbolKind::Node)).collect()
     }
 }

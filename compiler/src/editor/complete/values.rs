@@ -8,9 +8,9 @@ use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS};
 use scarpia_ir::Builtin;
 
 use super::{Completion, CompletionKind, Spot, choices, keywords, literally};
-use crate::check::{GRAPH_FUNCTIONS, is_builtin};
 use crate::declare::{Base, Namespace, Schema, TypeId};
 use crate::editor::{Inspection, SymbolKind, functions};
+use crate::resolve::{GRAPH_FUNCTIONS, is_builtin};
 
 /// The functions whose first argument is an entity.
 const PATH_FUNCTIONS: [&str; 5] =
@@ -19,7 +19,7 @@ const PATH_FUNCTIONS: [&str; 5] =
 impl<'d> Spot<'d> {
     /// Whether no other word stands beside the mark.
     fn is_whole_scalar(&self) -> bool {
-        self.is_key || self.step.value.text() == crate::editor::observed::MARK
+        self.is_key || self.step.value.text() == crate::report::MARK
     }
 
     /// The function that the mark is an argument of, and its position.
@@ -50,11 +50,11 @@ impl<'a> Inspection<'a> {
     /// The type that the checker expected of a node from another parse of the same text.
     fn expected_at(&self, node: Node<'_>) -> Option<&Arc<Schema<'a>>> {
         let is_same = |other: Node<'a>| other.range() == node.range() && other.is_scalar() == node.is_scalar();
-        self.observed.values.iter().find(|(other, _)| is_same(**other)).map(|(_, observed)| &observed.expected)
+        self.resolved.observed.values.iter().find(|(other, _)| is_same(**other)).map(|(_, observed)| &observed.expected)
     }
 
     pub(super) fn allowed_values(&self, schema: &Schema<'a>) -> Vec<Completion> {
-        let clauses = schema.validation.iter().chain(self.resolver.model[schema.type_id].validation.iter());
+        let clauses = schema.validation.iter().chain(self.model[schema.type_id].validation.iter());
         let lists: Vec<Node<'a>> = clauses.filter_map(listed_values).collect();
         let is_in_all = |value: &Node<'a>| {
             value.is_scalar() && lists.iter().all(|list| list.items().iter().any(|other| other.text() == value.text()))
@@ -71,7 +71,7 @@ impl<'a> Inspection<'a> {
 
     /// With `number` before each, if the word has one.
     pub(super) fn units(&self, id: TypeId, number: &str) -> Vec<Completion> {
-        let units = self.resolver.model[id].units.iter().flat_map(|units| &units.all);
+        let units = self.model[id].units.iter().flat_map(|units| &units.all);
         let item = |(unit, _): &(scarpia_ir::Text, _)| {
             Completion::new(format!("{number} {unit}").trim_start(), CompletionKind::Unit)
         };
@@ -123,7 +123,7 @@ impl<'a> Inspection<'a> {
     }
 
     pub(super) fn keys_in_value(&self, spot: &Spot<'_>) -> Vec<Completion> {
-        let model = self.resolver.model;
+        let model = self.model;
         let items = self.expected_at(spot.step.parent).map(|schema| match model.base(schema) {
             Base::Map => self.allowed_values(model.key_of(schema)),
             _ => self.slots_of(&model[schema.type_id].layout.properties, SymbolKind::Property),
@@ -151,7 +151,7 @@ impl<'a> Inspection<'a> {
         }
         let Some(schema) = self.expected_at(spot.step.value) else { return self.or_calls(Vec::new(), spot) };
         let number = word.typed().trim_end_matches(|c: char| !c.is_ascii_digit());
-        let mut items = match self.resolver.model.base(schema) {
+        let mut items = match self.model.base(schema) {
             Base::Scalar if word.follows_number() => return self.units(schema.type_id, ""),
             Base::Scalar if number.parse::<f64>().is_ok() => return self.units(schema.type_id, number),
             Base::Boolean => choices(["true", "false"]),
@@ -167,12 +167,12 @@ impl<'a> Inspection<'a> {
                 .detail(self.type_name(&input.definition.schema))
                 .described(input.definition.description.map(Node::text))
         };
-        self.resolver.inputs.iter().map(item).chain(self.offered()).collect()
+        self.resolved.inputs().iter().map(item).chain(self.offered()).collect()
     }
 
     /// What a path could have named where it came to the mark, and whether it could also go on to another entity.
     pub(super) fn reached(&self) -> (Vec<Completion>, bool) {
-        let Some((cursor, code)) = &self.observed.reached else { return (self.offered(), false) };
+        let Some((cursor, code)) = &self.resolved.observed.reached else { return (self.offered(), false) };
         let sections: &[Key] = match code {
             Code::UnknownProperty => &[Key::Properties],
             Code::UnknownAttribute => &[Key::Attributes, Key::Properties],
@@ -181,7 +181,7 @@ impl<'a> Inspection<'a> {
             Code::UnknownInterface => &[Key::Interfaces],
             _ => &[Key::Artifacts],
         };
-        let layout = self.resolver.layout_at(cursor);
+        let layout = self.graph().layout_at(cursor);
         let items =
             layout.iter().flat_map(|layout| sections.iter().flat_map(|section| self.section_of(layout, *section)));
         (items.collect(), matches!(code, Code::UnknownProperty | Code::UnknownAttribute))
@@ -190,17 +190,17 @@ impl<'a> Inspection<'a> {
     /// The arguments of `get_property` and its kin, after the first.
     fn segments(&self, spot: &Spot<'_>, position: usize) -> Vec<Completion> {
         let (mut items, goes_on) = self.reached();
-        let Some((cursor, _)) = self.observed.reached.as_ref().filter(|_| goes_on) else { return items };
+        let Some((cursor, _)) = self.resolved.observed.reached.as_ref().filter(|_| goes_on) else { return items };
         let before = |back: usize| spot.step.parent.items().get(position.checked_sub(back)?).map(Node::text);
         let is_at_capability = [before(1), before(2)].contains(&Some("CAPABILITY"));
-        match self.resolver.layout_at(cursor) {
+        match self.graph().layout_at(cursor) {
             Some(layout) if spot.dialect.is_simple_profile() && position == 1 => {
                 items.extend(
                     [Key::Capabilities, Key::Requirements].map(|section| self.section_of(&layout, section)).concat(),
                 );
             }
             _ if spot.dialect.is_simple_profile() || is_at_capability => {}
-            _ if self.resolver.is_link(cursor) => items.extend(keywords(["SOURCE", "TARGET", "CAPABILITY"])),
+            _ if self.graph().is_link(cursor) => items.extend(keywords(["SOURCE", "TARGET", "CAPABILITY"])),
             _ => items.extend(keywords(["CAPABILITY", "RELATIONSHIP"])),
         }
         items

@@ -1,17 +1,18 @@
 //! The rules of TOSCA 2.0, 15.5.4. Takes the requirement mappings as written, checks their numbers against the count
 //! ranges on both sides, and returns them in the order in which they take the outer node's relationships.
 
+use super::Mapper;
+use crate::declare::Layout;
+use crate::declare::Requirement;
+use crate::report::at;
+use crate::report::counted;
+use crate::resolve::instances::Target;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
-
-use crate::declare::{Layout, Requirement};
-use crate::report::{at, counted};
-use crate::resolve::Resolver;
-use crate::resolve::assignments::Target;
 
 /// One entry under `requirements`.
 pub struct Written<'a> {
@@ -58,7 +59,7 @@ impl Weighed<'_> {
     }
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Mapper<'_, 'a> {
     /// Runs once the requirement assignments are read.
     pub(super) fn order_requirements(&mut self, outer: &Layout<'a>) -> Vec<ir::RequirementMapping> {
         let mut rooms = FxHashMap::default();
@@ -87,11 +88,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn room_of(&self, onto: Onto<'a>) -> Room<'a> {
-        let template = &self.templates[onto.template as usize];
+        let template = &self.graph().templates[onto.template as usize];
         let definition = template.layout.requirements.at(onto.requirement as usize).1;
         let (mut fulfilled, mut dangling, mut first_fulfilled) = (0u64, 0u64, None);
         for position in template.assignments.clone() {
-            let assignment = &self.assignments[position as usize];
+            let assignment = &self.graph().assignments[position as usize];
             if assignment.requirement != onto.requirement || assignment.body.is_none() {
                 continue;
             }
@@ -114,20 +115,20 @@ impl<'a> Resolver<'a> {
     /// Rule 1: a mapping needs a dangling requirement. Gives how many of the targets that it hands over are needed.
     fn take_room(&mut self, room: &mut Room<'a>, onto: Onto<'a>, count: Option<u64>) -> u64 {
         let name = onto.name.text();
-        let template = self.templates[onto.template as usize].key.text();
+        let template = self.graph().templates[onto.template as usize].key.text();
         let least = count.unwrap_or(1);
         if let Some(assignment) = room.filled_by {
             let code = if onto.name.is_simple_profile() { Code::NonstandardMapping } else { Code::InvalidMapping };
             let diagnostic = at(code, onto.name, format!("`{name}` of `{template}` already has its target"))
                 .related(assignment.span(), "it is assigned here")
                 .help("remove the assignment, so that the target comes from the outer node");
-            self.report.add(diagnostic);
+            self.evaluator.report.add(diagnostic);
         } else if let Some(free) = room.free.filter(|free| least > *free) {
             let message = format!("`{name}` of `{template}` has room for {}", counted(free, "more target"));
             let diagnostic = at(Code::NonstandardMapping, onto.name, message)
                 .note("the targets that it has no room for are not handed over")
                 .help("map fewer relationships onto it, or widen its range");
-            self.report.add(diagnostic);
+            self.evaluator.report.add(diagnostic);
         }
         let needed = count.map_or(room.needed, |count| count.min(room.needed));
         room.needed -= needed;
@@ -158,7 +159,7 @@ impl<'a> Resolver<'a> {
                 continue;
             };
             let range = definition.range_at.unwrap_or(definition.key);
-            self.report.add(match self.model.scopes.is_builtin(range) {
+            self.evaluator.report.add(match self.model.scopes.is_builtin(range) {
                 true => diagnostic,
                 false => diagnostic.related(range.span(), "its range is declared here"),
             });

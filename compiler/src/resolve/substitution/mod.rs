@@ -6,45 +6,48 @@ mod counts;
 mod topology;
 mod values;
 
-use std::collections::BTreeMap;
+use super::instances::Cursor;
+use super::instances::Graph;
+use super::instances::Sketch;
+use super::values::Context;
+use super::values::Evaluator;
+use crate::declare::Layout;
+use crate::declare::Members;
+use crate::declare::Model;
+use crate::declare::TypeId;
+use crate::report::at;
+use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
+use scarpia_grammar::Code;
+use scarpia_grammar::Diagnostic;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::yaml::Kind;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir as ir;
+use scarpia_ir::Text;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_grammar::keynames::{Key, TypeKind};
-use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_grammar::{Code, Diagnostic, Limit};
-use scarpia_ir::internal::with_pattern_cost;
-use scarpia_ir::{self as ir, Text, Value};
-
-use super::Resolver;
-use crate::check::{Context, Cursor, Sketch};
-use crate::declare::{Layout, Members, TypeId};
-use crate::report::at;
-
-/// What one outer node gives to the service that stands in for it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Binding {
-    pub inputs: BTreeMap<Text, Given>,
-    /// By node template and requirement: how many targets it is handed.
-    pub targets: BTreeMap<(Text, Text), usize>,
+pub struct Mapper<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    model: &'a Model<'a>,
+    mappings: &'e mut Mappings<'a>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Given {
-    Value(Value),
-    /// Only run time knows it, so the input stays open.
-    Live {
-        is_mutable: bool,
-        is_sensitive: bool,
-    },
+impl<'e, 'a> Mapper<'e, 'a> {
+    pub fn new(evaluator: &'e mut Evaluator<'a>, mappings: &'e mut Mappings<'a>) -> Self {
+        Self { model: evaluator.model, evaluator, mappings }
+    }
+
+    fn graph(&self) -> &Graph<'a> {
+        &self.evaluator.graph
+    }
 }
 
 #[derive(Default)]
 pub struct Mappings<'a> {
     /// The section, and the layout of the outer node.
     declared: Option<(Node<'a>, Arc<Layout<'a>>)>,
-    /// By node template and requirement, as positions: how many targets it takes from the outer node.
-    handed: FxHashMap<(u32, u32), usize>,
     /// The requirement mappings, until the assignments are read and they can be put in order.
     requirements: Vec<counts::Written<'a>>,
     /// By the id of a relationship to a selected node: its filter, which the target of the outer node must pass.
@@ -52,30 +55,18 @@ pub struct Mappings<'a> {
     pub emitted: Option<ir::Substitution>,
 }
 
-impl Mappings<'_> {
-    /// How many targets a requirement takes from the outer node, if it is mapped.
-    pub fn handed(&self, template: u32, requirement: u32) -> Option<usize> {
-        self.handed.get(&(template, requirement)).copied()
-    }
-}
-
 /// The names of a list such as `[ TEMPLATE, CAPABILITY ]`, or one name by itself.
 fn names(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     node.one_or_many().map(|name| name.as_name().map(|_| name)).collect()
 }
 
-impl<'a> Resolver<'a> {
-    /// Resolves the service template of an imported file. The resolver must be new.
-    pub fn resolve_imported(&mut self, service: Node<'a>) {
-        self.service = Some(service);
-        with_pattern_cost(self.options.limits.get(Limit::PatternCost), || self.resolve());
-    }
-
+impl<'a> Mapper<'_, 'a> {
     /// Runs before the requirement assignments are read, since it adds to them.
-    pub(super) fn declare_substitution(&mut self, service: Node<'a>) {
+    pub fn declare_substitution(&mut self, service: Node<'a>) {
         let Some(section) = service.field(Key::Substitution) else { return };
-        let type_id =
-            section.field(Key::Type).and_then(|name| self.model.resolve_type(TypeKind::Node, name, &mut self.report));
+        let type_id = section
+            .field(Key::Type)
+            .and_then(|name| self.model.resolve_type(TypeKind::Node, name, &mut self.evaluator.report));
         let outer = type_id.map_or_else(|| Arc::new(Layout::unknown()), |id| self.model[id].layout.clone());
         self.map_requirements(section, &outer);
         self.mappings.declared = Some((section, outer));
@@ -83,16 +74,16 @@ impl<'a> Resolver<'a> {
         self.bind_inputs();
     }
 
-    pub(super) fn resolve_substitution(&mut self, service: Node<'a>) {
+    pub fn resolve_substitution(&mut self, service: Node<'a>) {
         let Some(((section, outer), mut emitted)) = self.mappings.declared.clone().zip(self.mappings.emitted.take())
         else {
             return;
         };
         let this = Cursor::from(Sketch::own(&outer, false, None));
-        emitted.node_type = outer.type_id.map(|id| self.use_type(id)).unwrap_or_default();
+        emitted.node_type = outer.type_id.map(|id| self.evaluator.names.use_type(id)).unwrap_or_default();
         emitted.filter = section
             .field(Key::Filter)
-            .map(|filter| self.check_as(filter, TypeId::BOOLEAN, Context::new(&this)).expr)
+            .map(|filter| self.evaluator.check_as(filter, TypeId::BOOLEAN, Context::new(&this)).expr)
             .filter(|filter| filter.as_literal() != Some(&true.into()));
         emitted.properties = self.map_properties(section, &outer);
         emitted.attributes = self.map_attributes(service, section, &outer);
@@ -113,13 +104,13 @@ impl<'a> Resolver<'a> {
         let (standard, noun) = if key == Key::Requirements { (Kind::List, "list") } else { (Kind::Map, "map") };
         let message = format!("`{}` is a {noun} of mappings, but this is {}", name.text(), entries.describe());
         if !matches!(entries.kind(), Kind::List | Kind::Map) {
-            self.report.add(at(Code::WrongShape, entries, message));
+            self.evaluator.report.add(at(Code::WrongShape, entries, message));
         } else if entries.kind() != standard && !name.is_simple_profile() {
-            self.report.add(at(Code::NonstandardShape, name, message));
+            self.evaluator.report.add(at(Code::NonstandardShape, name, message));
         }
         for item in entries.items().iter().filter(|item| !matches!(item.kind(), Kind::Map | Kind::Invalid)) {
             let message = format!("a mapping is `NAME: TARGET`, but this is {}", item.describe());
-            self.report.add(at(Code::WrongShape, item, message));
+            self.evaluator.report.add(at(Code::WrongShape, item, message));
         }
         // The order of a map's entries means nothing, so it must not reach the IR.
         let mut by_name: Vec<_> = entries.entries().collect();
@@ -148,7 +139,7 @@ impl<'a> Resolver<'a> {
 
     /// Reports something in the section that does not reach the IR.
     fn no_effect(&mut self, place: Node<'a>, message: impl Into<String>) {
-        self.report.add(at(Code::NonstandardMapping, place, message));
+        self.evaluator.report.add(at(Code::NonstandardMapping, place, message));
     }
 
     /// The position of a member, or else the diagnostic to report. There is none if an error may hide the member.
@@ -160,13 +151,17 @@ impl<'a> Resolver<'a> {
         key_of: impl Fn(&T) -> Option<Node<'a>>,
     ) -> Result<usize, Option<Box<Diagnostic>>> {
         if let Some(position) = members.position(name.text()) {
-            key_of(members.at(position).1).into_iter().for_each(|key| self.report.refer(name, key));
+            key_of(members.at(position).1).into_iter().for_each(|key| self.evaluator.report.refer(name, key));
             return Ok(position);
         }
         Err((!layout.is_incomplete).then(|| {
             let noun = code.name().trim_start_matches("unknown-");
             let diagnostic = at(code, name, format!("{} has no {noun} `{}`", self.model.title(layout), name.text()));
-            Box::new(self.report.suggest(self.model.show_declaration(diagnostic, layout), name.text(), members.names()))
+            Box::new(self.evaluator.report.suggest(
+                self.model.show_declaration(diagnostic, layout),
+                name.text(),
+                members.names(),
+            ))
         }))
     }
 
@@ -179,30 +174,34 @@ impl<'a> Resolver<'a> {
         key_of: impl Fn(&T) -> Option<Node<'a>>,
     ) -> Option<usize> {
         let found = self.find_mapped(within, name, code, key_of);
-        found.map_err(|unknown| unknown.map(|unknown| self.report.add(*unknown))).ok()
+        found.map_err(|unknown| unknown.map(|unknown| self.evaluator.report.add(*unknown))).ok()
     }
 
     /// For a fault that Simple Profile's tools let pass, and that its files therefore have.
     fn report_lax(&mut self, place: Node<'a>, diagnostic: Option<Box<Diagnostic>>) {
         if let Some(diagnostic) = diagnostic.map(|boxed| *boxed) {
             let is_lax = place.is_simple_profile();
-            self.report.add(if is_lax { diagnostic.tolerated(Code::NonstandardDefinition) } else { diagnostic });
+            self.evaluator.report.add(if is_lax {
+                diagnostic.tolerated(Code::NonstandardDefinition)
+            } else {
+                diagnostic
+            });
         }
     }
 
     fn mapped_template(&mut self, name: Node<'a>) -> Option<(u32, Arc<Layout<'a>>)> {
-        let Some(&position) = self.template_names.get(name.text()) else {
-            self.unknown_template(name, &[], Context::new(&Cursor::Nowhere));
+        let Some(&position) = self.graph().template_names.get(name.text()) else {
+            self.evaluator.unknown_template(name, &[], Context::new(&Cursor::Nowhere));
             return None;
         };
-        let template = &self.templates[position as usize];
-        self.report.refer(name, template.key);
+        let template = &self.evaluator.graph.templates[position as usize];
+        self.evaluator.report.refer(name, template.key);
         Some((position, template.layout.clone()))
     }
 
     /// Reports a mapping that has none of the notations.
     fn malformed_mapping<T>(&mut self, node: Node<'a>, expected: &str) -> Option<T> {
-        self.report.add(at(Code::InvalidMapping, node, format!("this should be {expected}")));
+        self.evaluator.report.add(at(Code::InvalidMapping, node, format!("this should be {expected}")));
         None
     }
 }

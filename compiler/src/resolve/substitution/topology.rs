@@ -1,21 +1,26 @@
 //! The mappings of capabilities, requirements and interfaces.
 
-use std::ops::Range;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use super::Mapper;
+use super::counts::Onto;
+use super::counts::Written;
+use super::names;
+use crate::declare::Layout;
+use crate::declare::TypeId;
+use crate::report::at;
+use crate::resolve::instances::Cursor;
+use crate::resolve::values::Context;
+use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::yaml::Kind;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir as ir;
+use scarpia_ir::Builtin;
+use scarpia_ir::Map;
+use scarpia_ir::Text;
+use scarpia_ir::build;
 use scarpia_ir::internal::fold_call;
-use scarpia_ir::{self as ir, Builtin, Map, Text, build};
-
-use super::counts::{Onto, Written};
-use super::names;
-use crate::check::{Context, Cursor};
-use crate::declare::{Layout, TypeId};
-use crate::report::at;
-use crate::resolve::assignments::Target;
-use crate::resolve::{Assignment, EntityId, Resolver};
 
 pub(super) fn declared_key<'a>(part: &Layout<'a>) -> Option<Node<'a>> {
     part.declared.map(|declared| declared.key)
@@ -25,14 +30,7 @@ fn target(template: Node<'_>, name: Option<Node<'_>>) -> ir::MappingTarget {
     build!(ir::MappingTarget { template: template.text().into(), name: name.map(|name| name.text().into()) })
 }
 
-impl Assignment<'_> {
-    /// Whether it looks for its target inside the service first, and so takes none from the outer node.
-    pub(super) fn is_internal(&self) -> bool {
-        self.directives().next() == Some("internal")
-    }
-}
-
-impl<'a> Resolver<'a> {
+impl<'a> Mapper<'_, 'a> {
     /// Simple Profile may give nothing in place of a mapping, or values, which nothing takes.
     fn maps_nothing(&mut self, value: Node<'a>) -> bool {
         if !value.is_simple_profile() {
@@ -43,7 +41,9 @@ impl<'a> Resolver<'a> {
         }
         for (key, _) in value.entries() {
             let diagnostic = at(Code::NonstandardMapping, key, format!("`{}` has no effect in a mapping", key.text()));
-            self.report.add(diagnostic.help("assign the values in the node type, or on the node that is substituted"));
+            self.evaluator
+                .report
+                .add(diagnostic.help("assign the values in the node type, or on the node that is substituted"));
         }
         true
     }
@@ -88,7 +88,9 @@ impl<'a> Resolver<'a> {
             own.err().into_iter().for_each(|unknown| self.report_lax(name, unknown));
             if used_up.contains(name.text()) {
                 let message = format!("an earlier mapping takes all that is left of `{}`", name.text());
-                self.report.add(at(Code::InvalidMapping, key, message).help("put the `UNBOUNDED` mapping last"));
+                self.evaluator
+                    .report
+                    .add(at(Code::InvalidMapping, key, message).help("put the `UNBOUNDED` mapping last"));
             }
             used_up.extend(count.is_none().then_some(name.text()));
             let mapping = build!(ir::RequirementMapping { requirement: name.text().into(), count });
@@ -119,7 +121,9 @@ impl<'a> Resolver<'a> {
 
     /// Two names are a template and its requirement, unless they can only be two selected nodes.
     fn requirement_targets(&self, value: Node<'a>) -> Vec<Node<'a>> {
-        let template = |name: Node<'a>| self.template_names.get(name.text()).map(|at| &self.templates[*at as usize]);
+        let template = |name: Node<'a>| {
+            self.graph().template_names.get(name.text()).map(|at| &self.graph().templates[*at as usize])
+        };
         let are_nodes = |first, second: Node<'a>| {
             template(first).is_some_and(|it| it.is_selected && it.layout.requirements.get(second.text()).is_none())
                 && template(second).is_some()
@@ -145,7 +149,7 @@ impl<'a> Resolver<'a> {
         };
         let (position, inner) = self.mapped_template(template)?;
         let Some(name) = name else {
-            if self.templates[position as usize].is_selected {
+            if self.graph().templates[position as usize].is_selected {
                 return Some(target(template, None));
             }
             let message = format!("`{}` is not a selected node, so it cannot stand for a target", template.text());
@@ -155,9 +159,9 @@ impl<'a> Resolver<'a> {
         };
         let found =
             self.mapped_member((&inner, &inner.requirements), name, Code::UnknownRequirement, |it| Some(it.key))?;
-        let (place, binding) = ((position, found as u32), self.options.binding.as_ref());
+        let (place, binding) = ((position, found as u32), self.evaluator.options.binding.as_ref());
         onto.push(Onto { template: position, requirement: found as u32, name });
-        let handed = self.mappings.handed.entry(place).or_default();
+        let handed = self.evaluator.graph.handed.entry(place).or_default();
         *handed = match binding {
             Some(binding) => binding.targets.get(&(template.text().into(), name.text().into())).copied().unwrap_or(0),
             None => handed.saturating_add(count.unwrap_or(1) as usize),
@@ -165,53 +169,25 @@ impl<'a> Resolver<'a> {
         Some(target(template, Some(name)))
     }
 
-    /// Whether the targets of an assignment come from the outer node.
-    pub(in crate::resolve) fn is_handed_over(&self, source: EntityId, assignment: &Assignment<'a>) -> bool {
-        !assignment.is_internal()
-            && self
-                .instance(source)
-                .is_some_and(|it| self.mappings.handed(it.template, assignment.requirement).is_some())
-    }
-
-    /// The last assignment of a mapped requirement is implicit, and gets the count that the others leave over.
-    pub(in crate::resolve) fn count_mapped(
-        &self,
-        source: EntityId,
-        assignments: Range<u32>,
-        counts: &mut [Option<usize>],
-    ) {
-        let all = &self.assignments[assignments.start as usize..assignments.end as usize];
-        let Some((implicit, (last, written))) = all.last().zip(counts.split_last_mut()) else { return };
-        let handed = self.instance(source).and_then(|it| self.mappings.handed(it.template, implicit.requirement));
-        let Some(handed) = handed else { return };
-        let definition = self.entities[source].layout.requirements.at(implicit.requirement as usize).1;
-        let (mut total, mut dangling) = (0, 0);
-        for (assignment, count) in all.iter().zip(written.iter().map(|count| count.unwrap_or(1))) {
-            total += count;
-            dangling += if matches!(assignment.target, Target::Any) && !assignment.is_internal() { count } else { 0 };
-        }
-        let wanted = handed.saturating_sub(dangling).max((definition.min as usize).saturating_sub(total));
-        *last = Some(definition.max.map_or(wanted, |max| wanted.min((max as usize).saturating_sub(total))));
-    }
-
     /// A filter cannot judge a selected node, whose values are unknown. So it is kept for the node that replaces it.
     pub(super) fn keep_filters_of_selected(&mut self) {
-        for entity in self.entities.ids() {
-            let Some(link) = self.as_link(entity) else { continue };
-            if !link.target.is_some_and(|target| self.is_selected(target.entity)) {
+        for entity in self.graph().entities.ids() {
+            let Some(link) = self.graph().as_link(entity) else { continue };
+            if !link.target.is_some_and(|target| self.graph().is_selected(target.entity)) {
                 continue;
             }
-            let assignment = &self.assignments[link.assignment as usize];
-            let definition = self.entities[link.source].layout.requirements.at(assignment.requirement as usize).1;
+            let assignment = &self.graph().assignments[link.assignment as usize];
+            let definition =
+                self.graph().entities[link.source].layout.requirements.at(assignment.requirement as usize).1;
             let filters: Vec<Node<'a>> = definition.filters.iter().chain(assignment.field(Key::Filter)).collect();
             if filters.is_empty() {
                 continue;
             }
             let this = Cursor::from(entity);
-            let check = |filter| self.check_as(filter, TypeId::BOOLEAN, Context::new(&this).probe()).expr;
+            let check = |filter| self.evaluator.check_as(filter, TypeId::BOOLEAN, Context::new(&this).probe()).expr;
             let mut parts = filters.into_iter().map(check).collect();
             if let Ok(filter) = fold_call(Builtin::And, None, &mut parts) {
-                self.mappings.filters.insert(self.id_of(entity), filter);
+                self.mappings.filters.insert(self.graph().id_of(entity), filter);
             }
         }
     }
@@ -258,12 +234,14 @@ impl<'a> Resolver<'a> {
 
     fn mapped_workflow(&mut self, name: Node<'a>) -> Option<Text> {
         let Some(text) = name.as_name() else { return self.malformed_mapping(name, "the name of a workflow") };
-        let is_operation = text.split_once('.').is_some_and(|(template, _)| self.template_names.contains_key(template));
-        if name.is_simple_profile() && is_operation && !self.workflows.contains_key(text) {
+        let is_operation =
+            text.split_once('.').is_some_and(|(template, _)| self.graph().template_names.contains_key(template));
+        let is_workflow = |service: Node<'a>| service.section(Key::Workflows).any(|(key, _)| key.text() == text);
+        if name.is_simple_profile() && is_operation && !self.evaluator.service.is_some_and(is_workflow) {
             let message = format!("`{text}` names an operation, and an interface mapping needs a workflow");
             self.report_lax(name, Some(at(Code::UnknownWorkflow, name, message).into()));
             return None;
         }
-        self.workflow_inputs_of(name).map(|_| text.into())
+        self.evaluator.workflow_inputs_of(name).map(|_| text.into())
     }
 }

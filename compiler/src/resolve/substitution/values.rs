@@ -1,20 +1,37 @@
 //! The mappings of properties to inputs and of outputs to attributes, and the values that an outer node gives.
 
-use std::sync::Arc;
-
+use super::Mapper;
+use super::names;
+use super::topology::declared_key;
+use crate::binding::Given;
+use crate::declare::Base;
+use crate::declare::Layout;
+use crate::declare::Property;
+use crate::declare::Refiner;
+use crate::declare::Role;
+use crate::declare::Schema;
+use crate::declare::TypeId;
+use crate::report::at;
+use crate::report::listed;
+use crate::resolve::instances::Cursor;
+use crate::resolve::instances::Part;
+use crate::resolve::instances::Place;
+use crate::resolve::instances::Typed;
+use crate::resolve::values::Cause;
+use crate::resolve::values::Context;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_ir::{self as ir, Expr, Ref, Step, Text, build};
-
-use super::topology::declared_key;
-use super::{Given, names};
-use crate::check::{Cause, Context, Cursor, Typed};
-use crate::declare::{Base, Layout, Property, Refiner, Role, Schema, TypeId};
-use crate::report::{at, listed};
-use crate::resolve::{Part, Place, Resolver};
+use scarpia_grammar::yaml::Kind;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir as ir;
+use scarpia_ir::Expr;
+use scarpia_ir::Ref;
+use scarpia_ir::Step;
+use scarpia_ir::Text;
+use scarpia_ir::build;
+use std::sync::Arc;
 
 /// A property or attribute that one side of a mapping names.
 struct End<'a> {
@@ -27,32 +44,35 @@ struct End<'a> {
 /// The inputs or the outputs of the service, each with its key and its type.
 type Parameters<'a> = IndexMap<&'a str, (Node<'a>, Arc<Schema<'a>>)>;
 
-impl<'a> Resolver<'a> {
+impl<'a> Mapper<'_, 'a> {
     /// Gives the inputs what the outer node has for them.
     pub(super) fn bind_inputs(&mut self) {
-        for (name, given) in self.options.binding.iter().flat_map(|binding| &binding.inputs) {
-            let Some(definition) = self.inputs.get(&**name).map(|input| input.definition.clone()) else { continue };
+        for (name, given) in self.evaluator.options.binding.iter().flat_map(|binding| &binding.inputs) {
+            let Some(definition) = self.evaluator.inputs.get(&**name).map(|input| input.definition.clone()) else {
+                continue;
+            };
             let mut typed = Typed::new(Expr::Input(name.clone()), &definition.schema);
             typed.traits.is_sensitive = definition.is_sensitive;
             match given {
                 Given::Value(value) => {
                     let cx = Context::new(&Cursor::Nowhere).for_slot(&definition);
                     let value = Typed::literal(value.clone(), self.model.plain(TypeId::ANY));
-                    typed = self.fit(value, &definition.schema, definition.key, cx);
+                    typed = self.evaluator.fit(value, &definition.schema, definition.key, cx);
                     typed.traits.is_sensitive |= definition.is_sensitive;
                 }
                 Given::Live { is_mutable, is_sensitive } => {
                     typed.traits.is_sensitive |= is_sensitive;
-                    typed.traits.mutable =
-                        is_mutable.then(|| self.reason(definition.key, Cause::Declared(definition.key))).flatten();
+                    typed.traits.mutable = is_mutable
+                        .then(|| self.evaluator.reason(definition.key, Cause::Declared(definition.key)))
+                        .flatten();
                 }
             }
-            self.inputs[&**name].bind(typed);
+            self.evaluator.inputs[&**name].bind(typed);
         }
     }
 
     pub(super) fn map_properties(&mut self, section: Node<'a>, outer: &Layout<'a>) -> Vec<ir::ValueMapping> {
-        let definitions: Vec<_> = self.inputs.values().map(|input| input.definition.clone()).collect();
+        let definitions: Vec<_> = self.evaluator.inputs.values().map(|input| input.definition.clone()).collect();
         let inputs = definitions.iter().map(|input| (input.key.text(), (input.key, input.schema.clone()))).collect();
         let (mappings, is_sound) = self.map_values(section, Key::Properties, outer, &inputs);
         let is_mapped = |name: &str| mappings.iter().any(|mapping| mapping.parameter.as_deref() == Some(name));
@@ -60,7 +80,7 @@ impl<'a> Resolver<'a> {
         for input in needed.filter(|input| is_sound && !input.key.is_simple_profile() && !is_mapped(input.key.text())) {
             let message = format!("no property is mapped to the required input `{}`", input.key.text());
             let help = "map a property to it in `substitution_mappings`, or give it a default";
-            self.report.add(at(Code::InvalidMapping, input.key, message).help(help));
+            self.evaluator.report.add(at(Code::InvalidMapping, input.key, message).help(help));
         }
         mappings
     }
@@ -89,7 +109,7 @@ impl<'a> Resolver<'a> {
         if !unused.is_empty() {
             let message = format!("`{}` requires {}, which no input takes", type_name.text(), listed(unused));
             let help = "map each under `properties`, or declare an input of the same name and type";
-            self.report.add(at(Code::NonstandardMapping, type_name, message).help(help));
+            self.evaluator.report.add(at(Code::NonstandardMapping, type_name, message).help(help));
         }
     }
 
@@ -100,10 +120,14 @@ impl<'a> Resolver<'a> {
         outer: &Layout<'a>,
     ) -> Vec<ir::ValueMapping> {
         let outputs = service.section(Key::Outputs).filter(|(key, _)| key.as_name().is_some()).map(|(key, body)| {
-            let own =
-                Refiner { model: self.model, report: &mut self.report }.property(None, key, body, Role::Parameter);
+            let own = Refiner { model: self.model, report: &mut self.evaluator.report }.property(
+                None,
+                key,
+                body,
+                Role::Parameter,
+            );
             let schema = match own.preset().filter(|_| own.schema.type_id == TypeId::ANY) {
-                Some(value) => self.check_slot(value, &own, Context::new(&Cursor::Nowhere).probe()).schema,
+                Some(value) => self.evaluator.check_slot(value, &own, Context::new(&Cursor::Nowhere).probe()).schema,
                 None => own.schema,
             };
             (key.text(), (key, schema))
@@ -151,7 +175,11 @@ impl<'a> Resolver<'a> {
 
     /// Whether values can go their way: from a property inward, or outward to an attribute.
     fn flows(&self, kind: Key, outer: &Schema<'a>, inner: &Schema<'a>) -> bool {
-        if kind == Key::Properties { self.is_assignable(outer, inner) } else { self.is_assignable(inner, outer) }
+        if kind == Key::Properties {
+            self.evaluator.is_assignable(outer, inner)
+        } else {
+            self.evaluator.is_assignable(inner, outer)
+        }
     }
 
     fn map_value(
@@ -172,13 +200,14 @@ impl<'a> Resolver<'a> {
         let names_something = match path[..] {
             [] => false,
             [name] => parameters.contains_key(name.text()),
-            [template, ..] => self.template_names.contains_key(template.text()),
+            [template, ..] => self.graph().template_names.contains_key(template.text()),
         };
-        let may_be_constant = !is_list || matches!(self.base_of(&own.schema), Base::List | Base::Range | Base::Any);
+        let may_be_constant =
+            !is_list || matches!(self.model.base_of(&own.schema), Base::List | Base::Range | Base::Any);
         if is_lax && kind == Key::Properties && !names_something && may_be_constant && read.is_none() {
             let constant = value.get("value").filter(|_| value.entries().len() == 1).unwrap_or(value);
             let cx = Context::new(&Cursor::Nowhere).operand().for_slot(&own.definition);
-            let typed = (!constant.is_null()).then(|| self.check(constant, &own.schema, cx))?;
+            let typed = (!constant.is_null()).then(|| self.evaluator.check(constant, &own.schema, cx))?;
             if typed.constant().is_none() && !typed.traits.is_invalid {
                 self.no_effect(constant, "this mapping has no effect: it is neither an input nor a constant");
             }
@@ -188,7 +217,7 @@ impl<'a> Resolver<'a> {
         let noun = if kind == Key::Properties { "input" } else { "output" };
         if is_list && !is_lax && names_something {
             let message = format!("TOSCA 2.0 maps to the name of an {noun}, and this is a list");
-            self.report.add(at(Code::NonstandardShape, value, message));
+            self.evaluator.report.add(at(Code::NonstandardShape, value, message));
         }
         let (declared, schema) = match path[..] {
             [name] => {
@@ -207,7 +236,8 @@ impl<'a> Resolver<'a> {
             let message = format!("`{}` is {outer}, but it is mapped to {inner}", own.definition.key.text());
             let places = [own.definition.type_at, declared].into_iter().filter(|at| !self.model.scopes.is_builtin(*at));
             let diagnostic = at(Code::TypeMismatch, value, message);
-            self.report
+            self.evaluator
+                .report
                 .add(places.fold(diagnostic, |diagnostic, at| diagnostic.related(at.span(), "it is declared here")));
         }
         if mapping.inner.as_ref().is_some_and(|inner| inner.entity.is_none()) {
@@ -224,25 +254,25 @@ impl<'a> Resolver<'a> {
         parameters: &Parameters<'a>,
     ) -> Option<(Node<'a>, Arc<Schema<'a>>)> {
         if let Some(found) = parameters.get(name.text()) {
-            self.report.refer(name, found.0);
+            self.evaluator.report.refer(name, found.0);
             return Some(found.clone());
         }
         let (code, section, noun) = match kind {
             Key::Properties => (Code::UnknownInput, Key::Inputs, "input"),
             _ => (Code::UnknownOutput, Key::Outputs, "output"),
         };
-        if self.service?.entry(section).is_some_and(|(_, section)| section.kind() == Kind::Invalid) {
+        if self.evaluator.service?.entry(section).is_some_and(|(_, section)| section.kind() == Kind::Invalid) {
             return None;
         }
         let diagnostic = at(code, name, format!("there is no {noun} `{}`", name.text()));
-        if self.inputs.contains_key(name.text()) {
+        if self.evaluator.inputs.contains_key(name.text()) {
             self.report_lax(
                 name,
                 Some(diagnostic.label("this is an input").help("add an output that gives its value").into()),
             );
         } else {
-            let diagnostic = self.report.suggest(diagnostic, name.text(), parameters.keys().copied());
-            self.report.add(diagnostic);
+            let diagnostic = self.evaluator.report.suggest(diagnostic, name.text(), parameters.keys().copied());
+            self.evaluator.report.add(diagnostic);
         }
         None
     }
@@ -290,15 +320,16 @@ impl<'a> Resolver<'a> {
     /// `[ TEMPLATE, NAME ]` or `[ TEMPLATE, CAPABILITY, NAME ]`: a slot of the template's first instance.
     fn inner_end(&mut self, kind: Key, template: Node<'a>, path: &[Node<'a>]) -> Option<End<'a>> {
         let (position, mut layout) = self.mapped_template(template)?;
-        let (mut part, mut entity) = (Part::Own, self.instances(position)?.next());
+        let (mut part, mut entity) = (Part::Own, self.evaluator.instances(position)?.next());
         if let [name, _] = *path {
             if let Some(requirement) =
                 layout.requirements.position(name.text()).filter(|_| layout.capabilities.get(name.text()).is_none())
             {
-                entity =
-                    entity.and_then(|node| self.links(node, requirement)?.next()).map(|at| self.outgoing_links[at]);
+                entity = entity
+                    .and_then(|node| self.evaluator.matcher().links(node, requirement)?.next())
+                    .map(|at| self.graph().outgoing_links[at]);
                 layout = entity.map_or(layout.requirements.at(requirement).1.relationship.clone(), |link| {
-                    self.entities[link].layout.clone()
+                    self.graph().entities[link].layout.clone()
                 });
             } else {
                 let found =
@@ -306,7 +337,7 @@ impl<'a> Resolver<'a> {
                 (part, layout) = (Part::Capability(found as u32), layout.capabilities.at(found).1.clone());
             }
         }
-        let route = entity.map(|entity| self.reference_to(Place { entity, part })).unwrap_or_default();
+        let route = entity.map(|entity| self.evaluator.graph.reference_to(Place { entity, part })).unwrap_or_default();
         self.end(kind, &layout, route, *path.last()?)
     }
 

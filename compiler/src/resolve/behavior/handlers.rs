@@ -1,0 +1,451 @@
+//! Resolves event handlers: those under `handlers`, output mappings of notifications, and policy triggers.
+
+mod monitoring;
+mod timing;
+
+use super::Behaviors;
+use super::activities::Effects;
+use super::activities::Write;
+use super::activities::tight;
+use crate::declare::Layout;
+use crate::declare::Members;
+use crate::declare::Named;
+use crate::declare::Number;
+use crate::declare::Operation;
+use crate::declare::Property;
+use crate::declare::TypeId;
+use crate::plain::{description, metadata};
+use crate::report::at;
+use crate::resolve::instances::Cursor;
+use crate::resolve::instances::Part;
+use crate::resolve::instances::Sketch;
+use crate::resolve::instances::Typed;
+use crate::resolve::request::Goal;
+use crate::resolve::values::Context;
+use crate::resolve::values::MemberKind;
+use crate::resolve::values::Reached;
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Kind;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir as ir;
+use scarpia_ir::Activity;
+use scarpia_ir::Builtin;
+use scarpia_ir::Concurrency;
+use scarpia_ir::EventKind;
+use scarpia_ir::Expr;
+use scarpia_ir::Map;
+use scarpia_ir::Ref;
+use scarpia_ir::Text;
+use scarpia_ir::Value;
+use scarpia_ir::Variable;
+use scarpia_ir::build;
+use std::sync::Arc;
+
+/// A handler with the places that it was written at.
+pub struct Site<'a> {
+    /// An entity or its interface, or a sketch of one if the handler is being checked in its type.
+    pub this: Cursor<'a>,
+    /// Its key in the entity's `handlers`.
+    pub name: Text,
+    pub declared: Named<'a>,
+    /// Whether it is under `handlers`, and not a standard notification or trigger.
+    pub is_declared: bool,
+    pub event: ir::Event,
+    pub condition: Option<Expr>,
+    pub is_serial: bool,
+    /// How many of its activities are under `action`. The rest is under `on_failure`.
+    pub action_length: u32,
+    pub effects: Effects<'a>,
+}
+
+impl<'a> Site<'a> {
+    fn new(this: &Cursor<'a>, name: Text, declared: Named<'a>, event: ir::Event) -> Self {
+        let (this, effects) = (this.clone(), Effects::default());
+        Self {
+            this,
+            name,
+            declared,
+            is_declared: false,
+            event,
+            condition: None,
+            is_serial: false,
+            action_length: 1,
+            effects,
+        }
+    }
+
+    /// What a message calls it.
+    pub fn title(&self) -> String {
+        match self.name.strip_suffix(":outputs") {
+            _ if self.is_declared => format!("handler `{}`", self.name),
+            Some(notification) => format!("notification `{notification}`"),
+            None => format!("trigger `{}`", self.declared.key.text()),
+        }
+    }
+}
+
+type Payload<'a> = Option<Members<'a, Property<'a>>>;
+
+fn event(kind: EventKind, name: Option<&str>) -> ir::Event {
+    build!(ir::Event { kind, name: name.map(Text::from) })
+}
+
+impl<'a> Behaviors<'_, 'a> {
+    pub(super) fn handler(
+        &mut self,
+        declared: Named<'a>,
+        name: Text,
+        this: &Cursor<'a>,
+    ) -> Option<(Text, ir::Handler)> {
+        let cx = Context { prefers_part: true, event: Some(None), ..Context::new(this) };
+        let found = declared.body.field(Key::Event).and_then(|node| self.handler_event(node, cx));
+        self.finish_handler(declared, name, found, true, cx)
+    }
+
+    /// Checks all handlers of a type, with those of its interfaces and the mappings that write beside them.
+    pub(super) fn check_handlers_of_type(&mut self, layout: &Layout<'a>, this: &Cursor<'a>) {
+        let has_rules = !layout.handlers.is_empty()
+            || layout.interfaces.iter().any(|(_, interface)| !interface.handlers.is_empty())
+            || layout.attributes.iter().any(|(_, attribute)| attribute.mutability.is_some());
+        for (name, interface) in layout.interfaces.iter().filter(|_| has_rules) {
+            let route = build!(Ref { interface: Some(name.into()) });
+            let part = Sketch { route, ..Sketch::own(interface, false, Some(this)) }.into();
+            for (key, handler) in interface.handlers.iter() {
+                self.handler(**handler, format!("{name}.{key}").into(), &part);
+            }
+            for (_, operation) in interface.operations.iter() {
+                self.outputs_of(operation, Context::new(this).probe());
+            }
+            for (_, notification) in interface.notifications.iter() {
+                let outputs = self.outputs_of(notification, Context::new(this).probe());
+                self.notification_handler(this, name, notification, &outputs);
+            }
+        }
+        layout.handlers.iter().for_each(|(name, handler)| _ = self.handler(**handler, name.into(), this));
+    }
+
+    /// An event that nothing declares comes from outside, and that is fine in a trigger.
+    pub(super) fn trigger(
+        &mut self,
+        declared: Named<'a>,
+        name: Text,
+        this: &Cursor<'a>,
+    ) -> Option<(Text, ir::Handler)> {
+        if declared.body.kind() == Kind::Invalid {
+            return None;
+        }
+        let cx = Context::new(this);
+        let written = declared.body.field(Key::Event).and_then(|event| event.field_or_short(Key::Event));
+        // Before 1.3, tools take a trigger's name for that of its event.
+        let written =
+            written.or(Some(declared.key).filter(|key| key.dialect() < Some(scarpia_grammar::Dialect::Simple1_3)));
+        if written.is_none() && declared.body.entry(Key::Event).is_none() {
+            self.evaluator.report.add(at(
+                Code::MissingKeyname,
+                declared.key,
+                format!("trigger `{}` needs `event`", declared.key.text()),
+            ));
+        }
+        let found = written.map(|name| {
+            self.named_event(name, this).unwrap_or_else(|| {
+                self.report_unknown_notification(name, this);
+                (event(EventKind::External, Some(name.text())), None)
+            })
+        });
+        self.finish_handler(declared, name, found, false, cx)
+    }
+
+    /// An event that starts with the name of an interface was meant to be one of its notifications.
+    fn report_unknown_notification(&mut self, name: Node<'a>, this: &Cursor<'a>) {
+        let Some((interface_name, notification)) = name.text().rsplit_once('.') else { return };
+        let Some(layout) = self.graph().layout_at(this) else { return };
+        let Some(interface) = layout.interfaces.get(interface_name).filter(|own| !own.is_incomplete) else { return };
+        let message = format!("interface `{interface_name}` has no notification `{notification}`");
+        let diagnostic =
+            at(Code::NonstandardDefinition, name, message).note("the trigger waits for an event from outside");
+        let diagnostic = self.evaluator.report.suggest(diagnostic, notification, interface.notifications.names());
+        self.evaluator.report.add(diagnostic);
+    }
+
+    fn finish_handler(
+        &mut self,
+        declared: Named<'a>,
+        name: Text,
+        found: Option<(ir::Event, Payload<'a>)>,
+        is_declared: bool,
+        cx: Context<'_, 'a>,
+    ) -> Option<(Text, ir::Handler)> {
+        let (body, mut effects) = (declared.body, Effects::default());
+        let cx = Context { event: Some(found.as_ref().and_then(|(_, payload)| payload.as_ref())), ..cx };
+        let condition = self.condition_of(body, cx).filter(|condition| *condition != Expr::Literal(true.into()));
+        effects.reads.extend(condition.iter().flat_map(Expr::refs).cloned());
+        let action = self.activities(body.list(Key::Action), &mut effects, cx);
+        let action_length = effects.activities;
+        let on_failure = self.activities(body.list(Key::OnFailure), &mut effects, cx);
+        let concurrency = if body.field_text(Key::Concurrency) == Some("serial") {
+            Concurrency::Serial
+        } else {
+            Concurrency::Concurrent
+        };
+        let handler = build!(ir::Handler {
+            action,
+            on_failure,
+            condition,
+            concurrency,
+            schedule: self.schedule(body, cx).map(Arc::new),
+            period: self.period(body, cx),
+            evaluations: self.evaluations(body, cx),
+            method: self.method(body, cx),
+            description: description(body),
+            metadata: metadata(body)
+        });
+        let this = cx.this.clone();
+        let (event, payload) = found?;
+        let site = Site { is_declared, action_length, effects, ..Site::new(&this, name, declared, event) };
+        Some(self.add_site(site, handler, payload))
+    }
+
+    fn add_site(&mut self, mut site: Site<'a>, mut handler: ir::Handler, payload: Payload<'a>) -> (Text, ir::Handler) {
+        let sorted = |mut refs: Vec<Ref>| {
+            refs.sort();
+            refs.dedup();
+            tight(refs)
+        };
+        if matches!(site.this, Cursor::Place(_)) && self.evaluator.goal == Goal::Compile {
+            site.event.payload = payload
+                .map(|payload| self.evaluator.definitions(&payload, None, &Sketch::anything()))
+                .unwrap_or_default();
+            handler.location = self.evaluator.names.source_location(site.declared.key);
+        }
+        (site.condition, site.is_serial) = (handler.condition.clone(), handler.concurrency == Concurrency::Serial);
+        handler.event = site.event.clone();
+        handler.reads = sorted(std::mem::take(&mut site.effects.reads));
+        handler.writes = sorted(site.effects.writes.iter().map(|write| write.to.clone()).collect());
+        site.effects.writes.shrink_to_fit();
+        site.effects.emits.shrink_to_fit();
+        let name = site.name.clone();
+        self.actions.sites.push(site);
+        (name, handler)
+    }
+
+    /// The handler that stores a notification's outputs, if any of them is mapped.
+    pub(super) fn notification_handler(
+        &mut self,
+        this: &Cursor<'a>,
+        interface: &str,
+        notification: &Operation<'a>,
+        outputs: &Map<ir::Output>,
+    ) -> Option<(Text, ir::Handler)> {
+        let (key, mut effects) = (notification.key, Effects::default());
+        let writes = outputs.iter().filter_map(|(name, output)| {
+            let field = vec![Expr::Variable(Variable::Event), Expr::Literal(name.clone().into())];
+            let value = Expr::call(Builtin::Get, None, field);
+            effects.writes.push(Write::of_output(output, notification.outputs.get(name)?.mapping?, 0)?);
+            Some(build!(ir::Assignment { to: output.to.clone()?, path: output.path.clone(), value }))
+        });
+        let writes: Vec<ir::Assignment> = writes.collect();
+        let handler = build!(ir::Handler {
+            action: vec![Activity::Set(Some(tight(writes)).filter(|writes| !writes.is_empty())?)]
+        });
+        let event = build!(ir::Event {
+            kind: EventKind::Notification,
+            name: Some(key.text().into()),
+            interface: Some(interface.into())
+        });
+        let name = format!("{interface}.{}:outputs", key.text()).into();
+        let site = Site { effects, ..Site::new(this, name, Named { key, body: key }, event) };
+        let payload = self.notification_payload(notification, this);
+        Some(self.add_site(site, handler, Some(payload)))
+    }
+
+    /// The name of the interface that a cursor is at. In an interface type there is none yet, and it is empty.
+    pub(super) fn own_interface(&self, this: &Cursor<'a>) -> Option<&'a str> {
+        match this {
+            Cursor::Place(place) if matches!(place.part, Part::Interface(_)) => self.graph().part_name(*place),
+            Cursor::Sketch(sketch) => sketch
+                .layout
+                .as_ref()?
+                .type_id
+                .filter(|id| self.model[*id].kind == scarpia_grammar::keynames::TypeKind::Interface)
+                .map(|_| ""),
+            _ => None,
+        }
+    }
+
+    /// A declared event or a notification of that name.
+    fn named_event(&mut self, name: Node<'a>, this: &Cursor<'a>) -> Option<(ir::Event, Payload<'a>)> {
+        let (text, whole) = (name.text(), self.graph().layout_at(&self.graph().whole(this)));
+        let own = self
+            .own_interface(this)
+            .and_then(|interface| Some((interface, self.graph().layout_at(this)?.notifications.get(text)?.clone())));
+        let qualified = || {
+            let (interface, notification) = text.rsplit_once('.')?;
+            Some((interface, whole.as_ref()?.interfaces.get(interface)?.notifications.get(notification)?.clone()))
+        };
+        if let Some(declared) = whole.as_ref().and_then(|layout| layout.events.get(text)).filter(|_| own.is_none()) {
+            self.evaluator.report.refer(name, declared.key);
+            return Some((event(EventKind::Declared, Some(text)), Some(declared.outputs.clone())));
+        }
+        let (interface, notification) = own.or_else(qualified)?;
+        self.evaluator.report.refer(name, notification.key);
+        if let Some(declared) = whole.as_ref().and_then(|own| own.interfaces.get(text.rsplit_once('.')?.0)?.declared) {
+            self.evaluator.report.refer(name, declared.key);
+        }
+        let event = build!(ir::Event {
+            kind: EventKind::Notification,
+            name: Some(notification.key.text().into()),
+            interface: Some(interface.into())
+        });
+        Some((event, Some(self.notification_payload(&notification, this))))
+    }
+
+    fn handler_event(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Option<(ir::Event, Payload<'a>)> {
+        let fields = |names: &[&'static str], key: Node<'a>, schema| {
+            let mut payload = Members::default();
+            names.iter().for_each(|name| {
+                payload.insert(name, Property { is_required: false, ..Property::new(key, Arc::clone(schema)) })
+            });
+            Some(payload)
+        };
+        if node.is_short() {
+            return match node.text() {
+                "created" => Some((event(EventKind::Created, None), Some(Members::default()))),
+                "deleted" => Some((event(EventKind::Deleted, None), Some(Members::default()))),
+                _ => self.named_event(node, cx.this).or_else(|| self.unknown_event(node, cx.this, true)),
+            };
+        }
+        let (key, value) =
+            node.entries().next().filter(|(key, value)| key.key().is_some() && value.kind() != Kind::Invalid)?;
+        if key.key() != Some(Key::Changed) {
+            let whole = self.graph().whole(cx.this);
+            match self
+                .graph()
+                .layout_at(&whole)
+                .and_then(|layout| layout.requirements.get(value.text()).map(|requirement| requirement.key))
+            {
+                Some(declared) => self.evaluator.report.refer(value, declared),
+                None => self.evaluator.allow_missing(&whole, value, Code::UnknownRequirement, "requirement", cx)?,
+            }
+            let kind = if key.key() == Some(Key::Linked) { EventKind::Linked } else { EventKind::Unlinked };
+            return Some((event(kind, Some(value.text())), fields(&["target"], key, self.model.plain(TypeId::STRING))));
+        }
+        let mut reached = self.bare_path(value, cx)?;
+        let (Some([name]), false) = (reached.rest.exactly(), reached.walk.is_list) else {
+            self.evaluator
+                .warn(cx, at(Code::InvalidPath, value, "`changed` takes one whole attribute, property or artifact"));
+            return None;
+        };
+        let cursor = reached.walk.at.pop()?;
+        let (subject, schema) = if reached.kind == MemberKind::Artifact {
+            let Expr::Ref(subject) = Some(self.evaluator.read_artifact(&cursor, name, false, cx))
+                .filter(|typed| !typed.traits.is_invalid)?
+                .expr
+            else {
+                return None;
+            };
+            (Ref::clone(&subject), self.evaluator.artifact_schema.clone())
+        } else {
+            let member = self.evaluator.member(&cursor, reached.kind, name, cx)?;
+            let (is_attribute, mut subject) = (
+                self.evaluator.reads_attribute(&cursor, reached.kind, member.as_ref()),
+                self.evaluator.graph.route_to(&cursor),
+            );
+            *(if is_attribute { &mut subject.attribute } else { &mut subject.property }) = Some(name.text().into());
+            (subject, member.map_or(self.model.plain(TypeId::ANY).clone(), |member| member.definition.schema.clone()))
+        };
+        // Through a requirement that this node does not use, nothing can change, and the handler is left out.
+        (!reached.walk.is_void).then(|| {
+            (
+                build!(ir::Event { kind: EventKind::Changed, subject: Some(subject) }),
+                fields(&["old", "new"], key, &schema),
+            )
+        })
+    }
+
+    /// The path under `changed` or `to`.
+    pub(super) fn bare_path(&mut self, path: Node<'a>, cx: Context<'_, 'a>) -> Option<Reached<'a>> {
+        match path.call().filter(|call| call.name == "(path)") {
+            Some(call) => self.evaluator.entity_path(call.args, cx),
+            None => (path.kind() != Kind::Invalid)
+                .then(|| {
+                    self.evaluator.warn(cx, at(Code::InvalidPath, path, "this must be a path, such as `self.address`"))
+                })
+                .and(None),
+        }
+    }
+
+    /// `is_heard` says that a handler listens for it, and so that more than declared events would do.
+    pub(super) fn unknown_event<T>(&mut self, name: Node<'a>, this: &Cursor<'a>, is_heard: bool) -> Option<T> {
+        let layout = self
+            .graph()
+            .layout_at(&self.graph().whole(this))
+            .or_else(|| self.graph().layout_at(this))
+            .filter(|layout| !layout.is_incomplete)?;
+        let mut names: Vec<String> = layout.events.names().map(str::to_owned).collect();
+        if is_heard {
+            names.extend(
+                layout.interfaces.iter().flat_map(|(interface, own)| {
+                    own.notifications.names().map(move |name| format!("{interface}.{name}"))
+                }),
+            );
+            names.extend(
+                self.graph()
+                    .layout_at(this)
+                    .iter()
+                    .flat_map(|own| own.notifications.names())
+                    .chain(["created", "deleted"])
+                    .map(str::to_owned),
+            );
+        }
+        let diagnostic =
+            at(Code::UnknownEvent, name, format!("{} has no event `{}`", self.model.title(&layout), name.text()));
+        self.evaluator.unknown_name(
+            Context::new(this),
+            self.model.show_declaration(diagnostic, &layout),
+            name.text(),
+            names.iter().map(String::as_str),
+        );
+        None
+    }
+
+    pub(super) fn rollout(&mut self, body: Node<'a>, instances: u64, cx: Context<'_, 'a>) -> ir::Rollout {
+        let mut setting = |key, wanted: &str, read: &dyn Fn(&Value) -> Option<u64>| {
+            let node = body.field(key)?;
+            let typed = if node.is_quantity() {
+                Typed::literal(node.text(), &self.evaluator.artifact_schema)
+            } else {
+                self.evaluator.check_as(node, TypeId::ANY, cx)
+            };
+            let is_open = typed.constant().is_none()
+                && (matches!(cx.this, Cursor::Sketch(_)) || self.evaluator.goal == Goal::Check)
+                && typed.traits.mutable.is_none();
+            let value = typed.constant().and_then(read);
+            if value.is_none() && !typed.traits.is_invalid && !is_open {
+                self.evaluator
+                    .warn(cx, at(Code::TypeMismatch, node, format!("this should be {wanted}, known at compile time")));
+            }
+            value
+        };
+        let count = |value: &Value| if let Value::Integer(count @ 0..) = value { Some(*count as u64) } else { None };
+        let batch =
+            setting(Key::Batch, "a count above 0 or a percentage up to `100%`", &|value| match value.as_str() {
+                Some(text) => Number::parse(text.strip_suffix('%')?.trim())
+                    .map(Number::as_f64)
+                    .filter(|share| *share > 0.0 && *share <= 100.0)
+                    .map(|share| (instances as f64 * share / 100.0).ceil() as u64),
+                None => count(value).filter(|count| *count > 0),
+            });
+        let pause_ms = setting(Key::Pause, "a time in `ms`, `s`, `m` or `h`, such as `30 s`", &|value| {
+            let text = value.to_text();
+            let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
+            let (_, factor) =
+                [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6)].into_iter().find(|(name, _)| *name == unit)?;
+            Some(Number::parse(number.trim())?.as_f64() * factor)
+                .filter(|time| (0.0..1e15).contains(time))
+                .map(|time| time.round() as u64)
+        });
+        let max_failures = setting(Key::MaxFailures, "a count, 0 or more", &count).unwrap_or(0);
+        build!(ir::Rollout { batch: batch.unwrap_or(instances).max(1), pause_ms: pause_ms.unwrap_or(0), max_failures })
+    }
+}

@@ -1,0 +1,158 @@
+//! Makes the instances of a node template, once its `count` is known.
+
+use super::Evaluator;
+use super::context::Context;
+use super::demand::Demand;
+use super::templates::cost_of_one;
+use crate::declare::TypeId;
+use crate::report::at;
+use crate::report::counted;
+use crate::resolve::instances::Cursor;
+use crate::resolve::instances::EntityId;
+use crate::resolve::instances::EntityKind;
+use crate::resolve::instances::Instance;
+use crate::resolve::instances::Instances;
+use crate::resolve::instances::RequirementState;
+use crate::resolve::request::Goal;
+use scarpia_grammar::Code;
+use scarpia_grammar::Limit;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::Value;
+
+/// How many instances a node template of Simple Profile 1.3 may have.
+#[derive(Clone, Copy)]
+struct Occurrences<'a> {
+    min: usize,
+    max: usize,
+    at: Node<'a>,
+}
+
+impl<'a> Occurrences<'a> {
+    fn read(range: Node<'a>) -> Option<Self> {
+        let [low, high] = range.items().exactly().unwrap_or([range, range]);
+        let bound = |node: Node<'a>| node.as_integer().map(|bound| bound.clamp(0, u32::MAX.into()) as usize);
+        Some(Self { min: bound(low)?, max: bound(high).unwrap_or(usize::MAX), at: range })
+    }
+
+    /// With no `instance_count` there is one instance, or else the nearest number that is allowed.
+    fn default_count(self) -> usize {
+        self.min.max(1).min(self.max)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// The instances of a node template. `None` if its count needs them.
+    pub fn instances(&mut self, template: u32) -> Option<impl ExactSizeIterator<Item = EntityId> + Clone + use<>> {
+        let range = match self.graph.templates[template as usize].instances.clone() {
+            Instances::Made(range) => range,
+            Instances::Busy => return self.report_cycle(Demand::Count(template)),
+            Instances::Pending => self.make_instances(template),
+        };
+        Some(range.map(EntityId))
+    }
+
+    pub fn instances_by_name(&mut self, mut templates: Vec<u32>) -> Vec<EntityId> {
+        templates.sort_by_key(|template| self.graph.templates[*template as usize].key.text());
+        templates.into_iter().filter_map(|template| self.instances(template)).flatten().collect()
+    }
+
+    fn make_instances(&mut self, template: u32) -> std::ops::Range<u32> {
+        let own = &mut self.graph.templates[template as usize];
+        let (key, written) = (own.key, own.count);
+        let occurrences = own.bodies.field(Key::CountRange).and_then(Occurrences::read);
+        own.instances = Instances::Busy;
+        let mut count = match written {
+            Some(written) => self
+                .on_demand(Demand::Count(template), |this| this.node_count(template, written))
+                .flatten()
+                .filter(|count| self.check_occurrences(*count, written, occurrences)),
+            None => Some(occurrences.map_or(1, Occurrences::default_count)),
+        };
+        self.budget.instances += count.unwrap_or(1);
+        if self.budget.instances > self.options.limits.get(Limit::Instances) {
+            self.past_limit(Limit::Instances, written.unwrap_or(key));
+            count = None;
+        }
+        // The first instance was counted with its template.
+        let each = cost_of_one(&self.graph.templates[template as usize].layout);
+        count =
+            count.filter(|count| *count < 2 || self.spend((count - 1).saturating_mul(each), written.unwrap_or(key)));
+        let first = self.graph.entities.len() as u32;
+        (0..count.unwrap_or(1)).for_each(|index| _ = self.add_instance(template, count.map(|_| index as u32), false));
+        let made = first..self.graph.entities.len() as u32;
+        if made.is_empty() {
+            self.add_instance(template, None, true);
+        }
+        let own = &mut self.graph.templates[template as usize];
+        (own.instances, own.has_open_count) = (Instances::Made(made.clone()), count.is_none());
+        made
+    }
+
+    /// Whether a count is one that the template allows, with an error if not.
+    fn check_occurrences(&mut self, count: usize, written: Node<'a>, occurrences: Option<Occurrences<'a>>) -> bool {
+        let Some(allowed) = occurrences.filter(|allowed| !(allowed.min..=allowed.max).contains(&count)) else {
+            return true;
+        };
+        let bound = if count < allowed.min {
+            format!("at least {}", counted(allowed.min as u64, "instance"))
+        } else {
+            format!("at most {}", counted(allowed.max as u64, "instance"))
+        };
+        let diagnostic =
+            at(Code::CountOutOfRange, written, format!("`occurrences` allows {bound}, and this is {count}"));
+        self.report.add(diagnostic.related(allowed.at.span(), "the range is here"));
+        false
+    }
+
+    pub fn node_count(&mut self, template: u32, count: Node<'a>) -> Option<usize> {
+        let reads_self =
+            ["SELF", "self", "node_index"].iter().any(|word| count.is_shared() || count.span().text().contains(word));
+        let this = if reads_self { self.add_instance(template, None, true).into() } else { Cursor::Nowhere };
+        self.count(count, Context::new(&this))
+    }
+
+    /// The value of a `count`. `None` if it is faulty, or open in a check.
+    pub fn count(&mut self, count: Node<'a>, cx: Context<'_, 'a>) -> Option<usize> {
+        let typed = self.check_as(count, TypeId::INTEGER, cx);
+        let problem = match (typed.constant().map(Value::as_i64), typed.traits.mutable) {
+            _ if typed.traits.is_invalid => return None,
+            (Some(Some(known @ 0..)), _) => return Some(known.min(u32::MAX.into()) as usize),
+            (Some(Some(known)), _) => {
+                at(Code::CountOutOfRange, count, format!("a count cannot be negative, and this is {known}"))
+            }
+            (Some(None), _) => at(Code::TypeMismatch, count, "a count is an integer, but this gives no value"),
+            (None, Some(reason)) => {
+                self.mutable_chain(count, reason, "a count cannot depend on mutable data".to_owned())
+            }
+            (None, None)
+                if self.goal == Goal::Check
+                    || matches!(cx.this, Cursor::Place(place) if self.graph.instance(place.entity).is_some_and(|node| self.graph.templates[node.template as usize].has_open_count)) =>
+            {
+                return None;
+            }
+            (None, None) => {
+                let mut open = Vec::new();
+                typed.expr.walk(&mut |expr| {
+                    open.extend(if let scarpia_ir::Expr::Input(name) = expr { Some(name.clone()) } else { None })
+                });
+                let diagnostic = at(Code::OpenCount, count, "the graph cannot be built until this count is known");
+                match open.first() {
+                    Some(name) => diagnostic
+                        .help(format!("give the input a value with `--input {name}=NUMBER`, and do not defer it")),
+                    None => diagnostic.help("give values to the inputs that it depends on"),
+                }
+            }
+        };
+        self.report.add(problem);
+        None
+    }
+
+    fn add_instance(&mut self, template: u32, index: Option<u32>, is_phantom: bool) -> EntityId {
+        let layout = self.graph.templates[template as usize].layout.clone();
+        let requirements = self.graph.requirement_states.len() as u32;
+        let needed = requirements as usize + layout.requirements.len();
+        self.graph.requirement_states.resize(needed, RequirementState::Pending);
+        self.add_entity(EntityKind::Node(Instance { template, index, requirements }), layout, is_phantom)
+    }
+}
