@@ -1,8 +1,8 @@
 //! What passes from an outer node to the service that stands in for it.
 
-use scarpia_ir::Text;
-use scarpia_ir::Value;
 use std::collections::BTreeMap;
+
+use scarpia_ir::{Text, Value};
 
 /// What one outer node gives to the service that stands in for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

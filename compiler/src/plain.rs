@@ -1,17 +1,12 @@
 //! Reads what needs no type to be understood: descriptions, metadata, versions and untyped data.
 
-use crate::report::at;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::parse_float;
-use scarpia_ir::Map;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
+use scarpia_grammar::yaml::{Kind, Node, parse_float};
+use scarpia_grammar::{Code, Diagnostic, Dialect};
 use scarpia_ir::internal::Version;
+use scarpia_ir::{Map, Text, Value};
+
+use crate::report::at;
 
 /// Plain data as JSON: for metadata, and for values that have no type.
 pub fn untyped_value(node: Node<'_>) -> Value {

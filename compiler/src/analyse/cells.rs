@@ -9,8 +9,7 @@ use scarpia_grammar::yaml::Node;
 use scarpia_ir::{Expr, Mutability, Ref, Step};
 
 use crate::declare::{Layout, Property};
-use crate::resolve::{Cursor, Typed};
-use crate::resolve::{EntityId, Graph, Part, Place, SlotId, Write};
+use crate::resolve::{Cursor, EntityId, Graph, Part, Place, SlotId, Typed, Write};
 
 pub type CellId = u32;
 

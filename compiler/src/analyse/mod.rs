@@ -22,8 +22,7 @@ use scarpia_grammar::{Code, Diagnostic};
 pub use sensitive::Secrets;
 
 use crate::declare::TypeId;
-use crate::resolve::Cursor;
-use crate::resolve::{Goal, Graph, Resolved, Site, Write};
+use crate::resolve::{Cursor, Goal, Graph, Resolved, Site, Write};
 
 /// How many handlers or steps one diagnostic shows.
 const SHOWN: usize = 12;

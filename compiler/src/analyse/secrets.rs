@@ -7,8 +7,7 @@ use scarpia_ir::{self as ir, Builtin, EventKind, Expr, Step, Text, Variable};
 use super::cells::{Cell, CellId, Member, Owner};
 use super::sensitive::{EventField, OperationInput, Secrets, SlotName};
 use super::{Actor, Analysis};
-use crate::resolve::Cursor;
-use crate::resolve::{EntityId, Part, Place, parts};
+use crate::resolve::{Cursor, EntityId, Part, Place, parts};
 
 /// The cells that one input of an operation reads.
 struct InputReads {

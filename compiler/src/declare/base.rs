@@ -1,8 +1,6 @@
 //! What kind of value a type takes, and the simplest value of that kind.
 
-use super::Base;
-use super::Model;
-use super::Schema;
+use super::{Base, Model, Schema};
 
 impl<'a> Model<'a> {
     /// The simplest value of a type, for a fix to write.

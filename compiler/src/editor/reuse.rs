@@ -16,8 +16,7 @@ use super::Purpose;
 use crate::declare::Model;
 use crate::load::{ENTRY, File, Program};
 use crate::report::Report;
-use crate::resolve::GRAPH_FUNCTIONS;
-use crate::resolve::{CheckedTypes, Goal, Request};
+use crate::resolve::{CheckedTypes, GRAPH_FUNCTIONS, Goal, Request};
 use crate::service::Service;
 use crate::{Location, Options};
 

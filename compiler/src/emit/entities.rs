@@ -1,25 +1,14 @@
 //! Emits nodes, relationships, open requirements, groups and policies.
 
-use crate::analyse::Secrets;
-use crate::declare::Property;
-use crate::declare::Wanted;
-use crate::plain::description;
-use crate::plain::metadata;
-use crate::resolve::Behavior;
-use crate::resolve::EntityId;
-use crate::resolve::Part;
-use crate::resolve::Place;
-use crate::resolve::Typed;
-use crate::resolve::{Graph, Names};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::Mutability;
-use scarpia_ir::Ref;
-use scarpia_ir::Text;
-use scarpia_ir::build;
+use scarpia_ir::{Expr, Map, Mutability, Ref, Text, build};
+
+use crate::analyse::Secrets;
+use crate::declare::{Property, Wanted};
+use crate::plain::{description, metadata};
+use crate::resolve::{Behavior, EntityId, Graph, Names, Part, Place, Typed};
 
 #[derive(Clone, Copy)]
 pub(super) struct EntityWriter<'a> {

@@ -1,33 +1,17 @@
 //! Lists the types, functions and inputs for the IR: takes those in use, and returns them flattened.
 
-use super::instances::Cursor;
-use super::instances::Graph;
-use super::instances::Sketch;
-use super::instances::parts;
-use super::instances::slot_count;
-use super::values::Evaluator;
-use super::values::STEPS_PER_MEMBER;
-use crate::declare::Base;
-use crate::declare::Layout;
-use crate::declare::Members;
-use crate::declare::Model;
-use crate::declare::Operation;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
-use crate::plain::description;
-use crate::plain::metadata;
-use crate::plain::text;
-use crate::plain::version_literal;
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
-use scarpia_ir::Map;
-use scarpia_ir::Mutability;
-use scarpia_ir::Text;
-use scarpia_ir::build;
-use std::sync::Arc;
+use scarpia_ir::{Map, Mutability, Text, build};
+
+use super::instances::{Cursor, Graph, Sketch, parts, slot_count};
+use super::values::{Evaluator, STEPS_PER_MEMBER};
+use crate::declare::{Base, Layout, Members, Model, Operation, TypeId, Wanted};
+use crate::plain::{description, metadata, text, version_literal};
 
 /// The parts of the IR that describe what the graph is made of.
 pub struct Definitions {

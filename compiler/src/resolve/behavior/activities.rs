@@ -1,25 +1,17 @@
 //! Resolves the activities of handlers, triggers and workflow steps, and notes what they touch.
 
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir as ir;
+use scarpia_ir::{Activity, Expr, Ref, Value, build};
+
 use super::Behaviors;
 use super::calls::exprs;
 use crate::declare::TypeId;
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Typed;
+use crate::resolve::instances::{Cursor, Part, Place, Sketch, Typed};
 use crate::resolve::values::Context;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir as ir;
-use scarpia_ir::Activity;
-use scarpia_ir::Expr;
-use scarpia_ir::Ref;
-use scarpia_ir::Value;
-use scarpia_ir::build;
 
 #[derive(Default)]
 pub struct Effects<'a> {

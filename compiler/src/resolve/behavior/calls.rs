@@ -1,25 +1,17 @@
 //! Resolves the calls of operations and workflows, and checks what a call or an event is given.
 
-use super::Behaviors;
-use super::activities::Effects;
-use super::activities::Write;
-use crate::declare::Members;
-use crate::declare::Property;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Typed;
-use crate::resolve::values::Context;
 use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::Text;
-use scarpia_ir::build;
+use scarpia_ir::{Expr, Map, Text, build};
+
+use super::Behaviors;
+use super::activities::{Effects, Write};
+use crate::declare::{Members, Property, TypeId};
+use crate::report::{at, listed};
+use crate::resolve::instances::{Cursor, Typed};
+use crate::resolve::values::Context;
 
 pub(super) fn exprs(values: &[(&str, Typed<'_>)]) -> Map<Expr> {
     values.iter().map(|(name, typed)| (*name, typed.expr.clone())).collect()

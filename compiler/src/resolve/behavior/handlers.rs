@@ -3,44 +3,22 @@
 mod monitoring;
 mod timing;
 
-use super::Behaviors;
-use super::activities::Effects;
-use super::activities::Write;
-use super::activities::tight;
-use crate::declare::Layout;
-use crate::declare::Members;
-use crate::declare::Named;
-use crate::declare::Number;
-use crate::declare::Operation;
-use crate::declare::Property;
-use crate::declare::TypeId;
-use crate::plain::{description, metadata};
-use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Typed;
-use crate::resolve::request::Goal;
-use crate::resolve::values::Context;
-use crate::resolve::values::MemberKind;
-use crate::resolve::values::Reached;
+use std::sync::Arc;
+
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
+use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir as ir;
-use scarpia_ir::Activity;
-use scarpia_ir::Builtin;
-use scarpia_ir::Concurrency;
-use scarpia_ir::EventKind;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::Ref;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use scarpia_ir::Variable;
-use scarpia_ir::build;
-use std::sync::Arc;
+use scarpia_ir::{Activity, Builtin, Concurrency, EventKind, Expr, Map, Ref, Text, Value, Variable, build};
+
+use super::Behaviors;
+use super::activities::{Effects, Write, tight};
+use crate::declare::{Layout, Members, Named, Number, Operation, Property, TypeId};
+use crate::plain::{description, metadata};
+use crate::report::at;
+use crate::resolve::instances::{Cursor, Part, Sketch, Typed};
+use crate::resolve::request::Goal;
+use crate::resolve::values::{Context, MemberKind, Reached};
 
 /// A handler with the places that it was written at.
 pub struct Site<'a> {

@@ -1,27 +1,17 @@
 //! Resolves what an entity does: its operations with their inputs and outputs, its artifacts and its handlers.
 
-use super::Behaviors;
-use super::activities::Write;
-use crate::declare::Layout;
-use crate::declare::Members;
-use crate::declare::Operation;
-use crate::declare::Property;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::resolve::instances::Behavior;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Sketch;
-use crate::resolve::values::Context;
+use std::sync::Arc;
+
 use scarpia_grammar::Code;
 use scarpia_ir as ir;
-use scarpia_ir::Map;
-use scarpia_ir::Mutability;
-use scarpia_ir::build;
-use std::sync::Arc;
+use scarpia_ir::{Map, Mutability, build};
+
+use super::Behaviors;
+use super::activities::Write;
+use crate::declare::{Layout, Members, Operation, Property, TypeId};
+use crate::report::at;
+use crate::resolve::instances::{Behavior, Cursor, EntityId, EntityKind, Part, Place, Sketch};
+use crate::resolve::values::Context;
 
 /// What it costs to keep a handler and an operation for one instance.
 const STEPS_PER_HANDLER: usize = 20;

@@ -1,27 +1,18 @@
 //! Resolves groups and policies: their members and targets, and the triggers that become handlers.
 
-use super::Behaviors;
-use crate::declare::Layout;
-use crate::declare::Named;
-use crate::declare::Refiner;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Collective;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Sketch;
-use crate::resolve::values::Context;
-use crate::resolve::values::Index;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::Text;
-use std::sync::Arc;
+
+use super::Behaviors;
+use crate::declare::{Layout, Named, Refiner, TypeId};
+use crate::report::{at, listed};
+use crate::resolve::instances::{Collective, Cursor, EntityId, EntityKind, Sketch};
+use crate::resolve::values::{Context, Index};
 
 impl<'a> Behaviors<'_, 'a> {
     pub fn declare_groups_and_policies(&mut self, service: Node<'a>) {

@@ -1,22 +1,18 @@
 //! Checks the values inside types, as far as their declarations allow: defaults, validations,
 //! filters, operations and handlers. What depends on a service is checked again for each instance.
 
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
+
 use super::Behaviors;
-use crate::declare::Layout;
-use crate::declare::Members;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
+use crate::declare::{Layout, Members, TypeId, Wanted};
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Template;
+use crate::resolve::instances::{Cursor, Sketch, Template};
 use crate::resolve::request::CheckedTypes;
 use crate::resolve::values::Context;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
 
 /// The members that this definition writes itself. Inherited ones were checked with their own type.
 fn written<'m, 'a, T>(members: &'m Members<'a, T>, body: Node<'a>, section: Key) -> impl Iterator<Item = &'m Arc<T>> {

@@ -1,27 +1,20 @@
 //! Resolves imperative workflows: each step becomes one task for each entity that it targets.
 
-use super::Behaviors;
-use crate::declare::Role;
-use crate::declare::TypeId;
-use crate::plain::description;
-use crate::plain::metadata;
-use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Sketch;
-use crate::resolve::values::Context;
-use crate::resolve::values::Index;
-use crate::resolve::values::Walk;
+use std::sync::Arc;
+
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Text;
-use scarpia_ir::build;
 use scarpia_ir::internal::fold_call;
-use std::sync::Arc;
+use scarpia_ir::{Builtin, Expr, Text, build};
+
+use super::Behaviors;
+use crate::declare::{Role, TypeId};
+use crate::plain::{description, metadata};
+use crate::report::at;
+use crate::resolve::instances::{Cursor, EntityId, Sketch};
+use crate::resolve::values::{Context, Index, Walk};
 
 /// How many templates can be looked through for one step of work.
 const TEMPLATES_PER_STEP: usize = 16;

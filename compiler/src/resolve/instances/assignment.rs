@@ -1,12 +1,12 @@
 //! What a requirement assignment asks for.
 
-use super::template::Bodies;
-use crate::declare::Layout;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
+
+use super::template::Bodies;
+use crate::declare::{Layout, TypeId, Wanted};
 
 /// What one requirement assignment asks for, with all that its definition adds.
 #[derive(Clone)]

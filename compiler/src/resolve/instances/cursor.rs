@@ -1,17 +1,13 @@
 //! A position in the graph. A cursor is at an actual entity, or at a sketch: something known only by
 //! its declarations, such as `SELF` in a type or the target of an open requirement.
 
-use super::Graph;
-use super::entity::EntityId;
-use super::entity::EntityKind;
-use super::entity::Place;
-use crate::declare::Layout;
-use crate::declare::Restriction;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
-use scarpia_ir::Ref;
-use scarpia_ir::Step;
 use std::sync::Arc;
+
+use scarpia_ir::{Ref, Step};
+
+use super::Graph;
+use super::entity::{EntityId, EntityKind, Place};
+use crate::declare::{Layout, Restriction, TypeId, Wanted};
 
 impl<'a> Graph<'a> {
     pub fn has_value(&self, cursor: &Cursor<'a>, name: &str) -> bool {

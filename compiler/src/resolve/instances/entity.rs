@@ -1,14 +1,11 @@
 //! The entities of the graph, and their parts.
 
-use crate::declare::Layout;
-use crate::declare::Named;
-use scarpia_ir as ir;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::OpenReason;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
 use std::sync::Arc;
+
+use scarpia_ir as ir;
+use scarpia_ir::{Expr, Map, OpenReason, Text, Value};
+
+use crate::declare::{Layout, Named};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId(pub u32);

@@ -1,8 +1,9 @@
 //! Reads the relationships that the requirements of a node have been given so far.
 
+use std::ops::Range;
+
 use super::Graph;
 use super::entity::EntityId;
-use std::ops::Range;
 
 /// How far one requirement of one node has got.
 #[derive(Clone)]

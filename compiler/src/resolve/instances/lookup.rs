@@ -1,21 +1,15 @@
 //! Finds what the graph holds about an entity: its layout, its declaration and its id.
 
-use super::Graph;
-use super::entity::Behavior;
-use super::entity::Collective;
-use super::entity::EntityId;
-use super::entity::EntityKind;
-use super::entity::Instance;
-use super::entity::Link;
-use super::entity::Part;
-use super::entity::Place;
-use super::template::Bodies;
-use crate::declare::Layout;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Ref;
-use scarpia_ir::Text;
 use std::fmt::Write;
 use std::sync::Arc;
+
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::{Ref, Text};
+
+use super::Graph;
+use super::entity::{Behavior, Collective, EntityId, EntityKind, Instance, Link, Part, Place};
+use super::template::Bodies;
+use crate::declare::Layout;
 
 impl<'a> Graph<'a> {
     pub fn collective(&self, entity: EntityId) -> &Collective<'a> {

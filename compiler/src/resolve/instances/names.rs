@@ -1,23 +1,16 @@
 //! Gives types, functions and files the names that the IR has for them, and notes which are in use.
 
-use super::value::Typed;
-use crate::declare::Base;
-use crate::declare::Model;
-use crate::declare::Namespace;
-use crate::declare::Schema;
-use crate::declare::TypeId;
-use crate::load::ENTRY;
-use crate::load::Program;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::Text;
-use scarpia_ir::build;
-use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::sync::OnceLock;
+use scarpia_ir::{Expr, Map, Text, build};
+
+use super::value::Typed;
+use crate::declare::{Base, Model, Namespace, Schema, TypeId};
+use crate::load::{ENTRY, Program};
 
 pub struct Names<'a> {
     program: &'a Program,

@@ -2,16 +2,16 @@
 //!
 //! To break a cycle, reads are dropped first, silently; then relationships, hosting last, with a warning.
 
-use super::Graph;
-use super::entity::EntityId;
-use super::entity::Place;
-use super::slots::parts;
-use crate::report::Report;
-use crate::report::at;
-use scarpia_grammar::Code;
-use scarpia_ir::Expr;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+use scarpia_grammar::Code;
+use scarpia_ir::Expr;
+
+use super::Graph;
+use super::entity::{EntityId, Place};
+use super::slots::parts;
+use crate::report::{Report, at};
 
 /// `from` depends on `to`, because of the entity `cause`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,13 +1,13 @@
 //! Where the graph keeps the value of each property and attribute, and how far each has been computed.
 
-use super::Graph;
-use super::entity::Part;
-use super::entity::Place;
-use super::value::Typed;
-use crate::declare::Layout;
-use crate::declare::Property;
-use scarpia_grammar::yaml::Node;
 use std::sync::Arc;
+
+use scarpia_grammar::yaml::Node;
+
+use super::Graph;
+use super::entity::{Part, Place};
+use super::value::Typed;
+use crate::declare::{Layout, Property};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SlotId {

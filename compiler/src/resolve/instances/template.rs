@@ -1,9 +1,11 @@
 //! A node or relationship template, with the definitions that give it values.
 
-use crate::declare::Layout;
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
+
+use crate::declare::Layout;
 
 /// The definitions that give an entity its values, the one that wins first: its own, then what it copies or names.
 #[derive(Clone, Copy, Default)]

@@ -1,9 +1,10 @@
 //! A checked value: its expression, its type, and what it passes on to the values computed from it.
 
-use crate::declare::Schema;
-use scarpia_ir::Expr;
-use scarpia_ir::Value;
 use std::sync::Arc;
+
+use scarpia_ir::{Expr, Value};
+
+use crate::declare::Schema;
 
 /// A checked value.
 #[derive(Clone)]

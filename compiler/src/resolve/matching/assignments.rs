@@ -4,27 +4,19 @@ mod capabilities;
 mod occurrences;
 mod undeclared;
 
-use super::Matcher;
-use crate::declare::Layout;
-use crate::declare::Refiner;
-use crate::declare::Requirement;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
-use crate::report::at;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::Bodies;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Scope;
-use crate::resolve::instances::Target;
-use crate::resolve::values::Context;
+use std::sync::Arc;
+
 pub use capabilities::Admissions;
 use occurrences::Occurrences;
 use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+
+use super::Matcher;
+use crate::declare::{Layout, Refiner, Requirement, TypeId, Wanted};
+use crate::report::at;
+use crate::resolve::instances::{Assignment, Bodies, Cursor, Scope, Target};
+use crate::resolve::values::Context;
 
 impl<'a> Matcher<'_, 'a> {
     pub fn declare_assignments(&mut self, template: usize) {

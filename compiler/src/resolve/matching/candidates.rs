@@ -4,35 +4,24 @@ mod ambiguity;
 mod faults;
 mod unmet;
 
-use super::Matcher;
-use super::decision::Verdict;
-use super::pools::Pool;
-use super::shortlist::Refused;
-use super::shortlist::Request;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Instance;
-use crate::resolve::instances::Open;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Scope;
-use crate::resolve::instances::Target;
-use crate::resolve::instances::Typed;
-use crate::resolve::request::Goal;
-use crate::resolve::values::Context;
+use std::ops::Range;
+
 pub use faults::FilterFault;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::Expr;
-use scarpia_ir::OpenReason;
-use scarpia_ir::Value;
-use std::ops::Range;
-pub use unmet::Choice;
-pub use unmet::Unmet;
+use scarpia_ir::{Expr, OpenReason, Value};
+pub use unmet::{Choice, Unmet};
+
+use super::Matcher;
+use super::decision::Verdict;
+use super::pools::Pool;
+use super::shortlist::{Refused, Request};
+use crate::declare::TypeId;
+use crate::report::{at, counted};
+use crate::resolve::instances::{Assignment, EntityId, Instance, Open, Part, Place, Scope, Target, Typed};
+use crate::resolve::request::Goal;
+use crate::resolve::values::Context;
 
 /// How many refused candidates a diagnostic explains.
 pub const SHOWN_REFUSALS: usize = 4;

@@ -1,30 +1,17 @@
 //! Tries one candidate against the filters and the allocation of a requirement, and explains a refusal.
 
-use super::Matcher;
-use super::candidates::SHOWN_REFUSALS;
-use crate::declare::Base;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Scope;
-use crate::resolve::instances::SlotId;
-use crate::resolve::instances::Target;
-use crate::resolve::instances::Traits;
-use crate::resolve::instances::Typed;
-use crate::resolve::values::Context;
-use crate::resolve::values::MemberKind;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::Builtin;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
+use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::apply;
+use scarpia_ir::{Builtin, Text, Value};
+
+use super::Matcher;
+use super::candidates::SHOWN_REFUSALS;
+use crate::declare::{Base, TypeId};
+use crate::report::{at, counted};
+use crate::resolve::instances::{Assignment, Cursor, EntityId, Place, Scope, SlotId, Target, Traits, Typed};
+use crate::resolve::values::{Context, MemberKind};
 
 pub enum Verdict {
     Fits(Vec<(Text, Value)>),

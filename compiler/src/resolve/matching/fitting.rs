@@ -1,20 +1,15 @@
 //! Says which capabilities of a node type can fulfil a requirement, by their declarations alone.
 
-use super::Matcher;
-use crate::declare::Layout;
-use crate::declare::Restriction;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Part;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
+use scarpia_grammar::{Code, Diagnostic};
+
+use super::Matcher;
+use crate::declare::{Layout, Restriction, TypeId, Wanted};
+use crate::report::{at, listed};
+use crate::resolve::instances::{Assignment, EntityId, Part};
 
 impl<'a> Matcher<'_, 'a> {
     /// The capabilities of a named template that fit, with an error if none does.

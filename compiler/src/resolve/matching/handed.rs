@@ -1,10 +1,9 @@
 //! The requirements that `substitution_mappings` hands to the outer node, which supplies their targets.
 
-use super::Matcher;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Target;
 use std::ops::Range;
+
+use super::Matcher;
+use crate::resolve::instances::{Assignment, EntityId, Target};
 
 impl<'a> Matcher<'_, 'a> {
     /// Whether the targets of an assignment come from the outer node.

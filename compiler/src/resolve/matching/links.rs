@@ -3,25 +3,17 @@
 mod contest;
 mod packing;
 
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::{Code, Limit};
+
 use super::Matcher;
 use super::candidates::Finality;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Link;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::RequirementState;
-use crate::resolve::instances::Target;
-use crate::resolve::instances::slot_count;
-use crate::resolve::values::Context;
-use crate::resolve::values::Demand;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
-use scarpia_grammar::keynames::Key;
-use std::ops::Range;
+use crate::report::{at, counted};
+use crate::resolve::instances::{EntityId, EntityKind, Link, Place, RequirementState, Target, slot_count};
+use crate::resolve::values::{Context, Demand};
 
 /// One requirement of one node.
 #[derive(Clone, Copy)]

@@ -1,18 +1,15 @@
 //! Lists the candidates for a requirement, and indexes them by type, so that choosing stays linear.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::{Text, Value};
+
 use super::Matcher;
 use super::assignments::Admissions;
 use super::candidates::FilterFault;
-use crate::declare::TypeId;
-use crate::declare::Wanted;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use rustc_hash::FxHashMap;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use std::sync::Arc;
+use crate::declare::{TypeId, Wanted};
+use crate::resolve::instances::{Assignment, EntityId, Part, Place};
 
 #[derive(Default)]
 pub struct Pools {

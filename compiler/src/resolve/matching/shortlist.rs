@@ -2,25 +2,17 @@
 //!
 //! Invariant: it never changes which candidate is chosen, since each one that it leaves is still judged.
 
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::internal::apply;
+use scarpia_ir::{Builtin, Call, Expr, Mutability, Ref, Step, Text, Value};
+
 use super::Matcher;
 use super::pools::Pool;
 use crate::declare::Base;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::SlotId;
-use rustc_hash::FxHashMap;
-use scarpia_ir::Builtin;
-use scarpia_ir::Call;
-use scarpia_ir::Expr;
-use scarpia_ir::Mutability;
-use scarpia_ir::Ref;
-use scarpia_ir::Step;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use scarpia_ir::internal::apply;
-use std::ops::Range;
-use std::sync::Arc;
+use crate::resolve::instances::{EntityId, Part, Place, SlotId};
 
 #[derive(Default)]
 pub struct Shortlists {

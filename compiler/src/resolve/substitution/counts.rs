@@ -1,18 +1,17 @@
 //! The rules of TOSCA 2.0, 15.5.4. Takes the requirement mappings as written, checks their numbers against the count
 //! ranges on both sides, and returns them in the order in which they take the outer node's relationships.
 
-use super::Mapper;
-use crate::declare::Layout;
-use crate::declare::Requirement;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Target;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
+
+use super::Mapper;
+use crate::declare::{Layout, Requirement};
+use crate::report::{at, counted};
+use crate::resolve::instances::Target;
 
 /// One entry under `requirements`.
 pub struct Written<'a> {

@@ -6,27 +6,19 @@ mod counts;
 mod topology;
 mod values;
 
-use super::instances::Cursor;
-use super::instances::Graph;
-use super::instances::Sketch;
-use super::values::Context;
-use super::values::Evaluator;
-use crate::declare::Layout;
-use crate::declare::Members;
-use crate::declare::Model;
-use crate::declare::TypeId;
-use crate::report::at;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir as ir;
 use scarpia_ir::Text;
-use std::sync::Arc;
+
+use super::instances::{Cursor, Graph, Sketch};
+use super::values::{Context, Evaluator};
+use crate::declare::{Layout, Members, Model, TypeId};
+use crate::report::at;
 
 pub struct Mapper<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,

@@ -1,26 +1,19 @@
 //! The mappings of capabilities, requirements and interfaces.
 
-use super::Mapper;
-use super::counts::Onto;
-use super::counts::Written;
-use super::names;
-use crate::declare::Layout;
-use crate::declare::TypeId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir as ir;
+use scarpia_ir::internal::fold_call;
+use scarpia_ir::{Builtin, Map, Text, build};
+
+use super::counts::{Onto, Written};
+use super::{Mapper, names};
+use crate::declare::{Layout, TypeId};
 use crate::report::at;
 use crate::resolve::instances::Cursor;
 use crate::resolve::values::Context;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir as ir;
-use scarpia_ir::Builtin;
-use scarpia_ir::Map;
-use scarpia_ir::Text;
-use scarpia_ir::build;
-use scarpia_ir::internal::fold_call;
 
 pub(super) fn declared_key<'a>(part: &Layout<'a>) -> Option<Node<'a>> {
     part.declared.map(|declared| declared.key)

@@ -1,37 +1,22 @@
 //! The mappings of properties to inputs and of outputs to attributes, and the values that an outer node gives.
 
-use super::Mapper;
-use super::names;
-use super::topology::declared_key;
-use crate::binding::Given;
-use crate::declare::Base;
-use crate::declare::Layout;
-use crate::declare::Property;
-use crate::declare::Refiner;
-use crate::declare::Role;
-use crate::declare::Schema;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Typed;
-use crate::resolve::values::Cause;
-use crate::resolve::values::Context;
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
+use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir as ir;
-use scarpia_ir::Expr;
-use scarpia_ir::Ref;
-use scarpia_ir::Step;
-use scarpia_ir::Text;
-use scarpia_ir::build;
-use std::sync::Arc;
+use scarpia_ir::{Expr, Ref, Step, Text, build};
+
+use super::topology::declared_key;
+use super::{Mapper, names};
+use crate::binding::Given;
+use crate::declare::{Base, Layout, Property, Refiner, Role, Schema, TypeId};
+use crate::report::{at, listed};
+use crate::resolve::instances::{Cursor, Part, Place, Typed};
+use crate::resolve::values::{Cause, Context};
 
 /// A property or attribute that one side of a mapping names.
 struct End<'a> {

@@ -2,18 +2,16 @@
 //!
 //! A path is the result of the call, and becomes the artifact's `deploy_path`, so that the file is there.
 
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Node, Nodes};
+use scarpia_ir::{Text, Value};
+
 use super::Evaluator;
 use super::context::Context;
 use crate::declare::TypeId;
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::Nodes;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
+use crate::resolve::instances::{Cursor, Typed};
 
 impl<'a> Evaluator<'a> {
     /// `args` starts at the artifact's name. `None` if the orchestrator chooses the place.

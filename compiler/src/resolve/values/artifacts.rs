@@ -2,28 +2,19 @@
 
 mod local_file;
 
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir as ir;
+use scarpia_ir::{Map, Mutability, Text, build};
+
 use super::Evaluator;
 use super::context::Context;
-use crate::declare::Artifact;
-use crate::declare::Layout;
-use crate::declare::Miss;
-use crate::declare::Namespace;
-use crate::location::split_scheme;
-use crate::location::without_credentials;
-use crate::plain::description;
-use crate::plain::metadata;
+use crate::declare::{Artifact, Layout, Miss, Namespace};
+use crate::location::{split_scheme, without_credentials};
+use crate::plain::{description, metadata};
 use crate::report::at;
 use crate::resolve::instances::Cursor;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir as ir;
-use scarpia_ir::Map;
-use scarpia_ir::Mutability;
-use scarpia_ir::Text;
-use scarpia_ir::build;
 
 impl<'a> Evaluator<'a> {
     pub fn artifact(&mut self, definition: &Artifact<'a>, this: &Cursor<'a>) -> ir::Artifact {

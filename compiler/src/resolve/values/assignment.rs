@@ -1,20 +1,14 @@
 //! The rules of giving a value to a definition, other than its type: fixed values, `status` and `required`.
 
+use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS};
+use scarpia_grammar::{Code, Diagnostic, is_near_miss};
+
 use super::Evaluator;
 use super::context::Context;
-use crate::declare::Base;
-use crate::declare::Property;
-use crate::declare::TypeId;
-use crate::declare::fixed_value;
+use crate::declare::{Base, Property, TypeId, fixed_value};
 use crate::plain::untyped_value;
 use crate::report::at;
 use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::is_near_miss;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::SIMPLE_PROFILE_FUNCTIONS;
 
 /// For a value that is written for something required, and turns out to be unset.
 pub fn unset_value(value: Node<'_>, definition: &Property<'_>) -> Diagnostic {

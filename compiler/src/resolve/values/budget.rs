@@ -2,12 +2,13 @@
 //!
 //! Invariant: each limit is reported once. Past one, values are invalid and report nothing more.
 
-use super::Evaluator;
-use crate::resolve::instances::Typed;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Limit;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::Text;
+
+use super::Evaluator;
+use crate::resolve::instances::Typed;
 
 /// So many bytes of a value, or of a compiled pattern, take about as long as one step.
 const VALUE_BYTES_PER_STEP: usize = 32;

@@ -1,28 +1,18 @@
 //! The types of the built-in functions that compute: logic, comparison, text, collections and arithmetic.
 
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Call, Kind, Node};
+use scarpia_grammar::{Code, Limit};
+use scarpia_ir::internal::{is_too_costly, pattern_size};
+use scarpia_ir::{Builtin as B, Expr, Operand, Value};
+
 use super::Evaluator;
 use super::context::Context;
-use super::operands::NUMBERS;
-use super::operands::ORDERED;
-use super::operands::QUANTITIES;
-use super::operands::holds_quantity;
-use crate::declare::Base;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use super::operands::{NUMBERS, ORDERED, QUANTITIES, holds_quantity};
+use crate::declare::{Base, Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
-use scarpia_grammar::yaml::Call;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Builtin as B;
-use scarpia_ir::Expr;
-use scarpia_ir::Operand;
-use scarpia_ir::Value;
-use scarpia_ir::internal::is_too_costly;
-use scarpia_ir::internal::pattern_size;
-use std::sync::Arc;
 
 /// How many arguments a function takes: at least, at most, and in words.
 fn arity(builtin: B) -> (usize, usize, &'static str) {

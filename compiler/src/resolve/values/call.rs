@@ -1,36 +1,19 @@
 //! Dispatches a call, and checks those that read the service or are declared by the author.
 
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::TypeKind;
+use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
+use scarpia_grammar::{Code, Dialect, is_near_miss};
+use scarpia_ir::{Builtin, Expr, FunctionCall, Text, Value, Variable, build};
+
 use super::Evaluator;
 use super::context::Context;
 use super::path::MemberKind;
-use crate::declare::Base;
-use crate::declare::Miss;
-use crate::declare::Namespace;
-use crate::declare::Schema;
-use crate::declare::Signature;
-use crate::declare::TypeId;
+use crate::declare::{Base, Miss, Namespace, Schema, Signature, TypeId};
 use crate::plain::untyped_value;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Traits;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Dialect;
-use scarpia_grammar::is_near_miss;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Call;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::Nodes;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::FunctionCall;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use scarpia_ir::Variable;
-use scarpia_ir::build;
-use std::sync::Arc;
+use crate::report::{at, counted};
+use crate::resolve::instances::{Cursor, Traits, Typed};
 
 pub const GRAPH_FUNCTIONS: [&str; 8] = [
     "get_input",

@@ -6,24 +6,18 @@
 //!
 //! Invariant: a value with an error is `invalid`, and nothing that uses it reports again.
 
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic, Limit};
+use scarpia_ir::Mutability;
+
 use super::Evaluator;
 use super::context::Context;
-use super::demand::STACK_RESERVE;
-use super::demand::STACK_SEGMENT;
-use crate::declare::Property;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use super::demand::{STACK_RESERVE, STACK_SEGMENT};
+use crate::declare::{Property, Schema, TypeId};
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Traits;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::Limit;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Mutability;
-use std::sync::Arc;
+use crate::resolve::instances::{Cursor, Traits, Typed};
 
 /// Of the definitions in a type, only the parameters of operations are checked with a `SELF` that prefers no part.
 fn is_operation_input_in_type<'a>(node: Node<'a>, slot: &Property<'a>, cx: Context<'_, 'a>) -> bool {

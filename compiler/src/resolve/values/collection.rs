@@ -1,30 +1,19 @@
 //! Checks lists, maps, ranges and the values of complex data types.
 
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Kind, Node, insertion};
+use scarpia_grammar::{Code, Diagnostic};
+use scarpia_ir::{Builtin, Expr, Text, Value};
+
 use super::Evaluator;
 use super::assignment::unset_value;
 use super::context::Context;
-use super::demand::STACK_RESERVE;
-use super::demand::STACK_SEGMENT;
-use crate::declare::Base;
-use crate::declare::Layout;
-use crate::declare::Property;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use super::demand::{STACK_RESERVE, STACK_SEGMENT};
+use crate::declare::{Base, Layout, Property, Schema, TypeId};
 use crate::plain::is_lenient;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Traits;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::insertion;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use std::sync::Arc;
+use crate::report::{at, listed};
+use crate::resolve::instances::{Traits, Typed};
 
 /// The type that all of some values have, found one value at a time.
 #[derive(Default)]

@@ -1,18 +1,17 @@
 //! Finds comparisons that can never hold: a read is compared with a constant that its own validation forbids.
 
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::{Builtin, Expr, Value};
+
 use super::Evaluator;
 use super::context::Context;
 use super::validate::shown;
 use crate::declare::Schema;
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Value;
-use std::sync::Arc;
+use crate::resolve::instances::{Cursor, Typed};
 
 /// Only what is read from a definition is sure to meet its validation. What is computed from it need not.
 fn is_read(node: Node<'_>) -> bool {

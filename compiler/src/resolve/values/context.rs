@@ -1,9 +1,7 @@
 //! What the functions in a value can see, and how its errors are treated.
 
-use crate::declare::Members;
-use crate::declare::Property;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Typed;
+use crate::declare::{Members, Property};
+use crate::resolve::instances::{Cursor, Typed};
 
 /// What the functions in a value can see.
 #[derive(Clone, Copy)]

@@ -1,24 +1,18 @@
 //! Makes the instances of a node template, once its `count` is known.
 
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Limit};
+use scarpia_ir::Value;
+
 use super::Evaluator;
 use super::context::Context;
 use super::demand::Demand;
 use super::templates::cost_of_one;
 use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Instance;
-use crate::resolve::instances::Instances;
-use crate::resolve::instances::RequirementState;
+use crate::report::{at, counted};
+use crate::resolve::instances::{Cursor, EntityId, EntityKind, Instance, Instances, RequirementState};
 use crate::resolve::request::Goal;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Value;
 
 /// How many instances a node template of Simple Profile 1.3 may have.
 #[derive(Clone, Copy)]

@@ -1,27 +1,19 @@
 //! Checks the definition of a property or parameter, and writes it in the form that the IR has.
 
-use super::Evaluator;
-use super::context::Context;
-use crate::declare::Clauses;
-use crate::declare::Members;
-use crate::declare::Property;
-use crate::declare::Refiner;
-use crate::declare::Role;
-use crate::declare::Schema;
-use crate::plain::text;
-use crate::plain::untyped_value;
-use crate::report::at;
-use crate::resolve::instances::Cursor;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Limit};
 use scarpia_ir as ir;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::Mutability;
-use scarpia_ir::build;
-use std::sync::Arc;
+use scarpia_ir::{Expr, Map, Mutability, build};
+
+use super::Evaluator;
+use super::context::Context;
+use crate::declare::{Clauses, Members, Property, Refiner, Role, Schema};
+use crate::plain::{text, untyped_value};
+use crate::report::at;
+use crate::resolve::instances::Cursor;
 
 pub const STEPS_PER_MEMBER: usize = 6;
 

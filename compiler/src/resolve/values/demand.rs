@@ -1,13 +1,12 @@
 //! Keeps the list of what is being computed, which bounds chains of values and finds their cycles.
 
-use super::Evaluator;
-use crate::report::at;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::SlotId;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Limit};
+
+use super::Evaluator;
+use crate::report::at;
+use crate::resolve::instances::{EntityId, SlotId};
 
 /// Values read other values on demand, so the stack grows on the heap as far as the `value-chain` limit lets it.
 pub const STACK_RESERVE: usize = 1 << 20;

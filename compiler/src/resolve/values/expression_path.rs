@@ -1,25 +1,19 @@
 //! Follows the path of a `$( … )` expression, which mirrors the structure of the file.
 
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
+use scarpia_ir::{Builtin, Expr, Variable};
+
 use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
-use super::path::MemberKind;
-use super::path::Reached;
-use super::walk::Index;
-use super::walk::Walk;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use super::path::{MemberKind, Reached};
+use super::walk::{Index, Walk};
+use crate::declare::{Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::yaml::Call;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::Nodes;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Variable;
-use std::sync::Arc;
 
 const STARTS: [&str; 7] = ["self", "event", "inputs", "nodes", "value", "source", "target"];
 

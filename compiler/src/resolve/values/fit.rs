@@ -1,24 +1,17 @@
 //! Fits the result of a function to the type that its place needs.
 
-use super::Evaluator;
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Node, parse_float, parse_integer};
+use scarpia_grammar::{Code, Severity};
+use scarpia_ir::internal::{Timestamp, Version, fold_call};
+use scarpia_ir::{Builtin, Expr, Value};
+
 use super::context::Context;
-use super::{literal, validate};
-use crate::declare::Base;
-use crate::declare::Schema;
+use super::{Evaluator, literal, validate};
+use crate::declare::{Base, Schema};
 use crate::report::at;
 use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Severity;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::parse_float;
-use scarpia_grammar::yaml::parse_integer;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Value;
-use scarpia_ir::internal::Timestamp;
-use scarpia_ir::internal::Version;
-use scarpia_ir::internal::fold_call;
-use std::sync::Arc;
 
 /// A list type may hold itself, so comparing entry types needs an end.
 const MAX_ENTRY_DEPTH: usize = 32;

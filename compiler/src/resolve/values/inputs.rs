@@ -1,32 +1,22 @@
 //! The service's inputs and outputs. An input with no value stays open, and a sensitive one always does.
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Diagnostic, SourceFile};
+use scarpia_ir::{Expr, Map, Slot, Text};
+
 use super::Evaluator;
 use super::assignment::unset_value;
 use super::context::Context;
 use super::demand::Demand;
-use crate::declare::Base;
-use crate::declare::Property;
-use crate::declare::Refiner;
-use crate::declare::Role;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use crate::declare::{Base, Property, Refiner, Role, Schema, TypeId};
 use crate::load::GivenInputs;
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Typed;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::SourceFile;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Expr;
-use scarpia_ir::Map;
-use scarpia_ir::Slot;
-use scarpia_ir::Text;
-use std::sync::Arc;
+use crate::resolve::instances::{Cursor, Typed};
 
 /// The service's inputs, by name and in the order in which they are declared.
 pub type Inputs<'a> = IndexMap<&'a str, Input<'a>, FxBuildHasher>;

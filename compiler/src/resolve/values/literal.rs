@@ -1,33 +1,19 @@
 //! Checks values that are written out, other than lists and maps.
 
-use super::Evaluator;
-use super::call;
-use super::context::Context;
-use crate::declare::Base;
-use crate::declare::Number;
-use crate::declare::Schema;
-use crate::declare::TypeId;
-use crate::declare::Units;
-use crate::plain::is_lenient;
-use crate::plain::version_literal;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Typed;
-use base64::Engine;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::Dialect;
-use scarpia_grammar::Severity;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::SIMPLE_PROFILE_FUNCTIONS;
-use scarpia_grammar::yaml::parse_float;
-use scarpia_grammar::yaml::parse_integer;
-use scarpia_grammar::yaml::plain_kind;
-use scarpia_ir::Expr;
-use scarpia_ir::Value;
-use scarpia_ir::internal::Timestamp;
 use std::sync::Arc;
+
+use base64::Engine;
+use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS, parse_float, parse_integer, plain_kind};
+use scarpia_grammar::{Code, Diagnostic, Dialect, Severity};
+use scarpia_ir::internal::Timestamp;
+use scarpia_ir::{Expr, Value};
+
+use super::context::Context;
+use super::{Evaluator, call};
+use crate::declare::{Base, Number, Schema, TypeId, Units};
+use crate::plain::{is_lenient, version_literal};
+use crate::report::{at, listed};
+use crate::resolve::instances::Typed;
 
 /// Whether a version is one such as `0.0.0.beta`.
 fn is_qualified_zero(version: &str) -> bool {

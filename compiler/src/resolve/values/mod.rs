@@ -21,6 +21,7 @@ mod fit;
 mod inputs;
 mod literal;
 mod mutability;
+mod observed;
 mod operands;
 mod output_mapping;
 mod path;
@@ -33,29 +34,25 @@ mod usage;
 mod validate;
 mod walk;
 
-pub use context::Context;
-pub use definitions::STEPS_PER_MEMBER;
-pub use demand::Demand;
-pub use mutability::Cause;
-pub use path::MemberKind;
-pub use path::Reached;
-pub use walk::Index;
-pub use walk::Walk;
-
-mod observed;
 use std::sync::Arc;
 
 use budget::Budget;
 pub use call::{GRAPH_FUNCTIONS, is_builtin};
+pub use context::Context;
+pub use definitions::STEPS_PER_MEMBER;
+pub use demand::Demand;
 pub use inputs::{Input, Inputs};
+pub use mutability::Cause;
 use mutability::Reason;
 pub use observed::Observations;
+pub use path::{MemberKind, Reached};
 pub use read::gives_list;
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Diagnostic;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{self as ir, Text};
 use validate::Validations;
+pub use walk::{Index, Walk};
 
 use super::instances::{EntityId, Graph, Names};
 use super::matching::{Matcher, Matching};

@@ -1,10 +1,10 @@
 //! Remembers why a value can change at run time, so that a diagnostic can show every read on the way.
 
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic};
+
 use super::Evaluator;
 use crate::report::at;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::yaml::Node;
 
 /// How many reads of a chain a diagnostic shows at each end.
 const SHOWN_READS: usize = 10;

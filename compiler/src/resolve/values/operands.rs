@@ -1,26 +1,18 @@
 //! What the built-in functions share: operands of one type, and folding.
 
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Call, Kind, Node};
+use scarpia_grammar::{Code, Limit};
+use scarpia_ir::internal::{fold_call, is_too_costly, joined_size};
+use scarpia_ir::{Builtin, Expr, Operand};
+
 use super::Evaluator;
 use super::call::spelled;
 use super::context::Context;
-use crate::declare::Base;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use crate::declare::{Base, Schema, TypeId};
 use crate::report::at;
-use crate::resolve::instances::Traits;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
-use scarpia_grammar::yaml::Call;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Operand;
-use scarpia_ir::internal::fold_call;
-use scarpia_ir::internal::is_too_costly;
-use scarpia_ir::internal::joined_size;
-use std::sync::Arc;
+use crate::resolve::instances::{Traits, Typed};
 
 pub(super) const NUMBERS: &[Base] = &[Base::Integer, Base::Float];
 

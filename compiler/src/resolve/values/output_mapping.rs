@@ -1,21 +1,18 @@
 //! Follows the mapping of an output to the attribute that it writes.
 
-use super::Evaluator;
-use super::context::Context;
-use super::path::MemberKind;
-use crate::declare::Layout;
-use crate::declare::Property;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Typed;
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::Value;
-use std::sync::Arc;
+
+use super::Evaluator;
+use super::context::Context;
+use super::path::MemberKind;
+use crate::declare::{Layout, Property, TypeId};
+use crate::report::at;
+use crate::resolve::instances::{Cursor, EntityId, Place, Typed};
 
 /// The attribute that an output mapping writes.
 pub struct Mapping<'a> {

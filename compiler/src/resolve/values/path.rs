@@ -1,19 +1,14 @@
 //! Follows a TOSCA path. It ends at some entities, the name of a member, and the keys that go on into its value.
 
+use scarpia_grammar::Code;
+use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
+
 use super::Evaluator;
 use super::context::Context;
-use super::walk::Index;
-use super::walk::Walk;
+use super::walk::{Index, Walk};
 use crate::declare::TypeId;
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::yaml::Call;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::Nodes;
+use crate::resolve::instances::{Cursor, Sketch, Typed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MemberKind {

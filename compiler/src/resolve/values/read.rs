@@ -1,31 +1,20 @@
 //! Reads the member at the end of a path: folds it if it is known, and otherwise refers to it.
 
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::{Builtin, Expr, Mutability, Ref, Step, Value};
+
 use super::Evaluator;
 use super::collection::list_expr;
 use super::context::Context;
 use super::mutability::Cause;
-use super::path::MemberKind;
-use super::path::Reached;
-use crate::declare::Base;
-use crate::declare::Property;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use super::path::{MemberKind, Reached};
+use crate::declare::{Base, Property, Schema, TypeId};
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::SlotId;
-use crate::resolve::instances::Traits;
-use crate::resolve::instances::Typed;
+use crate::resolve::instances::{Cursor, Part, SlotId, Traits, Typed};
 use crate::resolve::request::Goal;
-use scarpia_grammar::Code;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::Mutability;
-use scarpia_ir::Ref;
-use scarpia_ir::Step;
-use scarpia_ir::Value;
-use std::sync::Arc;
 
 /// What each further entity costs, in a path that leads to many.
 const STEPS_PER_READ: usize = 4;

@@ -1,22 +1,18 @@
 //! Goes into a value by field, key or index.
 
+use std::sync::Arc;
+
+use scarpia_grammar::yaml::{Node, Nodes};
+use scarpia_grammar::{Code, Dialect};
+use scarpia_ir::{Builtin, Mutability, Value};
+
 use super::Evaluator;
 use super::call::IndexOf;
 use super::context::Context;
 use super::mutability::Cause;
-use crate::declare::Base;
-use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::counted;
+use crate::declare::{Base, TypeId};
+use crate::report::{at, counted};
 use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Dialect;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::Nodes;
-use scarpia_ir::Builtin;
-use scarpia_ir::Mutability;
-use scarpia_ir::Value;
-use std::sync::Arc;
 
 const ARTIFACT_FIELDS: [&str; 3] = ["digest", "version", "file"];
 

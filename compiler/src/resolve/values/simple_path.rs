@@ -1,31 +1,20 @@
 //! What Simple Profile adds to paths: names with no keyword before them, `HOST`, filters and operation outputs.
 
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Call, Node, Nodes};
+use scarpia_grammar::{Code, Limit};
+use scarpia_ir::{Expr, Step};
+
 use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
-use super::path::MemberKind;
-use super::path::Reached;
-use super::walk::Index;
-use super::walk::Walk;
-use crate::declare::Layout;
-use crate::declare::TypeId;
+use super::path::{MemberKind, Reached};
+use super::walk::{Index, Walk};
+use crate::declare::{Layout, TypeId};
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Limit;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Call;
-use scarpia_grammar::yaml::Node;
-use scarpia_grammar::yaml::Nodes;
-use scarpia_ir::Expr;
-use scarpia_ir::Step;
-use std::sync::Arc;
+use crate::resolve::instances::{Cursor, EntityKind, Part, Place, Sketch, Typed};
 
 /// A host chain is a few nodes long. This only ends a cycle.
 const MAX_HOSTS: usize = 64;

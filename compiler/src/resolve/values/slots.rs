@@ -3,27 +3,20 @@
 mod reflected;
 mod required;
 
-use super::Evaluator;
-use super::context::Context;
-use super::demand::Demand;
-use crate::declare::Base;
-use crate::declare::Layout;
-use crate::declare::Property;
-use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Entity;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::SlotId;
-use crate::resolve::instances::SlotState;
-use crate::resolve::instances::Typed;
-use crate::resolve::instances::parts;
-use crate::resolve::instances::slot_count;
+use std::sync::Arc;
+
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
+
+use super::Evaluator;
+use super::context::Context;
+use super::demand::Demand;
+use crate::declare::{Base, Layout, Property};
+use crate::report::at;
+use crate::resolve::instances::{
+    Cursor, Entity, EntityId, EntityKind, Place, SlotId, SlotState, Typed, parts, slot_count,
+};
 
 impl<'a> Evaluator<'a> {
     /// Makes each default be checked again where it is next used.

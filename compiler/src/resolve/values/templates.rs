@@ -1,21 +1,16 @@
 //! Declares node and relationship templates: takes their sections, and adds each to the graph with its layout.
 
+use std::sync::Arc;
+
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::{Kind, Node};
+
 use super::Evaluator;
 use super::context::Context;
-use crate::declare::Layout;
-use crate::declare::Refiner;
+use crate::declare::{Layout, Refiner};
 use crate::report::at;
-use crate::resolve::instances::Bodies;
-use crate::resolve::instances::Instances;
-use crate::resolve::instances::Template;
-use crate::resolve::instances::directive;
-use crate::resolve::instances::slot_count;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
+use crate::resolve::instances::{Bodies, Instances, Template, directive, slot_count};
 
 /// The steps that one instance takes before any of its values is computed.
 pub fn cost_of_one(layout: &Arc<Layout<'_>>) -> usize {

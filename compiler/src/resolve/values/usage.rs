@@ -1,17 +1,15 @@
 //! Notes which definitions the service uses, so that the faults of the others can be told apart.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
+
 use super::Evaluator;
-use crate::declare::Namespace;
-use crate::declare::Property;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use crate::declare::{Namespace, Property, Schema, TypeId};
 use crate::load::ENTRY;
 use crate::resolve::instances::parts;
-use rustc_hash::FxHashSet;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
 
 impl<'a> Evaluator<'a> {
     /// From here on, what is checked belongs to the service.

@@ -1,26 +1,18 @@
 //! Applies validation clauses to values that are known.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic, Limit};
+use scarpia_ir::internal::{Constants, is_too_costly};
+use scarpia_ir::{EvalError, Expr, Value, Variable, evaluate};
+
 use super::Evaluator;
 use super::context::Context;
-use crate::declare::Schema;
-use crate::declare::TypeId;
+use crate::declare::{Schema, TypeId};
 use crate::report::at;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Typed;
-use rustc_hash::FxHashMap;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::Limit;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::EvalError;
-use scarpia_ir::Expr;
-use scarpia_ir::Value;
-use scarpia_ir::Variable;
-use scarpia_ir::evaluate;
-use scarpia_ir::internal::Constants;
-use scarpia_ir::internal::is_too_costly;
-use std::sync::Arc;
+use crate::resolve::instances::{Cursor, Sketch, Typed};
 
 #[derive(Default)]
 pub struct Validations<'a> {

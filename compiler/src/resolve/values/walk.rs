@@ -1,23 +1,16 @@
 //! Steps along the graph: takes cursors and a step of a path, and returns the cursors that it leads to.
 //! The instances and relationships on the way are made on demand.
 
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Dialect};
+use scarpia_ir::{Step, Value};
+
 use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
 use crate::declare::TypeId;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Cursor;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Sketch;
-use crate::resolve::instances::Typed;
-use scarpia_grammar::Code;
-use scarpia_grammar::Dialect;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Step;
-use scarpia_ir::Value;
+use crate::report::{at, counted};
+use crate::resolve::instances::{Cursor, EntityId, Part, Place, Sketch, Typed};
 
 /// Which of several instances or relationships a path takes.
 #[derive(Clone)]

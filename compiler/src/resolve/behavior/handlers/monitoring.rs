@@ -1,20 +1,17 @@
 //! Resolves the condition of a handler. A trigger's `target_filter` can point it away from the node: at the targets
 //! of a requirement, or at a capability.
 
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
+use scarpia_ir::internal::fold_call;
+use scarpia_ir::{Builtin, Expr};
+
 use crate::declare::TypeId;
 use crate::report::at;
 use crate::resolve::behavior::Behaviors;
 use crate::resolve::instances::Cursor;
-use crate::resolve::values::Context;
-use crate::resolve::values::Index;
-use crate::resolve::values::Walk;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir::Builtin;
-use scarpia_ir::Expr;
-use scarpia_ir::internal::fold_call;
+use crate::resolve::values::{Context, Index, Walk};
 
 impl<'a> Behaviors<'_, 'a> {
     pub(super) fn condition_of(&mut self, handler: Node<'a>, cx: Context<'_, 'a>) -> Option<Expr> {

@@ -2,18 +2,17 @@
 //!
 //! Invariant: a setting that cannot be read is left out with a warning.
 
+use scarpia_grammar::Code;
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir as ir;
+use scarpia_ir::{Text, Value};
+
 use crate::declare::TypeId;
 use crate::report::at;
 use crate::resolve::behavior::Behaviors;
 use crate::resolve::instances::Cursor;
 use crate::resolve::values::Context;
-use scarpia_grammar::Code;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir as ir;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
 
 impl<'a> Behaviors<'_, 'a> {
     pub(super) fn schedule(&mut self, trigger: Node<'a>, cx: Context<'_, 'a>) -> Option<ir::Schedule> {

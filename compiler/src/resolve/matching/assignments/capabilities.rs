@@ -1,21 +1,15 @@
 //! Reads what each node template says of the relationships that its capabilities take, how many and from where,
 //! and counts those that they have.
 
-use super::occurrences::Occurrences;
-use crate::report::at;
-use crate::report::counted;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Part;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Scope;
-use crate::resolve::instances::Target;
-use crate::resolve::matching::Matcher;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+
+use super::occurrences::Occurrences;
+use crate::report::{at, counted};
+use crate::resolve::instances::{Assignment, EntityId, Part, Place, Scope, Target};
+use crate::resolve::matching::Matcher;
 
 #[derive(Default)]
 pub struct Admissions {

@@ -1,10 +1,9 @@
 //! Reads the `occurrences` of a Simple Profile capability or requirement: a range, or one integer.
 
-use crate::report::Report;
-use crate::report::at;
 use scarpia_grammar::Code;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
+use scarpia_grammar::yaml::{Kind, Node};
+
+use crate::report::{Report, at};
 
 #[derive(Clone, Copy)]
 pub struct Occurrences {

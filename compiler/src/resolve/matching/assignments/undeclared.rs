@@ -1,13 +1,14 @@
 //! Gives a Simple Profile template the requirements that it spells out in full, and that its type does not define.
 
+use std::sync::Arc;
+
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, is_near_miss};
+
 use crate::declare::Requirement;
 use crate::report::at;
 use crate::resolve::matching::Matcher;
-use scarpia_grammar::Code;
-use scarpia_grammar::is_near_miss;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Node;
-use std::sync::Arc;
 
 impl<'a> Matcher<'_, 'a> {
     pub(super) fn adopt_undeclared_requirements(&mut self, template: usize) {

@@ -2,19 +2,17 @@
 //!
 //! It runs once all targets are settled, and looks at a few candidates for each assignment, so it stays linear.
 
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Place;
-use crate::resolve::matching::Matcher;
-use crate::resolve::matching::decision::Verdict;
-use crate::resolve::matching::pools::Pool;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::Step;
+
+use crate::report::{at, listed};
+use crate::resolve::instances::{Assignment, EntityId, Place};
+use crate::resolve::matching::Matcher;
+use crate::resolve::matching::decision::Verdict;
+use crate::resolve::matching::pools::Pool;
 
 /// How many candidates are tried for one assignment.
 const TRIED: usize = 32;

@@ -2,16 +2,13 @@
 //!
 //! A candidate may well lack what the filter reads. Any other error, such as a value of the wrong type, is reported.
 
-use crate::report::at;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Place;
-use crate::resolve::matching::Matcher;
-use crate::resolve::matching::decision::Refusal;
-use crate::resolve::matching::decision::Verdict;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic};
+
+use crate::report::at;
+use crate::resolve::instances::{Assignment, EntityId, Place};
+use crate::resolve::matching::Matcher;
+use crate::resolve::matching::decision::{Refusal, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FilterFault {

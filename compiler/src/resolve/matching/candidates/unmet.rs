@@ -1,23 +1,18 @@
 //! Decides what becomes of a relationship for which no target was found.
 
-use super::SHOWN_REFUSALS;
-use super::STEPS_PER_CANDIDATE;
-use crate::report::at;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Open;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::Scope;
-use crate::resolve::matching::Matcher;
-use crate::resolve::matching::decision::Refusal;
-use crate::resolve::matching::decision::Verdict;
-use crate::resolve::matching::pools::Pool;
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use std::ops::Range;
+use scarpia_ir::{Text, Value};
+
+use super::{SHOWN_REFUSALS, STEPS_PER_CANDIDATE};
+use crate::report::at;
+use crate::resolve::instances::{Assignment, EntityId, Open, Place, Scope};
+use crate::resolve::matching::Matcher;
+use crate::resolve::matching::decision::{Refusal, Verdict};
+use crate::resolve::matching::pools::Pool;
 
 /// What the target of a relationship is chosen from.
 #[derive(Clone)]

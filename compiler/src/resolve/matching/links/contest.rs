@@ -5,31 +5,20 @@
 //!
 //! Invariant: a target that anything has read never moves, so no value is computed from one that is given up.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_grammar::keynames::Key;
+use scarpia_ir::{Expr, Text, Value};
+
 use super::Need;
-use super::packing::Claim;
-use super::packing::Offer;
-use super::packing::Origin;
-use super::packing::Packing;
-use super::packing::Resource;
-use super::packing::Share;
-use crate::resolve::instances::Assignment;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::RequirementState;
-use crate::resolve::instances::Target;
+use super::packing::{Claim, Offer, Origin, Packing, Resource, Share};
+use crate::resolve::instances::{Assignment, EntityId, Place, RequirementState, Target};
 use crate::resolve::matching::Matcher;
-use crate::resolve::matching::candidates::Choice;
-use crate::resolve::matching::candidates::STEPS_PER_CANDIDATE;
-use crate::resolve::matching::candidates::Unmet;
+use crate::resolve::matching::candidates::{Choice, STEPS_PER_CANDIDATE, Unmet};
 use crate::resolve::matching::decision::Verdict;
 use crate::resolve::matching::pools::Pool;
 use crate::resolve::matching::shortlist::Request;
-use rustc_hash::FxHashMap;
-use scarpia_grammar::keynames::Key;
-use scarpia_ir::Expr;
-use scarpia_ir::Text;
-use scarpia_ir::Value;
-use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Contest {

@@ -8,12 +8,12 @@
 mod backtrack;
 mod paths;
 
-use crate::resolve::instances::EntityId;
+use std::collections::{BTreeMap, BTreeSet};
+
 use petgraph::unionfind::UnionFind;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::resolve::instances::EntityId;
 
 pub struct Resource {
     /// Resources of one kind measure the same thing, so their amounts can be added up.

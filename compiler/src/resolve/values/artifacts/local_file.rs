@@ -2,22 +2,19 @@
 //!
 //! Invariant: a file that cannot be read, and a checksum that does not hold or is not compared, is reported.
 
-use crate::Location;
-use crate::SourceError;
+use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Diagnostic};
+use scarpia_ir as ir;
+use scarpia_ir::Text;
+
 use crate::declare::Artifact;
 use crate::plain::digest_text;
-use crate::report::Report;
-use crate::report::at;
+use crate::report::{Report, at};
 use crate::resolve::request::Goal;
 use crate::resolve::values::Evaluator;
 use crate::sources::Algorithm;
-use scarpia_grammar::Code;
-use scarpia_grammar::Diagnostic;
-use scarpia_grammar::keynames::Key;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_grammar::yaml::Node;
-use scarpia_ir as ir;
-use scarpia_ir::Text;
+use crate::{Location, SourceError};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn locate_artifact(&mut self, definition: &Artifact<'a>, file: Node<'a>, artifact: &mut ir::Artifact) {

@@ -1,17 +1,15 @@
 //! TOSCA reflects each property as an attribute. Most never differ from their property, and need no slot.
 //! This finds those that do: a template assigns them, or run time must fill them.
 
-use crate::declare::Layout;
-use crate::declare::Property;
-use crate::resolve::instances::Bodies;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Place;
-use crate::resolve::instances::SlotId;
-use crate::resolve::values::Evaluator;
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::Mutability;
-use std::sync::Arc;
+
+use crate::declare::{Layout, Property};
+use crate::resolve::instances::{Bodies, EntityKind, Place, SlotId};
+use crate::resolve::values::Evaluator;
 
 /// The attribute of its own that a property gets. It changes at run time, unless the property is immutable.
 fn attribute_of<'a>(property: &Property<'a>) -> Property<'a> {

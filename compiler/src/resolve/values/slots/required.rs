@@ -1,17 +1,14 @@
 //! Reports the required properties of an entity that have no value, once its slots are computed.
 
-use crate::declare::Property;
-use crate::report::at;
-use crate::report::listed;
-use crate::resolve::instances::EntityId;
-use crate::resolve::instances::EntityKind;
-use crate::resolve::instances::Place;
-use crate::resolve::values::Evaluator;
-use crate::resolve::values::assignment::unset_value;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
-use scarpia_grammar::yaml::Kind;
-use scarpia_grammar::yaml::Node;
+use scarpia_grammar::yaml::{Kind, Node};
+
+use crate::declare::Property;
+use crate::report::{at, listed};
+use crate::resolve::instances::{EntityId, EntityKind, Place};
+use crate::resolve::values::Evaluator;
+use crate::resolve::values::assignment::unset_value;
 
 impl<'a> Evaluator<'a> {
     /// For a property whose value is written, and turns out to be unset.

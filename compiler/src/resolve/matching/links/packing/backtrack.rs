@@ -2,11 +2,11 @@
 //!
 //! This is bin packing, so it can take exponential time. One search may use half of the steps that are left.
 
-use super::Offer;
-use super::Origin;
-use super::Packing;
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Offer, Origin, Packing};
 
 /// Sums of floats are inexact, and the bound must never rule out a choice that fits.
 const ROUNDING: f64 = 1e-9;

@@ -1,12 +1,11 @@
 //! Meets a claim by an augmenting path: it takes the place of another, which takes that of a third, until one finds
 //! room. The shortest path is taken, so few choices change.
 
-use super::Offer;
-use super::Origin;
-use super::Packing;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Offer, Origin, Packing};
 
 #[derive(Clone, Copy)]
 struct Move {
