@@ -31,7 +31,6 @@ mod load;
 mod location;
 mod options;
 mod plain;
-mod reach;
 mod report;
 mod resolve;
 mod service;

@@ -1,15 +1,17 @@
 //! Collects what every phase finds: diagnostics, and what each name resolved to.
 
+mod reach;
+
 use std::ops::Range;
 use std::sync::Arc;
 
+use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
 
 use crate::Options;
 use crate::load::{ENTRY, Program};
-use crate::reach::Reach;
 
 /// How many names "did you mean" may compare in one run, so that many errors in a large file stay linear.
 const SUGGESTION_BUDGET: usize = 300_000;

@@ -23,7 +23,7 @@ pub enum Owner {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Member<'r> {
+pub enum Content<'r> {
     Property(&'r str),
     Attribute(&'r str),
     Artifact(&'r str),
@@ -40,20 +40,20 @@ pub struct Cell<'r> {
     pub via: &'r [Step],
     pub capability: Option<&'r str>,
     pub interface: Option<&'r str>,
-    pub member: Member<'r>,
+    pub member: Content<'r>,
 }
 
 impl<'r> Cell<'r> {
-    pub fn of(owner: Owner, member: Member<'r>) -> Self {
+    pub fn of(owner: Owner, member: Content<'r>) -> Self {
         Self { owner, via: &[], capability: None, interface: None, member }
     }
 
     pub fn name(&self) -> &'r str {
-        let (Member::Property(name)
-        | Member::Attribute(name)
-        | Member::Artifact(name)
-        | Member::Event(name)
-        | Member::Field(_, name)) = self.member;
+        let (Content::Property(name)
+        | Content::Attribute(name)
+        | Content::Artifact(name)
+        | Content::Event(name)
+        | Content::Field(_, name)) = self.member;
         name
     }
 }
@@ -109,10 +109,11 @@ impl<'r, 'a> Cells<'r, 'a> {
             Some(id) => Owner::Entity(*self.graph.referenced.get(id)?),
             None => this,
         };
-        let member = (reference.attribute.as_deref().map(Member::Attribute))
-            .or(reference.property.as_deref().map(Member::Property))
-            .or(reference.artifact.as_deref().map(Member::Artifact))?;
-        let (capability, interface) = (reference.capability.as_deref(), reference.interface.as_deref());
+        let member = (reference.attribute.as_deref().map(Content::Attribute))
+            .or(reference.property.as_deref().map(Content::Property))
+            .or(reference.artifact.as_deref().map(Content::Artifact))?;
+        let capability = reference.capability.as_deref();
+        let interface = reference.interface.as_deref();
         Some(self.add(Cell { owner, via: &reference.via, capability, interface, member }))
     }
 
@@ -127,7 +128,7 @@ impl<'r, 'a> Cells<'r, 'a> {
     /// What is not in the graph does nothing to what is.
     pub fn can_affect(&self, actor: Owner, other: Owner) -> bool {
         let is_real = |owner| match owner {
-            Owner::Entity(entity) => !self.graph.entities[entity].is_phantom,
+            Owner::Entity(entity) => !self.graph.entities[entity].is_phantom(),
             Owner::Type(_) => false,
             Owner::Service => true,
         };
@@ -149,8 +150,8 @@ impl<'r, 'a> Cells<'r, 'a> {
         let place = self.place(id)?;
         let layout = self.graph.layout_of(place);
         let (is_attribute, position) = match self[id].member {
-            Member::Attribute(name) => (true, layout.attributes.position(name)?),
-            Member::Property(name) => (false, layout.properties.position(name)?),
+            Content::Attribute(name) => (true, layout.attributes.position(name)?),
+            Content::Property(name) => (false, layout.properties.position(name)?),
             _ => return None,
         };
         Some(SlotId { place, is_attribute, position: position as u32 })
@@ -167,8 +168,8 @@ impl<'r, 'a> Cells<'r, 'a> {
             _ => whole,
         };
         match member {
-            Member::Attribute(name) => layout.attributes.get(name),
-            Member::Property(name) => layout.properties.get(name),
+            Content::Attribute(name) => layout.attributes.get(name),
+            Content::Property(name) => layout.properties.get(name),
             _ => None,
         }
     }
@@ -186,7 +187,8 @@ impl<'r, 'a> Cells<'r, 'a> {
 
     /// For a cell past an open requirement: the same member of each node that may fulfil it.
     pub fn candidates(&mut self, id: CellId) -> Vec<CellId> {
-        let (graph, cell) = (self.graph, self[id]);
+        let graph = self.graph;
+        let cell = self[id];
         let (Owner::Entity(link), [step @ (Step::Target | Step::TargetCapability)]) = (cell.owner, cell.via) else {
             return Vec::new();
         };
@@ -202,12 +204,14 @@ impl<'r, 'a> Cells<'r, 'a> {
     pub fn sources(&mut self, id: CellId) -> &[CellId] {
         self.runs.resize(self.all.len(), None);
         let run = self.runs[id as usize].clone().unwrap_or_else(|| {
-            let (graph, cell, start) = (self.graph, self[id], self.sources.len());
+            let graph = self.graph;
+            let cell = self[id];
+            let start = self.sources.len();
             let expr = match (cell.owner, cell.member) {
                 (Owner::Entity(link), _) if !cell.via.is_empty() => {
                     graph.as_link(link).and_then(|link| link.open.as_ref()?.filter.as_ref())
                 }
-                (_, Member::Property(_)) => self.value(id).map(|typed| &typed.expr),
+                (_, Content::Property(_)) => self.value(id).map(|typed| &typed.expr),
                 _ => None,
             };
             let mut found = self.candidates(id);

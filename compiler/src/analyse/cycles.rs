@@ -12,7 +12,7 @@ use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::EventKind;
 
-use super::cells::{Cell, CellId, Member, Owner};
+use super::cells::{Cell, CellId, Content, Owner};
 use super::{Analysis, Findings, SHOWN};
 use crate::report::at;
 
@@ -55,12 +55,14 @@ impl<'r, 'a> Analysis<'r, 'a> {
     /// The edges through `emit`, and those through `changed`. A condition or a failure breaks the way.
     fn causes(&mut self) -> (Vec<Edge<'a>>, Vec<Edge<'a>>) {
         let vertex = |cell: CellId| self.actors.len() as u32 + cell;
-        let (mut emits, mut changes, mut watched) = (Vec::new(), Vec::new(), Vec::new());
+        let mut emits = Vec::new();
+        let mut changes = Vec::new();
+        let mut watched = Vec::new();
         for (actor, id) in self.actors.iter().zip(0..).filter(|(actor, _)| actor.site.condition.is_none()) {
             let site = actor.site;
             match (site.event.kind, &site.event.name, actor.subject) {
                 (EventKind::Declared, Some(name), _) => {
-                    emits.push((vertex(self.cells.add(Cell::of(actor.owner, Member::Event(name)))), id, None))
+                    emits.push((vertex(self.cells.add(Cell::of(actor.owner, Content::Event(name)))), id, None))
                 }
                 (_, _, Some(subject)) => {
                     changes.push((vertex(subject), id, None));
@@ -73,7 +75,7 @@ impl<'r, 'a> Analysis<'r, 'a> {
                 for receiver in &emission.receivers {
                     let owner = self.cells.owner_at(receiver);
                     if self.cells.can_affect(actor.owner, owner) && !matches!(owner, Owner::Service) {
-                        let event = self.cells.add(Cell::of(owner, Member::Event(emission.at.text())));
+                        let event = self.cells.add(Cell::of(owner, Content::Event(emission.at.text())));
                         emits.push((id, vertex(event), Some(emission.at)));
                     }
                 }
@@ -139,22 +141,25 @@ impl<'r, 'a> Analysis<'r, 'a> {
         let mut shown = FxHashSet::default();
         let distinct = steps.iter().zip(1..).filter(|(step, _)| shown.insert(*step[0].weight()));
         for (step, number) in distinct.take(SHOWN) {
-            let (raised, last) = (cell(step[0].target()), step[step.len() - 1]);
+            let raised = cell(step[0].target());
+            let last = step[step.len() - 1];
             let effect = match raised.member {
-                Member::Event(name) => format!("emits `{name}`"),
+                Content::Event(name) => format!("emits `{name}`"),
                 _ if step.len() > 2 => {
                     format!("writes `{}`, and so changes `{}`", raised.name(), cell(last.source()).name())
                 }
                 _ => format!("writes `{}`", raised.name()),
             };
-            let (from, to) = (site(step[0].source()), site(last.target()));
+            let from = site(step[0].source());
+            let to = site(last.target());
             let text = format!("{number}. `{}` {effect}, which starts `{}`", from.name, to.name);
             diagnostic = match step[0].weight() {
                 Some(place) if number > 1 => diagnostic.related(place.span(), text),
                 _ => diagnostic.label(text),
             };
         }
-        if edges.iter().any(|edge| edge.weight().is_some() && !matches!(cell(edge.target()).member, Member::Event(_))) {
+        if edges.iter().any(|edge| edge.weight().is_some() && !matches!(cell(edge.target()).member, Content::Event(_)))
+        {
             diagnostic = diagnostic.note("it ends only when a write leaves its value as it was");
         }
         diagnostic.help("give a handler in the cycle a `condition` that ends it")

@@ -7,7 +7,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::EventKind;
 
-use super::cells::Member;
+use super::cells::Content;
 use super::{Actor, Analysis, Findings};
 use crate::report::at;
 use crate::resolve::Site;
@@ -35,12 +35,12 @@ fn reads_setting(value: Node<'_>) -> bool {
 impl<'r, 'a> Analysis<'r, 'a> {
     pub(super) fn find_dead_handlers(&self, findings: &mut Findings<'a>) {
         // One that fires on some instance, or in the type that declares it, is not dead.
-        let mut verdicts: IndexMap<Node<'a>, Option<(&Site<'a>, Death<'a>)>, FxBuildHasher> = IndexMap::default();
+        let mut deaths: IndexMap<Node<'a>, Option<(&Site<'a>, Death<'a>)>, FxBuildHasher> = IndexMap::default();
         for actor in self.actors.iter().filter(|actor| actor.site.is_declared) {
-            let verdict = verdicts.entry(actor.site.declared.key).or_insert(Some((actor.site, Death::Condition)));
-            *verdict = verdict.and_then(|_| Some((actor.site, self.death(actor)?)));
+            let death = deaths.entry(actor.site.declared.key).or_insert(Some((actor.site, Death::Condition)));
+            *death = death.and_then(|_| Some((actor.site, self.death(actor)?)));
         }
-        for (site, death) in verdicts.into_values().flatten() {
+        for (site, death) in deaths.into_values().flatten() {
             let field = if matches!(death, Death::Condition) { Key::Condition } else { Key::Event };
             let place = site.declared.body.field(field).unwrap_or(site.declared.key);
             let diagnostic = at(Code::DeadHandler, place, format!("{} can never fire", site.title()));
@@ -75,7 +75,7 @@ impl<'r, 'a> Analysis<'r, 'a> {
         let subject = actor.subject.filter(|subject| self.cells[*subject].owner == actor.owner)?;
         let word = self.cells.immutable_at(subject)?;
         let starts_set =
-            matches!(self.cells[subject].member, Member::Property(_)) || self.initial_at(subject).is_some();
+            matches!(self.cells[subject].member, Content::Property(_)) || self.initial_at(subject).is_some();
         let is_settled = self.cells.value(subject).is_none_or(|typed| typed.expr.refs().is_empty());
         (starts_set && is_settled).then_some(Death::Immutable(word))
     }

@@ -37,7 +37,8 @@ enum Given<'r> {
 }
 
 fn immutable_fields<'a>(model: &Model<'a>, root: TypeId) -> Vec<Fixed<'a>> {
-    let (mut found, mut budget) = (Vec::new(), SEARCHED_FIELDS);
+    let mut found = Vec::new();
+    let mut budget = SEARCHED_FIELDS;
     let mut pending = vec![(Vec::new(), vec![root])];
     while let Some((path, types)) = pending.pop() {
         for (name, field) in model[types[types.len() - 1]].layout.properties.iter().take(budget) {

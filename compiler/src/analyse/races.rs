@@ -75,7 +75,8 @@ impl<'r, 'a> Analysis<'r, 'a> {
         all.sort_by_key(|(cell, _)| *cell);
         all.dedup_by_key(|(cell, (site, _))| (*cell, std::ptr::from_ref(*site)));
         for group in all.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
-            let (cell, writers) = (group[0].0, group.iter().map(|(_, writer)| *writer));
+            let cell = group[0].0;
+            let writers = group.iter().map(|(_, writer)| *writer);
             // A second source of an immutable attribute has its own error.
             if writers.clone().all(|(site, _)| site.is_serial) || self.cells.immutable_at(cell).is_some() {
                 continue;

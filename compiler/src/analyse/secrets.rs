@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::{self as ir, Builtin, EventKind, Expr, Step, Text, Variable};
 
-use super::cells::{Cell, CellId, Member, Owner};
+use super::cells::{Cell, CellId, Content, Owner};
 use super::sensitive::{EventField, OperationInput, Secrets, SlotName};
 use super::{Actor, Analysis};
 use crate::resolve::{Cursor, EntityId, Part, Place, parts};
@@ -24,8 +24,12 @@ struct Flows {
 
 impl Flows {
     fn add(&mut self, from: Vec<CellId>, to: CellId, is_sensitive: bool) {
-        from.into_iter().for_each(|from| self.into.entry(from).or_default().push(to));
-        self.secret.extend(is_sensitive.then_some(to));
+        for source in from {
+            self.into.entry(source).or_default().push(to);
+        }
+        if is_sensitive {
+            self.secret.push(to);
+        }
     }
 
     fn reached(mut self) -> FxHashSet<CellId> {
@@ -46,7 +50,11 @@ fn event_fields<'r>(expr: &'r Expr, fields: &mut Vec<Option<&'r str>>) {
         (Expr::Call(call), [Expr::Variable(Variable::Event), Expr::Literal(name)]) if call.call == Builtin::Get => {
             fields.push(name.as_str())
         }
-        (_, args) => args.iter().for_each(|arg| event_fields(arg, fields)),
+        (_, args) => {
+            for arg in args {
+                event_fields(arg, fields);
+            }
+        }
     }
 }
 
@@ -63,13 +71,16 @@ impl<'r, 'a> Analysis<'r, 'a> {
         }
         let actors = std::mem::take(&mut self.actors);
         let mut flows = Flows::default();
-        actors.iter().for_each(|actor| self.add_handler(actor, &mut flows));
+        for actor in &actors {
+            self.add_handler(actor, &mut flows);
+        }
         for (cell, write) in std::mem::take(&mut self.stores) {
             let reads = self.cells.read_by(&write.value, Owner::Service);
             self.add_write(reads, cell, write.is_sensitive, &mut flows);
         }
         self.add_slots(&mut flows);
-        let (outputs, inputs) = (self.output_reads(), self.input_reads());
+        let outputs = self.output_reads();
+        let inputs = self.input_reads();
         for cell in 0..self.cells.len() {
             let candidates = self.cells.candidates(cell);
             flows.secret.extend(candidates.iter().chain([&cell]).filter(|cell| self.is_marked(**cell)));
@@ -86,8 +97,8 @@ impl<'r, 'a> Analysis<'r, 'a> {
         }
         for &id in &secret {
             let slot = match self.cells[id].member {
-                Member::Property(name) => SlotName::Property(name.into()),
-                Member::Attribute(name) => SlotName::Attribute(name.into()),
+                Content::Property(name) => SlotName::Property(name.into()),
+                Content::Attribute(name) => SlotName::Attribute(name.into()),
                 _ => continue,
             };
             if let Some(place) = self.cells.place(id) {
@@ -116,14 +127,15 @@ impl<'r, 'a> Analysis<'r, 'a> {
     fn field_cell(&mut self, actor: &Actor<'r, 'a>, field: &'r str) -> Option<CellId> {
         match (actor.site.event.kind, &actor.site.event.name) {
             (EventKind::Declared, Some(event)) => {
-                Some(self.cells.add(Cell::of(actor.owner, Member::Field(event, field))))
+                Some(self.cells.add(Cell::of(actor.owner, Content::Field(event, field))))
             }
             _ => actor.subject,
         }
     }
 
     fn handler_reads(&mut self, actor: &Actor<'r, 'a>, value: &'r Expr) -> Vec<CellId> {
-        let (mut reads, mut fields) = (self.cells.read_by(value, actor.owner), Vec::new());
+        let mut reads = self.cells.read_by(value, actor.owner);
+        let mut fields = Vec::new();
         event_fields(value, &mut fields);
         let names =
             actor.site.event.payload.keys().filter(|name| fields.contains(&None) || fields.contains(&Some(name)));
@@ -133,7 +145,9 @@ impl<'r, 'a> Analysis<'r, 'a> {
 
     fn add_write(&mut self, reads: Vec<CellId>, cell: CellId, is_sensitive: bool, flows: &mut Flows) {
         flows.add(reads, cell, is_sensitive);
-        self.cells.candidates(cell).into_iter().for_each(|candidate| flows.add(vec![cell], candidate, false));
+        for candidate in self.cells.candidates(cell) {
+            flows.add(vec![cell], candidate, false);
+        }
     }
 
     fn add_handler(&mut self, actor: &Actor<'r, 'a>, flows: &mut Flows) {
@@ -143,7 +157,8 @@ impl<'r, 'a> Analysis<'r, 'a> {
         }
         for emission in &actor.site.effects.emits {
             for (name, typed) in &emission.payload {
-                let (reads, member) = (self.handler_reads(actor, &typed.expr), Member::Field(emission.at.text(), name));
+                let reads = self.handler_reads(actor, &typed.expr);
+                let member = Content::Field(emission.at.text(), name);
                 for receiver in &emission.receivers {
                     let open = match receiver {
                         Cursor::Sketch(sketch) => sketch.route.requirement.as_ref().zip(Some(&sketch.route.via[..])),
@@ -167,15 +182,16 @@ impl<'r, 'a> Analysis<'r, 'a> {
         let graph = self.graph;
         for entity in graph.entities.ids() {
             for (part, layout) in parts(&graph.entities[entity].layout) {
-                let (place, owner) = (Place { entity, part }, Owner::Entity(entity));
+                let place = Place { entity, part };
+                let owner = Owner::Entity(entity);
                 let name = graph.part_name(place);
                 let (capability, interface) =
                     if matches!(part, Part::Interface(_)) { (None, name) } else { (name, None) };
                 let members = layout
                     .properties
                     .names()
-                    .map(Member::Property)
-                    .chain(layout.attributes.names().map(Member::Attribute));
+                    .map(Content::Property)
+                    .chain(layout.attributes.names().map(Content::Attribute));
                 for (member, typed) in members.zip(graph.values_of(place)) {
                     let reads = typed.map(|typed| self.cells.read_by(&typed.expr, owner)).unwrap_or_default();
                     if !reads.is_empty() {

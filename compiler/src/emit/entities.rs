@@ -20,7 +20,8 @@ pub(super) struct EntityWriter<'a> {
 impl<'a> EntityWriter<'a> {
     /// The properties and the attributes of an entity or of one of its parts.
     fn slots(&self, place: Place) -> (Map<ir::Slot>, Map<ir::Slot>) {
-        let (layout, mut values) = (self.graph.layout_of(place), self.graph.values_of(place));
+        let layout = self.graph.layout_of(place);
+        let mut values = self.graph.values_of(place);
         let slot = |definition: &Property<'a>, typed: Option<&Typed<'a>>, default| {
             let mut slot = self.names.slot_of(&definition.schema, typed);
             let inferred =
@@ -65,9 +66,9 @@ impl<'a> EntityWriter<'a> {
         for ((name, _), position) in
             own.layout.interfaces.iter().zip(0..).filter(|((_, interface), _)| !interface.attributes.is_empty())
         {
-            behavior.interfaces.get_mut(name).into_iter().for_each(|interface| {
-                interface.attributes = self.slots(Place { entity, part: Part::Interface(position) }).1
-            });
+            if let Some(interface) = behavior.interfaces.get_mut(name) {
+                interface.attributes = self.slots(Place { entity, part: Part::Interface(position) }).1;
+            }
         }
         for (name, path) in self.graph.entities.deploy_paths.get(&entity).into_iter().flatten() {
             if let Some(artifact) = behavior.artifacts.get_mut(name) {
@@ -91,9 +92,9 @@ impl<'a> EntityWriter<'a> {
                 .operations
                 .get_mut(operation_name)
                 .filter(|operation| operation.outputs.get(output).is_none_or(|output| output.to.is_none()));
-            unmapped.into_iter().for_each(|operation| {
-                operation.outputs.insert(output, build!(ir::Output { type_id: "any".into(), to: Some(to.clone()) }))
-            });
+            if let Some(operation) = unmapped {
+                operation.outputs.insert(output, build!(ir::Output { type_id: "any".into(), to: Some(to.clone()) }));
+            }
         }
         behavior
     }
@@ -112,14 +113,17 @@ impl<'a> EntityWriter<'a> {
 
     pub(super) fn emit_node(&self, entity: EntityId) -> ir::Node {
         let instance = self.graph.instance(entity).expect("the entity is a node");
-        let (template, layout) =
-            (&self.graph.templates[instance.template as usize], &self.graph.entities[entity].layout);
-        let ((properties, mut attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
+        let template = &self.graph.templates[instance.template as usize];
+        let layout = &self.graph.entities[entity].layout;
+        let (properties, mut attributes) = self.slots(entity.into());
+        let (description, metadata) = self.notes(entity);
         if attributes
             .get("tosca_name")
             .is_some_and(|name| name.value.is_none() && name.expr.is_none() && name.type_id == "string")
         {
-            attributes.get_mut("tosca_name").into_iter().for_each(|name| name.value = Some(template.key.text().into()));
+            if let Some(name) = attributes.get_mut("tosca_name") {
+                name.value = Some(template.key.text().into());
+            }
         }
         let capabilities = layout.capabilities.names().zip(0..).map(|(name, position)| {
             let place = Place { entity, part: Part::Capability(position) };
@@ -163,8 +167,10 @@ impl<'a> EntityWriter<'a> {
     }
 
     pub(super) fn emit_relationship(&self, entity: EntityId) -> ir::Relationship {
-        let (link, behavior) = (self.graph.link(entity), self.behavior(entity));
-        let ((properties, attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
+        let link = self.graph.link(entity);
+        let behavior = self.behavior(entity);
+        let (properties, attributes) = self.slots(entity.into());
+        let (description, metadata) = self.notes(entity);
         build!(ir::Relationship {
             id: self.graph.id_of(entity),
             source: self.graph.id_of(link.source),
@@ -185,8 +191,10 @@ impl<'a> EntityWriter<'a> {
     }
 
     pub(super) fn emit_open_requirement(&self, entity: EntityId) -> ir::OpenRequirement {
-        let (link, own) = (self.graph.link(entity), self.emit_relationship(entity));
-        let (assignment, open) = (&self.graph.assignments[link.assignment as usize], link.open.as_deref());
+        let link = self.graph.link(entity);
+        let own = self.emit_relationship(entity);
+        let assignment = &self.graph.assignments[link.assignment as usize];
+        let open = link.open.as_deref();
         let filter = open.and_then(|open| open.filter.clone());
         let mut reads: Vec<Ref> = filter.iter().flat_map(Expr::refs).cloned().collect();
         reads.sort();
@@ -230,20 +238,21 @@ impl<'a> EntityWriter<'a> {
     }
 
     pub(super) fn emit_group(&self, entity: EntityId) -> ir::Group {
-        let ((properties, attributes), (description, metadata)) = (self.slots(entity.into()), self.notes(entity));
-        let (id, name, type_id) = (
-            self.graph.id_of(entity),
-            self.graph.key_of(entity).text().into(),
-            self.type_of(entity.into()).unwrap_or_default(),
-        );
-        let (members, interfaces) = (self.ids(&self.graph.collective(entity).nodes), self.behavior(entity).interfaces);
+        let (properties, attributes) = self.slots(entity.into());
+        let (description, metadata) = self.notes(entity);
+        let id = self.graph.id_of(entity);
+        let name = self.graph.key_of(entity).text().into();
+        let type_id = self.type_of(entity.into()).unwrap_or_default();
+        let members = self.ids(&self.graph.collective(entity).nodes);
+        let interfaces = self.behavior(entity).interfaces;
         build!(ir::Group { id, name, type_id, members, properties, attributes, interfaces, description, metadata })
     }
 
     pub(super) fn emit_policy(&self, entity: EntityId) -> ir::Policy {
         let ir::Group { id, name, type_id, members: targets, properties, description, metadata, .. } =
             self.emit_group(entity);
-        let (groups, handlers) = (self.ids(&self.graph.collective(entity).groups), self.behavior(entity).handlers);
+        let groups = self.ids(&self.graph.collective(entity).groups);
+        let handlers = self.behavior(entity).handlers;
         build!(ir::Policy { id, name, type_id, targets, groups, properties, handlers, description, metadata })
     }
 }

@@ -10,7 +10,6 @@ use super::listing::Listing;
 use super::{ENTRY, File, FileId, Import, Loader, Origin};
 use crate::Location;
 use crate::location::percent_decode;
-use crate::report::at;
 
 pub(super) enum Located {
     At(Target),
@@ -69,16 +68,20 @@ impl Loader<'_> {
             (Some(url), None, None) => self.locate_relative(file, url, &mut found),
             (None, Some(profile), None) => self.locate_profile(file, profile, &mut searched, &mut found),
             (_, Some(profile), _) => {
-                found.push(at(Code::InvalidImport, profile, "an import of a profile has no `url` and no `repository`"));
+                found.push(Diagnostic::new(
+                    Code::InvalidImport,
+                    profile.span(),
+                    "an import of a profile has no `url` and no `repository`",
+                ));
                 None
             }
             (None, None, _) => {
                 let is_reported =
                     import.entries().any(|(key, value)| key.key().is_none() || value.kind() == Kind::Invalid);
                 let wanted = if import.is_simple_profile() { "`file`" } else { "`url` or `profile`" };
-                found.extend(
-                    (!is_reported).then(|| at(Code::MissingKeyname, import, format!("an import needs {wanted}"))),
-                );
+                found.extend((!is_reported).then(|| {
+                    Diagnostic::new(Code::MissingKeyname, import.span(), format!("an import needs {wanted}"))
+                }));
                 None
             }
         };
@@ -125,12 +128,20 @@ impl Loader<'_> {
         let Some(folder) = repository else {
             let names =
                 self.program.files.iter().filter_map(File::root).flat_map(|root| root.section(Key::Repositories));
-            let diagnostic = at(Code::UnknownRepository, name, format!("there is no repository `{}`", name.text()));
+            let diagnostic = Diagnostic::new(
+                Code::UnknownRepository,
+                name.span(),
+                format!("there is no repository `{}`", name.text()),
+            );
             found.push(diagnostic.suggest(name.text(), names.map(|(key, _)| key.text())));
             return None;
         };
         if let Some(absolute) = Location::from_url(url.text()) {
-            let diagnostic = at(Code::InvalidImport, name, "an import with a full URL cannot also name a repository");
+            let diagnostic = Diagnostic::new(
+                Code::InvalidImport,
+                name.span(),
+                "an import with a full URL cannot also name a repository",
+            );
             found.extend((!url.is_simple_profile()).then_some(diagnostic));
             return url.is_simple_profile().then_some(absolute);
         }
@@ -193,9 +204,9 @@ impl Loader<'_> {
             return Some(beside);
         };
         let right = elsewhere.relative_to(&folder);
-        let diagnostic = at(
+        let diagnostic = Diagnostic::new(
             Code::NonstandardImport,
-            url,
+            url.span(),
             "this path starts at the root of the package, and not at the importing file",
         );
         found.push(diagnostic.replace(format!("write `{right}`"), right).error_if(!url.is_simple_profile()));
@@ -246,7 +257,8 @@ impl Loader<'_> {
         let close = names.into_iter().filter(|other| {
             unversioned(other) == unversioned(name.text()) || scarpia_grammar::is_near_miss(name.text(), other)
         });
-        let diagnostic = at(Code::UnknownProfile, name, format!("there is no profile `{}`", name.text()));
+        let diagnostic =
+            Diagnostic::new(Code::UnknownProfile, name.span(), format!("there is no profile `{}`", name.text()));
         found.push(match close.max() {
             Some(meant) => {
                 diagnostic.help(format!("did you mean `{meant}`?")).replace(format!("change to `{meant}`"), meant)
@@ -268,6 +280,8 @@ fn url_location(url: &str, folder: &Location) -> Option<Location> {
 
 fn join_or_report(folder: &Location, path: &str, url: Node<'_>, found: &mut Vec<Diagnostic>) -> Option<Location> {
     let location = folder.join(path);
-    found.extend(location.is_none().then(|| at(Code::InvalidImport, url, "this path leaves the archive")));
+    found.extend(
+        location.is_none().then(|| Diagnostic::new(Code::InvalidImport, url.span(), "this path leaves the archive")),
+    );
     location
 }

@@ -54,33 +54,38 @@ impl<'a> TypeTable<'_, 'a> {
             if let Some(link) = self.graph().as_link(entity).filter(|link| link.target.is_none()) {
                 let assignment = &self.graph().assignments[link.assignment as usize];
                 let capability = if let Wanted::Type(id, _) = assignment.capability { Some(id) } else { None };
-                assignment.node_type.into_iter().chain(capability).for_each(|id| _ = self.evaluator.names.use_type(id));
+                for id in assignment.node_type.into_iter().chain(capability) {
+                    self.evaluator.names.use_type(id);
+                }
             }
-            if !self.graph().entities[entity].is_phantom
+            if !self.graph().entities[entity].is_phantom()
                 && seen.insert(Arc::as_ptr(&self.graph().entities[entity].layout))
             {
                 for (_, part) in parts(&self.graph().entities[entity].layout.clone()) {
-                    part.type_id.into_iter().for_each(|id| _ = self.evaluator.names.use_type(id));
-                    part.properties
-                        .iter()
-                        .chain(part.attributes.iter())
-                        .for_each(|(_, own)| self.evaluator.names.use_schema(&own.schema));
+                    if let Some(id) = part.type_id {
+                        self.evaluator.names.use_type(id);
+                    }
+                    for (_, own) in part.properties.iter().chain(part.attributes.iter()) {
+                        self.evaluator.names.use_schema(&own.schema);
+                    }
                 }
             }
         }
         if self.evaluator.service.is_none() {
             let model = self.model;
-            model
-                .type_ids()
-                .filter(|id| model[*id].key_node().is_some_and(|key| !model.scopes.is_builtin(key)))
-                .for_each(|id| _ = self.evaluator.names.use_type(id));
+            for id in
+                model.type_ids().filter(|id| model[*id].key_node().is_some_and(|key| !model.scopes.is_builtin(key)))
+            {
+                self.evaluator.names.use_type(id);
+            }
             self.evaluator.names.functions.extend(0..model.functions().len());
         }
     }
 
     /// Emitting one type or function puts others in use, so this goes on until none is left.
     pub fn used_definitions(&mut self) -> (ir::Types, Map<ir::Function>) {
-        let (mut types, mut functions) = (Vec::new(), std::collections::BTreeMap::new());
+        let mut types = Vec::new();
+        let mut functions = std::collections::BTreeMap::new();
         loop {
             while let Some(id) = self.evaluator.names.pending.pop() {
                 // Each type lists all its ancestors and all that it inherits, so a long chain costs its square.
@@ -117,12 +122,14 @@ impl<'a> TypeTable<'_, 'a> {
     }
 
     fn emit_type(&mut self, id: TypeId) -> ir::Type {
-        let (model, own) = (self.model, &self.model[id]);
-        let (layout, body) = (&own.layout, own.body());
+        let model = self.model;
+        let own = &self.model[id];
+        let layout = &own.layout;
+        let body = own.body();
         let this = if own.kind == TypeKind::Data {
             Sketch::anything()
         } else {
-            Sketch::own(layout, own.kind == TypeKind::Relationship, None).into()
+            Sketch { is_link: own.kind == TypeKind::Relationship, ..Sketch::own(layout, None) }.into()
         };
         let inherited = |key| {
             model.lineage(id).take_while(|_| own.kind == TypeKind::Artifact).find_map(|id| model[id].body()?.field(key))
@@ -182,13 +189,11 @@ impl<'a> TypeTable<'_, 'a> {
             .filter_map(|(name, part)| {
                 let this = Sketch {
                     route: build!(ir::Ref { capability: Some(name.into()) }),
-                    ..Sketch::own(part, false, Some(&this))
+                    ..Sketch::own(part, Some(&this))
                 }
                 .into();
-                let (properties, attributes) = (
-                    self.evaluator.definitions(&part.properties, Some(Mutability::Configurable), &this),
-                    self.evaluator.definitions(&part.attributes, Some(Mutability::Mutable), &this),
-                );
+                let properties = self.evaluator.definitions(&part.properties, Some(Mutability::Configurable), &this);
+                let attributes = self.evaluator.definitions(&part.attributes, Some(Mutability::Mutable), &this);
                 Some((
                     name,
                     build!(ir::CapabilityDefinition {
@@ -210,10 +215,8 @@ impl<'a> TypeTable<'_, 'a> {
                 } else {
                     None
                 };
-                let (node_type, relationship_type) = (
-                    own.node.map(|(id, _)| self.evaluator.names.use_type(id)),
-                    own.relationship.type_id.map(|id| self.evaluator.names.use_type(id)),
-                );
+                let node_type = own.node.map(|(id, _)| self.evaluator.names.use_type(id));
+                let relationship_type = own.relationship.type_id.map(|id| self.evaluator.names.use_type(id));
                 (
                     name,
                     build!(ir::RequirementDefinition {
@@ -235,16 +238,14 @@ impl<'a> TypeTable<'_, 'a> {
                 _ => primitive,
             }
             .map(Text::from);
-            (emitted.key_schema, emitted.entry_schema) =
-                (self.evaluator.part(own.key.as_ref(), &this), self.evaluator.part(own.entry.as_ref(), &this));
+            emitted.key_schema = self.evaluator.part(own.key.as_ref(), &this);
+            emitted.entry_schema = self.evaluator.part(own.entry.as_ref(), &this);
             emitted.validation = self.evaluator.validation(&own.validation, &own.plain, &this);
         }
         if let Some(units) = &own.units {
             emitted.number = Some(if model[units.number].base == Base::Integer { "integer" } else { "float" }.into());
-            (emitted.unit, emitted.units) = (
-                Some(units.canonical.clone()),
-                units.all.iter().map(|(unit, size)| (unit.clone(), size.to_value())).collect(),
-            );
+            emitted.unit = Some(units.canonical.clone());
+            emitted.units = units.all.iter().map(|(unit, size)| (unit.clone(), size.to_value())).collect();
         }
         emitted
     }
@@ -280,15 +281,14 @@ impl<'a> TypeTable<'_, 'a> {
     }
 
     fn emit_function(&mut self, index: usize) -> ir::Function {
-        let (function, this) = (&self.model.functions()[index], Sketch::anything());
+        let function = &self.model.functions()[index];
+        let this = Sketch::anything();
         let signatures = function.signatures.iter().map(|signature| {
             let mut arguments: Vec<ir::Schema> =
                 signature.arguments.iter().map(|schema| self.evaluator.schema(schema, &this)).collect();
             let optional_arguments = arguments.split_off(signature.required);
-            let (result, implementation) = (
-                signature.result.as_ref().map(|schema| self.evaluator.schema(schema, &this)),
-                signature.implementation.map(|body| self.evaluator.implementation(body, &this)),
-            );
+            let result = signature.result.as_ref().map(|schema| self.evaluator.schema(schema, &this));
+            let implementation = signature.implementation.map(|body| self.evaluator.implementation(body, &this));
             build!(ir::Signature {
                 arguments,
                 optional_arguments,

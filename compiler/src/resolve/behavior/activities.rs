@@ -10,7 +10,7 @@ use super::Behaviors;
 use super::calls::exprs;
 use crate::declare::TypeId;
 use crate::report::at;
-use crate::resolve::instances::{Cursor, Part, Place, Sketch, Typed};
+use crate::resolve::instances::{Cursor, Part, Place, Sketch, TargetPart, Typed};
 use crate::resolve::values::Context;
 
 #[derive(Default)]
@@ -46,7 +46,8 @@ pub struct Emission<'a> {
 impl<'a> Write<'a> {
     /// The write of an output, if it is mapped.
     pub fn of_output(output: &ir::Output, at: Node<'a>, activity: u32) -> Option<Self> {
-        let (to, output) = (output.to.clone()?, Some(output.path.clone()));
+        let to = output.to.clone()?;
+        let output = Some(output.path.clone());
         Some(Self { to, at, value: Expr::default(), is_sensitive: false, output, activity })
     }
 }
@@ -114,23 +115,23 @@ impl<'a> Behaviors<'_, 'a> {
 
     /// Where the key of a `set` leads, and the attribute's name there.
     fn written_place(&mut self, key: Node<'a>, cx: Context<'_, 'a>) -> (Cursor<'a>, &'a str) {
-        let (mut cursor, mut name) = (cx.this.clone(), key.text());
+        let mut cursor = cx.this.clone();
+        let mut name = key.text();
         while let Some((head, rest)) = name.split_once('.').filter(|_| !self.graph().has_value(&cursor, name)) {
             let whole = self.graph().whole(&cursor);
             (cursor, name) = match (head, rest.split_once('.'), self.graph().layout_at(&whole)) {
                 ("self" | "attributes", ..) => (cursor, rest),
                 ("source", ..) if self.graph().is_link(&whole) => (self.graph().source_of(&whole), rest),
-                ("target", ..) if self.graph().is_link(&whole) => (self.evaluator.graph.target_of(&whole, false), rest),
+                ("target", ..) if self.graph().is_link(&whole) => {
+                    (self.evaluator.graph.target_of(&whole, TargetPart::Node), rest)
+                }
                 ("interfaces" | "capabilities", Some((part, rest)), Some(layout)) => {
                     let is_interface = head == "interfaces";
                     let members = if is_interface { &layout.interfaces } else { &layout.capabilities };
                     let Some(position) = members.position(part) else { break };
-                    members
-                        .at(position)
-                        .1
-                        .declared
-                        .into_iter()
-                        .for_each(|own| self.evaluator.report.refer(key, own.key));
+                    if let Some(own) = members.at(position).1.declared {
+                        self.evaluator.report.refer(key, own.key);
+                    }
                     let mut route = self.evaluator.graph.route_to(&whole);
                     *(if is_interface { &mut route.interface } else { &mut route.capability }) = Some(part.into());
                     match whole {
@@ -145,9 +146,7 @@ impl<'a> Behaviors<'_, 'a> {
                             }),
                             rest,
                         ),
-                        _ => {
-                            (Sketch { route, ..Sketch::own(members.at(position).1, false, Some(&whole)) }.into(), rest)
-                        }
+                        _ => (Sketch { route, ..Sketch::own(members.at(position).1, Some(&whole)) }.into(), rest),
                     }
                 }
                 _ => break,
@@ -212,7 +211,8 @@ impl<'a> Behaviors<'_, 'a> {
         let mut to = self.evaluator.graph.route_to(&cursor);
         to.attribute = Some(name.into());
         effects.read([&typed.expr]);
-        let (is_sensitive, activity) = (typed.traits.is_sensitive, effects.activities);
+        let is_sensitive = typed.traits.is_sensitive;
+        let activity = effects.activities;
         effects.writes.push(Write {
             to: to.clone(),
             at: key,
@@ -241,13 +241,14 @@ impl<'a> Behaviors<'_, 'a> {
                     && names_requirement
                     && self.graph().layout_at(cursor).is_none_or(|link| link.events.get(name.text()).is_none())
                 {
-                    true => self.evaluator.graph.target_of(cursor, false),
+                    true => self.evaluator.graph.target_of(cursor, TargetPart::Node),
                     false => self.graph().whole(cursor),
                 };
                 (reached.walk.at.iter().map(receiver).collect(), reached.walk.is_void)
             }
         };
-        let (mut emit, mut checked) = (build!(ir::Emit { event: name.text().into() }), None);
+        let mut emit = build!(ir::Emit { event: name.text().into() });
+        let mut checked = None;
         let mut payload = Vec::new();
         for receiver in &receivers {
             let layout = self.graph().layout_at(receiver);
@@ -258,7 +259,9 @@ impl<'a> Behaviors<'_, 'a> {
             }
             let key = declared.as_ref().map(|declared| declared.key);
             if checked.replace(key) != Some(key) {
-                key.into_iter().for_each(|key| self.evaluator.report.refer(name, key));
+                if let Some(key) = key {
+                    self.evaluator.report.refer(name, key);
+                }
                 payload =
                     self.call_inputs(name, body, Key::Payload, declared.as_ref().map(|declared| &declared.outputs), cx);
             }

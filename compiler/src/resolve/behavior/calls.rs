@@ -32,28 +32,28 @@ impl<'a> Behaviors<'_, 'a> {
         } else {
             (Code::UnknownInput, Code::MissingInput, "input")
         };
-        let (mut values, mut is_misspelled) = (Vec::new(), false);
+        let mut values = Vec::new();
+        let mut is_misspelled = false;
         for (key, value) in body.section(section) {
-            let typed =
-                match declared.map(|declared| (declared, declared.get(key.text()))) {
-                    Some((_, Some(input))) => {
-                        self.evaluator.report.refer(key, input.key);
-                        input.fixed.filter(|_| input.schema.type_id != TypeId::ANY).into_iter().for_each(|fixed| {
-                            self.evaluator.warn(cx, crate::declare::fixed_value(key, fixed, "value"))
-                        });
-                        self.evaluator.check_slot(value, input, cx)
+            let typed = match declared.map(|declared| (declared, declared.get(key.text()))) {
+                Some((_, Some(input))) => {
+                    self.evaluator.report.refer(key, input.key);
+                    if let Some(fixed) = input.fixed.filter(|_| input.schema.type_id != TypeId::ANY) {
+                        self.evaluator.warn(cx, crate::declare::fixed_value(key, fixed, "value"));
                     }
-                    Some((declared, None)) if !key.is_simple_profile() => {
-                        is_misspelled = true;
-                        self.evaluator.unknown_name(
-                            cx,
-                            at(unknown, key, format!("`{}` has no {noun} `{}`", name.text(), key.text())),
-                            key.text(),
-                            declared.names(),
-                        )
-                    }
-                    _ => self.evaluator.check_as(value, TypeId::ANY, cx),
-                };
+                    self.evaluator.check_slot(value, input, cx)
+                }
+                Some((declared, None)) if !key.is_simple_profile() => {
+                    is_misspelled = true;
+                    self.evaluator.unknown_name(
+                        cx,
+                        at(unknown, key, format!("`{}` has no {noun} `{}`", name.text(), key.text())),
+                        key.text(),
+                        declared.names(),
+                    )
+                }
+                _ => self.evaluator.check_as(value, TypeId::ANY, cx),
+            };
             values.push((key.text(), typed));
         }
         let unwritten: Vec<_> = declared
@@ -83,7 +83,8 @@ impl<'a> Behaviors<'_, 'a> {
         effects: &mut Effects<'a>,
         cx: Context<'_, 'a>,
     ) -> Option<ir::OperationCall> {
-        let (name, whole) = (body.field_or_short(Key::Operation)?, self.graph().whole(cx.this));
+        let name = body.field_or_short(Key::Operation)?;
+        let whole = self.graph().whole(cx.this);
         let own = self
             .own_interface(cx.this)
             .zip(self.graph().layout_at(cx.this))
@@ -153,9 +154,9 @@ impl<'a> Behaviors<'_, 'a> {
         let mut declared = interface.inputs_of(operation);
         if matches!(whole, Cursor::Sketch(_)) {
             // A template may give what the type's own call leaves out.
-            declared.clone().iter().for_each(|(name, input)| {
-                declared.insert(name, Property { is_required: false, ..Property::clone(input) })
-            });
+            for (name, input) in declared.clone().iter() {
+                declared.insert(name, Property { is_required: false, ..Property::clone(input) });
+            }
         }
         let inputs = exprs(&self.call_inputs(name, body, Key::Inputs, Some(&declared), cx));
         effects.read(inputs.values());

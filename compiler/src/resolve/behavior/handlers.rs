@@ -39,7 +39,8 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     fn new(this: &Cursor<'a>, name: Text, declared: Named<'a>, event: ir::Event) -> Self {
-        let (this, effects) = (this.clone(), Effects::default());
+        let this = this.clone();
+        let effects = Effects::default();
         Self {
             this,
             name,
@@ -88,7 +89,7 @@ impl<'a> Behaviors<'_, 'a> {
             || layout.attributes.iter().any(|(_, attribute)| attribute.mutability.is_some());
         for (name, interface) in layout.interfaces.iter().filter(|_| has_rules) {
             let route = build!(Ref { interface: Some(name.into()) });
-            let part = Sketch { route, ..Sketch::own(interface, false, Some(this)) }.into();
+            let part = Sketch { route, ..Sketch::own(interface, Some(this)) }.into();
             for (key, handler) in interface.handlers.iter() {
                 self.handler(**handler, format!("{name}.{key}").into(), &part);
             }
@@ -100,7 +101,9 @@ impl<'a> Behaviors<'_, 'a> {
                 self.notification_handler(this, name, notification, &outputs);
             }
         }
-        layout.handlers.iter().for_each(|(name, handler)| _ = self.handler(**handler, name.into(), this));
+        for (name, handler) in layout.handlers.iter() {
+            self.handler(**handler, name.into(), this);
+        }
     }
 
     /// An event that nothing declares comes from outside, and that is fine in a trigger.
@@ -154,7 +157,8 @@ impl<'a> Behaviors<'_, 'a> {
         is_declared: bool,
         cx: Context<'_, 'a>,
     ) -> Option<(Text, ir::Handler)> {
-        let (body, mut effects) = (declared.body, Effects::default());
+        let body = declared.body;
+        let mut effects = Effects::default();
         let cx = Context { event: Some(found.as_ref().and_then(|(_, payload)| payload.as_ref())), ..cx };
         let condition = self.condition_of(body, cx).filter(|condition| *condition != Expr::Literal(true.into()));
         effects.reads.extend(condition.iter().flat_map(Expr::refs).cloned());
@@ -196,7 +200,8 @@ impl<'a> Behaviors<'_, 'a> {
                 .unwrap_or_default();
             handler.location = self.evaluator.names.source_location(site.declared.key);
         }
-        (site.condition, site.is_serial) = (handler.condition.clone(), handler.concurrency == Concurrency::Serial);
+        site.condition = handler.condition.clone();
+        site.is_serial = handler.concurrency == Concurrency::Serial;
         handler.event = site.event.clone();
         handler.reads = sorted(std::mem::take(&mut site.effects.reads));
         handler.writes = sorted(site.effects.writes.iter().map(|write| write.to.clone()).collect());
@@ -215,7 +220,8 @@ impl<'a> Behaviors<'_, 'a> {
         notification: &Operation<'a>,
         outputs: &Map<ir::Output>,
     ) -> Option<(Text, ir::Handler)> {
-        let (key, mut effects) = (notification.key, Effects::default());
+        let key = notification.key;
+        let mut effects = Effects::default();
         let writes = outputs.iter().filter_map(|(name, output)| {
             let field = vec![Expr::Variable(Variable::Event), Expr::Literal(name.clone().into())];
             let value = Expr::call(Builtin::Get, None, field);
@@ -253,7 +259,8 @@ impl<'a> Behaviors<'_, 'a> {
 
     /// A declared event or a notification of that name.
     fn named_event(&mut self, name: Node<'a>, this: &Cursor<'a>) -> Option<(ir::Event, Payload<'a>)> {
-        let (text, whole) = (name.text(), self.graph().layout_at(&self.graph().whole(this)));
+        let text = name.text();
+        let whole = self.graph().layout_at(&self.graph().whole(this));
         let own = self
             .own_interface(this)
             .and_then(|interface| Some((interface, self.graph().layout_at(this)?.notifications.get(text)?.clone())));
@@ -281,9 +288,9 @@ impl<'a> Behaviors<'_, 'a> {
     fn handler_event(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Option<(ir::Event, Payload<'a>)> {
         let fields = |names: &[&'static str], key: Node<'a>, schema| {
             let mut payload = Members::default();
-            names.iter().for_each(|name| {
-                payload.insert(name, Property { is_required: false, ..Property::new(key, Arc::clone(schema)) })
-            });
+            for name in names.iter() {
+                payload.insert(name, Property { is_required: false, ..Property::new(key, Arc::clone(schema)) });
+            }
             Some(payload)
         };
         if node.is_short() {
@@ -325,10 +332,8 @@ impl<'a> Behaviors<'_, 'a> {
             (Ref::clone(&subject), self.evaluator.artifact_schema.clone())
         } else {
             let member = self.evaluator.member(&cursor, reached.kind, name, cx)?;
-            let (is_attribute, mut subject) = (
-                self.evaluator.reads_attribute(&cursor, reached.kind, member.as_ref()),
-                self.evaluator.graph.route_to(&cursor),
-            );
+            let is_attribute = self.evaluator.reads_attribute(&cursor, reached.kind, member.as_ref());
+            let mut subject = self.evaluator.graph.route_to(&cursor);
             *(if is_attribute { &mut subject.attribute } else { &mut subject.property }) = Some(name.text().into());
             (subject, member.map_or(self.model.plain(TypeId::ANY).clone(), |member| member.definition.schema.clone()))
         };

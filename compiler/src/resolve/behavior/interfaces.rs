@@ -31,7 +31,9 @@ impl<'a> Behaviors<'_, 'a> {
             self.evaluator.graph.entities[entity].behavior = Some(shared.clone());
             return;
         }
-        let (this, uses, stores) = (Cursor::from(entity), self.evaluator.context_uses, self.actions.stores.len());
+        let this = Cursor::from(entity);
+        let uses = self.evaluator.context_uses;
+        let stores = self.actions.stores.len();
         let interfaces: Map<ir::Interface> =
             layout.interfaces.iter().map(|(name, interface)| (name, self.interface(interface, &this))).collect();
         let artifacts =
@@ -70,7 +72,8 @@ impl<'a> Behaviors<'_, 'a> {
         self.evaluator
             .spend(handlers.len() * STEPS_PER_HANDLER + operations * STEPS_PER_OPERATION, self.graph().key_of(entity));
         let behavior = self.evaluator.graph.behavior_mut(entity);
-        (behavior.handlers, behavior.rollout) = (handlers.into_iter().collect(), rollout);
+        behavior.handlers = handlers.into_iter().collect();
+        behavior.rollout = rollout;
         if let Some(behavior) = self.graph().entities[entity].behavior.clone().filter(|_| is_shared) {
             self.actions.shared.insert(Arc::as_ptr(&layout).addr(), behavior);
         }
@@ -104,7 +107,8 @@ impl<'a> Behaviors<'_, 'a> {
             });
             resolved.collect()
         };
-        let (operations, notifications) = (resolve(&interface.operations), resolve(&interface.notifications));
+        let operations = resolve(&interface.operations);
+        let notifications = resolve(&interface.notifications);
         build!(ir::Interface {
             type_id: interface.type_id.map(|id| self.evaluator.names.use_type(id)),
             operations,
@@ -153,7 +157,8 @@ impl<'a> Behaviors<'_, 'a> {
         }
         let mut to = self.evaluator.graph.route_to(&mapping.cursor);
         to.attribute = Some(mapping.name.text().into());
-        (resolved.to, resolved.path) = (Some(to), mapping.path);
+        resolved.to = Some(to);
+        resolved.path = mapping.path;
         // A type's mappings are checked where they are written, and counted once more with all that it inherits.
         let is_counted = cx.is_probe || !matches!(cx.this, Cursor::Sketch(_));
         let write = output.mapping.filter(|_| is_counted).and_then(|at| Write::of_output(&resolved, at, 0));

@@ -11,7 +11,7 @@ use scarpia_ir::Text;
 use super::Behaviors;
 use crate::declare::{Layout, Named, Refiner, TypeId};
 use crate::report::{at, listed};
-use crate::resolve::instances::{Collective, Cursor, EntityId, EntityKind, Sketch};
+use crate::resolve::instances::{Collective, Cursor, EntityId, EntityKind, Existence, Sketch};
 use crate::resolve::values::{Context, Index};
 
 impl<'a> Behaviors<'_, 'a> {
@@ -28,7 +28,7 @@ impl<'a> Behaviors<'_, 'a> {
                 let entity = self.evaluator.add_entity(
                     if kind == TypeKind::Group { EntityKind::Group(own) } else { EntityKind::Policy(own) },
                     layout,
-                    false,
+                    Existence::Real,
                 );
                 let all = if kind == TypeKind::Group {
                     &mut self.evaluator.graph.groups
@@ -53,7 +53,9 @@ impl<'a> Behaviors<'_, 'a> {
         let direct: Vec<_> = all.iter().map(|entity| self.direct_members(*entity)).collect();
         for (&entity, (_, groups)) in all.iter().zip(&direct) {
             // A group may hold groups, and so it may hold itself.
-            let (mut nodes, mut seen, mut pending) = (Vec::new(), FxHashSet::from_iter([entity]), vec![entity]);
+            let mut nodes = Vec::new();
+            let mut seen = FxHashSet::from_iter([entity]);
+            let mut pending = vec![entity];
             while let Some((own, inner)) = pending.pop().and_then(|next| direct.get(all.binary_search(&next).ok()?)) {
                 nodes.extend(own);
                 pending.extend(inner.iter().filter(|group| seen.insert(**group)));
@@ -61,25 +63,25 @@ impl<'a> Behaviors<'_, 'a> {
             nodes.sort_by_key(|node| self.graph().sort_key(*node));
             nodes.dedup();
             if let EntityKind::Group(own) | EntityKind::Policy(own) = &mut self.evaluator.graph.entities[entity].kind {
-                (own.nodes, own.groups) = (nodes, groups.clone());
+                own.nodes = nodes;
+                own.groups = groups.clone();
             }
         }
-        all.iter().for_each(|entity| self.check_nested_members(*entity));
-        self.graph()
-            .policies
-            .values()
-            .copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|policy| self.attach_triggers(policy));
+        for entity in &all {
+            self.check_nested_members(*entity);
+        }
+        for policy in self.graph().policies.values().copied().collect::<Vec<_>>() {
+            self.attach_triggers(policy);
+        }
         self.evaluator.triggering_policy = None;
     }
 
     /// The nodes and the groups that a group or a policy names.
     fn direct_members(&mut self, entity: EntityId) -> (Vec<EntityId>, Vec<EntityId>) {
-        let (body, layout) =
-            (self.graph().collective(entity).declared.body, self.graph().entities[entity].layout.clone());
-        let (mut nodes, mut groups) = (Vec::new(), Vec::new());
+        let body = self.graph().collective(entity).declared.body;
+        let layout = self.graph().entities[entity].layout.clone();
+        let mut nodes = Vec::new();
+        let mut groups = Vec::new();
         for name in body.list(Key::Members).chain(body.list(Key::Targets)).filter(|name| name.as_name().is_some()) {
             let (key, type_id) = match (
                 self.graph().template_names.get(name.text()).copied(),

@@ -31,28 +31,27 @@ impl<'a> Behaviors<'_, 'a> {
             }
         }
         for signature in model.functions().iter().flat_map(|function| &function.signatures) {
-            signature
-                .arguments
-                .iter()
-                .chain(&signature.result)
-                .for_each(|schema| self.evaluator.check_schema(schema, Context::new(&Cursor::Nowhere)));
+            for schema in signature.arguments.iter().chain(&signature.result) {
+                self.evaluator.check_schema(schema, Context::new(&Cursor::Nowhere));
+            }
         }
     }
 
     fn check_type(&mut self, id: TypeId, body: Node<'a>) {
         let own = &self.model[id];
         let this: Cursor<'a> = match own.kind {
-            TypeKind::Node | TypeKind::Relationship | TypeKind::Group => {
-                Sketch::own(&own.layout, own.kind == TypeKind::Relationship, None).into()
-            }
+            TypeKind::Node | TypeKind::Group => Sketch::own(&own.layout, None).into(),
+            TypeKind::Relationship => Sketch::own_link(&own.layout, None).into(),
             TypeKind::Data => Sketch::anything(),
-            _ => Sketch::own(&own.layout, false, Some(&Sketch::anything())).into(),
+            _ => Sketch::own(&own.layout, Some(&Sketch::anything())).into(),
         };
         let cx = Context { prefers_part: true, ..Context::new(&this) };
         if let Some(clause) = body.field(Key::Validation) {
             self.evaluator.clause(clause, &own.plain, cx);
         }
-        own.key.iter().chain(&own.entry).for_each(|schema| self.evaluator.check_schema(schema, cx));
+        for schema in own.key.iter().chain(&own.entry) {
+            self.evaluator.check_schema(schema, cx);
+        }
         self.check_layout(&own.layout, body, &this);
         if own.kind == TypeKind::Interface {
             self.check_interface(&own.layout, body, &this);
@@ -68,11 +67,13 @@ impl<'a> Behaviors<'_, 'a> {
         ));
         let fields =
             written(&layout.events, body, Key::Events).flat_map(|event| event.outputs.iter().map(|(_, field)| field));
-        values.chain(fields).for_each(|property| self.evaluator.check_definition(property, cx));
+        for property in values.chain(fields) {
+            self.evaluator.check_definition(property, cx);
+        }
         for (capability, declared) in
             written(&layout.capabilities, body, Key::Capabilities).filter_map(|part| Some((part, part.declared?)))
         {
-            self.check_layout(capability, declared.body, &Sketch::own(capability, false, Some(this)).into());
+            self.check_layout(capability, declared.body, &Sketch::own(capability, Some(this)).into());
         }
         for (interface, declared) in
             written(&layout.interfaces, body, Key::Interfaces).filter_map(|part| Some((part, part.declared?)))
@@ -82,38 +83,41 @@ impl<'a> Behaviors<'_, 'a> {
         for (key, definition) in body.section(Key::Requirements) {
             let Some(requirement) = layout.requirements.get(key.text()) else { continue };
             let target = (requirement.node.map(|(id, _)| id), Some(requirement.capability));
-            let link = Sketch { target, ..Sketch::own(&requirement.relationship, true, Some(this)) }.into();
+            let link = Sketch { target, ..Sketch::own_link(&requirement.relationship, Some(this)) }.into();
             self.check_wanted(target.0, requirement.capability);
             let stated = definition.field(Key::Node).or(definition.field_or_short(Key::Capability));
             if let Some(name) = stated.filter(|_| !self.is_substituted(layout)) {
                 self.check_offered(name, target.0, requirement.capability);
             }
-            definition
-                .field(Key::Filter)
-                .into_iter()
-                .for_each(|filter| _ = self.evaluator.check_as(filter, TypeId::BOOLEAN, Context::new(&link)));
-            definition
-                .field(Key::Relationship)
-                .into_iter()
-                .for_each(|relationship| self.check_layout(&requirement.relationship, relationship, &link));
+            if let Some(filter) = definition.field(Key::Filter) {
+                self.evaluator.check_as(filter, TypeId::BOOLEAN, Context::new(&link));
+            }
+            if let Some(relationship) = definition.field(Key::Relationship) {
+                self.check_layout(&requirement.relationship, relationship, &link);
+            }
         }
-        written(&layout.artifacts, body, Key::Artifacts)
-            .for_each(|artifact| _ = self.evaluator.artifact(artifact, this));
-        body.section(Key::Triggers).for_each(|(key, body)| {
-            _ = self.trigger(crate::declare::Named { key, body }, key.text().into(), &Sketch::anything())
-        });
+        for artifact in written(&layout.artifacts, body, Key::Artifacts) {
+            self.evaluator.artifact(artifact, this);
+        }
+        for (key, body) in body.section(Key::Triggers) {
+            self.trigger(crate::declare::Named { key, body }, key.text().into(), &Sketch::anything());
+        }
         let is_policy = layout.type_id.is_some_and(|id| self.model[id].kind == TypeKind::Policy);
         // A derived type may tighten what an inherited handler writes, so all are checked again.
         let sections = [Key::Attributes, Key::Events, Key::Handlers, Key::Interfaces];
         if !is_policy && sections.into_iter().any(|section| body.field(section).is_some()) {
             self.check_handlers_of_type(layout, this);
         }
-        body.field(Key::Rollout).into_iter().for_each(|rollout| _ = self.rollout(rollout, 1, Context::new(this)));
+        if let Some(rollout) = body.field(Key::Rollout) {
+            self.rollout(rollout, 1, Context::new(this));
+        }
     }
 
     fn check_interface(&mut self, interface: &Arc<Layout<'a>>, body: Node<'a>, this: &Cursor<'a>) {
         let cx = Context::new(this);
-        written(&interface.inputs, body, Key::Inputs).for_each(|input| self.evaluator.check_definition(input, cx));
+        for input in written(&interface.inputs, body, Key::Inputs) {
+            self.evaluator.check_definition(input, cx);
+        }
         let is_written_here =
             |key: Node<'a>| std::ptr::eq(key.document(), body.document()) && body.range().contains(&key.range().start);
         for (_, operation) in interface
@@ -122,16 +126,15 @@ impl<'a> Behaviors<'_, 'a> {
             .chain(interface.notifications.iter())
             .filter(|(_, operation)| is_written_here(operation.key))
         {
-            operation
-                .inputs
-                .iter()
-                .chain(operation.outputs.iter())
-                .for_each(|(_, parameter)| self.evaluator.check_definition(parameter, cx));
-            operation.outputs.iter().for_each(|(_, output)| _ = self.output(output, cx));
-            operation
-                .implementation
-                .into_iter()
-                .for_each(|implementation| _ = self.evaluator.implementation(implementation, this));
+            for (_, parameter) in operation.inputs.iter().chain(operation.outputs.iter()) {
+                self.evaluator.check_definition(parameter, cx);
+            }
+            for (_, output) in operation.outputs.iter() {
+                self.output(output, cx);
+            }
+            if let Some(implementation) = operation.implementation {
+                self.evaluator.implementation(implementation, this);
+            }
         }
     }
 
@@ -147,9 +150,9 @@ impl<'a> Behaviors<'_, 'a> {
             None => {
                 let unknown = self.model.unknown_type(TypeKind::Capability, name, &mut self.evaluator.report);
                 let note = format!("and {} has no capability of that name", self.model.title(node));
-                unknown.into_iter().for_each(|unknown| {
-                    self.evaluator.report.add(unknown.note(&note).suggest(name.text(), node.capabilities.names()))
-                });
+                if let Some(unknown) = unknown {
+                    self.evaluator.report.add(unknown.note(&note).suggest(name.text(), node.capabilities.names()));
+                }
             }
         }
     }
@@ -186,7 +189,7 @@ impl<'a> Behaviors<'_, 'a> {
             .cloned()
             .collect();
         for Template { layout, bodies, .. } in unused {
-            let this = Sketch::own(&layout, true, None).into();
+            let this = Sketch::own_link(&layout, None).into();
             for (key, value) in bodies.iter().flat_map(|body| body.section(Key::Properties)) {
                 match layout.properties.get(key.text()) {
                     Some(property) => {
@@ -196,7 +199,9 @@ impl<'a> Behaviors<'_, 'a> {
                     None => _ = self.evaluator.unknown_property(&layout, value, key, Context::new(&this)),
                 }
             }
-            layout.handlers.iter().for_each(|(name, handler)| _ = self.handler(**handler, name.into(), &this));
+            for (name, handler) in layout.handlers.iter() {
+                self.handler(**handler, name.into(), &this);
+            }
         }
     }
 }

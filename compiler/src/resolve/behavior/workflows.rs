@@ -80,7 +80,9 @@ impl<'a> Behaviors<'_, 'a> {
     fn workflow(&mut self, body: Node<'a>) -> ir::Workflow {
         let inputs = self.evaluator.parameters(body, Key::Inputs, Role::Parameter);
         let cx = Context { workflow_inputs: Some(&inputs), ..Context::new(&Cursor::Nowhere) };
-        inputs.iter().for_each(|(_, input)| self.evaluator.check_definition(input, cx));
+        for (_, input) in inputs.iter() {
+            self.evaluator.check_definition(input, cx);
+        }
         if let Some(((key, _), (steps, _))) = body.entry(Key::Implementation).zip(body.entry(Key::Steps)) {
             self.evaluator.report.add(
                 at(Code::MisplacedKeyname, key, "a workflow has `steps` or `implementation`, and not both")
@@ -110,7 +112,8 @@ impl<'a> Behaviors<'_, 'a> {
                 });
                 named.map(|name| name.text().into()).collect()
             };
-            let (on_success, on_failure) = (following(Key::OnSuccess), following(Key::OnFailure));
+            let on_success = following(Key::OnSuccess);
+            let on_failure = following(Key::OnFailure);
             (
                 key.text(),
                 build!(ir::WorkflowStep {

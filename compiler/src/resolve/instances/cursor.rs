@@ -80,11 +80,11 @@ impl<'a> Graph<'a> {
     }
 
     /// From a relationship to its target, or to the capability that it targets.
-    pub fn target_of(&mut self, link: &Cursor<'a>, wants_capability: bool) -> Cursor<'a> {
+    pub fn target_of(&mut self, link: &Cursor<'a>, part: TargetPart) -> Cursor<'a> {
         let (node_type, wanted) = match link {
             Cursor::Place(place) if let EntityKind::Link(link) = &self.entities[place.entity].kind => match link.target
             {
-                Some(Place { entity, .. }) if !wants_capability => return entity.into(),
+                Some(Place { entity, .. }) if part == TargetPart::Node => return entity.into(),
                 Some(place) => return Cursor::Place(place),
                 None => (
                     self.assignments[link.assignment as usize].node_type,
@@ -100,7 +100,7 @@ impl<'a> Graph<'a> {
             .or_else(|| self.sole_type(own.as_ref()?.valid_targets.as_ref()));
         let route = self.route_to(link);
         let target = Sketch::beyond(route.clone(), Step::Target, node.clone());
-        if !wants_capability {
+        if part == TargetPart::Node {
             return target.into();
         }
         let capability = match wanted {
@@ -118,6 +118,13 @@ pub enum Cursor<'a> {
     Nowhere,
     Place(Place),
     Sketch(Arc<Sketch<'a>>),
+}
+
+/// What a path wants of the target of a relationship.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TargetPart {
+    Node,
+    Capability,
 }
 
 #[derive(Clone, Default)]
@@ -141,8 +148,13 @@ impl<'a> Sketch<'a> {
     }
 
     /// `SELF` inside a type.
-    pub fn own(layout: &Arc<Layout<'a>>, is_link: bool, owner: Option<&Cursor<'a>>) -> Self {
-        Self { layout: Some(layout.clone()), is_link, owner: owner.cloned(), ..Self::default() }
+    pub fn own(layout: &Arc<Layout<'a>>, owner: Option<&Cursor<'a>>) -> Self {
+        Self { layout: Some(layout.clone()), owner: owner.cloned(), ..Self::default() }
+    }
+
+    /// `SELF` inside a relationship type, or inside the relationship of a requirement.
+    pub fn own_link(layout: &Arc<Layout<'a>>, source: Option<&Cursor<'a>>) -> Self {
+        Self { is_link: true, ..Self::own(layout, source) }
     }
 
     fn beyond(mut route: Ref, step: Step, layout: Option<Arc<Layout<'a>>>) -> Self {

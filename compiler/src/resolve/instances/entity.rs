@@ -30,9 +30,21 @@ pub struct Entity<'a> {
     pub layout: Arc<Layout<'a>>,
     /// Where its slots start.
     pub slots: u32,
-    /// It exists only to check a template that has no instance, or to evaluate a `count`.
-    pub is_phantom: bool,
+    pub existence: Existence,
     pub behavior: Option<Arc<Behavior>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existence {
+    Real,
+    /// It exists only to check a template that has no instance, or to evaluate a `count`.
+    Phantom,
+}
+
+impl Entity<'_> {
+    pub fn is_phantom(&self) -> bool {
+        self.existence == Existence::Phantom
+    }
 }
 
 pub enum EntityKind<'a> {

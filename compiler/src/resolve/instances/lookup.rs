@@ -110,13 +110,16 @@ impl<'a> Graph<'a> {
             }
         };
         write_name(id, self.key_of(entity).text());
-        index.into_iter().for_each(|index| _ = write!(id, "[{index}]"));
+        if let Some(index) = index {
+            _ = write!(id, "[{index}]");
+        }
     }
 
     /// The reference that leads to a place, with no member yet.
     pub fn reference_to(&mut self, place: Place) -> Ref {
-        let (id, mut reference) = (self.id_of(place.entity), Ref::default());
-        if self.entities[place.entity].is_phantom {
+        let id = self.id_of(place.entity);
+        let mut reference = Ref::default();
+        if self.entities[place.entity].is_phantom() {
             self.referenced.entry(id.clone()).or_insert(place.entity);
         } else {
             self.referenced.insert(id.clone(), place.entity);

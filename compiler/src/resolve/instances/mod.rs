@@ -14,8 +14,10 @@ mod template;
 mod value;
 
 pub use assignment::{Assignment, Scope, Target};
-pub use cursor::{Cursor, Sketch};
-pub use entity::{Behavior, Collective, Entities, Entity, EntityId, EntityKind, Instance, Link, Open, Part, Place};
+pub use cursor::{Cursor, Sketch, TargetPart};
+pub use entity::{
+    Behavior, Collective, Entities, Entity, EntityId, EntityKind, Existence, Instance, Link, Open, Part, Place,
+};
 use indexmap::IndexMap;
 pub use links::RequirementState;
 pub use names::Names;

@@ -87,7 +87,9 @@ impl<'a> Names<'a> {
 
     /// The declared name. Where several definitions share it, all but the entry file's add where they come from.
     pub fn qualified_name(&self, namespace: Namespace, key: Node<'a>) -> Text {
-        let (name, file, files) = (key.text(), self.model.scopes.file_of(key), &self.program.files);
+        let name = key.text();
+        let file = self.model.scopes.file_of(key);
+        let files = &self.program.files;
         let is_replaced = |other: usize| self.program.normative.is_some_and(|(normative, _)| normative == other);
         let others: Vec<usize> = self
             .model
@@ -120,14 +122,18 @@ impl<'a> Names<'a> {
         self.ids.resize(self.model.type_ids().len(), None);
         if self.ids[id.index()].is_none() {
             self.ids[id.index()] = Some(self.type_id(id));
-            self.pending.extend((!id.is_primitive()).then_some(id));
+            if !id.is_primitive() {
+                self.pending.push(id);
+            }
         }
         self.type_id(id)
     }
 
     pub fn use_schema(&mut self, schema: &Schema<'a>) {
         self.use_type(schema.type_id);
-        schema.key.iter().chain(&schema.entry).for_each(|part| self.use_schema(part));
+        for part in schema.key.iter().chain(&schema.entry) {
+            self.use_schema(part);
+        }
     }
 
     pub fn function_id(&mut self, index: usize) -> Text {

@@ -36,8 +36,12 @@ struct Dependents {
 impl Dependents {
     fn new(count: usize, edges: &[Edge]) -> Self {
         let mut starts = vec![0; count + 1];
-        edges.iter().for_each(|edge| starts[edge.to as usize] += 1);
-        (1..=count).for_each(|node| starts[node] += starts[node - 1]);
+        for edge in edges {
+            starts[edge.to as usize] += 1;
+        }
+        for node in 1..=count {
+            starts[node] += starts[node - 1];
+        }
         let mut nodes = vec![0; edges.len()];
         for edge in edges {
             starts[edge.to as usize] -= 1;
@@ -55,13 +59,13 @@ impl Dependents {
 fn sorted(count: usize, hard: &[Edge], soft: &[Edge]) -> Vec<u32> {
     let dependents = [Dependents::new(count, hard), Dependents::new(count, soft)];
     let mut waiting = vec![[0_u32; 2]; count];
-    hard.iter()
-        .map(|edge| (edge, 0))
-        .chain(soft.iter().map(|edge| (edge, 1)))
-        .for_each(|(edge, kind)| waiting[edge.from as usize][kind] += 1);
+    for (edge, kind) in hard.iter().map(|edge| (edge, 0)).chain(soft.iter().map(|edge| (edge, 1))) {
+        waiting[edge.from as usize][kind] += 1;
+    }
     let entry = |waiting: [u32; 2], node: u32| (waiting[0] == 0).then_some(Reverse((waiting[1] > 0, node)));
     let mut ready: BinaryHeap<_> = (0..count as u32).filter_map(|node| entry(waiting[node as usize], node)).collect();
-    let (mut order, mut is_placed) = (Vec::with_capacity(count), vec![false; count]);
+    let mut order = Vec::with_capacity(count);
+    let mut is_placed = vec![false; count];
     while let Some(Reverse((_, node))) = ready.pop() {
         if !std::mem::replace(&mut is_placed[node as usize], true) {
             order.push(node);
@@ -80,7 +84,9 @@ fn sorted(count: usize, hard: &[Edge], soft: &[Edge]) -> Vec<u32> {
 
 fn positions(order: &[u32]) -> Vec<u32> {
     let mut positions = vec![0; order.len()];
-    order.iter().zip(0..).for_each(|(node, position)| positions[*node as usize] = position);
+    for (node, position) in order.iter().zip(0..) {
+        positions[*node as usize] = position;
+    }
     positions
 }
 
@@ -92,10 +98,14 @@ fn add_acyclic(count: usize, kept: &mut Vec<Edge>, new: Vec<Edge>) -> Vec<Edge> 
         return Vec::new();
     }
     let mut graph = petgraph::graph::DiGraph::<(), (), u32>::from_edges(kept.iter().map(|edge| (edge.from, edge.to)));
-    (graph.node_count()..count).for_each(|_| _ = graph.add_node(()));
+    for _ in graph.node_count()..count {
+        graph.add_node(());
+    }
     let mut component = vec![0; count];
     for (members, number) in petgraph::algo::kosaraju_scc(&graph).into_iter().zip(0..) {
-        members.into_iter().for_each(|member| component[member.index()] = number);
+        for member in members {
+            component[member.index()] = number;
+        }
     }
     kept.truncate(before);
     let (doubtful, safe): (Vec<Edge>, Vec<Edge>) =
@@ -111,8 +121,11 @@ fn add_acyclic(count: usize, kept: &mut Vec<Edge>, new: Vec<Edge>) -> Vec<Edge> 
 /// The nodes in order, and for each the positions in that order of what it depends on.
 fn ordered(count: usize, edges: &[Edge]) -> (Vec<u32>, Vec<Vec<u32>>) {
     let order = sorted(count, edges, &[]);
-    let (position, mut dependencies) = (positions(&order), vec![Vec::new(); count]);
-    edges.iter().for_each(|edge| dependencies[position[edge.from as usize] as usize].push(position[edge.to as usize]));
+    let position = positions(&order);
+    let mut dependencies = vec![Vec::new(); count];
+    for edge in edges {
+        dependencies[position[edge.from as usize] as usize].push(position[edge.to as usize]);
+    }
     for list in &mut dependencies {
         list.sort_unstable();
         list.dedup();
@@ -133,12 +146,16 @@ pub fn order_by_tiers(count: usize, tiers: impl IntoIterator<Item = Vec<(u32, u3
 impl Graph<'_> {
     /// The real nodes by name, and the number in that list of each entity.
     fn numbered_nodes(&self) -> (Vec<EntityId>, Vec<u32>) {
-        let nodes =
-            self.entities.ids().filter(|entity| self.instance(*entity).is_some() && !self.entities[*entity].is_phantom);
+        let nodes = self
+            .entities
+            .ids()
+            .filter(|entity| self.instance(*entity).is_some() && !self.entities[*entity].is_phantom());
         let mut keyed: Vec<(&str, EntityId)> = nodes.map(|node| (self.key_of(node).text(), node)).collect();
         keyed.sort_unstable();
         let mut numbers = vec![u32::MAX; self.entities.len()];
-        keyed.iter().zip(0..).for_each(|((_, node), number)| numbers[node.0 as usize] = number);
+        for ((_, node), number) in keyed.iter().zip(0..) {
+            numbers[node.0 as usize] = number;
+        }
         (keyed.into_iter().map(|(_, node)| node).collect(), numbers)
     }
 
@@ -146,7 +163,7 @@ impl Graph<'_> {
         let links = self
             .entities
             .ids()
-            .filter(|entity| !self.entities[*entity].is_phantom)
+            .filter(|entity| !self.entities[*entity].is_phantom())
             .filter_map(|cause| Some((cause, self.as_link(cause)?)));
         links.filter_map(move |(cause, link)| {
             Some(Edge { from: number(link.source), to: number(link.target?.entity), cause })
@@ -177,7 +194,8 @@ impl Graph<'_> {
         }
         let (nodes, numbers) = self.numbered_nodes();
         for edge in self.break_cycles(nodes.len(), &numbers).1 {
-            let (source, target) = (self.key_of(nodes[edge.from as usize]), self.key_of(nodes[edge.to as usize]));
+            let source = self.key_of(nodes[edge.from as usize]);
+            let target = self.key_of(nodes[edge.to as usize]);
             let diagnostic = at(
                 Code::DependencyCycle,
                 self.key_of(edge.cause),

@@ -22,11 +22,9 @@ impl<'a> Matcher<'_, 'a> {
     pub fn declare_assignments(&mut self, template: usize) {
         self.declare_admissions(template as u32);
         self.adopt_undeclared_requirements(template);
-        let (layout, bodies, first) = (
-            self.graph().templates[template].layout.clone(),
-            self.graph().templates[template].bodies,
-            self.graph().assignments.len(),
-        );
+        let layout = self.graph().templates[template].layout.clone();
+        let bodies = self.graph().templates[template].bodies;
+        let first = self.graph().assignments.len();
         for body in bodies.iter() {
             // A template's own assignments of a requirement replace those that it copies.
             let own = first..self.graph().assignments.len();
@@ -47,12 +45,9 @@ impl<'a> Matcher<'_, 'a> {
             if self.graph().handed_count(template as u32, position as u32).is_some() {
                 // It takes the targets from the outer node that the written assignments leave over.
                 self.declare_assignment(position, requirement, requirement.key, None);
-                self.evaluator
-                    .graph
-                    .assignments
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|own| own.is_optional = requirement.min == 0);
+                if let Some(own) = self.evaluator.graph.assignments.last_mut() {
+                    own.is_optional = requirement.min == 0;
+                }
             } else if requirement.min > 0
                 && (!self.graph().templates[template].is_selected || self.graph().templates[template].has_fallback)
                 && self.graph().assignments[first..].iter().all(|other| other.requirement != position as u32)
@@ -225,8 +220,8 @@ impl<'a> Matcher<'_, 'a> {
         }
         let Some(relationship) = body.field(Key::Relationship) else { return };
         if let Some(name) = relationship.field_or_short(Key::Type) {
-            let (template, defined) =
-                (self.graph().relationship_templates.get(name.text()).cloned(), assignment.layout.type_id);
+            let template = self.graph().relationship_templates.get(name.text()).cloned();
+            let defined = assignment.layout.type_id;
             let found = self
                 .model
                 .find_type(TypeKind::Relationship, name, &mut self.evaluator.report)
@@ -234,16 +229,17 @@ impl<'a> Matcher<'_, 'a> {
             let id = match (found, &template) {
                 (None, Some(template)) => {
                     self.evaluator.report.refer(name, template.key);
-                    (assignment.bodies, assignment.template) = (template.bodies, Some(template.key));
+                    assignment.bodies = template.bodies;
+                    assignment.template = Some(template.key);
                     template.layout.type_id
                 }
                 (None, None) => {
                     let unknown = self.model.unknown_type(TypeKind::Relationship, name, &mut self.evaluator.report);
-                    unknown.into_iter().for_each(|unknown| {
+                    if let Some(unknown) = unknown {
                         self.evaluator
                             .report
-                            .add(unknown.suggest(name.text(), self.graph().relationship_templates.keys().copied()))
-                    });
+                            .add(unknown.suggest(name.text(), self.graph().relationship_templates.keys().copied()));
+                    }
                     None
                 }
                 (found, _) => found,
@@ -258,6 +254,8 @@ impl<'a> Matcher<'_, 'a> {
             assignment.bodies = assignment.bodies.over(relationship);
         }
         let mut refiner = Refiner { model: self.model, report: &mut self.evaluator.report };
-        assignment.bodies.iter().rev().for_each(|body| refiner.refine_template(&mut assignment.layout, body));
+        for body in assignment.bodies.iter().rev() {
+            refiner.refine_template(&mut assignment.layout, body);
+        }
     }
 }

@@ -14,9 +14,9 @@ use scarpia_ir::{Expr, OpenReason, Value};
 pub use unmet::{Choice, Unmet};
 
 use super::Matcher;
-use super::decision::Verdict;
+use super::decision::{Attempt, Decision};
 use super::pools::Pool;
-use super::shortlist::{Refused, Request};
+use super::shortlist::{Criteria, Refused};
 use crate::declare::TypeId;
 use crate::report::{at, counted};
 use crate::resolve::instances::{Assignment, EntityId, Instance, Open, Part, Place, Scope, Target, Typed};
@@ -43,7 +43,7 @@ struct Search {
     /// Those at its front that cannot.
     refused: Refused,
     /// The key under which to remember that.
-    request: Option<Request>,
+    request: Option<Criteria>,
 }
 
 impl<'a> Matcher<'_, 'a> {
@@ -56,8 +56,8 @@ impl<'a> Matcher<'_, 'a> {
         finality: Finality,
     ) {
         let first = self.graph().outgoing_links[run.start];
-        let (source, assignment) =
-            (self.graph().link(first).source, self.graph().assignments[position as usize].clone());
+        let source = self.graph().link(first).source;
+        let assignment = self.graph().assignments[position as usize].clone();
         let filters = self.filters_of(source, &assignment);
         let is_plain = filters.is_empty() && !self.needs_room(&assignment);
         // Only run time knows whether there is a target outside, so the nodes of the service are mere candidates.
@@ -99,7 +99,8 @@ impl<'a> Matcher<'_, 'a> {
         let Some(pool) = pool else { return };
         let choice = Choice { pool: pool.clone(), run: run.clone() };
         // What the link before asked for, and where its search ended. One that asks the same goes on from there.
-        let (mut asked, mut start) = (None, 0);
+        let mut asked = None;
+        let mut start = 0;
         for link in run.clone().map(|at| self.graph().outgoing_links[at]).collect::<Vec<_>>() {
             let Some(Search { shortlist, mut refused, request }) =
                 self.plan_search(link, &assignment, &filters, &pool, taken.is_some())
@@ -108,11 +109,14 @@ impl<'a> Matcher<'_, 'a> {
             };
             self.offer_to_move(link, &choice, finality);
             if taken.is_some() && !filters.is_empty() && (request.is_none() || request != asked) {
-                (asked, start) = (request.clone(), 0);
+                asked = request.clone();
+                start = 0;
             }
             // A named target with two fitting capabilities is still only one target.
             let previous = (taken.is_none() && start > 0).then(|| pool[start - 1].entity);
-            let (mut open, mut refusals, mut is_connected) = (Open::default(), Vec::new(), false);
+            let mut open = Open::default();
+            let mut refusals = Vec::new();
+            let mut is_connected = false;
             for at in refused.others(start..shortlist.len()) {
                 let candidate = shortlist[at];
                 let is_taken =
@@ -121,14 +125,14 @@ impl<'a> Matcher<'_, 'a> {
                     refused.pass_over(at);
                     continue;
                 }
-                let verdict = match is_plain {
-                    true => Verdict::Fits(Vec::new()),
+                let decision = match is_plain {
+                    true => Decision::Fits(Vec::new()),
                     false if !self.evaluator.spend(STEPS_PER_CANDIDATE, assignment.key) => return,
                     false if taken.is_some() => self.probe(link, candidate, &assignment, &filters, &pool),
-                    false => self.judge(link, candidate, &assignment, &filters, false),
+                    false => self.try_candidate(link, candidate, &assignment, &filters, Attempt::Real),
                 };
-                match verdict {
-                    Verdict::Fits(allocation) if open.candidates.is_empty() && !is_fallback => {
+                match decision {
+                    Decision::Fits(allocation) if open.candidates.is_empty() && !is_fallback => {
                         self.commit(link, candidate, allocation);
                         let stands_for_many = self.stands_for_many(candidate.entity);
                         if let Some(taken) = taken.as_mut().filter(|_| !stands_for_many) {
@@ -140,14 +144,16 @@ impl<'a> Matcher<'_, 'a> {
                         is_connected = true;
                         break;
                     }
-                    Verdict::Fits(_) => open.candidates.push(candidate),
-                    Verdict::Open(mutable) => {
+                    Decision::Fits(_) => open.candidates.push(candidate),
+                    Decision::Open(mutable) => {
                         open.mutable = open.mutable.or(mutable);
                         open.candidates.push(candidate);
                     }
-                    Verdict::Refused(refusal) => {
+                    Decision::Refused(refusal) => {
                         refused.add(at);
-                        refusals.extend((refusals.len() < SHOWN_REFUSALS).then_some((candidate, refusal)));
+                        if refusals.len() < SHOWN_REFUSALS {
+                            refusals.push((candidate, refusal));
+                        }
                     }
                 }
             }
@@ -195,7 +201,7 @@ impl<'a> Matcher<'_, 'a> {
             [] if !self.needs_room(assignment) => return through(pool.clone()),
             [] => Expr::default(),
             _ if !is_free => return through(pool.clone()),
-            _ => Some(self.filter(link, filters, false)).filter(|filter| !filter.traits.is_invalid)?.expr,
+            _ => Some(self.filter(link, filters, Attempt::Real)).filter(|filter| !filter.traits.is_invalid)?.expr,
         };
         let pool = &self.matching(pool, link, &filter).unwrap_or_else(|| pool.clone());
         if pool.len() < 2 {
@@ -214,8 +220,8 @@ impl<'a> Matcher<'_, 'a> {
         assignment: &Assignment<'a>,
         pool: &Pool,
         filter: &Expr,
-    ) -> Option<Request> {
-        let amounts = self.allocation(link, assignment, true).into_iter();
+    ) -> Option<Criteria> {
+        let amounts = self.allocation(link, assignment, Attempt::Probe).into_iter();
         let demand: Option<Vec<_>> = amounts.map(|(name, typed)| Some((name, typed.constant()?.clone()))).collect();
         self.request(pool, link, filter, demand?)
     }
@@ -242,8 +248,9 @@ impl<'a> Matcher<'_, 'a> {
                 return true;
             };
             nodes.any(|entity| {
-                let mut verdict = |&part| self.judge(link, Place { entity, part }, &assignment, &filters, true);
-                parts.iter().any(|part| !matches!(verdict(part), Verdict::Refused(_)))
+                let mut decision =
+                    |&part| self.try_candidate(link, Place { entity, part }, &assignment, &filters, Attempt::Probe);
+                parts.iter().any(|part| !matches!(decision(part), Decision::Refused(_)))
             })
         };
         (0..count).filter(can_fulfil).collect()
@@ -260,7 +267,8 @@ impl<'a> Matcher<'_, 'a> {
     ) {
         let link = self.graph().outgoing_links[position];
         let Target::Template { template, name, index } = assignment.target else { return };
-        let (count, is_open) = (nodes.len(), self.graph().templates[template as usize].has_open_count);
+        let count = nodes.len();
+        let is_open = self.graph().templates[template as usize].has_open_count;
         let typed = index.map(|index| self.evaluator.check_as(index, TypeId::INTEGER, Context::new(&link.into())));
         let is_stand_in =
             self.graph().instance(self.graph().link(link).source).is_some_and(|source| source.index.is_none())
@@ -297,12 +305,12 @@ impl<'a> Matcher<'_, 'a> {
         if !is_open && !is_stand_in {
             self.offer_to_move(link, &choice, finality);
         }
-        match self.judge(link, candidate, assignment, filters, false) {
-            Verdict::Fits(allocation) if !is_open => self.commit(link, candidate, allocation),
-            Verdict::Refused(refusal) if !is_open && !is_stand_in => {
+        match self.try_candidate(link, candidate, assignment, filters, Attempt::Real) {
+            Decision::Fits(allocation) if !is_open => self.commit(link, candidate, allocation),
+            Decision::Refused(refusal) if !is_open && !is_stand_in => {
                 self.leave_unmet(link, Unmet { choice, refusals: vec![(candidate, refusal)] }, finality);
             }
-            Verdict::Open(mutable) => self.leave_open(
+            Decision::Open(mutable) => self.leave_open(
                 link,
                 assignment,
                 filters,
@@ -318,14 +326,21 @@ impl<'a> Matcher<'_, 'a> {
             return self.connect(link, *only);
         }
         // The candidates have had its warnings, but an error must not reach the IR unseen.
-        let is_probe = !open.candidates.is_empty() && !self.filter(link, filters, true).traits.is_invalid;
-        let filter = (!filters.is_empty()).then(|| self.filter(link, filters, is_probe));
+        let attempt = if !open.candidates.is_empty() && !self.filter(link, filters, Attempt::Probe).traits.is_invalid {
+            Attempt::Probe
+        } else {
+            Attempt::Real
+        };
+        let filter = (!filters.is_empty()).then(|| self.filter(link, filters, attempt));
         open.mutable = open
             .mutable
             .or(filter.as_ref().and_then(|filter| filter.traits.mutable).filter(|_| open.candidates.is_empty()));
         open.filter = filter.map(|filter| filter.expr);
-        open.allocation =
-            self.allocation(link, assignment, false).into_iter().map(|(name, typed)| (name, typed.expr)).collect();
+        open.allocation = self
+            .allocation(link, assignment, Attempt::Real)
+            .into_iter()
+            .map(|(name, typed)| (name, typed.expr))
+            .collect();
         open.reason = match (open.mutable, open.candidates.is_empty()) {
             (Some(_), _) => OpenReason::Mutable,
             (None, false) => OpenReason::RunTime,

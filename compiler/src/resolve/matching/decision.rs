@@ -10,10 +10,27 @@ use super::Matcher;
 use super::candidates::SHOWN_REFUSALS;
 use crate::declare::{Base, TypeId};
 use crate::report::{at, counted};
-use crate::resolve::instances::{Assignment, Cursor, EntityId, Place, Scope, SlotId, Target, Traits, Typed};
+use crate::resolve::instances::{
+    Assignment, Cursor, EntityId, Place, Scope, SlotId, Target, TargetPart, Traits, Typed,
+};
 use crate::resolve::values::{Context, MemberKind};
 
-pub enum Verdict {
+/// Why a candidate is tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    /// It is one of several, so an error only means that it does not fit.
+    Probe,
+    /// It is named or chosen, so an error is reported.
+    Real,
+}
+
+impl Attempt {
+    fn context<'c, 'a>(self, link: &'c Cursor<'a>) -> Context<'c, 'a> {
+        Context { is_probe: self == Self::Probe, ..Context::new(link) }
+    }
+}
+
+pub enum Decision {
     Fits(Vec<(Text, Value)>),
     /// Only run time can tell. With the reason, if that is mutable data.
     Open(Option<u32>),
@@ -32,7 +49,7 @@ pub enum Refusal {
 
 /// What holds of a candidate however full it is.
 pub struct Assessment {
-    pub verdict: Verdict,
+    pub decision: Decision,
     /// The part of the allocation that is known.
     pub amounts: Vec<(Text, Value)>,
 }
@@ -45,11 +62,11 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// All filters as one condition, on the relationship as it stands: with a candidate as its target, or with none.
-    pub(super) fn filter(&mut self, link: EntityId, filters: &[Node<'a>], is_probe: bool) -> Typed<'a> {
-        let (this, mut traits) = (Cursor::from(link), Traits::default());
-        let checked = filters.iter().map(|filter| {
-            self.evaluator.check_as(*filter, TypeId::BOOLEAN, Context { is_probe, ..Context::new(&this) })
-        });
+    pub(super) fn filter(&mut self, link: EntityId, filters: &[Node<'a>], attempt: Attempt) -> Typed<'a> {
+        let this = Cursor::from(link);
+        let mut traits = Traits::default();
+        let checked =
+            filters.iter().map(|filter| self.evaluator.check_as(*filter, TypeId::BOOLEAN, attempt.context(&this)));
         let mut parts = checked.inspect(|part| traits.join(part.traits)).map(|part| part.expr).collect();
         let expr = scarpia_ir::internal::fold_call(Builtin::And, None, &mut parts).unwrap_or_default();
         Typed { expr, schema: self.model.plain(TypeId::BOOLEAN).clone(), traits }
@@ -60,11 +77,12 @@ impl<'a> Matcher<'_, 'a> {
         &mut self,
         link: EntityId,
         assignment: &Assignment<'a>,
-        is_probe: bool,
+        attempt: Attempt,
     ) -> Vec<(Text, Typed<'a>)> {
         let Some(section) = assignment.field(Key::Allocation) else { return Vec::new() };
-        let (this, capability) = (Cursor::from(link), self.evaluator.graph.target_of(&link.into(), true));
-        let cx = Context { is_probe, ..Context::new(&this) };
+        let this = Cursor::from(link);
+        let capability = self.evaluator.graph.target_of(&link.into(), TargetPart::Capability);
+        let cx = attempt.context(&this);
         let entries = section.named_items().map(|(key, value)| {
             // Run time may find a capability of a derived type that has the property.
             let is_unknown =
@@ -107,54 +125,56 @@ impl<'a> Matcher<'_, 'a> {
         entries.collect()
     }
 
-    /// Tries a candidate as the target. Errors are findings when it is named, and refusals in a probe.
-    pub(super) fn judge(
+    /// Tries a candidate as the target.
+    pub(super) fn try_candidate(
         &mut self,
         link: EntityId,
         candidate: Place,
         assignment: &Assignment<'a>,
         filters: &[Node<'a>],
-        is_probe: bool,
-    ) -> Verdict {
-        let Assessment { verdict, amounts } = self.assess(link, candidate, assignment, filters, is_probe);
-        match verdict {
-            Verdict::Refused(_) => verdict,
-            _ => self.lack_of_room(candidate, &amounts).map_or(verdict, Verdict::Refused),
+        attempt: Attempt,
+    ) -> Decision {
+        let Assessment { decision, amounts } = self.assess(link, candidate, assignment, filters, attempt);
+        match decision {
+            Decision::Refused(_) => decision,
+            _ => self.lack_of_room(candidate, &amounts).map_or(decision, Decision::Refused),
         }
     }
 
-    /// Like `judge`, with no regard to the room that is left.
+    /// Like `try_candidate`, with no regard to the room that is left.
     pub(super) fn assess(
         &mut self,
         link: EntityId,
         candidate: Place,
         assignment: &Assignment<'a>,
         filters: &[Node<'a>],
-        is_probe: bool,
+        attempt: Attempt,
     ) -> Assessment {
         self.evaluator.graph.link_mut(link).target = Some(candidate);
         self.evaluator.probe_fault = None;
-        let filter = self.filter(link, filters, is_probe);
+        let filter = self.filter(link, filters, attempt);
         let filter_fault = self.evaluator.probe_fault.take();
-        let demands = self.allocation(link, assignment, is_probe);
+        let demands = self.allocation(link, assignment, attempt);
         self.evaluator.graph.link_mut(link).target = None;
         self.evaluator.reset_slots(link);
-        let settled = |verdict| Assessment { verdict, amounts: Vec::new() };
+        let settled = |decision| Assessment { decision, amounts: Vec::new() };
         if filter.traits.is_invalid || demands.iter().any(|(_, demand)| demand.traits.is_invalid) {
             return settled(match filter_fault.filter(|_| filter.traits.is_invalid) {
-                _ if !is_probe => Verdict::Fits(Vec::new()),
-                Some(error) => Verdict::Refused(Refusal::Fault(error)),
-                None => Verdict::Refused(Refusal::Filter(self.evaluator.probe_fault.take().map(|error| error.message))),
+                _ if attempt == Attempt::Real => Decision::Fits(Vec::new()),
+                Some(error) => Decision::Refused(Refusal::Fault(error)),
+                None => {
+                    Decision::Refused(Refusal::Filter(self.evaluator.probe_fault.take().map(|error| error.message)))
+                }
             });
         }
         if filter.constant().is_some_and(|holds| *holds != Value::Bool(true)) {
-            return settled(Verdict::Refused(Refusal::Filter(None)));
+            return settled(Decision::Refused(Refusal::Filter(None)));
         }
         let mut amounts = Vec::new();
         let mut is_known = filter.constant().is_some();
         for (name, demand) in demands {
             // A probe must not count on a capacity that only run time knows.
-            if is_probe && self.capacity(candidate, &name).is_none() {
+            if attempt == Attempt::Probe && self.capacity(candidate, &name).is_none() {
                 is_known = false;
             }
             match demand.constant() {
@@ -162,8 +182,8 @@ impl<'a> Matcher<'_, 'a> {
                 None => is_known = false,
             }
         }
-        let verdict = if is_known { Verdict::Fits(amounts.clone()) } else { Verdict::Open(filter.traits.mutable) };
-        Assessment { verdict, amounts }
+        let decision = if is_known { Decision::Fits(amounts.clone()) } else { Decision::Open(filter.traits.mutable) };
+        Assessment { decision, amounts }
     }
 
     /// The value of a capability's property. `None` if only run time knows it.
@@ -202,7 +222,7 @@ impl<'a> Matcher<'_, 'a> {
 
     pub(super) fn commit(&mut self, link: EntityId, target: Place, allocation: Vec<(Text, Value)>) {
         self.connect(link, target);
-        let is_stand_in = self.graph().entities[link].is_phantom || self.stands_for_many(target.entity);
+        let is_stand_in = self.graph().entities[link].is_phantom() || self.stands_for_many(target.entity);
         if !allocation.is_empty() && !is_stand_in {
             for (name, demand) in &allocation {
                 self.evaluator
@@ -279,11 +299,12 @@ impl<'a> Matcher<'_, 'a> {
         refusals: &[(Place, Refusal)],
         wanted: usize,
     ) {
-        let (source, name) = (self.graph().link(link).source, assignment.key.text());
+        let source = self.graph().link(link).source;
+        let name = assignment.key.text();
         let is_internal = assignment.scope == Scope::Internal;
         let place = if assignment.body.is_some() { assignment.key } else { self.graph().key_of(source) };
         let mut diagnostic: Diagnostic = match assignment.target {
-            _ if assignment.is_optional || self.graph().entities[link].is_phantom => return,
+            _ if assignment.is_optional || self.graph().entities[link].is_phantom() => return,
             Target::Template { template, name: target, .. } if refusals.is_empty() => {
                 let count = counted(self.graph().templates[template as usize].instance_count() as u64, "instance");
                 at(Code::UnfitTarget, target, format!("`{name}` needs {}, and `{}` has {count}", counted(wanted as u64, "different target"), target.text()))

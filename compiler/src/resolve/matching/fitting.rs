@@ -155,7 +155,9 @@ impl<'a> Matcher<'_, 'a> {
         assignment: &Assignment<'a>,
         target: &Layout<'a>,
     ) -> Result<Vec<Part>, (String, Option<Node<'a>>)> {
-        let (model, from, relationship) = (self.model, &self.graph().entities[source].layout, &assignment.layout);
+        let model = self.model;
+        let from = &self.graph().entities[source].layout;
+        let relationship = &assignment.layout;
         let definition = from.requirements.at(assignment.requirement as usize).1;
         let name_of = |id: TypeId| model[id].name;
         let allow =
@@ -191,7 +193,8 @@ impl<'a> Matcher<'_, 'a> {
         };
         // In Simple Profile, the capability of an assignment replaces that of the definition.
         let defined = if assignment.key.is_simple_profile() { assignment.capability } else { definition.capability };
-        let (mut fitting, mut refusal) = (Vec::new(), None);
+        let mut fitting = Vec::new();
+        let mut refusal = None;
         for ((name, capability), position) in target
             .capabilities
             .iter()

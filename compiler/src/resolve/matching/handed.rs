@@ -23,7 +23,8 @@ impl<'a> Matcher<'_, 'a> {
             self.graph().instance(source).and_then(|it| self.graph().handed_count(it.template, implicit.requirement));
         let Some(handed) = handed else { return };
         let definition = self.graph().entities[source].layout.requirements.at(implicit.requirement as usize).1;
-        let (mut total, mut dangling) = (0, 0);
+        let mut total = 0;
+        let mut dangling = 0;
         for (assignment, count) in all.iter().zip(written.iter().map(|count| count.unwrap_or(1))) {
             total += count;
             dangling += if matches!(assignment.target, Target::Any) && !assignment.is_internal() { count } else { 0 };

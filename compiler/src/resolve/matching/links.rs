@@ -15,6 +15,12 @@ use crate::report::{at, counted};
 use crate::resolve::instances::{EntityId, EntityKind, Link, Place, RequirementState, Target, slot_count};
 use crate::resolve::values::{Context, Demand};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Necessity {
+    Mandatory,
+    Optional,
+}
+
 /// One requirement of one node.
 #[derive(Clone, Copy)]
 struct Need {
@@ -49,11 +55,17 @@ impl<'a> Matcher<'_, 'a> {
 
     /// Those that compete go first, so that they are settled before the filters of the others read them.
     fn fulfil_in_order(&mut self) {
-        (0..self.graph().templates.len() as u32).for_each(|template| _ = self.evaluator.instances(template));
+        for template in 0..self.graph().templates.len() as u32 {
+            self.evaluator.instances(template);
+        }
         let competing = self.competing_needs();
-        competing.iter().for_each(|need| self.fulfil_unless_busy(*need, Finality::Provisional));
+        for need in &competing {
+            self.fulfil_unless_busy(*need, Finality::Provisional);
+        }
         self.reconsider(&competing);
-        competing.iter().for_each(|need| self.fulfil_unless_busy(*need, Finality::Final));
+        for need in &competing {
+            self.fulfil_unless_busy(*need, Finality::Final);
+        }
         let mut next = 0;
         while next < self.graph().entities.len() as u32 {
             let node = EntityId(next);
@@ -96,7 +108,8 @@ impl<'a> Matcher<'_, 'a> {
 
     fn fulfil(&mut self, node: EntityId, position: usize, finality: Finality) -> Option<Range<u32>> {
         let Some(instance) = self.graph().instance(node) else { return Some(0..0) };
-        let (slot, demand) = (instance.requirements as usize + position, Demand::Requirement(node, position as u32));
+        let slot = instance.requirements as usize + position;
+        let demand = Demand::Requirement(node, position as u32);
         let made = match self.graph().requirement_states[slot].clone() {
             RequirementState::Busy => return self.evaluator.report_cycle(demand),
             RequirementState::Done(range) => return Some(range),
@@ -108,11 +121,11 @@ impl<'a> Matcher<'_, 'a> {
             let mut this = evaluator.matcher();
             let range = made.clone().unwrap_or_else(|| this.make_links(node, instance.template, position as u32));
             if made.is_none() {
-                this.choose_targets(range.clone(), false, finality);
+                this.choose_targets(range.clone(), Necessity::Mandatory, finality);
             }
             if finality == Finality::Final {
                 this.settle_all_unmet(range.clone());
-                this.choose_targets(range.clone(), true, finality);
+                this.choose_targets(range.clone(), Necessity::Optional, finality);
             }
             range
         });
@@ -147,7 +160,8 @@ impl<'a> Matcher<'_, 'a> {
         let own = self.graph().templates[template as usize].assignments.clone();
         let all = &self.graph().assignments[own.start as usize..own.end as usize];
         let bound = |limit| own.start + all.partition_point(|assignment| assignment.requirement < limit) as u32;
-        let (assignments, this) = (bound(position)..bound(position + 1), source.into());
+        let assignments = bound(position)..bound(position + 1);
+        let this = source.into();
         let min = self.graph().entities[source].layout.requirements.at(position as usize).1.min as usize;
         let count_of = |assignment: u32| match (
             &self.graph().assignments[assignment as usize],
@@ -160,12 +174,14 @@ impl<'a> Matcher<'_, 'a> {
         let mut counts: Vec<Option<usize>> = assignments.clone().map(count_of).collect();
         self.count_mapped(source, assignments.clone(), &mut counts);
         self.check_count_range(source, assignments.clone(), &counts);
-        let (first, is_phantom) = (self.graph().outgoing_links.len() as u32, self.graph().entities[source].is_phantom);
+        let first = self.graph().outgoing_links.len() as u32;
+        let existence = self.graph().entities[source].existence;
         let mut has_known_index = true;
         for (assignment, count) in assignments.zip(counts) {
             has_known_index &= count.is_some();
             let own = &self.graph().assignments[assignment as usize];
-            let (steps, key) = (count.unwrap_or(1).saturating_mul(slot_count(&own.layout)), own.key);
+            let steps = count.unwrap_or(1).saturating_mul(slot_count(&own.layout));
+            let key = own.key;
             if !self.count_relationships(count.unwrap_or(1), assignment) || !self.evaluator.spend(steps, key) {
                 continue;
             }
@@ -181,7 +197,7 @@ impl<'a> Matcher<'_, 'a> {
                 let link = self.evaluator.add_entity(
                     EntityKind::Link(link),
                     self.graph().assignments[assignment as usize].layout.clone(),
-                    is_phantom,
+                    existence,
                 );
                 self.evaluator.graph.outgoing_links.push(link);
             }
@@ -206,7 +222,9 @@ impl<'a> Matcher<'_, 'a> {
         let all = &self.graph().assignments[assignments.start as usize..assignments.end as usize];
         let Some(first) = all.first() else { return };
         let (name, requirement) = self.graph().entities[source].layout.requirements.at(first.requirement as usize);
-        let (mut total, mut mandatory, mut excess) = (0, 0, None);
+        let mut total = 0;
+        let mut mandatory = 0;
+        let mut excess = None;
         for (assignment, count) in all.iter().zip(counts) {
             total += count.unwrap_or(0) as u64;
             mandatory += if assignment.is_optional { 0 } else { count.map_or(requirement.min, |count| count as u64) };
@@ -236,7 +254,8 @@ impl<'a> Matcher<'_, 'a> {
     }
 
     /// Named targets go first, so that the resolver's own choices can avoid them.
-    fn choose_targets(&mut self, range: Range<u32>, is_optional: bool, finality: Finality) {
+    fn choose_targets(&mut self, range: Range<u32>, necessity: Necessity, finality: Finality) {
+        let is_optional = necessity == Necessity::Optional;
         let mut taken: Option<FxHashSet<EntityId>> = None;
         for is_named in [true, false] {
             let mut start = range.start as usize;
@@ -268,7 +287,7 @@ impl<'a> Matcher<'_, 'a> {
 
     pub(super) fn connect(&mut self, link: EntityId, target: Place) {
         self.evaluator.graph.link_mut(link).target = Some(target);
-        if !self.graph().entities[link].is_phantom && self.maximum(target).is_some() {
+        if !self.graph().entities[link].is_phantom() && self.maximum(target).is_some() {
             *self.evaluator.matching.pools.admissions.counts.entry(target).or_default() += 1;
         }
         self.index_incoming(link, target);
@@ -281,7 +300,7 @@ impl<'a> Matcher<'_, 'a> {
             .linking
             .incoming
             .as_mut()
-            .filter(|_| !self.evaluator.graph.entities[link].is_phantom)
+            .filter(|_| !self.evaluator.graph.entities[link].is_phantom())
         {
             incoming.entry(target).or_default().push(link);
         }
@@ -292,11 +311,9 @@ impl<'a> Matcher<'_, 'a> {
         if self.evaluator.matching.linking.incoming.is_none() {
             self.evaluator.matching.linking.incoming = Some(FxHashMap::default());
             for link in self.graph().entities.ids() {
-                self.graph()
-                    .as_link(link)
-                    .and_then(|link| link.target)
-                    .into_iter()
-                    .for_each(|target| self.index_incoming(link, target));
+                if let Some(target) = self.graph().as_link(link).and_then(|link| link.target) {
+                    self.index_incoming(link, target);
+                }
             }
             self.evaluator.matching.linking.has_started_all = false;
             self.fulfil_all();

@@ -15,7 +15,7 @@ use crate::resolve::instances::{Assignment, EntityId, Part, Place};
 pub struct Pools {
     /// The node templates of each type.
     by_type: Option<Vec<(TypeId, Vec<u32>)>>,
-    by_need: FxHashMap<Need, Pool>,
+    by_key: FxHashMap<PoolKey, Pool>,
     by_places: FxHashMap<Vec<(TypeId, Part)>, Pool>,
     /// How much of each capability property is taken.
     pub allocated: FxHashMap<(Place, Text), Value>,
@@ -24,18 +24,30 @@ pub struct Pools {
     pub filter_faults: FxHashMap<u32, FilterFault>,
 }
 
-/// The types of the source, the target and the relationship; a named template; the capability's type and name; the requirement.
-type Need = (Option<TypeId>, Option<TypeId>, Option<TypeId>, u32, Option<TypeId>, Text, Text);
+/// All that decides which capabilities are in a pool. Requirements that agree on it share one.
+#[derive(PartialEq, Eq, Hash)]
+enum PoolKey {
+    /// Some parts of each instance of a named template.
+    Named { template: u32, parts: Vec<Part> },
+    Searched {
+        requirement: Text,
+        source_type: Option<TypeId>,
+        target_type: Option<TypeId>,
+        relationship_type: Option<TypeId>,
+        capability_type: Option<TypeId>,
+        capability_name: Text,
+    },
+}
 
 pub type Pool = Arc<[Place]>;
 
 impl<'a> Matcher<'_, 'a> {
     pub(super) fn named_pool(&mut self, template: u32, parts: &[Part], nodes: impl Iterator<Item = EntityId>) -> Pool {
-        let key = (None, None, None, template, None, Text::default(), format!("{parts:?}").into());
+        let key = PoolKey::Named { template, parts: parts.to_vec() };
         self.evaluator
             .matching
             .pools
-            .by_need
+            .by_key
             .entry(key)
             .or_insert_with(|| nodes.flat_map(|entity| parts.iter().map(move |&part| Place { entity, part })).collect())
             .clone()
@@ -45,7 +57,9 @@ impl<'a> Matcher<'_, 'a> {
         self.evaluator.matching.pools.by_type.get_or_insert_with(|| {
             let mut by_type: std::collections::BTreeMap<TypeId, Vec<u32>> = Default::default();
             for (template, position) in self.evaluator.graph.templates.iter().zip(0..) {
-                template.layout.type_id.into_iter().for_each(|id| by_type.entry(id).or_default().push(position));
+                if let Some(id) = template.layout.type_id {
+                    by_type.entry(id).or_default().push(position);
+                }
             }
             by_type.into_iter().collect()
         })
@@ -58,16 +72,15 @@ impl<'a> Matcher<'_, 'a> {
             Wanted::Type(id, _) => (Some(id), ""),
             Wanted::Name(name) => (None, name.text()),
         };
-        let need = (
-            self.graph().entities[source].layout.type_id,
-            assignment.node_type,
-            assignment.layout.type_id,
-            u32::MAX,
+        let key = PoolKey::Searched {
+            requirement: assignment.key.text().into(),
+            source_type: self.graph().entities[source].layout.type_id,
+            target_type: assignment.node_type,
+            relationship_type: assignment.layout.type_id,
             capability_type,
-            capability_name.into(),
-            assignment.key.text().into(),
-        );
-        if let Some(pool) = self.evaluator.matching.pools.by_need.get(&need) {
+            capability_name: capability_name.into(),
+        };
+        if let Some(pool) = self.evaluator.matching.pools.by_key.get(&key) {
             return pool.clone();
         }
         let types: Vec<TypeId> = self.templates_by_type().iter().map(|(id, _)| *id).collect();
@@ -105,7 +118,7 @@ impl<'a> Matcher<'_, 'a> {
             .collect()
         });
         self.evaluator.matching.pools.by_places.insert(places, pool.clone());
-        self.evaluator.matching.pools.by_need.insert(need, pool.clone());
+        self.evaluator.matching.pools.by_key.insert(key, pool.clone());
         pool
     }
 }

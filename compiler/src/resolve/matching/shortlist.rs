@@ -21,7 +21,7 @@ pub struct Shortlists {
     /// The candidates whose value is the highest so far (`true`) or the lowest, with their positions.
     records: FxHashMap<(Column, bool), Option<Records>>,
     /// A candidate that has refused a request will again, unless a relationship moves away from it.
-    pub refused: FxHashMap<Request, Refused>,
+    pub refused: FxHashMap<Criteria, Refused>,
 }
 
 /// The candidates at the front of a pool that need not be tried.
@@ -61,8 +61,15 @@ type Column = (usize, Ref);
 
 type Records = Vec<(usize, Value)>;
 
-/// The address of a pool, a filter with nothing left of who asks, and an allocation.
-pub type Request = (usize, Vec<Token>, Vec<(Text, Value)>);
+/// What a requirement asks of its candidates. Those that ask the same get the same refusals.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Criteria {
+    /// The address of the pool.
+    pool: usize,
+    /// The filter, with nothing left of who asks.
+    filter: Vec<Token>,
+    allocation: Vec<(Text, Value)>,
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Token {
@@ -100,7 +107,9 @@ impl Matcher<'_, '_> {
                     let values = self.column(pool, &column.1, &[Base::String, Base::Integer, Base::Boolean]);
                     let index = values.map(|values| {
                         let mut index: FxHashMap<Value, Vec<Place>> = FxHashMap::default();
-                        pool.iter().zip(values).for_each(|(place, value)| index.entry(value).or_default().push(*place));
+                        for (place, value) in pool.iter().zip(values) {
+                            index.entry(value).or_default().push(*place);
+                        }
                         index.into_iter().map(|(value, places)| (value, places.into())).collect()
                     });
                     self.evaluator.matching.shortlists.by_value.insert(column.clone(), index);
@@ -152,8 +161,9 @@ impl Matcher<'_, '_> {
         link: EntityId,
         filter: &Expr,
         demand: Vec<(Text, Value)>,
-    ) -> Option<Request> {
-        let (id, mut tokens) = (self.graph().id_of(link), Vec::new());
+    ) -> Option<Criteria> {
+        let id = self.graph().id_of(link);
+        let mut tokens = Vec::new();
         filter.walk(&mut |part| {
             tokens.push(match part {
                 Expr::Literal(value) => Some(Token::Literal(value.clone())),
@@ -162,7 +172,8 @@ impl Matcher<'_, '_> {
                 _ => None,
             })
         });
-        Some((Arc::as_ptr(pool).addr(), tokens.into_iter().collect::<Option<_>>()?, demand))
+        let filter = tokens.into_iter().collect::<Option<_>>()?;
+        Some(Criteria { pool: Arc::as_ptr(pool).addr(), filter, allocation: demand })
     }
 
     /// The value that each candidate has for a property of one of those types, if all are known and cannot change.
@@ -212,7 +223,9 @@ fn records(values: Vec<Value>, wants_high: bool) -> Option<Records> {
             }
             None => true,
         };
-        records.extend(is_record.then_some((position, value)));
+        if is_record {
+            records.push((position, value));
+        }
     }
     Some(records)
 }

@@ -89,7 +89,9 @@ impl<'a> Mapper<'_, 'a> {
     fn room_of(&self, onto: Onto<'a>) -> Room<'a> {
         let template = &self.graph().templates[onto.template as usize];
         let definition = template.layout.requirements.at(onto.requirement as usize).1;
-        let (mut fulfilled, mut dangling, mut first_fulfilled) = (0u64, 0u64, None);
+        let mut fulfilled = 0u64;
+        let mut dangling = 0u64;
+        let mut first_fulfilled = None;
         for position in template.assignments.clone() {
             let assignment = &self.graph().assignments[position as usize];
             if assignment.requirement != onto.requirement || assignment.body.is_none() {
@@ -138,7 +140,8 @@ impl<'a> Mapper<'_, 'a> {
     /// Rules 2 and 3: the mappings of one requirement must fit its range. Simple Profile has no such rules.
     fn check_range(&mut self, definition: &Requirement<'a>, siblings: &[&Weighed<'a>]) {
         let name = definition.key.text();
-        let (mut total, mut mandatory) = (0u64, 0u64);
+        let mut total = 0u64;
+        let mut mandatory = 0u64;
         for weighed in siblings.iter().filter(|weighed| !weighed.written.key.is_simple_profile()) {
             total = total.saturating_add(weighed.size());
             mandatory = mandatory.saturating_add(weighed.mandatory);
@@ -174,7 +177,8 @@ fn mandatory_first(siblings: &[&Weighed<'_>], lower_bound: u64) -> Vec<ir::Requi
     if total <= lower_bound || after_optional.all(|weighed| weighed.urgent() == 0) {
         return siblings.iter().map(|weighed| weighed.written.mapping.clone()).collect();
     }
-    let (mut first, mut later) = (Vec::new(), Vec::new());
+    let mut first = Vec::new();
+    let mut later = Vec::new();
     for weighed in siblings {
         // A mapping with a count may be mandatory only in part.
         let mut urgent = weighed.written.mapping.clone();

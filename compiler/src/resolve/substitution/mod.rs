@@ -71,7 +71,7 @@ impl<'a> Mapper<'_, 'a> {
         else {
             return;
         };
-        let this = Cursor::from(Sketch::own(&outer, false, None));
+        let this = Cursor::from(Sketch::own(&outer, None));
         emitted.node_type = outer.type_id.map(|id| self.evaluator.names.use_type(id)).unwrap_or_default();
         emitted.filter = section
             .field(Key::Filter)
@@ -143,7 +143,9 @@ impl<'a> Mapper<'_, 'a> {
         key_of: impl Fn(&T) -> Option<Node<'a>>,
     ) -> Result<usize, Option<Box<Diagnostic>>> {
         if let Some(position) = members.position(name.text()) {
-            key_of(members.at(position).1).into_iter().for_each(|key| self.evaluator.report.refer(name, key));
+            if let Some(key) = key_of(members.at(position).1) {
+                self.evaluator.report.refer(name, key);
+            }
             return Ok(position);
         }
         Err((!layout.is_incomplete).then(|| {

@@ -61,7 +61,8 @@ impl<'a> Mapper<'_, 'a> {
         let found = self.mapped_member((&inner, &inner.capabilities), name, Code::UnknownCapability, declared_key)?;
         let types = inner.capabilities.at(found).1.type_id.zip(outer.capabilities.at(own?).1.type_id);
         if let Some((offered, promised)) = types.filter(|(offered, promised)| !self.model.may_be(*offered, *promised)) {
-            let (offered, promised) = (self.model[offered].name, self.model[promised].name);
+            let offered = self.model[offered].name;
+            let promised = self.model[promised].name;
             let message = format!("`{}` is a `{promised}` capability, and this one is a `{offered}`", key.text());
             self.report_lax(key, Some(at(Code::InvalidMapping, name, message).into()));
         }
@@ -72,20 +73,26 @@ impl<'a> Mapper<'_, 'a> {
         let entries = self.mapping_entries(section, Key::Requirements);
         let name_of = |key: Node<'a>| key.items().get(0).unwrap_or(key);
         let mut siblings: FxHashMap<&str, usize> = FxHashMap::default();
-        entries.iter().for_each(|(key, _)| *siblings.entry(name_of(*key).text()).or_default() += 1);
+        for (key, _) in &entries {
+            *siblings.entry(name_of(*key).text()).or_default() += 1;
+        }
         let mut used_up = FxHashSet::default();
         for (key, value) in entries {
             let name = name_of(key);
             let Some(count) = self.mapped_count(key, siblings[name.text()] > 1) else { continue };
             let own = self.find_mapped((outer, &outer.requirements), name, Code::UnknownRequirement, |it| Some(it.key));
-            own.err().into_iter().for_each(|unknown| self.report_lax(name, unknown));
+            if let Some(unknown) = own.err() {
+                self.report_lax(name, unknown);
+            }
             if used_up.contains(name.text()) {
                 let message = format!("an earlier mapping takes all that is left of `{}`", name.text());
                 self.evaluator
                     .report
                     .add(at(Code::InvalidMapping, key, message).help("put the `UNBOUNDED` mapping last"));
             }
-            used_up.extend(count.is_none().then_some(name.text()));
+            if count.is_none() {
+                used_up.insert(name.text());
+            }
             let mapping = build!(ir::RequirementMapping { requirement: name.text().into(), count });
             let mut written = Written { key, mapping, onto: Vec::new() };
             let value = self.unwrapped(value);
@@ -152,7 +159,8 @@ impl<'a> Mapper<'_, 'a> {
         };
         let found =
             self.mapped_member((&inner, &inner.requirements), name, Code::UnknownRequirement, |it| Some(it.key))?;
-        let (place, binding) = ((position, found as u32), self.evaluator.options.binding.as_ref());
+        let place = (position, found as u32);
+        let binding = self.evaluator.options.binding.as_ref();
         onto.push(Onto { template: position, requirement: found as u32, name });
         let handed = self.evaluator.graph.handed.entry(place).or_default();
         *handed = match binding {

@@ -176,7 +176,8 @@ impl<'a> Mapper<'_, 'a> {
         parameters: &Parameters<'a>,
     ) -> Option<ir::ValueMapping> {
         let own = self.outer_end(kind, key, outer)?;
-        let (value, is_lax) = (self.unwrapped(value), key.is_simple_profile());
+        let value = self.unwrapped(value);
+        let is_lax = key.is_simple_profile();
         let read = value.get("get_input").filter(|_| is_lax);
         let value = read.unwrap_or(value);
         let mut mapping = build!(ir::ValueMapping { outer: own.reference.clone() });
@@ -217,7 +218,8 @@ impl<'a> Mapper<'_, 'a> {
             _ => return self.malformed_mapping(value, &format!("the name of an {noun}")),
         };
         if !self.flows(kind, &own.schema, &schema) {
-            let (outer, inner) = (self.model.describe(&own.schema), self.model.describe(&schema));
+            let outer = self.model.describe(&own.schema);
+            let inner = self.model.describe(&schema);
             let message = format!("`{}` is {outer}, but it is mapped to {inner}", own.definition.key.text());
             let places = [own.definition.type_at, declared].into_iter().filter(|at| !self.model.scopes.is_builtin(*at));
             let diagnostic = at(Code::TypeMismatch, value, message);
@@ -305,7 +307,8 @@ impl<'a> Mapper<'_, 'a> {
     /// `[ TEMPLATE, NAME ]` or `[ TEMPLATE, CAPABILITY, NAME ]`: a slot of the template's first instance.
     fn inner_end(&mut self, kind: Key, template: Node<'a>, path: &[Node<'a>]) -> Option<End<'a>> {
         let (position, mut layout) = self.mapped_template(template)?;
-        let (mut part, mut entity) = (Part::Own, self.evaluator.instances(position)?.next());
+        let mut part = Part::Own;
+        let mut entity = self.evaluator.instances(position)?.next();
         if let [name, _] = *path {
             if let Some(requirement) =
                 layout.requirements.position(name.text()).filter(|_| layout.capabilities.get(name.text()).is_none())
@@ -319,7 +322,8 @@ impl<'a> Mapper<'_, 'a> {
             } else {
                 let found =
                     self.mapped_member((&layout, &layout.capabilities), name, Code::UnknownCapability, declared_key)?;
-                (part, layout) = (Part::Capability(found as u32), layout.capabilities.at(found).1.clone());
+                part = Part::Capability(found as u32);
+                layout = layout.capabilities.at(found).1.clone();
             }
         }
         let route = entity.map(|entity| self.evaluator.graph.reference_to(Place { entity, part })).unwrap_or_default();

@@ -80,7 +80,8 @@ impl<'a> Evaluator<'a> {
                 None => meant.extend(self.unknown_property(layout, given.unwrap_or(body), name, cx)),
             }
         }
-        let (mut slots, mut missing) = (Vec::new(), Vec::new());
+        let mut slots = Vec::new();
+        let mut missing = Vec::new();
         for (position, (name, property)) in layout.properties.iter().enumerate() {
             let written = definition.bodies().flat_map(|body| body.section(Key::Properties)).find(|(key, value)| {
                 key.text() == name && !(value.is_null() && self.null_means_unset(*value, property))
@@ -90,8 +91,9 @@ impl<'a> Evaluator<'a> {
                 .map(|(_, value)| value)
                 .or(property.preset())
                 .map(|value| self.check_value(value, property, cx));
-            missing
-                .extend((typed.is_none() && property.is_required && !meant.contains(&position)).then_some(&**property));
+            if typed.is_none() && property.is_required && !meant.contains(&position) {
+                missing.push(&**property);
+            }
             self.names.use_schema(&property.schema);
             let mut slot = self.names.slot_of(&property.schema, typed.as_ref());
             let inferred = if typed.is_some_and(|typed| typed.traits.mutable.is_some()) {
@@ -146,7 +148,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn repository(&mut self, name: Node<'a>) -> Option<Text> {
-        let (scopes, file) = (&self.model.scopes, self.model.scopes.file_of(name));
+        let scopes = &self.model.scopes;
+        let file = self.model.scopes.file_of(name);
         let anywhere = || {
             scopes.all_named(Namespace::Repository, name.text()).first().copied().filter(|_| name.is_simple_profile())
         };

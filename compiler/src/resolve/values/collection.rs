@@ -68,7 +68,8 @@ fn map_call(mut entries: Vec<(Expr, Expr)>) -> Expr {
 impl<'a> Evaluator<'a> {
     pub(super) fn list(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         let entry = self.model.entry_of(expected);
-        let (mut traits, mut common) = (Traits::default(), Common::default());
+        let mut traits = Traits::default();
+        let mut common = Common::default();
         let mut items = Vec::with_capacity(node.items().len());
         for item in node.items().iter() {
             let typed = self.check(item, entry, cx);
@@ -96,10 +97,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn map(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
-        let (key_schema, entry) = (self.model.key_of(expected), self.model.entry_of(expected));
+        let key_schema = self.model.key_of(expected);
+        let entry = self.model.entry_of(expected);
         let takes_any_key = self.model.base_of(expected) == Base::Any
             || (node.is_simple_profile() && key_schema.type_id == TypeId::STRING);
-        let (mut traits, mut common) = (Traits::default(), Common::default());
+        let mut traits = Traits::default();
+        let mut common = Common::default();
         let mut entries = Vec::with_capacity(node.entries().len());
         for (key, value) in node.entries() {
             let key = match key.kind() {
@@ -187,7 +190,9 @@ impl<'a> Evaluator<'a> {
                         self.warn(cx, at(Code::UnsetProperty, node, message).help("give the field a value"));
                         is_whole = false;
                     }
-                    entries.extend((!typed.is_unset()).then(|| (Expr::Literal(name.into()), typed.expr)));
+                    if !typed.is_unset() {
+                        entries.push((Expr::Literal(name.into()), typed.expr));
+                    }
                 }
                 None if field.is_required && !cx.is_operand => missing.push(&**field),
                 None => {}

@@ -11,18 +11,18 @@ use super::demand::Demand;
 use super::templates::cost_of_one;
 use crate::declare::TypeId;
 use crate::report::{at, counted};
-use crate::resolve::instances::{Cursor, EntityId, EntityKind, Instance, Instances, RequirementState};
+use crate::resolve::instances::{Cursor, EntityId, EntityKind, Existence, Instance, Instances, RequirementState};
 use crate::resolve::request::Goal;
 
 /// How many instances a node template of Simple Profile 1.3 may have.
 #[derive(Clone, Copy)]
-struct Occurrences<'a> {
+struct AllowedCount<'a> {
     min: usize,
     max: usize,
     at: Node<'a>,
 }
 
-impl<'a> Occurrences<'a> {
+impl<'a> AllowedCount<'a> {
     fn read(range: Node<'a>) -> Option<Self> {
         let [low, high] = range.items().exactly().unwrap_or([range, range]);
         let bound = |node: Node<'a>| node.as_integer().map(|bound| bound.clamp(0, u32::MAX.into()) as usize);
@@ -53,15 +53,16 @@ impl<'a> Evaluator<'a> {
 
     fn make_instances(&mut self, template: u32) -> std::ops::Range<u32> {
         let own = &mut self.graph.templates[template as usize];
-        let (key, written) = (own.key, own.count);
-        let occurrences = own.bodies.field(Key::CountRange).and_then(Occurrences::read);
+        let key = own.key;
+        let written = own.count;
+        let occurrences = own.bodies.field(Key::CountRange).and_then(AllowedCount::read);
         own.instances = Instances::Busy;
         let mut count = match written {
             Some(written) => self
                 .on_demand(Demand::Count(template), |this| this.node_count(template, written))
                 .flatten()
                 .filter(|count| self.check_occurrences(*count, written, occurrences)),
-            None => Some(occurrences.map_or(1, Occurrences::default_count)),
+            None => Some(occurrences.map_or(1, AllowedCount::default_count)),
         };
         self.budget.instances += count.unwrap_or(1);
         if self.budget.instances > self.options.limits.get(Limit::Instances) {
@@ -73,18 +74,21 @@ impl<'a> Evaluator<'a> {
         count =
             count.filter(|count| *count < 2 || self.spend((count - 1).saturating_mul(each), written.unwrap_or(key)));
         let first = self.graph.entities.len() as u32;
-        (0..count.unwrap_or(1)).for_each(|index| _ = self.add_instance(template, count.map(|_| index as u32), false));
+        for index in 0..count.unwrap_or(1) {
+            self.add_instance(template, count.map(|_| index as u32), Existence::Real);
+        }
         let made = first..self.graph.entities.len() as u32;
         if made.is_empty() {
-            self.add_instance(template, None, true);
+            self.add_instance(template, None, Existence::Phantom);
         }
         let own = &mut self.graph.templates[template as usize];
-        (own.instances, own.has_open_count) = (Instances::Made(made.clone()), count.is_none());
+        own.instances = Instances::Made(made.clone());
+        own.has_open_count = count.is_none();
         made
     }
 
     /// Whether a count is one that the template allows, with an error if not.
-    fn check_occurrences(&mut self, count: usize, written: Node<'a>, occurrences: Option<Occurrences<'a>>) -> bool {
+    fn check_occurrences(&mut self, count: usize, written: Node<'a>, occurrences: Option<AllowedCount<'a>>) -> bool {
         let Some(allowed) = occurrences.filter(|allowed| !(allowed.min..=allowed.max).contains(&count)) else {
             return true;
         };
@@ -102,7 +106,8 @@ impl<'a> Evaluator<'a> {
     pub fn node_count(&mut self, template: u32, count: Node<'a>) -> Option<usize> {
         let reads_self =
             ["SELF", "self", "node_index"].iter().any(|word| count.is_shared() || count.span().text().contains(word));
-        let this = if reads_self { self.add_instance(template, None, true).into() } else { Cursor::Nowhere };
+        let this =
+            if reads_self { self.add_instance(template, None, Existence::Phantom).into() } else { Cursor::Nowhere };
         self.count(count, Context::new(&this))
     }
 
@@ -142,11 +147,11 @@ impl<'a> Evaluator<'a> {
         None
     }
 
-    fn add_instance(&mut self, template: u32, index: Option<u32>, is_phantom: bool) -> EntityId {
+    fn add_instance(&mut self, template: u32, index: Option<u32>, existence: Existence) -> EntityId {
         let layout = self.graph.templates[template as usize].layout.clone();
         let requirements = self.graph.requirement_states.len() as u32;
         let needed = requirements as usize + layout.requirements.len();
         self.graph.requirement_states.resize(needed, RequirementState::Pending);
-        self.add_entity(EntityKind::Node(Instance { template, index, requirements }), layout, is_phantom)
+        self.add_entity(EntityKind::Node(Instance { template, index, requirements }), layout, existence)
     }
 }

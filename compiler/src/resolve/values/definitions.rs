@@ -35,7 +35,9 @@ impl<'a> Evaluator<'a> {
         if let Some(clause) = schema.validation.iter().next() {
             self.clause(clause, schema, cx);
         }
-        schema.key.iter().chain(&schema.entry).for_each(|part| self.check_schema(part, cx));
+        for part in schema.key.iter().chain(&schema.entry) {
+            self.check_schema(part, cx);
+        }
     }
 
     pub fn parameters(&mut self, body: Node<'a>, section: Key, role: Role) -> Members<'a, Property<'a>> {
@@ -82,7 +84,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn schema(&mut self, schema: &Arc<Schema<'a>>, this: &Cursor<'a>) -> ir::Schema {
-        let (key_schema, entry_schema) = (self.part(schema.key.as_ref(), this), self.part(schema.entry.as_ref(), this));
+        let key_schema = self.part(schema.key.as_ref(), this);
+        let entry_schema = self.part(schema.entry.as_ref(), this);
         build!(ir::Schema {
             type_id: self.names.use_type(schema.type_id),
             key_schema,

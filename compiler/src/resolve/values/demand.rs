@@ -34,9 +34,11 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         self.in_progress.demands.push(demand);
-        let (filling, uses) = (std::mem::take(&mut self.in_progress.filling), self.context_uses);
+        let filling = std::mem::take(&mut self.in_progress.filling);
+        let uses = self.context_uses;
         let result = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || compute(self));
-        (self.in_progress.filling, self.context_uses) = (filling, uses);
+        self.in_progress.filling = filling;
+        self.context_uses = uses;
         self.in_progress.demands.pop();
         Some(result)
     }
@@ -50,7 +52,8 @@ impl<'a> Evaluator<'a> {
     fn describe_demand(&self, demand: Demand) -> (Node<'a>, String) {
         match demand {
             Demand::Slot(id) => {
-                let (definition, name) = (self.graph.definition_of(id), self.graph.definition_of(id).key.text());
+                let definition = self.graph.definition_of(id);
+                let name = self.graph.definition_of(id).key.text();
                 let section = if id.is_attribute { Key::Attributes } else { Key::Properties };
                 let part = |body: Node<'a>| {
                     self.graph.part_name(id.place).map_or(Some(body), |part| body.field(Key::Capabilities)?.get(part))

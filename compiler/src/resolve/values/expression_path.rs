@@ -10,10 +10,10 @@ use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
 use super::path::{MemberKind, Reached};
-use super::walk::{Index, Walk};
+use super::walk::{Index, PartKind, Walk};
 use crate::declare::{Schema, TypeId};
 use crate::report::at;
-use crate::resolve::instances::Typed;
+use crate::resolve::instances::{TargetPart, Typed};
 
 const STARTS: [&str; 7] = ["self", "event", "inputs", "nodes", "value", "source", "target"];
 
@@ -52,13 +52,15 @@ impl<'a> Evaluator<'a> {
             self.report.refer(name, field.key);
         }
         typed.expr = Expr::call(Builtin::Get, None, vec![typed.expr, Expr::Literal(name.text().into())]);
-        (typed.schema, typed.traits.is_sensitive) = (field.schema.clone(), field.is_sensitive);
+        typed.schema = field.schema.clone();
+        typed.traits.is_sensitive = field.is_sensitive;
         self.select_all(typed, keys.skip(1), cx)
     }
 
     /// A path that starts at an entity.
     pub fn entity_path(&mut self, segments: Nodes<'a>, cx: Context<'_, 'a>) -> Option<Reached<'a>> {
-        let (head, mut rest) = (segments.get(0)?, segments.skip(1));
+        let head = segments.get(0)?;
+        let mut rest = segments.skip(1);
         let walk = match (head.text(), rest.get(0)) {
             ("self", next) => {
                 let named =
@@ -72,7 +74,7 @@ impl<'a> Evaluator<'a> {
                         return self.not_a_relationship(head, cx);
                     }
                     "source" => Walk::new(self.graph.source_of(&link)),
-                    _ => Walk::new(self.graph.target_of(&link, false)),
+                    _ => Walk::new(self.graph.target_of(&link, TargetPart::Node)),
                 }
             }
             ("nodes", Some(name)) => {
@@ -136,14 +138,16 @@ impl<'a> Evaluator<'a> {
                         Some(if word == "source" {
                             this.graph.source_of(link)
                         } else {
-                            this.graph.target_of(link, word == "capability")
+                            let part = if word == "capability" { TargetPart::Capability } else { TargetPart::Node };
+                            this.graph.target_of(link, part)
                         })
                     })?;
                     rest = rest.skip(1);
                     continue;
                 }
                 ("capabilities" | "interfaces", Some(name)) => {
-                    walk = self.advance(walk, |this, entity| this.part_of(entity, name, word == "interfaces", cx))?;
+                    let kind = if word == "interfaces" { PartKind::Interface } else { PartKind::Capability };
+                    walk = self.advance(walk, |this, entity| this.part_of(entity, name, kind, cx))?;
                     rest = rest.skip(2);
                     continue;
                 }

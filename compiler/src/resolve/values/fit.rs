@@ -19,7 +19,8 @@ const MAX_ENTRY_DEPTH: usize = 32;
 impl<'a> Evaluator<'a> {
     /// Whether a value of one type can stand where the other is needed. Validation is a matter of values.
     pub fn is_assignable(&self, from: &Schema<'a>, to: &Schema<'a>) -> bool {
-        let (mut from, mut to) = (from, to);
+        let mut from = from;
+        let mut to = to;
         for _ in 0..MAX_ENTRY_DEPTH {
             match (self.model.base_of(from), self.model.base_of(to)) {
                 (Base::Any, _) | (_, Base::Any) | (Base::Integer, Base::Float) | (Base::List, Base::Range) => {
@@ -97,7 +98,8 @@ impl<'a> Evaluator<'a> {
     /// Whether a value of a data type can stand for one of a type that derives from it, alone or as an entry.
     /// A constant is checked and completed field by field. Any other value must need neither.
     fn can_narrow(&self, typed: &Typed<'a>, expected: &Schema<'a>) -> bool {
-        let (mut from, mut to) = (&*typed.schema, expected);
+        let mut from = &*typed.schema;
+        let mut to = expected;
         for _ in 0..MAX_ENTRY_DEPTH {
             if !matches!(
                 (self.model.base_of(from), self.model.base_of(to)),
@@ -126,7 +128,8 @@ impl<'a> Evaluator<'a> {
 
     /// The conversions that text allows, and those that Simple Profile files rely on. Reports when there is none.
     fn convert(&mut self, typed: &mut Typed<'a>, expected: &Schema<'a>, node: Node<'a>, cx: Context<'_, 'a>) -> bool {
-        let (from, to) = (self.model.base_of(&typed.schema), self.model.base_of(expected));
+        let from = self.model.base_of(&typed.schema);
+        let to = self.model.base_of(expected);
         let mut diagnostic = self.mismatch(node, &self.model.describe(&typed.schema), expected, cx);
         let code = match (from, to) {
             (Base::String, Base::Version | Base::Timestamp | Base::Scalar | Base::Bytes)
@@ -159,7 +162,8 @@ impl<'a> Evaluator<'a> {
             _ => None,
         };
         if let Some(code) = code {
-            (diagnostic.code, diagnostic.severity) = (code, Severity::Warning);
+            diagnostic.code = code;
+            diagnostic.severity = Severity::Warning;
         }
         self.warn(cx, diagnostic);
         code.is_some()

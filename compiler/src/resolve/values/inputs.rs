@@ -32,7 +32,8 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// Takes the value that an outer node gives, in place of any default.
     pub fn bind(&mut self, value: Typed<'a>) {
-        (self.is_deferred, self.value) = (true, Some(value));
+        self.is_deferred = true;
+        self.value = Some(value);
     }
 
     /// The value that is folded into the graph.
@@ -55,11 +56,9 @@ impl<'a> Evaluator<'a> {
                 body,
                 Role::Parameter,
             ));
-            definition
-                .preset()
-                .into_iter()
-                .filter(|_| definition.is_sensitive)
-                .for_each(|secret| self.report.keep_secret(secret.span()));
+            if let Some(secret) = definition.preset().filter(|_| definition.is_sensitive) {
+                self.report.keep_secret(secret.span());
+            }
             self.inputs
                 .insert(key.text(), Input { definition, given: None, is_deferred: false, is_busy: false, value: None });
         }
@@ -82,10 +81,8 @@ impl<'a> Evaluator<'a> {
         let Some(input) = self.inputs.get(name) else {
             return self.unknown_given_input(name, SourceFile::new("--input", name).span(0..name.len()));
         };
-        let (as_string, parsed) = (
-            given.as_string.as_ref().and_then(|text| text.root()),
-            given.document.root().filter(|_| given.errors.is_empty()),
-        );
+        let as_string = given.as_string.as_ref().and_then(|text| text.root());
+        let parsed = given.document.root().filter(|_| given.errors.is_empty());
         let is_text = matches!(
             self.model.base_of(&input.definition.schema),
             Base::String | Base::Version | Base::Timestamp | Base::Bytes
@@ -100,7 +97,9 @@ impl<'a> Evaluator<'a> {
             let source = given.document.source();
             self.report.keep_secret(source.span(0..source.text().len()));
         }
-        given.errors.iter().for_each(|error| self.report.add(error.clone()));
+        for error in &given.errors {
+            self.report.add(error.clone());
+        }
         let Some(mut root) = given.document.root() else { return };
         if let Some(inner) = root.get("inputs").filter(|inner| {
             root.entries().len() == 1 && inner.kind() == Kind::Map && !self.inputs.contains_key("inputs")
@@ -165,7 +164,9 @@ impl<'a> Evaluator<'a> {
         if matches!(cx.this, Cursor::Sketch(_)) {
             // A type is written before the services that use it, so each instance checks this.
             self.context_uses += 1;
-            self.inputs.get(name).into_iter().for_each(|input| self.report.refer(usage, input.definition.key));
+            if let Some(input) = self.inputs.get(name) {
+                self.report.refer(usage, input.definition.key);
+            }
             return Typed::new(Expr::Input(name.into()), self.model.plain(TypeId::ANY));
         }
         let Some((position, _, input)) = self.inputs.get_full(name) else {
@@ -220,7 +221,8 @@ impl<'a> Evaluator<'a> {
     pub fn check_inputs(&mut self) {
         let cx = Context::new(&Cursor::Nowhere);
         for position in 0..self.inputs.len() {
-            let (definition, given) = (self.inputs[position].definition.clone(), self.inputs[position].given);
+            let definition = self.inputs[position].definition.clone();
+            let given = self.inputs[position].given;
             self.check_definition(&definition, cx);
             self.input_value(position);
             for value in given.into_iter().chain(definition.preset()) {

@@ -44,7 +44,9 @@ impl<'a> Evaluator<'a> {
             (Base::Scalar, _) => self.scalar(node, expected, cx),
             (Base::Version, _) => {
                 let (version, problem) = version_literal(node);
-                problem.into_iter().for_each(|problem| self.warn(cx, problem));
+                if let Some(problem) = problem {
+                    self.warn(cx, problem);
+                }
                 if version.is_some() && node.is_simple_profile() && is_qualified_zero(node.text()) {
                     let message = "the version zero stands for no version, so it cannot have a qualifier";
                     self.warn(cx, at(Code::NonstandardValue, node, message));
@@ -111,7 +113,8 @@ impl<'a> Evaluator<'a> {
     /// Reports a mismatch, as a warning with its own code where the file is read leniently. Says whether it is.
     fn tolerate(&mut self, node: Node<'a>, code: Code, mut diagnostic: Diagnostic, cx: Context<'_, 'a>) -> bool {
         if is_lenient(node) {
-            (diagnostic.code, diagnostic.severity) = (code, Severity::Warning);
+            diagnostic.code = code;
+            diagnostic.severity = Severity::Warning;
         }
         self.warn(cx, diagnostic);
         is_lenient(node)
@@ -210,7 +213,8 @@ impl<'a> Evaluator<'a> {
         node: Node<'a>,
         cx: Context<'_, 'a>,
     ) -> Option<Value> {
-        let (text, name) = (text.trim(), self.model[id].name);
+        let text = text.trim();
+        let name = self.model[id].name;
         let unit_names = || units.all.iter().map(|(unit, _)| unit.as_str());
         let spaced = text.split_once(char::is_whitespace).map(|(number, unit)| (number, unit.trim_start()));
         let joined = || {

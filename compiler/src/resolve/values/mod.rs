@@ -52,7 +52,7 @@ use scarpia_grammar::Diagnostic;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir::{self as ir, Text};
 use validate::Validations;
-pub use walk::{Index, Walk};
+pub use walk::{Index, PartKind, Walk};
 
 use super::instances::{EntityId, Graph, Names};
 use super::matching::{Matcher, Matching};

@@ -46,7 +46,8 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         let mut reached = self.tosca_path(path.items(), path, MemberKind::Attribute, cx)?;
-        let (cursor, name) = (reached.walk.at.pop()?, reached.rest.get(0)?);
+        let cursor = reached.walk.at.pop()?;
+        let name = reached.rest.get(0)?;
         let member = self.member(&cursor, MemberKind::Attribute, name, cx)?;
         let whole =
             Typed::unknown(member.as_ref().map_or(self.model.plain(TypeId::ANY), |member| &member.definition.schema));
@@ -100,7 +101,9 @@ impl<'a> Evaluator<'a> {
                 .collect();
             if is_writer || !writers.is_empty() {
                 for node in self.instances(template as u32).into_iter().flatten() {
-                    entities.extend(is_writer.then_some(node));
+                    if is_writer {
+                        entities.push(node);
+                    }
                     for &position in &writers {
                         let links = if self.graph.is_choosing(node, position) {
                             None

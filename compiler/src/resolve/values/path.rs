@@ -5,10 +5,10 @@ use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
 
 use super::Evaluator;
 use super::context::Context;
-use super::walk::{Index, Walk};
+use super::walk::{Index, PartKind, Walk};
 use crate::declare::TypeId;
 use crate::report::at;
-use crate::resolve::instances::{Cursor, Sketch, Typed};
+use crate::resolve::instances::{Cursor, Sketch, TargetPart, Typed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MemberKind {
@@ -114,14 +114,14 @@ impl<'a> Evaluator<'a> {
             walk = match word.text() {
                 "SOURCE" | "TARGET" if !may_be_link => return self.not_a_relationship(word, cx),
                 "SOURCE" => self.advance(walk, |this, link| Some(this.graph.source_of(link)))?,
-                "TARGET" => self.advance(walk, |this, link| Some(this.graph.target_of(link, false)))?,
+                "TARGET" => self.advance(walk, |this, link| Some(this.graph.target_of(link, TargetPart::Node)))?,
                 "CAPABILITY" if is_link || (may_be_link && rest.len() == 2) => {
-                    self.advance(walk, |this, link| Some(this.graph.target_of(link, true)))?
+                    self.advance(walk, |this, link| Some(this.graph.target_of(link, TargetPart::Capability)))?
                 }
                 "CAPABILITY" => {
                     rest = rest.skip(1);
                     let name = rest.get(0)?;
-                    self.advance(walk, |this, node| this.part_of(node, name, false, cx))?
+                    self.advance(walk, |this, node| this.part_of(node, name, PartKind::Capability, cx))?
                 }
                 "RELATIONSHIP" => {
                     let name = rest.get(1)?;
@@ -208,11 +208,12 @@ impl<'a> Evaluator<'a> {
             .template_names
             .get(text.as_str())
             .map(|template| (*template, &self.graph.templates[*template as usize]));
-        template.into_iter().for_each(|(_, own)| self.report.refer(name, own.key));
+        if let Some((_, own)) = template {
+            self.report.refer(name, own.key);
+        }
         if matches!(cx.this, Cursor::Sketch(_)) {
             // A type is written before the services that use it, so each instance checks this.
-            let sketch =
-                template.map_or_else(Sketch::anything, |(_, own)| Sketch::own(&own.layout, false, None).into());
+            let sketch = template.map_or_else(Sketch::anything, |(_, own)| Sketch::own(&own.layout, None).into());
             self.context_uses += 1;
             return Some(Walk { is_list: matches!(index, Index::All), ..Walk::new(sketch) });
         }

@@ -52,7 +52,9 @@ impl<'a> Evaluator<'a> {
         if !self.spend(walk.at.len().saturating_sub(1) * STEPS_PER_READ, node) {
             return self.invalid();
         }
-        let (mut traits, mut schema, mut parts) = (Traits::default(), None, Vec::with_capacity(walk.at.len()));
+        let mut traits = Traits::default();
+        let mut schema = None;
+        let mut parts = Vec::with_capacity(walk.at.len());
         for cursor in &walk.at {
             let mut typed = if kind == MemberKind::Artifact {
                 self.read_artifact(cursor, name, is_location, cx)

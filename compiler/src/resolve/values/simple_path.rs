@@ -11,10 +11,10 @@ use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
 use super::path::{MemberKind, Reached};
-use super::walk::{Index, Walk};
+use super::walk::{Index, PartKind, Walk};
 use crate::declare::{Layout, TypeId};
 use crate::report::at;
-use crate::resolve::instances::{Cursor, EntityKind, Part, Place, Sketch, Typed};
+use crate::resolve::instances::{Cursor, EntityKind, Part, Place, Sketch, TargetPart, Typed};
 
 /// A host chain is a few nodes long. This only ends a cycle.
 const MAX_HOSTS: usize = 64;
@@ -42,7 +42,11 @@ impl<'a> Evaluator<'a> {
     /// From relationships to whichever has the value: the target's capability, the target, or the relationship itself.
     fn across(&mut self, links: Walk<'a>, name: &str) -> Option<Walk<'a>> {
         self.advance(links, |this, link| {
-            let places = [this.graph.target_of(link, true), this.graph.target_of(link, false), link.clone()];
+            let places = [
+                this.graph.target_of(link, TargetPart::Capability),
+                this.graph.target_of(link, TargetPart::Node),
+                link.clone(),
+            ];
             Some(places.iter().find(|place| this.graph.has_value(place, name)).unwrap_or(&places[1]).clone())
         })
     }
@@ -71,12 +75,12 @@ impl<'a> Evaluator<'a> {
             let reached = self.in_target_capability(walk, rest, kind, cx);
             return Some(self.in_sole_capability(reached, cx));
         };
-        let (is_value, is_requirement) =
-            (layout.has_value(first.text()), layout.requirements.get(first.text()).is_some());
+        let is_value = layout.has_value(first.text());
+        let is_requirement = layout.requirements.get(first.text()).is_some();
         if in_capability(&layout, rest)
             || (layout.capabilities.get(first.text()).is_some() && !is_requirement && !is_value)
         {
-            walk = self.advance(walk, |this, node| this.part_of(node, first, false, cx))?;
+            walk = self.advance(walk, |this, node| this.part_of(node, first, PartKind::Capability, cx))?;
         } else if is_requirement && !is_value {
             let mut rest = rest.skip(1);
             let index = self.path_index(&mut rest, cx);
@@ -106,7 +110,7 @@ impl<'a> Evaluator<'a> {
             && self.graph.is_link(cx.this)
             && !self.graph.has_value(&walk.at[0], name)
         {
-            let capability = self.graph.target_of(&self.graph.whole(cx.this), true);
+            let capability = self.graph.target_of(&self.graph.whole(cx.this), TargetPart::Capability);
             if matches!(capability, Cursor::Place(target) if target.entity == place.entity)
                 && self.graph.has_value(&capability, name)
             {
@@ -200,7 +204,8 @@ impl<'a> Evaluator<'a> {
         kind: MemberKind,
         cx: Context<'_, 'a>,
     ) -> Option<Reached<'a>> {
-        let (first, mut cursor) = (rest.get(0)?.text(), self.start_at_self(word, None, cx)?.at.pop()?);
+        let first = rest.get(0)?.text();
+        let mut cursor = self.start_at_self(word, None, cx)?.at.pop()?;
         let mut last_host = None;
         for _ in 0..MAX_HOSTS {
             let Cursor::Place(place) =
@@ -222,7 +227,7 @@ impl<'a> Evaluator<'a> {
                 }
                 return None;
             };
-            cursor = self.graph.target_of(&link.into(), false);
+            cursor = self.graph.target_of(&link.into(), TargetPart::Node);
             if self.graph.layout_at(&cursor).is_some_and(|layout| {
                 layout.has_value(first) || in_capability(&layout, rest) || layout.artifacts.get(first).is_some()
             }) {
@@ -243,7 +248,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn candidate_property(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         self.context_uses += 1;
         let this = self.graph.whole(cx.this);
-        let mut cursor = if self.graph.is_link(&this) { self.graph.target_of(&this, false) } else { this.clone() };
+        let mut cursor =
+            if self.graph.is_link(&this) { self.graph.target_of(&this, TargetPart::Node) } else { this.clone() };
         if let Some([capability, _]) = call.args.exactly() {
             let layout = self.graph.layout_at(&cursor);
             let by_type = layout.as_ref().is_none_or(|layout| layout.capabilities.get(capability.text()).is_none());
@@ -256,8 +262,10 @@ impl<'a> Evaluator<'a> {
                 layout.capabilities.iter().find(|(_, part)| is_of_type(part)).and_then(|(_, part)| part.declared)
             });
             cursor = match name.map(|declared| declared.key) {
-                None if wanted.is_some() && matches!(cursor, Cursor::Sketch(_)) => self.graph.target_of(&this, true),
-                name => match self.part_of(&cursor, name.unwrap_or(capability), false, cx) {
+                None if wanted.is_some() && matches!(cursor, Cursor::Sketch(_)) => {
+                    self.graph.target_of(&this, TargetPart::Capability)
+                }
+                name => match self.part_of(&cursor, name.unwrap_or(capability), PartKind::Capability, cx) {
                     Some(part) => part,
                     None => return self.invalid(),
                 },
@@ -279,12 +287,12 @@ impl<'a> Evaluator<'a> {
                 self.not_a_relationship(entity, cx)
             }
             "SOURCE" => self.start_at_self(entity, None, cx).map(|walk| Walk::new(self.graph.source_of(&walk.at[0]))),
-            "TARGET" => {
-                self.start_at_self(entity, None, cx).map(|walk| Walk::new(self.graph.target_of(&walk.at[0], false)))
-            }
+            "TARGET" => self
+                .start_at_self(entity, None, cx)
+                .map(|walk| Walk::new(self.graph.target_of(&walk.at[0], TargetPart::Node))),
             _ => self.start_at_name(entity, Index::First, cx),
         };
-        let Some(part) = start.and_then(|walk| self.part_of(&walk.at[0], interface, true, cx)) else {
+        let Some(part) = start.and_then(|walk| self.part_of(&walk.at[0], interface, PartKind::Interface, cx)) else {
             return self.invalid();
         };
         if let Some(layout) = self
@@ -328,7 +336,7 @@ impl<'a> Evaluator<'a> {
                 .entities
                 .ids()
                 .find(uses_it)
-                .map_or_else(|| Sketch::own(&template.layout, true, None).into(), Cursor::from),
+                .map_or_else(|| Sketch::own_link(&template.layout, None).into(), Cursor::from),
         )
     }
 }

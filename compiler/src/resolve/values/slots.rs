@@ -12,10 +12,11 @@ use scarpia_grammar::yaml::Node;
 use super::Evaluator;
 use super::context::Context;
 use super::demand::Demand;
+use super::walk::PartKind;
 use crate::declare::{Base, Layout, Property};
 use crate::report::at;
 use crate::resolve::instances::{
-    Cursor, Entity, EntityId, EntityKind, Place, SlotId, SlotState, Typed, parts, slot_count,
+    Cursor, Entity, EntityId, EntityKind, Existence, Place, SlotId, SlotState, Typed, parts, slot_count,
 };
 
 impl<'a> Evaluator<'a> {
@@ -24,9 +25,9 @@ impl<'a> Evaluator<'a> {
         self.known.presets.clear();
     }
 
-    pub fn add_entity(&mut self, kind: EntityKind<'a>, layout: Arc<Layout<'a>>, is_phantom: bool) -> EntityId {
+    pub fn add_entity(&mut self, kind: EntityKind<'a>, layout: Arc<Layout<'a>>, existence: Existence) -> EntityId {
         let slots = self.graph.slots.states.len();
-        let entity = self.graph.entities.push(Entity { kind, layout, slots: slots as u32, is_phantom, behavior: None });
+        let entity = self.graph.entities.push(Entity { kind, layout, slots: slots as u32, existence, behavior: None });
         // A node's template has done this once for all its instances.
         if self.graph.instance(entity).is_none()
             && let Some(layout) =
@@ -41,8 +42,8 @@ impl<'a> Evaluator<'a> {
 
     /// Forgets the values of a relationship, whose target has changed.
     pub fn reset_slots(&mut self, entity: EntityId) {
-        let (first, count) =
-            (self.graph.entities[entity].slots as usize, slot_count(&self.graph.entities[entity].layout));
+        let first = self.graph.entities[entity].slots as usize;
+        let count = slot_count(&self.graph.entities[entity].layout);
         if self.graph.slots.states[first..first + count].iter().any(|state| matches!(state, SlotState::Done(_))) {
             self.graph.slots.states[first..first + count].fill(SlotState::Unassigned);
             self.assign_slots(entity);
@@ -54,7 +55,7 @@ impl<'a> Evaluator<'a> {
             self.assign_part(entity.into(), body);
             for (key, assignment) in body.section(Key::Capabilities) {
                 if let Some(Cursor::Place(place)) =
-                    self.part_of(&entity.into(), key, false, Context::new(&Cursor::Nowhere))
+                    self.part_of(&entity.into(), key, PartKind::Capability, Context::new(&Cursor::Nowhere))
                 {
                     self.assign_part(place, assignment);
                 }
@@ -63,8 +64,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn assign_part(&mut self, place: Place, body: Node<'a>) {
-        let (layout, first, cx) =
-            (self.graph.layout_of(place).clone(), self.graph.first_slot(place), Context::new(&Cursor::Nowhere));
+        let layout = self.graph.layout_of(place).clone();
+        let first = self.graph.first_slot(place);
+        let cx = Context::new(&Cursor::Nowhere);
         for (key, value) in body.section(Key::Properties) {
             let Some(position) = layout.properties.position(key.text()) else {
                 if let Some(meant) =
@@ -194,8 +196,8 @@ impl<'a> Evaluator<'a> {
 
     /// Computes every slot of an entity, and reports the required properties that have no value.
     pub fn evaluate_slots(&mut self, entity: EntityId) {
-        let (layout, mut index) =
-            (self.graph.entities[entity].layout.clone(), self.graph.entities[entity].slots as usize);
+        let layout = self.graph.entities[entity].layout.clone();
+        let mut index = self.graph.entities[entity].slots as usize;
         for (part, own) in parts(&layout) {
             let place = Place { entity, part };
             let mut missing = Vec::new();

@@ -97,7 +97,9 @@ impl<'a> Evaluator<'a> {
         let type_id = type_id.filter(|id| self.spend(cost_of_one(&self.model[*id].layout), key));
         let mut layout = type_id.map_or_else(|| Arc::new(Layout::unknown()), |id| self.model[id].layout.clone());
         let mut refiner = Refiner { model: self.model, report: &mut self.report };
-        bodies.iter().rev().for_each(|body| refiner.refine_template(&mut layout, body));
+        for body in bodies.iter().rev() {
+            refiner.refine_template(&mut layout, body);
+        }
         let layout = self.with_assigned_reflections(&layout, bodies).unwrap_or(layout);
         let directives = self.check_directives(bodies);
         // In Simple Profile, a filter alone says that the node is selected.

@@ -20,6 +20,12 @@ pub enum Index<'a> {
     At(Typed<'a>, Node<'a>),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PartKind {
+    Capability,
+    Interface,
+}
+
 /// Where a path has got to.
 pub struct Walk<'a> {
     /// Never empty: where the graph has nothing, a sketch stands in, so that the rest is still checked.
@@ -45,7 +51,8 @@ impl<'a> Evaluator<'a> {
     pub fn start_at_template(&mut self, template: u32, index: Index<'a>, cx: Context<'_, 'a>) -> Option<Walk<'a>> {
         let mut instances = self.instances(template)?;
         let own = &self.graph.templates[template as usize];
-        let (name, is_open) = (own.key.text(), own.has_open_count);
+        let name = own.key.text();
+        let is_open = own.has_open_count;
         let mut walk =
             Walk { at: Vec::new(), is_uncertain: is_open && matches!(index, Index::All), ..Walk::new(Cursor::Nowhere) };
         let chosen = match index {
@@ -66,7 +73,7 @@ impl<'a> Evaluator<'a> {
         };
         walk.is_void = chosen.is_empty();
         walk.at = if walk.is_void {
-            vec![Sketch::own(&own.layout, false, None).into()]
+            vec![Sketch::own(&own.layout, None).into()]
         } else {
             chosen.into_iter().map(Cursor::from).collect()
         };
@@ -90,10 +97,12 @@ impl<'a> Evaluator<'a> {
         &mut self,
         cursor: &Cursor<'a>,
         name: Node<'a>,
-        is_interface: bool,
+        kind: PartKind,
         cx: Context<'_, 'a>,
     ) -> Option<Cursor<'a>> {
-        let (cursor, text) = (&self.graph.whole(cursor), name.text());
+        let is_interface = kind == PartKind::Interface;
+        let cursor = &self.graph.whole(cursor);
+        let text = name.text();
         let layout = self.graph.layout_at(cursor);
         let parts = layout.as_ref().map(|layout| if is_interface { &layout.interfaces } else { &layout.capabilities });
         let found = parts

@@ -10,8 +10,8 @@ use scarpia_ir::{Builtin, Expr};
 use crate::declare::TypeId;
 use crate::report::at;
 use crate::resolve::behavior::Behaviors;
-use crate::resolve::instances::Cursor;
-use crate::resolve::values::{Context, Index, Walk};
+use crate::resolve::instances::{Cursor, TargetPart};
+use crate::resolve::values::{Context, Index, PartKind, Walk};
 
 impl<'a> Behaviors<'_, 'a> {
     pub(super) fn condition_of(&mut self, handler: Node<'a>, cx: Context<'_, 'a>) -> Option<Expr> {
@@ -60,12 +60,12 @@ impl<'a> Behaviors<'_, 'a> {
         let mut walk = Walk::new(cx.this.clone());
         if let Some(requirement) = filter.field(Key::Requirement) {
             walk = self.evaluator.outgoing(walk, requirement, Index::All, cx.probe())?;
-            walk.at = walk.at.iter().map(|link| self.evaluator.graph.target_of(link, false)).collect();
+            walk.at = walk.at.iter().map(|link| self.evaluator.graph.target_of(link, TargetPart::Node)).collect();
         }
         if let Some(capability) = filter.field(Key::Capability) {
             for node in &mut walk.at {
                 let name = self.capability_of_type(node, capability).unwrap_or(capability);
-                *node = self.evaluator.part_of(node, name, false, cx.probe())?;
+                *node = self.evaluator.part_of(node, name, PartKind::Capability, cx.probe())?;
             }
         }
         Some(walk)

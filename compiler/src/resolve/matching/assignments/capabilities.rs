@@ -83,7 +83,7 @@ impl<'a> Matcher<'_, 'a> {
         let assignment = &self.graph().assignments[self.graph().link(link).assignment as usize];
         let Target::Template { template, name: target, .. } = assignment.target else { return };
         let (Some(name), Some(max)) = (self.graph().part_name(capability), self.maximum(capability)) else { return };
-        if self.graph().entities[link].is_phantom {
+        if self.graph().entities[link].is_phantom() {
             return;
         }
         let most = counted(max, "relationship");

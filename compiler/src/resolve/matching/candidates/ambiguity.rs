@@ -11,7 +11,7 @@ use scarpia_ir::Step;
 use crate::report::{at, listed};
 use crate::resolve::instances::{Assignment, EntityId, Place};
 use crate::resolve::matching::Matcher;
-use crate::resolve::matching::decision::Verdict;
+use crate::resolve::matching::decision::{Attempt, Decision};
 use crate::resolve::matching::pools::Pool;
 
 /// How many candidates are tried for one assignment.
@@ -105,7 +105,7 @@ impl<'a> Matcher<'_, 'a> {
             return Some(pool);
         }
         let target = self.evaluator.graph.link_mut(link).target.take();
-        let filter = self.filter(link, filters, true);
+        let filter = self.filter(link, filters, Attempt::Probe);
         self.evaluator.graph.link_mut(link).target = target;
         self.evaluator.reset_slots(link);
         let mut reads = filter.expr.refs().into_iter();
@@ -126,9 +126,9 @@ impl<'a> Matcher<'_, 'a> {
         // Its values may read this very relationship, so they are computed while that has its true target.
         self.evaluator.evaluate_slots(candidate.entity);
         let target = self.graph().link(link).target;
-        let verdict = self.judge(link, candidate, assignment, filters, true);
+        let decision = self.try_candidate(link, candidate, assignment, filters, Attempt::Probe);
         self.evaluator.graph.link_mut(link).target = target;
-        matches!(verdict, Verdict::Fits(_))
+        matches!(decision, Decision::Fits(_))
     }
 }
 

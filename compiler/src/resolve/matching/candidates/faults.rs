@@ -8,7 +8,7 @@ use scarpia_grammar::{Code, Diagnostic};
 use crate::report::at;
 use crate::resolve::instances::{Assignment, EntityId, Place};
 use crate::resolve::matching::Matcher;
-use crate::resolve::matching::decision::{Refusal, Verdict};
+use crate::resolve::matching::decision::{Attempt, Decision, Refusal};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FilterFault {
@@ -36,17 +36,17 @@ impl<'a> Matcher<'_, 'a> {
         assignment: &Assignment<'a>,
         filters: &[Node<'a>],
         pool: &[Place],
-    ) -> Verdict {
-        let verdict = self.judge(link, candidate, assignment, filters, true);
+    ) -> Decision {
+        let decision = self.try_candidate(link, candidate, assignment, filters, Attempt::Probe);
         let position = self.graph().link(link).assignment;
-        if let Verdict::Refused(Refusal::Fault(error)) = &verdict
+        if let Decision::Refused(Refusal::Fault(error)) = &decision
             && !is_absence(error)
             && !self.evaluator.matching.pools.filter_faults.contains_key(&position)
         {
             let fault = self.report_filter_fault(link, candidate, assignment, filters, pool, &error.message);
             self.evaluator.matching.pools.filter_faults.insert(position, fault);
         }
-        verdict
+        decision
     }
 
     pub(super) fn has_broken_filter(&self, link: EntityId) -> bool {
@@ -65,10 +65,13 @@ impl<'a> Matcher<'_, 'a> {
         message: &str,
     ) -> FilterFault {
         let fails = |other: &Place| {
-            matches!(self.assess(link, *other, assignment, filters, true).verdict, Verdict::Refused(Refusal::Fault(_)))
+            matches!(
+                self.assess(link, *other, assignment, filters, Attempt::Probe).decision,
+                Decision::Refused(Refusal::Fault(_))
+            )
         };
         if pool.iter().all(fails) {
-            self.assess(link, candidate, assignment, filters, false);
+            self.assess(link, candidate, assignment, filters, Attempt::Real);
             return FilterFault::OnAll;
         }
         let node = self.graph().id_of(candidate.entity);

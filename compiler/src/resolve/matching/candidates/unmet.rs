@@ -11,7 +11,7 @@ use super::{SHOWN_REFUSALS, STEPS_PER_CANDIDATE};
 use crate::report::at;
 use crate::resolve::instances::{Assignment, EntityId, Open, Place, Scope};
 use crate::resolve::matching::Matcher;
-use crate::resolve::matching::decision::{Refusal, Verdict};
+use crate::resolve::matching::decision::{Attempt, Decision, Refusal};
 use crate::resolve::matching::pools::Pool;
 
 /// What the target of a relationship is chosen from.
@@ -40,7 +40,7 @@ impl<'a> Matcher<'_, 'a> {
         // Those that were passed over still need their reasons.
         if refusals.is_empty() && (!filters.is_empty() || self.needs_room(&assignment)) {
             for &candidate in choice.pool.iter().filter(|it| it.entity != source).take(SHOWN_REFUSALS) {
-                if let Verdict::Refused(refusal) = self.probe(link, candidate, &assignment, &filters, &choice.pool) {
+                if let Decision::Refused(refusal) = self.probe(link, candidate, &assignment, &filters, &choice.pool) {
                     refusals.push((candidate, refusal));
                 }
             }
@@ -70,8 +70,8 @@ impl<'a> Matcher<'_, 'a> {
             if !self.evaluator.spend(STEPS_PER_CANDIDATE, assignment.key) {
                 break;
             }
-            let assessment = self.assess(link, candidate, assignment, filters, true);
-            let is_refused = matches!(assessment.verdict, Verdict::Refused(_));
+            let assessment = self.assess(link, candidate, assignment, filters, Attempt::Probe);
+            let is_refused = matches!(assessment.decision, Decision::Refused(_));
             if !is_refused && matches!(self.lack_of_room(candidate, &assessment.amounts), Some(Refusal::Crowded)) {
                 return Some((candidate, assessment.amounts));
             }
@@ -85,7 +85,7 @@ impl<'a> Matcher<'_, 'a> {
         let source = self.graph().key_of(self.graph().link(link).source);
         // In the service's own file, the definition has the one report that the mistake needs.
         let is_reported = std::ptr::eq(undefined.document(), source.document());
-        if is_reported || assignment.is_optional || self.graph().entities[link].is_phantom {
+        if is_reported || assignment.is_optional || self.graph().entities[link].is_phantom() {
             return;
         }
         let place = if assignment.body.is_some() { assignment.key } else { source };

@@ -16,9 +16,9 @@ use super::packing::{Claim, Offer, Origin, Packing, Resource, Share};
 use crate::resolve::instances::{Assignment, EntityId, Place, RequirementState, Target};
 use crate::resolve::matching::Matcher;
 use crate::resolve::matching::candidates::{Choice, STEPS_PER_CANDIDATE, Unmet};
-use crate::resolve::matching::decision::Verdict;
+use crate::resolve::matching::decision::{Attempt, Decision};
 use crate::resolve::matching::pools::Pool;
-use crate::resolve::matching::shortlist::Request;
+use crate::resolve::matching::shortlist::Criteria;
 
 #[derive(Default)]
 pub struct Contest {
@@ -44,7 +44,7 @@ struct Fit {
 struct Fits {
     lists: Vec<Vec<Fit>>,
     by_link: FxHashMap<EntityId, usize>,
-    by_request: FxHashMap<Request, usize>,
+    by_request: FxHashMap<Criteria, usize>,
 }
 
 /// The resources of a problem. One with no name is the number of relationships that a capability takes.
@@ -162,7 +162,7 @@ impl<'a> Matcher<'_, 'a> {
     fn shared_fits(&mut self, link: EntityId, pool: &Pool, reserve: usize, fits: &mut Fits) -> Option<usize> {
         let assignment = self.graph().assignments[self.graph().link(link).assignment as usize].clone();
         let filters = self.filters_of(self.graph().link(link).source, &assignment);
-        let filter = Some(self.filter(link, &filters, true)).filter(|filter| !filter.traits.is_invalid);
+        let filter = Some(self.filter(link, &filters, Attempt::Probe)).filter(|filter| !filter.traits.is_invalid);
         let filter: Option<Expr> = filter.map(|filter| filter.expr);
         let shortlist = filter.as_ref().filter(|_| pool.len() > 1).and_then(|filter| self.matching(pool, link, filter));
         let pool = shortlist.unwrap_or_else(|| Arc::clone(pool));
@@ -176,7 +176,8 @@ impl<'a> Matcher<'_, 'a> {
                 self.evaluator.matching.linking.contest.was_cut_short = true;
                 return None;
             }
-            let Verdict::Fits(allocation) = self.assess(link, target, &assignment, &filters, true).verdict else {
+            let Decision::Fits(allocation) = self.assess(link, target, &assignment, &filters, Attempt::Probe).decision
+            else {
                 continue;
             };
             // Nothing adds up on a node that stands for many, so its room is known now.

@@ -14,7 +14,7 @@ impl<'a> Evaluator<'a> {
     /// For a property whose value is written, and turns out to be unset.
     #[cold]
     pub(super) fn report_unset(&mut self, place: Place, property: &Property<'a>) {
-        if self.graph.entities[place.entity].is_phantom || self.graph.is_only_selected(place.entity) {
+        if self.graph.entities[place.entity].is_phantom() || self.graph.is_only_selected(place.entity) {
             return;
         }
         let assigned_in = |body: Node<'a>| {
@@ -41,7 +41,8 @@ impl<'a> Evaluator<'a> {
     /// For the properties that have neither an assignment nor a default.
     #[cold]
     pub(super) fn report_missing(&mut self, place: Place, missing: &[&Property<'a>]) {
-        let (key, bodies) = (self.graph.key_of(place.entity), self.graph.bodies_of(place.entity));
+        let key = self.graph.key_of(place.entity);
+        let bodies = self.graph.bodies_of(place.entity);
         let is_reported = |body: Node<'a>| {
             body.entries().any(|(key, value)| {
                 value.kind() == Kind::Invalid && matches!(key.key(), Some(Key::Properties | Key::Capabilities))

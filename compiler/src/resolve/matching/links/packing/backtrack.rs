@@ -150,7 +150,8 @@ impl Packing {
         };
         let mut order = claims.to_vec();
         order.sort_by(|a, b| {
-            let (a, b) = (self.claims[*a].list, self.claims[*b].list);
+            let a = self.claims[*a].list;
+            let b = self.claims[*b].list;
             let by_offers = self.lists[a].len().cmp(&self.lists[b].len());
             by_offers.then_with(|| size(b).total_cmp(&size(a))).then(a.cmp(&b))
         });
@@ -158,7 +159,8 @@ impl Packing {
     }
 
     fn are_alike(&self, a: usize, b: usize) -> bool {
-        let (first, second) = (&self.claims[a], &self.claims[b]);
+        let first = &self.claims[a];
+        let second = &self.claims[b];
         let are_siblings = first.requirement == second.requirement && first.origin == second.origin;
         first.list == second.list && (are_siblings || (self.is_unrestricted(a) && self.is_unrestricted(b)))
     }

@@ -12,9 +12,9 @@ use scarpia_grammar::keynames::{Entity, Key};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Span};
 
+use super::{address, counted};
 use crate::Options;
 use crate::load::{ENTRY, File, FileId, Program};
-use crate::report::{address, counted};
 
 /// What the service uses.
 #[derive(Clone, Default)]
