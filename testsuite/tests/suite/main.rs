@@ -5,6 +5,7 @@ mod codes;
 mod equivalence;
 mod folding;
 mod keynames;
+mod layers;
 mod manual;
 mod profiles;
 mod released;
