@@ -75,8 +75,10 @@
 #![warn(missing_docs)]
 
 mod behavior;
+mod display;
 mod document;
 mod entity;
+mod escape;
 mod eval;
 mod expr;
 mod graph;
@@ -111,6 +113,15 @@ pub use verify::{Finding, FindingKind, verify};
 /// What Scarpia's own crates share. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    /// The one printer of expressions, values and names.
+    pub mod display {
+        pub use crate::display::*;
+    }
+    /// Escaping for terminals, HTML and XML.
+    pub mod escape {
+        pub use crate::escape::*;
+    }
+
     pub use crate::eval::literal::{Timestamp, Version};
     pub use crate::eval::pattern::{
         TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,

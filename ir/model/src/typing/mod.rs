@@ -4,10 +4,9 @@
 
 mod complete;
 
-use std::fmt::Write;
-
 pub use complete::complete_value;
 
+use crate::display::{ExprStyle, Printer, shortened};
 use crate::eval::literal::{Timestamp, Version};
 use crate::{Definition, Environment, EvalError, Expr, Map, Ref, Schema, Slot, Text, Type, Types, Value};
 use crate::{Variable, evaluate};
@@ -299,34 +298,8 @@ fn is_range(value: &Value) -> bool {
 
 /// A condition as a person reads it, cut short if it is long.
 fn summary(condition: &Expr) -> String {
-    let mut text = String::new();
-    spell(condition, &mut text);
-    match text.char_indices().nth(MAX_CONDITION_LENGTH) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
-}
-
-fn spell(expr: &Expr, text: &mut String) {
-    let _ = match expr {
-        Expr::Literal(value) if value.as_scalar().is_some() => write!(text, "{}", value.to_text()),
-        Expr::Literal(value) => write!(text, "{value}"),
-        Expr::Ref(reference) => {
-            let name = reference.property.as_ref().or(reference.attribute.as_ref());
-            write!(text, "{}.{}", reference.entity.as_deref().unwrap_or("self"), name.map_or("…", Text::as_str))
-        }
-        Expr::Input(name) => write!(text, "inputs.{name}"),
-        Expr::Variable(variable) => write!(text, "{}", format!("{variable:?}").to_lowercase()),
-        Expr::Call(call) => write!(text, "{}(", call.call.name()),
-        Expr::Function(call) => write!(text, "{}(", call.function),
-    };
-    if matches!(expr, Expr::Call(_) | Expr::Function(_)) {
-        for (at, arg) in expr.args().iter().enumerate() {
-            text.push_str(if at == 0 { "" } else { ", " });
-            spell(arg, text);
-        }
-        text.push(')');
-    }
+    let printer = Printer { style: ExprStyle::Calls, ..Printer::default() };
+    shortened(printer.expr(condition), MAX_CONDITION_LENGTH)
 }
 
 /// Adds the variable `value` to an environment.

@@ -11,6 +11,7 @@ mod values;
 use std::collections::HashSet;
 use std::fmt;
 
+use crate::escape::{Unprintable, terminal};
 use crate::graph::Index;
 use crate::read::{Source, check_version, push_segment};
 use crate::write::digest_of;
@@ -56,22 +57,16 @@ pub struct Finding {
 
 impl Finding {
     fn new(kind: FindingKind, pointer: String, text: &str) -> Self {
-        let mut message = String::with_capacity(text.len());
-        push_printable(&mut message, text);
+        // Names come from the document, and must not reach a terminal as escape sequences.
+        let message = terminal(text, Unprintable::Controls);
         Self { kind, message, pointer, line: None, column: None }
     }
-}
-
-/// Names come from the document, and must not reach a terminal as escape sequences.
-fn push_printable(out: &mut String, text: &str) {
-    text.chars().for_each(|c| if c.is_control() { out.extend(c.escape_default()) } else { out.push(c) });
 }
 
 /// The pointer, if there is one, and the message.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut pointer = String::new();
-        push_printable(&mut pointer, &self.pointer);
+        let pointer = terminal(&self.pointer, Unprintable::Controls);
         write!(f, "{pointer}{}{}", if pointer.is_empty() { "" } else { ": " }, self.message)
     }
 }

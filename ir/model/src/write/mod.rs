@@ -18,6 +18,7 @@ use sha2::{Digest, Sha256};
 use self::canonical::Canonical;
 use self::encoder::Encoder;
 use self::readable::Readable;
+use crate::display::sha256_digest;
 use crate::read::{MAX_DEPTH, too_deep};
 use crate::{Ir, Manifest, Node, Omit, Relationship, Text, Value};
 
@@ -88,12 +89,7 @@ pub(crate) fn digest_of(document: &crate::Map<Value>) -> Text {
     if let Some(Value::Map(manifest)) = document.get_mut("manifest") {
         manifest.remove("digest");
     }
-    spell(Sha256::new_with_prefix(canonical_json(&Value::Map(document))))
-}
-
-fn spell(hash: Sha256) -> Text {
-    let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("sha256:{hex}").into()
+    sha256_digest(&Sha256::digest(canonical_json(&Value::Map(document))))
 }
 
 /// We write nothing that we would refuse to read.
@@ -192,7 +188,8 @@ impl Pass<'_> {
         self.hash(&fields![repositories, substitution, types, workflows], ",", "");
         self.write(&fields![open_requirements, groups, policies, workflows, substitution, outputs])?;
 
-        manifest.digest = self.hash.take().map(|hash| spell(hash.chain_update("}"))).or(stated_digest);
+        manifest.digest =
+            self.hash.take().map(|hash| sha256_digest(&hash.chain_update("}").finalize())).or(stated_digest);
         self.write(&[Some(("manifest", &manifest))])?;
         self.write(&fields![state])?;
         self.emit(b"\n}\n", b"")?;

@@ -1,0 +1,79 @@
+//! Prints values.
+
+use std::fmt::Write;
+
+use super::Key;
+use crate::{Types, Value};
+
+/// How a value is worded. In each style a string has quotes, and a scalar reads `4 B`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueStyle {
+    /// As in an expression: a list or map is JSON, even if it holds scalars.
+    Literal,
+    /// As in a trace: `{"sizes":[4 B,8 B]}`.
+    Compact,
+    /// As in a plan: `{sizes: [4 B, 8 B]}`.
+    Spaced,
+}
+
+/// A value on one line.
+pub fn value(value: &Value, style: ValueStyle) -> String {
+    let mut out = String::new();
+    push_value(&mut out, value, style);
+    out
+}
+
+fn push_value(out: &mut String, value: &Value, style: ValueStyle) {
+    let separator = if style == ValueStyle::Spaced { ", " } else { "," };
+    match value {
+        _ if value.as_scalar().is_some() => out.push_str(&value.to_text()),
+        Value::List(items) if style != ValueStyle::Literal => {
+            out.push('[');
+            for (at, item) in items.iter().enumerate() {
+                if at > 0 {
+                    out.push_str(separator);
+                }
+                push_value(out, item, style);
+            }
+            out.push(']');
+        }
+        Value::Map(map) if style != ValueStyle::Literal => {
+            out.push('{');
+            for (at, (key, entry)) in map.iter().enumerate() {
+                if at > 0 {
+                    out.push_str(separator);
+                }
+                let _ = match style {
+                    ValueStyle::Spaced if Key(key).is_plain() => write!(out, "{key}: "),
+                    ValueStyle::Spaced => write!(out, "{}: ", Value::from(key.clone())),
+                    _ => write!(out, "{}:", Value::from(key.clone())),
+                };
+                push_value(out, entry, style);
+            }
+            out.push('}');
+        }
+        _ => {
+            let _ = write!(out, "{value}");
+        }
+    }
+}
+
+/// As in a table: a scalar in the largest unit that gives a whole number, a string as it is, and the rest as JSON.
+pub fn in_best_unit(value: &Value, type_id: &str, types: &Types) -> String {
+    scalar_in_best_unit(value, type_id, types).unwrap_or_else(|| value.to_text().to_string())
+}
+
+fn scalar_in_best_unit(value: &Value, type_id: &str, types: &Types) -> Option<String> {
+    let (number, _) = value.as_scalar()?;
+    let number = number.as_f64()?;
+    let units = &types.data.get(type_id)?.units;
+    let sizes = units.iter().filter_map(|(unit, size)| Some((unit, size.as_f64()?)));
+    let is_whole = |amount: f64| amount.abs() >= 1.0 && amount.fract() == 0.0;
+    let (unit, size) = sizes.filter(|(_, size)| is_whole(number / size)).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(format!("{} {unit}", number / size))
+}
+
+/// The keys and indexes that lead into a value, such as `["ports"][0]`.
+pub fn value_path(path: &[Value]) -> String {
+    path.iter().map(|key| format!("[{key}]")).collect()
+}
