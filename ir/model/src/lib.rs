@@ -1,6 +1,7 @@
 //! The Scarpia IR: a TOSCA service as a graph with no imports, inheritance or short notations left.
 //!
-//! [`Ir`] is the document, [`verify`] checks one, and [`evaluate`] gives the value of an expression in it.
+//! [`Ir`] is the document, [`verify`] checks one, [`Graph`] finds the way through it, and [`evaluate`] gives the value
+//! of an expression in it.
 //! Every struct and enum may grow in a later version of this crate, so build one from `Default` and match with `_`.
 //! The feature `yaml` adds reading and writing of YAML. `docs/ir.md` in the repository specifies the format.
 //!
@@ -84,6 +85,7 @@ mod map;
 mod read;
 mod schema;
 mod state;
+mod state_key;
 mod text;
 mod types;
 mod typing;
@@ -97,6 +99,7 @@ pub use document::*;
 pub use entity::*;
 pub use eval::{Environment, EvalError, evaluate};
 pub use expr::*;
+pub use graph::{Entity, Graph, Part, Place, Reached};
 pub use map::Map;
 pub use read::ReadError;
 pub use schema::json_schema;
@@ -116,6 +119,11 @@ pub mod internal {
         TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,
     };
     pub use crate::eval::{Constants, apply, fold, fold_call, joined_size};
+    pub use crate::graph::entity::{Found, Link, Slots, artifact_value};
+    pub use crate::graph::links::{Links, Target, Topology};
+    pub use crate::graph::secrets::Secrets;
+    pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all};
+    pub use crate::state_key::{input_key, input_of_key, is_old_key, next_run, old_key};
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]

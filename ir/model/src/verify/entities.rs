@@ -5,13 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::expr::{Place, Use};
 use super::values::Owner;
 use super::{At, FindingKind, Verifier};
-use crate::graph::{self, Entity, Part};
+use crate::graph::{Entity, Part};
 use crate::{Artifact, MappingTarget, Node, OpenRequirement, Substitution, Text, ValueMapping};
 
 impl<'i> Verifier<'i> {
     pub(super) fn entities(&mut self) {
         self.unique_ids();
-        for (field, position, entity) in graph::entities(self.ir) {
+        for (number, entity) in self.index.entities().enumerate() {
+            let (field, position) = self.index.listing(number);
             let list = At::top(field);
             let at = list.index(position);
             let (kind, types, type_id) = entity.type_in(&self.ir.types);
@@ -44,9 +45,10 @@ impl<'i> Verifier<'i> {
     }
 
     fn unique_ids(&mut self) {
-        for (field, position, entity) in &self.index.repeated {
+        for (number, entity) in self.index.repeated() {
+            let (field, position) = self.index.listing(number);
             let message = format!("an earlier entity has the id `{}`", entity.id());
-            self.report(FindingKind::DuplicateId, At::top(field).index(*position).key("id"), &message);
+            self.report(FindingKind::DuplicateId, At::top(field).index(position).key("id"), &message);
         }
         let mut instances = FxHashMap::default();
         for (position, node) in self.ir.nodes.iter().enumerate() {

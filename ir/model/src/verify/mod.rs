@@ -11,7 +11,7 @@ mod values;
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::graph::Index;
+use crate::graph::Graph;
 use crate::read::{Source, check_version, push_segment};
 use crate::write::digest_of;
 use crate::{Ir, Map, ReadError, SourceLocation, Text, Type, Value};
@@ -136,7 +136,7 @@ impl Ir {
         if let Err(error) = check_version(&self.ir_version) {
             return vec![unreadable(error)];
         }
-        let index = Index::new(self);
+        let index = Graph::new(self);
         let sources = self.manifest.sources.iter().map(|source| source.path.as_str()).collect();
         let mut verifier = Verifier { ir: self, index: &index, sources, findings: Vec::new() };
         verifier.declarations();
@@ -182,7 +182,7 @@ impl<'a> At<'a> {
 
 struct Verifier<'i> {
     ir: &'i Ir,
-    index: &'i Index<'i>,
+    index: &'i Graph<&'i Ir>,
     sources: HashSet<&'i str>,
     findings: Vec<Finding>,
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::values::Owner;
 use super::{At, FindingKind, Verifier};
-use crate::graph::{Entity, Index, Part};
+use crate::graph::{Entity, Graph, Part};
+use crate::state_key::{input_of_key, is_old_key};
 use crate::typing::STORES_SECRET;
 use crate::{Applied, EntityState, Ir, Map, Text, Value};
 
@@ -16,14 +17,14 @@ impl<'i> Verifier<'i> {
         for (id, state) in entries() {
             let at = all.key(id);
             let entity = self.index.get(id);
-            let is_old = entity.is_none() && id.starts_with("old:");
+            let is_old = entity.is_none() && is_old_key(id);
             if !is_old {
                 self.misplaced(at, "an `old:` instance", &[("retired", state.retired.is_some())]);
             }
             if state.applied.is_none() {
                 self.misplaced(at, "an entry with `applied`", &[("bound", !state.bound.is_empty())]);
             }
-            match (entity, &state.applied, id.strip_prefix("input:")) {
+            match (entity, &state.applied, input_of_key(id)) {
                 (None, _, Some(name)) => self.input_state(at, name, state),
                 // A target outside the service has no types here.
                 (None, None, _) if targets.contains(id) => {}
@@ -46,7 +47,7 @@ impl<'i> Verifier<'i> {
             _ => return self.unfit(at.key("applied"), "`applied` defines another kind of entity than this is"),
         };
         let nothing = Ir::default();
-        let index = Index::new(&nothing);
+        let index = Graph::new(&nothing);
         let mut alone = Verifier { ir: &nothing, index: &index, sources: HashSet::new(), findings: Vec::new() };
         alone.instance_state(at, entity, state);
         self.findings.extend(alone.findings);

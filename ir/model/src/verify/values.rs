@@ -2,7 +2,7 @@
 
 use super::expr::Place;
 use super::{At, Finding, FindingKind, Verifier};
-use crate::graph::{Entity, Found, Index, Part};
+use crate::graph::{Entity, Found, Graph, Part};
 use crate::read::push_segment;
 use crate::typing::{self, Checker, Shape, takes_null};
 use crate::{Definition, Environment, EvalError, Ir, Map, Mutability, Ref, Slot, Value};
@@ -41,7 +41,7 @@ impl<'o> Owner<'o> {
 /// Knows what the document states for certain, and nothing that needs evaluating.
 struct Stated<'s> {
     ir: &'s Ir,
-    index: &'s Index<'s>,
+    index: &'s Graph<&'s Ir>,
     owner: Owner<'s>,
 }
 

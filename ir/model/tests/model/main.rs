@@ -3,6 +3,7 @@
 mod canonical;
 mod evaluator;
 mod findings;
+mod graph;
 mod patterns;
 mod reading;
 mod schema;

@@ -1,0 +1,41 @@
+//! Makes and reads the keys of a snapshot's `state` that are not the id of an entity.
+//!
+//! An open input has the key `input:NAME`. An instance that a run has set aside has `old:RUN:ID`.
+
+use crate::{Ir, Text};
+
+const INPUT: &str = "input:";
+const OLD: &str = "old:";
+
+/// The key of an open input.
+pub fn input_key(name: &str) -> Text {
+    format!("{INPUT}{name}").into()
+}
+
+/// The name of the input, if the key is that of an input.
+pub fn input_of_key(key: &str) -> Option<&str> {
+    key.strip_prefix(INPUT)
+}
+
+/// The key of the instance of an entity that a run sets aside.
+pub fn old_key(run: u64, id: &str) -> Text {
+    format!("{OLD}{run}:{id}").into()
+}
+
+/// Whether the key is that of an instance that is not one of the document's entities.
+pub fn is_old_key(key: &str) -> bool {
+    key.starts_with(OLD)
+}
+
+fn run_of_key(key: &str) -> Option<u64> {
+    key.strip_prefix(OLD)?.split(':').next()?.parse().ok()
+}
+
+/// A number for the run that starts from a snapshot, above every one that it has in a key or under `retired`.
+pub fn next_run(snapshot: &Ir) -> u64 {
+    let runs = snapshot.state.iter().flatten().flat_map(|(key, entry)| {
+        let keys = entry.bound.values().chain([key]);
+        keys.filter_map(|key| run_of_key(key)).chain(entry.retired)
+    });
+    runs.max().map_or(1, |last| last.saturating_add(1))
+}
