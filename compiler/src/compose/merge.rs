@@ -6,27 +6,33 @@ use rustc_hash::FxHashMap;
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_ir::{Ir, Map, Text, Type, Types};
 
-use super::walk::{Rewrite, Walk};
+use super::visit::{Rewrite, Visit};
 
 /// What the definitions of one substituting template are called in the whole.
 #[derive(Default)]
-pub struct Names {
+pub struct Renames {
     types: FxHashMap<(TypeKind, Text), Text>,
     functions: FxHashMap<Text, Text>,
     repositories: FxHashMap<Text, Text>,
 }
 
-impl Rewrite for &Names {
+impl Rewrite for &Renames {
     fn type_id(&mut self, kind: TypeKind, id: &mut Text) {
-        self.types.get(&(kind, id.clone())).into_iter().for_each(|new| id.clone_from(new));
+        if let Some(new) = self.types.get(&(kind, id.clone())) {
+            id.clone_from(new);
+        }
     }
 
     fn function(&mut self, id: &mut Text) {
-        self.functions.get(id).into_iter().for_each(|new| id.clone_from(new));
+        if let Some(new) = self.functions.get(id) {
+            id.clone_from(new);
+        }
     }
 
     fn repository(&mut self, id: &mut Text) {
-        self.repositories.get(id).into_iter().for_each(|new| id.clone_from(new));
+        if let Some(new) = self.repositories.get(id) {
+            id.clone_from(new);
+        }
     }
 }
 
@@ -70,7 +76,8 @@ fn ids<T>(
 
 fn add<T: Clone>(ours: &mut Map<T>, theirs: &Map<T>, mut rename: impl FnMut(&mut Text, &mut T)) {
     for (id, definition) in theirs.iter() {
-        let (mut id, mut definition) = (id.clone(), definition.clone());
+        let mut id = id.clone();
+        let mut definition = definition.clone();
         rename(&mut id, &mut definition);
         if !ours.contains_key(&id) {
             ours.insert(id, definition);
@@ -78,28 +85,31 @@ fn add<T: Clone>(ours: &mut Map<T>, theirs: &Map<T>, mut rename: impl FnMut(&mut
     }
 }
 
-pub fn merge(whole: &mut Ir, inner: &Ir) -> Names {
+pub fn merge(whole: &mut Ir, inner: &Ir) -> Renames {
     let file = inner.manifest.sources.first().map_or("", |source| &source.path);
     let mut inner_types = inner.types.clone();
-    let mut names = Names {
+    let mut renames = Renames {
         functions: ids(&whole.functions, &inner.functions, file, |a, b| a == b).into_iter().collect(),
         repositories: ids(&whole.repositories, &inner.repositories, file, |a, b| a == b).into_iter().collect(),
-        ..Names::default()
+        ..Renames::default()
     };
     for ((kind, ours), (_, theirs)) in tables(&mut whole.types).into_iter().zip(tables(&mut inner_types)) {
         let found = ids(ours, theirs, file, |a, b| is_same_type(a.1, b.1));
-        names.types.extend(found.into_iter().map(|(old, new)| ((kind, old), new)));
+        renames.types.extend(found.into_iter().map(|(old, new)| ((kind, old), new)));
     }
-    let rename = &mut &names;
+    let rename = &mut &renames;
     for ((kind, ours), (_, theirs)) in tables(&mut whole.types).into_iter().zip(tables(&mut inner_types)) {
         add(ours, theirs, |id, own| {
-            [id].into_iter().chain(&mut own.ancestors).for_each(|id| rename.type_id(kind, id));
-            own.walk(rename);
+            rename.type_id(kind, id);
+            for ancestor in &mut own.ancestors {
+                rename.type_id(kind, ancestor);
+            }
+            own.visit(rename);
         });
     }
     add(&mut whole.functions, &inner.functions, |id, own| {
         rename.function(id);
-        own.walk(rename);
+        own.visit(rename);
     });
     add(&mut whole.repositories, &inner.repositories, |id, _| rename.repository(id));
     for source in &inner.manifest.sources {
@@ -107,5 +117,5 @@ pub fn merge(whole: &mut Ir, inner: &Ir) -> Names {
             whole.manifest.sources.push(source.clone());
         }
     }
-    names
+    renames
 }

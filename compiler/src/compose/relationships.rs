@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::internal::fold_call;
-use scarpia_ir::{Builtin, Candidate, Expr, Ir, OpenReason, OpenRequirement, Ref, Relationship, Text, build};
+use scarpia_ir::{Builtin, Candidate, Entity, Expr, Ir, OpenReason, OpenRequirement, Ref, Relationship, Text, build};
 
 use super::Unit;
-use super::binding::Handover;
-use super::demands::{Demand, WantedCapability};
-use super::graft::Adoption;
-use super::graph::{Entity, Graph};
-use super::walk::{Rewrite, Walk};
+use super::binding::{Arguments, Recipient};
+use super::composition::{Composition, Endpoint};
+use super::constraints::{Constraint, WantedCapability};
+use super::inline::Qualifier;
+use super::visit::{Rewrite, Visit};
 
 /// Makes what reads through one open requirement read through another.
 struct Redirect<'r> {
@@ -33,7 +33,7 @@ impl Rewrite for Redirect<'_> {
 /// An outer requirement that is itself open passes on what it asks for.
 fn narrow(open: &mut OpenRequirement, outer: &OpenRequirement) {
     let mut filter = outer.filter.clone();
-    filter.walk(&mut Redirect { from: &outer.id, to: &open.id });
+    filter.visit(&mut Redirect { from: &outer.id, to: &open.id });
     let mut filters: Vec<Expr> = filter.into_iter().chain(open.filter.take()).collect();
     open.filter = (!filters.is_empty()).then(|| fold_call(Builtin::And, None, &mut filters).unwrap_or_default());
     open.reads = open.filter.iter().flat_map(Expr::refs).cloned().collect();
@@ -48,78 +48,82 @@ fn narrow(open: &mut OpenRequirement, outer: &OpenRequirement) {
 }
 
 /// By the id of an inner open requirement: the outer relationship whose target it takes.
-fn pair_up<'i>(inner: &'i Ir, handover: &'i Handover) -> FxHashMap<&'i Text, &'i Text> {
+fn pair_up<'i>(inner: &'i Ir, arguments: &'i Arguments) -> FxHashMap<&'i Text, &'i Text> {
     let templates: FxHashMap<&Text, &Text> = inner.nodes.iter().map(|node| (&node.id, &node.template)).collect();
     let mut dangling: FxHashMap<(&Text, &Text), Vec<&OpenRequirement>> = FxHashMap::default();
     for open in inner.open_requirements.iter().filter(|open| open.candidates.is_empty()) {
         dangling.entry((&open.source, &open.requirement)).or_default().push(open);
     }
     let mut pairs = FxHashMap::default();
-    for ((source, requirement), mut takers) in dangling {
-        let Some(links) = handover.links.get(&(templates[source].clone(), Some(requirement.clone()))) else { continue };
+    for ((source, requirement), mut requirements) in dangling {
+        let recipient = Recipient { template: templates[source].clone(), requirement: Some(requirement.clone()) };
+        let Some(outer) = arguments.relationships.get(&recipient) else { continue };
         // If there are too few targets, the optional ones go without.
-        takers.sort_by_key(|open| open.optional);
-        takers.truncate(links.len());
-        takers.sort_by_key(|open| open.index);
-        pairs.extend(takers.into_iter().map(|open| &open.id).zip(links));
+        requirements.sort_by_key(|open| open.optional);
+        requirements.truncate(outer.len());
+        requirements.sort_by_key(|open| open.index);
+        pairs.extend(requirements.into_iter().map(|open| &open.id).zip(outer));
     }
     pairs
 }
 
-impl Graph {
-    pub(super) fn add_links(&mut self, unit: &Unit, handover: &Handover, adoption: &mut Adoption<'_>) {
+impl Composition {
+    pub(super) fn add_relationships(&mut self, unit: &Unit, arguments: &Arguments, qualifier: &mut Qualifier<'_>) {
         let inner = &unit.ir;
-        let selected = inner.nodes.iter().filter(|node| adoption.aliases.contains_key(&node.id));
+        let selected = inner.nodes.iter().filter(|node| qualifier.aliases.contains_key(&node.id));
         let selected: FxHashMap<&Text, _> = selected.map(|node| (&node.id, node)).collect();
         for own in inner.relationships.iter().filter(|link| !selected.contains_key(&link.source)) {
-            let mut link = adoption.adopted(own);
+            let mut link = qualifier.qualified(own);
             if let Some(node) = selected.get(&own.target) {
                 // The node that replaces a selected one may have another name for the capability.
                 let capability = own.capability.as_ref().and_then(|name| node.capabilities.get(name));
-                let type_id = capability.map(|capability| adoption.adopted(capability).type_id);
+                let type_id = capability.map(|capability| qualifier.qualified(capability).type_id);
                 let wanted = WantedCapability { name: None, type_id };
-                link.capability = self.fitting_capability(&link.target, &wanted, own.capability.as_ref());
-                let target = (link.target.clone(), link.capability.clone());
-                let mut demand = Demand::new(link.source.clone(), link.id.clone(), target);
-                demand.filter = unit.filters.get(&own.id).map(|filter| adoption.adopted(filter));
-                self.demands.push(demand);
+                link.capability = self.matching_capability(&link.target, &wanted, own.capability.as_ref());
+                let target = Endpoint::of(&link);
+                let mut constraint = Constraint::new(link.source.clone(), link.id.clone(), target);
+                constraint.filter = unit.filters.get(&own.id).map(|filter| qualifier.qualified(filter));
+                self.constraints.push(constraint);
             }
-            self.ir.relationships.push(link);
+            self.ir_mut().relationships.push(link);
         }
-        let pairs = pair_up(inner, handover);
+        let pairs = pair_up(inner, arguments);
         for own in inner.open_requirements.iter().filter(|open| !selected.contains_key(&open.source)) {
-            let mut open = adoption.adopted(own);
+            let mut open = qualifier.qualified(own);
             match pairs.get(&own.id).and_then(|outer| self.entity(outer)) {
-                Some(Entity::Relationship(at)) => self.fulfil(open, at),
-                Some(Entity::Open(at)) => {
-                    narrow(&mut open, &self.ir.open_requirements[at]);
-                    self.ir.open_requirements.push(open);
+                Some(Entity::Relationship(outer)) => self.fulfil(open, Endpoint::of(outer)),
+                Some(Entity::Open(outer)) => {
+                    narrow(&mut open, outer);
+                    self.ir_mut().open_requirements.push(open);
                 }
-                _ => self.ir.open_requirements.push(open),
+                _ => self.ir_mut().open_requirements.push(open),
             }
         }
     }
 
     /// Makes a relationship with the target of the outer one, and with its capability unless another fits better.
-    fn fulfil(&mut self, mut open: OpenRequirement, outer: usize) {
-        let Relationship { target, capability, .. } = self.ir.relationships[outer].clone();
+    fn fulfil(&mut self, mut open: OpenRequirement, outer: Endpoint) {
+        let Endpoint { node: target, capability } = outer;
         let wanted = WantedCapability { name: open.capability.clone(), type_id: open.capability_type.clone() };
-        let capability = self.fitting_capability(&target, &wanted, capability.as_ref()).or(capability);
-        let mut demand = Demand::new(open.source.clone(), open.id.clone(), (target.clone(), capability.clone()));
-        demand.capability = wanted;
+        let capability = self.matching_capability(&target, &wanted, capability.as_ref()).or(capability);
+        let endpoint = Endpoint { node: target.clone(), capability: capability.clone() };
+        let mut constraint = Constraint::new(open.source.clone(), open.id.clone(), endpoint);
+        constraint.capability = wanted;
         // Run time decides on a filter that reads what can change, as it does inside one service.
         if open.reason == OpenReason::Mutable {
-            demand.node_type = open.node_type.clone();
-            self.demands.push(demand);
+            constraint.node_type = open.node_type.clone();
+            self.constraints.push(constraint);
             open.candidates = vec![build!(Candidate { node: target, capability })];
-            self.ir.open_requirements.push(open);
+            self.ir_mut().open_requirements.push(open);
             return;
         }
-        demand.filter = open.filter;
-        demand.allocation = open.allocation;
-        self.demands.push(demand);
-        self.wanted.extend(open.node_type.map(|wanted| (open.id.clone(), wanted)));
-        self.ir.relationships.push(build!(Relationship {
+        constraint.filter = open.filter;
+        constraint.allocation = open.allocation;
+        self.constraints.push(constraint);
+        if let Some(wanted) = open.node_type {
+            self.wanted.insert(open.id.clone(), wanted);
+        }
+        self.ir_mut().relationships.push(build!(Relationship {
             id: open.id,
             source: open.source,
             requirement: open.requirement,

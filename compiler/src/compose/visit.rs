@@ -34,45 +34,47 @@ pub trait Rewrite {
     }
 }
 
-pub trait Walk {
-    fn walk(&mut self, pass: &mut dyn Rewrite);
+pub trait Visit {
+    fn visit(&mut self, pass: &mut dyn Rewrite);
 }
 
-impl<T: Walk> Walk for Option<T> {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
-        self.iter_mut().for_each(|part| part.walk(pass));
-    }
-}
-
-impl<T: Walk> Walk for Vec<T> {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
-        self.iter_mut().for_each(|part| part.walk(pass));
-    }
-}
-
-impl<T: Walk + Clone> Walk for Map<T> {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
-        if !self.is_empty() {
-            self.iter_mut().for_each(|(_, part)| Walk::walk(part, pass));
+impl<T: Visit> Visit for Option<T> {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
+        if let Some(part) = self {
+            part.visit(pass);
         }
     }
 }
 
-impl<T: Walk + Clone> Walk for Arc<T> {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
-        Arc::make_mut(self).walk(pass);
+impl<T: Visit> Visit for Vec<T> {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
+        self.iter_mut().for_each(|part| part.visit(pass));
+    }
+}
+
+impl<T: Visit + Clone> Visit for Map<T> {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
+        if !self.is_empty() {
+            self.iter_mut().for_each(|(_, part)| Visit::visit(part, pass));
+        }
+    }
+}
+
+impl<T: Visit + Clone> Visit for Arc<T> {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
+        Arc::make_mut(self).visit(pass);
     }
 }
 
 /// Folds the calls whose arguments have become known.
-impl Walk for Expr {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
+impl Visit for Expr {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
         let replacement = match self {
             Expr::Ref(reference) => pass.read(reference),
             Expr::Input(name) => pass.input(name),
             Expr::Call(call) => {
                 let mut args = call.args.clone();
-                args.walk(pass);
+                args.visit(pass);
                 (args != call.args).then(|| {
                     let folded = fold_call(call.call, call.operand, &mut args);
                     folded.unwrap_or_else(|_| Expr::call(call.call, call.operand, args))
@@ -81,7 +83,7 @@ impl Walk for Expr {
             Expr::Function(call) => {
                 let call = Arc::make_mut(call);
                 pass.function(&mut call.function);
-                call.args.walk(pass);
+                call.args.visit(pass);
                 None
             }
             _ => None,
@@ -92,31 +94,31 @@ impl Walk for Expr {
     }
 }
 
-impl Walk for Ref {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
+impl Visit for Ref {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
         if let Some(first) = pass.references(self.clone()).into_iter().next() {
             *self = first;
         }
     }
 }
 
-fn walk_references(references: &mut Vec<Ref>, pass: &mut dyn Rewrite) {
+fn visit_references(references: &mut Vec<Ref>, pass: &mut dyn Rewrite) {
     *references = references.drain(..).flat_map(|reference| pass.references(reference)).collect();
     references.sort();
     references.dedup();
 }
 
-impl Walk for Activity {
-    fn walk(&mut self, pass: &mut dyn Rewrite) {
+impl Visit for Activity {
+    fn visit(&mut self, pass: &mut dyn Rewrite) {
         pass.activity(self);
         match self {
-            Activity::Set(assignments) => assignments.walk(pass),
-            Activity::Emit(emit) => emit.walk(pass),
-            Activity::CallOperation(call) => call.walk(pass),
-            Activity::Delegate(call) => call.inputs.walk(pass),
+            Activity::Set(assignments) => assignments.visit(pass),
+            Activity::Emit(emit) => emit.visit(pass),
+            Activity::CallOperation(call) => call.visit(pass),
+            Activity::Delegate(call) => call.inputs.visit(pass),
             Activity::Inline(call) => {
                 pass.workflow(&mut call.workflow);
-                call.inputs.walk(pass);
+                call.inputs.visit(pass);
             }
             _ => {}
         }
@@ -147,13 +149,13 @@ impl Texts for Vec<Text> {
 }
 
 /// For each struct: the fields to visit, those that hold entity ids, those that hold type ids, and what else to do.
-macro_rules! walks {
+macro_rules! visits {
     ($($name:ident {
         $($part:ident)* $(; ids $($id:ident)*)? $(, types $($type:ident: $kind:ident)*)?
     } $(|$this:ident, $pass:ident| $rest:expr)?;)*) => {$(
-        impl Walk for $name {
-            fn walk(&mut self, pass: &mut dyn Rewrite) {
-                $(Walk::walk(&mut self.$part, pass);)*
+        impl Visit for $name {
+            fn visit(&mut self, pass: &mut dyn Rewrite) {
+                $(Visit::visit(&mut self.$part, pass);)*
                 $($(self.$id.texts().iter_mut().for_each(|id| pass.entity(id));)*)?
                 $($(self.$type.texts().iter_mut().for_each(|id| pass.type_id(TypeKind::$kind, id));)*)?
                 $(let ($this, $pass) = (self, pass); $rest;)?
@@ -162,14 +164,14 @@ macro_rules! walks {
     )*};
 }
 
-walks! {
+visits! {
     Node { filter properties attributes capabilities interfaces artifacts handlers; ids id depends_on, types type_id: Node };
     Capability { properties attributes, types type_id: Capability };
     Relationship { properties attributes interfaces handlers; ids id source target, types type_id: Relationship };
     OpenRequirement {
         filter candidates allocation properties attributes interfaces handlers; ids id source,
         types type_id: Relationship node_type: Node capability_type: Capability
-    } |this, pass| walk_references(&mut this.reads, pass);
+    } |this, pass| visit_references(&mut this.reads, pass);
     Candidate { ; ids node };
     Group { properties attributes interfaces; ids id members, types type_id: Group };
     Policy { properties handlers; ids id targets groups, types type_id: Policy };
@@ -181,11 +183,11 @@ walks! {
     Implementation { primary dependencies };
     Output { key_schema entry_schema to, types type_id: Data };
     Handler { event action condition on_failure }
-        |this, pass| [&mut this.reads, &mut this.writes].into_iter().for_each(|all| walk_references(all, pass));
+        |this, pass| { visit_references(&mut this.reads, pass); visit_references(&mut this.writes, pass) };
     Event { subject payload };
     Assignment { to value };
     Emit { payload; ids to } |this, pass| {
-        walk_references(&mut this.to_open, pass);
+        visit_references(&mut this.to_open, pass);
         this.to.extend(this.to_open.extract_if(.., |it| it.entity.is_some()).filter_map(|it| it.entity));
     };
     OperationCall { inputs; ids entity };
