@@ -1,25 +1,27 @@
 //! Composes services: takes the IR of the entry file, and returns it with a substituting template
 //! in place behind each node that asks for one.
 //!
-//! Each substituting template is compiled by itself, with what its outer node gives, and is then grafted on.
+//! Each substituting template is compiled by itself, with what its outer node gives, and is then inlined.
 //! Invariant: the outer node stays in the graph, and every id inside it starts with its own.
 
 mod binding;
-mod demands;
-mod graft;
-mod graph;
-mod lenders;
+mod composition;
+mod constraints;
+mod fold;
+mod importer_types;
+mod inline;
 mod matching;
 mod merge;
-mod rewire;
-mod ties;
-mod walk;
+mod order;
+mod paths;
+mod relationships;
+mod visit;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use graph::{Fault, Graph};
-use lenders::Lenders;
+use composition::{Composition, Fault};
+use importer_types::ImporterTypes;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span};
 use scarpia_ir::{Expr, FindingKind, Ir, Text};
@@ -61,7 +63,7 @@ pub struct Composer<'c> {
     root: Location,
     entry: Rc<Level>,
     stand_ins: Vec<Text>,
-    lenders: Lenders,
+    importer_types: ImporterTypes,
     /// Whether each of `Options::substitutes` still has to find its node.
     unmet_picks: Vec<bool>,
     offers: FxHashMap<Location, Rc<[matching::Offer]>>,
@@ -113,7 +115,7 @@ impl<'c> Composer<'c> {
         let file = resolver.program.files[ENTRY].location.clone();
         Some(Self {
             stand_ins: stand_ins_of(resolver),
-            lenders: Lenders::of(resolver.program),
+            importer_types: ImporterTypes::of(resolver.program),
             sources: resolver.sources,
             options,
             cache,
@@ -130,31 +132,32 @@ impl<'c> Composer<'c> {
 
     /// Adds what it finds to `diagnostics`. Gives the IR, and the further files that it read.
     pub fn compose(mut self, outer: Ir, diagnostics: &mut Vec<Diagnostic>) -> (Ir, Vec<Location>) {
-        let mut graph = Graph::new(outer);
-        graph.stand_ins.extend(std::mem::take(&mut self.stand_ins));
-        let (mut levels, mut waiting) = (Vec::new(), VecDeque::from([(self.entry.clone(), 0..graph.ir.nodes.len())]));
+        let mut composition = Composition::new(outer);
+        composition.stand_ins.extend(std::mem::take(&mut self.stand_ins));
+        let (mut levels, mut waiting) =
+            (Vec::new(), VecDeque::from([(self.entry.clone(), 0..composition.ir().nodes.len())]));
         while let Some((level, nodes)) = waiting.pop_front() {
             self.meet_picks(&level);
             for position in nodes {
                 levels.push(level.clone());
-                let first = graph.ir.nodes.len();
-                let inner = self.substitute(&mut graph, position, &level);
-                waiting.extend(inner.map(|inner| (inner, first..graph.ir.nodes.len())));
+                let first = composition.ir().nodes.len();
+                let inner = self.substitute(&mut composition, position, &level);
+                waiting.extend(inner.map(|inner| (inner, first..composition.ir().nodes.len())));
             }
         }
-        let place_of = |graph: &Graph, id: &str| {
-            let position = graph.node_position(id).unwrap_or_default();
-            levels[position].keys[&graph.ir.nodes[position].template].clone()
+        let place_of = |composition: &Composition, id: &str| {
+            let position = composition.node_position(id).unwrap_or_default();
+            levels[position].keys[&composition.ir().nodes[position].template].clone()
         };
         if !self.has_errors() {
-            for Fault { node, code, message } in graph.rewire() {
-                self.report(Diagnostic::new(code, place_of(&graph, &node), message));
+            for Fault { node, code, message } in composition.link() {
+                self.report(Diagnostic::new(code, place_of(&composition, &node), message));
             }
             self.report_unmet_picks();
         }
         let places: FxHashMap<Text, Span> =
-            graph.ir.nodes.iter().map(|node| (node.id.clone(), place_of(&graph, &node.id))).collect();
-        let ir = graph.finish();
+            composition.ir().nodes.iter().map(|node| (node.id.clone(), place_of(&composition, &node.id))).collect();
+        let ir = composition.finish();
         if !self.has_errors() {
             self.check_values(&ir, &places);
         }
@@ -168,10 +171,10 @@ impl<'c> Composer<'c> {
     }
 
     /// Gives the level of the nodes that it adds, if any.
-    fn substitute(&mut self, graph: &mut Graph, position: usize, level: &Rc<Level>) -> Option<Rc<Level>> {
-        let (node, limits) = (graph.ir.nodes[position].clone(), &self.options.limits);
+    fn substitute(&mut self, composition: &mut Composition, position: usize, level: &Rc<Level>) -> Option<Rc<Level>> {
+        let (node, limits) = (composition.ir().nodes[position].clone(), &self.options.limits);
         let place = level.keys[&node.template].clone();
-        let (file, alone) = self.choose(graph, &node, level, &place)?;
+        let (file, alone) = self.choose(composition, &node, level, &place)?;
         if level.outwards().any(|outer| outer.file == file) {
             let message = format!("substituting `{}` needs `{}`, which it is part of", node.template, self.name(&file));
             let steps = level.outwards().filter_map(|inner| Some((&inner.file, &inner.outer.as_ref()?.1)));
@@ -182,18 +185,18 @@ impl<'c> Composer<'c> {
             self.report(diagnostic);
             return None;
         }
-        let given = binding::give(graph, &node, &alone.ir);
+        let given = binding::arguments(composition, &node, &alone.ir);
         let unit = self.unit(&file, Some(given.binding.clone()), &place)?;
         let links = |ir: &Ir| ir.relationships.len() + ir.open_requirements.len();
         let counts = [
-            (Limit::Instances, graph.ir.nodes.len() + unit.ir.nodes.len()),
-            (Limit::Relationships, links(&graph.ir) + links(&unit.ir)),
+            (Limit::Instances, composition.ir().nodes.len() + unit.ir.nodes.len()),
+            (Limit::Relationships, links(composition.ir()) + links(&unit.ir)),
         ];
         if let Some((limit, _)) = counts.into_iter().find(|(limit, count)| *count > limits.get(*limit)) {
             self.report(limits.exceeded(limit, place));
             return None;
         }
-        graph.graft(position, &unit, &given);
+        composition.inline(position, &unit, &given);
         let path = format!("{}{}/", level.path, node.template);
         Some(Rc::new(Level { file, keys: unit.keys.clone(), path, outer: Some((level.clone(), place)) }))
     }
@@ -206,7 +209,7 @@ impl<'c> Composer<'c> {
         }
         let mut options = inner_options(self.options, &self.root);
         options.binding.clone_from(&key.1);
-        options.libraries.extend(self.lenders.for_template(file));
+        options.libraries.extend(self.importer_types.for_template(file));
         let program = Program::load(file, self.sources, &options, self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
