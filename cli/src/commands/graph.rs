@@ -35,7 +35,7 @@ enum Format {
 pub fn run(Arguments { path, output, format, shared }: Arguments) -> Result<(), Failure> {
     let file = output.as_deref();
     service::spare_sources(file, [&path], &shared)?;
-    let graph = Graph::new(service::load(&path, &shared)?);
+    let graph = Graph::new(service::load(&path, &shared)?.into());
     let format = format.unwrap_or(match output::ending(file).as_str() {
         "dot" | "gv" => Format::Dot,
         "mmd" => Format::Mermaid,

@@ -67,7 +67,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, type_name, condition, group, dependents_of, dependencies_of, direct, select, format, shared } =
         arguments;
     let query = Query { type_name, group, dependents_of, dependencies_of, direct, condition, select };
-    let graph = Graph::new(service::load(&path, &shared)?);
+    let graph = Graph::new(service::load(&path, &shared)?.into());
     let mut reader = Reader::new(&graph);
     let answer = match query.run(&mut reader, Window::default()) {
         Ok(answer) => answer,
@@ -80,7 +80,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
     };
     let printed = match format {
-        Format::Table => output::print(&table(&graph, &answer.rows, &query.select)),
+        Format::Table => output::print(&table(graph.ir(), &answer.rows, &query.select)),
         Format::Json => output::write(None, |out| write_json(out, &mut reader, &answer.rows, &query.select)),
     };
     if answer.undecided > 0 && shared.reporting.message_format == crate::shared::MessageFormat::Human {

@@ -60,7 +60,7 @@ pub fn run(Arguments { path, listen, token_file, shared }: Arguments) -> Result<
     let mut watcher = Watcher { path, shared, stamps: BTreeMap::new() };
     let ir = watcher.load()?;
     let title = super::graph::title(&ir, &watcher.path);
-    let service = Service::new(Graph::new(ir), &title);
+    let service = Service::new(Graph::new(ir.into()), &title);
 
     let cannot_listen = |error| Failure::cannot("listen on", listen, &error);
     let listener = TcpListener::bind(listen).map_err(cannot_listen)?;
@@ -136,7 +136,7 @@ impl Watcher {
             }
             let news = match self.load() {
                 Ok(ir) => {
-                    service.replace(Graph::new(ir));
+                    service.replace(Graph::new(ir.into()));
                     format!("Reloaded {}", self.path.display())
                 }
                 Err(failure) => {

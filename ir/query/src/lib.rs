@@ -2,17 +2,18 @@
 #![doc(hidden)]
 
 pub mod bind;
-mod graph;
+mod bind_names;
 #[cfg(feature = "picture")]
 pub mod picture;
 pub mod query;
 mod reader;
 #[cfg(feature = "serve")]
 pub mod serve;
-pub mod show;
-pub mod spell;
 pub mod table;
 pub mod view;
 
-pub use graph::{Entity, Graph, Members, Owner, Part};
-pub use reader::{Found, Reader, artifact_value};
+pub use bind_names::{Entity, Owner, Part};
+pub use reader::{Observed, Reader};
+
+/// The IR's index, over a document that others may hold too. Nothing is added to it, so a node's number is its position.
+pub type Graph = scarpia_ir::Graph<std::sync::Arc<scarpia_ir::Ir>>;

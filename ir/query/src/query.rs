@@ -47,8 +47,15 @@ pub struct Answer {
 pub struct Row {
     /// A position in the document's nodes.
     pub node: usize,
-    /// The value and type of each selected expression. The value is `null` where it is unset or unknown.
-    pub selected: Vec<(Value, Schema)>,
+    pub selected: Vec<Selected>,
+}
+
+/// What one selected expression gives for one node.
+#[derive(Debug)]
+pub struct Selected {
+    /// `null` where it is unset or unknown.
+    pub value: Value,
+    pub schema: Schema,
 }
 
 /// What is wrong with one parameter of a query.
@@ -90,9 +97,11 @@ pub(crate) fn derived_types<'t>(
     let ids = || types.iter().flat_map(|(id, declared)| declared.ancestors.iter().chain([id]));
     let declared_name = |id: &'t Text| types.get(id).and_then(|it| it.name.as_ref()).unwrap_or(id).as_str();
     let bare = name.rsplit(':').next().unwrap_or(name);
-    let rules: [&dyn Fn(&'t Text) -> bool; 3] = [&|id| id == name, &|id| declared_name(id) == name, &|id| {
+    let ends_in_name = |id: &'t Text| {
         declared_name(id).strip_suffix(bare).is_some_and(|start| start.is_empty() || start.ends_with('.'))
-    }];
+    };
+    // The first rule that finds any type decides.
+    let rules: [&dyn Fn(&'t Text) -> bool; 3] = [&|id| id == name, &|id| declared_name(id) == name, &ends_in_name];
     let named =
         rules.iter().map(|rule| ids().filter(|id| rule(id)).collect::<BTreeSet<_>>()).find(|ids| !ids.is_empty());
     let named = named.ok_or_else(|| unknown("type", name, format!("this service uses no type `{name}`"), ids()))?;
@@ -102,8 +111,8 @@ pub(crate) fn derived_types<'t>(
 
 /// The node of that id, or the instances of the template of that name.
 pub(crate) fn named_nodes(graph: &Graph, parameter: &'static str, name: &str) -> Result<Vec<usize>, QueryError> {
-    match (graph.node_position(name), graph.instances(None, name)) {
-        (Some(node), _) => Ok(vec![node]),
+    match (graph.node(name), graph.instances(None, name)) {
+        (Some((node, _)), _) => Ok(vec![node]),
         (None, []) => {
             Err(unknown(parameter, name, format!("there is no node or template `{name}`"), graph.templates()))
         }
@@ -111,33 +120,27 @@ pub(crate) fn named_nodes(graph: &Graph, parameter: &'static str, name: &str) ->
     }
 }
 
-/// Every pair of a node and one that it depends on. A relationship counts even where the order leaves it out to break
-/// a cycle, and so does an open requirement that the state fulfils.
-fn dependencies<'r>(reader: &'r Reader) -> impl Iterator<Item = (usize, usize)> + 'r {
-    let graph = reader.graph();
-    graph.ir().nodes.iter().enumerate().flat_map(move |(at, node)| {
-        let targets = graph.outgoing(at).iter().filter_map(|link| Some(reader.target(*link)?.0));
-        node.depends_on.iter().chain(targets).filter_map(move |id| Some((at, graph.node_position(id)?)))
-    })
+#[derive(Clone, Copy)]
+enum Direction {
+    Dependents,
+    Dependencies,
 }
 
-fn reachable(
-    count: usize,
-    edges: impl Iterator<Item = (usize, usize)>,
-    mut pending: Vec<usize>,
-    direct: bool,
-) -> Vec<bool> {
-    let mut successors = vec![Vec::new(); count];
-    edges.for_each(|(from, to)| successors[from].push(to));
-    let mut reached = vec![false; count];
-    while let Some(node) = pending.pop() {
-        for next in std::mem::take(&mut successors[node]) {
-            if !std::mem::replace(&mut reached[next], true) && !direct {
-                pending.push(next);
+/// For each node, the nodes one step away. A relationship counts even where the order leaves it out to break a cycle,
+/// and so does an open requirement that the state fulfils.
+fn neighbors(reader: &Reader, direction: Direction) -> Vec<Vec<usize>> {
+    let graph = reader.index();
+    let mut neighbors = vec![Vec::new(); graph.ir().nodes.len()];
+    for (dependent, node) in graph.ir().nodes.iter().enumerate() {
+        let targets = graph.outgoing(dependent).iter().filter_map(|link| reader.target_id(graph.entity(*link)?));
+        for (dependency, _) in node.depends_on.iter().chain(targets).filter_map(|id| graph.node(id)) {
+            match direction {
+                Direction::Dependents => neighbors[dependency].push(dependent),
+                Direction::Dependencies => neighbors[dependent].push(dependency),
             }
         }
     }
-    reached
+    neighbors
 }
 
 fn is_declared(ir: &Ir, name: &str) -> bool {
@@ -175,7 +178,7 @@ impl<'q> Clause<'q> {
             Ok(value) => Ok(Some(value)),
             Err(EvalError::Unknown) => Ok(None),
             Err(fault) => {
-                let message = format!("for `{}`: {fault}", reader.graph().id(Entity::Node(node)));
+                let message = format!("for `{}`: {fault}", reader.index().ir().nodes[node].id);
                 let error = BindError { kind: ErrorKind::Fault, range: self.tree.range.clone(), message, help: None };
                 Err(mistakes(self.parameter, self.text, vec![error]))
             }
@@ -184,7 +187,7 @@ impl<'q> Clause<'q> {
 
     /// Tries other nodes until every part has bound for one, and reports the parts that bound for none.
     fn check(mut self, reader: &Reader, window: Window) -> Result<(), QueryError> {
-        let ir = reader.graph().ir();
+        let ir = reader.index().ir();
         for node in 0..ir.nodes.len() {
             window.check_time()?;
             self.bind(reader, node);
@@ -215,7 +218,8 @@ impl Window {
 impl Query {
     /// For each node, whether it passes the filters other than the condition.
     fn candidates(&self, reader: &Reader) -> Result<Vec<bool>, QueryError> {
-        let (graph, ir) = (reader.graph(), reader.graph().ir());
+        let graph = reader.index();
+        let ir = graph.ir();
         let mut kept = vec![true; ir.nodes.len()];
         let mut keep =
             |passes: &dyn Fn(usize) -> bool| kept.iter_mut().enumerate().for_each(|(at, it)| *it &= passes(at));
@@ -230,15 +234,30 @@ impl Query {
             let members: BTreeSet<&Text> = groups.flat_map(|group| &group.members).collect();
             keep(&|at| members.contains(&ir.nodes[at].id));
         }
-        for (parameter, name, is_reversed) in
-            [("dependents_of", &self.dependents_of, true), ("dependencies_of", &self.dependencies_of, false)]
-        {
-            let Some(name) = name else { continue };
-            let edges = dependencies(reader).map(|(from, to)| if is_reversed { (to, from) } else { (from, to) });
-            let reached = reachable(ir.nodes.len(), edges, named_nodes(graph, parameter, name)?, self.direct);
+        if let Some(name) = &self.dependents_of {
+            let reached = self.reached(reader, named_nodes(graph, "dependents_of", name)?, Direction::Dependents);
+            keep(&|at| reached[at]);
+        }
+        if let Some(name) = &self.dependencies_of {
+            let reached = self.reached(reader, named_nodes(graph, "dependencies_of", name)?, Direction::Dependencies);
             keep(&|at| reached[at]);
         }
         Ok(kept)
+    }
+
+    /// For each node, whether one or more steps lead to it from a node of `pending`. If `direct`, only one may.
+    fn reached(&self, reader: &Reader, mut pending: Vec<usize>, direction: Direction) -> Vec<bool> {
+        let mut neighbors = neighbors(reader, direction);
+        let mut reached = vec![false; neighbors.len()];
+        while let Some(node) = pending.pop() {
+            for next in std::mem::take(&mut neighbors[node]) {
+                if !reached[next] && !self.direct {
+                    pending.push(next);
+                }
+                reached[next] = true;
+            }
+        }
+        reached
     }
 
     /// The matching nodes, in the order of the document.
@@ -258,6 +277,7 @@ impl Query {
                 let expr = clause.bind(reader, node).expr;
                 let holds = clause.evaluate(reader, &expr, node)?;
                 if holds != Some(Value::Bool(true)) {
+                    // The binder leaves a variable in place of a path that this node lacks.
                     let mut lacks_path = false;
                     expr.walk(&mut |part| lacks_path |= matches!(part, Expr::Variable(_)));
                     answer.undecided += usize::from(holds.is_none() && !lacks_path);
@@ -270,7 +290,8 @@ impl Query {
             }
             let selected = select.iter_mut().map(|clause| {
                 let Bound { expr, schema } = clause.bind(reader, node);
-                Ok((clause.evaluate(reader, &expr, node)?.unwrap_or_default(), schema))
+                let value = clause.evaluate(reader, &expr, node)?.unwrap_or_default();
+                Ok(Selected { value, schema })
             });
             answer.rows.push(Row { node, selected: selected.collect::<Result<_, _>>()? });
         }

@@ -4,13 +4,14 @@
 
 use std::collections::BTreeMap;
 
-use scarpia_ir::{self as ir, EvalError, Map, Mutability, OpenReason, Text, Value};
+use scarpia_ir::internal::Found;
+use scarpia_ir::internal::display::Printer;
+use scarpia_ir::{self as ir, Entity, EvalError, Map, Mutability, OpenReason, Part, Text, Value};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::query::Row;
-use crate::spell::Speller;
-use crate::{Entity, Found, Graph, Owner, Part, Reader};
+use crate::{Graph, Observed, Reader};
 
 /// Declares structs whose fields after `..` are left out when they are empty.
 macro_rules! views {
@@ -196,14 +197,18 @@ fn map<A, B>(entries: &Map<A>, mut convert: impl FnMut(&Text, &A) -> B) -> Map<B
     entries.iter().map(|(name, entry)| (name.clone(), convert(name, entry))).collect()
 }
 
-fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Found<'g>) -> Slot {
+/// A printer that hides all that touches a secret.
+fn printer<'r>(reader: &'r Reader, this: &'r str) -> Printer<'r> {
+    Printer { this, secrets: Some(reader), ..Printer::default() }
+}
+
+fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Observed<'g>) -> Slot {
     let blank = Slot { type_id: found.slot.type_id.clone(), mutability: found.slot.mutability, ..Slot::default() };
     let expr = found.slot.expr.as_ref();
-    if reader.graph().is_sensitive(found.slot) || expr.is_some_and(|expr| reader.reads_secret(expr)) {
+    if reader.index().secrets().is_sensitive(found.slot) || expr.is_some_and(|expr| reader.reads_secret(expr)) {
         return Slot { sensitive: true, ..blank };
     }
-    let slot =
-        Slot { expression: expr.map(|expr| Speller { this, ends: None, censor: Some(reader) }.expr(expr)), ..blank };
+    let slot = Slot { expression: expr.map(|expr| printer(reader, this).expr(expr)), ..blank };
     match reader.value(found) {
         Ok(value) => Slot { value: Some(value).filter(|value| !value.is_null()), ..slot },
         Err(EvalError::Unknown) => Slot { unknown: true, ..slot },
@@ -211,54 +216,55 @@ fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Found<'g>) -> Slot {
     }
 }
 
-fn facet(reader: &mut Reader, owner: Owner, type_id: Option<&Text>) -> Facet {
-    let graph = reader.graph();
-    let Some(members) = graph.members(owner) else { return Facet::default() };
-    let mut slots = |declared: &Map<ir::Slot>, are_properties: bool| {
-        map(declared, |name, _| {
-            let found = if are_properties { reader.property(owner, name) } else { reader.attribute(owner, name) };
-            found.map(|found| slot(reader, graph.id(owner.entity), found)).unwrap_or_default()
-        })
+fn facet<'g>(reader: &mut Reader<'g>, entity: Entity<'g>, part: Part, type_id: Option<&Text>) -> Facet {
+    let Some(slots) = entity.slots(part) else { return Facet::default() };
+    let mut shown = |found: Option<Found<'g>>| match found {
+        Some(found) => {
+            let observed = reader.observe(entity, part, found);
+            slot(reader, entity.id(), observed)
+        }
+        None => Slot::default(),
     };
-    let (properties, attributes) = (slots(members.properties, true), slots(members.attributes, false));
+    let properties = map(slots.properties, |name, _| shown(slots.property(name)));
+    let attributes = map(slots.attributes, |name, _| shown(slots.attribute(name)));
     Facet { type_id: type_id.cloned(), properties, attributes, operations: Vec::new() }
 }
 
-fn contents(reader: &mut Reader, entity: Entity, handlers: &Map<ir::Handler>) -> Contents {
-    let graph = reader.graph();
-    let Facet { properties, attributes, .. } = facet(reader, Owner { entity, part: Part::Whole }, None);
-    let interfaces = map(graph.interfaces(entity), |name, interface| Facet {
+fn contents<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Contents {
+    let Facet { properties, attributes, .. } = facet(reader, entity, Part::Whole, None);
+    let interfaces = map(entity.interfaces(), |name, interface| Facet {
         operations: interface.operations.keys().cloned().collect(),
-        ..facet(reader, Owner { entity, part: Part::Interface(name) }, interface.type_id.as_ref())
+        ..facet(reader, entity, Part::Interface(name), interface.type_id.as_ref())
     });
-    let speller = Speller { this: graph.id(entity), ends: None, censor: Some(reader) };
+    let printer = printer(reader, entity.id());
     let lines =
-        |activities: &[ir::Activity]| activities.iter().flat_map(|activity| speller.activity(activity)).collect();
-    let handlers = map(handlers, |_, handler| Handler {
-        event: speller.event(&handler.event),
+        |activities: &[ir::Activity]| activities.iter().flat_map(|activity| printer.activity(activity)).collect();
+    let handlers = map(entity.handlers(), |_, handler| Handler {
+        event: printer.event(&handler.event),
         action: lines(&handler.action),
         concurrency: handler.concurrency,
-        condition: handler.condition.as_ref().map(|condition| speller.expr(condition)),
+        condition: handler.condition.as_ref().map(|condition| printer.expr(condition)),
         on_failure: lines(&handler.on_failure),
     });
-    Contents { missing: reader.is_missing(entity), properties, attributes, interfaces, handlers }
+    Contents { missing: reader.is_absent(entity), properties, attributes, interfaces, handlers }
 }
 
 /// The node at that position in the document.
 pub fn node(reader: &mut Reader, at: usize) -> Node {
-    let (node, entity) = (&reader.graph().ir().nodes[at], Entity::Node(at));
+    let node = &reader.index().ir().nodes[at];
+    let entity = Entity::Node(node);
     Node {
         id: node.id.clone(),
         template: node.template.clone(),
         index: node.index,
         type_id: node.type_id.clone(),
         depends_on: node.depends_on.clone(),
-        contents: contents(reader, entity, &node.handlers),
+        contents: contents(reader, entity),
         parent: node.parent.clone(),
         description: node.description.clone(),
         metadata: node.metadata.clone(),
         capabilities: map(&node.capabilities, |name, capability| {
-            facet(reader, Owner { entity, part: Part::Capability(name) }, Some(&capability.type_id))
+            facet(reader, entity, Part::Capability(name), Some(&capability.type_id))
         }),
         artifacts: map(&node.artifacts, |_, it| Artifact {
             file: it.file.clone(),
@@ -273,39 +279,31 @@ pub fn matched(reader: &mut Reader, row: &Row, select: &[String]) -> Match {
     if select.is_empty() {
         return Match::Whole(Box::new(node(reader, row.node)));
     }
-    let values = select.iter().cloned().zip(row.selected.iter().map(|(value, _)| value.clone())).collect();
-    Match::Selected(Selection { id: reader.graph().id(Entity::Node(row.node)).clone(), values })
+    let values = select.iter().cloned().zip(row.selected.iter().map(|it| it.value.clone())).collect();
+    Match::Selected(Selection { id: reader.index().ir().nodes[row.node].id.clone(), values })
 }
 
 /// `None` if the entity is neither a relationship nor an open requirement.
-pub fn relationship(reader: &mut Reader, link: Entity) -> Option<Relationship> {
-    let graph = reader.graph();
-    let (source, hosting, handlers, open) = match link {
-        Entity::Relationship(at) => {
-            graph.ir().relationships.get(at).map(|it| (&it.source, it.hosting, &it.handlers, None))?
-        }
-        Entity::Open(at) => {
-            graph.ir().open_requirements.get(at).map(|it| (&it.source, it.hosting, &it.handlers, Some(it)))?
-        }
-        _ => return None,
-    };
-    let target = reader.target(link);
+pub fn relationship<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Option<Relationship> {
+    let link = entity.as_link()?;
+    let open = entity.as_open();
+    let target = reader.target_of(entity);
     Some(Relationship {
-        id: graph.id(link).clone(),
-        source: source.clone(),
-        requirement: graph.requirement(link).0.into(),
-        contents: contents(reader, link, handlers),
-        target: target.map(|(id, _)| id.clone()),
-        capability: target.and_then(|(_, capability)| capability.cloned()),
-        type_id: graph.type_id(link).cloned(),
-        hosting,
+        id: entity.id().clone(),
+        source: link.source.clone(),
+        requirement: link.requirement.clone(),
+        contents: contents(reader, entity),
+        target: target.map(|target| target.id.into()),
+        capability: target.and_then(|target| target.capability).map(Text::from),
+        type_id: entity.type_id().cloned(),
+        hosting: link.hosting,
         open: open.map(|open| open.reason),
         candidates: open.iter().flat_map(|open| &open.candidates).map(|candidate| candidate.node.clone()).collect(),
     })
 }
 
 pub fn output<'g>(reader: &mut Reader<'g>, name: &Text, declared: &'g ir::Slot) -> Output {
-    let slot = slot(reader, "", Found { slot: declared, observed: None });
+    let slot = slot(reader, "", Observed { slot: declared, value: None });
     Output { name: name.clone(), slot, description: declared.description.clone() }
 }
 
@@ -315,7 +313,7 @@ pub fn type_of(graph: &Graph, kind: &str, id: &Text, declared: &ir::Type) -> Typ
             type_id: it.type_id.clone(),
             mutability: it.mutability,
             required: it.required,
-            sensitive: graph.is_secret(it),
+            sensitive: graph.secrets().is_secret(it),
             description: it.description.clone(),
         })
     };

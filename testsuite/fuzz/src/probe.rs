@@ -99,7 +99,7 @@ fn consume(ir: Ir) {
         assert!(!(is_idle && plan.has_changes()), "a graph must not differ from itself:\n{text}");
         drop(scarpia_plan::playbook(old, new, &options, &Default::default()));
     }
-    let graph = Graph::new(ir);
+    let graph = Graph::new(ir.into());
     drop((picture::dot(&graph), picture::mermaid(&graph), picture::html(&graph, "")));
 }
 

@@ -14,7 +14,7 @@ pub enum ExprStyle {
 }
 
 /// Tells a printer what it must hide.
-pub trait Secrets {
+pub trait Sensitivity {
     /// Whether the reference leads to a sensitive slot.
     fn is_secret_reference(&self, reference: &Ref) -> bool;
 
@@ -50,7 +50,7 @@ pub struct Printer<'a> {
     /// Its ends, if it is a relationship.
     pub ends: Option<Ends<'a>>,
     /// With it, all that touches a secret is hidden: inputs, payloads, and the expressions that read or write one.
-    pub secrets: Option<&'a dyn Secrets>,
+    pub secrets: Option<&'a dyn Sensitivity>,
     /// How expressions are worded.
     pub style: ExprStyle,
 }

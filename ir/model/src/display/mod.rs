@@ -8,7 +8,7 @@ mod expr;
 mod names;
 mod value;
 
-pub use expr::{Ends, ExprStyle, Printer, Secrets};
+pub use expr::{Ends, ExprStyle, Printer, Sensitivity};
 pub use names::{Key, counted, folded, hex, sha256_digest, shortened, split_index};
 pub use value::{ValueStyle, in_best_unit, value, value_path};
 

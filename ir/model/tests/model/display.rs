@@ -1,6 +1,6 @@
 //! The printer's styles, and escaping.
 
-use scarpia_ir::internal::display::{self, ExprStyle, Printer, Secrets, ValueStyle};
+use scarpia_ir::internal::display::{self, ExprStyle, Printer, Sensitivity, ValueStyle};
 use scarpia_ir::internal::escape::{self, Unprintable};
 use scarpia_ir::{Expr, Ref, Value};
 use serde_json::{from_value, json};
@@ -22,7 +22,7 @@ fn an_expression_has_two_styles() {
 #[test]
 fn an_expression_that_reads_a_secret_is_hidden_whole() {
     struct SecretInputs;
-    impl Secrets for SecretInputs {
+    impl Sensitivity for SecretInputs {
         fn is_secret_reference(&self, _: &Ref) -> bool {
             false
         }

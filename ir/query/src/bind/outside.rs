@@ -9,7 +9,7 @@ use super::members::Section;
 use super::path::{Place, constant};
 use super::types::plain;
 use super::{Bound, ErrorKind, Failure, Outcome};
-use crate::Graph;
+use crate::bind_names::Graph;
 
 /// The target may have any member, since its type is known only as far as the requirement asks for one.
 pub(super) struct Outside<'g> {

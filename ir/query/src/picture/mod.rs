@@ -7,12 +7,13 @@ mod page;
 mod text;
 
 use rustc_hash::FxHashSet;
+use scarpia_ir::internal::Link;
 use serde::Serialize;
 
 pub use page::html;
 pub use text::{dot, mermaid};
 
-use crate::{Entity, Reader};
+use crate::Reader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,33 +36,36 @@ struct Edge<'g> {
 }
 
 fn edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
-    let (graph, ir) = (reader.graph(), reader.graph().ir());
+    let graph = reader.index();
+    let ir = graph.ir();
     let mut edges = Vec::new();
     for (from, node) in ir.nodes.iter().enumerate() {
-        let (mut drawn, mut targets) = (FxHashSet::default(), FxHashSet::default());
+        let mut drawn = FxHashSet::default();
+        let mut targets = FxHashSet::default();
         let mut add = |id: &str, kind, label: &'g str| {
-            let Some(to) = graph.node_position(id) else { return };
+            let Some((to, target)) = graph.node(id) else { return };
             let is_new_target = targets.insert(to);
-            let is_part = ir.nodes[to].parent.as_ref() == Some(&node.id);
-            if drawn.insert((to, label)) && (kind != EdgeKind::Reads || is_new_target && !is_part) {
+            let is_part = target.parent.as_ref() == Some(&node.id);
+            // A dependency is drawn only where no other edge explains it.
+            let is_explained = kind == EdgeKind::Reads && (!is_new_target || is_part);
+            if drawn.insert((to, label)) && !is_explained {
                 edges.push(Edge { from, to, kind, label });
             }
         };
-        for link in graph.outgoing(from) {
-            let requirement = graph.requirement(*link).0;
-            match (reader.target(*link), *link) {
-                (Some((target, _)), _) => add(target, EdgeKind::Relationship, requirement),
-                (None, Entity::Open(at)) => {
-                    ir.open_requirements[at]
-                        .candidates
-                        .iter()
-                        .for_each(|it| add(&it.node, EdgeKind::Candidate, requirement));
+        for link in graph.outgoing(from).iter().filter_map(|link| graph.entity(*link)) {
+            let Some(Link { requirement, .. }) = link.as_link() else { continue };
+            if let Some(target) = reader.target_id(link) {
+                add(target, EdgeKind::Relationship, requirement);
+            } else {
+                for candidate in link.declared_targets() {
+                    add(candidate.id, EdgeKind::Candidate, requirement);
                 }
-                _ => {}
             }
         }
-        node.depends_on.iter().for_each(|id| add(id, EdgeKind::Reads, "reads"));
-        if let Some(parent) = node.parent.as_ref().and_then(|id| graph.node_position(id)) {
+        for id in &node.depends_on {
+            add(id, EdgeKind::Reads, "reads");
+        }
+        if let Some((parent, _)) = node.parent.as_ref().and_then(|id| graph.node(id)) {
             edges.push(Edge { from: parent, to: from, kind: EdgeKind::Contains, label: "contains" });
         }
     }

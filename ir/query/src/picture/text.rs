@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use scarpia_ir::internal::escape::visible;
+
 use super::{EdgeKind, edges};
-use crate::show::visible;
 use crate::{Graph, Reader};
 
 /// Graphviz reads backslashes and HTML entities in a label.
@@ -36,7 +37,8 @@ pub fn dot(graph: &Graph) -> String {
             EdgeKind::Reads => ", style=dotted",
             EdgeKind::Contains => ", style=bold, arrowhead=none",
         };
-        let (from, to) = (dot_name(&nodes[edge.from].id), dot_name(&nodes[edge.to].id));
+        let from = dot_name(&nodes[edge.from].id);
+        let to = dot_name(&nodes[edge.to].id);
         let _ = writeln!(out, "  \"{from}\" -> \"{to}\" [label=\"{}\"{style}];", dot_label(edge.label));
     }
     out + "}\n"

@@ -15,6 +15,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Router, middleware};
+use scarpia_ir::internal::display::hex;
 use sha2::{Digest, Sha256};
 
 pub use access::Access;
@@ -29,25 +30,39 @@ const WORKER_STACK: usize = 16 << 20;
 
 /// The graph that is served. Clones share it.
 #[derive(Clone)]
-pub struct Service(Arc<RwLock<(Arc<Revision>, bool)>>);
+pub struct Service(Arc<RwLock<Served>>);
+
+/// What a request is answered from.
+#[derive(Clone)]
+struct Served {
+    revision: Arc<Revision>,
+    /// Whether the files have changed since, and now have errors.
+    is_stale: bool,
+}
+
+impl Served {
+    fn new(graph: Graph, title: &str) -> Self {
+        Self { revision: Arc::new(Revision::new(graph, title)), is_stale: false }
+    }
+}
 
 impl Service {
     pub fn new(graph: Graph, title: &str) -> Self {
-        Self(Arc::new(RwLock::new((Arc::new(Revision::new(graph, title)), false))))
+        Self(Arc::new(RwLock::new(Served::new(graph, title))))
     }
 
     /// A request that has begun ends on the graph that it began with.
     pub fn replace(&self, graph: Graph) {
-        let revision = Arc::new(Revision::new(graph, self.current().0.title()));
-        *self.0.write().unwrap_or_else(PoisonError::into_inner) = (revision, false);
+        let served = Served::new(graph, self.current().revision.title());
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = served;
     }
 
     /// Says that the files have moved on to something that cannot be served.
     pub fn mark_stale(&self) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).1 = true;
+        self.0.write().unwrap_or_else(PoisonError::into_inner).is_stale = true;
     }
 
-    fn current(&self) -> (Arc<Revision>, bool) {
+    fn current(&self) -> Served {
         self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -80,8 +95,8 @@ fn route(resource: &'static Resource) -> MethodRouter<Service> {
                 return Err(Problem::new(StatusCode::BAD_REQUEST, "the address is not percent-encoded UTF-8"));
             };
             let parameters = Parameters::new(resource, path, query)?;
-            let (revision, is_stale) = service.current();
-            let answer = move || Ok(respond(resource, (resource.answer)(&revision, is_stale, &parameters)?, &headers));
+            let served = service.current();
+            let answer = move || Ok(respond(resource, (resource.answer)(&served, &parameters)?, &headers));
             let failed = |_| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the server failed; please report this");
             tokio::task::spawn_blocking(answer).await.map_err(failed)?
         },
@@ -100,8 +115,4 @@ fn respond(resource: &Resource, body: String, request: &HeaderMap) -> Response {
     };
     response.headers_mut().extend(HeaderValue::from_str(&tag).map(|tag| (header::ETAG, tag)));
     response
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

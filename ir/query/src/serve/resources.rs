@@ -4,15 +4,17 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
-use scarpia_ir::Text;
+use rustc_hash::FxHashSet;
+use scarpia_ir::internal::display::hex;
+use scarpia_ir::{Entity, Text};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{Problem, hex, openapi};
+use super::{Problem, Served, openapi};
 use crate::bind::suggest;
 use crate::query::{Query, Window, derived_types, named_nodes};
-use crate::{Entity, Graph, Reader, picture, view};
+use crate::{Graph, Reader, picture, view};
 
 pub const DEFAULT_LIMIT: usize = 100;
 pub const MAX_LIMIT: usize = 1000;
@@ -21,7 +23,7 @@ const JSON: &str = "application/json";
 
 type Answer = Result<String, Problem>;
 
-pub struct Resource {
+pub(super) struct Resource {
     pub path: &'static str,
     pub operation: &'static str,
     pub summary: &'static str,
@@ -30,15 +32,14 @@ pub struct Resource {
     pub is_list: bool,
     pub media_type: &'static str,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
-    /// Also takes whether the revision is stale.
-    pub answer: fn(&Revision, bool, &Parameters) -> Answer,
+    pub answer: fn(&Served, &Parameters) -> Answer,
 }
 
 const fn single<T: JsonSchema>(
     path: &'static str,
     operation: &'static str,
     summary: &'static str,
-    answer: fn(&Revision, bool, &Parameters) -> Answer,
+    answer: fn(&Served, &Parameters) -> Answer,
 ) -> Resource {
     let schema = SchemaGenerator::subschema_for::<T>;
     Resource { path, operation, summary, filters: &[], is_list: false, media_type: JSON, schema, answer }
@@ -48,7 +49,7 @@ const fn list(filters: &'static [(&'static str, &'static str)], resource: Resour
     Resource { filters, is_list: true, ..resource }
 }
 
-pub static RESOURCES: &[Resource] = &[
+pub(super) static RESOURCES: &[Resource] = &[
     list(
         &[
             ("type", "Nodes of this type, or of one derived from it."),
@@ -81,7 +82,7 @@ pub static RESOURCES: &[Resource] = &[
     ),
     list(&[], single::<List<view::Output>>("/v1/outputs", "listOutputs", "The service's outputs", outputs)),
     single::<Status>("/v1/status", "getStatus", "What is being served", status),
-    single::<serde_json::Value>("/v1/openapi.json", "getOpenApi", "This document", |_, _, _| {
+    single::<serde_json::Value>("/v1/openapi.json", "getOpenApi", "This document", |_, _| {
         Ok(to_json(&openapi::document()))
     }),
     Resource {
@@ -102,7 +103,7 @@ pub struct Revision {
 impl Revision {
     pub fn new(graph: Graph, title: &str) -> Self {
         let ir = graph.ir();
-        let entities = (0..ir.nodes.len()).map(Entity::Node).chain(graph.all_links()).map(|entity| graph.id(entity));
+        let entities = ir.nodes.iter().map(Entity::Node).chain(links(&graph)).map(Entity::id);
         let names =
             entities.chain(kinds(&graph).into_iter().flat_map(|(_, types)| types.keys())).chain(ir.outputs.keys());
         let digest = names.fold(Sha256::new(), |digest, name| digest.chain_update(name.as_str()).chain_update([0]));
@@ -130,7 +131,7 @@ impl Resource {
 
 impl Parameters {
     /// A misspelled filter is an error, since leaving it out would give a wrong answer.
-    pub fn new(
+    pub(super) fn new(
         resource: &Resource,
         path: Vec<(String, String)>,
         query: Vec<(String, String)>,
@@ -160,14 +161,15 @@ impl Parameters {
     }
 
     /// Where the page starts, and how long it is.
-    fn window(&self, revision: &Revision) -> Result<(usize, usize), Problem> {
+    fn window(&self, revision: &Revision) -> Result<Window, Problem> {
         let limit =
             self.get("limit").map_or(Some(DEFAULT_LIMIT), |limit| limit.parse().ok().filter(|limit| *limit > 0));
         let limit = limit.ok_or_else(|| bad_request("`limit` is a whole number from 1".into(), None))?.min(MAX_LIMIT);
-        let Some(cursor) = self.get("cursor") else { return Ok((0, limit)) };
+        let first = Window { start: 0, limit: Some(limit), deadline: None };
+        let Some(cursor) = self.get("cursor") else { return Ok(first) };
         let parts = cursor.split_once('-').and_then(|(order, start)| Some((order, start.parse().ok()?)));
         match parts.filter(|(order, _)| order.len() == revision.order.len()) {
-            Some((order, start)) if order == revision.order => Ok((start, limit)),
+            Some((order, start)) if order == revision.order => Ok(Window { start, ..first }),
             Some(_) => {
                 Err(Problem::new(StatusCode::GONE, "the graph has changed since this cursor was made; start again"))
             }
@@ -211,13 +213,13 @@ fn paged<E, T: Serialize>(
     all: impl Iterator<Item = E>,
     mut view: impl FnMut(E) -> Option<T>,
 ) -> Answer {
-    let (start, limit) = parameters.window(revision)?;
-    let mut matches = all.enumerate().skip(start).filter_map(|(at, entry)| Some((at, view(entry)?)));
-    let items = matches.by_ref().take(limit).map(|(_, item)| item).collect();
+    let window = parameters.window(revision)?;
+    let mut matches = all.enumerate().skip(window.start).filter_map(|(at, entry)| Some((at, view(entry)?)));
+    let items = matches.by_ref().take(window.limit.unwrap_or(MAX_LIMIT)).map(|(_, item)| item).collect();
     page_of(revision, items, matches.next().map(|(at, _)| at))
 }
 
-fn nodes(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+fn nodes(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
     let direct = parameters.get("direct").map_or(Ok(false), |direct| direct.parse());
     let query = Query {
         type_name: parameters.get("type"),
@@ -228,43 +230,50 @@ fn nodes(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
         condition: parameters.get("where"),
         select: parameters.all("select").collect(),
     };
-    let ((start, limit), mut reader) = (parameters.window(revision)?, Reader::new(&revision.graph));
-    let answer =
-        query.run(&mut reader, Window { start, limit: Some(limit), deadline: Some(Instant::now() + QUERY_TIME) })?;
-    page_of(
-        revision,
-        answer.rows.iter().map(|row| view::matched(&mut reader, row, &query.select)).collect(),
-        answer.next,
-    )
+    let window = Window { deadline: Some(Instant::now() + QUERY_TIME), ..parameters.window(revision)? };
+    let mut reader = Reader::new(&revision.graph);
+    let answer = query.run(&mut reader, window)?;
+    let items = answer.rows.iter().map(|row| view::matched(&mut reader, row, &query.select)).collect();
+    page_of(revision, items, answer.next)
 }
 
-fn node(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
-    let (graph, id) = (&revision.graph, parameters.get("id").unwrap_or_default());
-    let Some(at) = graph.node_position(&id) else {
-        let first = graph.instances(None, &id).first().map(|at| graph.id(Entity::Node(*at)));
+fn node(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
+    let graph = &revision.graph;
+    let id = parameters.get("id").unwrap_or_default();
+    let Some((at, _)) = graph.node(&id) else {
+        let first = graph.instances(None, &id).first().map(|at| &graph.ir().nodes[*at].id);
         let help = first.map(|first| format!("; the first node of that template is `{first}`")).unwrap_or_default();
         return Err(Problem::new(StatusCode::NOT_FOUND, format!("there is no node `{id}`{help}")));
     };
     Ok(to_json(&view::node(&mut Reader::new(graph), at)))
 }
 
-fn relationships(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
-    let (graph, mut reader) = (&revision.graph, Reader::new(&revision.graph));
+fn relationships(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
+    let graph = &revision.graph;
+    let mut reader = Reader::new(graph);
     let types = parameters.get("type").map(|name| derived_types(&graph.ir().types.relationship, &name)).transpose()?;
     let end = |end: &'static str| {
         let nodes = parameters.get(end).map(|name| named_nodes(graph, end, &name)).transpose();
-        nodes.map(|nodes| nodes.map(rustc_hash::FxHashSet::from_iter))
+        nodes.map(|nodes| nodes.map(FxHashSet::from_iter))
     };
-    let ends = [end("source")?, end("target")?];
-    paged(revision, parameters, graph.all_links(), |link| {
-        let nodes = [graph.source(link), reader.target(link).and_then(|(id, _)| graph.node_position(id))];
-        let ends_fit = ends
-            .iter()
-            .zip(nodes)
-            .all(|(end, node)| end.as_ref().is_none_or(|end| node.is_some_and(|it| end.contains(&it))));
-        let type_fits = types.as_ref().is_none_or(|types| graph.type_id(link).is_some_and(|id| types.contains(id)));
+    let sources = end("source")?;
+    let targets = end("target")?;
+    let fits = |wanted: &Option<FxHashSet<usize>>, id: Option<&Text>| {
+        wanted
+            .as_ref()
+            .is_none_or(|wanted| id.and_then(|id| graph.number(id)).is_some_and(|node| wanted.contains(&node)))
+    };
+    paged(revision, parameters, links(graph), |link| {
+        let ends_fit = fits(&sources, link.as_link().map(|link| link.source)) && fits(&targets, reader.target_id(link));
+        let type_fits = types.as_ref().is_none_or(|types| link.type_id().is_some_and(|id| types.contains(id)));
         if ends_fit && type_fits { view::relationship(&mut reader, link) } else { None }
     })
+}
+
+/// Every relationship, then every open requirement.
+fn links(graph: &Graph) -> impl Iterator<Item = Entity<'_>> {
+    let ir = graph.ir();
+    ir.relationships.iter().map(Entity::Relationship).chain(ir.open_requirements.iter().map(Entity::Open))
 }
 
 fn kinds(graph: &Graph) -> [(&'static str, &scarpia_ir::Map<scarpia_ir::Type>); 8] {
@@ -281,8 +290,9 @@ fn kinds(graph: &Graph) -> [(&'static str, &scarpia_ir::Map<scarpia_ir::Type>); 
     ]
 }
 
-fn types(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
-    let (kinds, wanted) = (kinds(&revision.graph), parameters.get("kind"));
+fn types(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
+    let kinds = kinds(&revision.graph);
+    let wanted = parameters.get("kind");
     if let Some(wanted) = wanted.as_deref().filter(|wanted| kinds.iter().all(|(kind, _)| kind != wanted)) {
         return Err(bad_request(
             format!("`{wanted}` is not a kind of type"),
@@ -295,18 +305,18 @@ fn types(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
     })
 }
 
-fn outputs(revision: &Revision, _: bool, parameters: &Parameters) -> Answer {
+fn outputs(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
     let mut reader = Reader::new(&revision.graph);
     paged(revision, parameters, revision.graph.ir().outputs.iter(), |(name, slot)| {
         Some(view::output(&mut reader, name, slot))
     })
 }
 
-fn status(revision: &Revision, stale: bool, _: &Parameters) -> Answer {
+fn status(Served { revision, is_stale }: &Served, _: &Parameters) -> Answer {
     let ir = revision.graph.ir();
-    Ok(to_json(&Status { digest: ir.manifest.digest.clone(), nodes: ir.nodes.len(), stale }))
+    Ok(to_json(&Status { digest: ir.manifest.digest.clone(), nodes: ir.nodes.len(), stale: *is_stale }))
 }
 
-fn page(revision: &Revision, _: bool, _: &Parameters) -> Answer {
+fn page(Served { revision, .. }: &Served, _: &Parameters) -> Answer {
     Ok(revision.page.get_or_init(|| picture::html(&revision.graph, &revision.title)).clone())
 }

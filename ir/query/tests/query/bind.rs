@@ -1,8 +1,8 @@
 //! Expressions, from text to value.
 
 use scarpia_ir::evaluate;
-use scarpia_query::Reader;
 use scarpia_query::bind::{bind, parse};
+use scarpia_query::{Entity, Reader};
 
 use crate::support::shop;
 
@@ -28,7 +28,7 @@ fn expressions_have_their_values() {
         ("if self.index == 0 then sum(1, 2, 3) else null", "6"),
         ("outputs.url", r#""postgres://10.0.0.7""#),
     ] {
-        let bound = bind(&reader, &parse(text).unwrap(), graph.entity("worker[0]")).expect(text);
+        let bound = bind(&reader, &parse(text).unwrap(), graph.number("worker[0]").map(Entity::Node)).expect(text);
         assert_eq!(evaluate(&bound.expr, &mut reader).expect(text).to_string(), expected, "{text}");
     }
 }

@@ -9,7 +9,7 @@ pub const SECRET: &str = "hunter2";
 pub fn graph(mut document: Value) -> Graph {
     document["ir_version"] = json!("1.0");
     document["manifest"] = json!({ "compiler": "test" });
-    Graph::new(serde_json::from_value::<Ir>(document).unwrap())
+    Graph::new(serde_json::from_value::<Ir>(document).unwrap().into())
 }
 
 pub fn read(entity: &str, attribute: &str) -> Value {
@@ -106,5 +106,5 @@ pub fn chain(length: usize) -> Graph {
             properties: [("name", build!(Slot { type_id: "string".into(), expr: Some(expr) }))].into_iter().collect(),
         })
     });
-    Graph::new(build!(Ir { nodes: nodes.collect() }))
+    Graph::new(build!(Ir { nodes: nodes.collect() }).into())
 }

@@ -3,13 +3,14 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Map, Text};
+use scarpia_ir::internal::{display, escape};
+use scarpia_ir::{Entity, Map, Text};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
 use super::layout::layout;
 use super::{EdgeKind, edges};
-use crate::{Entity, Graph, Reader, show, view};
+use crate::{Graph, Reader, view};
 
 const BODY: &str = include_str!("body.html");
 const STYLE: &str = include_str!("style.css");
@@ -18,13 +19,16 @@ const SCRIPT: &str =
 
 /// The page's policy lets nothing load, and nothing run but this script.
 pub fn html(graph: &Graph, title: &str) -> String {
-    let (script, style) = (SCRIPT.replace('\r', ""), STYLE.replace('\r', ""));
+    // A checkout may have Windows line ends, and a browser hashes the text without them.
+    let script = SCRIPT.replace('\r', "");
+    let style = STYLE.replace('\r', "");
     let [script_hash, style_hash] = [&script, &style].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
     let policy = format!(
         "default-src 'none'; img-src data:; script-src 'sha256-{script_hash}'; style-src 'sha256-{style_hash}'"
     );
+    // Nothing in the JSON may close its `script` element. Entities are not read there, but JSON's own escapes are.
     let data = data(graph, title).replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-    let title = show::visible(title).replace('&', "&amp;").replace('<', "&lt;");
+    let title = escape::html(title);
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
@@ -56,7 +60,7 @@ impl<K: Clone + Eq + std::hash::Hash> Numbering<K> {
 /// The templates from the outermost substituted node to this one. Nodes with the same path fold into one box.
 fn template_path(graph: &Graph, node: usize) -> Vec<&Text> {
     const MAX_NESTING: usize = 64;
-    let nodes = std::iter::successors(graph.ir().nodes.get(node), |node| graph.node(node.parent.as_ref()?));
+    let nodes = std::iter::successors(graph.ir().nodes.get(node), |node| graph.get(node.parent.as_ref()?)?.as_node());
     let mut path: Vec<_> = nodes.take(MAX_NESTING).map(|node| &node.template).collect();
     path.reverse();
     path
@@ -66,7 +70,7 @@ fn slots(graph: &Graph, title: String, members: &[&Map<view::Slot>]) -> Option<J
     let rows = members.iter().flat_map(|slots| slots.iter()).map(|(name, slot)| {
         let (state, text) = match (&slot.value, &slot.error) {
             _ if slot.sensitive => ("sensitive", "sensitive".into()),
-            (Some(value), _) => ("set", show::value(graph, value, &slot.type_id)),
+            (Some(value), _) => ("set", display::in_best_unit(value, &slot.type_id, &graph.ir().types)),
             (_, Some(error)) => ("error", error.clone()),
             _ if slot.unknown => ("unknown", "known at run time".into()),
             _ => ("unset", "unset".into()),
@@ -79,7 +83,8 @@ fn slots(graph: &Graph, title: String, members: &[&Map<view::Slot>]) -> Option<J
 
 /// The sections of a node's panel.
 fn sections(reader: &mut Reader, at: usize) -> Vec<Json> {
-    let (graph, node) = (reader.graph(), view::node(reader, at));
+    let graph = reader.index();
+    let node = view::node(reader, at);
     let mut sections = vec![
         slots(graph, "Properties".into(), &[&node.contents.properties]),
         slots(graph, "Attributes".into(), &[&node.contents.attributes]),
@@ -98,7 +103,7 @@ fn sections(reader: &mut Reader, at: usize) -> Vec<Json> {
     let handlers =
         |title: String, all: &Map<view::Handler>| (!all.is_empty()).then(|| json!({ "title": title, "handlers": all }));
     sections.push(handlers("Handlers".into(), &node.contents.handlers));
-    for link in graph.outgoing(at).iter().filter_map(|link| view::relationship(reader, *link)) {
+    for link in graph.outgoing(at).iter().filter_map(|link| view::relationship(reader, graph.entity(*link)?)) {
         let view::Contents { properties, attributes, .. } = &link.contents;
         let target = link.target.as_deref().unwrap_or("open");
         let title = format!("Relationship {} → {target}", link.requirement);
@@ -111,8 +116,10 @@ fn sections(reader: &mut Reader, at: usize) -> Vec<Json> {
 }
 
 fn data(graph: &Graph, title: &str) -> String {
-    let (ir, mut reader) = (graph.ir(), Reader::new(graph));
-    let (mut templates, mut shared_sections) = (Numbering::new(), Numbering::new());
+    let ir = graph.ir();
+    let mut reader = Reader::new(graph);
+    let mut templates = Numbering::new();
+    let mut shared_sections = Numbering::new();
     let template_of: Vec<usize> = (0..ir.nodes.len()).map(|at| templates.number(template_path(graph, at))).collect();
     let mut boxes = Vec::new();
     let mut nodes = Vec::new();
@@ -124,10 +131,14 @@ fn data(graph: &Graph, title: &str) -> String {
         // The instances of a template have most sections in common.
         let sections: Vec<_> =
             sections(&mut reader, at).iter().map(|it| shared_sections.number(it.to_string())).collect();
-        let unfulfilled = graph.outgoing(at).iter().filter(|link| reader.target(**link).is_none());
-        let mut open: Vec<_> = unfulfilled.map(|link| graph.requirement(*link).0).collect();
+        let unfulfilled = graph
+            .outgoing(at)
+            .iter()
+            .filter_map(|link| graph.entity(*link))
+            .filter(|link| reader.target_id(*link).is_none());
+        let mut open: Vec<_> = unfulfilled.filter_map(|link| Some(link.as_link()?.requirement)).collect();
         open.dedup();
-        nodes.push(json!([node.id, template_of[at], reader.is_missing(Entity::Node(at)), sections, open]).to_string());
+        nodes.push(json!([node.id, template_of[at], reader.is_absent(Entity::Node(node)), sections, open]).to_string());
     }
     let mut links = Numbering::new();
     let edges: Vec<(usize, usize, EdgeKind, &str, usize)> = edges(&reader)
