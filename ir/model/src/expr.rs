@@ -66,7 +66,24 @@ macro_rules! builtins {
             $($(#[$doc])* #[serde(rename = $name)] $variant,)*
         }
 
+        /// [`Builtin`] for a `match` with no `_` arm, so that a back end does not build until it handles each one.
+        ///
+        /// It grows whenever `Builtin` does, and so is outside the promise of a stable API.
+        #[doc(hidden)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum ExhaustiveBuiltin {
+            $($variant,)*
+        }
+
         impl Builtin {
+            /// The same built-in, for a `match` with no `_` arm.
+            #[doc(hidden)]
+            pub fn exhaustive(self) -> ExhaustiveBuiltin {
+                match self {
+                    $(Self::$variant => ExhaustiveBuiltin::$variant,)*
+                }
+            }
+
             /// Every call.
             pub const ALL: &'static [Builtin] = &[$(Self::$variant),*];
 
