@@ -8,8 +8,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use scarpia_ansible::Paths;
 use scarpia_ir::Ir;
-use scarpia_plan::{Options, Paths};
+use scarpia_plan::Options;
 
 use crate::files::{self, archive, disk};
 use crate::project::Project;
@@ -96,7 +97,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         lost.sort();
         lost.dedup();
         tell("warning: the playbook will not find these files; give the folder of each, as when compiling", &lost);
-        let playbook = scarpia_plan::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
+        let playbook = scarpia_ansible::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
             tell("error: a playbook cannot carry out this plan", &refusals);
             Failure::Reported
         })?;

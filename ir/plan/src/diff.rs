@@ -3,13 +3,13 @@
 use scarpia_ir::{Artifact, Expr, Interface, Map, Operation, Slot, Text, Value};
 use scarpia_query::artifact_value;
 
-use crate::graph::{Cell, Instance, Key, Member, Part, Role};
+use crate::comparison::{Comparison, Side, Sources};
 use crate::retype::Retyped;
+use crate::revision::{Cell, Instance, Key, Member, Part, Role};
 use crate::same::{has_new_content, is_same_file, merged, options};
 use crate::seen::Seen;
 use crate::shape::{Shape, entries, items};
 use crate::wording::Wording;
-use crate::world::{Side, World};
 use crate::{Change, Tagged};
 
 /// A member whose value changes, and not merely its definition.
@@ -34,14 +34,17 @@ impl Diff<'_> {
     /// Has the text form show the last change as the lines of two definitions, of an old and a new instance.
     pub fn word<T>(
         &mut self,
-        world: &World<'_>,
+        comparison: &Comparison<'_>,
         [old, new]: [usize; 2],
         [before, after]: [Option<&T>; 2],
         lines: impl Fn(&Wording<'_>, &T) -> Vec<String>,
     ) {
-        let wording = [(&world.old, old, before), (&world.new, new, after)].map(|(graph, instance, definition)| {
-            definition.map(|it| lines(&Wording::new(graph, &graph.instances[instance]), it)).unwrap_or_default()
-        });
+        let wording =
+            [(&comparison.old, old, before), (&comparison.new, new, after)].map(|(revision, instance, definition)| {
+                definition
+                    .map(|it| lines(&Wording::new(revision, &revision.instances[instance]), it))
+                    .unwrap_or_default()
+            });
         if let Some(change) = self.changes.last_mut() {
             change.wording = Some(Box::new(wording));
         }
@@ -54,14 +57,14 @@ pub(crate) fn text(text: Option<&Text>) -> Tagged {
 }
 
 /// The values that a new instance starts with.
-pub(crate) fn initial(world: &World<'_>, instance: usize) -> Vec<Change> {
-    let it = &world.new.instances[instance];
+pub(crate) fn initial(comparison: &Comparison<'_>, instance: usize) -> Vec<Change> {
+    let it = &comparison.new.instances[instance];
     let properties = it
         .property_sets()
         .flat_map(|(part, slots)| slots.keys().map(move |name| Member { part, role: Role::Property, name }));
     let artifacts = it.artifacts().keys().map(|name| Member { part: Part::Own, role: Role::Artifact, name });
     let change = |member: Member<'_>| {
-        let new = Some(shown(world, Side::New, Cell { instance, member })).filter(|new| *new != Tagged::Unset)?;
+        let new = Some(comparison.shown(Side::New, Cell { instance, member })).filter(|new| *new != Tagged::Unset)?;
         Some(Change {
             path: member.to_string().into(),
             old: Tagged::Unset,
@@ -73,21 +76,12 @@ pub(crate) fn initial(world: &World<'_>, instance: usize) -> Vec<Change> {
     properties.chain(artifacts).filter_map(change).collect()
 }
 
-/// The whole value of a member, as a plan may show it.
-pub(crate) fn shown(world: &World<'_>, side: Side, cell: Cell<'_>) -> Tagged {
-    let graph = world.graph(side);
-    match graph.slot(cell) {
-        Some(slot) if graph.shape(cell, slot).holds_secret() => Tagged::Sensitive,
-        _ => world.value(side, cell).into(),
-    }
-}
-
 /// Compares the new instance `new` with the old instance `old`.
-pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut Seen) -> Diff<'a> {
+pub(crate) fn diff<'a>(comparison: &Comparison<'a>, old: usize, new: usize, seen: &mut Seen) -> Diff<'a> {
     static NO_SLOTS: Map<Slot> = Map::new();
-    let (before, after) = (&world.old.instances[old], &world.new.instances[new]);
+    let (before, after) = (&comparison.old.instances[old], &comparison.new.instances[new]);
     let uncertain = before.state.map_or(&[][..], |state| &state.uncertain);
-    let mut differ = Differ { world, old, new, before, uncertain, diff: Diff::default() };
+    let mut differ = Differ { comparison, old, new, before, uncertain, diff: Diff::default() };
 
     differ.properties(Part::Own, before.properties, after.properties);
     // Maps that are equal and hold no expression are so for every instance that the snapshot says nothing more of.
@@ -102,7 +96,7 @@ pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut See
         after.property_sets().skip(1).all(|(_, slots)| is_constant(slots))
             && before.capabilities() == after.capabilities()
     });
-    world.retyped.get(&new).into_iter().flatten().for_each(|it| differ.attribute(it));
+    comparison.retyped.get(&new).into_iter().flatten().for_each(|it| differ.attribute(it));
     merged(before.artifacts(), after.artifacts()).for_each(|(name, a, b)| differ.artifact(name, a, b));
     seen.unless_idle([before.interfaces, after.interfaces], || {
         merged(before.interfaces, after.interfaces).for_each(|(name, a, b)| differ.interface(name, a, b));
@@ -110,7 +104,7 @@ pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut See
         operations.all(|it| is_constant(&it.inputs) && it.outputs.is_empty()) && before.interfaces == after.interfaces
     });
     for (name, a, b) in merged(before.handlers, after.handlers) {
-        if !options(a, b, |a, b| world.same().handler(a, b)) {
+        if !options(a, b, |a, b| comparison.same().handler(a, b)) {
             const SHOWN: &[&str] = &[
                 "event",
                 "condition",
@@ -123,7 +117,7 @@ pub(crate) fn diff<'a>(world: &World<'a>, old: usize, new: usize, seen: &mut See
                 "method",
             ];
             differ.diff.push(format!("handlers{}", Key(name)), definition(a, SHOWN), definition(b, SHOWN), false);
-            differ.diff.word(world, [old, new], [a, b], |words, it| words.handler(it));
+            differ.diff.word(comparison, [old, new], [a, b], |words, it| words.handler(it));
         }
     }
     if let (Some(a), Some(b)) = (before.relationship(), after.relationship())
@@ -143,7 +137,7 @@ pub(crate) fn definition(definition: Option<&impl serde::Serialize>, fields: &[&
 }
 
 struct Differ<'w, 'a> {
-    world: &'w World<'a>,
+    comparison: &'w Comparison<'a>,
     old: usize,
     new: usize,
     before: &'w Instance<'a>,
@@ -168,7 +162,7 @@ impl<'a> Differ<'_, 'a> {
                     let was = self.before.observed(member).or(a.value.as_ref());
                     was.unwrap_or(&Value::Null) != b.value.as_ref().unwrap_or(&Value::Null)
                 }
-                _ => self.world.is_changed(self.cells(member).1),
+                _ => self.comparison.is_changed(self.cells(member).1),
             };
             if changed || self.is_uncertain(member) {
                 self.property(member, a, b);
@@ -177,13 +171,13 @@ impl<'a> Differ<'_, 'a> {
     }
 
     fn property(&mut self, member: Member<'a>, a: Option<&'a Slot>, b: Option<&'a Slot>) {
-        let (world, (old, new)) = (self.world, self.cells(member));
+        let (comparison, (old, new)) = (self.comparison, self.cells(member));
         let Some(slot) = b.or(a) else { return };
-        let tree = |side, cell: Cell<'_>, slot: Option<&Slot>| match world.value(side, cell) {
+        let tree = |side, cell: Cell<'_>, slot: Option<&Slot>| match comparison.value(side, cell) {
             Some(value) => Some(Expr::Literal(value)),
-            None => Some(world.fold(side, cell.instance, slot?.expr.as_ref()?)),
+            None => Some(comparison.fold(side, cell.instance, slot?.expr.as_ref()?)),
         };
-        let mut shape = if b.is_some() { world.new.shape(new, slot) } else { world.old.shape(old, slot) };
+        let mut shape = if b.is_some() { comparison.new.shape(new, slot) } else { comparison.old.shape(old, slot) };
         shape.sensitive |= a.is_some_and(|slot| slot.sensitive);
         let first = self.diff.changes.len();
         if let (Some(a), Some(b)) = (tree(Side::Old, old, a), tree(Side::New, new, b)) {
@@ -191,7 +185,7 @@ impl<'a> Differ<'_, 'a> {
         }
         if self.diff.changes.len() == first {
             // The definitions agree, so it is the snapshot that does not know what was applied.
-            let new = shown(world, Side::New, new);
+            let new = comparison.shown(Side::New, new);
             let old = if new == Tagged::Sensitive { Tagged::Sensitive } else { Tagged::Unknown };
             self.diff.push(member.to_string(), old, new, shape.immutable);
         }
@@ -200,7 +194,7 @@ impl<'a> Differ<'_, 'a> {
 
     /// Lists the smallest parts of two values that differ.
     fn descend(&mut self, path: String, old: &Expr, new: &Expr, shape: &Shape<'_>) {
-        if self.world.same().expr(old, new) && !self.world.follows_change(self.new, new) {
+        if self.comparison.same().expr(old, new) && !self.comparison.follows_change(self.new, new) {
             return;
         }
         let parts = match (entries(old), entries(new), items(old), items(new)) {
@@ -248,8 +242,9 @@ impl<'a> Differ<'_, 'a> {
             self.diff.push(format!("{member}.type"), text(Some(a)), text(Some(b)), false);
         }
         if it.loses_value {
-            let initial = self.stated(Side::New, self.world.new.slot(new));
-            let held = if initial == Tagged::Sensitive { Tagged::Sensitive } else { shown(self.world, Side::Old, old) };
+            let initial = self.stated(Side::New, self.comparison.new.slot(new));
+            let held =
+                if initial == Tagged::Sensitive { Tagged::Sensitive } else { self.comparison.shown(Side::Old, old) };
             self.diff.push(member.to_string(), held, initial, false);
             self.diff.touched.push(Touched { member, raises: true });
         }
@@ -273,7 +268,7 @@ impl<'a> Differ<'_, 'a> {
                 self.diff.push(format!("{member}.deploy_path"), old, new, false);
             }
             for (name, a, b) in merged(&old.properties, &new.properties) {
-                if !options(a, b, |a, b| self.world.same().slot(a, b)) {
+                if !options(a, b, |a, b| self.comparison.same().slot(a, b)) {
                     let [a, b] = [(Side::Old, a), (Side::New, b)].map(|(side, slot)| self.stated(side, slot));
                     self.diff.push(format!("{member}.properties{}", Key(name)), a, b, false);
                 }
@@ -287,7 +282,9 @@ impl<'a> Differ<'_, 'a> {
     /// What the definition of a slot says by itself.
     fn stated(&self, side: Side, slot: Option<&Slot>) -> Tagged {
         match slot {
-            Some(slot) if Shape::of(slot, &self.world.graph(side).ir.types.data).holds_secret() => Tagged::Sensitive,
+            Some(slot) if Shape::of(slot, &self.comparison.revision(side).ir.types.data).holds_secret() => {
+                Tagged::Sensitive
+            }
             Some(Slot { expr: Some(_), .. }) => Tagged::Unknown,
             _ => Some(slot.and_then(|slot| slot.value.clone()).unwrap_or_default()).into(),
         }
@@ -310,19 +307,19 @@ impl<'a> Differ<'_, 'a> {
         new: Option<&'a Operation>,
     ) {
         static BARE: std::sync::LazyLock<Operation> = std::sync::LazyLock::new(Operation::default);
-        let (old, new, same) = (old.unwrap_or(&BARE), new.unwrap_or(&BARE), self.world.same());
+        let (old, new, same) = (old.unwrap_or(&BARE), new.unwrap_or(&BARE), self.comparison.same());
         let instances = [self.old, self.new];
         let path = |last: &str| format!("interfaces{}.{group}{}.{last}", Key(interface), Key(name));
         let [a, b] = [old, new].map(|operation| operation.implementation.as_deref());
         if !options(a, b, |a, b| same.implementation(a, b)) {
             let [was, is] = [a, b].map(|it| Tagged::from(Some(it.map(implementation_value).unwrap_or_default())));
             self.diff.push(path("implementation"), was, is, false);
-            self.diff.word(self.world, instances, [a, b], |words, it| words.implementation(it));
+            self.diff.word(self.comparison, instances, [a, b], |words, it| words.implementation(it));
         }
         if !same.outputs(old, new) {
             let [a, b] = [old, new].map(|it| serde_json::to_value(&it.outputs).and_then(serde_json::from_value).ok());
             self.diff.push(path("outputs"), a.into(), b.into(), false);
-            self.diff.word(self.world, instances, [Some(old), Some(new)], |words, it| words.outputs(&it.outputs));
+            self.diff.word(self.comparison, instances, [Some(old), Some(new)], |words, it| words.outputs(&it.outputs));
         }
         for (input, a, b) in merged(&old.inputs, &new.inputs) {
             let member = Member { part: Part::Interface(interface), role: Role::Input(name), name: input };
@@ -331,7 +328,8 @@ impl<'a> Differ<'_, 'a> {
             let expr = b.and_then(|slot| slot.expr.as_ref()).filter(|_| group == "operations");
             // What an input reads of its own entity is listed there.
             let follows = expr.is_some_and(|expr| {
-                self.world.is_changed(after) && self.world.changed_source(self.new, expr, true).is_some()
+                self.comparison.is_changed(after)
+                    && self.comparison.changed_source(self.new, expr, Sources::Foreign).is_some()
             });
             let follows = follows || self.is_uncertain(member);
             if is_same && !follows {
@@ -339,7 +337,7 @@ impl<'a> Differ<'_, 'a> {
             }
             let slots = [a, b];
             let (a, b) = match group {
-                "operations" => (shown(self.world, Side::Old, before), shown(self.world, Side::New, after)),
+                "operations" => (self.comparison.shown(Side::Old, before), self.comparison.shown(Side::New, after)),
                 _ => (self.stated(Side::Old, a), self.stated(Side::New, b)),
             };
             if follows {
@@ -352,7 +350,7 @@ impl<'a> Differ<'_, 'a> {
             let is_vague = !is_same && [&a, &b].contains(&&Tagged::Unknown) && ![&a, &b].contains(&&Tagged::Sensitive);
             self.diff.push(path(&format!("inputs{}", Key(input))), a, b, false);
             if is_vague {
-                self.diff.word(self.world, instances, slots, |words, it| Vec::from_iter(words.slot(it)));
+                self.diff.word(self.comparison, instances, slots, |words, it| Vec::from_iter(words.slot(it)));
             }
         }
     }
@@ -361,7 +359,7 @@ impl<'a> Differ<'_, 'a> {
     fn is_echo(&self, old: &Tagged, new: &Tagged) -> bool {
         let repeats = |touched: &Touched<'a>| {
             let (before, after) = self.cells(touched.member);
-            let (a, b) = (shown(self.world, Side::Old, before), shown(self.world, Side::New, after));
+            let (a, b) = (self.comparison.shown(Side::Old, before), self.comparison.shown(Side::New, after));
             let field =
                 |whole: &Tagged, name| Tagged::from(whole.known().and_then(|it| it.as_map()?.get(name).cloned()));
             match touched.member.role {

@@ -1,28 +1,31 @@
-//! Turns verdicts into steps, each with what it calls and raises, in no order yet.
+//! Turns decisions into steps, each with what it calls and raises, in no order yet.
 
 use rayon::prelude::*;
 use scarpia_ir::{EventKind, Text};
 
+use crate::comparison::{Life, Side};
 use crate::decide::{Decisions, IS_GONE};
 use crate::diff::initial;
-use crate::events::{Events, Raised, Reaction};
-use crate::graph::{Graph, Instance};
+use crate::events::{Events, RaisedEvent, Reaction};
 use crate::lifecycle::{InterfaceTypes, Invocation, acts_on_target};
-use crate::world::{Life, Side};
+use crate::revision::{Instance, Revision};
 use crate::{Call, Kind, Op, Step};
 
 /// A step, with the instances and definitions behind it.
 #[derive(Default)]
-pub(crate) struct Draft<'a> {
+pub struct DetailedStep<'a> {
+    /// The step as the document has it, but for `after` and `wave`, which the analysis gives.
     pub step: Step,
     /// The instance that it acts on. A barrier and a logical `replace` have none.
     pub subject: Option<(Side, usize)>,
+    /// The operations to call, in order. Their instances are on the side of `subject`.
     pub calls: Vec<Invocation<'a>>,
-    pub raised: Vec<Raised<'a>>,
+    /// The events to raise: before the calls of a deletion, and else after.
+    pub raised: Vec<RaisedEvent<'a>>,
 }
 
-impl Draft<'_> {
-    pub fn does_anything(&self) -> bool {
+impl DetailedStep<'_> {
+    pub(crate) fn does_anything(&self) -> bool {
         !self.calls.is_empty() || !self.raised.is_empty()
     }
 
@@ -34,7 +37,7 @@ impl Draft<'_> {
 
 /// The first steps are those of the new instances, by their numbers.
 pub(crate) struct Drafts<'a> {
-    pub all: Vec<Draft<'a>>,
+    pub all: Vec<DetailedStep<'a>>,
     /// By new instance, its logical `replace` step.
     pub replace: Vec<Option<usize>>,
     /// By old instance, the step that ends it.
@@ -60,26 +63,27 @@ fn step(op: Op, instance: &Instance<'_>, reason: Option<Text>) -> Step {
 }
 
 pub(crate) fn draft<'a>(decisions: &Decisions<'a>) -> Drafts<'a> {
-    let world = &decisions.world;
+    let comparison = &decisions.comparison;
     let drafter = Drafter {
         decisions,
         events: Events::new(decisions),
-        old_types: InterfaceTypes::new(&world.old),
-        lost: lost(&world.old),
+        old_types: InterfaceTypes::new(&comparison.old),
+        lost: lost(&comparison.old),
     };
-    let count = world.new.instances.len();
-    let mut all: Vec<Draft<'a>> = (0..count).into_par_iter().with_min_len(1024).map(|at| drafter.forward(at)).collect();
-    let mut add = |draft: Draft<'a>| {
+    let count = comparison.new.instances.len();
+    let mut all: Vec<DetailedStep<'a>> =
+        (0..count).into_par_iter().with_min_len(1024).map(|at| drafter.forward(at)).collect();
+    let mut add = |draft: DetailedStep<'a>| {
         all.push(draft);
         all.len() - 1
     };
-    let replace = decisions.verdicts.iter().zip(&world.new.instances).map(|(verdict, instance)| {
+    let replace = decisions.by_instance.iter().zip(&comparison.new.instances).map(|(decision, instance)| {
         let step =
-            || Step { changes: verdict.diff.changes.clone(), ..step(Op::Replace, instance, verdict.reason.clone()) };
-        (verdict.op == Op::Replace).then(|| add(Draft { step: step(), ..Draft::default() }))
+            || Step { changes: decision.diff.changes.clone(), ..step(Op::Replace, instance, decision.reason.clone()) };
+        (decision.op == Op::Replace).then(|| add(DetailedStep { step: step(), ..DetailedStep::default() }))
     });
     let replace = replace.collect();
-    let removal = (0..world.old.instances.len()).map(|at| drafter.backward(at).map(&mut add)).collect();
+    let removal = (0..comparison.old.instances.len()).map(|at| drafter.backward(at).map(&mut add)).collect();
     Drafts { all, replace, removal }
 }
 
@@ -91,11 +95,11 @@ struct Drafter<'d, 'a> {
 }
 
 /// By old instance, whether it is missing or ran on one that is: no operation can reach it.
-fn lost(graph: &Graph<'_>) -> Vec<bool> {
-    let mut lost: Vec<bool> = graph.instances.iter().map(Instance::is_missing).collect();
+fn lost(revision: &Revision<'_>) -> Vec<bool> {
+    let mut lost: Vec<bool> = revision.instances.iter().map(Instance::is_missing).collect();
     let mut stack: Vec<usize> = (0..lost.len()).filter(|&at| lost[at]).collect();
     while let Some(host) = stack.pop() {
-        let links = graph.incoming.of(host).iter().map(|&link| &graph.instances[link]);
+        let links = revision.incoming.of(host).iter().map(|&link| &revision.instances[link]);
         let hosting = links.filter(|link| !link.is_missing() && link.relationship().is_some_and(|it| it.hosting));
         stack.extend(hosting.filter_map(|link| link.source).filter(|&it| !std::mem::replace(&mut lost[it], true)));
     }
@@ -103,27 +107,28 @@ fn lost(graph: &Graph<'_>) -> Vec<bool> {
 }
 
 impl<'a> Drafter<'_, 'a> {
-    fn forward(&self, at: usize) -> Draft<'a> {
-        let (world, verdict) = (&self.decisions.world, &self.decisions.verdicts[at]);
-        let op = if verdict.op == Op::Replace { Op::CreateReplacement } else { verdict.op };
-        let mut step = step(op, &world.new.instances[at], verdict.reason.clone());
-        let (mut calls, mut raised) = (verdict.calls.clone(), Vec::new());
+    fn forward(&self, at: usize) -> DetailedStep<'a> {
+        let (comparison, decision) = (&self.decisions.comparison, &self.decisions.by_instance[at]);
+        let op = if decision.op == Op::Replace { Op::CreateReplacement } else { decision.op };
+        let mut step = step(op, &comparison.new.instances[at], decision.reason.clone());
+        let (mut calls, mut raised) = (decision.calls.clone(), Vec::new());
         if op != Op::Same {
-            let is_first = op.creates() && verdict.op != Op::Replace && world.life[at] == Life::Fresh;
-            step.changes = if is_first { initial(world, at) } else { verdict.diff.changes.clone() };
+            let is_first = op.creates() && decision.op != Op::Replace && comparison.life[at] == Life::Fresh;
+            step.changes = if is_first { initial(comparison, at) } else { decision.diff.changes.clone() };
             raised = self.events.forward(at);
         }
         if op.creates() {
-            let is_created = |it: usize| world.life[it] != Life::Kept && !world.new.instances[it].is_selected();
-            calls = self.decisions.interface_types.of(&world.new).create(at, &is_created);
+            let is_created =
+                |it: usize| comparison.life[it] != Life::Kept && !comparison.new.instances[it].is_selected();
+            calls = self.decisions.interface_types.of(&comparison.new).create(at, &is_created);
             let is_done = |instance: usize, label: &dyn Fn() -> Text| {
-                let before = world.predecessor[instance].filter(|_| world.life[instance] == Life::Resumed);
+                let before = comparison.predecessor[instance].filter(|_| comparison.life[instance] == Life::Resumed);
                 before
-                    .and_then(|before| world.old.instances[before].creating())
+                    .and_then(|before| comparison.old.instances[before].creating())
                     .is_some_and(|done| done.contains(&label()))
             };
             // A `configure` that has run saw the values of its time.
-            let is_outdated = |call: &Invocation<'a>| call.name == "configure" && !verdict.diff.touched.is_empty();
+            let is_outdated = |call: &Invocation<'a>| call.name == "configure" && !decision.diff.touched.is_empty();
             calls.retain(|call| is_outdated(call) || !is_done(call.instance, &|| call.label()));
             for event in &mut raised {
                 event.reactions.retain(|reaction| event.subject.is_some() || !is_done(at, &|| reaction.label()));
@@ -133,16 +138,16 @@ impl<'a> Drafter<'_, 'a> {
     }
 
     /// The step that ends an old instance, unless it goes on or does not exist.
-    fn backward(&self, at: usize) -> Option<Draft<'a>> {
-        let world = &self.decisions.world;
-        let it = &world.old.instances[at];
-        let (op, reason) = match world.successor[at].map(|successor| &self.decisions.verdicts[successor]) {
+    fn backward(&self, at: usize) -> Option<DetailedStep<'a>> {
+        let comparison = &self.decisions.comparison;
+        let it = &comparison.old.instances[at];
+        let (op, reason) = match comparison.successor[at].map(|successor| &self.decisions.by_instance[successor]) {
             _ if it.is_missing() => return None,
             None if it.is_selected() => (Op::Read, Some("it is no longer used, and is left as it is".into())),
             None if it.retired().is_some() => (Op::DeleteReplaced, Some("an earlier run replaced it".into())),
             None => (Op::Delete, Some(IS_GONE.into())),
-            Some(verdict) if matches!(verdict.op, Op::Replace | Op::ReadReplacement) => {
-                (Op::DeleteReplaced, verdict.reason.clone())
+            Some(decision) if matches!(decision.op, Op::Replace | Op::ReadReplacement) => {
+                (Op::DeleteReplaced, decision.reason.clone())
             }
             Some(_) => return None,
         };
@@ -152,7 +157,7 @@ impl<'a> Drafter<'_, 'a> {
             return Some(self.finish(step, (Side::Old, at), Vec::new(), Vec::new()));
         }
         let is_done = |label: Text| it.deleting().is_some_and(|done| done.contains(&label));
-        let mut calls = self.old_types.of(&world.old).delete(at);
+        let mut calls = self.old_types.of(&comparison.old).delete(at);
         calls.retain(|call| {
             let end = if acts_on_target(call.name) { it.target } else { it.source };
             let has_no_end = end.is_some_and(|end| self.lost[end]);
@@ -171,9 +176,9 @@ impl<'a> Drafter<'_, 'a> {
         mut step: Step,
         subject: (Side, usize),
         mut calls: Vec<Invocation<'a>>,
-        mut raised: Vec<Raised<'a>>,
-    ) -> Draft<'a> {
-        let instances = &self.decisions.world.graph(subject.0).instances;
+        mut raised: Vec<RaisedEvent<'a>>,
+    ) -> DetailedStep<'a> {
+        let instances = &self.decisions.comparison.revision(subject.0).instances;
         raised.retain(|event| !event.reactions.is_empty());
         calls.retain(|call| !raised.iter().any(|event| event.covers(call, instances[call.instance].id)));
         let describe = |call: &Invocation<'a>| Call {
@@ -183,6 +188,6 @@ impl<'a> Drafter<'_, 'a> {
         };
         step.operations = calls.iter().map(describe).collect();
         step.events = raised.iter().map(|event| self.events.describe(event)).collect();
-        Draft { step, subject: Some(subject), calls, raised }
+        DetailedStep { step, subject: Some(subject), calls, raised }
     }
 }

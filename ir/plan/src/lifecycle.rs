@@ -4,15 +4,19 @@
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Interface, Operation, Text, Type};
 
-use crate::graph::{Graph, Instance};
 use crate::live::each_ref;
+use crate::revision::{Instance, Revision};
 
 /// A call of an operation of one instance.
 #[derive(Clone, Copy)]
-pub(crate) struct Invocation<'a> {
+pub struct Invocation<'a> {
+    /// The instance that has the operation.
     pub instance: usize,
+    /// The interface's name.
     pub interface: &'a Text,
+    /// The operation's name.
     pub name: &'a Text,
+    /// Its definition.
     pub operation: &'a Operation,
 }
 
@@ -20,6 +24,19 @@ impl Invocation<'_> {
     /// How a snapshot lists it under `creating` and `deleting`.
     pub fn label(&self) -> Text {
         format!("{}.{}", self.interface, self.name).into()
+    }
+
+    /// The node on whose machine it runs; none for the machine of the orchestrator.
+    pub fn site(&self, revision: &Revision<'_>) -> Option<usize> {
+        let it = &revision.instances[self.instance];
+        match self.operation.implementation.as_ref().and_then(|it| it.host.as_deref()) {
+            Some("ORCHESTRATOR") => None,
+            _ if it.node().is_some() => Some(self.instance),
+            Some("TARGET") => it.target,
+            Some("SOURCE") => it.source,
+            _ if acts_on_target(self.name) => it.target,
+            _ => it.source,
+        }
     }
 }
 
@@ -50,7 +67,7 @@ fn is_normative(name: &str, profile: Option<&str>) -> bool {
 
 /// The lifecycle rules, for the instances of one graph.
 pub(crate) struct Lifecycle<'g, 'a> {
-    graph: &'g Graph<'a>,
+    revision: &'g Revision<'a>,
     types: &'g InterfaceTypes<'a>,
 }
 
@@ -58,8 +75,8 @@ pub(crate) struct Lifecycle<'g, 'a> {
 pub(crate) struct InterfaceTypes<'a>(FxHashMap<&'a str, InterfaceType>);
 
 impl<'a> InterfaceTypes<'a> {
-    pub fn new(graph: &Graph<'a>) -> Self {
-        let types = &graph.ir.types.interface;
+    pub fn new(revision: &Revision<'a>) -> Self {
+        let types = &revision.ir.types.interface;
         let name = |id: &'a Text| types.get(id).and_then(|it| it.name.as_ref()).unwrap_or(id);
         let classify = |(id, it): (&'a Text, &'a Type)| {
             let is_lifecycle = std::iter::once(id).chain(&it.ancestors).any(|id| is_lifecycle_name(name(id)));
@@ -68,8 +85,8 @@ impl<'a> InterfaceTypes<'a> {
         Self(types.iter().map(classify).collect())
     }
 
-    pub fn of<'g>(&'g self, graph: &'g Graph<'a>) -> Lifecycle<'g, 'a> {
-        Lifecycle { graph, types: self }
+    pub fn of<'g>(&'g self, revision: &'g Revision<'a>) -> Lifecycle<'g, 'a> {
+        Lifecycle { revision, types: self }
     }
 
     /// Whether it has no operation that is ever called.
@@ -104,7 +121,7 @@ impl<'a> Lifecycle<'_, 'a> {
     ///
     /// An operation without an implementation is left to the orchestrator, but only where its whole interface is.
     pub fn calls(&self, instance: usize, names: &[&str]) -> Vec<Invocation<'a>> {
-        let it = &self.graph.instances[instance];
+        let it = &self.revision.instances[instance];
         let mut calls = Vec::new();
         if it.interfaces.values().all(|it| self.types.is_idle(it)) {
             return calls;
@@ -133,21 +150,21 @@ impl<'a> Lifecycle<'_, 'a> {
     /// The operation that applies a change in place: the first of these that the entity has.
     pub fn update(&self, instance: usize) -> Vec<Invocation<'a>> {
         let names = ["modify", "configure", "target_changed"];
-        let count = if self.graph.instances[instance].node().is_some() { 2 } else { 3 };
+        let count = if self.revision.instances[instance].node().is_some() { 2 } else { 3 };
         let mut found = names[..count].iter().map(|name| self.calls(instance, &[name]));
         found.find(|calls| !calls.is_empty()).unwrap_or_default()
     }
 
     /// The nodes whose creation takes in the source side and the target side of a new relationship's configuration.
     fn weavers(&self, link: usize, is_created: &impl Fn(usize) -> bool) -> [Option<usize>; 2] {
-        let it = &self.graph.instances[link];
+        let it = &self.revision.instances[link];
         let (Some(source), Some(target)) = (it.source, it.target) else { return [None, None] };
         if !is_created(link) || target >= source {
             return [None, None];
         }
         // The source does not exist while the target is created, so an operation that needs it has to wait.
         let is_self_contained = |call: &Invocation<'a>| {
-            let target = Some(self.graph.instances[target].id);
+            let target = Some(self.revision.instances[target].id);
             let mut contained =
                 call.operation.implementation.as_ref().is_none_or(|it| it.host.as_deref() != Some("SOURCE"));
             for expr in call.operation.inputs.values().filter_map(|slot| slot.expr.as_ref()) {
@@ -163,8 +180,8 @@ impl<'a> Lifecycle<'_, 'a> {
 
     /// The calls that create an instance. `is_created` tells which instances the plan creates.
     pub fn create(&self, instance: usize, is_created: &impl Fn(usize) -> bool) -> Vec<Invocation<'a>> {
-        let is_node = self.graph.instances[instance].node().is_some();
-        let (outgoing, incoming) = (self.graph.outgoing.of(instance), self.graph.incoming.of(instance));
+        let is_node = self.revision.instances[instance].node().is_some();
+        let (outgoing, incoming) = (self.revision.outgoing.of(instance), self.revision.incoming.of(instance));
         let own = [instance];
         let links = if is_node { [outgoing, incoming] } else { [&own[..], &[]] };
         let (mut before, mut after) = (Vec::new(), Vec::new());
@@ -188,6 +205,6 @@ impl<'a> Lifecycle<'_, 'a> {
     /// The calls that delete an instance.
     pub fn delete(&self, instance: usize) -> Vec<Invocation<'a>> {
         let names = ["remove_target", "remove_source", "stop", "delete"];
-        self.calls(instance, &names[if self.graph.instances[instance].node().is_some() { 2 } else { 0 }..])
+        self.calls(instance, &names[if self.revision.instances[instance].node().is_some() { 2 } else { 0 }..])
     }
 }

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Expr, Map, Ref, Slot};
 
-use crate::graph::{Cell, Graph, Member, Part, Role};
 use crate::lists::Lists;
+use crate::revision::{Cell, Member, Part, Revision, Role};
 use crate::seen::Seen;
 
 /// The properties and operation inputs of one graph that have an `expr`.
-pub(crate) struct Live<'a> {
+pub(crate) struct LiveSlots<'a> {
     /// Each comes after those that it reads, unless they read each other.
     pub slots: Vec<(Cell<'a>, &'a Expr)>,
     /// By slot, the slots that read it.
@@ -18,11 +18,11 @@ pub(crate) struct Live<'a> {
     positions: FxHashMap<Cell<'a>, usize>,
 }
 
-impl<'a> Live<'a> {
-    pub fn new(graph: &Graph<'a>) -> Self {
+impl<'a> LiveSlots<'a> {
+    pub fn new(revision: &Revision<'a>) -> Self {
         let mut found: Vec<(Cell<'a>, &'a Expr)> = Vec::new();
         let mut seen = Seen::default();
-        for (instance, it) in graph.instances.iter().enumerate() {
+        for (instance, it) in revision.instances.iter().enumerate() {
             let mut look = |part, role, slots: &'a Map<Slot>| {
                 let count = found.len();
                 let exprs = slots.iter().filter_map(|(name, slot)| Some((name, slot.expr.as_ref()?)));
@@ -48,7 +48,7 @@ impl<'a> Live<'a> {
 
         let (mut reads, mut watches) = (Vec::new(), Vec::new());
         for (at, (cell, expr)) in found.iter().enumerate() {
-            each_ref(expr, &mut |reference| match graph.resolve(cell.instance, reference) {
+            each_ref(expr, &mut |reference| match revision.resolve(cell.instance, reference) {
                 Some(read) if read.member.role == Role::Attribute => watches.push((read.instance, at)),
                 Some(read) => reads.extend(positions.get(&read).map(|&read| (at, read))),
                 None => {}
@@ -59,7 +59,7 @@ impl<'a> Live<'a> {
         order.iter().enumerate().for_each(|(position, &at)| rank[at] = position);
         positions.values_mut().for_each(|at| *at = rank[*at]);
 
-        let instances = graph.instances.len();
+        let instances = revision.instances.len();
         Self {
             followers: Lists::new(found.len(), reads.iter().map(|&(reader, read)| (rank[read], rank[reader]))),
             watchers: Lists::new(instances, watches.iter().map(|&(instance, reader)| (instance, rank[reader]))),

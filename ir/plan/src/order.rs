@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Ref, Replace, Text};
 
+use crate::comparison::{Life, Side};
 use crate::decide::{Decisions, fulfiller};
-use crate::draft::{Draft, Drafts};
-use crate::graph::Role;
+use crate::draft::{DetailedStep, Drafts};
 use crate::lists::Lists;
 use crate::live::each_ref;
+use crate::revision::Role;
 use crate::schedule::{Edge, Need};
-use crate::world::{Life, Side};
 use crate::{Kind, Op, Step};
 
 /// Adds the barriers to the drafts, and gives the edges between all of them.
@@ -27,14 +27,14 @@ pub(crate) fn order<'a>(decisions: &Decisions<'a>, drafts: &mut Drafts<'a>) -> V
 
 /// By old node, the old nodes that depend on it.
 fn old_dependents(decisions: &Decisions<'_>) -> Lists {
-    let (world, old) = (&decisions.world, &decisions.world.old);
+    let (comparison, old) = (&decisions.comparison, &decisions.comparison.old);
     let mut pairs = Vec::new();
     for (at, it) in old.instances.iter().enumerate().filter(|(_, it)| !it.is_missing()) {
         let needs = it.node().into_iter().flat_map(|node| &node.depends_on);
         pairs.extend(needs.filter_map(|id| Some((old.seen_from(at, id)?, at))));
     }
     for requirement in &old.ir.open_requirements {
-        pairs.extend(fulfiller(world, Side::Old, requirement).zip(old.current(&requirement.source)));
+        pairs.extend(fulfiller(comparison, Side::Old, requirement).zip(old.current(&requirement.source)));
     }
     Lists::new(old.instances.len(), pairs.iter().copied())
 }
@@ -57,15 +57,15 @@ impl<'a> Orderer<'_, 'a> {
 
     /// Puts a barrier between each two batches. Gives, by new node, the barrier that it waits for.
     fn rollouts(&mut self) -> FxHashMap<usize, usize> {
-        let (world, verdicts) = (&self.decisions.world, &self.decisions.verdicts);
+        let (comparison, by_instance) = (&self.decisions.comparison, &self.decisions.by_instance);
         let mut groups: Vec<Vec<usize>> = Vec::new();
         let mut positions: FxHashMap<(&Text, Option<&Text>), usize> = FxHashMap::default();
-        for (at, node) in world.new.ir.nodes.iter().enumerate().filter(|(_, node)| node.rollout.is_some()) {
-            let is_felt = |at: usize| !verdicts[at].diff.touched.is_empty() || self.drafts.all[at].does_anything();
-            let is_relinked = |&link: &usize| verdicts[link].op != Op::Same && self.drafts.all[link].does_anything();
-            let rolls = match verdicts[at].op {
+        for (at, node) in comparison.new.ir.nodes.iter().enumerate().filter(|(_, node)| node.rollout.is_some()) {
+            let is_felt = |at: usize| !by_instance[at].diff.touched.is_empty() || self.drafts.all[at].does_anything();
+            let is_relinked = |&link: &usize| by_instance[link].op != Op::Same && self.drafts.all[link].does_anything();
+            let rolls = match by_instance[at].op {
                 Op::Replace => true,
-                Op::Update | Op::Same => is_felt(at) || world.new.outgoing.of(at).iter().any(is_relinked),
+                Op::Update | Op::Same => is_felt(at) || comparison.new.outgoing.of(at).iter().any(is_relinked),
                 _ => false,
             };
             if rolls {
@@ -76,7 +76,7 @@ impl<'a> Orderer<'_, 'a> {
         }
         let mut gates = FxHashMap::default();
         for members in groups {
-            let node = &world.new.ir.nodes[members[0]];
+            let node = &comparison.new.ir.nodes[members[0]];
             let Some(rollout) = &node.rollout else { continue };
             let batches = members.chunks(usize::try_from(rollout.batch).unwrap_or(usize::MAX).max(1));
             let (count, mut gate) = (batches.len(), None);
@@ -99,7 +99,7 @@ impl<'a> Orderer<'_, 'a> {
                         max_failures: Some(rollout.max_failures),
                         ..Step::default()
                     };
-                    self.drafts.all.push(Draft { step, ..Draft::default() });
+                    self.drafts.all.push(DetailedStep { step, ..DetailedStep::default() });
                 }
                 gate = barrier;
             }
@@ -108,9 +108,10 @@ impl<'a> Orderer<'_, 'a> {
     }
 
     fn join_batch(&mut self, at: usize, number: usize, gate: Option<usize>, barrier: Option<usize>) {
-        let world = &self.decisions.world;
-        let removal = world.predecessor[at].and_then(|before| self.drafts.removal[before]);
-        let links = world.new.outgoing.of(at).iter().copied().filter(|&link| self.drafts.all[link].does_anything());
+        let comparison = &self.decisions.comparison;
+        let removal = comparison.predecessor[at].and_then(|before| self.drafts.removal[before]);
+        let links =
+            comparison.new.outgoing.of(at).iter().copied().filter(|&link| self.drafts.all[link].does_anything());
         let mut own: Vec<(usize, Need)> = links.chain(removal).map(|step| (step, Need::Tidy)).collect();
         own.push((at, Need::Firm));
         for (step, need) in own {
@@ -126,9 +127,10 @@ impl<'a> Orderer<'_, 'a> {
     /// Finds what is deleted ahead of a creation: an instance that cannot coexist with its successor, and all that
     /// is deleted and depends on it.
     fn find_early(&mut self, gates: &FxHashMap<usize, usize>) {
-        let (world, old) = (&self.decisions.world, &self.decisions.world.old);
+        let (comparison, old) = (&self.decisions.comparison, &self.decisions.comparison.old);
         self.early = vec![false; old.instances.len()];
-        for (at, it) in world.new.instances.iter().enumerate().filter(|(at, _)| world.life[*at] != Life::Kept) {
+        for (at, it) in comparison.new.instances.iter().enumerate().filter(|(at, _)| comparison.life[*at] != Life::Kept)
+        {
             let is_alone = |before: &usize| {
                 let before = &old.instances[*before];
                 let says_so =
@@ -136,10 +138,12 @@ impl<'a> Orderer<'_, 'a> {
                 before.deleting().is_some() || before.creating().is_some() || says_so && !it.is_selected()
             };
             // A new instance may well bring back the name of one that awaits deletion.
-            let is_revived =
-                world.life[at] == Life::Fresh && it.node().is_some() && self.decisions.verdicts[at].op != Op::Read;
+            let is_revived = comparison.life[at] == Life::Fresh
+                && it.node().is_some()
+                && self.decisions.by_instance[at].op != Op::Read;
             let retired = old.retired(it.id).iter().copied().filter(|_| is_revived);
-            let mut stack: Vec<usize> = world.predecessor[at].filter(is_alone).into_iter().chain(retired).collect();
+            let mut stack: Vec<usize> =
+                comparison.predecessor[at].filter(is_alone).into_iter().chain(retired).collect();
             for removal in stack.iter().filter_map(|&before| self.drafts.removal[before]).collect::<Vec<_>>() {
                 self.edge(removal, at, Need::Exists);
             }
@@ -156,7 +160,7 @@ impl<'a> Orderer<'_, 'a> {
     }
 
     fn creations(&mut self) {
-        let (world, new) = (&self.decisions.world, &self.decisions.world.new);
+        let (comparison, new) = (&self.decisions.comparison, &self.decisions.comparison.new);
         let mut linked: FxHashMap<usize, Option<usize>> = FxHashMap::default();
         for (at, it) in new.instances.iter().enumerate() {
             for needed in it.node().into_iter().flat_map(|node| &node.depends_on).filter_map(|id| new.current(id)) {
@@ -167,7 +171,7 @@ impl<'a> Orderer<'_, 'a> {
                 }
             }
             [it.source, it.target].into_iter().flatten().for_each(|end| self.edge(end, at, Need::Exists));
-            let removal = world.predecessor[at].and_then(|before| Some((before, self.drafts.removal[before]?)));
+            let removal = comparison.predecessor[at].and_then(|before| Some((before, self.drafts.removal[before]?)));
             if let Some((before, removal)) = removal {
                 let (first, last) = if self.early[before] { (removal, at) } else { (at, removal) };
                 self.edge(first, last, Need::Exists);
@@ -179,7 +183,7 @@ impl<'a> Orderer<'_, 'a> {
         }
         for requirement in &new.ir.open_requirements {
             if let Some((target, source)) =
-                fulfiller(world, Side::New, requirement).zip(new.current(&requirement.source))
+                fulfiller(comparison, Side::New, requirement).zip(new.current(&requirement.source))
             {
                 self.edge(target, source, Need::Tidy);
             }
@@ -189,7 +193,7 @@ impl<'a> Orderer<'_, 'a> {
     /// A node serves others only once it is linked to all that it needs. One of those steps waits for the rest,
     /// so that each dependent needs one edge.
     fn last_link(&mut self, node: usize) -> Option<usize> {
-        let new = &self.decisions.world.new;
+        let new = &self.decisions.comparison.new;
         let is_due = |&link: &usize| self.drafts.all[link].does_anything() && new.instances[link].target < Some(node);
         let mut links: Vec<usize> = new.outgoing.of(node).iter().copied().filter(is_due).collect();
         let last = links.pop()?;
@@ -198,13 +202,13 @@ impl<'a> Orderer<'_, 'a> {
     }
 
     fn deletions(&mut self) {
-        let (world, old) = (&self.decisions.world, &self.decisions.world.old);
+        let (comparison, old) = (&self.decisions.comparison, &self.decisions.comparison.old);
         for (at, it) in old.instances.iter().enumerate() {
             let Some(removal) = self.drafts.removal[at] else { continue };
             let patience = if self.early[at] { Need::Wish } else { Need::Exists };
             let links = old.outgoing.of(at).iter().chain(old.incoming.of(at));
             for user in links.chain(self.dependents.of(at)).copied().collect::<Vec<_>>() {
-                match (self.drafts.removal[user], world.successor[user]) {
+                match (self.drafts.removal[user], comparison.successor[user]) {
                     // A node whose `depends_on` alone is new may not use the earlier instance yet, which may use it.
                     (Some(first), _)
                         if it.is_behind()
@@ -221,11 +225,11 @@ impl<'a> Orderer<'_, 'a> {
             // What takes the place of this instance comes first, where the two can coexist.
             let source = it.source.map(|source| old.instances[source].id);
             let heirs =
-                [source, it.retired().map(|_| it.id)].into_iter().flatten().filter_map(|id| world.new.current(id));
+                [source, it.retired().map(|_| it.id)].into_iter().flatten().filter_map(|id| comparison.new.current(id));
             for heir in heirs.collect::<Vec<_>>() {
                 self.edge(heir, removal, if self.early[at] || it.source.is_none() { Need::Wish } else { Need::Tidy });
             }
-            if let Some(heir) = it.source.and_then(|_| world.new.current(it.id)).filter(|_| !self.early[at]) {
+            if let Some(heir) = it.source.and_then(|_| comparison.new.current(it.id)).filter(|_| !self.early[at]) {
                 self.edge(heir, removal, Need::Tidy);
             }
         }
@@ -233,13 +237,16 @@ impl<'a> Orderer<'_, 'a> {
 
     /// What operations and handlers read beyond `depends_on` is there before they run, and goes only after.
     fn reads(&mut self) {
-        let world = &self.decisions.world;
+        let comparison = &self.decisions.comparison;
         for step in 0..self.drafts.all.len() {
             let draft = &self.drafts.all[step];
             let Some((side, instance)) = draft.subject.filter(|_| draft.does_anything()) else { continue };
             let mut read: Vec<(Side, usize)> = Vec::new();
             let mut note = |side: Side, from: usize, reference: &'a Ref| {
-                let cell = world.graph(side).resolve(from, reference).filter(|cell| cell.member.role != Role::Artifact);
+                let cell = comparison
+                    .revision(side)
+                    .resolve(from, reference)
+                    .filter(|cell| cell.member.role != Role::Artifact);
                 read.extend(cell.map(|cell| (side, cell.instance)));
             };
             for call in &draft.calls {
@@ -252,10 +259,10 @@ impl<'a> Orderer<'_, 'a> {
             read.extend(draft.raised.iter().filter_map(|event| Some((Side::New, event.subject?.instance))));
             // A woven operation needs the other end of its relationship only on the source's side.
             let woven = draft.calls.iter().filter(|call| call.instance != instance);
-            read.extend(woven.filter_map(|call| Some((side, world.new.instances[call.instance].target?))));
+            read.extend(woven.filter_map(|call| Some((side, comparison.new.instances[call.instance].target?))));
             for (read_side, other) in read {
                 match (side, read_side) {
-                    (Side::New, _) if world.new.instances[other].source != Some(instance) => {
+                    (Side::New, _) if comparison.new.instances[other].source != Some(instance) => {
                         self.edge(other, step, Need::Tidy)
                     }
                     (Side::Old, Side::Old) => {

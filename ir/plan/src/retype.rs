@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use scarpia_ir::internal::{Constants, check_value};
 use scarpia_ir::{Definition, Schema, Slot, Text, Types};
 
-use crate::graph::{Cell, Graph, Member, Role, type_key};
+use crate::revision::{Cell, Member, Revision, Role, type_key};
 
 pub(crate) struct Retyped<'a> {
     pub member: Member<'a>,
@@ -29,8 +29,8 @@ fn is_spelled_alike(old: &Slot, new: &Slot) -> bool {
 
 /// By new instance, those of its attributes that an old instance of the same type has too.
 pub(crate) fn find<'a>(
-    old: &Graph<'a>,
-    new: &Graph<'a>,
+    old: &Revision<'a>,
+    new: &Revision<'a>,
     predecessor: &[Option<usize>],
 ) -> FxHashMap<usize, Vec<Retyped<'a>>> {
     let has_same_types = old.ir.types == new.ir.types;

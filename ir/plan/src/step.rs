@@ -92,7 +92,7 @@ impl Op {
     }
 
     /// Whether it brings an instance into being.
-    pub(crate) fn creates(self) -> bool {
+    pub fn creates(self) -> bool {
         matches!(self, Self::Create | Self::CreateReplacement)
     }
 

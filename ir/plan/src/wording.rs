@@ -4,7 +4,7 @@ use scarpia_ir::{Activity, Artifact, Concurrency, Expr, Handler, Implementation,
 use scarpia_ir::{Slot, Type};
 use scarpia_query::spell::{Speller, part};
 
-use crate::graph::{Graph, Instance};
+use crate::revision::{Instance, Revision};
 use crate::shape::Shape;
 
 /// How much of a digest shows, with its algorithm.
@@ -22,9 +22,9 @@ fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> Vec<String
 }
 
 impl<'a> Wording<'a> {
-    pub fn new(graph: &Graph<'a>, it: &Instance<'a>) -> Self {
+    pub fn new(revision: &Revision<'a>, it: &Instance<'a>) -> Self {
         let ends = it.relationship().map(|it| [it.source.as_str(), it.target.as_str()]);
-        Self { speller: Speller { this: it.id, ends, censor: None }, data_types: &graph.ir.types.data }
+        Self { speller: Speller { this: it.id, ends, censor: None }, data_types: &revision.ir.types.data }
     }
 
     pub fn handler(&self, handler: &Handler) -> Vec<String> {

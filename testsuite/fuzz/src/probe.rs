@@ -97,7 +97,7 @@ fn consume(ir: Ir) {
         let text = plan.to_text(false);
         let is_idle = old.is_some() && new.is_some() && ir.state.is_none();
         assert!(!(is_idle && plan.has_changes()), "a graph must not differ from itself:\n{text}");
-        drop(scarpia_plan::playbook(old, new, &options, &Default::default()));
+        drop(scarpia_ansible::playbook(old, new, &options, &Default::default()));
     }
     let graph = Graph::new(ir);
     drop((picture::dot(&graph), picture::mermaid(&graph), picture::html(&graph, "")));

@@ -3,7 +3,7 @@
 use scarpia_ir::{Text, Value};
 
 use super::{DIM, GREEN, Page, RED, YELLOW};
-use crate::graph::Key;
+use crate::revision::Key;
 use crate::same::merged;
 use crate::{Change, Tagged};
 

@@ -1,15 +1,14 @@
 //! Checks values that arrive at run time, and writes attributes, so that the snapshot stays sound.
 
 use scarpia_ir::{Definition, Mutability, Text, Value};
+use scarpia_plan::backend::{Cell, Role, Side};
 
-use super::jinja::{Program, Term, fault, string};
-use crate::graph::{Cell, Role};
-use crate::world::Side;
+use crate::jinja::{Program, Term, fault, string};
 
 impl<'a> Program<'_, '_, 'a> {
     /// Refuses what the template could not express. Tells whether it reads a secret.
     pub fn report(self, side: Side, instance: usize, place: &str) -> bool {
-        self.obstacles.iter().for_each(|need| self.backend.refuse(side, instance, place, need));
+        self.obstacles.iter().for_each(|need| self.writer.refuse(side, instance, place, need));
         self.is_secret
     }
 
@@ -22,7 +21,7 @@ impl<'a> Program<'_, '_, 'a> {
     pub fn typed(&mut self, side: Side, code: &str, type_id: &Text, what: &str) -> Term {
         let given = self.assign(code);
         let name = &given.code;
-        let test = match self.backend.world.graph(side).base(type_id) {
+        let test = match self.writer.comparison.revision(side).base(type_id) {
             "any" => return given,
             "scalar" => return self.obstacle(format!("to read {what} as a scalar with a unit")),
             "string" | "version" | "timestamp" | "bytes" => {
@@ -54,13 +53,15 @@ impl<'a> Program<'_, '_, 'a> {
         mut value: Term,
         what: &str,
     ) -> Term {
-        let data = self.backend.world.graph(side).ir.types.data.get(type_id);
+        let data = self.writer.comparison.revision(side).ir.types.data.get(type_id);
         let conditions =
             definition.into_iter().flat_map(|it| &it.validation).chain(data.into_iter().flat_map(|it| &it.validation));
         for condition in conditions.filter(|condition| condition.refs().is_empty()) {
             let (length, obstacles) = (self.code.len(), self.obstacles.len());
-            self.value =
-                Some(Term { is_scalar: self.backend.world.graph(side).base(type_id) == "scalar", ..value.clone() });
+            self.value = Some(Term {
+                is_scalar: self.writer.comparison.revision(side).base(type_id) == "scalar",
+                ..value.clone()
+            });
             let holds = self.inline(side, 0, condition).code;
             if self.obstacles.len() == obstacles {
                 value = self.assign(&format!(
@@ -78,17 +79,17 @@ impl<'a> Program<'_, '_, 'a> {
 
     /// The present value of an attribute, if writing it needs that.
     pub fn prepare(&mut self, side: Side, cell: Cell<'a>, path: &[Value]) -> Option<Term> {
-        let slot = self.backend.world.graph(side).slot(cell)?;
+        let slot = self.writer.comparison.revision(side).slot(cell)?;
         let is_once = slot.mutability == Some(Mutability::Immutable) && !slot.sensitive;
         (is_once || !path.is_empty()).then(|| self.cell(side, cell))
     }
 
     /// Adds a write of an attribute, or of a part of it, to the map in the variable `writes`.
     pub fn store(&mut self, side: Side, cell: Cell<'a>, path: &[Value], value: &Term, writes: &str) {
-        let graph = self.backend.world.graph(side);
-        let Some(slot) = graph.slot(cell).filter(|_| cell.member.role == Role::Attribute) else { return };
-        self.is_secret |= self.backend.is_secret(side, slot);
-        let (name, what) = (self.backend.write(side, cell), cell.member.to_string());
+        let revision = self.writer.comparison.revision(side);
+        let Some(slot) = revision.slot(cell).filter(|_| cell.member.role == Role::Attribute) else { return };
+        self.is_secret |= self.writer.is_secret(side, slot);
+        let (name, what) = (self.writer.write(side, cell), cell.member.to_string());
         let mut value = value.clone();
         if let Some(present) = self.prepare(side, cell, path) {
             let mut wholes = vec![self.assign(&format!("{writes}.get('{name}', {})", present.code)).code];
@@ -108,7 +109,7 @@ impl<'a> Program<'_, '_, 'a> {
                 value = self.assign(&format!("({whole} or {{}}) | combine({{ {key}: {} }})", value.code));
             }
         }
-        let definition = self.backend.world.graph(side).definition(cell);
+        let definition = self.writer.comparison.revision(side).definition(cell);
         let value = self.validated(side, &slot.type_id, definition, value, &what);
         self.code.push_str(&format!("{{% set _ = {writes}.update({{ '{name}': {} }}) %}}", value.code));
     }

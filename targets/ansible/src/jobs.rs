@@ -1,15 +1,11 @@
 //! Turns a step's operations and handlers into a row of actions, which the playbook's generic tasks carry out.
 
 use scarpia_ir::{Activity, Assignment};
+use scarpia_plan::backend::{Cell, DetailedStep, Invocation, Life, Member, Part, RaisedEvent, Reaction, Role, Side};
 
-use super::jinja::{Program, Term, dict, string};
-use super::yaml::Field;
-use super::{Backend, Mark};
-use crate::draft::Draft;
-use crate::events::{Raised, Reaction};
-use crate::graph::{Cell, Member, Part, Role};
-use crate::lifecycle::Invocation;
-use crate::world::{Life, Side};
+use crate::jinja::{Program, Term, dict, string};
+use crate::tables::{Mark, Reading, Writer};
+use crate::yaml::Field;
 
 /// One turn of the generic tasks. The keys are those that action.yml and step_vars.yml read.
 pub(crate) type Action = Vec<(&'static str, Field)>;
@@ -18,7 +14,7 @@ pub(crate) type Action = Vec<(&'static str, Field)>;
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'s, 'a> {
     pub reaction: Reaction<'a>,
-    raised: &'s Raised<'a>,
+    raised: &'s RaisedEvent<'a>,
 }
 
 /// The name of an environment variable.
@@ -27,27 +23,29 @@ pub(crate) fn variable(name: &str) -> String {
     if name.starts_with(|c: char| !c.is_ascii_digit()) { name } else { format!("_{name}") }
 }
 
-impl<'x, 'a> Backend<'x, 'a> {
+impl<'x, 'a> Writer<'x, 'a> {
     /// The actions of a step. It has none if there is nothing to run.
-    pub fn step_actions(&mut self, draft: &Draft<'a>) -> Vec<Action> {
-        let Some((side, instance)) = draft.subject else { return Vec::new() };
+    pub fn step_actions(&mut self, detailed: &DetailedStep<'a>) -> Vec<Action> {
+        let Some((side, instance)) = detailed.subject else { return Vec::new() };
         let mut actions = Vec::new();
-        if side == Side::New && draft.step.op.is_change() {
-            self.refuse_unmet(instance, draft.step.op.creates());
+        if side == Side::New && detailed.step.op.is_change() {
+            if detailed.step.op.creates() {
+                self.refuse_unmet(instance);
+            }
             self.initial_values(instance, &mut actions);
             self.deployments(instance, &mut actions);
         }
         let mut calls = Vec::new();
-        for call in &draft.calls {
+        for call in &detailed.calls {
             if let Some(mut action) = self.call(side, *call, None) {
                 action.push(("marks", self.marks(side, call.instance, &call.label())));
                 calls.push(action);
             }
         }
         let mut handlers = Vec::new();
-        for raised in &draft.raised {
-            for reaction in raised.reactions.iter().filter(|reaction| draft.runs(reaction)) {
-                let made = if side == Side::New { &draft.calls[..] } else { &[] };
+        for raised in &detailed.raised {
+            for reaction in raised.reactions.iter().filter(|reaction| detailed.runs(reaction)) {
+                let made = if side == Side::New { &detailed.calls[..] } else { &[] };
                 self.handler(*reaction, raised, made, &mut handlers);
                 if let Some(last) = handlers.last_mut().filter(|_| raised.subject.is_none()) {
                     last.retain(|(key, _)| *key != "marks");
@@ -65,35 +63,27 @@ impl<'x, 'a> Backend<'x, 'a> {
     }
 
     pub fn named(&self, side: Side, instance: usize, what: &str) -> Action {
-        let id = self.world.graph(side).instances[instance].id;
+        let id = self.comparison.revision(side).instances[instance].id;
         [("name", what), ("entity", id)]
             .map(|(key, text)| (key, Field::Data(scarpia_query::show::visible(text).into())))
             .to_vec()
     }
 
     /// A node that needs what only an orchestrator can find or build.
-    fn refuse_unmet(&mut self, instance: usize, is_created: bool) {
-        let it = &self.world.new.instances[instance];
-        if is_created
-            && it.node().is_some_and(|node| node.directives.iter().any(|it| it == "substitute"))
+    fn refuse_unmet(&mut self, instance: usize) {
+        let it = &self.comparison.new.instances[instance];
+        if it.node().is_some_and(|node| node.directives.iter().any(|it| it == "substitute"))
             && !self.parents.contains(it.id)
         {
             self.refuse(Side::New, instance, "its `substitute` directive", "a service to stand in for it");
         }
-        for open in self
-            .analysis
-            .decisions
-            .open
-            .get(it.id.as_str())
-            .into_iter()
-            .flat_map(|sides| &sides[1])
-            .filter(|_| is_created)
-        {
+        for open in self.analysis.open_requirements(Side::New, it.id) {
             let mut operations = open.interfaces.values().flat_map(|it| it.operations.values());
             let runs = operations.any(|it| it.implementation.is_some());
-            let is_fulfilled = self.world.new.fulfilment(&open.id).is_some();
+            let is_fulfilled = self.comparison.new.fulfilment(&open.id).is_some();
             // The inventory supplies a host.
-            if if is_fulfilled || open.hosting { runs } else { !open.optional } {
+            let needs_orchestrator = if is_fulfilled || open.hosting { runs } else { !open.optional };
+            if needs_orchestrator {
                 let place = format!("its open requirement `{}`", open.requirement);
                 self.refuse(Side::New, instance, &place, "an orchestrator to fulfil it");
             }
@@ -102,16 +92,16 @@ impl<'x, 'a> Backend<'x, 'a> {
 
     /// An attribute's expression is evaluated once, when its entity is created.
     fn initial_values(&mut self, instance: usize, actions: &mut Vec<Action>) {
-        if self.world.life[instance] != Life::Fresh {
+        if self.comparison.life[instance] != Life::Fresh {
             return;
         }
-        let slots = self.world.new.instances[instance].attribute_sets().flat_map(|(part, slots)| {
+        let slots = self.comparison.new.instances[instance].attribute_sets().flat_map(|(part, slots)| {
             let computed = slots.iter().filter(|(_, slot)| slot.expr.is_some() && !slot.sensitive);
             computed.map(move |(name, _)| Cell { instance, member: Member { part, role: Role::Attribute, name } })
         });
         let mut program = Program::new(self);
         let writes: Vec<_> =
-            slots.map(|cell| (program.cell(Side::New, cell).code, program.backend.write(Side::New, cell))).collect();
+            slots.map(|cell| (program.cell(Side::New, cell).code, program.writer.write(Side::New, cell))).collect();
         if !writes.is_empty() {
             let template = program.finish(&dict(writes.iter().map(|(code, name)| (name.as_str(), code.clone()))));
             program.report(Side::New, instance, "an attribute's initial value");
@@ -124,15 +114,15 @@ impl<'x, 'a> Backend<'x, 'a> {
 
     /// Copies the artifacts that say where they go, when they are new or change.
     fn deployments(&mut self, instance: usize, actions: &mut Vec<Action>) {
-        let touched = &self.analysis.decisions.verdicts[instance].diff.touched;
-        for (name, artifact) in self.world.new.instances[instance].artifacts().iter() {
+        let changed: Vec<_> = self.analysis.changed_members(instance).collect();
+        for (name, artifact) in self.comparison.new.instances[instance].artifacts().iter() {
             let member = Member { part: Part::Own, role: Role::Artifact, name };
-            let is_due = self.world.life[instance] != Life::Kept || touched.iter().any(|it| it.member == member);
+            let is_due = self.comparison.life[instance] != Life::Kept || changed.contains(&member);
             let Some(path) = artifact.deploy_path.as_ref().filter(|_| is_due) else { continue };
             let mut action = self.named(Side::New, instance, &member.to_string());
             action.push((
                 "artifact",
-                Field::Data(self.file(Side::New, instance, artifact, false, &member.to_string()).into()),
+                Field::Data(self.file(Side::New, instance, artifact, Reading::WhenCopied, &member.to_string()).into()),
             ));
             action.push(("deploy_path", Field::Data(path.as_str().into())));
             action.push(("machine", Field::Data(self.machine(Side::New, Some(instance)).into())));
@@ -144,7 +134,7 @@ impl<'x, 'a> Backend<'x, 'a> {
     pub fn handler(
         &mut self,
         reaction: Reaction<'a>,
-        raised: &Raised<'a>,
+        raised: &RaisedEvent<'a>,
         made: &[Invocation<'a>],
         actions: &mut Vec<Action>,
     ) {
@@ -201,14 +191,14 @@ impl<'x, 'a> Backend<'x, 'a> {
 
     fn activity(&mut self, activity: &'a Activity, scope: Scope<'_, 'a>, made: &[Invocation<'a>]) -> Option<Action> {
         let Reaction { side, instance, name, .. } = scope.reaction;
-        let (graph, place) = (self.world.graph(side), format!("handler `{name}`"));
+        let (revision, place) = (self.comparison.revision(side), format!("handler `{name}`"));
         match activity {
             Activity::Set(assignments) => {
                 let mut program = self.program(Some(scope));
                 let values: Vec<Term> = assignments.iter().map(|it| program.expr(side, instance, &it.value)).collect();
                 let writes = program.assign("{}").code;
                 for (Assignment { to, path, .. }, value) in assignments.iter().zip(&values) {
-                    match graph.resolve(instance, to) {
+                    match revision.resolve(instance, to) {
                         Some(cell) => program.store(side, cell, path, value, &writes),
                         None => _ = program.obstacle("a write behind an open requirement".into()),
                     }
@@ -221,8 +211,8 @@ impl<'x, 'a> Backend<'x, 'a> {
                 Some([self.named(side, instance, &format!("handler {name}")), fields].concat())
             }
             Activity::CallOperation(call) => {
-                let instance = graph.seen_from(instance, &call.entity)?;
-                let operation = graph.instances[instance].operation(&call.interface, &call.operation)?;
+                let instance = revision.seen_from(instance, &call.entity)?;
+                let operation = revision.instances[instance].operation(&call.interface, &call.operation)?;
                 let invocation = Invocation { instance, interface: &call.interface, name: &call.operation, operation };
                 let is_made = made
                     .iter()
@@ -234,7 +224,7 @@ impl<'x, 'a> Backend<'x, 'a> {
                 }
             }
             Activity::Emit(emit) => {
-                let family = graph.instances[instance].family();
+                let family = revision.instances[instance].family();
                 self.notes.insert(format!(
                     "{place} of `{family}` emits `{}`, which the playbook does not deliver",
                     emit.event
@@ -243,7 +233,7 @@ impl<'x, 'a> Backend<'x, 'a> {
             }
             Activity::SetState(state) => {
                 let cell = Cell { instance, member: Member { part: Part::Own, role: Role::Attribute, name: "state" } };
-                graph.slot(cell)?;
+                revision.slot(cell)?;
                 let template = format!("{{{{ {} }}}}", dict([(self.write(side, cell).as_str(), string(state))]));
                 Some(
                     [

@@ -3,11 +3,7 @@
 use std::collections::BTreeMap;
 
 use scarpia_ir::{Expr, Ir, Map, Node, Slot, Text, Value};
-
-use crate::Analysis;
-use crate::graph::{Member, Part, Role};
-use crate::lifecycle::Invocation;
-use crate::world::{Life, Side};
+use scarpia_plan::backend::{Analysis, Invocation, Life, Member, Part, Role, Side};
 
 pub const UID: Member<'static> = Member { part: Part::Own, role: Role::Attribute, name: "uid" };
 
@@ -69,36 +65,38 @@ impl Cloud {
 
     /// The uid of an instance, which only the snapshot tells, if the plan starts from one.
     pub fn uid(&self, analysis: &Analysis<'_>, side: Side, instance: usize) -> Option<i64> {
-        let world = &analysis.decisions.world;
+        let comparison = analysis.comparison();
         match side {
-            _ if world.graph(side).instances[instance].is_selected() => None,
-            Side::Old if world.old.ir.state.is_some() => world.old.instances[instance].observed(UID)?.as_i64(),
-            Side::Old => self.before.get(world.old.instances[instance].id).copied(),
-            Side::New if world.life[instance] == Life::Fresh => self.created.get(&instance).copied(),
-            Side::New => self.uid(analysis, Side::Old, world.predecessor[instance]?),
+            _ if comparison.revision(side).instances[instance].is_selected() => None,
+            Side::Old if comparison.old.ir.state.is_some() => {
+                comparison.old.instances[instance].observed(UID)?.as_i64()
+            }
+            Side::Old => self.before.get(comparison.old.instances[instance].id).copied(),
+            Side::New if comparison.life[instance] == Life::Fresh => self.created.get(&instance).copied(),
+            Side::New => self.uid(analysis, Side::Old, comparison.predecessor[instance]?),
         }
     }
 
     pub fn call(&mut self, analysis: &Analysis<'_>, side: Side, call: &Invocation<'_>) {
-        let graph = analysis.decisions.world.graph(side);
-        let (it, own) = (&graph.instances[call.instance], self.uid(analysis, side, call.instance));
+        let revision = analysis.comparison().revision(side);
+        let (it, own) = (&revision.instances[call.instance], self.uid(analysis, side, call.instance));
         let running = |instance: usize| {
             let uid = self
                 .uid(analysis, side, instance)
                 .filter(|uid| self.resources.get(uid).is_some_and(|it| it.is_started));
             assert!(
-                uid.is_some() || graph.instances[instance].is_selected(),
+                uid.is_some() || revision.instances[instance].is_selected(),
                 "{} needs a node that is not running",
                 it.id
             );
             uid
         };
-        let uid_of = |id: &str| running(graph.current(id).unwrap());
+        let uid_of = |id: &str| running(revision.current(id).unwrap());
         let mut resource = own.map(|uid| self.resources.get(&uid).expect("it is gone").clone());
         match (call.name.as_str(), it.node(), &mut resource) {
             ("create", Some(node), None) => {
                 node.depends_on.iter().for_each(|id| _ = uid_of(id));
-                let host = graph.hosts(call.instance).next().map(running);
+                let host = revision.hosts(call.instance).next().map(running);
                 resource =
                     Some(Resource { id: node.id.clone(), fixed: fixed(node, &uid_of), host, ..Resource::default() });
             }

@@ -4,13 +4,11 @@
 //! succeed, each instance that exists is in the snapshot, with the definition that it has had applied.
 
 use scarpia_ir::{Applied, EntityState, Expr, Map, Text, Value, build};
+use scarpia_plan::backend::{Cell, Life, Member, OLD_PREFIX, Part, Role, Side, TARGET_PATH};
+use scarpia_plan::{Op, Tagged};
 use serde::Serialize;
 
-use super::{Backend, Mark};
-use crate::decide::TARGET_PATH;
-use crate::graph::{Cell, Member, OLD_PREFIX, Part, Role};
-use crate::world::{Life, Side};
-use crate::{Op, Tagged};
+use crate::tables::{Document, Mark, Writer};
 
 /// A part of one entry of the snapshot's `state`.
 #[derive(Clone, Default, Serialize)]
@@ -32,13 +30,13 @@ fn exists(instance: usize) -> Vec<String> {
     marks([Mark::Exists(instance), Mark::Done(instance)])
 }
 
-impl<'a> Backend<'_, 'a> {
+impl<'a> Writer<'_, 'a> {
     pub fn records(&mut self) -> Vec<Record> {
-        let world = self.world;
+        let comparison = self.comparison;
         let mut records = Vec::new();
-        for (at, it) in world.old.instances.iter().enumerate() {
-            match world.successor[at].filter(|&successor| world.life[successor] != Life::Fresh) {
-                _ if it.is_missing() && self.is_destroy && it.key.is_none() => {
+        for (at, it) in comparison.old.instances.iter().enumerate() {
+            match comparison.successor[at].filter(|&successor| comparison.life[successor] != Life::Fresh) {
+                _ if it.is_missing() && self.document == Document::Old && it.key.is_none() => {
                     records.push(missing(it.id, Vec::new(), Vec::new()))
                 }
                 _ if it.is_missing() && self.tenant_gone(at).is_none() => {}
@@ -46,7 +44,9 @@ impl<'a> Backend<'_, 'a> {
                 None => self.leaving(at, &mut records),
             }
         }
-        for (at, it) in world.new.instances.iter().enumerate().filter(|(at, _)| world.life[*at] == Life::Fresh) {
+        for (at, it) in
+            comparison.new.instances.iter().enumerate().filter(|(at, _)| comparison.life[*at] == Life::Fresh)
+        {
             records.push(missing(it.id, Vec::new(), exists(at)));
             records.push(Record { when: exists(at), ..self.values(it.id, Side::New, at) });
             let fields = build!(EntityState { creating: Some(Vec::new()) });
@@ -66,7 +66,7 @@ impl<'a> Backend<'_, 'a> {
 
     /// The attributes of an instance, and the place of its files.
     fn values(&mut self, key: &Text, side: Side, instance: usize) -> Record {
-        let it = &self.world.graph(side).instances[instance];
+        let it = &self.comparison.revision(side).instances[instance];
         let mut record = Record { key: key.clone(), ..Record::default() };
         for (part, slots) in it.attribute_sets() {
             for (name, _) in slots.iter().filter(|(_, slot)| !self.is_secret(side, slot)).collect::<Vec<_>>() {
@@ -92,8 +92,8 @@ impl<'a> Backend<'_, 'a> {
 
     /// An old instance as it is, with what it needs so that the next plan finds the same changes.
     fn unchanged(&mut self, key: &Text, at: usize) -> Record {
-        let world = self.world;
-        let it = &world.old.instances[at];
+        let comparison = self.comparison;
+        let it = &comparison.old.instances[at];
         let mut record = self.values(key, Side::Old, at);
         let package = record.fields.package.take();
         let fields = &mut record.fields;
@@ -108,12 +108,11 @@ impl<'a> Backend<'_, 'a> {
         })));
         fields.bound = self.bindings(at);
         // What an expression reads may move on before this instance does, so its value of today is noted.
-        let touched = world.successor[at].into_iter().flat_map(|it| &self.analysis.decisions.verdicts[it].diff.touched);
+        let touched = comparison.successor[at].into_iter().flat_map(|it| self.analysis.changed_members(it));
         for member in touched
-            .map(|touched| touched.member)
-            .filter(|it| world.old.slot(Cell { instance: at, member: *it }).is_some_and(|it| it.expr.is_some()))
+            .filter(|it| comparison.old.slot(Cell { instance: at, member: *it }).is_some_and(|it| it.expr.is_some()))
         {
-            match (crate::diff::shown(world, Side::Old, Cell { instance: at, member }), member.role, member.part) {
+            match (comparison.shown(Side::Old, Cell { instance: at, member }), member.role, member.part) {
                 (Tagged::Value(value), Role::Property, Part::Own) => fields.properties.insert(member.name, value),
                 (Tagged::Value(value), Role::Property, Part::Capability(name)) => {
                     let mut part = fields.capabilities.get(name).cloned().unwrap_or_default();
@@ -129,7 +128,7 @@ impl<'a> Backend<'_, 'a> {
 
     /// For each id that an old instance names, the key that the instance it means has in the snapshot.
     fn bindings(&self, at: usize) -> Map<Text> {
-        let (world, it) = (self.world, &self.world.old.instances[at]);
+        let (comparison, it) = (self.comparison, &self.comparison.old.instances[at]);
         let mut ids: Vec<&Text> = it.node().into_iter().flat_map(|node| &node.depends_on).collect();
         ids.extend(it.relationship().into_iter().flat_map(|it| [&it.source, &it.target]));
         let operations = it.interfaces.values().flat_map(|it| it.operations.values());
@@ -137,9 +136,9 @@ impl<'a> Backend<'_, 'a> {
         let reads = slots.flat_map(Map::values).flat_map(|slot| &slot.expr).flat_map(Expr::refs);
         ids.extend(reads.chain(it.handlers.values().flat_map(|it| &it.reads)).filter_map(|it| it.entity.as_ref()));
         let key = |id: &Text| {
-            let Some(other) = world.old.seen_from(at, id) else { return it.state?.bound.get(id).cloned() };
-            Some(match world.successor[other].filter(|&successor| world.life[successor] != Life::Fresh) {
-                None if !world.old.instances[other].is_missing() => self.leaving_key(other),
+            let Some(other) = comparison.old.seen_from(at, id) else { return it.state?.bound.get(id).cloned() };
+            Some(match comparison.successor[other].filter(|&successor| comparison.life[successor] != Life::Fresh) {
+                None if !comparison.old.instances[other].is_missing() => self.leaving_key(other),
                 _ => id.clone(),
             })
         };
@@ -147,10 +146,11 @@ impl<'a> Backend<'_, 'a> {
     }
 
     fn surviving(&mut self, before: usize, at: usize, records: &mut Vec<Record>) {
-        let (old, it) = (&self.world.old.instances[before], &self.world.new.instances[at]);
-        let verdict = &self.analysis.decisions.verdicts[at];
+        let (old, it) = (&self.comparison.old.instances[before], &self.comparison.new.instances[at]);
+        let analysis = self.analysis;
+        let detailed = &analysis.steps()[at];
         let mut after = self.values(it.id, Side::New, at);
-        if !verdict.op.is_change() {
+        if !detailed.step.op.is_change() {
             if let Some(state) = old.state.filter(|_| it.is_selected()) {
                 after.fields.properties = state
                     .properties
@@ -174,28 +174,28 @@ impl<'a> Backend<'_, 'a> {
                 cells: Vec::new(),
             });
         };
-        uncertain(Mark::Begun(at), verdict.diff.touched.iter().map(|it| it.member.to_string().into()).collect());
-        if let Some(target) = it.target.filter(|_| verdict.calls.iter().any(|call| call.name == "target_changed")) {
+        uncertain(Mark::Begun(at), analysis.changed_members(at).map(|member| member.to_string().into()).collect());
+        if let Some(target) = it.target.filter(|_| analysis.notifies_of_target(at)) {
             uncertain(Mark::Done(target), vec![TARGET_PATH.into()]);
         }
     }
 
     /// The marks by which an old instance is gone. A selected node that an owned one replaces has no step of its own.
     fn gone(&self, at: usize) -> Vec<String> {
-        let replaced = || self.world.successor[at].map(exists).unwrap_or_default();
-        self.analysis.removal[at].map_or_else(replaced, |step| marks([Mark::Done(step)]))
+        let replaced = || self.comparison.successor[at].map(exists).unwrap_or_default();
+        self.analysis.removal(at).map_or_else(replaced, |step| marks([Mark::Done(step)]))
     }
 
     /// Of a hosting relationship whose source is deleted: the marks by which that is gone.
     fn tenant_gone(&self, at: usize) -> Option<Vec<String>> {
-        let it = &self.world.old.instances[at];
+        let it = &self.comparison.old.instances[at];
         let source = it.source.filter(|_| it.relationship().is_some_and(|it| it.hosting))?;
-        self.analysis.removal[source].map(|_| self.gone(source))
+        self.analysis.removal(source).map(|_| self.gone(source))
     }
 
     fn leaving(&mut self, at: usize, records: &mut Vec<Record>) {
-        let (world, key) = (self.world, self.leaving_key(at));
-        let it = &world.old.instances[at];
+        let (comparison, key) = (self.comparison, self.leaving_key(at));
+        let it = &comparison.old.instances[at];
         let mut gone = if it.is_missing() { Vec::new() } else { self.gone(at) };
         let mut record = self.unchanged(&key, at);
         if key == *it.id {
@@ -213,12 +213,16 @@ impl<'a> Backend<'_, 'a> {
                 fields,
                 cells: Vec::new(),
             });
-            records.extend((!it.is_missing()).then(|| Record { unless: gone.clone(), ..std::mem::take(&mut record) }));
+            if !it.is_missing() {
+                records.push(Record { unless: gone.clone(), ..std::mem::take(&mut record) });
+            }
             gone = tenant_gone;
         }
-        records.extend((!it.is_missing()).then(|| Record { unless: gone.clone(), ..record }));
-        let heirs = [Some(at), it.source, it.target].into_iter().flatten().filter_map(|it| world.successor[it]);
-        let when: Vec<String> = heirs.filter(|&heir| world.life[heir] == Life::Fresh).flat_map(exists).collect();
+        if !it.is_missing() {
+            records.push(Record { unless: gone.clone(), ..record });
+        }
+        let heirs = [Some(at), it.source, it.target].into_iter().flatten().filter_map(|it| comparison.successor[it]);
+        let when: Vec<String> = heirs.filter(|&heir| comparison.life[heir] == Life::Fresh).flat_map(exists).collect();
         if it.retired().is_none() && !when.is_empty() {
             records.push(Record {
                 key,
@@ -232,25 +236,26 @@ impl<'a> Backend<'_, 'a> {
 
     /// The key of an old instance that does not go on. The document of a destruction is still the old one.
     fn leaving_key(&self, at: usize) -> Text {
-        let it = &self.world.old.instances[at];
+        let it = &self.comparison.old.instances[at];
         let fresh = || format!("{OLD_PREFIX}{}:{}", self.run, it.id).into();
-        it.key.cloned().unwrap_or_else(|| if self.is_destroy { it.id.clone() } else { fresh() })
+        it.key.cloned().unwrap_or_else(|| if self.document == Document::Old { it.id.clone() } else { fresh() })
     }
 
     /// What has succeeded of the creations and deletions that are under way, and the handlers that are owed.
     fn progress(&mut self, records: &mut Vec<Record>) {
-        let world = self.world;
-        for (step, draft) in self.analysis.drafts.iter().enumerate() {
-            let Some((side, instance)) = draft.subject else { continue };
-            let reactions = draft.raised.iter().flat_map(|raised| raised.reactions.iter().map(move |it| (raised, it)));
+        let comparison = self.comparison;
+        for (step, detailed) in self.analysis.steps().iter().enumerate() {
+            let Some((side, instance)) = detailed.subject else { continue };
+            let reactions =
+                detailed.raised.iter().flat_map(|raised| raised.reactions.iter().map(move |it| (raised, it)));
             let own =
                 reactions.clone().filter(|(raised, _)| raised.subject.is_none()).map(|(_, it)| (instance, it.label()));
-            let calls = draft.calls.iter().map(|call| (call.instance, call.label()));
-            for (instance, label) in calls.chain(own).filter(|_| draft.step.op != Op::Update) {
+            let calls = detailed.calls.iter().map(|call| (call.instance, call.label()));
+            for (instance, label) in calls.chain(own).filter(|_| detailed.step.op != Op::Update) {
                 let when = marks([Mark::Did(side, instance, &label)]);
                 let (key, done, fields) = match side {
                     Side::New => (
-                        world.new.instances[instance].id.clone(),
+                        comparison.new.instances[instance].id.clone(),
                         instance,
                         build!(EntityState { creating: Some(vec![label]) }),
                     ),
@@ -260,10 +265,10 @@ impl<'a> Backend<'_, 'a> {
                 };
                 records.push(Record { key, when, unless: marks([Mark::Done(done)]), fields, cells: Vec::new() });
             }
-            for (raised, reaction) in reactions.filter(|(_, reaction)| !draft.runs(reaction)) {
+            for (raised, reaction) in reactions.filter(|(_, reaction)| !detailed.runs(reaction)) {
                 let old = raised.payload.get("old").and_then(Tagged::known).unwrap_or(Value::Null);
                 records.push(Record {
-                    key: world.new.instances[reaction.instance].id.clone(),
+                    key: comparison.new.instances[reaction.instance].id.clone(),
                     when: exists(step),
                     unless: marks([Mark::Heard(reaction.instance)]),
                     fields: build!(EntityState { pending: [(reaction.name.clone(), old)].into_iter().collect() }),
@@ -275,8 +280,8 @@ impl<'a> Backend<'_, 'a> {
 
     /// The inputs, and how open requirements were fulfilled.
     fn outside(&mut self, records: &mut Vec<Record>) {
-        let world = self.world;
-        let document = world.graph(if self.is_destroy { Side::Old } else { Side::New });
+        let comparison = self.comparison;
+        let document = comparison.revision(if self.document == Document::Old { Side::Old } else { Side::New });
         let mut keep =
             |key: &Text, fields: EntityState| records.push(Record { key: key.clone(), fields, ..Record::default() });
         for requirement in &document.ir.open_requirements {
@@ -285,24 +290,18 @@ impl<'a> Backend<'_, 'a> {
             else {
                 continue;
             };
-            let is_outside = world.old.current(target).is_none();
+            let is_outside = comparison.old.current(target).is_none();
             if is_outside || document.current(target).is_some() {
                 keep(&requirement.id, state.clone());
             }
-            world
-                .old
-                .ir
-                .state
-                .as_ref()
-                .and_then(|state| state.get(target))
-                .filter(|_| is_outside)
-                .into_iter()
-                .for_each(|it| keep(target, it.clone()));
+            if is_outside && let Some(outside) = comparison.old.ir.state.as_ref().and_then(|state| state.get(target)) {
+                keep(target, outside.clone());
+            }
         }
         for (name, input) in document.ir.inputs.iter().filter(|(_, input)| input.value.is_none()) {
             let key: Text = format!("input:{name}").into();
             let fields =
-                build!(EntityState { version: world.input_version(name).filter(|_| input.sensitive).cloned() });
+                build!(EntityState { version: comparison.input_version(name).filter(|_| input.sensitive).cloned() });
             let cells = if input.sensitive { Vec::new() } else { vec![(self.input_cell(name), vec!["value".into()])] };
             records.push(Record { key, fields, cells, ..Record::default() });
         }

@@ -14,7 +14,7 @@ use crate::shape::Shape;
 use crate::lists::Lists;
 
 /// The start of a `state` key for an instance that is not one of the document's entities.
-pub(crate) const OLD_PREFIX: &str = "old:";
+pub const OLD_PREFIX: &str = "old:";
 
 /// A number for the run that starts from a snapshot, above every one that it has in a key or under `retired`.
 pub fn run_number(old: &Ir) -> u64 {
@@ -26,15 +26,15 @@ pub fn run_number(old: &Ir) -> u64 {
 
 /// The definition of an instance.
 #[derive(Clone, Copy)]
-pub(crate) enum Def<'a> {
+pub(crate) enum Declaration<'a> {
     Node(&'a Node),
     Relationship(&'a Relationship),
 }
 
 /// A node or a relationship.
-pub(crate) struct Instance<'a> {
+pub struct Instance<'a> {
     pub id: &'a Text,
-    pub def: Def<'a>,
+    def: Declaration<'a>,
     pub properties: &'a Map<Slot>,
     pub attributes: &'a Map<Slot>,
     pub interfaces: &'a Map<Interface>,
@@ -50,14 +50,14 @@ pub(crate) struct Instance<'a> {
 }
 
 impl<'a> Instance<'a> {
-    fn new(def: Def<'a>, ir: &'a Ir, state: Option<&'a EntityState>) -> Self {
+    fn new(def: Declaration<'a>, ir: &'a Ir, state: Option<&'a EntityState>) -> Self {
         let applied = state.and_then(|state| state.applied.as_deref());
         let def = applied.and_then(applied_def).unwrap_or(def);
         let (id, properties, attributes, interfaces, handlers, type_id, types) = match def {
-            Def::Node(n) => {
+            Declaration::Node(n) => {
                 (&n.id, &n.properties, &n.attributes, &n.interfaces, &n.handlers, Some(&n.type_id), &ir.types.node)
             }
-            Def::Relationship(r) => {
+            Declaration::Relationship(r) => {
                 let types = &ir.types.relationship;
                 (&r.id, &r.properties, &r.attributes, &r.interfaces, &r.handlers, r.type_id.as_ref(), types)
             }
@@ -71,11 +71,11 @@ impl<'a> Instance<'a> {
     }
 
     pub fn node(&self) -> Option<&'a Node> {
-        if let Def::Node(node) = self.def { Some(node) } else { None }
+        if let Declaration::Node(node) = self.def { Some(node) } else { None }
     }
 
     pub fn relationship(&self) -> Option<&'a Relationship> {
-        if let Def::Relationship(relationship) = self.def { Some(relationship) } else { None }
+        if let Declaration::Relationship(relationship) = self.def { Some(relationship) } else { None }
     }
 
     pub fn capabilities(&self) -> &'a Map<Capability> {
@@ -95,8 +95,8 @@ impl<'a> Instance<'a> {
     /// The name that all like instances share: a node's template, or a relationship's requirement.
     pub fn family(&self) -> &'a Text {
         match self.def {
-            Def::Node(node) => &node.template,
-            Def::Relationship(relationship) => &relationship.requirement,
+            Declaration::Node(node) => &node.template,
+            Declaration::Relationship(relationship) => &relationship.requirement,
         }
     }
 
@@ -169,8 +169,8 @@ impl<'a> Instance<'a> {
     }
 }
 
-fn applied_def(applied: &scarpia_ir::Applied) -> Option<Def<'_>> {
-    applied.node.as_ref().map(Def::Node).or(applied.relationship.as_ref().map(Def::Relationship))
+fn applied_def(applied: &scarpia_ir::Applied) -> Option<Declaration<'_>> {
+    applied.node.as_ref().map(Declaration::Node).or(applied.relationship.as_ref().map(Declaration::Relationship))
 }
 
 /// The profile and the declared name of a type.
@@ -180,14 +180,14 @@ pub(crate) fn type_key<'a>(types: &'a Map<Type>, id: &'a Text) -> (Option<&'a Te
 
 /// What holds a member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Part<'a> {
+pub enum Part<'a> {
     Own,
     Capability(&'a str),
     Interface(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Role<'a> {
+pub enum Role<'a> {
     Property,
     Attribute,
     Artifact,
@@ -197,7 +197,7 @@ pub(crate) enum Role<'a> {
 
 /// A slot or an artifact, from its entity. It displays as the path that a plan gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Member<'a> {
+pub struct Member<'a> {
     pub part: Part<'a>,
     pub role: Role<'a>,
     pub name: &'a str,
@@ -236,18 +236,18 @@ impl fmt::Display for Member<'_> {
 
 /// A member of one instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Cell<'a> {
+pub struct Cell<'a> {
     pub instance: usize,
     pub member: Member<'a>,
 }
 
 /// The instances of one side: the document's nodes in order, then its relationships, then the `old:` ones.
-pub(crate) struct Graph<'a> {
+pub struct Revision<'a> {
     pub ir: &'a Ir,
     pub instances: Vec<Instance<'a>>,
     /// The relationships from and to each node.
-    pub outgoing: Lists,
-    pub incoming: Lists,
+    pub(crate) outgoing: Lists,
+    pub(crate) incoming: Lists,
     /// What tells how open requirements were fulfilled. Both sides use that of the old one.
     fulfilments: Option<&'a State>,
     current: FxHashMap<&'a str, usize>,
@@ -256,10 +256,10 @@ pub(crate) struct Graph<'a> {
     keyed: FxHashMap<&'a str, usize>,
 }
 
-impl<'a> Graph<'a> {
-    pub fn new(ir: &'a Ir, state: Option<&'a State>, fulfilments: Option<&'a State>) -> Self {
-        let nodes = ir.nodes.iter().map(|node| (&node.id, Def::Node(node)));
-        let relationships = ir.relationships.iter().map(|it| (&it.id, Def::Relationship(it)));
+impl<'a> Revision<'a> {
+    pub(crate) fn new(ir: &'a Ir, state: Option<&'a State>, fulfilments: Option<&'a State>) -> Self {
+        let nodes = ir.nodes.iter().map(|node| (&node.id, Declaration::Node(node)));
+        let relationships = ir.relationships.iter().map(|it| (&it.id, Declaration::Relationship(it)));
         let mut instances: Vec<Instance<'a>> = nodes
             .chain(relationships)
             .map(|(id, def)| Instance::new(def, ir, state.and_then(|state| state.get(id))))
@@ -269,7 +269,7 @@ impl<'a> Graph<'a> {
         let mut retired: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (key, entry) in state.into_iter().flatten().filter(|(key, _)| key.starts_with(OLD_PREFIX)) {
             let Some(def) = entry.applied.as_deref().and_then(applied_def) else { continue };
-            if current.contains_key(key.as_str()) || entry.missing && matches!(def, Def::Node(_)) {
+            if current.contains_key(key.as_str()) || entry.missing && matches!(def, Declaration::Node(_)) {
                 continue;
             }
             let instance = Instance { key: Some(key), ..Instance::new(def, ir, Some(entry)) };
@@ -284,22 +284,22 @@ impl<'a> Graph<'a> {
 
         let (outgoing, incoming) = Default::default();
         let keyed = instances.iter().enumerate().filter_map(|(at, it)| Some((it.key?.as_str(), at))).collect();
-        let mut graph = Self { ir, instances, outgoing, incoming, fulfilments, current, retired, keyed };
-        for at in 0..graph.instances.len() {
-            let Some(relationship) = graph.instances[at].relationship() else { continue };
-            let it = &graph.instances[at];
+        let mut revision = Self { ir, instances, outgoing, incoming, fulfilments, current, retired, keyed };
+        for at in 0..revision.instances.len() {
+            let Some(relationship) = revision.instances[at].relationship() else { continue };
+            let it = &revision.instances[at];
             let end = |id: &str| match it.key {
-                Some(_) => graph.seen_from(at, id),
+                Some(_) => revision.seen_from(at, id),
                 // One that is still to be made has nothing to do with an instance that is on its way out.
-                None => graph.current(id).filter(|&end| !it.is_missing() || graph.instances[end].key.is_none()),
+                None => revision.current(id).filter(|&end| !it.is_missing() || revision.instances[end].key.is_none()),
             };
-            (graph.instances[at].source, graph.instances[at].target) =
+            (revision.instances[at].source, revision.instances[at].target) =
                 (end(&relationship.source), end(&relationship.target));
         }
-        let all = graph.instances.iter().enumerate();
-        graph.outgoing = Lists::new(all.len(), all.clone().filter_map(|(at, it)| Some((it.source?, at))));
-        graph.incoming = Lists::new(all.len(), all.filter_map(|(at, it)| Some((it.target?, at))));
-        graph
+        let all = revision.instances.iter().enumerate();
+        revision.outgoing = Lists::new(all.len(), all.clone().filter_map(|(at, it)| Some((it.source?, at))));
+        revision.incoming = Lists::new(all.len(), all.filter_map(|(at, it)| Some((it.target?, at))));
+        revision
     }
 
     /// The instance that stands for an id now.
@@ -379,8 +379,8 @@ impl<'a> Graph<'a> {
     pub fn definition(&self, cell: Cell<'_>) -> Option<&'a Definition> {
         let (types, it) = (&self.ir.types, &self.instances[cell.instance]);
         let own = match it.def {
-            Def::Node(node) => types.node.get(&node.type_id),
-            Def::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
+            Declaration::Node(node) => types.node.get(&node.type_id),
+            Declaration::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
         };
         let pick = |properties: &'a Map<Definition>, attributes: &'a Map<Definition>| match cell.member.role {
             Role::Property => properties.get(cell.member.name),
@@ -399,8 +399,13 @@ impl<'a> Graph<'a> {
     }
 
     /// The parts of the value in a cell's slot.
-    pub fn shape<'s>(&'s self, cell: Cell<'_>, slot: &'s Slot) -> Shape<'s> {
+    pub(crate) fn shape<'s>(&'s self, cell: Cell<'_>, slot: &'s Slot) -> Shape<'s> {
         Shape::of(slot, &self.ir.types.data).refined_by(self.definition(cell))
+    }
+
+    /// Whether the value of a slot is a secret, or has a part that is.
+    pub fn holds_secret(&self, slot: &Slot) -> bool {
+        Shape::of(slot, &self.ir.types.data).holds_secret()
     }
 
     /// The built-in type behind a data type, or `scalar`.

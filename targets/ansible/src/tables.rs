@@ -7,21 +7,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::{Artifact, Definition, Slot, Text, Value};
+use scarpia_ir::{Artifact, Definition, Ir, Slot, Text, Value};
+use scarpia_plan::backend::{Analysis, Cell, Comparison, Instance, Life, Part, Side};
 use serde_json::{Value as Json, json};
 
-use super::Paths;
-use super::jinja::{Program, Term, dict, fault, string};
-use super::jobs::variable;
-use crate::Analysis;
-use crate::graph::{Cell, Instance, Part};
-use crate::shape::Shape;
-use crate::world::{Life, Side, World};
+use crate::Paths;
+use crate::jinja::{Program, Term, dict, fault, string};
+use crate::jobs::variable;
 
 /// How many of the nodes under a node are looked up in the inventory.
 const MAX_HOSTS: usize = 64;
 
-/// Something that has happened in a run. books.yml sets `Done`, `Begun` and `Heard`; actions set the rest.
+/// Something that has happened in a run. progress.yml sets `Done`, `Begun` and `Heard`; actions set the rest.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark<'m> {
     /// A step has succeeded.
@@ -64,10 +61,47 @@ impl Table {
     }
 }
 
-pub(crate) struct Backend<'x, 'a> {
+/// Which revision the snapshot has as its document.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Document {
+    New,
+    /// The plan destroys the service, so there is no new one.
+    Old,
+}
+
+impl Document {
+    pub fn of(new: Option<&Ir>) -> Self {
+        if new.is_some() { Self::New } else { Self::Old }
+    }
+}
+
+/// The cells that a step reads and writes.
+#[derive(Default)]
+pub(crate) struct Uses {
+    pub reads: Vec<String>,
+    pub writes: Vec<String>,
+}
+
+/// When the playbook reads a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reading {
+    BeforeTheRun,
+    WhenCopied,
+}
+
+/// An input whose value the playbook is given.
+#[derive(Clone, Copy)]
+struct OpenInput {
+    number: usize,
+    /// Whether an action reads it.
+    is_read: bool,
+}
+
+/// A playbook, while it is written.
+pub(crate) struct Writer<'x, 'a> {
     pub analysis: &'x Analysis<'a>,
-    pub world: &'x World<'a>,
-    pub is_destroy: bool,
+    pub comparison: &'x Comparison<'a>,
+    pub document: Document,
     pub run: u64,
     /// The nodes that have inner nodes.
     pub parents: FxHashSet<&'a Text>,
@@ -75,71 +109,61 @@ pub(crate) struct Backend<'x, 'a> {
     pub seeds: BTreeMap<String, Value>,
     pub files: Table,
     pub machines: Table,
-    /// The cells that the step in hand reads and writes.
-    pub reads: Vec<String>,
-    pub writes: Vec<String>,
+    /// Those of the step in hand.
+    pub uses: Uses,
     pub refusals: BTreeSet<String>,
     pub notes: BTreeSet<String>,
     paths: &'x Paths,
     cells: FxHashMap<(Side, Cell<'a>), String>,
-    /// The open inputs, each with its number and whether an action reads it.
-    inputs: BTreeMap<Text, (usize, bool)>,
+    inputs: BTreeMap<Text, OpenInput>,
+    /// The optional requirements that nothing fulfils.
     optional: FxHashSet<(Side, &'a str)>,
 }
 
-impl<'x, 'a> Backend<'x, 'a> {
-    pub fn new(analysis: &'x Analysis<'a>, paths: &'x Paths, is_destroy: bool) -> Self {
-        let world = &analysis.decisions.world;
-        let optional = [Side::Old, Side::New].into_iter().flat_map(|side| {
-            let graph = world.graph(side);
-            let unmet =
-                graph.ir.open_requirements.iter().filter(|it| it.optional && graph.fulfilment(&it.id).is_none());
-            unmet.map(move |it| (side, it.id.as_str()))
-        });
-        let (seeds, files, mut machines, reads, writes, refusals, notes, cells, inputs): (
-            _,
-            _,
-            Table,
-            _,
-            _,
-            _,
-            _,
-            _,
-            _,
-        ) = Default::default();
+impl<'x, 'a> Writer<'x, 'a> {
+    pub fn new(analysis: &'x Analysis<'a>, paths: &'x Paths, document: Document) -> Self {
+        let comparison = analysis.comparison();
+        let mut optional = FxHashSet::default();
+        for side in [Side::Old, Side::New] {
+            let revision = comparison.revision(side);
+            for open in &revision.ir.open_requirements {
+                if open.optional && revision.fulfilment(&open.id).is_none() {
+                    optional.insert((side, open.id.as_str()));
+                }
+            }
+        }
+        // Machine 0 is the one that runs Ansible.
+        let mut machines = Table::default();
         machines.add(json!([]));
-        let parents = world.new.ir.nodes.iter().filter_map(|node| node.parent.as_ref()).collect();
-        let optional = optional.collect();
         Self {
             analysis,
-            world,
-            is_destroy,
-            run: crate::run_number(world.old.ir),
-            parents,
-            seeds,
-            files,
+            comparison,
+            document,
+            run: scarpia_plan::run_number(comparison.old.ir),
+            parents: comparison.new.ir.nodes.iter().filter_map(|node| node.parent.as_ref()).collect(),
+            seeds: BTreeMap::new(),
+            files: Table::default(),
             machines,
-            reads,
-            writes,
-            refusals,
-            notes,
+            uses: Uses::default(),
+            refusals: BTreeSet::new(),
+            notes: BTreeSet::new(),
             paths,
-            cells,
-            inputs,
+            cells: FxHashMap::default(),
+            inputs: BTreeMap::new(),
             optional,
         }
     }
 
     /// Notes that a part of an instance needs what a playbook cannot give. Like instances share one line.
     pub fn refuse(&mut self, side: Side, instance: usize, place: &str, need: &str) {
-        let graph = self.world.graph(side);
-        let it = &graph.instances[instance];
-        let source = it.source.map(|source| format!("{}.", graph.instances[source].family())).unwrap_or_default();
+        let revision = self.comparison.revision(side);
+        let it = &revision.instances[instance];
+        let source = it.source.map(|source| format!("{}.", revision.instances[source].family())).unwrap_or_default();
         self.refusals.insert(format!("`{source}{}`: {place} needs {need}", it.family()));
     }
 
     pub fn is_secret(&self, side: Side, slot: &Slot) -> bool {
-        Shape::of(slot, &self.world.graph(side).ir.types.data).holds_secret()
+        self.comparison.revision(side).holds_secret(slot)
     }
 
     pub fn is_optional(&self, side: Side, requirement: &str) -> bool {
@@ -148,17 +172,18 @@ impl<'x, 'a> Backend<'x, 'a> {
 
     /// The key of an attribute's cell, and the value that it has before the run, if the new definition does not say it.
     fn holder(&self, side: Side, cell: Cell<'a>) -> ((Side, Cell<'a>), Option<Value>) {
-        let world = self.world;
+        let comparison = self.comparison;
         let before = match side {
             Side::Old => Some(cell),
-            Side::New => world.before(cell).filter(|_| world.life[cell.instance] != Life::Fresh),
+            Side::New => comparison.before(cell).filter(|_| comparison.life[cell.instance] != Life::Fresh),
         };
         let Some(before) = before else { return ((side, cell), None) };
-        let old = &world.old.instances[before.instance];
-        let after = world.successor[before.instance].and_then(|instance| world.new.slot(Cell { instance, ..cell }));
+        let old = &comparison.old.instances[before.instance];
+        let after =
+            comparison.successor[before.instance].and_then(|instance| comparison.new.slot(Cell { instance, ..cell }));
         let initial = old.slot(cell.member).and_then(|slot| slot.value.as_ref());
         let initial = initial.filter(|&value| after.is_some_and(|slot| slot.value.as_ref() != Some(value)));
-        if side == Side::New && world.loses_value(cell) {
+        if side == Side::New && comparison.loses_value(cell) {
             ((side, cell), None)
         } else {
             ((Side::Old, before), old.observed(cell.member).or(initial).cloned())
@@ -170,13 +195,15 @@ impl<'x, 'a> Backend<'x, 'a> {
         let (key, seed) = self.holder(side, cell);
         let count = self.cells.len();
         let name = self.cells.entry(key).or_insert_with(|| format!("c{count}")).clone();
-        self.seeds.extend(seed.map(|seed| (name.clone(), seed)));
+        if let Some(seed) = seed {
+            self.seeds.insert(name.clone(), seed);
+        }
         name
     }
 
     pub fn write(&mut self, side: Side, cell: Cell<'a>) -> String {
         let name = self.cell(side, cell);
-        self.writes.push(name.clone());
+        self.uses.writes.push(name.clone());
         name
     }
 
@@ -188,7 +215,7 @@ impl<'x, 'a> Backend<'x, 'a> {
 
     /// The attributes that the Simple Profile leaves to the orchestrator, as far as Ansible knows them.
     pub fn provided(&mut self, side: Side, cell: Cell<'a>) -> String {
-        let it = &self.world.graph(side).instances[cell.instance];
+        let it = &self.comparison.revision(side).instances[cell.instance];
         match (cell.member.part, cell.member.name) {
             (Part::Own, "tosca_id") => string(it.id),
             (Part::Own, "tosca_name") => string(it.family()),
@@ -204,9 +231,9 @@ impl<'x, 'a> Backend<'x, 'a> {
 
     /// The number of the machine that a node runs on: it is known by the node and by those under it, nearest first.
     pub fn machine(&mut self, side: Side, node: Option<usize>) -> usize {
-        let graph = self.world.graph(side);
-        let chain = std::iter::successors(node, |&node| graph.hosts(node).next()).take(MAX_HOSTS);
-        let nodes = chain.filter_map(|node| graph.instances[node].node());
+        let revision = self.comparison.revision(side);
+        let chain = std::iter::successors(node, |&node| revision.hosts(node).next()).take(MAX_HOSTS);
+        let nodes = chain.filter_map(|node| revision.instances[node].node());
         self.machines.add(nodes.map(|node| json!([node.id, node.template, node.index])).collect())
     }
 
@@ -216,23 +243,23 @@ impl<'x, 'a> Backend<'x, 'a> {
         recorded.or_else(|| self.paths.old_package.as_deref().map(Text::from))
     }
 
-    /// The number of a file. With `read`, the playbook reads it before it starts.
-    pub fn file(&mut self, side: Side, instance: usize, artifact: &Artifact, read: bool, place: &str) -> usize {
+    /// The number of a file.
+    pub fn file(&mut self, side: Side, instance: usize, artifact: &Artifact, reading: Reading, place: &str) -> usize {
         if artifact.repository.is_some() || artifact.file.contains("://") {
             let name = artifact.file.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
             self.refuse(side, instance, place, &format!("the remote file `{name}`"));
         }
         let mut places = vec![json!([null, artifact.file])];
         if side == Side::Old {
-            let old = &self.world.old.instances[instance];
+            let old = &self.comparison.old.instances[instance];
             places.splice(..0, self.old_package(old).map(|package| json!([package, artifact.file])));
             // The new revision may have renamed it.
             let interfaces = self
-                .world
+                .comparison
                 .new
                 .current(old.id)
                 .into_iter()
-                .flat_map(|at| self.world.new.instances[at].interfaces.values());
+                .flat_map(|at| self.comparison.new.instances[at].interfaces.values());
             let implementations =
                 interfaces.flat_map(|it| it.operations.values()).filter_map(|it| it.implementation.as_deref());
             let files = implementations.flat_map(|it| it.primary.iter().chain(&it.dependencies));
@@ -243,34 +270,38 @@ impl<'x, 'a> Backend<'x, 'a> {
         // An old instance takes its files as they are today, so that one that fails can be mended.
         let digest = artifact.digest.as_ref().filter(|digest| side == Side::New && digest.starts_with("sha256:"));
         let inside: Vec<_> = artifact.file.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        self.files.add(json!({ "name": artifact.file, "places": places, "digest": digest, "read": read, "copy_as": inside.join("/") }))
+        self.files.add(json!({ "name": artifact.file, "places": places, "digest": digest, "read": reading == Reading::BeforeTheRun, "copy_as": inside.join("/") }))
     }
 
     pub fn input_cell(&mut self, name: &Text) -> String {
         let count = self.inputs.len();
-        format!("i{}", self.inputs.entry(name.clone()).or_insert((count, false)).0)
+        format!("i{}", self.inputs.entry(name.clone()).or_insert(OpenInput { number: count, is_read: false }).number)
     }
 
     fn input_definition(&self, name: &str) -> Option<(Side, &'a Definition)> {
-        [Side::New, Side::Old].into_iter().find_map(|side| Some((side, self.world.graph(side).ir.inputs.get(name)?)))
+        [Side::New, Side::Old]
+            .into_iter()
+            .find_map(|side| Some((side, self.comparison.revision(side).ir.inputs.get(name)?)))
     }
 
     /// The cell of an open input that an action reads, and whether it is a secret.
     pub fn input(&mut self, name: &Text) -> (String, bool) {
         let cell = self.input_cell(name);
-        self.inputs.entry(name.clone()).and_modify(|input| input.1 = true);
+        self.inputs.entry(name.clone()).and_modify(|input| input.is_read = true);
         (cell, self.input_definition(name).is_none_or(|(_, it)| it.sensitive))
     }
 
     /// The open inputs for start.yml, and the template that gives their cells from the values in `scarpia_given`.
     pub fn open_inputs(&mut self) -> (Vec<Json>, String) {
-        let (mut rows, mut cells) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut cells = Vec::new();
         let inputs = self.inputs.clone();
         let mut program = Program::new(self);
-        for (name, (number, is_read)) in inputs {
-            let found = program.backend.input_definition(&name);
-            let (side, definition) = (found.map_or(Side::Old, |it| it.0), found.map(|it| it.1));
-            let recorded = program.backend.world.input(side, &name);
+        for (name, OpenInput { number, is_read }) in inputs {
+            let found = program.writer.input_definition(&name);
+            let side = found.map_or(Side::Old, |(side, _)| side);
+            let definition = found.map(|(_, definition)| definition);
+            let recorded = program.writer.comparison.input(side, &name);
             let fallback = recorded.clone().or(definition.and_then(|it| it.default.clone()));
             let is_needed = is_read && fallback.is_none() && definition.is_none_or(|it| it.required);
             rows.push(
@@ -291,7 +322,7 @@ impl<'x, 'a> Backend<'x, 'a> {
             let obstacles = std::mem::take(&mut program.obstacles);
             let refused =
                 obstacles.iter().filter(|_| is_read).map(|need| format!("the open input `{name}` needs {need}"));
-            program.backend.refusals.extend(refused);
+            program.writer.refusals.extend(refused);
             cells.push((format!("i{number}"), result));
         }
         (rows, program.finish(&dict(cells.iter().map(|(cell, code)| (cell.as_str(), code.clone())))))

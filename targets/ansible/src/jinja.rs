@@ -6,12 +6,10 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Builtin, Expr, Ref, Slot, Value, Variable};
+use scarpia_ir::{Expr, Ref, Slot, Value, Variable};
+use scarpia_plan::backend::{Cell, Life, Role, Side};
 
-use super::Backend;
-use crate::graph::{Cell, Role};
-use crate::live::each_ref;
-use crate::world::{Life, Side};
+use crate::tables::Writer;
 
 /// The longest chain of properties, each reading the next, that one template follows.
 const MAX_CHAIN: usize = 200;
@@ -79,7 +77,7 @@ pub(crate) fn fault(message: &str) -> String {
 
 /// One template, while it is written.
 pub(crate) struct Program<'p, 'x, 'a> {
-    pub backend: &'p mut Backend<'x, 'a>,
+    pub writer: &'p mut Writer<'x, 'a>,
     /// The variables `event` and `value`, where the place of the expression has them.
     pub event: Option<Term>,
     pub value: Option<Term>,
@@ -93,9 +91,17 @@ pub(crate) struct Program<'p, 'x, 'a> {
 }
 
 impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
-    pub fn new(backend: &'p mut Backend<'x, 'a>) -> Self {
-        let (obstacles, code, hoisted) = Default::default();
-        Self { backend, event: None, value: None, is_secret: false, obstacles, code, variables: 0, hoisted }
+    pub fn new(writer: &'p mut Writer<'x, 'a>) -> Self {
+        Self {
+            writer,
+            event: None,
+            value: None,
+            is_secret: false,
+            obstacles: Vec::new(),
+            code: String::new(),
+            variables: 0,
+            hoisted: FxHashMap::default(),
+        }
     }
 
     /// The template that gives the value of `result`.
@@ -135,16 +141,16 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
     }
 
     fn needs(&self, side: Side, from: usize, expr: &'a Expr) -> Vec<Cell<'a>> {
-        let mut cells = Vec::new();
-        each_ref(expr, &mut |reference| cells.extend(self.backend.world.graph(side).resolve(from, reference)));
-        cells
+        let revision = self.writer.comparison.revision(side);
+        expr.refs().into_iter().filter_map(|reference| revision.resolve(from, reference)).collect()
     }
 
     /// The expression behind a slot, unless its value is settled. An old property keeps the value that it had.
     fn formula(&self, side: Side, cell: Cell<'a>) -> Option<&'a Expr> {
-        let world = self.backend.world;
-        let is_settled = side == Side::Old && cell.member.role != Role::Attribute && world.value(side, cell).is_some();
-        world.graph(side).slot(cell)?.expr.as_ref().filter(|_| !is_settled)
+        let comparison = self.writer.comparison;
+        let is_settled =
+            side == Side::Old && cell.member.role != Role::Attribute && comparison.value(side, cell).is_some();
+        comparison.revision(side).slot(cell)?.expr.as_ref().filter(|_| !is_settled)
     }
 
     /// Assigns a slot to a variable, after all that it reads.
@@ -174,13 +180,13 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
     }
 
     fn read(&mut self, side: Side, cell: Cell<'a>) -> Term {
-        let world = self.backend.world;
-        let graph = world.graph(side);
-        let (instance, slot) = (&graph.instances[cell.instance], graph.slot(cell));
-        self.is_secret |= slot.is_some_and(|slot| self.backend.is_secret(side, slot));
+        let comparison = self.writer.comparison;
+        let revision = comparison.revision(side);
+        let (instance, slot) = (&revision.instances[cell.instance], revision.slot(cell));
+        self.is_secret |= slot.is_some_and(|slot| self.writer.is_secret(side, slot));
         let known = match (cell.member.role, slot) {
-            (Role::Attribute, Some(slot)) => slot.value.clone().or_else(|| world.value(side, cell)),
-            _ => world.value(side, cell),
+            (Role::Attribute, Some(slot)) => slot.value.clone().or_else(|| comparison.value(side, cell)),
+            _ => comparison.value(side, cell),
         };
         let mut term = match (self.formula(side, cell), &known) {
             (Some(expr), _) => self.inline(side, cell.instance, expr),
@@ -194,7 +200,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             }
             (None, None)
                 if slot.is_some_and(|slot| slot.sensitive)
-                    && (side == Side::Old || world.life[cell.instance] == Life::Kept) =>
+                    && (side == Side::Old || comparison.life[cell.instance] == Life::Kept) =>
             {
                 self.obstacle(format!(
                     "the sensitive {} of `{}`, which no snapshot keeps",
@@ -202,24 +208,24 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
                     instance.family()
                 ))
             }
-            (None, None) => Term::new(self.backend.provided(side, cell)),
+            (None, None) => Term::new(self.writer.provided(side, cell)),
         };
         if cell.member.role == Role::Attribute {
-            let name = self.backend.cell(side, cell);
-            self.backend.reads.push(name.clone());
+            let name = self.writer.cell(side, cell);
+            self.writer.uses.reads.push(name.clone());
             term =
                 self.assign(&format!("scarpia_run.writes.get('{name}', scarpia_cells.get('{name}', {}))", term.code));
         }
         if let Some(slot) = slot {
             term.is_text |= slot.type_id == "string";
-            term.is_scalar |= self.backend.world.graph(side).base(&slot.type_id) == "scalar";
+            term.is_scalar |= self.writer.comparison.revision(side).base(&slot.type_id) == "scalar";
         }
         term
     }
 
     /// An input of an operation, or another slot that nothing can refer to.
     pub fn slot(&mut self, side: Side, from: usize, slot: &'a Slot) -> Term {
-        self.is_secret |= self.backend.is_secret(side, slot);
+        self.is_secret |= self.writer.is_secret(side, slot);
         match &slot.expr {
             Some(expr) => self.expr(side, from, expr),
             None => Term::constant(slot.value.as_ref().unwrap_or(&Value::Null)),
@@ -227,9 +233,9 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
     }
 
     fn reference(&mut self, side: Side, from: usize, reference: &'a Ref) -> Term {
-        match (self.backend.world.graph(side).resolve(from, reference), &reference.requirement) {
+        match (self.writer.comparison.revision(side).resolve(from, reference), &reference.requirement) {
             (Some(cell), _) => self.hoisted.get(&(side, cell)).cloned().unwrap_or_else(|| Term::new("none")),
-            (None, Some(id)) if self.backend.is_optional(side, id) => Term::new("none"),
+            (None, Some(id)) if self.writer.is_optional(side, id) => Term::new("none"),
             (None, Some(id)) => self.obstacle(format!("a value behind the open requirement `{id}`")),
             (None, None) if reference.allocation.is_some() => self.obstacle("what is left of an allocation".into()),
             // An old instance may outlive what it used to read.
@@ -241,10 +247,10 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
         match expr {
             Expr::Literal(value) => Term::constant(value),
             Expr::Ref(reference) => self.reference(side, from, reference),
-            Expr::Input(name) => match self.backend.world.input(side, name) {
+            Expr::Input(name) => match self.writer.comparison.input(side, name) {
                 Some(value) => Term::constant(&value),
                 None => {
-                    let (cell, is_secret) = self.backend.input(name);
+                    let (cell, is_secret) = self.writer.input(name);
                     self.is_secret |= is_secret;
                     self.assign(&format!("scarpia_cells['{cell}']"))
                 }
@@ -254,13 +260,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             Expr::Function(call) => {
                 self.obstacle(format!("the function `{}`, which only an orchestrator provides", call.function))
             }
-            Expr::Call(call) if matches!(call.call, Builtin::If | Builtin::And | Builtin::Or) => {
-                self.branch(side, from, call)
-            }
-            Expr::Call(call) => {
-                let args: Vec<Term> = call.args.iter().map(|arg| self.inline(side, from, arg)).collect();
-                self.call(call, &args)
-            }
+            Expr::Call(call) => self.call(side, from, call),
             _ => self.obstacle("an expression of a later version".into()),
         }
     }

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::Text;
+use scarpia_plan::Op;
+use scarpia_plan::backend::Side;
 use serde_json::{Value as Json, json};
 
-use super::jobs::Action;
-use super::{Backend, Mark};
-use crate::Op;
-use crate::world::Side;
+use crate::jobs::Action;
+use crate::tables::{Mark, Uses, Writer};
 
 /// The longest name of a step's host, which is there to be read in Ansible's output.
 const MAX_HOST_NAME: usize = 60;
 
 #[derive(Default)]
 pub(crate) struct Round {
-    /// For books.yml: the steps to settle before the play, then those that the play runs.
+    /// For progress.yml: the steps to settle before the play, then those that the play runs.
     pub entries: Vec<Json>,
     /// By host, the actions of each step that the play runs.
     pub jobs: Vec<(String, Vec<Action>)>,
@@ -27,27 +27,39 @@ struct Rounds {
     all: Vec<Round>,
     /// The first round of the present wave.
     first: usize,
-    /// By cell, the last rounds of this wave that read it and that write it.
-    used: FxHashMap<String, [Option<usize>; 2]>,
+    /// By cell.
+    used: FxHashMap<String, LastUse>,
     hosts: usize,
+}
+
+/// The last rounds of the present wave that read a cell and that write it.
+#[derive(Default)]
+struct LastUse {
+    read: Option<usize>,
+    written: Option<usize>,
 }
 
 impl Rounds {
     /// Adds a step. Steps that write one attribute take turns, so that none loses the other's write.
-    fn add(&mut self, mut entry: Json, name: &str, actions: Vec<Action>, [reads, writes]: [Vec<String>; 2]) {
+    fn add(&mut self, mut entry: Json, name: &str, actions: Vec<Action>, uses: Uses) {
         if actions.is_empty() {
             return self.all[self.first].entries.push(entry);
         }
-        let last_use = |cell: &String, from: usize| {
-            self.used.get(cell).and_then(|uses| uses[from..].iter().flatten().max().copied())
-        };
-        let clashes = reads.iter().map(|cell| last_use(cell, 1)).chain(writes.iter().map(|cell| last_use(cell, 0)));
-        let round = clashes.flatten().max().map_or(self.first, |round| round + 1);
-        for (kind, cells) in [reads, writes].into_iter().enumerate() {
-            for cell in cells {
-                let last = &mut self.used.entry(cell).or_default()[kind];
-                *last = Some(round).max(*last);
-            }
+        let mut last_clash = None;
+        for used in uses.reads.iter().filter_map(|cell| self.used.get(cell)) {
+            last_clash = last_clash.max(used.written);
+        }
+        for used in uses.writes.iter().filter_map(|cell| self.used.get(cell)) {
+            last_clash = last_clash.max(used.written).max(used.read);
+        }
+        let round = last_clash.map_or(self.first, |round| round + 1);
+        for cell in uses.reads {
+            let used = self.used.entry(cell).or_default();
+            used.read = used.read.max(Some(round));
+        }
+        for cell in uses.writes {
+            let used = self.used.entry(cell).or_default();
+            used.written = used.written.max(Some(round));
         }
         self.hosts += 1;
         let words =
@@ -73,20 +85,20 @@ fn done(steps: impl IntoIterator<Item = usize>) -> Vec<String> {
     steps.into_iter().map(|step| Mark::Done(step).to_string()).collect()
 }
 
-impl Backend<'_, '_> {
+impl Writer<'_, '_> {
     /// The last round has no jobs: it settles what is left.
     pub fn rounds(&mut self) -> Vec<Round> {
         let analysis = self.analysis;
         let mut rounds = Rounds { all: vec![Round::default()], first: 0, used: FxHashMap::default(), hosts: 0 };
-        for wave in analysis.schedule.order.chunk_by(|a, b| analysis.schedule.wave[*a] == analysis.schedule.wave[*b]) {
+        for wave in analysis.waves() {
             for &at in wave {
-                let draft = &analysis.drafts[at];
-                let entry = match draft.step.op {
+                let detailed = &analysis.steps()[at];
+                let entry = match detailed.step.op {
                     Op::Barrier => self.barrier(at),
                     _ => json!({ "step": Mark::Done(at).to_string(), "after": done(analysis.after(at)) }),
                 };
-                let actions = self.step_actions(draft);
-                rounds.add(entry, &draft.step.id, actions, self.take_uses());
+                let actions = self.step_actions(detailed);
+                rounds.add(entry, &detailed.step.id, actions, std::mem::take(&mut self.uses));
             }
             rounds.end_wave();
         }
@@ -94,22 +106,18 @@ impl Backend<'_, '_> {
         rounds.all
     }
 
-    fn take_uses(&mut self) -> [Vec<String>; 2] {
-        [std::mem::take(&mut self.reads), std::mem::take(&mut self.writes)]
-    }
-
     /// A barrier counts the instances of its batch that have a step that did not succeed, on top of the count of the
     /// barrier before it.
     fn barrier(&self, at: usize) -> Json {
-        let (analysis, world) = (self.analysis, self.world);
+        let (analysis, comparison) = (self.analysis, self.comparison);
         let mut units: BTreeMap<&Text, Vec<usize>> = BTreeMap::new();
         for step in analysis.after(at) {
-            let Some((side, instance)) = analysis.drafts[step].subject else { continue };
-            let it = &world.graph(side).instances[instance];
+            let Some((side, instance)) = analysis.steps()[step].subject else { continue };
+            let it = &comparison.revision(side).instances[instance];
             units.entry(it.relationship().map_or(it.id, |it| &it.source)).or_default().push(step);
         }
-        let step = &analysis.drafts[at].step;
-        // The barriers of one rollout are drafted one after another.
+        let step = &analysis.steps()[at].step;
+        // The barriers of one rollout have consecutive numbers.
         let previous = step.batch.is_some_and(|batch| batch > 1).then(|| at - 1);
         json!({
             "step": Mark::Done(at).to_string(),
@@ -122,21 +130,21 @@ impl Backend<'_, '_> {
 
     /// Runs the handlers that listen to other entities, once all steps are through, in the batches of their rollouts.
     fn observers(&mut self, rounds: &mut Rounds) {
-        let (analysis, world) = (self.analysis, self.world);
+        let (analysis, comparison) = (self.analysis, self.comparison);
         let mut heard: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-        for (step, draft) in analysis.drafts.iter().enumerate() {
-            for raised in &draft.raised {
-                let later = raised.reactions.iter().filter(|reaction| !draft.runs(reaction));
+        for (step, detailed) in analysis.steps().iter().enumerate() {
+            for raised in &detailed.raised {
+                let later = raised.reactions.iter().filter(|reaction| !detailed.runs(reaction));
                 later.for_each(|reaction| heard.entry(reaction.instance).or_default().push((step, raised, *reaction)));
             }
         }
         let mut families: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for &instance in heard.keys() {
-            let node = world.new.instances[instance].node().filter(|node| node.rollout.is_some());
+            let node = comparison.new.instances[instance].node().filter(|node| node.rollout.is_some());
             families.entry(node.map(|node| (&node.parent, &node.template))).or_default().push(instance);
         }
         for members in families.values() {
-            let rollout = world.new.instances[members[0]].node().and_then(|node| node.rollout.as_deref());
+            let rollout = comparison.new.instances[members[0]].node().and_then(|node| node.rollout.as_deref());
             let size = rollout.and_then(|it| usize::try_from(it.batch.max(1)).ok()).unwrap_or(usize::MAX);
             let mut gate: Option<String> = None;
             let mut batches = members.chunks(size).peekable();
@@ -147,8 +155,8 @@ impl Backend<'_, '_> {
                     let mut after = done(heard[&instance].iter().map(|it| it.0).chain([instance]));
                     after.extend(gate.clone());
                     let entry = json!({ "step": Mark::Heard(instance).to_string(), "after": after });
-                    let name = format!("handle {}", world.graph(Side::New).instances[instance].id);
-                    rounds.add(entry, &name, actions, self.take_uses());
+                    let name = format!("handle {}", comparison.revision(Side::New).instances[instance].id);
+                    rounds.add(entry, &name, actions, std::mem::take(&mut self.uses));
                 }
                 rounds.end_wave();
                 if let Some(rollout) = rollout.filter(|_| batches.peek().is_some()) {
@@ -160,7 +168,7 @@ impl Backend<'_, '_> {
                         "pause_ms": rollout.pause_ms,
                         "max_failures": rollout.max_failures,
                     });
-                    rounds.add(entry, "", Vec::new(), Default::default());
+                    rounds.add(entry, "", Vec::new(), Uses::default());
                 }
             }
         }

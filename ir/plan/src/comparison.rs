@@ -7,15 +7,15 @@ use scarpia_ir::internal::fold;
 use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, Text, Value, evaluate};
 use scarpia_query::artifact_value;
 
-use crate::Options;
-use crate::graph::{Cell, Graph, Role};
-use crate::live::Live;
+use crate::live::LiveSlots;
 use crate::retype::{self, Retyped};
+use crate::revision::{Cell, Revision, Role};
 use crate::same::Same;
+use crate::{Options, Tagged};
 
 /// What becomes of the instance behind an entity of the new graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Life {
+pub enum Life {
     /// It goes on.
     Kept,
     /// Its unfinished creation goes on.
@@ -24,10 +24,21 @@ pub(crate) enum Life {
     Fresh,
 }
 
+/// One of the two revisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
+pub enum Side {
+    /// What there is.
     Old,
+    /// What there should be.
     New,
+}
+
+/// Which of the things that an expression reads are looked at.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sources {
+    All,
+    /// All but the slots of the instance that has the expression.
+    Foreign,
 }
 
 /// What a slot with an expression will hold.
@@ -37,34 +48,39 @@ pub(crate) struct Forecast {
     pub changed: bool,
 }
 
-pub(crate) struct World<'a> {
-    pub old: Graph<'a>,
-    pub new: Graph<'a>,
-    pub live: Live<'a>,
-    /// By new instance, the old one that it continues or replaces; and the reverse.
+/// Two revisions with their instances paired, and the value of every slot before and after the plan.
+pub struct Comparison<'a> {
+    /// What there is.
+    pub old: Revision<'a>,
+    /// What there should be.
+    pub new: Revision<'a>,
+    /// By new instance, the old one that it continues or replaces.
     pub predecessor: Vec<Option<usize>>,
+    /// By old instance, the new one that continues or replaces it.
     pub successor: Vec<Option<usize>>,
+    /// By new instance, whether it goes on or starts anew.
     pub life: Vec<Life>,
+    pub(crate) live: LiveSlots<'a>,
     /// By new instance.
-    pub retyped: FxHashMap<usize, Vec<Retyped<'a>>>,
+    pub(crate) retyped: FxHashMap<usize, Vec<Retyped<'a>>>,
     /// The attributes that an operation or handler of the plan may write, or that start again with a new type.
-    pub rewritten: FxHashSet<Cell<'a>>,
+    pub(crate) rewritten: FxHashSet<Cell<'a>>,
     /// In the order of `live.slots`.
-    pub forecasts: Vec<Forecast>,
-    pub options: &'a Options,
-    old_live: Live<'a>,
+    pub(crate) forecasts: Vec<Forecast>,
+    options: &'a Options,
+    old_live: LiveSlots<'a>,
     old_values: Vec<Option<Value>>,
     /// The relationships that have another id in the new graph.
     renamed: FxHashMap<&'a str, &'a str>,
 }
 
-impl<'a> World<'a> {
-    pub fn new(old: &'a Ir, new: &'a Ir, options: &'a Options) -> Self {
+impl<'a> Comparison<'a> {
+    pub(crate) fn new(old: &'a Ir, new: &'a Ir, options: &'a Options) -> Self {
         let state = old.state.as_ref();
         let side = |ir, own| {
-            let graph = Graph::new(ir, own, state);
-            let live = Live::new(&graph);
-            (graph, live)
+            let revision = Revision::new(ir, own, state);
+            let live = LiveSlots::new(&revision);
+            (revision, live)
         };
         let ((old, old_live), (new, live)) = rayon::join(|| side(old, state), || side(new, None));
         let predecessor = pair(&old, &new);
@@ -80,7 +96,7 @@ impl<'a> World<'a> {
         let lost = retyped.iter().flat_map(|(&instance, all)| {
             all.iter().filter(|it| it.loses_value).map(move |it| Cell { instance, member: it.member })
         });
-        let mut world = Self {
+        let mut comparison = Self {
             life: predecessor.iter().map(|before| if before.is_some() { Life::Kept } else { Life::Fresh }).collect(),
             rewritten: lost.collect(),
             retyped,
@@ -95,24 +111,27 @@ impl<'a> World<'a> {
             old_live,
             renamed,
         };
-        for at in 0..world.old_values.len() {
-            let (cell, expr) = world.old_live.slots[at];
-            world.old_values[at] = evaluate(expr, &mut world.reader(Side::Old, cell.instance)).ok();
+        for at in 0..comparison.old_values.len() {
+            let (cell, expr) = comparison.old_live.slots[at];
+            comparison.old_values[at] = evaluate(expr, &mut comparison.reader(Side::Old, cell.instance)).ok();
         }
-        (0..world.forecasts.len()).for_each(|at| world.forecasts[at] = world.forecast(at));
-        world
+        for at in 0..comparison.forecasts.len() {
+            comparison.forecasts[at] = comparison.forecast(at);
+        }
+        comparison
     }
 
-    pub fn graph(&self, side: Side) -> &Graph<'a> {
+    /// One of the two.
+    pub fn revision(&self, side: Side) -> &Revision<'a> {
         if side == Side::Old { &self.old } else { &self.new }
     }
 
-    pub fn same(&self) -> Same<'_> {
+    pub(crate) fn same(&self) -> Same<'_> {
         Same { renamed: &self.renamed }
     }
 
     fn reader(&self, side: Side, from: usize) -> Reader<'_, 'a> {
-        Reader { world: self, side, from }
+        Reader { comparison: self, side, from }
     }
 
     /// The same member of the old instance.
@@ -122,7 +141,7 @@ impl<'a> World<'a> {
 
     /// The value of a member, if the plan knows it.
     pub fn value(&self, side: Side, cell: Cell<'_>) -> Option<Value> {
-        let instance = &self.graph(side).instances[cell.instance];
+        let instance = &self.revision(side).instances[cell.instance];
         if cell.member.role == Role::Artifact {
             return Some(instance.artifacts().get(cell.member.name).map(artifact_value).unwrap_or_default());
         }
@@ -150,6 +169,15 @@ impl<'a> World<'a> {
         }
     }
 
+    /// The whole value of a member, as a plan may show it: a secret is left out.
+    pub fn shown(&self, side: Side, cell: Cell<'_>) -> Tagged {
+        let revision = self.revision(side);
+        match revision.slot(cell) {
+            Some(slot) if revision.shape(cell, slot).holds_secret() => Tagged::Sensitive,
+            _ => self.value(side, cell).into(),
+        }
+    }
+
     /// Whether an attribute of the new graph starts again, since its value does not fit its new definition.
     pub fn loses_value(&self, cell: Cell<'_>) -> bool {
         self.retyped.get(&cell.instance).into_iter().flatten().any(|it| it.member == cell.member && it.loses_value)
@@ -165,7 +193,7 @@ impl<'a> World<'a> {
     }
 
     /// Whether a member of the new graph may have another value after the plan.
-    pub fn is_changed(&self, cell: Cell<'_>) -> bool {
+    pub(crate) fn is_changed(&self, cell: Cell<'_>) -> bool {
         let Some(before) = self.before(cell) else { return true };
         let is_attribute = cell.member.role == Role::Attribute;
         let has_expr = |slot: Option<&Slot>| slot.is_some_and(|slot| slot.expr.is_some());
@@ -180,7 +208,7 @@ impl<'a> World<'a> {
     }
 
     /// Evaluates one of `live.slots`, from what is decided so far.
-    pub fn forecast(&self, at: usize) -> Forecast {
+    pub(crate) fn forecast(&self, at: usize) -> Forecast {
         let (cell, expr) = self.live.slots[at];
         let value = evaluate(expr, &mut self.reader(Side::New, cell.instance)).ok();
         let Some(before) = self.before(cell) else { return Forecast { value, changed: true } };
@@ -201,32 +229,32 @@ impl<'a> World<'a> {
         Forecast { value, changed }
     }
 
-    pub fn fold(&self, side: Side, from: usize, expr: &Expr) -> Expr {
+    pub(crate) fn fold(&self, side: Side, from: usize, expr: &Expr) -> Expr {
         fold(expr, &mut self.reader(side, from))
     }
 
     /// Whether an expression of the new graph reads anything that changes.
-    pub fn follows_change(&self, from: usize, expr: &Expr) -> bool {
-        self.changed_source(from, expr, false).is_some()
+    pub(crate) fn follows_change(&self, from: usize, expr: &Expr) -> bool {
+        self.changed_source(from, expr, Sources::All).is_some()
     }
 
-    /// The first reference or input in an expression that changes. With `foreign`, it skips the instance's own slots.
-    pub fn changed_source<'e>(&self, from: usize, expr: &'e Expr, foreign: bool) -> Option<&'e Expr> {
+    /// The first reference or input in an expression that changes.
+    pub(crate) fn changed_source<'e>(&self, from: usize, expr: &'e Expr, sources: Sources) -> Option<&'e Expr> {
         let changed = match expr {
             Expr::Ref(reference) => match self.new.resolve(from, reference) {
-                Some(cell) => !(foreign && cell.instance == from) && self.is_changed(cell),
+                Some(cell) => (sources == Sources::All || cell.instance != from) && self.is_changed(cell),
                 // The node that fulfilled an open requirement is gone.
                 None => self.predecessor[from].is_some_and(|before| self.old.resolve(before, reference).is_some()),
             },
             Expr::Input(name) => self.is_input_changed(name),
-            _ => return expr.args().iter().find_map(|arg| self.changed_source(from, arg, foreign)),
+            _ => return expr.args().iter().find_map(|arg| self.changed_source(from, arg, sources)),
         };
         changed.then_some(expr)
     }
 
     /// The value of an input. One that stays open keeps the value that the snapshot has.
     pub fn input(&self, side: Side, name: &str) -> Option<Value> {
-        let ir = self.graph(side).ir;
+        let ir = self.revision(side).ir;
         let definition = ir.inputs.get(name);
         if definition.is_some_and(|definition| definition.sensitive) {
             return None;
@@ -254,8 +282,8 @@ fn input_state<'a>(ir: &'a Ir, name: &str) -> Option<&'a scarpia_ir::EntityState
 
 /// By new instance, the old one: nodes by template and index, which is what their ids hold, and relationships by
 /// source, requirement and target.
-fn pair(old: &Graph<'_>, new: &Graph<'_>) -> Vec<Option<usize>> {
-    let key = |instance: &crate::graph::Instance<'_>| {
+fn pair(old: &Revision<'_>, new: &Revision<'_>) -> Vec<Option<usize>> {
+    let key = |instance: &crate::revision::Instance<'_>| {
         instance.relationship().map(|it| (it.source.clone(), it.requirement.clone(), it.target.clone()))
     };
     let mut taken = vec![false; old.instances.len()];
@@ -291,18 +319,18 @@ fn pair(old: &Graph<'_>, new: &Graph<'_>) -> Vec<Option<usize>> {
 }
 
 struct Reader<'w, 'a> {
-    world: &'w World<'a>,
+    comparison: &'w Comparison<'a>,
     side: Side,
     from: usize,
 }
 
 impl Environment for Reader<'_, '_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
-        let cell = self.world.graph(self.side).resolve(self.from, reference);
-        cell.and_then(|cell| self.world.value(self.side, cell)).ok_or(EvalError::Unknown)
+        let cell = self.comparison.revision(self.side).resolve(self.from, reference);
+        cell.and_then(|cell| self.comparison.value(self.side, cell)).ok_or(EvalError::Unknown)
     }
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {
-        self.world.input(self.side, name).ok_or(EvalError::Unknown)
+        self.comparison.input(self.side, name).ok_or(EvalError::Unknown)
     }
 }

@@ -1,15 +1,21 @@
 //! The action that runs one operation: its files, its machine, its inputs and what its outputs write.
 
-use scarpia_ir::{Artifact, Expr, Implementation, Map, Operation};
+use scarpia_ir::{Artifact, Expr, Map, Operation};
+use scarpia_plan::backend::{Invocation, Side};
 
-use super::Backend;
-use super::jinja::{Program, Term, dict, string};
-use super::jobs::{Action, Scope, variable};
-use super::yaml::Field;
-use crate::lifecycle::{Invocation, acts_on_target};
-use crate::world::Side;
+use crate::jinja::{Program, Term, dict, string};
+use crate::jobs::{Action, Scope, variable};
+use crate::tables::{Reading, Writer};
+use crate::yaml::Field;
 
-impl<'a> Backend<'_, 'a> {
+/// What runs the file that implements an operation.
+#[derive(Clone, Copy, PartialEq)]
+enum Runner {
+    Shell,
+    Ansible,
+}
+
+impl<'a> Writer<'_, 'a> {
     /// The action that runs an operation, if it has an implementation.
     pub fn call(
         &mut self,
@@ -20,8 +26,9 @@ impl<'a> Backend<'_, 'a> {
         let Invocation { instance, operation, .. } = call;
         let implementation = operation.implementation.as_deref()?;
         let primary = implementation.primary.as_ref()?;
-        let (it, place) = (&self.world.graph(side).instances[instance], format!("operation `{}`", call.label()));
-        let Some(is_script) = self.is_script(side, primary) else {
+        let (it, place) =
+            (&self.comparison.revision(side).instances[instance], format!("operation `{}`", call.label()));
+        let Some(runner) = self.runner(side, primary) else {
             self.refuse(
                 side,
                 instance,
@@ -49,9 +56,9 @@ impl<'a> Backend<'_, 'a> {
         let context = ends.chain([("SCARPIA_ENTITY", it.id), ("SCARPIA_OPERATION", &label)]);
         let context: Vec<_> = context.filter(|(name, _)| inputs.iter().all(|input| input.0 != *name)).collect();
         inputs.extend(context.into_iter().map(|(name, text)| (name, Term::constant(&text.clone().into()))));
-        let inputs: Vec<(String, String)> = match is_script {
-            true => inputs.iter().map(|(name, it)| (variable(name), program.text_or_none(it))).collect(),
-            false => inputs.into_iter().map(|(name, it)| (name.to_owned(), it.code)).collect(),
+        let inputs: Vec<(String, String)> = match runner {
+            Runner::Shell => inputs.iter().map(|(name, it)| (variable(name), program.text_or_none(it))).collect(),
+            Runner::Ansible => inputs.into_iter().map(|(name, it)| (name.to_owned(), it.code)).collect(),
         };
         if let Some((name, _)) =
             inputs.iter().enumerate().find(|(at, a)| inputs[..*at].iter().any(|b| a.0 == b.0)).map(|it| it.1)
@@ -63,17 +70,25 @@ impl<'a> Backend<'_, 'a> {
             Field::Template(program.finish(&dict(inputs.iter().map(|(name, code)| (name.as_str(), code.clone()))))),
         ));
         let mut is_secret = program.report(side, instance, &place);
-        is_secret |= self.outputs(side, instance, operation, is_script, &place, &mut action);
+        is_secret |= self.outputs(side, instance, operation, runner, &place, &mut action);
         action.push(("secret", Field::Data(is_secret.into())));
 
-        if is_script {
+        if runner == Runner::Shell {
             let files = std::iter::once(primary).chain(&implementation.dependencies);
-            action.push(("script", Field::Data(files.map(|it| self.file(side, instance, it, true, &place)).collect())));
+            action.push((
+                "script",
+                Field::Data(files.map(|it| self.file(side, instance, it, Reading::BeforeTheRun, &place)).collect()),
+            ));
         } else {
-            action.push(("playbook", Field::Data(self.file(side, instance, primary, true, &place).into())));
+            action.push((
+                "playbook",
+                Field::Data(self.file(side, instance, primary, Reading::BeforeTheRun, &place).into()),
+            ));
         }
-        action.push(("machine", Field::Data(self.machine(side, self.site(side, call, implementation)).into())));
-        action.extend(implementation.timeout.map(|seconds| ("timeout", Field::Data(seconds.into()))));
+        action.push(("machine", Field::Data(self.machine(side, call.site(self.comparison.revision(side))).into())));
+        if let Some(seconds) = implementation.timeout {
+            action.push(("timeout", Field::Data(seconds.into())));
+        }
         Some(action)
     }
 
@@ -83,26 +98,26 @@ impl<'a> Backend<'_, 'a> {
         side: Side,
         instance: usize,
         operation: &'a Operation,
-        is_script: bool,
+        runner: Runner,
         place: &str,
         action: &mut Action,
     ) -> bool {
-        let graph = self.world.graph(side);
+        let revision = self.comparison.revision(side);
         let mut program = Program::new(self);
         let writes = program.assign("{}").code;
         let mut names = Vec::new();
         for (name, output) in operation.outputs.iter() {
             let Some(to) = &output.to else { continue };
-            let Some(cell) = graph.resolve(instance, to) else {
+            let Some(cell) = revision.resolve(instance, to) else {
                 program.obstacle("a write behind an open requirement".into());
                 continue;
             };
-            let key = if is_script { variable(name) } else { name.to_string() };
+            let key = if runner == Runner::Shell { variable(name) } else { name.to_string() };
             // Read ahead, since a variable that is set inside the `if` below may be needed outside it.
             program.prepare(side, cell, &output.path);
             program.code.push_str(&format!("{{% if {} in scarpia_outputs %}}", string(&key)));
             let type_id =
-                graph.slot(cell).filter(|_| output.path.is_empty()).map_or(&output.type_id, |slot| &slot.type_id);
+                revision.slot(cell).filter(|_| output.path.is_empty()).map_or(&output.type_id, |slot| &slot.type_id);
             let value = program.typed(
                 side,
                 &format!("scarpia_outputs[{}]", string(&key)),
@@ -116,32 +131,21 @@ impl<'a> Backend<'_, 'a> {
         if !names.is_empty() {
             action.push(("writes", Field::Template(program.finish(&writes))));
         }
-        action.extend(is_script.then(|| ("outputs", Field::Data(names.into()))));
+        if runner == Runner::Shell {
+            action.push(("outputs", Field::Data(names.into())));
+        }
         program.report(side, instance, place)
     }
 
-    /// The node on whose machine an operation runs; none for the machine that runs Ansible.
-    fn site(&self, side: Side, call: Invocation<'a>, implementation: &Implementation) -> Option<usize> {
-        let it = &self.world.graph(side).instances[call.instance];
-        match implementation.host.as_deref() {
-            Some("ORCHESTRATOR") => None,
-            _ if it.node().is_some() => Some(call.instance),
-            Some("TARGET") => it.target,
-            Some("SOURCE") => it.source,
-            _ if acts_on_target(call.name) => it.target,
-            _ => it.source,
-        }
-    }
-
-    /// Whether a file is a shell script, or else a playbook; nothing if it is neither.
-    fn is_script(&self, side: Side, artifact: &Artifact) -> Option<bool> {
-        let types = &self.world.graph(side).ir.types.artifact;
+    /// What runs a file, by its extension or else by its type.
+    fn runner(&self, side: Side, artifact: &Artifact) -> Option<Runner> {
+        let types = &self.comparison.revision(side).ir.types.artifact;
         let ancestors = artifact.type_id.iter().flat_map(|id| types.get(id)).flat_map(|it| &it.ancestors);
         let names = artifact.type_id.iter().chain(ancestors).map(|id| id.rsplit(['.', ':']).next().unwrap_or(id));
         let extension = artifact.file.rsplit_once('.').map(|(_, extension)| extension);
         extension.into_iter().chain(names).find_map(|name| match name.to_ascii_lowercase().as_str() {
-            "sh" | "bash" | "shell" => Some(true),
-            "yml" | "yaml" | "ansible" | "playbook" => Some(false),
+            "sh" | "bash" | "shell" => Some(Runner::Shell),
+            "yml" | "yaml" | "ansible" | "playbook" => Some(Runner::Ansible),
             _ => None,
         })
     }

@@ -1,0 +1,137 @@
+//! What a back end gets, to turn a plan into something that runs, such as a playbook or a set of manifests.
+//!
+//! A [`Plan`] says what happens, in ids and values. A back end also needs the definitions behind
+//! them, and an [`Analysis`] keeps those. It depends on this module and on `scarpia-ir`, and on nothing else.
+//!
+//! | To learn | Ask |
+//! |---|---|
+//! | What to do, in which order | [`Analysis::steps`], [`Analysis::waves`] and [`Analysis::after`] |
+//! | Which operations and handlers a step runs | [`DetailedStep`] |
+//! | What exists before and after | The two [`Revision`]s of the [`Comparison`], with their [`Instance`]s |
+//! | Whether an instance goes on or starts anew | [`Comparison::life`] |
+//! | What a reference names | [`Revision::resolve`] |
+//! | A value, if the plan knows it | [`Comparison::value`], or [`Comparison::shown`] to leave secrets out |
+//!
+//! Steps and instances go by number. A step's number is its position in [`Analysis::steps`]. An instance's number is
+//! its position in [`Revision::instances`], so it means something only together with a [`Side`].
+//! The step of the new instance `n` is the step `n`.
+//!
+//! To translate expressions, match on [`Builtin::exhaustive`](scarpia_ir::Builtin::exhaustive) with no `_` arm.
+//! A new built-in then does not build until the back end translates or refuses it.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+use scarpia_ir::{Ir, OpenRequirement, Text};
+
+pub use crate::comparison::{Comparison, Life, Side};
+use crate::decide::Decisions;
+pub use crate::decide::TARGET_PATH;
+pub use crate::draft::DetailedStep;
+pub use crate::events::{RaisedEvent, Reaction};
+pub use crate::lifecycle::Invocation;
+pub use crate::revision::{Cell, Instance, Member, OLD_PREFIX, Part, Revision, Role};
+use crate::schedule::Schedule;
+use crate::step::PLAN_VERSION;
+use crate::{Kind, Op, Options, Plan, Step, draft, order, schedule};
+
+/// A plan, with the instances and definitions behind its steps.
+pub struct Analysis<'a> {
+    decisions: Decisions<'a>,
+    steps: Vec<DetailedStep<'a>>,
+    /// By old instance, the step that ends it.
+    removal: Vec<Option<usize>>,
+    schedule: Schedule,
+}
+
+impl<'a> Analysis<'a> {
+    /// Plans the change from `old`, which may be a snapshot, to `new`. A side that is `None` has nothing in it.
+    pub fn new(old: Option<&'a Ir>, new: Option<&'a Ir>, options: &'a Options) -> Self {
+        static NOTHING: LazyLock<Ir> = LazyLock::new(Ir::default);
+        let comparison = Comparison::new(old.unwrap_or(&NOTHING), new.unwrap_or(&NOTHING), options);
+        let decisions = Decisions::new(comparison);
+        let mut drafts = draft::draft(&decisions);
+        let edges = order::order(&decisions, &mut drafts);
+        let is_idle = |step: usize| !drafts.all[step].step.op.is_change();
+        let schedule = schedule::schedule(drafts.all.len(), edges, options.parallel.map(NonZeroUsize::get), is_idle);
+        Self { decisions, steps: drafts.all, removal: drafts.removal, schedule }
+    }
+
+    /// Both revisions, and their values.
+    pub fn comparison(&self) -> &Comparison<'a> {
+        &self.decisions.comparison
+    }
+
+    /// Every step, by its number. The barriers of one rollout have consecutive numbers.
+    pub fn steps(&self) -> &[DetailedStep<'a>] {
+        &self.steps
+    }
+
+    /// The numbers of the steps, wave by wave. The steps of one wave can run together.
+    pub fn waves(&self) -> impl Iterator<Item = &[usize]> {
+        let wave = &self.schedule.wave;
+        self.schedule.order.chunk_by(|a, b| wave[*a] == wave[*b])
+    }
+
+    /// The steps that must succeed before this one, each once.
+    pub fn after(&self, step: usize) -> Vec<usize> {
+        let mut after = self.schedule.after.of(step).to_vec();
+        after.sort_unstable();
+        after.dedup();
+        after
+    }
+
+    /// The step that ends an old instance, if one does.
+    pub fn removal(&self, old_instance: usize) -> Option<usize> {
+        self.removal[old_instance]
+    }
+
+    /// The members of a new instance that have other values than in its predecessor.
+    pub fn changed_members(&self, new_instance: usize) -> impl Iterator<Item = Member<'a>> {
+        self.decisions.by_instance[new_instance].diff.touched.iter().map(|touched| touched.member)
+    }
+
+    /// Whether the update of a relationship tells it that its target has changed. If the target's step succeeds and
+    /// this one does not, the snapshot must list [`TARGET_PATH`] as `uncertain`.
+    pub fn notifies_of_target(&self, new_instance: usize) -> bool {
+        self.decisions.by_instance[new_instance].calls.iter().any(|call| call.name == "target_changed")
+    }
+
+    /// The open requirements of the node with this id.
+    pub fn open_requirements(&self, side: Side, node: &str) -> &[&'a OpenRequirement] {
+        self.decisions.open_requirements(side, node)
+    }
+
+    /// Whether anything would change.
+    pub fn has_changes(&self) -> bool {
+        self.steps.iter().any(|it| it.step.op.is_change())
+    }
+
+    /// The plan document.
+    pub fn into_plan(mut self) -> Plan {
+        let ids_before =
+            |at: usize| self.after(at).into_iter().map(|first| self.steps[first].step.id.clone()).collect();
+        let after: Vec<Vec<Text>> = self.schedule.order.par_iter().map(|&at| ids_before(at)).collect();
+        let summary = self.summary();
+        let mut steps = Vec::with_capacity(after.len());
+        for (&at, after) in self.schedule.order.iter().zip(after) {
+            let step = std::mem::take(&mut self.steps[at].step);
+            steps.push(Step { after, wave: self.schedule.wave[at], ..step });
+        }
+        Plan { plan_version: PLAN_VERSION.into(), summary, steps }
+    }
+
+    /// How many nodes have each logical `op`.
+    fn summary(&self) -> BTreeMap<Op, usize> {
+        let nodes = self.comparison().new.ir.nodes.len();
+        let wanted = self.decisions.by_instance[..nodes].iter().map(|decision| decision.op);
+        let gone = self.steps.iter().filter(|it| it.step.op == Op::Delete && it.step.kind == Kind::Node);
+        let mut summary = BTreeMap::from([(Op::Same, 0)]);
+        for op in wanted.chain(gone.map(|it| it.step.op)) {
+            *summary.entry(op).or_default() += 1;
+        }
+        summary
+    }
+}
