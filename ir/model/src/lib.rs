@@ -75,6 +75,7 @@
 #![warn(missing_docs)]
 
 mod behavior;
+mod change;
 mod display;
 mod document;
 mod entity;
@@ -113,6 +114,7 @@ pub use verify::{Finding, FindingKind, verify};
 /// What Scarpia's own crates share. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::change::*;
     /// The one printer of expressions, values and names.
     pub mod display {
         pub use crate::display::*;
