@@ -3,13 +3,13 @@
 //! A value that neither side knows has changed only if its expression has, or something that it reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::fold;
-use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, Text, Value, evaluate};
-use scarpia_query::artifact_value;
+use scarpia_ir::internal::{artifact_value, fold, input_key};
+use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, State, Text, Value, evaluate};
 
 use crate::live::LiveSlots;
+use crate::member::{Cell, Role};
 use crate::retype::{self, Retyped};
-use crate::revision::{Cell, Revision, Role};
+use crate::revision::Revision;
 use crate::same::Same;
 use crate::{Options, Tagged};
 
@@ -76,13 +76,14 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub(crate) fn new(old: &'a Ir, new: &'a Ir, options: &'a Options) -> Self {
-        let state = old.state.as_ref();
+        static NO_STATE: State = State::new();
+        let state = old.state.as_ref().unwrap_or(&NO_STATE);
         let side = |ir, own| {
             let revision = Revision::new(ir, own, state);
             let live = LiveSlots::new(&revision);
             (revision, live)
         };
-        let ((old, old_live), (new, live)) = rayon::join(|| side(old, state), || side(new, None));
+        let ((old, old_live), (new, live)) = rayon::join(|| side(old, state), || side(new, &NO_STATE));
         let predecessor = pair(&old, &new);
         let mut successor = vec![None; old.instances.len()];
         let mut renamed = FxHashMap::default();
@@ -220,8 +221,8 @@ impl<'a> Comparison<'a> {
                 false
             }
             (.., Some(Slot { expr: Some(old), .. })) => {
-                let (old, new) =
-                    (self.fold(Side::Old, before.instance, old), self.fold(Side::New, cell.instance, expr));
+                let old = self.fold(Side::Old, before.instance, old);
+                let new = self.fold(Side::New, cell.instance, expr);
                 !self.same().expr(&old, &new) || self.follows_change(cell.instance, &new)
             }
             _ => true,
@@ -277,13 +278,13 @@ impl<'a> Comparison<'a> {
 }
 
 fn input_state<'a>(ir: &'a Ir, name: &str) -> Option<&'a scarpia_ir::EntityState> {
-    ir.state.as_ref()?.get(format!("input:{name}").as_str())
+    ir.state.as_ref()?.get(&input_key(name))
 }
 
 /// By new instance, the old one: nodes by template and index, which is what their ids hold, and relationships by
 /// source, requirement and target.
 fn pair(old: &Revision<'_>, new: &Revision<'_>) -> Vec<Option<usize>> {
-    let key = |instance: &crate::revision::Instance<'_>| {
+    let key = |instance: &crate::instance::Instance<'_>| {
         instance.relationship().map(|it| (it.source.clone(), it.requirement.clone(), it.target.clone()))
     };
     let mut taken = vec![false; old.instances.len()];

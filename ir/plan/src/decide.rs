@@ -8,12 +8,15 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::display::Key;
 use scarpia_ir::{EventKind, Expr, Handler, Mutability, OpenRequirement, Ref, Relationship, Text};
 
 use crate::comparison::{Comparison, Life, Side, Sources};
 use crate::diff::{Diff, definition, diff, text};
+use crate::instance::{Instance, TypeKey};
 use crate::lifecycle::{InterfaceTypes, Invocation};
-use crate::revision::{Cell, Instance, Key, Revision, Role, type_key};
+use crate::member::{Cell, Role};
+use crate::revision::Revision;
 use crate::same::options;
 use crate::seen::Seen;
 use crate::{Op, Tagged};
@@ -138,13 +141,12 @@ impl<'a> Decisions<'a> {
             agenda.evaluate(comparison, comparison.live.watchers.of(at));
             comparison
                 .new
-                .outgoing
-                .of(at)
+                .outgoing(at)
                 .iter()
                 .chain(tenants.get(&at).into_iter().flatten())
                 .for_each(|&it| agenda.reconsider(it));
         }
-        for &link in comparison.new.incoming.of(at).iter().filter(|_| grew || is_news) {
+        for &link in comparison.new.incoming(at).iter().filter(|_| grew || is_news) {
             let it = &comparison.new.instances[link];
             if grew || it.interfaces.values().any(|it| it.operations.contains_key("target_changed")) {
                 agenda.reconsider(link);
@@ -157,7 +159,8 @@ impl<'a> Decisions<'a> {
 
     /// The attributes of surviving instances that the step of an instance may write.
     fn written(&self, at: usize) -> Vec<Cell<'a>> {
-        let (comparison, decision) = (&self.comparison, &self.by_instance[at]);
+        let comparison = &self.comparison;
+        let decision = &self.by_instance[at];
         let it = &comparison.new.instances[at];
         let created = match comparison.life[at] {
             Life::Fresh if it.node().is_some() => return Vec::new(),
@@ -209,8 +212,8 @@ impl<'a> Decisions<'a> {
         let mut diff = diff(comparison, before, at, seen);
         self.diff_open_requirements([before, at], &mut diff);
         if old.type_key != new.type_key {
-            let name = |(profile, name): (Option<&Text>, Option<&Text>)| match profile {
-                Some(profile) if old.type_key.1 == new.type_key.1 => {
+            let name = |TypeKey { profile, name }: TypeKey<'_>| match profile {
+                Some(profile) if old.type_key.name == new.type_key.name => {
                     name.map(|name| format!("{profile}:{name}").into())
                 }
                 _ => name.cloned(),
@@ -238,7 +241,8 @@ impl<'a> Decisions<'a> {
     /// Why an instance cannot go on, although nothing immutable in it has changed.
     fn reason_to_replace(&self, before: usize, at: usize) -> Option<String> {
         let comparison = &self.comparison;
-        let (old, new) = (&comparison.old.instances[before], &comparison.new.instances[at]);
+        let old = &comparison.old.instances[before];
+        let new = &comparison.new.instances[at];
         if old.deleting().is_some() {
             return Some("its deletion has begun".into());
         }
@@ -255,7 +259,8 @@ impl<'a> Decisions<'a> {
         }
         let open_hosts = |side| self.open_requirements(side, new.id).iter().filter(|it| it.hosting);
         let hosts = |revision, node| hosting(revision, node).map(|(_, it)| &it.target);
-        let (was, is) = (hosts(&comparison.old, before), hosts(&comparison.new, at));
+        let was = hosts(&comparison.old, before);
+        let is = hosts(&comparison.new, at);
         let has_moved = !was.clone().eq(is.clone()) && BTreeSet::from_iter(was.clone()) != BTreeSet::from_iter(is);
         if has_moved && open_hosts(Side::Old).chain(open_hosts(Side::New)).next().is_none() {
             return Some("it moves to another host".into());
@@ -268,7 +273,8 @@ impl<'a> Decisions<'a> {
     }
 
     fn update(&self, before: usize, at: usize, diff: Diff<'a>) -> Decision<'a> {
-        let (comparison, lifecycle) = (&self.comparison, self.interface_types.of(&self.comparison.new));
+        let comparison = &self.comparison;
+        let lifecycle = self.interface_types.of(&self.comparison.new);
         let state = comparison.old.instances[before].state;
         let mut calls = Vec::new();
         if !diff.touched.is_empty() {
@@ -319,7 +325,8 @@ impl<'a> Decisions<'a> {
         if member.role == Role::Attribute {
             return "loses its value, which does not fit its new definition".into();
         }
-        let (old, new) = (&comparison.old.instances[before], &comparison.new.instances[at]);
+        let old = &comparison.old.instances[before];
+        let new = &comparison.new.instances[at];
         let is_as_defined = member.role != Role::Artifact
             && options(old.slot(member), new.slot(member), |a, b| comparison.same().slot(a, b));
         let expr = new.slot(member).and_then(|slot| slot.expr.as_ref()).filter(|_| is_as_defined);
@@ -349,10 +356,11 @@ impl<'a> Decisions<'a> {
         let types = |side: Side, it: &'a OpenRequirement| {
             let types = &self.comparison.revision(side).ir.types;
             [(&types.node, &it.node_type), (&types.capability, &it.capability_type), (&types.relationship, &it.type_id)]
-                .map(|(types, id)| id.as_ref().map(|id| type_key(types, id)))
+                .map(|(types, id)| id.as_ref().map(|id| TypeKey::of(types, id)))
         };
         for (_, a, b) in crate::same::merged(&old, &new) {
-            let (a, b) = (a.copied(), b.copied());
+            let a = a.copied();
+            let b = b.copied();
             let Some(it) = b.or(a) else { continue };
             let path = format!("requirements{}[{}]", Key(&it.requirement), it.index);
             let lost = b.filter(|it| fulfiller(&self.comparison, Side::New, it).is_none());
@@ -379,7 +387,7 @@ fn hosting<'g, 'a>(
     revision: &'g Revision<'a>,
     node: usize,
 ) -> impl Iterator<Item = (&'g Instance<'a>, &'a Relationship)> + Clone {
-    let links = revision.outgoing.of(node).iter().map(|&link| &revision.instances[link]);
+    let links = revision.outgoing(node).iter().map(|&link| &revision.instances[link]);
     links.filter_map(|link| Some((link, link.relationship().filter(|it| it.hosting)?)))
 }
 

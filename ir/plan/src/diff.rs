@@ -1,11 +1,16 @@
 //! What differs between an old instance and its new definition, down to the fields of data types.
 
-use scarpia_ir::{Artifact, Expr, Interface, Map, Operation, Slot, Text, Value};
-use scarpia_query::artifact_value;
+use scarpia_ir::internal::display::Key;
+use scarpia_ir::internal::{
+    ArtifactFields, CapabilityFields, HandlerFields, InterfaceFields, NodeFields, OperationFields, RelationshipFields,
+    artifact_value,
+};
+use scarpia_ir::{Artifact, Capability, Expr, Handler, Interface, Map, Operation, Part, Slot, Text, Value};
 
 use crate::comparison::{Comparison, Side, Sources};
+use crate::instance::Instance;
+use crate::member::{Cell, Member, Role};
 use crate::retype::Retyped;
-use crate::revision::{Cell, Instance, Key, Member, Part, Role};
 use crate::same::{has_new_content, is_same_file, merged, options};
 use crate::seen::Seen;
 use crate::shape::{Shape, entries, items};
@@ -62,7 +67,7 @@ pub(crate) fn initial(comparison: &Comparison<'_>, instance: usize) -> Vec<Chang
     let properties = it
         .property_sets()
         .flat_map(|(part, slots)| slots.keys().map(move |name| Member { part, role: Role::Property, name }));
-    let artifacts = it.artifacts().keys().map(|name| Member { part: Part::Own, role: Role::Artifact, name });
+    let artifacts = it.artifacts().keys().map(|name| Member { part: Part::Whole, role: Role::Artifact, name });
     let change = |member: Member<'_>| {
         let new = Some(comparison.shown(Side::New, Cell { instance, member })).filter(|new| *new != Tagged::Unset)?;
         Some(Change {
@@ -78,55 +83,54 @@ pub(crate) fn initial(comparison: &Comparison<'_>, instance: usize) -> Vec<Chang
 
 /// Compares the new instance `new` with the old instance `old`.
 pub(crate) fn diff<'a>(comparison: &Comparison<'a>, old: usize, new: usize, seen: &mut Seen) -> Diff<'a> {
-    static NO_SLOTS: Map<Slot> = Map::new();
-    let (before, after) = (&comparison.old.instances[old], &comparison.new.instances[new]);
+    let before = &comparison.old.instances[old];
+    let after = &comparison.new.instances[new];
     let uncertain = before.state.map_or(&[][..], |state| &state.uncertain);
     let mut differ = Differ { comparison, old, new, before, uncertain, diff: Diff::default() };
-
-    differ.properties(Part::Own, before.properties, after.properties);
-    // Maps that are equal and hold no expression are so for every instance that the snapshot says nothing more of.
+    // What was found of shared maps holds only for an instance that the snapshot says nothing more of.
     let is_plain = before.state.is_none_or(|state| state.capabilities.is_empty() && state.uncertain.is_empty());
     let seen = if is_plain { seen } else { &mut Seen::default() };
-    let is_constant = |slots: &Map<Slot>| slots.values().all(|slot| slot.expr.is_none());
-    seen.unless_idle([before.capabilities(), after.capabilities()], || {
-        for (name, a, b) in merged(before.capabilities(), after.capabilities()) {
-            let [a, b] = [a, b].map(|capability| capability.map_or(&NO_SLOTS, |it| &it.properties));
-            differ.properties(Part::Capability(name), a, b);
+
+    // The views are taken apart with no `..`, so that a field that is added to one does not build until it is compared.
+    if let Some(node) = after.node() {
+        let NodeFields { properties, capabilities, artifacts, interfaces, handlers } = NodeFields::of(node);
+        differ.properties(Part::Whole, before.properties, properties);
+        differ.capabilities(capabilities, seen);
+        differ.attributes();
+        for (name, a, b) in merged(before.artifacts(), artifacts) {
+            differ.artifact(name, a, b);
         }
-        after.property_sets().skip(1).all(|(_, slots)| is_constant(slots))
-            && before.capabilities() == after.capabilities()
-    });
-    comparison.retyped.get(&new).into_iter().flatten().for_each(|it| differ.attribute(it));
-    merged(before.artifacts(), after.artifacts()).for_each(|(name, a, b)| differ.artifact(name, a, b));
-    seen.unless_idle([before.interfaces, after.interfaces], || {
-        merged(before.interfaces, after.interfaces).for_each(|(name, a, b)| differ.interface(name, a, b));
-        let mut operations = after.interfaces.values().flat_map(|it| it.operations.values());
-        operations.all(|it| is_constant(&it.inputs) && it.outputs.is_empty()) && before.interfaces == after.interfaces
-    });
-    for (name, a, b) in merged(before.handlers, after.handlers) {
-        if !options(a, b, |a, b| comparison.same().handler(a, b)) {
-            const SHOWN: &[&str] = &[
-                "event",
-                "condition",
-                "action",
-                "on_failure",
-                "concurrency",
-                "schedule",
-                "period",
-                "evaluations",
-                "method",
-            ];
-            differ.diff.push(format!("handlers{}", Key(name)), definition(a, SHOWN), definition(b, SHOWN), false);
-            differ.diff.word(comparison, [old, new], [a, b], |words, it| words.handler(it));
-        }
-    }
-    if let (Some(a), Some(b)) = (before.relationship(), after.relationship())
-        && a.allocation != b.allocation
-    {
-        let [a, b] = [a, b].map(|it| Tagged::Value(Value::Map(it.allocation.clone())));
-        differ.diff.push("allocation", a, b, false);
+        differ.interfaces(interfaces, seen);
+        differ.handlers(handlers);
+    } else if let Some(relationship) = after.relationship() {
+        let RelationshipFields { properties, interfaces, handlers, allocation } = RelationshipFields::of(relationship);
+        differ.properties(Part::Whole, before.properties, properties);
+        differ.attributes();
+        differ.interfaces(interfaces, seen);
+        differ.handlers(handlers);
+        differ.allocation(allocation);
     }
     differ.diff
+}
+
+fn is_constant(slots: &Map<Slot>) -> bool {
+    slots.values().all(|slot| slot.expr.is_none())
+}
+
+/// Where an interface lists an operation.
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Operations,
+    Notifications,
+}
+
+impl Section {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Operations => "operations",
+            Self::Notifications => "notifications",
+        }
+    }
 }
 
 /// Some fields of a definition, as the IR spells them.
@@ -152,6 +156,55 @@ impl<'a> Differ<'_, 'a> {
 
     fn cells(&self, member: Member<'a>) -> (Cell<'a>, Cell<'a>) {
         (Cell { instance: self.old, member }, Cell { instance: self.new, member })
+    }
+
+    fn capabilities(&mut self, new: &'a Map<Capability>, seen: &mut Seen) {
+        static NO_SLOTS: Map<Slot> = Map::new();
+        let properties_of = |capability: Option<&'a Capability>| match capability.map(CapabilityFields::of) {
+            Some(CapabilityFields { properties }) => properties,
+            None => &NO_SLOTS,
+        };
+        let old = self.before.capabilities();
+        seen.unless_idle([old, new], || {
+            for (name, a, b) in merged(old, new) {
+                self.properties(Part::Capability(name), properties_of(a), properties_of(b));
+            }
+            new.values().all(|it| is_constant(&it.properties)) && old == new
+        });
+    }
+
+    fn attributes(&mut self) {
+        for retyped in self.comparison.retyped.get(&self.new).into_iter().flatten() {
+            self.attribute(retyped);
+        }
+    }
+
+    fn interfaces(&mut self, new: &'a Map<Interface>, seen: &mut Seen) {
+        let old = self.before.interfaces;
+        seen.unless_idle([old, new], || {
+            for (name, a, b) in merged(old, new) {
+                self.interface(name, a, b);
+            }
+            let mut operations = new.values().flat_map(|it| it.operations.values());
+            operations.all(|it| is_constant(&it.inputs) && it.outputs.is_empty()) && old == new
+        });
+    }
+
+    fn handlers(&mut self, new: &Map<Handler>) {
+        for (name, a, b) in merged(self.before.handlers, new) {
+            if !options(a, b, |a, b| self.comparison.same().handler(a, b)) {
+                let [was, is] = [a, b].map(|it| definition(it, HandlerFields::NAMES));
+                self.diff.push(format!("handlers{}", Key(name)), was, is, false);
+                self.diff.word(self.comparison, [self.old, self.new], [a, b], |words, it| words.handler(it));
+            }
+        }
+    }
+
+    fn allocation(&mut self, new: &Map<Value>) {
+        if let Some(old) = self.before.relationship().filter(|old| old.allocation != *new) {
+            let [was, is] = [&old.allocation, new].map(|it| Tagged::Value(Value::Map(it.clone())));
+            self.diff.push("allocation", was, is, false);
+        }
     }
 
     fn properties(&mut self, part: Part<'a>, old: &'a Map<Slot>, new: &'a Map<Slot>) {
@@ -251,7 +304,7 @@ impl<'a> Differ<'_, 'a> {
     }
 
     fn artifact(&mut self, name: &'a Text, old: Option<&Artifact>, new: Option<&Artifact>) {
-        let member = Member { part: Part::Own, role: Role::Artifact, name };
+        let member = Member { part: Part::Whole, role: Role::Artifact, name };
         let first = self.diff.changes.len();
         let [a, b] =
             [old, new].map(|artifact| move || Tagged::from(Some(artifact.map(artifact_value).unwrap_or_default())));
@@ -263,11 +316,12 @@ impl<'a> Differ<'_, 'a> {
             self.diff.push(member.to_string(), Tagged::Unknown, b(), false);
         }
         if let (Some(old), Some(new)) = (old, new) {
-            if old.deploy_path != new.deploy_path {
+            let ArtifactFields { deploy_path, properties } = ArtifactFields::of(old);
+            if *deploy_path != new.deploy_path {
                 let [old, new] = [old, new].map(|artifact| text(artifact.deploy_path.as_ref()));
                 self.diff.push(format!("{member}.deploy_path"), old, new, false);
             }
-            for (name, a, b) in merged(&old.properties, &new.properties) {
+            for (name, a, b) in merged(properties, &new.properties) {
                 if !options(a, b, |a, b| self.comparison.same().slot(a, b)) {
                     let [a, b] = [(Side::Old, a), (Side::New, b)].map(|(side, slot)| self.stated(side, slot));
                     self.diff.push(format!("{member}.properties{}", Key(name)), a, b, false);
@@ -291,41 +345,48 @@ impl<'a> Differ<'_, 'a> {
     }
 
     fn interface(&mut self, name: &'a Text, old: Option<&'a Interface>, new: Option<&'a Interface>) {
-        static NONE: Map<Operation> = Map::new();
-        let [a, b] = [old, new].map(|interface| interface.map_or(&NONE, |it| &it.operations));
-        merged(a, b).for_each(|(operation, a, b)| self.operation(name, "operations", operation, a, b));
-        let [a, b] = [old, new].map(|interface| interface.map_or(&NONE, |it| &it.notifications));
-        merged(a, b).for_each(|(operation, a, b)| self.operation(name, "notifications", operation, a, b));
+        static EMPTY: std::sync::LazyLock<Interface> = std::sync::LazyLock::new(Interface::default);
+        let InterfaceFields { operations, notifications } = InterfaceFields::of(old.unwrap_or(&EMPTY));
+        let new = new.unwrap_or(&EMPTY);
+        for (operation, a, b) in merged(operations, &new.operations) {
+            self.operation(name, Section::Operations, operation, a, b);
+        }
+        for (notification, a, b) in merged(notifications, &new.notifications) {
+            self.operation(name, Section::Notifications, notification, a, b);
+        }
     }
 
     fn operation(
         &mut self,
         interface: &'a Text,
-        group: &str,
+        section: Section,
         name: &'a Text,
         old: Option<&'a Operation>,
         new: Option<&'a Operation>,
     ) {
         static BARE: std::sync::LazyLock<Operation> = std::sync::LazyLock::new(Operation::default);
-        let (old, new, same) = (old.unwrap_or(&BARE), new.unwrap_or(&BARE), self.comparison.same());
+        let old = old.unwrap_or(&BARE);
+        let new = new.unwrap_or(&BARE);
+        let OperationFields { implementation, inputs, outputs } = OperationFields::of(old);
+        let same = self.comparison.same();
         let instances = [self.old, self.new];
-        let path = |last: &str| format!("interfaces{}.{group}{}.{last}", Key(interface), Key(name));
-        let [a, b] = [old, new].map(|operation| operation.implementation.as_deref());
+        let path = |last: &str| format!("interfaces{}.{}{}.{last}", Key(interface), section.key(), Key(name));
+        let [a, b] = [implementation.as_deref(), new.implementation.as_deref()];
         if !options(a, b, |a, b| same.implementation(a, b)) {
             let [was, is] = [a, b].map(|it| Tagged::from(Some(it.map(implementation_value).unwrap_or_default())));
             self.diff.push(path("implementation"), was, is, false);
             self.diff.word(self.comparison, instances, [a, b], |words, it| words.implementation(it));
         }
-        if !same.outputs(old, new) {
+        if !same.outputs(outputs, &new.outputs) {
             let [a, b] = [old, new].map(|it| serde_json::to_value(&it.outputs).and_then(serde_json::from_value).ok());
             self.diff.push(path("outputs"), a.into(), b.into(), false);
             self.diff.word(self.comparison, instances, [Some(old), Some(new)], |words, it| words.outputs(&it.outputs));
         }
-        for (input, a, b) in merged(&old.inputs, &new.inputs) {
+        for (input, a, b) in merged(inputs, &new.inputs) {
             let member = Member { part: Part::Interface(interface), role: Role::Input(name), name: input };
             let (before, after) = self.cells(member);
             let is_same = options(a, b, |a, b| same.slot(a, b));
-            let expr = b.and_then(|slot| slot.expr.as_ref()).filter(|_| group == "operations");
+            let expr = b.and_then(|slot| slot.expr.as_ref()).filter(|_| section == Section::Operations);
             // What an input reads of its own entity is listed there.
             let follows = expr.is_some_and(|expr| {
                 self.comparison.is_changed(after)
@@ -336,9 +397,11 @@ impl<'a> Differ<'_, 'a> {
                 continue;
             }
             let slots = [a, b];
-            let (a, b) = match group {
-                "operations" => (self.comparison.shown(Side::Old, before), self.comparison.shown(Side::New, after)),
-                _ => (self.stated(Side::Old, a), self.stated(Side::New, b)),
+            let (a, b) = match section {
+                Section::Operations => {
+                    (self.comparison.shown(Side::Old, before), self.comparison.shown(Side::New, after))
+                }
+                Section::Notifications => (self.stated(Side::Old, a), self.stated(Side::New, b)),
             };
             if follows {
                 self.diff.touched.push(Touched { member, raises: false });
@@ -359,7 +422,8 @@ impl<'a> Differ<'_, 'a> {
     fn is_echo(&self, old: &Tagged, new: &Tagged) -> bool {
         let repeats = |touched: &Touched<'a>| {
             let (before, after) = self.cells(touched.member);
-            let (a, b) = (self.comparison.shown(Side::Old, before), self.comparison.shown(Side::New, after));
+            let a = self.comparison.shown(Side::Old, before);
+            let b = self.comparison.shown(Side::New, after);
             let field =
                 |whole: &Tagged, name| Tagged::from(whole.known().and_then(|it| it.as_map()?.get(name).cloned()));
             match touched.member.role {

@@ -7,8 +7,9 @@ use crate::comparison::{Life, Side};
 use crate::decide::{Decisions, IS_GONE};
 use crate::diff::initial;
 use crate::events::{Events, RaisedEvent, Reaction};
+use crate::instance::Instance;
 use crate::lifecycle::{InterfaceTypes, Invocation, acts_on_target};
-use crate::revision::{Instance, Revision};
+use crate::revision::Revision;
 use crate::{Call, Kind, Op, Step};
 
 /// A step, with the instances and definitions behind it.
@@ -99,7 +100,7 @@ fn lost(revision: &Revision<'_>) -> Vec<bool> {
     let mut lost: Vec<bool> = revision.instances.iter().map(Instance::is_missing).collect();
     let mut stack: Vec<usize> = (0..lost.len()).filter(|&at| lost[at]).collect();
     while let Some(host) = stack.pop() {
-        let links = revision.incoming.of(host).iter().map(|&link| &revision.instances[link]);
+        let links = revision.incoming(host).iter().map(|&link| &revision.instances[link]);
         let hosting = links.filter(|link| !link.is_missing() && link.relationship().is_some_and(|it| it.hosting));
         stack.extend(hosting.filter_map(|link| link.source).filter(|&it| !std::mem::replace(&mut lost[it], true)));
     }
@@ -108,10 +109,12 @@ fn lost(revision: &Revision<'_>) -> Vec<bool> {
 
 impl<'a> Drafter<'_, 'a> {
     fn forward(&self, at: usize) -> DetailedStep<'a> {
-        let (comparison, decision) = (&self.decisions.comparison, &self.decisions.by_instance[at]);
+        let comparison = &self.decisions.comparison;
+        let decision = &self.decisions.by_instance[at];
         let op = if decision.op == Op::Replace { Op::CreateReplacement } else { decision.op };
         let mut step = step(op, &comparison.new.instances[at], decision.reason.clone());
-        let (mut calls, mut raised) = (decision.calls.clone(), Vec::new());
+        let mut calls = decision.calls.clone();
+        let mut raised = Vec::new();
         if op != Op::Same {
             let is_first = op.creates() && decision.op != Op::Replace && comparison.life[at] == Life::Fresh;
             step.changes = if is_first { initial(comparison, at) } else { decision.diff.changes.clone() };

@@ -7,7 +7,7 @@ use crate::comparison::{Life, Side};
 use crate::decide::{Decisions, fulfiller};
 use crate::diff::text;
 use crate::lifecycle::Invocation;
-use crate::revision::{Cell, Role};
+use crate::member::{Cell, Role};
 use crate::{Event, Listener, Tagged};
 
 /// A handler of one instance.
@@ -81,8 +81,10 @@ impl<'d, 'a> Events<'d, 'a> {
 
     /// The events of the step that creates, updates or reads an instance of the new graph.
     pub fn forward(&self, at: usize) -> Vec<RaisedEvent<'a>> {
-        let (comparison, decision) = (&self.decisions.comparison, &self.decisions.by_instance[at]);
-        let (it, life) = (&comparison.new.instances[at], comparison.life[at]);
+        let comparison = &self.decisions.comparison;
+        let decision = &self.decisions.by_instance[at];
+        let it = &comparison.new.instances[at];
+        let life = comparison.life[at];
         let mut raised = Vec::new();
         if life != Life::Kept && !it.is_selected() {
             raised.extend(self.lifetime(Side::New, at, EventKind::Created));

@@ -12,10 +12,13 @@ mod decide;
 mod diff;
 mod draft;
 mod events;
+mod instance;
 mod lifecycle;
 mod lists;
 mod live;
+mod member;
 mod order;
+mod resolve;
 mod retype;
 mod revision;
 mod same;
@@ -31,7 +34,7 @@ mod wording;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-pub use revision::run_number;
+pub use scarpia_ir::internal::next_run as run_number;
 use scarpia_ir::{Ir, Text};
 pub use step::*;
 

@@ -4,8 +4,9 @@
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Interface, Operation, Text, Type};
 
+use crate::instance::Instance;
 use crate::live::each_ref;
-use crate::revision::{Instance, Revision};
+use crate::revision::Revision;
 
 /// A call of an operation of one instance.
 #[derive(Clone, Copy)]
@@ -181,10 +182,12 @@ impl<'a> Lifecycle<'_, 'a> {
     /// The calls that create an instance. `is_created` tells which instances the plan creates.
     pub fn create(&self, instance: usize, is_created: &impl Fn(usize) -> bool) -> Vec<Invocation<'a>> {
         let is_node = self.revision.instances[instance].node().is_some();
-        let (outgoing, incoming) = (self.revision.outgoing.of(instance), self.revision.incoming.of(instance));
+        let outgoing = self.revision.outgoing(instance);
+        let incoming = self.revision.incoming(instance);
         let own = [instance];
         let links = if is_node { [outgoing, incoming] } else { [&own[..], &[]] };
-        let (mut before, mut after) = (Vec::new(), Vec::new());
+        let mut before = Vec::new();
+        let mut after = Vec::new();
         for &link in links.into_iter().flatten() {
             let calls = self.calls(link, &[SOURCE_SIDE[0], TARGET_SIDE[0], SOURCE_SIDE[1], TARGET_SIDE[1]]);
             let weavers = if calls.is_empty() { continue } else { self.weavers(link, is_created) };

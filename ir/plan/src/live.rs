@@ -1,10 +1,11 @@
 //! The slots that follow an expression, in an order in which they can be evaluated.
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Expr, Map, Ref, Slot};
+use scarpia_ir::{Expr, Map, Part, Ref, Slot};
 
 use crate::lists::Lists;
-use crate::revision::{Cell, Member, Part, Revision, Role};
+use crate::member::{Cell, Member, Role};
+use crate::revision::Revision;
 use crate::seen::Seen;
 
 /// The properties and operation inputs of one graph that have an `expr`.
@@ -29,7 +30,7 @@ impl<'a> LiveSlots<'a> {
                 found.extend(exprs.map(|(name, expr)| (Cell { instance, member: Member { part, role, name } }, expr)));
                 found.len() == count
             };
-            look(Part::Own, Role::Property, it.properties);
+            look(Part::Whole, Role::Property, it.properties);
             seen.unless_idle([it.capabilities(); 2], || {
                 it.property_sets().skip(1).fold(true, |idle, (part, slots)| look(part, Role::Property, slots) & idle)
             });
@@ -46,7 +47,8 @@ impl<'a> LiveSlots<'a> {
         let mut positions: FxHashMap<Cell<'a>, usize> =
             found.iter().enumerate().map(|(at, (cell, _))| (*cell, at)).collect();
 
-        let (mut reads, mut watches) = (Vec::new(), Vec::new());
+        let mut reads = Vec::new();
+        let mut watches = Vec::new();
         for (at, (cell, expr)) in found.iter().enumerate() {
             each_ref(expr, &mut |reference| match revision.resolve(cell.instance, reference) {
                 Some(read) if read.member.role == Role::Attribute => watches.push((read.instance, at)),

@@ -8,7 +8,7 @@ use crate::decide::{Decisions, fulfiller};
 use crate::draft::{DetailedStep, Drafts};
 use crate::lists::Lists;
 use crate::live::each_ref;
-use crate::revision::Role;
+use crate::member::Role;
 use crate::schedule::{Edge, Need};
 use crate::{Kind, Op, Step};
 
@@ -27,7 +27,8 @@ pub(crate) fn order<'a>(decisions: &Decisions<'a>, drafts: &mut Drafts<'a>) -> V
 
 /// By old node, the old nodes that depend on it.
 fn old_dependents(decisions: &Decisions<'_>) -> Lists {
-    let (comparison, old) = (&decisions.comparison, &decisions.comparison.old);
+    let comparison = &decisions.comparison;
+    let old = &decisions.comparison.old;
     let mut pairs = Vec::new();
     for (at, it) in old.instances.iter().enumerate().filter(|(_, it)| !it.is_missing()) {
         let needs = it.node().into_iter().flat_map(|node| &node.depends_on);
@@ -57,7 +58,8 @@ impl<'a> Orderer<'_, 'a> {
 
     /// Puts a barrier between each two batches. Gives, by new node, the barrier that it waits for.
     fn rollouts(&mut self) -> FxHashMap<usize, usize> {
-        let (comparison, by_instance) = (&self.decisions.comparison, &self.decisions.by_instance);
+        let comparison = &self.decisions.comparison;
+        let by_instance = &self.decisions.by_instance;
         let mut groups: Vec<Vec<usize>> = Vec::new();
         let mut positions: FxHashMap<(&Text, Option<&Text>), usize> = FxHashMap::default();
         for (at, node) in comparison.new.ir.nodes.iter().enumerate().filter(|(_, node)| node.rollout.is_some()) {
@@ -65,7 +67,7 @@ impl<'a> Orderer<'_, 'a> {
             let is_relinked = |&link: &usize| by_instance[link].op != Op::Same && self.drafts.all[link].does_anything();
             let rolls = match by_instance[at].op {
                 Op::Replace => true,
-                Op::Update | Op::Same => is_felt(at) || comparison.new.outgoing.of(at).iter().any(is_relinked),
+                Op::Update | Op::Same => is_felt(at) || comparison.new.outgoing(at).iter().any(is_relinked),
                 _ => false,
             };
             if rolls {
@@ -79,12 +81,15 @@ impl<'a> Orderer<'_, 'a> {
             let node = &comparison.new.ir.nodes[members[0]];
             let Some(rollout) = &node.rollout else { continue };
             let batches = members.chunks(usize::try_from(rollout.batch).unwrap_or(usize::MAX).max(1));
-            let (count, mut gate) = (batches.len(), None);
+            let count = batches.len();
+            let mut gate = None;
             for (number, batch) in (1..).zip(batches).filter(|_| count > 1) {
                 let barrier = (number < count).then_some(self.drafts.all.len());
                 for &at in batch {
                     self.join_batch(at, number, gate, barrier);
-                    gates.extend(gate.map(|gate| (at, gate)));
+                    if let Some(gate) = gate {
+                        gates.insert(at, gate);
+                    }
                 }
                 if barrier.is_some() {
                     let scope = node.parent.as_ref().map(|parent| format!("{parent}:")).unwrap_or_default();
@@ -110,24 +115,28 @@ impl<'a> Orderer<'_, 'a> {
     fn join_batch(&mut self, at: usize, number: usize, gate: Option<usize>, barrier: Option<usize>) {
         let comparison = &self.decisions.comparison;
         let removal = comparison.predecessor[at].and_then(|before| self.drafts.removal[before]);
-        let links =
-            comparison.new.outgoing.of(at).iter().copied().filter(|&link| self.drafts.all[link].does_anything());
+        let links = comparison.new.outgoing(at).iter().copied().filter(|&link| self.drafts.all[link].does_anything());
         let mut own: Vec<(usize, Need)> = links.chain(removal).map(|step| (step, Need::Tidy)).collect();
         own.push((at, Need::Firm));
         for (step, need) in own {
             self.drafts.all[step].step.batch = Some(number);
-            barrier.into_iter().for_each(|barrier| self.edge(step, barrier, need));
+            if let Some(barrier) = barrier {
+                self.edge(step, barrier, need);
+            }
         }
         if let Some(replace) = self.drafts.replace[at] {
             self.drafts.all[replace].step.batch = Some(number);
         }
-        gate.into_iter().for_each(|gate| self.edge(gate, at, Need::Firm));
+        if let Some(gate) = gate {
+            self.edge(gate, at, Need::Firm);
+        }
     }
 
     /// Finds what is deleted ahead of a creation: an instance that cannot coexist with its successor, and all that
     /// is deleted and depends on it.
     fn find_early(&mut self, gates: &FxHashMap<usize, usize>) {
-        let (comparison, old) = (&self.decisions.comparison, &self.decisions.comparison.old);
+        let comparison = &self.decisions.comparison;
+        let old = &self.decisions.comparison.old;
         self.early = vec![false; old.instances.len()];
         for (at, it) in comparison.new.instances.iter().enumerate().filter(|(at, _)| comparison.life[*at] != Life::Kept)
         {
@@ -150,24 +159,27 @@ impl<'a> Orderer<'_, 'a> {
             while let Some(before) = stack.pop() {
                 let Some(removal) = self.drafts.removal[before] else { continue };
                 if !std::mem::replace(&mut self.early[before], true) {
-                    gates.get(&at).into_iter().for_each(|&gate| self.edge(gate, removal, Need::Firm));
-                    stack.extend(
-                        [self.dependents.of(before), old.outgoing.of(before), old.incoming.of(before)].concat(),
-                    );
+                    if let Some(&gate) = gates.get(&at) {
+                        self.edge(gate, removal, Need::Firm);
+                    }
+                    stack.extend([self.dependents.of(before), old.outgoing(before), old.incoming(before)].concat());
                 }
             }
         }
     }
 
     fn creations(&mut self) {
-        let (comparison, new) = (&self.decisions.comparison, &self.decisions.comparison.new);
+        let comparison = &self.decisions.comparison;
+        let new = &self.decisions.comparison.new;
         let mut linked: FxHashMap<usize, Option<usize>> = FxHashMap::default();
         for (at, it) in new.instances.iter().enumerate() {
             for needed in it.node().into_iter().flat_map(|node| &node.depends_on).filter_map(|id| new.current(id)) {
                 self.edge(needed, at, Need::Exists);
-                if !new.outgoing.of(needed).is_empty() {
+                if !new.outgoing(needed).is_empty() {
                     let last = *linked.entry(needed).or_insert_with(|| self.last_link(needed));
-                    last.into_iter().for_each(|link| self.edge(link, at, Need::Tidy));
+                    if let Some(link) = last {
+                        self.edge(link, at, Need::Tidy);
+                    }
                 }
             }
             [it.source, it.target].into_iter().flatten().for_each(|end| self.edge(end, at, Need::Exists));
@@ -195,18 +207,19 @@ impl<'a> Orderer<'_, 'a> {
     fn last_link(&mut self, node: usize) -> Option<usize> {
         let new = &self.decisions.comparison.new;
         let is_due = |&link: &usize| self.drafts.all[link].does_anything() && new.instances[link].target < Some(node);
-        let mut links: Vec<usize> = new.outgoing.of(node).iter().copied().filter(is_due).collect();
+        let mut links: Vec<usize> = new.outgoing(node).iter().copied().filter(is_due).collect();
         let last = links.pop()?;
         links.into_iter().for_each(|link| self.edge(link, last, Need::Tidy));
         Some(last)
     }
 
     fn deletions(&mut self) {
-        let (comparison, old) = (&self.decisions.comparison, &self.decisions.comparison.old);
+        let comparison = &self.decisions.comparison;
+        let old = &self.decisions.comparison.old;
         for (at, it) in old.instances.iter().enumerate() {
             let Some(removal) = self.drafts.removal[at] else { continue };
             let patience = if self.early[at] { Need::Wish } else { Need::Exists };
-            let links = old.outgoing.of(at).iter().chain(old.incoming.of(at));
+            let links = old.outgoing(at).iter().chain(old.incoming(at));
             for user in links.chain(self.dependents.of(at)).copied().collect::<Vec<_>>() {
                 match (self.drafts.removal[user], comparison.successor[user]) {
                     // A node whose `depends_on` alone is new may not use the earlier instance yet, which may use it.
@@ -266,7 +279,9 @@ impl<'a> Orderer<'_, 'a> {
                         self.edge(other, step, Need::Tidy)
                     }
                     (Side::Old, Side::Old) => {
-                        self.drafts.removal[other].into_iter().for_each(|it| self.edge(step, it, Need::Tidy))
+                        if let Some(removal) = self.drafts.removal[other] {
+                            self.edge(step, removal, Need::Tidy);
+                        }
                     }
                     _ => {}
                 }

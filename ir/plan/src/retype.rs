@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use scarpia_ir::internal::{Constants, check_value};
 use scarpia_ir::{Definition, Schema, Slot, Text, Types};
 
-use crate::revision::{Cell, Member, Revision, Role, type_key};
+use crate::instance::TypeKey;
+use crate::member::{Cell, Member, Role};
+use crate::revision::Revision;
 
 pub(crate) struct Retyped<'a> {
     pub member: Member<'a>,
@@ -17,7 +19,7 @@ pub(crate) struct Retyped<'a> {
 
 /// Such as `list<string>`, by declared names, so that another id for the same type changes nothing.
 fn type_name(types: &Types, schema: &Schema) -> Text {
-    let name = type_key(&types.data, &schema.type_id).1.unwrap_or(&schema.type_id);
+    let name = TypeKey::of(&types.data, &schema.type_id).name.unwrap_or(&schema.type_id);
     let inner = [&schema.key_schema, &schema.entry_schema].into_iter().flatten();
     let inner: Vec<String> = inner.map(|it| type_name(types, it).to_string()).collect();
     if inner.is_empty() { name.clone() } else { format!("{name}<{}>", inner.join(", ")).into() }
@@ -35,7 +37,8 @@ pub(crate) fn find<'a>(
 ) -> FxHashMap<usize, Vec<Retyped<'a>>> {
     let has_same_types = old.ir.types == new.ir.types;
     let of_instance = |(instance, before): (usize, &Option<usize>)| {
-        let (before, it) = (&old.instances[(*before)?], &new.instances[instance]);
+        let before = &old.instances[(*before)?];
+        let it = &new.instances[instance];
         let attribute = |member: Member<'a>, b: &Slot| {
             let a = before.slot(member)?;
             let held = before.observed(member).or(a.value.as_ref());
@@ -51,7 +54,8 @@ pub(crate) fn find<'a>(
                 (was, is) => was != is && before.observed(member).is_none(),
             };
             let types = [type_name(&old.ir.types, &a.schema()), type_name(&new.ir.types, &b.schema())];
-            let (types, loses_value) = ((types[0] != types[1]).then_some(types), misfits || is_alien);
+            let types = (types[0] != types[1]).then_some(types);
+            let loses_value = misfits || is_alien;
             (types.is_some() || loses_value).then_some(Retyped { member, types, loses_value })
         };
         let sets = it.attribute_sets().filter(|_| before.type_key == it.type_key && !before.is_missing());

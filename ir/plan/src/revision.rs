@@ -1,320 +1,147 @@
-//! One side of a plan: the instances of a document, with those that a stopped run left behind,
-//! and the slots that references name in them.
-
-use std::fmt::{self, Write};
+//! One side of a plan: takes a document and its state, and numbers the instances that they describe.
+//!
+//! After a stopped run, several instances have one id, and each may mean another of them by it. This module settles
+//! that, and as a [`Topology`] it gets its lists of links and its walker from `scarpia-ir`.
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{
-    Artifact, Capability, Definition, EntityState, Handler, Interface, Ir, Map, Node, Operation, Ref, Relationship,
-    Slot, State, Step, Text, Type, Value,
-};
+use scarpia_ir::internal::{Links, Recorded, Target, Topology, is_old_key};
+use scarpia_ir::{Definition, Entity, EntityState, Graph, Ir, Map, Part, Slot, State, Text, Type};
 
+use crate::instance::{Instance, applied_entity};
+use crate::member::{Cell, Role};
 use crate::shape::Shape;
 
-use crate::lists::Lists;
-
-/// The start of a `state` key for an instance that is not one of the document's entities.
-pub const OLD_PREFIX: &str = "old:";
-
-/// A number for the run that starts from a snapshot, above every one that it has in a key or under `retired`.
-pub fn run_number(old: &Ir) -> u64 {
-    let in_key = |key: &Text| key.strip_prefix(OLD_PREFIX)?.split(':').next()?.parse::<u64>().ok();
-    let entries = old.state.iter().flatten();
-    let numbers = entries.flat_map(|(key, it)| it.bound.values().chain([key]).filter_map(in_key).chain(it.retired));
-    numbers.max().map_or(1, |last| last.saturating_add(1))
-}
-
-/// The definition of an instance.
-#[derive(Clone, Copy)]
-pub(crate) enum Declaration<'a> {
-    Node(&'a Node),
-    Relationship(&'a Relationship),
-}
-
-/// A node or a relationship.
-pub struct Instance<'a> {
-    pub id: &'a Text,
-    def: Declaration<'a>,
-    pub properties: &'a Map<Slot>,
-    pub attributes: &'a Map<Slot>,
-    pub interfaces: &'a Map<Interface>,
-    pub handlers: &'a Map<Handler>,
-    /// The profile and the declared name, by which a type is known across revisions.
-    pub type_key: (Option<&'a Text>, Option<&'a Text>),
-    pub state: Option<&'a EntityState>,
-    /// Its `old:` key, if it has one.
-    pub key: Option<&'a Text>,
-    /// Of a relationship: the instances at its ends.
-    pub source: Option<usize>,
-    pub target: Option<usize>,
-}
-
-impl<'a> Instance<'a> {
-    fn new(def: Declaration<'a>, ir: &'a Ir, state: Option<&'a EntityState>) -> Self {
-        let applied = state.and_then(|state| state.applied.as_deref());
-        let def = applied.and_then(applied_def).unwrap_or(def);
-        let (id, properties, attributes, interfaces, handlers, type_id, types) = match def {
-            Declaration::Node(n) => {
-                (&n.id, &n.properties, &n.attributes, &n.interfaces, &n.handlers, Some(&n.type_id), &ir.types.node)
-            }
-            Declaration::Relationship(r) => {
-                let types = &ir.types.relationship;
-                (&r.id, &r.properties, &r.attributes, &r.interfaces, &r.handlers, r.type_id.as_ref(), types)
-            }
-        };
-        let type_key = match applied {
-            Some(applied) => (applied.type_profile.as_ref(), applied.type_name.as_ref().or(type_id)),
-            None => type_id.map_or((None, None), |id| type_key(types, id)),
-        };
-        let (key, source, target) = (None, None, None);
-        Self { id, def, properties, attributes, interfaces, handlers, type_key, state, key, source, target }
-    }
-
-    pub fn node(&self) -> Option<&'a Node> {
-        if let Declaration::Node(node) = self.def { Some(node) } else { None }
-    }
-
-    pub fn relationship(&self) -> Option<&'a Relationship> {
-        if let Declaration::Relationship(relationship) = self.def { Some(relationship) } else { None }
-    }
-
-    pub fn capabilities(&self) -> &'a Map<Capability> {
-        static NONE: Map<Capability> = Map::new();
-        self.node().map_or(&NONE, |node| &node.capabilities)
-    }
-
-    pub fn artifacts(&self) -> &'a Map<Artifact> {
-        static NONE: Map<Artifact> = Map::new();
-        self.node().map_or(&NONE, |node| &node.artifacts)
-    }
-
-    pub fn operation(&self, interface: &str, operation: &str) -> Option<&'a Operation> {
-        self.interfaces.get(interface)?.operations.get(operation)
-    }
-
-    /// The name that all like instances share: a node's template, or a relationship's requirement.
-    pub fn family(&self) -> &'a Text {
-        match self.def {
-            Declaration::Node(node) => &node.template,
-            Declaration::Relationship(relationship) => &relationship.requirement,
-        }
-    }
-
-    pub fn is_selected(&self) -> bool {
-        self.node().is_some_and(|node| node.directives.first().is_some_and(|directive| directive == "select"))
-    }
-
-    pub fn is_missing(&self) -> bool {
-        self.state.is_some_and(|state| state.missing)
-    }
-
-    /// Whether it has the definition of an earlier revision.
-    pub fn is_behind(&self) -> bool {
-        self.state.is_some_and(|state| state.applied.is_some())
-    }
-
-    pub fn retired(&self) -> Option<u64> {
-        self.state.and_then(|state| state.retired)
-    }
-
-    /// What has succeeded, while its creation is unfinished.
-    pub fn creating(&self) -> Option<&'a [Text]> {
-        self.state.and_then(|state| state.creating.as_deref())
-    }
-
-    /// What has succeeded, while its deletion is unfinished.
-    pub fn deleting(&self) -> Option<&'a [Text]> {
-        self.state.and_then(|state| state.deleting.as_deref())
-    }
-
-    /// The properties of the entity and of each capability.
-    pub fn property_sets(&self) -> impl Iterator<Item = (Part<'a>, &'a Map<Slot>)> + use<'a> {
-        let capabilities = self.capabilities().iter().map(|(name, it)| (Part::Capability(name), &it.properties));
-        std::iter::once((Part::Own, self.properties)).chain(capabilities)
-    }
-
-    /// The attributes of the entity, and of each capability and interface.
-    pub fn attribute_sets(&self) -> impl Iterator<Item = (Part<'a>, &'a Map<Slot>)> + use<'a> {
-        let capabilities = self.capabilities().iter().map(|(name, it)| (Part::Capability(name), &it.attributes));
-        let interfaces = self.interfaces.iter().map(|(name, it)| (Part::Interface(name), &it.attributes));
-        std::iter::once((Part::Own, self.attributes)).chain(capabilities).chain(interfaces)
-    }
-
-    pub fn slot(&self, member: Member<'_>) -> Option<&'a Slot> {
-        let slots = match (member.part, member.role) {
-            (Part::Own, Role::Property) => self.properties,
-            (Part::Own, Role::Attribute) => self.attributes,
-            (Part::Capability(name), Role::Property) => &self.capabilities().get(name)?.properties,
-            (Part::Capability(name), Role::Attribute) => &self.capabilities().get(name)?.attributes,
-            (Part::Interface(name), Role::Attribute) => &self.interfaces.get(name)?.attributes,
-            (Part::Interface(name), Role::Input(operation)) => &self.operation(name, operation)?.inputs,
-            _ => return None,
-        };
-        slots.get(member.name)
-    }
-
-    /// The value that the snapshot has for a slot.
-    pub fn observed(&self, member: Member<'_>) -> Option<&'a Value> {
-        let state = self.state.filter(|state| !state.missing)?;
-        let (properties, attributes) = match member.part {
-            Part::Own => (&state.properties, &state.attributes),
-            Part::Capability(name) => state.capabilities.get(name).map(|it| (&it.properties, &it.attributes))?,
-            Part::Interface(name) => state.interfaces.get(name).map(|it| (&it.properties, &it.attributes))?,
-        };
-        match member.role {
-            Role::Property => properties.get(member.name),
-            Role::Attribute => attributes.get(member.name),
-            Role::Artifact | Role::Input(_) => None,
-        }
-    }
-}
-
-fn applied_def(applied: &scarpia_ir::Applied) -> Option<Declaration<'_>> {
-    applied.node.as_ref().map(Declaration::Node).or(applied.relationship.as_ref().map(Declaration::Relationship))
-}
-
-/// The profile and the declared name of a type.
-pub(crate) fn type_key<'a>(types: &'a Map<Type>, id: &'a Text) -> (Option<&'a Text>, Option<&'a Text>) {
-    types.get(id).map_or((None, Some(id)), |it| (it.profile.as_ref(), it.name.as_ref().or(Some(id))))
-}
-
-/// What holds a member.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part<'a> {
-    Own,
-    Capability(&'a str),
-    Interface(&'a str),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role<'a> {
-    Property,
-    Attribute,
-    Artifact,
-    /// An input of this operation.
-    Input(&'a str),
-}
-
-/// A slot or an artifact, from its entity. It displays as the path that a plan gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Member<'a> {
-    pub part: Part<'a>,
-    pub role: Role<'a>,
-    pub name: &'a str,
-}
-
-/// One more key of a path: `.name`, or `["a.b"]` where the dot would mislead.
-pub(crate) struct Key<'a>(pub &'a str);
-
-impl fmt::Display for Key<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.0.is_empty() && self.0.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-')) {
-            f.write_char('.')?;
-            f.write_str(self.0)
-        } else {
-            write!(f, "[{}]", Value::from(self.0))
-        }
-    }
-}
-
-impl fmt::Display for Member<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.part {
-            Part::Own => {}
-            Part::Capability(name) => write!(f, "capabilities{}.", Key(name))?,
-            Part::Interface(name) => write!(f, "interfaces{}.", Key(name))?,
-        }
-        match self.role {
-            Role::Property => f.write_str("properties")?,
-            Role::Attribute => f.write_str("attributes")?,
-            Role::Artifact => f.write_str("artifacts")?,
-            Role::Input(operation) => write!(f, "operations{}.inputs", Key(operation))?,
-        }
-        Key(self.name).fmt(f)
-    }
-}
-
-/// A member of one instance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Cell<'a> {
-    pub instance: usize,
-    pub member: Member<'a>,
-}
-
-/// The instances of one side: the document's nodes in order, then its relationships, then the `old:` ones.
+/// The instances of one side of a plan.
 pub struct Revision<'a> {
+    /// The document.
     pub ir: &'a Ir,
+    /// By number: the document's nodes in order, then its relationships, then those with an `old:` key.
     pub instances: Vec<Instance<'a>>,
-    /// The relationships from and to each node.
-    pub(crate) outgoing: Lists,
-    pub(crate) incoming: Lists,
-    /// What tells how open requirements were fulfilled. Both sides use that of the old one.
-    fulfilments: Option<&'a State>,
-    current: FxHashMap<&'a str, usize>,
+    /// The open requirements, which are numbered after `instances`. Paths lead through them, but they have no steps.
+    pub(crate) open: Vec<Instance<'a>>,
+    /// How open requirements were fulfilled. Both sides go by the state of the old one.
+    pub(crate) recorded: Recorded<'a>,
+    fulfilments: &'a State,
+    graph: Graph<&'a Ir>,
+    links: Links,
+    /// By id: an `old:` instance that still serves, since the document's own is missing or gone.
+    serving: FxHashMap<&'a str, usize>,
+    /// By id: the instances that await deletion, oldest first.
     retired: FxHashMap<&'a str, Vec<usize>>,
     /// The instances that have an `old:` key, by that key.
     keyed: FxHashMap<&'a str, usize>,
 }
 
 impl<'a> Revision<'a> {
-    pub(crate) fn new(ir: &'a Ir, state: Option<&'a State>, fulfilments: Option<&'a State>) -> Self {
-        let nodes = ir.nodes.iter().map(|node| (&node.id, Declaration::Node(node)));
-        let relationships = ir.relationships.iter().map(|it| (&it.id, Declaration::Relationship(it)));
-        let mut instances: Vec<Instance<'a>> = nodes
-            .chain(relationships)
-            .map(|(id, def)| Instance::new(def, ir, state.and_then(|state| state.get(id))))
-            .collect();
-        let mut current: FxHashMap<&str, usize> =
-            instances.iter().enumerate().map(|(at, instance)| (instance.id.as_str(), at)).collect();
-        let mut retired: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (key, entry) in state.into_iter().flatten().filter(|(key, _)| key.starts_with(OLD_PREFIX)) {
-            let Some(def) = entry.applied.as_deref().and_then(applied_def) else { continue };
-            if current.contains_key(key.as_str()) || entry.missing && matches!(def, Declaration::Node(_)) {
+    pub(crate) fn new(ir: &'a Ir, state: &'a State, fulfilments: &'a State) -> Self {
+        let instance = |entity: Entity<'a>| Instance::new(entity, ir, state.get(entity.id()));
+        let entities = ir.nodes.iter().map(Entity::Node).chain(ir.relationships.iter().map(Entity::Relationship));
+        let mut revision = Self {
+            ir,
+            instances: entities.map(instance).collect(),
+            open: ir.open_requirements.iter().map(Entity::Open).map(instance).collect(),
+            recorded: Recorded::new(fulfilments),
+            fulfilments,
+            graph: Graph::new(ir),
+            links: Links::default(),
+            serving: FxHashMap::default(),
+            retired: FxHashMap::default(),
+            keyed: FxHashMap::default(),
+        };
+        revision.add_old_instances(state);
+        revision.find_ends();
+        revision.links = Links::new(&revision);
+        revision
+    }
+
+    /// Adds the instances that stopped runs left behind.
+    fn add_old_instances(&mut self, state: &'a State) {
+        for (key, entry) in state.iter().filter(|(key, _)| is_old_key(key)) {
+            let Some(entity) = entry.applied.as_deref().and_then(applied_entity) else { continue };
+            if self.current(key).is_some() || entry.missing && entity.as_node().is_some() {
                 continue;
             }
-            let instance = Instance { key: Some(key), ..Instance::new(def, ir, Some(entry)) };
+            let number = self.instances.len();
+            let id = entity.id();
             if entry.retired.is_some() {
-                retired.entry(instance.id).or_default().push(instances.len());
-            } else if !entry.missing && current.get(instance.id.as_str()).is_none_or(|&at| instances[at].is_missing()) {
-                current.insert(instance.id, instances.len());
+                self.retired.entry(id).or_default().push(number);
+            } else if !entry.missing && self.current(id).is_none_or(|at| self.instances[at].is_missing()) {
+                self.serving.insert(id, number);
             }
-            instances.push(instance);
+            self.keyed.insert(key, number);
+            self.instances.push(Instance { key: Some(key), ..Instance::new(entity, self.ir, Some(entry)) });
         }
-        retired.values_mut().for_each(|all| all.sort_by_key(|&at| instances[at].retired()));
+        for all in self.retired.values_mut() {
+            all.sort_by_key(|&at| self.instances[at].retired());
+        }
+    }
 
-        let (outgoing, incoming) = Default::default();
-        let keyed = instances.iter().enumerate().filter_map(|(at, it)| Some((it.key?.as_str(), at))).collect();
-        let mut revision = Self { ir, instances, outgoing, incoming, fulfilments, current, retired, keyed };
-        for at in 0..revision.instances.len() {
-            let Some(relationship) = revision.instances[at].relationship() else { continue };
-            let it = &revision.instances[at];
+    fn find_ends(&mut self) {
+        for at in 0..self.instances.len() {
+            let it = &self.instances[at];
+            let Some(relationship) = it.relationship() else { continue };
             let end = |id: &str| match it.key {
-                Some(_) => revision.seen_from(at, id),
+                Some(_) => self.seen_from(at, id),
                 // One that is still to be made has nothing to do with an instance that is on its way out.
-                None => revision.current(id).filter(|&end| !it.is_missing() || revision.instances[end].key.is_none()),
+                None => self.current(id).filter(|&end| !it.is_missing() || self.instances[end].key.is_none()),
             };
-            (revision.instances[at].source, revision.instances[at].target) =
-                (end(&relationship.source), end(&relationship.target));
+            let source = end(&relationship.source);
+            let target = end(&relationship.target);
+            self.instances[at].source = source;
+            self.instances[at].target = target;
         }
-        let all = revision.instances.iter().enumerate();
-        revision.outgoing = Lists::new(all.len(), all.clone().filter_map(|(at, it)| Some((it.source?, at))));
-        revision.incoming = Lists::new(all.len(), all.filter_map(|(at, it)| Some((it.target?, at))));
-        revision
+        for (at, open) in self.ir.open_requirements.iter().enumerate() {
+            self.open[at].source = self.current(&open.source);
+            self.open[at].target = self.fulfilment(&open.id).and_then(|state| self.current(state.target.as_deref()?));
+        }
+    }
+
+    /// An instance or an open requirement.
+    pub(crate) fn instance(&self, number: usize) -> &Instance<'a> {
+        self.instances.get(number).unwrap_or_else(|| &self.open[number - self.instances.len()])
+    }
+
+    /// Whether a number is that of an open requirement.
+    pub(crate) fn is_open(&self, number: usize) -> bool {
+        number >= self.instances.len()
+    }
+
+    /// The number of the open requirement with this id.
+    pub(crate) fn open_number(&self, id: &str) -> Option<usize> {
+        let number = self.graph.number(id)?;
+        self.graph.entity(number)?.as_open().map(|_| self.instances.len() + self.graph.position(number))
+    }
+
+    /// The relationships from a node.
+    pub(crate) fn outgoing(&self, node: usize) -> &[usize] {
+        self.without_open(self.links.outgoing(node))
+    }
+
+    /// The relationships to a node.
+    pub(crate) fn incoming(&self, node: usize) -> &[usize] {
+        self.without_open(self.links.incoming(node))
+    }
+
+    /// The links are in the order of their numbers, so the open ones come last.
+    fn without_open<'l>(&self, links: &'l [usize]) -> &'l [usize] {
+        &links[..links.partition_point(|&link| !self.is_open(link))]
     }
 
     /// The instance that stands for an id now.
     pub fn current(&self, id: &str) -> Option<usize> {
-        self.current.get(id).copied()
+        // The graph numbers nodes and relationships as `instances` does.
+        let listed = || self.graph.number(id).filter(|&it| it < self.ir.nodes.len() + self.ir.relationships.len());
+        self.serving.get(id).copied().or_else(listed)
     }
 
     /// The instances of an id that await deletion, oldest first.
-    pub fn retired(&self, id: &str) -> &[usize] {
+    pub(crate) fn retired(&self, id: &str) -> &[usize] {
         self.retired.get(id).map_or(&[], Vec::as_slice)
     }
 
     /// The instance that `from` means by an id. One with an earlier definition still knows the instance of its time.
     pub fn seen_from(&self, from: usize, id: &str) -> Option<usize> {
-        let reader = &self.instances[from];
+        let reader = self.instance(from);
         if reader.id == id {
             return Some(from);
         }
@@ -330,58 +157,26 @@ impl<'a> Revision<'a> {
 
     /// The nodes that a node runs on.
     pub fn hosts(&self, node: usize) -> impl Iterator<Item = usize> {
-        let links = self.outgoing.of(node).iter().map(|&at| &self.instances[at]);
+        let links = self.outgoing(node).iter().map(|&at| &self.instances[at]);
         links.filter(|link| link.relationship().is_some_and(|it| it.hosting)).filter_map(|link| link.target)
     }
 
     /// How the snapshot says that an open requirement was fulfilled.
     pub fn fulfilment(&self, requirement: &str) -> Option<&'a EntityState> {
-        self.fulfilments?.get(requirement).filter(|state| state.target.is_some() && !state.missing)
+        self.fulfilments.get(requirement).filter(|state| state.target.is_some() && !state.missing)
     }
 
-    /// What a reference in `from` names, unless only run time can tell.
-    pub fn resolve<'r>(&self, from: usize, reference: &'r Ref) -> Option<Cell<'r>>
-    where
-        'a: 'r,
-    {
-        let mut capability = reference.capability.as_deref();
-        let instance = match (&reference.entity, &reference.requirement) {
-            (Some(entity), _) => self.seen_from(from, entity)?,
-            (None, Some(requirement)) => {
-                let fulfilment = self.fulfilment(requirement)?;
-                match reference.via.as_slice() {
-                    [Step::Target] => {}
-                    [Step::TargetCapability] => capability = Some(fulfilment.capability.as_deref()?),
-                    _ => return None,
-                }
-                self.seen_from(from, fulfilment.target.as_deref()?)?
-            }
-            (None, None) => return None,
-        };
-        let part = capability.map(Part::Capability).or(reference.interface.as_deref().map(Part::Interface));
-        let member = |role, name: &'r Text| Member { part: part.unwrap_or(Part::Own), role, name };
-        let member = match (&reference.attribute, &reference.property, &reference.artifact) {
-            (Some(name), ..) if self.instances[instance].slot(member(Role::Attribute, name)).is_some() => {
-                member(Role::Attribute, name)
-            }
-            (Some(name), ..) | (_, Some(name), _) => member(Role::Property, name),
-            (.., Some(name)) => member(Role::Artifact, name),
-            _ => return None,
-        };
-        Some(Cell { instance, member })
-    }
-
+    /// The slot of a cell that is not an artifact.
     pub fn slot(&self, cell: Cell<'_>) -> Option<&'a Slot> {
-        self.instances[cell.instance].slot(cell.member)
+        self.instance(cell.instance).slot(cell.member)
     }
 
-    /// The declaration of an attribute.
+    /// The declaration of a property or an attribute.
     pub fn definition(&self, cell: Cell<'_>) -> Option<&'a Definition> {
-        let (types, it) = (&self.ir.types, &self.instances[cell.instance]);
-        let own = match it.def {
-            Declaration::Node(node) => types.node.get(&node.type_id),
-            Declaration::Relationship(relationship) => types.relationship.get(relationship.type_id.as_ref()?),
-        };
+        let types = &self.ir.types;
+        let it = self.instance(cell.instance);
+        it.entity.type_id()?;
+        let own = it.entity.declared(types);
         let pick = |properties: &'a Map<Definition>, attributes: &'a Map<Definition>| match cell.member.role {
             Role::Property => properties.get(cell.member.name),
             Role::Attribute => attributes.get(cell.member.name),
@@ -389,12 +184,12 @@ impl<'a> Revision<'a> {
         };
         let declared = |of: Option<&'a Type>| of.and_then(|it| pick(&it.properties, &it.attributes));
         match cell.member.part {
-            Part::Own => declared(own),
             Part::Capability(name) => {
                 let refined = own?.capabilities.get(name).and_then(|it| pick(&it.properties, &it.attributes));
                 refined.or_else(|| declared(types.capability.get(&it.capabilities().get(name)?.type_id)))
             }
             Part::Interface(name) => declared(types.interface.get(it.interfaces.get(name)?.type_id.as_ref()?)),
+            _ => declared(own),
         }
     }
 
@@ -411,5 +206,34 @@ impl<'a> Revision<'a> {
     /// The built-in type behind a data type, or `scalar`.
     pub fn base<'t>(&'t self, type_id: &'t Text) -> &'t str {
         self.ir.types.data.get(type_id).map_or(type_id, |data| data.base.as_deref().unwrap_or("map"))
+    }
+}
+
+impl Topology for Revision<'_> {
+    fn count(&self) -> usize {
+        self.instances.len() + self.open.len()
+    }
+
+    fn entity(&self, number: usize) -> Option<Entity<'_>> {
+        (number < self.count()).then(|| self.instance(number).entity)
+    }
+
+    fn find(&self, id: &str, from: Option<usize>) -> Option<usize> {
+        let instance = from.map_or_else(|| self.current(id), |from| self.seen_from(from, id));
+        instance.or_else(|| self.open_number(id))
+    }
+
+    fn links(&self) -> &Links {
+        &self.links
+    }
+
+    fn source(&self, link: usize) -> Option<usize> {
+        self.instance(link).source
+    }
+
+    fn node_at(&self, link: usize, target: Target<'_>) -> Option<usize> {
+        let it = self.instance(link);
+        // An open requirement leads to the instance that its source knows.
+        if self.is_open(link) { self.seen_from(it.source?, target.id) } else { it.target }
     }
 }

@@ -1,11 +1,20 @@
-//! Whether two revisions of a definition mean the same. Descriptions, metadata, locations, type ids,
-//! the names of files with one digest and the indexes of relationships do not count.
+//! Whether two revisions of a definition mean the same.
+//!
+//! `scarpia-ir` says which fields count, in its `change.rs`. Each function here takes those apart with no `..`, so that
+//! a field that is added to them does not build until it is compared.
 
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::{
+    ArtifactFields, AssignmentFields, CallFields, EmitFields, EventFields, FunctionCallFields, HandlerFields,
+    ImplementationFields, InterfaceFields, OpenRequirementFields, OperationCallFields, OperationFields, OutputFields,
+    SlotFields,
+};
 use scarpia_ir::{
-    Activity, Artifact, Expr, Handler, Implementation, Interface, Map, OpenRequirement, Operation, Ref, Slot, Text,
+    Activity, Artifact, Assignment, Event, Expr, Handler, Implementation, Interface, Map, OpenRequirement, Operation,
+    Output, Ref, Slot, Text,
 };
 
+/// Compares definitions. A relationship whose index has moved is still the same one, under another id.
 #[derive(Clone, Copy)]
 pub(crate) struct Same<'s> {
     /// The new id of each entity that has one.
@@ -17,13 +26,15 @@ pub(crate) fn merged<'m, V>(
     old: &'m Map<V>,
     new: &'m Map<V>,
 ) -> impl Iterator<Item = (&'m Text, Option<&'m V>, Option<&'m V>)> {
-    let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+    let mut old = old.iter().peekable();
+    let mut new = new.iter().peekable();
     std::iter::from_fn(move || {
         let order = match (old.peek(), new.peek()) {
             (Some(a), Some(b)) => a.0.cmp(b.0),
             (a, b) => b.is_some().cmp(&a.is_some()),
         };
-        let (a, b) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+        let a = old.next_if(|_| order.is_le());
+        let b = new.next_if(|_| order.is_ge());
         Some((a.or(b)?.0, a.map(|entry| entry.1), b.map(|entry| entry.1)))
     })
 }
@@ -69,12 +80,22 @@ impl Same<'_> {
         }
     }
 
+    fn optional_reference(self, old: &Option<Ref>, new: &Option<Ref>) -> bool {
+        options(old.as_ref(), new.as_ref(), |a, b| self.reference(a, b))
+    }
+
     pub fn expr(self, old: &Expr, new: &Expr) -> bool {
-        let same_args = || lists(old.args(), new.args(), |a, b| self.expr(a, b));
+        let same_args = |old: &[Expr], new: &[Expr]| lists(old, new, |a, b| self.expr(a, b));
         match (old, new) {
             (Expr::Ref(old), Expr::Ref(new)) => self.reference(old, new),
-            (Expr::Call(old), Expr::Call(new)) => old.call == new.call && old.operand == new.operand && same_args(),
-            (Expr::Function(old), Expr::Function(new)) => old.function == new.function && same_args(),
+            (Expr::Call(old), Expr::Call(new)) => {
+                let CallFields { call, operand, args } = CallFields::of(old);
+                *call == new.call && *operand == new.operand && same_args(args, &new.args)
+            }
+            (Expr::Function(old), Expr::Function(new)) => {
+                let FunctionCallFields { function, args } = FunctionCallFields::of(old);
+                *function == new.function && same_args(args, &new.args)
+            }
             _ => old == new,
         }
     }
@@ -88,75 +109,114 @@ impl Same<'_> {
     }
 
     pub fn slot(self, old: &Slot, new: &Slot) -> bool {
-        old.value == new.value && self.optional(&old.expr, &new.expr)
+        let SlotFields { value, expr } = SlotFields::of(old);
+        *value == new.value && self.optional(expr, &new.expr)
     }
 
-    pub fn slots(self, old: &Map<Slot>, new: &Map<Slot>) -> bool {
+    fn slots(self, old: &Map<Slot>, new: &Map<Slot>) -> bool {
         maps(old, new, |a, b| self.slot(a, b))
     }
 
-    pub fn implementation(self, old: &Implementation, new: &Implementation) -> bool {
-        let artifact = |a: &Artifact, b: &Artifact| is_same_file(a, b) && self.slots(&a.properties, &b.properties);
-        (old.timeout, &old.host) == (new.timeout, &new.host)
-            && options(old.primary.as_ref(), new.primary.as_ref(), artifact)
-            && lists(&old.dependencies, &new.dependencies, artifact)
+    /// A file of an implementation. It is run and not deployed, so its `deploy_path` has no effect.
+    fn file(self, old: &Artifact, new: &Artifact) -> bool {
+        let ArtifactFields { deploy_path: _, properties } = ArtifactFields::of(old);
+        is_same_file(old, new) && self.slots(properties, &new.properties)
     }
 
-    pub fn outputs(self, old: &Operation, new: &Operation) -> bool {
-        maps(&old.outputs, &new.outputs, |a, b| {
-            a.path == b.path && options(a.to.as_ref(), b.to.as_ref(), |a, b| self.reference(a, b))
+    pub fn implementation(self, old: &Implementation, new: &Implementation) -> bool {
+        let ImplementationFields { primary, dependencies, timeout, host } = ImplementationFields::of(old);
+        *timeout == new.timeout
+            && *host == new.host
+            && options(primary.as_ref(), new.primary.as_ref(), |a, b| self.file(a, b))
+            && lists(dependencies, &new.dependencies, |a, b| self.file(a, b))
+    }
+
+    pub fn outputs(self, old: &Map<Output>, new: &Map<Output>) -> bool {
+        maps(old, new, |old, new| {
+            let OutputFields { to, path } = OutputFields::of(old);
+            *path == new.path && self.optional_reference(to, &new.to)
         })
     }
 
-    pub fn operation(self, old: &Operation, new: &Operation) -> bool {
-        options(old.implementation.as_ref(), new.implementation.as_ref(), |a, b| self.implementation(a, b))
-            && self.slots(&old.inputs, &new.inputs)
-            && self.outputs(old, new)
+    fn operation(self, old: &Operation, new: &Operation) -> bool {
+        let OperationFields { implementation, inputs, outputs } = OperationFields::of(old);
+        options(implementation.as_ref(), new.implementation.as_ref(), |a, b| self.implementation(a, b))
+            && self.slots(inputs, &new.inputs)
+            && self.outputs(outputs, &new.outputs)
     }
 
     fn interface(self, old: &Interface, new: &Interface) -> bool {
-        maps(&old.operations, &new.operations, |a, b| self.operation(a, b))
-            && maps(&old.notifications, &new.notifications, |a, b| self.operation(a, b))
+        let InterfaceFields { operations, notifications } = InterfaceFields::of(old);
+        maps(operations, &new.operations, |a, b| self.operation(a, b))
+            && maps(notifications, &new.notifications, |a, b| self.operation(a, b))
     }
 
     pub fn handler(self, old: &Handler, new: &Handler) -> bool {
-        let activities = |old: &[Activity], new: &[Activity]| lists(old, new, |a, b| self.activity(a, b));
-        let (a, b) = (&old.event, &new.event);
-        (a.kind, &a.name, &a.interface, old.concurrency) == (b.kind, &b.name, &b.interface, new.concurrency)
-            && options(a.subject.as_ref(), b.subject.as_ref(), |a, b| self.reference(a, b))
-            && old.schedule == new.schedule
-            && (old.period, old.evaluations, &old.method) == (new.period, new.evaluations, &new.method)
-            && self.optional(&old.condition, &new.condition)
-            && activities(&old.action, &new.action)
-            && activities(&old.on_failure, &new.on_failure)
+        let HandlerFields { event, condition, action, on_failure, concurrency, schedule, period, evaluations, method } =
+            HandlerFields::of(old);
+        self.event(event, &new.event)
+            && *concurrency == new.concurrency
+            && *schedule == new.schedule
+            && *period == new.period
+            && *evaluations == new.evaluations
+            && *method == new.method
+            && self.optional(condition, &new.condition)
+            && lists(action, &new.action, |a, b| self.activity(a, b))
+            && lists(on_failure, &new.on_failure, |a, b| self.activity(a, b))
+    }
+
+    fn event(self, old: &Event, new: &Event) -> bool {
+        let EventFields { kind, name, interface, subject } = EventFields::of(old);
+        *kind == new.kind
+            && *name == new.name
+            && *interface == new.interface
+            && self.optional_reference(subject, &new.subject)
+    }
+
+    fn assignment(self, old: &Assignment, new: &Assignment) -> bool {
+        let AssignmentFields { to, path, value } = AssignmentFields::of(old);
+        *path == new.path && self.reference(to, &new.to) && self.expr(value, &new.value)
     }
 
     fn activity(self, old: &Activity, new: &Activity) -> bool {
         match (old, new) {
-            (Activity::Set(old), Activity::Set(new)) => lists(old, new, |a, b| {
-                a.path == b.path && self.reference(&a.to, &b.to) && self.expr(&a.value, &b.value)
-            }),
+            (Activity::Set(old), Activity::Set(new)) => lists(old, new, |a, b| self.assignment(a, b)),
             (Activity::Emit(old), Activity::Emit(new)) => {
-                (&old.event, &old.to_open) == (&new.event, &new.to_open)
-                    && lists(&old.to, &new.to, |a, b| self.entity(a, b))
-                    && self.exprs(&old.payload, &new.payload)
+                let EmitFields { event, to, to_open, payload } = EmitFields::of(old);
+                *event == new.event
+                    && *to_open == new.to_open
+                    && lists(to, &new.to, |a, b| self.entity(a, b))
+                    && self.exprs(payload, &new.payload)
             }
             (Activity::CallOperation(old), Activity::CallOperation(new)) => {
-                (&old.interface, &old.operation) == (&new.interface, &new.operation)
-                    && self.entity(&old.entity, &new.entity)
-                    && self.exprs(&old.inputs, &new.inputs)
+                let OperationCallFields { entity, interface, operation, inputs } = OperationCallFields::of(old);
+                *interface == new.interface
+                    && *operation == new.operation
+                    && self.entity(entity, &new.entity)
+                    && self.exprs(inputs, &new.inputs)
             }
             _ => old == new,
         }
     }
 
-    /// The candidates do not count: they follow from the rest of the graph.
     pub fn open_requirement(self, old: &OpenRequirement, new: &OpenRequirement) -> bool {
-        (old.optional, old.hosting, &old.capability) == (new.optional, new.hosting, &new.capability)
-            && self.optional(&old.filter, &new.filter)
-            && self.exprs(&old.allocation, &new.allocation)
-            && self.slots(&old.properties, &new.properties)
-            && maps(&old.interfaces, &new.interfaces, |a, b| self.interface(a, b))
-            && maps(&old.handlers, &new.handlers, |a, b| self.handler(a, b))
+        let OpenRequirementFields {
+            optional,
+            hosting,
+            capability,
+            filter,
+            allocation,
+            properties,
+            interfaces,
+            handlers,
+        } = OpenRequirementFields::of(old);
+        *optional == new.optional
+            && *hosting == new.hosting
+            && *capability == new.capability
+            && self.optional(filter, &new.filter)
+            && self.exprs(allocation, &new.allocation)
+            && self.slots(properties, &new.properties)
+            && maps(interfaces, &new.interfaces, |a, b| self.interface(a, b))
+            && maps(handlers, &new.handlers, |a, b| self.handler(a, b))
     }
 }

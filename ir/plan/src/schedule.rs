@@ -68,7 +68,8 @@ fn levels(count: usize, edges: &[Edge]) -> Option<Vec<usize>> {
     let mut waiting = vec![0_usize; count];
     edges.iter().for_each(|edge| waiting[edge.then] += 1);
     let mut ready: Vec<usize> = (0..count).filter(|&step| waiting[step] == 0).collect();
-    let (mut levels, mut placed) = (vec![0; count], 0);
+    let mut levels = vec![0; count];
+    let mut placed = 0;
     while let Some(step) = ready.pop() {
         placed += 1;
         for &follower in followers.of(step) {

@@ -1,17 +1,18 @@
 //! Definitions as the lines that a reviewer reads. Each part that a plan compares is in them.
 
+use scarpia_ir::internal::display::{Ends, Printer, SENSITIVE, value_path};
 use scarpia_ir::{Activity, Artifact, Concurrency, Expr, Handler, Implementation, Map, OpenRequirement, Output};
 use scarpia_ir::{Slot, Type};
-use scarpia_query::spell::{Speller, part};
 
-use crate::revision::{Instance, Revision};
+use crate::instance::Instance;
+use crate::revision::Revision;
 use crate::shape::Shape;
 
 /// How much of a digest shows, with its algorithm.
 const DIGEST_LENGTH: usize = 19;
 
 pub(crate) struct Wording<'a> {
-    speller: Speller<'a, 'a>,
+    printer: Printer<'a>,
     data_types: &'a Map<Type>,
 }
 
@@ -23,14 +24,14 @@ fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> Vec<String
 
 impl<'a> Wording<'a> {
     pub fn new(revision: &Revision<'a>, it: &Instance<'a>) -> Self {
-        let ends = it.relationship().map(|it| [it.source.as_str(), it.target.as_str()]);
-        Self { speller: Speller { this: it.id, ends, censor: None }, data_types: &revision.ir.types.data }
+        let ends = it.relationship().map(|it| Ends { source: &it.source, target: &it.target });
+        Self { printer: Printer { this: it.id, ends, ..Printer::default() }, data_types: &revision.ir.types.data }
     }
 
     pub fn handler(&self, handler: &Handler) -> Vec<String> {
-        let spell = |all: &[Activity]| Vec::from_iter(all.iter().flat_map(|it| self.speller.activity(it)));
-        let mut lines = vec![format!("on {}", self.speller.event(&handler.event))];
-        lines.extend(handler.condition.iter().map(|it| format!("condition: {}", self.speller.expr(it))));
+        let display = |all: &[Activity]| Vec::from_iter(all.iter().flat_map(|it| self.printer.activity(it)));
+        let mut lines = vec![format!("on {}", self.printer.event(&handler.event))];
+        lines.extend(handler.condition.iter().map(|it| format!("condition: {}", self.printer.expr(it))));
         if let Some(schedule) = &handler.schedule {
             lines.extend(schedule.start_time.iter().map(|time| format!("start_time: {time}")));
             lines.extend(schedule.end_time.iter().map(|time| format!("end_time: {time}")));
@@ -38,9 +39,11 @@ impl<'a> Wording<'a> {
         lines.extend(handler.period.map(|seconds| format!("period: {seconds} s")));
         lines.extend(handler.evaluations.map(|count| format!("evaluations: {count}")));
         lines.extend(handler.method.iter().map(|method| format!("method: {method}")));
-        lines.extend((handler.concurrency == Concurrency::Serial).then(|| "concurrency: serial".into()));
-        lines.extend(section("action", spell(&handler.action)));
-        lines.extend(section("on_failure", spell(&handler.on_failure)));
+        if handler.concurrency == Concurrency::Serial {
+            lines.push("concurrency: serial".into());
+        }
+        lines.extend(section("action", display(&handler.action)));
+        lines.extend(section("on_failure", display(&handler.on_failure)));
         lines
     }
 
@@ -61,7 +64,7 @@ impl<'a> Wording<'a> {
 
     pub fn outputs(&self, outputs: &Map<Output>) -> Vec<String> {
         let line = |name, it: &Output| match &it.to {
-            Some(to) => format!("{name} -> {}{}", self.speller.reference(to), part(&it.path)),
+            Some(to) => format!("{name} -> {}{}", self.printer.reference(to), value_path(&it.path)),
             None => format!("{name}"),
         };
         outputs.iter().map(|(name, it)| line(name, it)).collect()
@@ -71,7 +74,7 @@ impl<'a> Wording<'a> {
     pub fn slot(&self, slot: &Slot) -> Option<String> {
         let source = slot.expr.clone().or_else(|| slot.value.clone().map(Expr::Literal))?;
         let is_secret = Shape::of(slot, self.data_types).holds_secret();
-        Some(if is_secret { "(sensitive)".into() } else { self.speller.expr(&source) })
+        Some(if is_secret { SENSITIVE.into() } else { self.printer.expr(&source) })
     }
 
     fn slots(&self, slots: &Map<Slot>) -> impl Iterator<Item = String> {
@@ -86,10 +89,12 @@ impl<'a> Wording<'a> {
             ("relationship", &it.type_id),
         ];
         let mut lines = vec![if it.optional { "optional" } else { "mandatory" }.to_owned()];
-        lines.extend(it.hosting.then(|| "hosting".into()));
+        if it.hosting {
+            lines.push("hosting".into());
+        }
         lines.extend(names.iter().filter_map(|(key, name)| Some(format!("{key}: {}", name.as_ref()?))));
-        lines.extend(it.filter.iter().map(|filter| format!("node_filter: {}", self.speller.expr(filter))));
-        let amounts = it.allocation.iter().map(|(name, amount)| format!("{name}: {}", self.speller.expr(amount)));
+        lines.extend(it.filter.iter().map(|filter| format!("node_filter: {}", self.printer.expr(filter))));
+        let amounts = it.allocation.iter().map(|(name, amount)| format!("{name}: {}", self.printer.expr(amount)));
         lines.extend(section("allocation", amounts));
         lines.extend(section("properties", self.slots(&it.properties)));
         for (interface, own) in it.interfaces.iter() {

@@ -182,7 +182,8 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
     fn read(&mut self, side: Side, cell: Cell<'a>) -> Term {
         let comparison = self.writer.comparison;
         let revision = comparison.revision(side);
-        let (instance, slot) = (&revision.instances[cell.instance], revision.slot(cell));
+        let instance = &revision.instances[cell.instance];
+        let slot = revision.slot(cell);
         self.is_secret |= slot.is_some_and(|slot| self.writer.is_secret(side, slot));
         let known = match (cell.member.role, slot) {
             (Role::Attribute, Some(slot)) => slot.value.clone().or_else(|| comparison.value(side, cell)),

@@ -1,7 +1,8 @@
 //! Turns a step's operations and handlers into a row of actions, which the playbook's generic tasks carry out.
 
-use scarpia_ir::{Activity, Assignment};
-use scarpia_plan::backend::{Cell, DetailedStep, Invocation, Life, Member, Part, RaisedEvent, Reaction, Role, Side};
+use scarpia_ir::internal::escape::visible;
+use scarpia_ir::{Activity, Assignment, Part};
+use scarpia_plan::backend::{Cell, DetailedStep, Invocation, Life, Member, RaisedEvent, Reaction, Role, Side};
 
 use crate::jinja::{Program, Term, dict, string};
 use crate::tables::{Mark, Reading, Writer};
@@ -64,9 +65,7 @@ impl<'x, 'a> Writer<'x, 'a> {
 
     pub fn named(&self, side: Side, instance: usize, what: &str) -> Action {
         let id = self.comparison.revision(side).instances[instance].id;
-        [("name", what), ("entity", id)]
-            .map(|(key, text)| (key, Field::Data(scarpia_query::show::visible(text).into())))
-            .to_vec()
+        [("name", what), ("entity", id)].map(|(key, text)| (key, Field::Data(visible(text).into()))).to_vec()
     }
 
     /// A node that needs what only an orchestrator can find or build.
@@ -116,7 +115,7 @@ impl<'x, 'a> Writer<'x, 'a> {
     fn deployments(&mut self, instance: usize, actions: &mut Vec<Action>) {
         let changed: Vec<_> = self.analysis.changed_members(instance).collect();
         for (name, artifact) in self.comparison.new.instances[instance].artifacts().iter() {
-            let member = Member { part: Part::Own, role: Role::Artifact, name };
+            let member = Member { part: Part::Whole, role: Role::Artifact, name };
             let is_due = self.comparison.life[instance] != Life::Kept || changed.contains(&member);
             let Some(path) = artifact.deploy_path.as_ref().filter(|_| is_due) else { continue };
             let mut action = self.named(Side::New, instance, &member.to_string());
@@ -139,7 +138,8 @@ impl<'x, 'a> Writer<'x, 'a> {
         actions: &mut Vec<Action>,
     ) {
         let Reaction { side, instance, name, handler } = reaction;
-        let (scope, number) = (Scope { reaction, raised }, actions.len());
+        let scope = Scope { reaction, raised };
+        let number = actions.len();
         let mut rows = [Vec::new(), Vec::new()];
         let mut made = made;
         for (activities, row) in [&handler.action, &handler.on_failure].into_iter().zip(&mut rows) {
@@ -191,7 +191,8 @@ impl<'x, 'a> Writer<'x, 'a> {
 
     fn activity(&mut self, activity: &'a Activity, scope: Scope<'_, 'a>, made: &[Invocation<'a>]) -> Option<Action> {
         let Reaction { side, instance, name, .. } = scope.reaction;
-        let (revision, place) = (self.comparison.revision(side), format!("handler `{name}`"));
+        let revision = self.comparison.revision(side);
+        let place = format!("handler `{name}`");
         match activity {
             Activity::Set(assignments) => {
                 let mut program = self.program(Some(scope));
@@ -232,7 +233,8 @@ impl<'x, 'a> Writer<'x, 'a> {
                 None
             }
             Activity::SetState(state) => {
-                let cell = Cell { instance, member: Member { part: Part::Own, role: Role::Attribute, name: "state" } };
+                let cell =
+                    Cell { instance, member: Member { part: Part::Whole, role: Role::Attribute, name: "state" } };
                 revision.slot(cell)?;
                 let template = format!("{{{{ {} }}}}", dict([(self.write(side, cell).as_str(), string(state))]));
                 Some(

@@ -26,8 +26,8 @@ impl<'a> Writer<'_, 'a> {
         let Invocation { instance, operation, .. } = call;
         let implementation = operation.implementation.as_deref()?;
         let primary = implementation.primary.as_ref()?;
-        let (it, place) =
-            (&self.comparison.revision(side).instances[instance], format!("operation `{}`", call.label()));
+        let it = &self.comparison.revision(side).instances[instance];
+        let place = format!("operation `{}`", call.label());
         let Some(runner) = self.runner(side, primary) else {
             self.refuse(
                 side,

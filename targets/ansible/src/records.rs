@@ -3,8 +3,9 @@
 //! A record counts once one of its `when` marks is set, and until one of its `unless` marks is. So whichever steps
 //! succeed, each instance that exists is in the snapshot, with the definition that it has had applied.
 
-use scarpia_ir::{Applied, EntityState, Expr, Map, Text, Value, build};
-use scarpia_plan::backend::{Cell, Life, Member, OLD_PREFIX, Part, Role, Side, TARGET_PATH};
+use scarpia_ir::internal::{input_key, old_key};
+use scarpia_ir::{Applied, EntityState, Expr, Map, Part, Text, Value, build};
+use scarpia_plan::backend::{Cell, Life, Member, Role, Side, TARGET_PATH};
 use scarpia_plan::{Op, Tagged};
 use serde::Serialize;
 
@@ -72,9 +73,9 @@ impl<'a> Writer<'_, 'a> {
             for (name, _) in slots.iter().filter(|(_, slot)| !self.is_secret(side, slot)).collect::<Vec<_>>() {
                 let cell = Cell { instance, member: Member { part, role: Role::Attribute, name } };
                 let path: &[&str] = match part {
-                    Part::Own => &["attributes", name],
                     Part::Capability(owner) => &["capabilities", owner, "attributes", name],
                     Part::Interface(owner) => &["interfaces", owner, "attributes", name],
+                    _ => &["attributes", name],
                 };
                 let path = || path.iter().map(|&key| key.into()).collect();
                 record.cells.extend(self.held_cell(side, cell).map(|name| (name, path())));
@@ -103,8 +104,8 @@ impl<'a> Writer<'_, 'a> {
         fields.applied = Some(Box::new(build!(Applied {
             node: it.node().cloned(),
             relationship: it.relationship().cloned(),
-            type_profile: it.type_key.0.cloned(),
-            type_name: it.type_key.1.cloned(),
+            type_profile: it.type_key.profile.cloned(),
+            type_name: it.type_key.name.cloned(),
         })));
         fields.bound = self.bindings(at);
         // What an expression reads may move on before this instance does, so its value of today is noted.
@@ -113,7 +114,7 @@ impl<'a> Writer<'_, 'a> {
             .filter(|it| comparison.old.slot(Cell { instance: at, member: *it }).is_some_and(|it| it.expr.is_some()))
         {
             match (comparison.shown(Side::Old, Cell { instance: at, member }), member.role, member.part) {
-                (Tagged::Value(value), Role::Property, Part::Own) => fields.properties.insert(member.name, value),
+                (Tagged::Value(value), Role::Property, Part::Whole) => fields.properties.insert(member.name, value),
                 (Tagged::Value(value), Role::Property, Part::Capability(name)) => {
                     let mut part = fields.capabilities.get(name).cloned().unwrap_or_default();
                     part.properties.insert(member.name, value);
@@ -128,7 +129,8 @@ impl<'a> Writer<'_, 'a> {
 
     /// For each id that an old instance names, the key that the instance it means has in the snapshot.
     fn bindings(&self, at: usize) -> Map<Text> {
-        let (comparison, it) = (self.comparison, &self.comparison.old.instances[at]);
+        let comparison = self.comparison;
+        let it = &self.comparison.old.instances[at];
         let mut ids: Vec<&Text> = it.node().into_iter().flat_map(|node| &node.depends_on).collect();
         ids.extend(it.relationship().into_iter().flat_map(|it| [&it.source, &it.target]));
         let operations = it.interfaces.values().flat_map(|it| it.operations.values());
@@ -146,7 +148,8 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn surviving(&mut self, before: usize, at: usize, records: &mut Vec<Record>) {
-        let (old, it) = (&self.comparison.old.instances[before], &self.comparison.new.instances[at]);
+        let old = &self.comparison.old.instances[before];
+        let it = &self.comparison.new.instances[at];
         let analysis = self.analysis;
         let detailed = &analysis.steps()[at];
         let mut after = self.values(it.id, Side::New, at);
@@ -194,7 +197,8 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn leaving(&mut self, at: usize, records: &mut Vec<Record>) {
-        let (comparison, key) = (self.comparison, self.leaving_key(at));
+        let comparison = self.comparison;
+        let key = self.leaving_key(at);
         let it = &comparison.old.instances[at];
         let mut gone = if it.is_missing() { Vec::new() } else { self.gone(at) };
         let mut record = self.unchanged(&key, at);
@@ -237,7 +241,7 @@ impl<'a> Writer<'_, 'a> {
     /// The key of an old instance that does not go on. The document of a destruction is still the old one.
     fn leaving_key(&self, at: usize) -> Text {
         let it = &self.comparison.old.instances[at];
-        let fresh = || format!("{OLD_PREFIX}{}:{}", self.run, it.id).into();
+        let fresh = || old_key(self.run, it.id);
         it.key.cloned().unwrap_or_else(|| if self.document == Document::Old { it.id.clone() } else { fresh() })
     }
 
@@ -299,7 +303,7 @@ impl<'a> Writer<'_, 'a> {
             }
         }
         for (name, input) in document.ir.inputs.iter().filter(|(_, input)| input.value.is_none()) {
-            let key: Text = format!("input:{name}").into();
+            let key = input_key(name);
             let fields =
                 build!(EntityState { version: comparison.input_version(name).filter(|_| input.sensitive).cloned() });
             let cells = if input.sensitive { Vec::new() } else { vec![(self.input_cell(name), vec!["value".into()])] };

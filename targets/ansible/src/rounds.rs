@@ -109,7 +109,8 @@ impl Writer<'_, '_> {
     /// A barrier counts the instances of its batch that have a step that did not succeed, on top of the count of the
     /// barrier before it.
     fn barrier(&self, at: usize) -> Json {
-        let (analysis, comparison) = (self.analysis, self.comparison);
+        let analysis = self.analysis;
+        let comparison = self.comparison;
         let mut units: BTreeMap<&Text, Vec<usize>> = BTreeMap::new();
         for step in analysis.after(at) {
             let Some((side, instance)) = analysis.steps()[step].subject else { continue };
@@ -130,7 +131,8 @@ impl Writer<'_, '_> {
 
     /// Runs the handlers that listen to other entities, once all steps are through, in the batches of their rollouts.
     fn observers(&mut self, rounds: &mut Rounds) {
-        let (analysis, comparison) = (self.analysis, self.comparison);
+        let analysis = self.analysis;
+        let comparison = self.comparison;
         let mut heard: BTreeMap<usize, Vec<_>> = BTreeMap::new();
         for (step, detailed) in analysis.steps().iter().enumerate() {
             for raised in &detailed.raised {

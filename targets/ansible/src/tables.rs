@@ -7,8 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::{Artifact, Definition, Ir, Slot, Text, Value};
-use scarpia_plan::backend::{Analysis, Cell, Comparison, Instance, Life, Part, Side};
+use scarpia_ir::internal::next_run;
+use scarpia_ir::{Artifact, Definition, Ir, Part, Slot, Text, Value};
+use scarpia_plan::backend::{Analysis, Cell, Comparison, Instance, Life, Side};
 use serde_json::{Value as Json, json};
 
 use crate::Paths;
@@ -139,7 +140,7 @@ impl<'x, 'a> Writer<'x, 'a> {
             analysis,
             comparison,
             document,
-            run: scarpia_plan::run_number(comparison.old.ir),
+            run: next_run(comparison.old.ir),
             parents: comparison.new.ir.nodes.iter().filter_map(|node| node.parent.as_ref()).collect(),
             seeds: BTreeMap::new(),
             files: Table::default(),
@@ -217,9 +218,9 @@ impl<'x, 'a> Writer<'x, 'a> {
     pub fn provided(&mut self, side: Side, cell: Cell<'a>) -> String {
         let it = &self.comparison.revision(side).instances[cell.instance];
         match (cell.member.part, cell.member.name) {
-            (Part::Own, "tosca_id") => string(it.id),
-            (Part::Own, "tosca_name") => string(it.family()),
-            (Part::Own, "private_address" | "public_address") if it.node().is_some() => {
+            (Part::Whole, "tosca_id") => string(it.id),
+            (Part::Whole, "tosca_name") => string(it.family()),
+            (Part::Whole, "private_address" | "public_address") if it.node().is_some() => {
                 let machine = format!("scarpia_machines[{}]", self.machine(side, Some(cell.instance)));
                 format!(
                     "'127.0.0.1' if {machine} == 'localhost' else hostvars[{machine}].ansible_host | default({machine})"
@@ -308,7 +309,8 @@ impl<'x, 'a> Writer<'x, 'a> {
                 json!({ "name": name, "variable": format!("SCARPIA_INPUT_{}", variable(&name)), "needed": is_needed }),
             );
 
-            let (key, what) = (string(&name), format!("the input {name}"));
+            let key = string(&name);
+            let what = format!("the input {name}");
             let type_id = definition.map_or_else(|| "any".into(), |it| it.type_id.clone());
             let result = program.assign(&Term::constant(&fallback.unwrap_or_default()).code).code;
             program.code.push_str(&format!("{{% if {key} in scarpia_given %}}"));

@@ -57,7 +57,8 @@ impl<'a> Program<'_, '_, 'a> {
         let conditions =
             definition.into_iter().flat_map(|it| &it.validation).chain(data.into_iter().flat_map(|it| &it.validation));
         for condition in conditions.filter(|condition| condition.refs().is_empty()) {
-            let (length, obstacles) = (self.code.len(), self.obstacles.len());
+            let length = self.code.len();
+            let obstacles = self.obstacles.len();
             self.value = Some(Term {
                 is_scalar: self.writer.comparison.revision(side).base(type_id) == "scalar",
                 ..value.clone()
@@ -89,7 +90,8 @@ impl<'a> Program<'_, '_, 'a> {
         let revision = self.writer.comparison.revision(side);
         let Some(slot) = revision.slot(cell).filter(|_| cell.member.role == Role::Attribute) else { return };
         self.is_secret |= self.writer.is_secret(side, slot);
-        let (name, what) = (self.writer.write(side, cell), cell.member.to_string());
+        let name = self.writer.write(side, cell);
+        let what = cell.member.to_string();
         let mut value = value.clone();
         if let Some(present) = self.prepare(side, cell, path) {
             let mut wholes = vec![self.assign(&format!("{writes}.get('{name}', {})", present.code)).code];
@@ -101,8 +103,8 @@ impl<'a> Program<'_, '_, 'a> {
                 wholes.push(self.assign(&format!("({} or {{}}).get({key})", wholes[wholes.len() - 1])).code);
             }
             if slot.mutability == Some(Mutability::Immutable) {
-                let (was, failure) =
-                    (&wholes[keys.len()], fault(&format!("{what} is immutable, and has another value")));
+                let was = &wholes[keys.len()];
+                let failure = fault(&format!("{what} is immutable, and has another value"));
                 value = self.assign(&format!("{0} if {was} in [none, {0}] else {failure}", value.code));
             }
             for (whole, key) in wholes.iter().zip(&keys).rev() {

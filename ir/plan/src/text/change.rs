@@ -1,9 +1,9 @@
 //! One change as lines of text: under the headings of its path, with only the parts of its values that differ.
 
-use scarpia_ir::{Text, Value};
+use scarpia_ir::Value;
+use scarpia_ir::internal::display::{self, Key, SENSITIVE, ValueStyle};
 
 use super::{DIM, GREEN, Page, RED, YELLOW};
-use crate::revision::Key;
 use crate::same::merged;
 use crate::{Change, Tagged};
 
@@ -99,7 +99,9 @@ impl Page<'_> {
 
 /// A path as its member, such as `properties.disk`, and the keys that lead on from there.
 fn segments(path: &str) -> Vec<&str> {
-    let (mut starts, mut is_quoted, mut is_escaped) = (vec![0], false, false);
+    let mut starts = vec![0];
+    let mut is_quoted = false;
+    let mut is_escaped = false;
     for (at, c) in path.char_indices() {
         match c {
             _ if std::mem::take(&mut is_escaped) => {}
@@ -121,23 +123,9 @@ fn segments(path: &str) -> Vec<&str> {
 
 fn shown(value: &Tagged) -> String {
     match value {
-        Tagged::Value(value) => plain(value),
+        Tagged::Value(value) => display::value(value, ValueStyle::Spaced),
         Tagged::Unknown => "(unknown until run time)".into(),
-        Tagged::Sensitive => "(sensitive)".into(),
+        Tagged::Sensitive => SENSITIVE.into(),
         Tagged::Unset => "(unset)".into(),
-    }
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        _ if value.as_scalar().is_some() => value.to_text().to_string(),
-        Value::List(items) => format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(", ")),
-        Value::Map(map) => {
-            let entry = |(key, value): (&Text, &Value)| {
-                format!("{}: {}", Key(key).to_string().trim_matches(['.', '[', ']']), plain(value))
-            };
-            format!("{{{}}}", map.iter().map(entry).collect::<Vec<_>>().join(", "))
-        }
-        _ => value.to_string(),
     }
 }

@@ -6,7 +6,8 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::Text;
-use scarpia_query::show::{counted, folded, split_index, visible};
+use scarpia_ir::internal::display::{counted, folded, split_index};
+use scarpia_ir::internal::escape::visible;
 
 use self::change::Shown;
 use crate::{Kind, Op, Plan, Step};
@@ -88,7 +89,8 @@ fn doings(step: &Step) -> Vec<String> {
 
 /// The items in groups of one key, in order of first appearance.
 fn grouped<T, K: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), FxHashMap::default());
+    let mut groups = Vec::<Vec<T>>::new();
+    let mut positions = FxHashMap::default();
     for item in items {
         let position = *positions.entry(key(&item)).or_insert(groups.len());
         groups.resize_with(groups.len().max(position + 1), Vec::new);
@@ -144,7 +146,9 @@ impl Plan {
             match is_part.then(|| parts.get_mut(&key(step))).flatten() {
                 Some(parts) => {
                     parts.push(step);
-                    main.extend((step.op != Op::DeleteReplaced).then(|| wholes[&key(step)]));
+                    if step.op != Op::DeleteReplaced {
+                        main.push(wholes[&key(step)]);
+                    }
                 }
                 None => main.push(step),
             }
@@ -241,7 +245,7 @@ impl Page<'_> {
         if let Some(Step { batch: Some(last), pause_ms: Some(pause), max_failures: Some(budget), .. }) = barrier {
             let pause =
                 if *pause == 0 { "no pause".into() } else { format!("{} s between them", *pause as f64 / 1000.0) };
-            let budget = counted(*budget as usize, "failure");
+            let budget = counted(*budget, "failure");
             self.line(6, DIM, &format!("rolls out in {} batches, with {pause}; tolerates {budget}", last + 1));
         }
     }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use scarpia_ir::{Expr, Ir, Map, Node, Slot, Text, Value};
-use scarpia_plan::backend::{Analysis, Invocation, Life, Member, Part, Role, Side};
+use scarpia_ir::{Expr, Ir, Map, Node, Part, Slot, Text, Value};
+use scarpia_plan::backend::{Analysis, Invocation, Life, Member, Role, Side};
 
-pub const UID: Member<'static> = Member { part: Part::Own, role: Role::Attribute, name: "uid" };
+pub const UID: Member<'static> = Member { part: Part::Whole, role: Role::Attribute, name: "uid" };
 
 /// What exists of a node or relationship.
 #[derive(Clone, Debug, Default, PartialEq)]
