@@ -4,6 +4,7 @@ mod canonical;
 mod display;
 mod evaluator;
 mod findings;
+mod graph;
 mod patterns;
 mod reading;
 mod schema;
