@@ -1,14 +1,15 @@
 //! The slots that follow an expression, in an order in which they can be evaluated.
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Expr, Map, Ref, Slot};
+use scarpia_ir::{Expr, Map, Part, Ref, Slot};
 
-use crate::graph::{Cell, Graph, Member, Part, Role};
 use crate::lists::Lists;
+use crate::member::{Cell, Member, Role};
+use crate::revision::Revision;
 use crate::seen::Seen;
 
 /// The properties and operation inputs of one graph that have an `expr`.
-pub(crate) struct Live<'a> {
+pub(crate) struct LiveSlots<'a> {
     /// Each comes after those that it reads, unless they read each other.
     pub slots: Vec<(Cell<'a>, &'a Expr)>,
     /// By slot, the slots that read it.
@@ -18,18 +19,18 @@ pub(crate) struct Live<'a> {
     positions: FxHashMap<Cell<'a>, usize>,
 }
 
-impl<'a> Live<'a> {
-    pub fn new(graph: &Graph<'a>) -> Self {
+impl<'a> LiveSlots<'a> {
+    pub fn new(revision: &Revision<'a>) -> Self {
         let mut found: Vec<(Cell<'a>, &'a Expr)> = Vec::new();
         let mut seen = Seen::default();
-        for (instance, it) in graph.instances.iter().enumerate() {
+        for (instance, it) in revision.instances.iter().enumerate() {
             let mut look = |part, role, slots: &'a Map<Slot>| {
                 let count = found.len();
                 let exprs = slots.iter().filter_map(|(name, slot)| Some((name, slot.expr.as_ref()?)));
                 found.extend(exprs.map(|(name, expr)| (Cell { instance, member: Member { part, role, name } }, expr)));
                 found.len() == count
             };
-            look(Part::Own, Role::Property, it.properties);
+            look(Part::Whole, Role::Property, it.properties);
             seen.unless_idle([it.capabilities(); 2], || {
                 it.property_sets().skip(1).fold(true, |idle, (part, slots)| look(part, Role::Property, slots) & idle)
             });
@@ -46,9 +47,10 @@ impl<'a> Live<'a> {
         let mut positions: FxHashMap<Cell<'a>, usize> =
             found.iter().enumerate().map(|(at, (cell, _))| (*cell, at)).collect();
 
-        let (mut reads, mut watches) = (Vec::new(), Vec::new());
+        let mut reads = Vec::new();
+        let mut watches = Vec::new();
         for (at, (cell, expr)) in found.iter().enumerate() {
-            each_ref(expr, &mut |reference| match graph.resolve(cell.instance, reference) {
+            each_ref(expr, &mut |reference| match revision.resolve(cell.instance, reference) {
                 Some(read) if read.member.role == Role::Attribute => watches.push((read.instance, at)),
                 Some(read) => reads.extend(positions.get(&read).map(|&read| (at, read))),
                 None => {}
@@ -59,7 +61,7 @@ impl<'a> Live<'a> {
         order.iter().enumerate().for_each(|(position, &at)| rank[at] = position);
         positions.values_mut().for_each(|at| *at = rank[*at]);
 
-        let instances = graph.instances.len();
+        let instances = revision.instances.len();
         Self {
             followers: Lists::new(found.len(), reads.iter().map(|&(reader, read)| (rank[read], rank[reader]))),
             watchers: Lists::new(instances, watches.iter().map(|&(instance, reader)| (instance, rank[reader]))),
