@@ -11,7 +11,7 @@ use scarpia_ir::{Activity, Builtin, Expr, Graph, Ir, Mutability, Ref, Relationsh
 use super::composition::{Composition, Endpoint, Fault};
 use super::inline::operation_workflow;
 use super::visit::{Rewrite, Visit};
-use crate::check::gives_list;
+use crate::resolve::gives_list;
 
 impl Composition {
     /// Gives the faults that show only once every service is in place.

@@ -16,7 +16,7 @@ use super::composition::{Composition, Endpoint, Fault, SlotsMut};
 use super::constraints::Constraint;
 use super::merge::{Renames, merge};
 use super::visit::{Rewrite, Visit};
-use crate::check::gives_list;
+use crate::resolve::gives_list;
 
 /// Qualifies the ids and names of the inner service, so that they are unique in the whole.
 pub struct Qualifier<'g> {
