@@ -1,8 +1,10 @@
 //! Tests of the crate through its API. `service.json` is a sound snapshot that uses every part of the format.
 
 mod canonical;
+mod display;
 mod evaluator;
 mod findings;
+mod graph;
 mod patterns;
 mod reading;
 mod schema;
