@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use percent_encoding::percent_decode_str;
+
 /// Where a file or folder is: on disk, at a URL, inside an archive, or built in.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
@@ -176,14 +178,20 @@ fn normalize_url_path(path: &str) -> String {
     normalize(path).0 + query
 }
 
+/// Text whose escapes do not spell UTF-8 stays as it is.
 pub(crate) fn percent_decode(text: &str) -> String {
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut at = 0;
-    while let Some(&byte) = text.as_bytes().get(at) {
-        let escaped =
-            text.get(at + 1..at + 3).filter(|_| byte == b'%').and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        bytes.push(escaped.unwrap_or(byte));
-        at += if escaped.is_some() { 3 } else { 1 };
+    percent_decode_str(text).decode_utf8().map_or_else(|_| text.to_owned(), String::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::percent_decode;
+
+    #[test]
+    fn only_whole_escapes_are_decoded() {
+        assert_eq!(percent_decode("my%20caf%C3%a9.yaml"), "my café.yaml");
+        for text in ["100%", "%2", "%zz", "%+5", "a%20%FF"] {
+            assert_eq!(percent_decode(text), text);
+        }
     }
-    String::from_utf8(bytes).unwrap_or_else(|_| text.to_owned())
 }
