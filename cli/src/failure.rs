@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use scarpia_compiler::{Location, SourceError};
+use scarpia_project::Error;
 
-use crate::report::printable;
+use crate::text::printable;
 
 /// Why a command did not succeed.
 #[derive(Debug)]
@@ -19,22 +19,14 @@ pub enum Failure {
 impl Failure {
     /// "cannot ACTION `WHAT`: CAUSE".
     pub fn cannot(action: &str, what: impl Display, cause: &io::Error) -> Self {
-        Self::CannotRun(format!("cannot {action} `{what}`: {}", describe(cause)))
-    }
-
-    pub(crate) fn unreadable(file: &Location, error: &SourceError) -> Self {
-        Self::CannotRun(format!("cannot read `{file}`: {}", error.reason()))
+        Error::cannot(action, what, cause).into()
     }
 }
 
-/// The system's words for an error, without its number.
-pub fn describe(error: &io::Error) -> String {
-    let mut text = error.to_string();
-    text.truncate(text.find(" (os error ").unwrap_or(text.len()));
-    if let (Some(first), Some(_)) = (text.get_mut(..1), error.raw_os_error()) {
-        first.make_ascii_lowercase();
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::CannotRun(error.to_string())
     }
-    text
 }
 
 /// Ends the process at once. Freeing a large graph first would only cost time.

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
 use scarpia_compiler::{Code, Location};
-use scarpia_grammar::{Limit, nearest};
+use scarpia_grammar::Limit;
+use scarpia_project::settings::{Denial, LockMode, Settings, parse_code, parse_denial, parse_limit, parse_url_prefix};
 
 /// Most have a key of the same name in scarpia.toml.
 #[derive(Args, Clone, Debug, Default)]
@@ -53,10 +54,10 @@ pub struct Shared {
     #[arg(long, help_heading = "Diagnostics")]
     pub strict: bool,
     /// Leave out the warnings with this code
-    #[arg(long, value_name = "CODE", value_parser = code, value_delimiter = ',', help_heading = "Diagnostics")]
+    #[arg(long, value_name = "CODE", value_parser = parse_code, value_delimiter = ',', help_heading = "Diagnostics")]
     pub allow: Vec<Code>,
     /// Make errors of the warnings with this code, or of all warnings
-    #[arg(long, value_name = "CODE|warnings", value_parser = denial, value_delimiter = ',', help_heading = "Diagnostics")]
+    #[arg(long, value_name = "CODE|warnings", value_parser = parse_denial, value_delimiter = ',', help_heading = "Diagnostics")]
     pub deny: Vec<Denial>,
     #[command(flatten)]
     pub reporting: Reporting,
@@ -104,11 +105,33 @@ impl Color {
     }
 }
 
-/// What one `--deny` names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Denial {
-    Code(Code),
-    Warnings,
+impl From<&Shared> for Settings {
+    fn from(shared: &Shared) -> Self {
+        let lock = if shared.update_lock {
+            LockMode::Update
+        } else if shared.locked {
+            LockMode::Frozen
+        } else {
+            LockMode::Extend
+        };
+        Self {
+            inputs: shared.input.clone(),
+            input_files: shared.inputs.clone(),
+            defer: shared.defer.clone(),
+            profile_paths: shared.profile_path.clone(),
+            import_paths: shared.import_path.clone(),
+            libraries: shared.library.clone(),
+            maps: shared.map.clone(),
+            offline: shared.offline,
+            lock,
+            catalogs: shared.catalog.clone(),
+            substitutes: shared.substitute.clone(),
+            strict: shared.strict,
+            allow: shared.allow.clone(),
+            deny: shared.deny.clone(),
+            limits: shared.reporting.limit.clone(),
+        }
+    }
 }
 
 fn input(text: &str) -> Result<(String, String), String> {
@@ -125,37 +148,11 @@ fn mapping(text: &str) -> Result<(Location, PathBuf), String> {
     // A query has `=` signs of its own.
     let parts = if text.contains('?') { text.rsplit_once('=') } else { text.split_once('=') };
     let (prefix, folder) = parts.filter(|(_, folder)| !folder.is_empty()).ok_or("write URL_PREFIX=DIR")?;
-    Ok((url_prefix(prefix)?, folder.into()))
-}
-
-pub(crate) fn url_prefix(text: &str) -> Result<Location, String> {
-    let prefix = Location::from_url(text).filter(Location::is_remote);
-    prefix.ok_or_else(|| "the prefix must be the start of a URL, such as `https://example.com/types/`".into())
-}
-
-pub(crate) fn code(name: &str) -> Result<Code, String> {
-    Code::from_name(name).ok_or_else(|| {
-        let hint = match nearest(name, Code::ALL.iter().map(|code| code.name()).chain(["warnings"])) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`scarpia explain` lists them".into(),
-        };
-        format!("no diagnostic has the code `{name}`; {hint}")
-    })
-}
-
-pub(crate) fn denial(name: &str) -> Result<Denial, String> {
-    if name == "warnings" { Ok(Denial::Warnings) } else { code(name).map(Denial::Code) }
-}
-
-pub(crate) fn limit_name(name: &str) -> Result<Limit, String> {
-    Limit::from_name(name).ok_or_else(|| {
-        let names: Vec<_> = Limit::ALL.iter().map(|limit| limit.name()).collect();
-        format!("no limit has the name `{name}`; the limits are {}", names.join(", "))
-    })
+    Ok((parse_url_prefix(prefix)?, folder.into()))
 }
 
 fn limit(text: &str) -> Result<(Limit, usize), String> {
     let (name, number) = text.split_once('=').ok_or("write NAME=NUMBER")?;
     let number = number.replace('_', "").parse().ok().filter(|number| *number > 0);
-    Ok((limit_name(name)?, number.ok_or("a limit is a whole number above 0")?))
+    Ok((parse_limit(name)?, number.ok_or("a limit is a whole number above 0")?))
 }

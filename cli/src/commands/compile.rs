@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use scarpia_compiler::internal::Session;
+use scarpia_project::service::{Build, Built, Service};
+use scarpia_project::{Project, overwrite};
 
-use crate::project::Project;
-use crate::report::Reporter;
-use crate::service::{self, Built, Target};
-use crate::{Failure, Shared, output};
+use crate::failure::{Failure, exit};
+use crate::output;
+use crate::report::{Reporter, warn_of};
+use crate::service::refuse_inputs;
+use crate::shared::Shared;
 
 /// Write the IR of a service
 ///
@@ -36,22 +38,27 @@ enum Format {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, shared, .. } = &arguments;
-    let (project, target) = service::open(path, shared)?;
-    if matches!(target, Target::Compiled(_)) {
-        service::refuse_inputs(path, shared)?;
+    let service = Service::open(path, shared.into())?;
+    if service.is_compiled() {
+        refuse_inputs(path, shared)?;
     }
-    service::build(&project, &target, &Session::default(), |diagnostics, built| {
-        let printed = Reporter::new(&shared.reporting, &[path]).print(&diagnostics, &project.options.limits);
-        crate::exit(printed.and(built.ok_or(Failure::Reported)).and_then(|built| write(built, &arguments, &project)))
-    })
+    service.build(|build| exit(finish(build, &arguments, &service.project)))
 }
 
-fn write(built: Built<'_, '_>, arguments: &Arguments, project: &Project) -> Result<(), Failure> {
+fn finish(build: Build<'_, '_>, arguments: &Arguments, project: &Project) -> Result<(), Failure> {
+    warn_of(&build.lock_error);
+    let reporter = Reporter::new(&arguments.shared.reporting, &[&arguments.path]);
+    reporter.print(&build.diagnostics, &project.options.limits)?;
+    let built = build.built.ok_or(Failure::Reported)?;
+
     let file = arguments.output.as_deref();
-    output::spare_sources(file, project.settings_files())?;
+    if let Some(file) = file {
+        overwrite::spare_sources(file, project.settings_files())?;
+    }
     let format = arguments.format.unwrap_or(if output::is_yaml(file) { Format::Yaml } else { Format::Json });
     output::write(file, |out| match (built, format) {
         (Built::Graph(graph), Format::Json) => graph.write_json(out),
+        // The process is about to end, and freeing the IR would only cost time.
         (Built::Graph(graph), Format::Yaml) => Box::leak(Box::new(graph.ir())).write_yaml(out),
         (Built::Ir(mut ir), format) => {
             // Fields of a later minor version were dropped in reading, and the digest covered them.

@@ -3,14 +3,15 @@
 use clap::Args;
 use scarpia_compiler::Code;
 use scarpia_grammar::Level;
+use scarpia_project::settings::parse_code;
 
-use crate::{Failure, output, shared};
+use crate::{Failure, output};
 
 /// Explain a diagnostic code, or list them all
 #[derive(Args)]
 pub struct Arguments {
     /// A code such as unknown-type
-    #[arg(value_parser = shared::code)]
+    #[arg(value_parser = parse_code)]
     code: Option<Code>,
 }
 

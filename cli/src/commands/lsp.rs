@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use scarpia_compiler::Location;
+use scarpia_project::cache_folder;
 
 use crate::Failure;
-use crate::files::{Files, cache_folder};
-use crate::project::Project;
+use crate::lsp_host::{Files, Project};
 
 /// Run the language server, for an editor to talk to on standard input and output
 #[derive(Args)]

@@ -10,11 +10,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use scarpia_ir::Ir;
 use scarpia_plan::{Options, Paths};
+use scarpia_project::{Project, archive, disk, files, package};
 
-use crate::files::{self, archive, disk};
-use crate::project::Project;
 use crate::report::{Reporter, printable};
-use crate::{Failure, Shared, output, package, service};
+use crate::{Failure, Shared, output, service};
 
 /// The exit status of `--detailed-exitcode` when something would change.
 const WOULD_CHANGE: i32 = 3;

@@ -10,10 +10,10 @@ use std::{env, fs, thread};
 use clap::Args;
 use scarpia_grammar::SourceFile;
 use scarpia_ir::Ir;
+use scarpia_project::disk;
 use scarpia_query::Graph;
 use scarpia_query::serve::{Access, Service};
 
-use crate::files::disk;
 use crate::report::{Reporter, printable};
 use crate::shared::MessageFormat;
 use crate::{Failure, Shared, output, service};

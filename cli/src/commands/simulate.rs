@@ -7,10 +7,9 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use scarpia_compiler::{Code, Location, SourceFile};
 use scarpia_grammar::{Limit, Limits};
+use scarpia_project::{self as project, Home, Project, disk};
 use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Schedule, Settings, Verdict, report};
 
-use crate::files::disk;
-use crate::project::{self, Home, Project};
 use crate::report::{Reporter, printable};
 use crate::{Failure, Shared, output, service};
 

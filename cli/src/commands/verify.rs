@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use scarpia_compiler::internal::is_tosca;
-use scarpia_compiler::{Code, Diagnostic, Sources};
+use scarpia_project::{Settings, service};
 
-use crate::project::whole;
+use crate::failure::Failure;
 use crate::report::Reporter;
-use crate::service::{self, Target};
 use crate::shared::Reporting;
-use crate::{Failure, Shared, compiled};
 
 /// Check an IR or a snapshot
 ///
@@ -26,26 +23,8 @@ pub struct Arguments {
     reporting: Reporting,
 }
 
-pub fn run(Arguments { file: path, offline, reporting }: Arguments) -> Result<(), Failure> {
-    if path.is_dir() {
-        return Err(Failure::CannotRun(format!("cannot read `{}`: it is a folder", path.display())));
-    }
-    let shared = Shared { offline, reporting, ..Shared::default() };
-    let (project, target) = service::open(&path, &shared)?;
-    let (files, limits) = (&project.files, &project.options.limits);
-    let not_compiled = |file, what: &str| {
-        let error = Diagnostic::new(Code::InvalidIr, whole(file), format!("this is {what}, not an IR"));
-        vec![error.help("`scarpia check` checks it, and `scarpia compile` makes its IR")]
-    };
-    let diagnostics = match &target {
-        _ if !project.errors.is_empty() => project.errors.clone(),
-        Target::Package(file) => not_compiled(file, "an archive"),
-        Target::Template(file) if files.read(file).is_ok_and(|bytes| is_tosca(&bytes)) => {
-            not_compiled(file, "a TOSCA file")
-        }
-        Target::Template(file) | Target::Compiled(file) => {
-            compiled::read(file, files, limits).err().unwrap_or_default()
-        }
-    };
-    Reporter::new(&shared.reporting, &[&path]).print(&diagnostics, limits)
+pub fn run(Arguments { file, offline, reporting }: Arguments) -> Result<(), Failure> {
+    let settings = Settings { offline, limits: reporting.limit.clone(), ..Settings::default() };
+    let findings = service::verify(&file, settings)?;
+    Reporter::new(&reporting, &[&file]).print_findings(&findings)
 }

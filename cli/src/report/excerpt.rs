@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use scarpia_compiler::Span;
+use scarpia_project::redact::{MASK, secrets};
 
-use super::text::{MASK, push_visible, secrets};
+use crate::text::push_visible;
 
 /// A longer line is cut, in bytes.
 const MAX_LINE: usize = 200;

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use scarpia_compiler::{Diagnostic, Fix, Span};
+use scarpia_project::redact::{redact, secrets};
 use serde_json::{Value, json};
 
-use super::text::{is_control, secrets};
-use super::{Names, redact, severity};
+use super::{Names, severity};
+use crate::text::is_control;
 
 pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic, names: &Names) -> io::Result<()> {
     let related =

@@ -8,7 +8,6 @@ mod names;
 mod sarif;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -16,11 +15,13 @@ use std::path::Path;
 
 use scarpia_compiler::Diagnostic;
 use scarpia_grammar::{Limit, Limits};
+use scarpia_project::{Error, Findings};
 
 use self::names::Names;
-pub use self::text::{printable, redact};
+use crate::failure::Failure;
+use crate::output;
 use crate::shared::{MessageFormat, Reporting};
-use crate::{Failure, output};
+pub use crate::text::printable;
 
 /// Prints the diagnostics of one command.
 pub struct Reporter {
@@ -53,6 +54,12 @@ impl Reporter {
         if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
     }
 
+    /// Prints all that a check found, and fails if there is an error among the diagnostics.
+    pub fn print_findings(&self, findings: &Findings) -> Result<(), Failure> {
+        warn_of(&findings.lock_errors);
+        self.print(&findings.diagnostics, &findings.limits)
+    }
+
     fn write(&self, out: &mut dyn Write, diagnostics: &[Diagnostic], limits: &Limits) -> io::Result<()> {
         let mut seen = HashSet::new();
         let all = diagnostics
@@ -74,6 +81,13 @@ impl Reporter {
             MessageFormat::Github => each.try_for_each(|diagnostic| github::write(out, diagnostic, names)),
             MessageFormat::Sarif => sarif::write(out, &shown, names),
         }
+    }
+}
+
+/// Tells of trouble that does not stop the command.
+pub fn warn_of<'e>(errors: impl IntoIterator<Item = &'e Error>) {
+    for error in errors {
+        let _ = writeln!(io::stderr(), "warning: {}", printable(&error.to_string()));
     }
 }
 

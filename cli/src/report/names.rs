@@ -3,9 +3,10 @@
 use std::path::{Component, Path};
 
 use scarpia_compiler::{Location, Span};
+use scarpia_project::disk;
+use scarpia_project::redact::redact;
 
-use super::text::{printable, redact};
-use crate::files::disk;
+use crate::text::printable;
 
 pub struct Names {
     /// The working folder, and the highest folder that a relative argument reaches.

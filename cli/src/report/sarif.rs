@@ -4,15 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 use scarpia_compiler::{Code, Diagnostic, Fix, Location, Span};
 use scarpia_grammar::Level;
+use scarpia_project::redact::redact;
+use scarpia_project::url;
 use serde_json::{Value, json};
 
 use super::json::{showable_fix, write_escaped};
-use super::{Names, full_text, redact, severity};
-use crate::files::percent_encode;
+use super::{Names, full_text, severity};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+// What to escape in each kind of name. `!` ends the name of an archive, and a `:` in a relative path would end a scheme.
+const IN_ABSOLUTE_PATH: &AsciiSet = &url::all_but(b"/!:");
+const IN_RELATIVE_PATH: &AsciiSet = &url::all_but(b"/!");
+const IN_URL: &AsciiSet = &url::all_but(b"/!:%@*[]");
 
 pub fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic], names: &Names) -> io::Result<()> {
     let codes = Vec::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.code).collect::<BTreeSet<_>>());
@@ -88,10 +95,10 @@ fn region(span: &Span) -> Value {
 fn uri(span: &Span, names: &Names) -> String {
     let name = names.file(span);
     if Path::new(&name).is_absolute() {
-        format!("file:///{}", percent_encode(name.trim_start_matches('/'), "/!:"))
+        format!("file:///{}", utf8_percent_encode(name.trim_start_matches('/'), IN_ABSOLUTE_PATH))
     } else if Location::from_url(&name).is_some() || span.file.name().starts_with("builtin:") {
-        percent_encode(&name, "/!:%@*[]")
+        utf8_percent_encode(&name, IN_URL).to_string()
     } else {
-        percent_encode(&name, "/!")
+        utf8_percent_encode(&name, IN_RELATIVE_PATH).to_string()
     }
 }

@@ -3,8 +3,8 @@
 use std::io::{Cursor, Write};
 
 use flate2::write::GzEncoder;
-use scarpia::project::Project;
 use scarpia_compiler::{Location, Sources};
+use scarpia_project::Project;
 use zip::write::SimpleFileOptions;
 
 use crate::harness::{Sandbox, TYPES, service};

@@ -76,19 +76,6 @@ fn a_full_disk_is_one_line_and_status_2() {
     }
 }
 
-#[test]
-fn a_write_that_fails_halfway_leaves_the_earlier_file() {
-    let sandbox = Sandbox::new();
-    sandbox.write("ir.json", "earlier");
-    let result = scarpia::output::write(Some(&sandbox.path("ir.json")), |out| {
-        out.write_all(&[b' '; 1 << 20])?;
-        Err(std::io::ErrorKind::StorageFull.into())
-    });
-    assert!(matches!(result, Err(scarpia::Failure::CannotRun(_))));
-    assert_eq!(sandbox.read("ir.json"), "earlier");
-    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
-}
-
 #[cfg(unix)]
 #[test]
 fn inputs_and_an_ir_may_come_through_a_pipe() {
@@ -106,7 +93,7 @@ fn inputs_and_an_ir_may_come_through_a_pipe() {
 fn the_loader_names_the_files_that_it_depends_on() {
     let sandbox = Sandbox::new();
     sandbox.write("main.yaml", service("types.yaml"));
-    let attempt = scarpia::service::attempt(&sandbox.path("main.yaml"), &scarpia::Shared::default(), |_| {}).unwrap();
+    let attempt = scarpia_project::service::load(&sandbox.path("main.yaml"), Default::default()).unwrap();
     assert!(attempt.ir.is_none() && attempt.diagnostics.len() == 1);
     assert!(attempt.files.iter().any(|file| file.file_name() == "types.yaml"), "{:?}", attempt.files);
 }

@@ -1,7 +1,7 @@
 //! scarpia.toml, and how the command line wins over it.
 
-use scarpia::project::Project;
 use scarpia_compiler::{Location, Sources};
+use scarpia_project::Project;
 
 use crate::harness::{Sandbox, TYPES, service};
 

@@ -8,9 +8,8 @@ use std::sync::Arc;
 use scarpia_compiler::internal::OutsideFiles;
 use scarpia_compiler::{Location, Sources};
 use scarpia_ir::{Artifact, Interface, Ir, Map, Text};
+use scarpia_project::{Home, Project, disk};
 
-use crate::files::disk;
-use crate::project::{Home, Project};
 use crate::{Failure, Shared};
 
 /// `service` is what the IR was loaded from, and `package` is where the playbook's paths start.

@@ -1,4 +1,4 @@
-//! Files on disk. Only regular files are opened, so a pipe or a device cannot make the command wait.
+//! Files on disk. Only regular files are opened, so a pipe or a device cannot make a caller wait.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
@@ -12,9 +12,10 @@ use scarpia_compiler::{Location, SourceError};
 use scarpia_grammar::{Limit, Limits};
 use walkdir::{DirEntry, WalkDir};
 
-use super::read_within;
-use crate::Failure;
-use crate::failure::describe;
+use crate::error::{Error, describe};
+use crate::limited::read_within;
+use crate::names::{has_extension, has_tosca_extension};
+use crate::sync::locked;
 
 /// The location of a path, which need not exist.
 pub fn locate(path: &Path) -> io::Result<Location> {
@@ -26,8 +27,8 @@ pub fn locate(path: &Path) -> io::Result<Location> {
 }
 
 /// The location of a path that the user gave, which must exist.
-pub fn argument(path: &Path) -> Result<Location, Failure> {
-    fs::metadata(path).and_then(|_| locate(path)).map_err(|error| Failure::cannot("read", path.display(), &error))
+pub fn argument(path: &Path) -> Result<Location, Error> {
+    fs::metadata(path).and_then(|_| locate(path)).map_err(|error| Error::cannot("read", path.display(), &error))
 }
 
 /// The path of a location on disk. Any other gives a path that does not exist.
@@ -54,10 +55,15 @@ pub fn read(path: &Path, limit: Limit, limits: &Limits) -> Result<Vec<u8>, Sourc
     read_within(file, size, limit, limits)
 }
 
+/// Whether the path stands for something that the process already has open.
+pub fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
+}
+
 /// Reads `/dev/stdin` or the like, up to one byte past `most`. A pipe gives its bytes only once, so they are kept.
 pub fn read_descriptor(path: &Path, most: usize) -> io::Result<Arc<[u8]>> {
     static READ: Mutex<BTreeMap<PathBuf, Arc<[u8]>>> = Mutex::new(BTreeMap::new());
-    let mut read = super::locked(&READ);
+    let mut read = locked(&READ);
     if !read.contains_key(path) {
         let stream: Box<dyn Read> =
             if path == Path::new("/dev/stdin") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -91,9 +97,17 @@ fn is_passed_over(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
+/// How far a walk goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Only the files in the folder itself.
+    Top,
+    All,
+}
+
 /// The files in a folder, sorted, and what cannot be read. Hidden files and `node_modules` are passed over.
 /// A link to a folder is followed unless it leads to one that the walk covers anyway.
-pub fn walk(location: &Location, deep: bool) -> Contents {
+pub fn walk(location: &Location, depth: Depth) -> Contents {
     let folder = path(location);
     let mut contents = Contents::default();
     let root = match fs::canonicalize(folder) {
@@ -108,7 +122,8 @@ pub fn walk(location: &Location, deep: bool) -> Contents {
             || (!is_passed_over(entry.file_name())
                 && (!is_linked_folder || fs::canonicalize(entry.path()).is_ok_and(&mut is_new)))
     };
-    let walk = WalkDir::new(folder).follow_links(true).max_depth(if deep { usize::MAX } else { 1 }).sort_by_file_name();
+    let levels = if depth == Depth::All { usize::MAX } else { 1 };
+    let walk = WalkDir::new(folder).follow_links(true).max_depth(levels).sort_by_file_name();
     let locate = |path: &Path| Location::local(&path.to_string_lossy());
     for entry in walk.into_iter().filter_entry(is_wanted) {
         match entry {
@@ -139,15 +154,5 @@ pub fn walk(location: &Location, deep: bool) -> Contents {
 
 fn may_hold_tosca(file: &Path) -> bool {
     let name = file.to_string_lossy();
-    crate::package::has_tosca_extension(&name) || name.to_ascii_lowercase().ends_with(".csar")
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    fs::canonicalize(a).is_ok_and(|a| a.is_file() && fs::canonicalize(b).is_ok_and(|b| a == b))
-}
-
-/// Whether a file is a template or an archive, by its first bytes.
-pub fn holds_service(file: &Path) -> bool {
-    let head = if file.is_file() { head(file, 64 << 10).unwrap_or_default() } else { Vec::new() };
-    super::archive::Format::of_bytes(&head).is_some() || scarpia_compiler::internal::is_tosca(&head)
+    has_tosca_extension(&name) || has_extension(&name, "csar")
 }

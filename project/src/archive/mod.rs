@@ -2,6 +2,8 @@
 //!
 //! Invariant: an archive that opens is within the limits, and no name or link in it leads outside.
 
+mod tarball;
+
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::PathBuf;
@@ -13,8 +15,10 @@ use scarpia_grammar::{Limit, Limits};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::tarball::Tarball;
-use super::{disk, locked, read_within};
+use self::tarball::Tarball;
+use crate::disk;
+use crate::limited::read_within;
+use crate::sync::locked;
 
 /// The most links that one path may go through.
 const MAX_LINKS: usize = 40;
@@ -61,7 +65,7 @@ pub enum ArchiveError {
 }
 
 impl ArchiveError {
-    pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
+    fn damaged(cause: impl std::fmt::Display) -> Self {
         Self::Invalid(format!("the archive is damaged or cut off ({cause})"))
     }
 }
@@ -85,7 +89,7 @@ pub enum Backing {
 }
 
 impl Backing {
-    pub(super) fn open(&self) -> io::Result<Box<dyn Seekable>> {
+    fn open(&self) -> io::Result<Box<dyn Seekable>> {
         Ok(match self {
             Self::Disk(path) => Box::new(BufReader::with_capacity(32 << 10, disk::open(path)?)),
             Self::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
@@ -93,7 +97,7 @@ impl Backing {
     }
 }
 
-pub(super) enum Entry {
+enum Entry {
     /// Its position in the archive, and its size.
     File(usize, u64),
     /// The path that it stands for, from the root.
@@ -101,7 +105,7 @@ pub(super) enum Entry {
 }
 
 /// The names in an archive, gathered within the limits.
-pub(super) struct Index<'l> {
+struct Index<'l> {
     entries: BTreeMap<String, Entry>,
     count: usize,
     size: u64,

@@ -4,17 +4,20 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
 use scarpia_compiler::{Location, SourceError};
 use scarpia_grammar::{Limit, Limits};
 use ureq::http::{Response, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body, Error, Proxy};
 
-use super::{percent_encode, read_within};
-use crate::failure::describe;
-use crate::report::redact;
+use crate::error::describe;
+use crate::limited::read_within;
+use crate::redact::redact;
+use crate::url;
 
+/// All that a URL may not hold. Escapes that it has already stay as they are.
+const ESCAPED: &AsciiSet = &url::all_but(b"%!$&'()*+,/:;=?@[]");
 const MAX_REDIRECTS: usize = 10;
 /// The longest wait for a connection, or for the next bytes on one.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -71,7 +74,7 @@ pub fn fetch(url: &Location, limit: Limit, limits: &Limits) -> Result<Vec<u8>, S
 }
 
 fn get(url: &str) -> Result<Response<Body>, String> {
-    let uri: Uri = percent_encode(url, "%!$&'()*+,/:;=?@[]").parse().map_err(|_| "it is not a valid URL")?;
+    let uri: Uri = utf8_percent_encode(url, ESCAPED).to_string().parse().map_err(|_| "it is not a valid URL")?;
     let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme));
     let proxy = proxy(scheme.ok_or("only http and https URLs can be fetched; `--map` can stand in for others")?, &uri)?;
     let through = if proxy.is_some() { " (through the proxy)" } else { "" };

@@ -3,15 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use scarpia_compiler::{Code, Diagnostic, Location, SourceFile};
-use scarpia_grammar::Limits;
+use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile};
+use scarpia_grammar::{Limit, Limits};
 use serde_json::Value as Json;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
-use super::{Settings, unreadable};
-use crate::files::disk;
-use crate::shared;
+use crate::diagnostics::unreadable;
+use crate::error::describe;
+use crate::files::Mapping;
+use crate::settings::{Denial, parse_code, parse_denial, parse_limit, parse_url_prefix};
+use crate::{disk, toml_file};
 
 pub const FILE_NAME: &str = "scarpia.toml";
 const KEYS: [&str; 15] = [
@@ -34,77 +36,111 @@ const KEYS: [&str; 15] = [
 
 type Item<'t> = Spanned<DeValue<'t>>;
 
-/// The settings that could be read, and the errors in the rest.
-pub(super) fn read(file: &Location) -> (Settings, Vec<Diagnostic>) {
-    let limits = Limits::default();
-    let source = match disk::read(disk::path(file), scarpia_grammar::Limit::FileSize, &limits) {
-        Ok(bytes) => SourceFile::decode(file.to_string(), bytes),
-        Err(error) => return (Settings::default(), vec![unreadable(Code::InvalidConfig, file, error, &limits)]),
-    };
-    let (source, errors) = (source.0, Vec::from_iter(source.1));
-    let mut reader = Reader { source: &source, folder: file.folder(), settings: Settings::default(), errors };
-    match parse_toml(&source) {
-        _ if !reader.errors.is_empty() => {}
-        Ok(table) => table.iter().for_each(|(key, value)| reader.setting(key.get_ref(), key.span(), value)),
-        Err(error) => reader.errors.push(*error),
-    }
-    reader.errors.sort_by_key(|error| error.span.range.start);
-    (reader.settings, reader.errors)
+/// What could be read of scarpia.toml. Its fields mean what those of `Settings` do.
+#[derive(Default)]
+pub struct Config {
+    /// As YAML.
+    pub input_values: String,
+    pub input_files: Vec<Location>,
+    pub defer: Vec<String>,
+    pub places: Places,
+    pub offline: bool,
+    pub locked: bool,
+    pub strict: bool,
+    pub allow: Vec<Code>,
+    pub deny: Vec<Denial>,
+    pub limits: Vec<(Limit, usize)>,
+    /// What is wrong with the rest of the file.
+    pub errors: Vec<Diagnostic>,
 }
 
-pub(crate) fn parse_toml(source: &Arc<SourceFile>) -> Result<DeTable<'_>, Box<Diagnostic>> {
-    DeTable::parse(source.text()).map(Spanned::into_inner).map_err(|error| {
-        let message = format!("this is not valid TOML: {}", error.message());
-        Box::new(Diagnostic::new(Code::InvalidConfig, source.span(error.span().unwrap_or(0..0)), message))
-    })
+/// The settings that say where to look for files.
+#[derive(Default)]
+pub struct Places {
+    pub profile_paths: Vec<Location>,
+    pub import_paths: Vec<Location>,
+    pub libraries: Vec<Location>,
+    pub catalogs: Vec<Location>,
+    pub substitutes: Vec<(String, Location)>,
+    pub maps: Vec<Mapping>,
+}
+
+pub fn read(file: &Location) -> Config {
+    let failed = |error| Config { errors: vec![error], ..Config::default() };
+    let source = match toml_file::read(file) {
+        Ok(Some(source)) => source,
+        Ok(None) => return failed(unreadable(Code::InvalidConfig, file, SourceError::NotFound, &Limits::default())),
+        Err(error) => return failed(*error),
+    };
+    let table = match toml_file::parse(&source) {
+        Ok(table) => table,
+        Err(error) => return failed(*error),
+    };
+    let mut reader = Reader { source: &source, folder: file.folder(), config: Config::default() };
+    for (key, value) in &table {
+        reader.setting(key.get_ref(), key.span(), value);
+    }
+    reader.config.errors.sort_by_key(|error| error.span.range.start);
+    reader.config
+}
+
+/// One key of a table, with its value.
+struct Pair<'v, 't> {
+    key: &'v str,
+    key_range: Range<usize>,
+    value: &'v Item<'t>,
 }
 
 struct Reader<'s> {
     source: &'s Arc<SourceFile>,
     folder: Location,
-    settings: Settings,
-    errors: Vec<Diagnostic>,
+    config: Config,
 }
 
 impl Reader<'_> {
     fn setting(&mut self, key: &str, key_range: Range<usize>, value: &Item<'_>) {
         match key {
-            "strict" => self.settings.strict = self.boolean(value),
-            "offline" => self.settings.offline = self.boolean(value),
-            "locked" => self.settings.locked = self.boolean(value),
-            "allow" => self.settings.allow = self.list(value, shared::code),
-            "deny" => self.settings.deny = self.list(value, shared::denial),
-            "defer" => self.settings.defer = self.list(value, |name| Ok(name.to_owned())),
-            "profile-path" => self.settings.profile_paths = self.paths(value),
-            "import-path" => self.settings.import_paths = self.paths(value),
-            "library" => self.settings.libraries = self.paths(value),
-            "catalog" => self.settings.catalogs = self.paths(value),
+            "strict" => self.config.strict = self.boolean(value),
+            "offline" => self.config.offline = self.boolean(value),
+            "locked" => self.config.locked = self.boolean(value),
+            "allow" => self.config.allow = self.list(value, parse_code),
+            "deny" => self.config.deny = self.list(value, parse_denial),
+            "defer" => self.config.defer = self.list(value, |name| Ok(name.to_owned())),
+            "profile-path" => self.config.places.profile_paths = self.paths(value),
+            "import-path" => self.config.places.import_paths = self.paths(value),
+            "library" => self.config.places.libraries = self.paths(value),
+            "catalog" => self.config.places.catalogs = self.paths(value),
             "substitute" => {
-                for (node, _, file) in self.table(value) {
-                    let file = self.string(file, &path_from(self.folder.clone()));
-                    self.settings.substitutes.extend(file.map(|file| (node.to_owned(), file)));
+                for Pair { key: node, value: file, .. } in self.table(value) {
+                    if let Some(file) = self.string(file, &path_from(self.folder.clone())) {
+                        self.config.places.substitutes.push((node.to_owned(), file));
+                    }
                 }
             }
-            "inputs" if !value.get_ref().is_table() => self.settings.input_files = self.paths(value),
+            "inputs" if !value.get_ref().is_table() => self.config.input_files = self.paths(value),
             "input" | "inputs" => self.input_values(value),
             "map" => {
-                for (prefix, range, folder) in self.table(value) {
-                    let prefix = self.accept(range, shared::url_prefix(prefix));
+                for Pair { key: prefix, key_range, value: folder } in self.table(value) {
+                    let prefix = self.accept(key_range, parse_url_prefix(prefix));
                     let folder = self.string(folder, &path_from(self.folder.clone()));
-                    self.settings.maps.extend(prefix.zip(folder));
+                    if let (Some(prefix), Some(folder)) = (prefix, folder) {
+                        self.config.places.maps.push(Mapping::new(&prefix, folder));
+                    }
                 }
             }
             "limits" => {
-                for (name, range, number) in self.table(value) {
-                    let limit = self.accept(range, shared::limit_name(name));
+                for Pair { key: name, key_range, value: number } in self.table(value) {
+                    let limit = self.accept(key_range, parse_limit(name));
                     let amount = integer(number.get_ref()).and_then(|it| usize::try_from(it).ok()).filter(|it| *it > 0);
                     let amount = self.accept(number.span(), amount.ok_or("a limit is a whole number above 0".into()));
-                    self.settings.limits.extend(limit.zip(amount));
+                    if let (Some(limit), Some(amount)) = (limit, amount) {
+                        self.config.limits.push((limit, amount));
+                    }
                 }
             }
             _ => {
                 let error = self.error(key_range, format!("scarpia.toml has no key `{key}`"));
-                self.errors.push(error.help(format!("the keys are {}", KEYS.join(", "))).suggest(key, KEYS));
+                self.config.errors.push(error.help(format!("the keys are {}", KEYS.join(", "))).suggest(key, KEYS));
             }
         }
     }
@@ -114,7 +150,13 @@ impl Reader<'_> {
     }
 
     fn accept<T>(&mut self, range: Range<usize>, result: Result<T, String>) -> Option<T> {
-        result.map_err(|message| self.errors.push(self.error(range, message))).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(message) => {
+                self.config.errors.push(self.error(range, message));
+                None
+            }
+        }
     }
 
     fn expect<T>(&mut self, value: &Item<'_>, wanted: &str, found: Option<T>) -> Option<T> {
@@ -142,18 +184,19 @@ impl Reader<'_> {
     }
 
     /// In the order of the file.
-    fn table<'v, 't>(&mut self, value: &'v Item<'t>) -> Vec<(&'v str, Range<usize>, &'v Item<'t>)> {
+    fn table<'v, 't>(&mut self, value: &'v Item<'t>) -> Vec<Pair<'v, 't>> {
         let table = self.expect(value, "a table", value.get_ref().as_table()).into_iter().flatten();
-        let mut entries: Vec<_> = table.map(|(key, value)| (&**key.get_ref(), key.span(), value)).collect();
-        entries.sort_by_key(|(_, range, _)| range.start);
-        entries
+        let mut pairs: Vec<_> =
+            table.map(|(key, value)| Pair { key: key.get_ref(), key_range: key.span(), value }).collect();
+        pairs.sort_by_key(|pair| pair.key_range.start);
+        pairs
     }
 
     /// Writes the values as an inputs file with each on its own line, so that diagnostics point at the right place.
     fn input_values(&mut self, value: &Item<'_>) {
-        for (name, range, value) in self.table(value) {
-            let (line, _) = self.source.line_and_column(range.start);
-            let yaml = &mut self.settings.input_values;
+        for Pair { key: name, key_range, value } in self.table(value) {
+            let (line, _) = self.source.line_and_column(key_range.start);
+            let yaml = &mut self.config.input_values;
             yaml.extend(std::iter::repeat_n('\n', (line - 1).saturating_sub(yaml.matches('\n').count())));
             let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             let name = if is_bare { name.to_owned() } else { Json::from(name).to_string() };
@@ -166,7 +209,7 @@ fn path_from(folder: Location) -> impl Fn(&str) -> Result<Location, String> {
     move |text| {
         let path = disk::path(&folder).join(text);
         let found = path.metadata().and_then(|_| disk::locate(&path));
-        found.map_err(|error| format!("cannot read `{text}`: {}", crate::failure::describe(&error)))
+        found.map_err(|error| format!("cannot read `{text}`: {}", describe(&error)))
     }
 }
 

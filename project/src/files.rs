@@ -1,27 +1,35 @@
-//! The command's `Sources`: the disk, archives read in place, mapped URLs, and the network behind a cache and a lock.
+//! The compiler's `Sources`: takes a location, and gives its bytes from the disk, an archive, a mapped folder or the
+//! network. It remembers what it asked the disk for, so that a caller can watch those files.
 
-pub mod archive;
-mod cache;
-pub mod disk;
-mod http;
-pub mod lock;
-pub mod remote;
-mod tarball;
-
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
-use std::fmt::Write;
-use std::hash::Hash;
-use std::io::{self, Read};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use scarpia_compiler::internal::{Algorithm, Contents};
 use scarpia_compiler::{Location, SourceError, Sources};
 use scarpia_grammar::{Limit, Limits};
-use sha2::{Digest, Sha256};
 
-use self::archive::{Archive, ArchiveError, Backing};
-pub(crate) use self::cache::cache_folder;
-use self::remote::Remote;
+use crate::archive::{Archive, ArchiveError, Backing};
+pub use crate::digest::hex_sha256;
+use crate::disk::{self, Depth};
+use crate::limited::read_within;
+use crate::remote::Remote;
+use crate::sync::{Memo, locked};
+
+/// Reads the URLs that start with a prefix from a folder.
+pub(crate) struct Mapping {
+    /// It has no final `/`.
+    prefix: String,
+    folder: Location,
+}
+
+impl Mapping {
+    pub fn new(prefix: &Location, folder: Location) -> Self {
+        Self { prefix: prefix.to_string().trim_end_matches('/').to_owned(), folder }
+    }
+}
 
 /// A folder has no digest.
 type DigestResult = Result<Option<Vec<u8>>, SourceError>;
@@ -29,9 +37,9 @@ type DigestResult = Result<Option<Vec<u8>>, SourceError>;
 /// Archives, downloads and digests are kept for as long as it lives. Files on disk are read again each time.
 pub struct Files {
     limits: Limits,
-    /// URL prefixes with no final `/`, longest first, and the folder of each.
-    maps: Vec<(String, Location)>,
-    pub(crate) remote: Remote,
+    /// The longest prefix comes first.
+    maps: Vec<Mapping>,
+    pub remote: Remote,
     archives: Memo<Location, Result<Arc<Archive>, ArchiveError>>,
     digests: Memo<(Location, Algorithm), DigestResult>,
     in_memory: HashMap<Location, Arc<[u8]>>,
@@ -40,10 +48,8 @@ pub struct Files {
 
 impl Files {
     /// Of two equal prefixes, the first wins.
-    pub(crate) fn new(limits: Limits, maps: Vec<(Location, Location)>, remote: Remote) -> Self {
-        let prefix = |url: Location| url.to_string().trim_end_matches('/').to_owned();
-        let mut maps: Vec<_> = maps.into_iter().map(|(url, folder)| (prefix(url), folder)).collect();
-        maps.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
+    pub(crate) fn new(limits: Limits, mut maps: Vec<Mapping>, remote: Remote) -> Self {
+        maps.sort_by_key(|mapping| Reverse(mapping.prefix.len()));
         Self {
             limits,
             maps,
@@ -65,7 +71,7 @@ impl Files {
         locked(&self.touched).iter().cloned().collect()
     }
 
-    pub(crate) fn touch<'l>(&self, file: &'l Location) -> &'l std::path::Path {
+    pub(crate) fn touch<'l>(&self, file: &'l Location) -> &'l Path {
         locked(&self.touched).insert(file.clone());
         disk::path(file)
     }
@@ -89,7 +95,8 @@ impl Files {
         }
     }
 
-    pub(crate) fn read_up_to(&self, file: &Location, limit: Limit) -> Result<Vec<u8>, SourceError> {
+    /// Like `read`, under another limit than that on the size of a TOSCA file.
+    pub fn read_up_to(&self, file: &Location, limit: Limit) -> Result<Vec<u8>, SourceError> {
         if let Some(bytes) = self.in_memory.get(file) {
             read_within(&**bytes, bytes.len() as u64, limit, &self.limits)
         } else if let Some((archive, path)) = file.as_member() {
@@ -111,7 +118,7 @@ impl Files {
     /// The local file that `--map` gives for a URL.
     pub(crate) fn mapped(&self, url: &Location) -> Option<Location> {
         let url = url.to_string();
-        self.maps.iter().find_map(|(prefix, folder)| {
+        self.maps.iter().find_map(|Mapping { prefix, folder }| {
             let rest = url.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
             // As a `file:` URL its escapes are decoded, and no `..` can climb out of the folder.
             folder.join(Location::from_url(&format!("file://{rest}"))?.as_local()?.trim_start_matches('/'))
@@ -140,7 +147,9 @@ impl Sources for Files {
                 }
                 Err(error) => Contents { unreadable: vec![(file.clone(), error.into())], ..Contents::default() },
             },
-            None if folder.as_local().is_some() && self.touch(folder).is_dir() => disk::walk(folder, deep),
+            None if folder.as_local().is_some() && self.touch(folder).is_dir() => {
+                disk::walk(folder, if deep { Depth::All } else { Depth::Top })
+            }
             None => Contents::default(),
         }
     }
@@ -170,59 +179,4 @@ impl Sources for Files {
             }
         })
     }
-}
-
-/// Does the work for each key once, however many threads ask. The work must not use the thread pool.
-struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
-    fn get(&self, key: &K, work: impl FnOnce() -> V) -> V {
-        let cell = locked(&self.0).entry(key.clone()).or_default().clone();
-        cell.get_or_init(work).clone()
-    }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Reads to the end. The size that the source claims is checked first, and is not trusted.
-pub(crate) fn read_within(
-    reader: impl Read,
-    claimed: u64,
-    limit: Limit,
-    limits: &Limits,
-) -> Result<Vec<u8>, SourceError> {
-    let most = limits.get(limit) as u64;
-    if claimed > most {
-        return Err(SourceError::TooLarge(limit));
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(claimed as usize).map_err(|_| SourceError::Failed("it does not fit in memory".into()))?;
-    let read = reader.take(most.saturating_add(1)).read_to_end(&mut bytes);
-    let length = read.map_err(|error| SourceError::Failed(crate::failure::describe(&error)))?;
-    if length as u64 > most { Err(SourceError::TooLarge(limit)) } else { Ok(bytes) }
-}
-
-pub fn hex_sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Escapes all but the characters that are safe anywhere in a URL, and those in `kept`.
-pub(crate) fn percent_encode(text: &str, kept: &str) -> String {
-    let mut encoded = String::new();
-    for byte in text.bytes() {
-        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || kept.as_bytes().contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            let _ = write!(encoded, "%{byte:02X}");
-        }
-    }
-    encoded
 }

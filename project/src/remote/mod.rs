@@ -2,26 +2,22 @@
 //!
 //! Invariant: a URL that the lock lists gives those very bytes or an error, unless the lock is being updated.
 
+mod cache;
+mod http;
+pub mod lock;
+
 use std::io;
 use std::sync::{Arc, Mutex};
 
 use scarpia_compiler::{Location, SourceError};
 use scarpia_grammar::{Limit, Limits};
 
-use super::cache::Cache;
-use super::lock::{self, Digests};
-use super::{Memo, hex_sha256, http, locked};
-
-/// What may happen to the lock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LockMode {
-    /// New URLs are added.
-    Extend,
-    /// A new URL is an error.
-    Frozen,
-    /// Each URL is fetched again, and its digest replaced.
-    Update,
-}
+use self::cache::Cache;
+pub use self::cache::cache_folder;
+use self::lock::Digests;
+use crate::digest::hex_sha256;
+use crate::settings::LockMode;
+use crate::sync::{Memo, locked};
 
 pub struct Remote {
     is_offline: bool,
@@ -33,10 +29,11 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(is_offline: bool, mode: LockMode, pinned: Digests) -> Self {
-        Self { is_offline, mode, pinned, new: Mutex::default(), downloads: Memo::default() }
+    pub(crate) fn new(mode: LockMode, pinned: Digests) -> Self {
+        Self { is_offline: false, mode, pinned, new: Mutex::default(), downloads: Memo::default() }
     }
 
+    /// From now on, only the cache answers.
     pub fn go_offline(&mut self) {
         self.is_offline = true;
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use scarpia_grammar::{Limit, Limits};
 
-use super::{disk, hex_sha256};
-use crate::output;
+use crate::digest::hex_sha256;
+use crate::{atomic, disk};
 
 /// `files/DIGEST` holds a download, and `urls/HASH` the digest that a URL last gave.
 pub struct Cache(Option<PathBuf>);
@@ -48,5 +48,5 @@ fn store(folder: &Path, name: &str, bytes: &[u8]) {
     let _ = builder
         .recursive(true)
         .create(folder)
-        .and_then(|()| output::to_file(&folder.join(name), |out| out.write_all(bytes)));
+        .and_then(|()| atomic::write(&folder.join(name), |out| out.write_all(bytes)));
 }

@@ -6,11 +6,11 @@ use scarpia_grammar::meta::{self, Meta, Word};
 use scarpia_grammar::yaml::{Document, Node};
 use scarpia_grammar::{Dialect, Limits, VERSION_KEY, has_service, top_level_value};
 
-use crate::files::archive::ArchiveError;
-use crate::files::{Files, disk};
-use crate::project::{unreadable, whole};
-
-pub const META_PATHS: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
+use crate::archive::ArchiveError;
+use crate::diagnostics::{unreadable, whole};
+use crate::disk;
+use crate::files::Files;
+use crate::names::{META_PATHS, has_tosca_extension};
 
 /// What to compile.
 #[derive(Clone, Debug)]
@@ -44,11 +44,6 @@ impl Entry {
 /// The nearest folder on disk, from this one up, that has a TOSCA.meta.
 pub fn root_above(folder: &Location) -> Option<Location> {
     disk::upwards(folder.clone()).find(|folder| META_PATHS.iter().any(|path| disk::path(folder).join(path).is_file()))
-}
-
-pub fn has_tosca_extension(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, end)| ["yaml", "yml", "tosca"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 pub fn dialect_of(text: &str) -> Option<Dialect> {

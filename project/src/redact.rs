@@ -1,25 +1,9 @@
-//! Makes users' text fit to show: no credentials, and nothing that a terminal would obey.
+//! Finds the credentials in the URLs of any text, and masks them.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 pub const MASK: &str = "***";
-
-/// The text on one line, with credentials masked and control characters spelled out.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    redact(text).chars().for_each(|c| push_visible(&mut shown, c));
-    shown
-}
-
-pub fn push_visible(text: &mut String, c: char) {
-    if is_control(c) { text.extend(c.escape_default()) } else { text.push(c) }
-}
-
-/// Also the characters that break a line or turn the direction of writing.
-pub fn is_control(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-}
 
 /// The text with the credentials of its URLs masked.
 pub fn redact(text: &str) -> Cow<'_, str> {
@@ -97,10 +81,5 @@ mod tests {
         {
             assert_eq!(redact(text), text);
         }
-    }
-
-    #[test]
-    fn spells_out_what_a_terminal_would_obey() {
-        assert_eq!(printable("é\u{1b}[2J\n\u{9b}\u{202e}"), r"é\u{1b}[2J\n\u{9b}\u{202e}");
     }
 }

@@ -1,20 +1,25 @@
-//! Turns the arguments of `check` into the things to check, grouped by the scarpia.toml and scarpia.lock over them.
+//! Turns paths into the things to check, grouped by the scarpia.toml and scarpia.lock over them.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use scarpia_compiler::internal::Session;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Sources};
 use scarpia_grammar::yaml::Document;
 use scarpia_grammar::{VERSION_KEY, has_service, has_types, top_level_value};
 
-use crate::files::archive::Format;
-use crate::files::disk;
-use crate::package::{self, META_PATHS};
-use crate::project::{Home, Project, whole};
+use crate::archive::Format;
+use crate::diagnostics::whole;
+use crate::disk::{self, Depth};
+use crate::error::Error;
+use crate::home::Home;
+use crate::names::{META_PATHS, has_extension, has_tosca_extension};
+use crate::package;
+use crate::project::Project;
 use crate::service::{self, Target};
-use crate::{Failure, Shared};
+use crate::settings::Settings;
 
 /// How much of a file past the size limit is read, to tell whether it is TOSCA.
 const HEAD_BYTES: usize = 64 << 10;
@@ -22,6 +27,8 @@ const HEAD_BYTES: usize = 64 << 10;
 /// What is checked with one set of options.
 pub struct Group {
     pub project: Project,
+    /// Parses each file once for the whole group.
+    pub session: Session,
     /// Each is checked.
     pub targets: BTreeSet<Target>,
     /// Files of types that were found in a folder. One that another file imports is checked as part of that file.
@@ -36,25 +43,26 @@ enum Found {
     PassedOver(Location, Box<Diagnostic>),
 }
 
-pub fn discover(paths: &[PathBuf], shared: &Shared) -> Result<Vec<Group>, Failure> {
+pub fn discover(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Group>, Error> {
     let mut groups = BTreeMap::new();
     for path in paths {
         let location = disk::argument(path)?;
         if path.is_dir() {
-            add_folder(path, &location, shared, &mut groups)?;
+            add_folder(path, &location, settings, &mut groups)?;
         } else {
-            let group = group(&mut groups, Home::of(&location), shared)?;
+            let group = group(&mut groups, Home::of(&location), settings)?;
             group.targets.insert(service::identify(path, location, &mut group.project)?);
         }
     }
     Ok(groups.into_values().collect())
 }
 
-fn group<'g>(groups: &'g mut BTreeMap<Home, Group>, home: Home, shared: &Shared) -> Result<&'g mut Group, Failure> {
+fn group<'g>(groups: &'g mut BTreeMap<Home, Group>, home: Home, settings: &Settings) -> Result<&'g mut Group, Error> {
     Ok(match groups.entry(home.clone()) {
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(new) => new.insert(Group {
-            project: Project::open(home, shared)?,
+            project: Project::open(home, settings.clone())?,
+            session: Session::default(),
             targets: BTreeSet::new(),
             type_files: BTreeSet::new(),
             passed_over: BTreeMap::new(),
@@ -65,23 +73,25 @@ fn group<'g>(groups: &'g mut BTreeMap<Home, Group>, home: Home, shared: &Shared)
 fn add_folder(
     path: &Path,
     folder: &Location,
-    shared: &Shared,
+    settings: &Settings,
     groups: &mut BTreeMap<Home, Group>,
-) -> Result<(), Failure> {
-    let contents = disk::walk(folder, true);
+) -> Result<(), Error> {
+    let contents = disk::walk(folder, Depth::All);
     let fallback = package::root_above(folder).unwrap_or_else(|| folder.clone());
     for (place, error) in contents.unreadable {
         let is_folder = disk::path(&place).is_dir();
         if is_folder {
-            return Err(Failure::unreadable(&place, &error));
+            return Err(Error::unreadable(&place, &error));
         }
         let warning = not_read(&place, &error);
-        group(groups, Home::find(&place.folder(), &fallback), shared)?.passed_over.insert(place, warning);
+        group(groups, Home::find(&place.folder(), &fallback), settings)?.passed_over.insert(place, warning);
     }
-    let (mut homes, mut by_home) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+    // Finding a home asks the disk, so it is done once for each folder.
+    let mut homes = HashMap::new();
+    let mut by_home = BTreeMap::<_, Vec<_>>::new();
     for file in contents.files {
         let name = file.file_name();
-        if package::has_tosca_extension(name)
+        if has_tosca_extension(name)
             || is_json(&file)
             || Format::of_name(name).is_some()
             || unpacked_root(&file).is_some()
@@ -93,9 +103,9 @@ fn add_folder(
     }
     let mut is_empty = true;
     for (home, files) in by_home {
-        let group = group(groups, home, shared)?;
+        let group = group(groups, home, settings)?;
         if package::root_above(folder).as_ref() == Some(folder) {
-            group.project.locate_picks(Some(folder))?;
+            group.project.locate_substitutes(Some(folder))?;
         }
         let project = &group.project;
         let found: Vec<_> = files.into_par_iter().map(|file| examine(file, project)).collect();
@@ -110,7 +120,7 @@ fn add_folder(
         }
     }
     if is_empty {
-        Err(Failure::CannotRun(format!("the folder `{}` has no TOSCA file or CSAR", path.display())))
+        Err(Error::new(format!("the folder `{}` has no TOSCA file or CSAR", path.display())))
     } else {
         Ok(())
     }
@@ -118,16 +128,16 @@ fn add_folder(
 
 /// The TOSCA files of an archive.
 #[derive(Default)]
-pub struct Members {
+pub struct ArchivedFiles {
     pub templates: Vec<Location>,
     pub type_files: Vec<Location>,
 }
 
 /// Finds in an archive what it would in a folder. Its members have been read once, so none is damaged.
-pub fn members_of(root: &Location, project: &Project) -> Members {
-    let mut members = Members::default();
+pub fn examine_members(root: &Location, project: &Project) -> ArchivedFiles {
+    let mut members = ArchivedFiles::default();
     for file in project.files.list(root, true) {
-        if !package::has_tosca_extension(file.file_name()) && !is_json(&file) {
+        if !has_tosca_extension(file.file_name()) && !is_json(&file) {
             continue;
         }
         match examine(file.clone(), project) {
@@ -147,7 +157,7 @@ fn unpacked_root(file: &Location) -> Option<Location> {
 }
 
 fn is_json(file: &Location) -> bool {
-    file.file_name().to_ascii_lowercase().ends_with(".json")
+    has_extension(file.file_name(), "json")
 }
 
 fn not_read(file: &Location, error: &SourceError) -> Diagnostic {
@@ -155,7 +165,7 @@ fn not_read(file: &Location, error: &SourceError) -> Diagnostic {
     Diagnostic::new(Code::ImportFailed, whole(file), message).tolerated(Code::ImportFailed)
 }
 
-fn examine(file: Location, project: &Project) -> Result<Option<Found>, Failure> {
+fn examine(file: Location, project: &Project) -> Result<Option<Found>, Error> {
     if let Some(root) = unpacked_root(&file) {
         return Ok(Some(Found::Target(Target::Package(root))));
     }
@@ -165,19 +175,19 @@ fn examine(file: Location, project: &Project) -> Result<Option<Found>, Failure> 
     let bytes = match project.files.read(&file) {
         Ok(bytes) => bytes,
         Err(SourceError::TooLarge(_)) => {
-            project.files.head(&file, HEAD_BYTES).map_err(|error| Failure::cannot("read", &file, &error))?
+            project.files.head(&file, HEAD_BYTES).map_err(|error| Error::cannot("read", &file, &error))?
         }
         // Few JSON files are TOSCA, so one that cannot be read does not stop the command.
         Err(error) if is_json(&file) => {
             return Ok(Some(Found::PassedOver(file.clone(), not_read(&file, &error).into())));
         }
-        Err(error) => return Err(Failure::unreadable(&file, &error)),
+        Err(error) => return Err(Error::unreadable(&file, &error)),
     };
     Ok(examine_text(file, bytes, project))
 }
 
-fn examine_archive(file: Location, project: &Project) -> Result<Option<Found>, Failure> {
-    let head = project.files.head(&file, Format::HEAD_BYTES).map_err(|error| Failure::cannot("read", &file, &error))?;
+fn examine_archive(file: Location, project: &Project) -> Result<Option<Found>, Error> {
+    let head = project.files.head(&file, Format::HEAD_BYTES).map_err(|error| Error::cannot("read", &file, &error))?;
     Ok(match package::is_meant_as_csar(&file, &project.files) {
         Ok(is_csar) => is_csar.then_some(Found::Target(Target::Package(file))),
         // Only its name is that of an archive.

@@ -4,26 +4,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scarpia_compiler::{Code, Diagnostic, Location, Span};
+use scarpia_compiler::{Code, Diagnostic, Location};
 
-use crate::discover::Group;
-use crate::files::Files;
-
-/// What became of one group.
-#[derive(Default)]
-pub struct Outcome {
-    pub diagnostics: Vec<Diagnostic>,
-    /// Every file that a check read.
-    pub read: HashSet<Location>,
-    /// The files at which a check started.
-    pub entries: HashSet<Location>,
-}
-
-/// The file on disk that holds a span, also if it was read under a URL.
-pub fn local_file(span: &Span, files: &Files) -> Location {
-    let name = span.file.name();
-    Location::from_url(name).and_then(|url| files.mapped(&url)).unwrap_or_else(|| Location::local(name))
-}
+use super::discover::Group;
+use super::group::{Outcome, local_file};
 
 pub fn merge(groups: &[Group], outcomes: &[Outcome]) -> Vec<Diagnostic> {
     let read: HashSet<&Location> = outcomes.iter().flat_map(|outcome| &outcome.read).collect();

@@ -8,8 +8,8 @@ use scarpia_grammar::{Limit, Limits};
 use scarpia_ir::internal::{TOO_COSTLY, read_verified, read_verified_yaml, with_pattern_cost};
 use scarpia_ir::{Finding, FindingKind, Ir};
 
+use crate::diagnostics::{unreadable, whole};
 use crate::files::Files;
-use crate::project::{unreadable, whole};
 
 /// The IR, if it passes verification.
 pub fn read(file: &Location, files: &Files, limits: &Limits) -> Result<Ir, Vec<Diagnostic>> {

@@ -11,8 +11,9 @@ use scarpia_compiler::SourceError;
 use scarpia_compiler::internal::Algorithm;
 use scarpia_grammar::{Limit, Limits};
 
-use super::archive::{ArchiveError, Backing, Format, Index};
-use crate::package::has_tosca_extension;
+use super::{ArchiveError, Backing, Format, Index};
+use crate::error::describe;
+use crate::names::has_tosca_extension;
 
 const BLOCK: u64 = 512;
 /// A file up to this size is kept whatever its name.
@@ -121,5 +122,5 @@ impl Tarball {
 
 /// The tar crate quotes a bad header, which is binary, after a colon.
 fn damaged(error: io::Error) -> ArchiveError {
-    ArchiveError::damaged(crate::failure::describe(&error).split(':').next().unwrap_or_default())
+    ArchiveError::damaged(describe(&error).split(':').next().unwrap_or_default())
 }

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile};
-use scarpia_grammar::{Limit, Limits};
+use percent_encoding::{AsciiSet, utf8_percent_encode};
+use scarpia_compiler::{Code, Diagnostic, Location, SourceFile};
 use toml::de::DeValue;
 
-use super::{disk, hex_sha256, percent_encode};
-use crate::output;
-use crate::project::config::parse_toml;
+use crate::digest::hex_sha256;
+use crate::{atomic, disk, toml_file, url};
 
 pub const FILE_NAME: &str = "scarpia.lock";
 const VERSION: &str = "1";
+/// All that a URL may not hold, and the `?` that starts the hash of a query in a key.
+const ESCAPED: &AsciiSet = &url::all_but(b"%!$&'()*+,/:;=@[]");
 /// A query parameter whose name holds one of these is taken for a credential, which may change while the file does not.
 const CREDENTIAL_WORDS: [&str; 10] =
     ["auth", "credential", "expires", "key", "pass", "secret", "sig", "token", "x-amz-", "x-goog-"];
@@ -28,19 +29,15 @@ pub fn key(url: &Location) -> String {
     let parameters = whole.split_once('?').map_or("", |(_, query)| query).split('&');
     let kept: Vec<_> =
         parameters.filter(|it| !it.is_empty() && !is_credential(it.split('=').next().unwrap_or(it))).collect();
-    let name = percent_encode(&url.to_string(), "%!$&'()*+,/:;=@[]");
+    let name = utf8_percent_encode(&url.to_string(), ESCAPED).to_string();
     if kept.is_empty() { name } else { format!("{name}?{}", &hex_sha256(kept.join("&").as_bytes())[..16]) }
 }
 
 /// A lock that does not exist is empty.
 pub fn read(file: &Location) -> Result<Digests, Box<Diagnostic>> {
-    match disk::read(disk::path(file), Limit::FileSize, &Limits::default()) {
-        Ok(bytes) => match SourceFile::decode(file.to_string(), bytes) {
-            (source, None) => parse(&source),
-            (_, Some(error)) => Err(Box::new(error)),
-        },
-        Err(SourceError::NotFound) => Ok(Digests::new()),
-        Err(error) => Err(Box::new(crate::project::unreadable(Code::InvalidConfig, file, error, &Limits::default()))),
+    match toml_file::read(file)? {
+        Some(source) => parse(&source),
+        None => Ok(Digests::new()),
     }
 }
 
@@ -49,7 +46,7 @@ fn parse(source: &Arc<SourceFile>) -> Result<Digests, Box<Diagnostic>> {
     let error = |range, message: &str, help| {
         Box::new(Diagnostic::new(Code::InvalidConfig, source.span(range), message).help(help))
     };
-    let table = parse_toml(source).map_err(|error| Box::new(error.help(restore)))?;
+    let table = toml_file::parse(source).map_err(|error| Box::new(error.help(restore)))?;
     match table.get("version") {
         Some(version) if version.get_ref().as_integer().is_some_and(|number| number.as_str() == VERSION) => {}
         Some(version) => {
@@ -77,7 +74,7 @@ fn parse(source: &Arc<SourceFile>) -> Result<Digests, Box<Diagnostic>> {
 pub fn add(file: &Location, new: Digests) -> io::Result<()> {
     let mut digests = read(file).map_err(|error| io::Error::other(error.message))?;
     digests.extend(new);
-    output::to_file(disk::path(file), |out| {
+    atomic::write(disk::path(file), |out| {
         writeln!(out, "# Written by Scarpia: the digest of each remote import. Keep it under version control.")?;
         writeln!(out, "version = {VERSION}\n\n[files]")?;
         digests

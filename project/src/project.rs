@@ -1,0 +1,207 @@
+//! Joins a caller's settings, the environment, scarpia.toml and scarpia.lock into the compiler's options and sources.
+
+use std::path::{Path, PathBuf};
+
+use scarpia_compiler::{Diagnostic, Location, Options, Sources};
+use scarpia_grammar::Limit;
+
+use crate::archive::Format;
+use crate::config::{self, Config, Places};
+use crate::error::Error;
+use crate::files::{Files, Mapping};
+use crate::home::Home;
+use crate::remote::{Remote, lock};
+use crate::settings::{Denial, LockMode, Settings};
+use crate::{disk, package};
+
+/// All that is needed to compile the files under one scarpia.toml.
+pub struct Project {
+    pub options: Options,
+    pub files: Files,
+    /// What is wrong with scarpia.toml, scarpia.lock and the archives that options name. The options hold what could
+    /// be read of them.
+    pub errors: Vec<Diagnostic>,
+    home: Home,
+}
+
+impl Project {
+    /// The options and sources of a file on disk, by scarpia.toml alone. The file itself need not exist.
+    pub fn for_entry(entry: &Location) -> Self {
+        let mut project = Self::combine(Home::of(entry), &Settings::default(), Places::default());
+        project.options.package_root = package::root_above(&entry.folder());
+        project
+    }
+
+    /// The settings win over scarpia.toml. It fails if a path among them cannot be read.
+    pub fn open(home: Home, settings: impl Into<Settings>) -> Result<Self, Error> {
+        let settings = settings.into();
+        let mut project = Self::combine(home, &settings, locate_places(&settings)?);
+        for path in &settings.input_files {
+            let file = disk::argument(path)?;
+            project.admit(path, &file)?;
+            project.options.input_files.push(file);
+        }
+        Ok(project)
+    }
+
+    /// `places` are those that `settings` name.
+    fn combine(home: Home, settings: &Settings, places: Places) -> Self {
+        let mut config = home.config.as_ref().map(config::read).unwrap_or_default();
+        let options = options(settings, &places, &config);
+        let mut errors = std::mem::take(&mut config.errors);
+
+        let pinned = lock::read(&home.lock).unwrap_or_else(|error| {
+            errors.push(*error);
+            lock::Digests::new()
+        });
+        let remote = remote(settings, &config, pinned);
+        let maps = places.maps.into_iter().chain(config.places.maps).collect();
+        let files = Files::new(options.limits, maps, remote);
+        for file in home.files() {
+            files.touch(file);
+        }
+        errors.extend(damaged_archives(&options, &files));
+
+        let mut project = Self { options, files, errors, home };
+        if let Some(file) = project.home.config.clone()
+            && !config.input_values.is_empty()
+        {
+            project.add_inputs(file, config.input_values.into_bytes());
+        }
+        project
+    }
+
+    /// Adds a YAML or JSON map of input values from memory, which wins over the earlier files. Diagnostics name `file`.
+    pub fn add_inputs(&mut self, file: Location, bytes: Vec<u8>) {
+        self.files.insert(file.clone(), bytes);
+        self.options.input_files.push(file);
+    }
+
+    /// Makes sure that a file which the user named can be read. A pipe is read now, as it can be only once.
+    pub fn admit(&mut self, path: &Path, file: &Location) -> Result<(), Error> {
+        let cannot_read = |error| Error::cannot("read", path.display(), &error);
+        if disk::is_descriptor(path) {
+            let bytes = disk::read_descriptor(path, self.options.limits.get(Limit::IrSize)).map_err(cannot_read)?;
+            self.files.insert(file.clone(), bytes);
+        } else {
+            disk::open(path).map_err(cannot_read)?;
+        }
+        Ok(())
+    }
+
+    /// Looks in the package, if there is one, for each substituting template that is not on disk.
+    pub(crate) fn locate_substitutes(&mut self, package: Option<&Location>) -> Result<(), Error> {
+        for (_, file) in self.options.substitutes.iter_mut().filter(|(_, file)| file.as_local().is_some()) {
+            let Err(not_on_disk) = disk::argument(disk::path(file)) else { continue };
+            let path = file.relative_to(&disk::argument(Path::new("."))?);
+            let inside = match package {
+                Some(folder) if disk::path(folder).is_dir() => folder.join(&path),
+                Some(archive) => archive.member(&path),
+                None => None,
+            };
+            *file = inside.filter(|inside| self.files.exists(inside)).ok_or(not_on_disk)?;
+        }
+        Ok(())
+    }
+
+    /// Records what was fetched, unless there was an error: the bytes may then be a login page.
+    pub(crate) fn save_lock(&self, diagnostics: &[Diagnostic]) -> Result<(), Error> {
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            return Ok(());
+        }
+        self.files.remote.save(&self.home.lock).map_err(|error| Error::cannot("write", &self.home.lock, &error))
+    }
+
+    /// The files that set it up: scarpia.toml, the lock and the inputs files.
+    pub fn settings_files(&self) -> impl Iterator<Item = &Path> {
+        self.home.files().chain(&self.options.input_files).map(disk::path)
+    }
+
+    /// Applies `strict`, `allow` and `deny`.
+    pub(crate) fn judge(&self, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        diagnostics.into_iter().filter_map(|diagnostic| self.options.judge(diagnostic)).collect()
+    }
+}
+
+fn locate_places(settings: &Settings) -> Result<Places, Error> {
+    let locate_all = |paths: &[PathBuf]| paths.iter().map(|path| disk::argument(path)).collect::<Result<Vec<_>, _>>();
+    let mut places = Places { catalogs: locate_all(&settings.catalogs)?, ..Places::default() };
+    for (node, path) in &settings.substitutes {
+        // A template that is not on disk may be in the package, which `locate_substitutes` settles.
+        let file = disk::locate(path).map_err(|error| Error::cannot("read", path.display(), &error))?;
+        places.substitutes.push((node.clone(), file));
+    }
+    places.profile_paths = locate_all(&settings.profile_paths)?;
+    places.import_paths = locate_all(&settings.import_paths)?;
+    places.libraries = locate_all(&settings.libraries)?;
+    for (prefix, folder) in &settings.maps {
+        places.maps.push(Mapping::new(prefix, disk::argument(folder)?));
+    }
+    Ok(places)
+}
+
+fn options(settings: &Settings, places: &Places, config: &Config) -> Options {
+    let mut options = Options::default();
+    options.inputs.clone_from(&settings.inputs);
+    options.input_files.clone_from(&config.input_files);
+    options.defer = config.defer.iter().chain(&settings.defer).cloned().collect();
+
+    // A search takes the first that it finds, so the caller's folders come first.
+    let search = |first: &[Location], then: &[Location]| first.iter().chain(then).map(as_folder).collect();
+    options.profile_paths = search(&places.profile_paths, &config.places.profile_paths);
+    options.import_paths = search(&places.import_paths, &config.places.import_paths);
+    options.libraries = search(&places.libraries, &config.places.libraries);
+    options.catalogs = search(&places.catalogs, &config.places.catalogs);
+
+    // Of two substitutes for one node, or two values for one limit, the last counts.
+    let substitutes = config.places.substitutes.iter().chain(&places.substitutes);
+    options.substitutes = substitutes.map(|(node, file)| (node.clone(), as_folder(file))).collect();
+    for &(limit, value) in config.limits.iter().chain(&settings.limits) {
+        options.limits.set(limit, value);
+    }
+
+    options.strict = config.strict || settings.strict;
+    options.allow = config.allow.iter().chain(&settings.allow).copied().collect();
+    let is_allowed = |denial: &Denial| matches!(denial, Denial::Code(code) if settings.allow.contains(code));
+    for denial in config.deny.iter().filter(|denial| !is_allowed(denial)).chain(&settings.deny) {
+        match denial {
+            Denial::Code(code) => options.deny.push(*code),
+            Denial::Warnings => options.deny_warnings = true,
+        }
+    }
+    options
+}
+
+fn remote(settings: &Settings, config: &Config, pinned: lock::Digests) -> Remote {
+    let mode = match settings.lock {
+        LockMode::Extend if config.locked => LockMode::Frozen,
+        mode => mode,
+    };
+    let mut remote = Remote::new(mode, pinned);
+    // Updating the lock needs the network, whatever scarpia.toml says.
+    if settings.offline || is_offline_by_variable() || (config.offline && mode != LockMode::Update) {
+        remote.go_offline();
+    }
+    remote
+}
+
+fn is_offline_by_variable() -> bool {
+    let value = std::env::var("SCARPIA_OFFLINE").unwrap_or_default().to_ascii_lowercase();
+    !["", "0", "false", "no", "off"].contains(&value.trim())
+}
+
+/// A profile or a library may come as a CSAR.
+fn as_folder(location: &Location) -> Location {
+    let is_archive = Format::of_name(location.file_name()).is_some() && disk::path(location).is_file();
+    match location.member("") {
+        Some(root) if is_archive => root,
+        _ => location.clone(),
+    }
+}
+
+/// An error for each archive that would be searched and cannot be read.
+fn damaged_archives(options: &Options, files: &Files) -> Vec<Diagnostic> {
+    let searched = [&options.profile_paths, &options.import_paths, &options.libraries, &options.catalogs];
+    let archives = searched.into_iter().flatten().filter_map(Location::as_member);
+    archives.filter_map(|(archive, _)| package::damage(archive, files, &options.limits)).collect()
+}
