@@ -16,7 +16,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
       - run: rustup update stable && rustup default stable
       - name: Compare the tag with the versions
@@ -41,7 +41,7 @@ jobs:
     steps:
       # Built-in profiles are embedded as they are checked out, and their digests must not depend on the platform.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
       - run: rustup update stable && rustup default stable && rustup target add "$TARGET"
       - if: runner.os == 'Linux'
@@ -62,19 +62,19 @@ jobs:
             cp "target/$TARGET/release/scarpia" "$name"
             tar -czf "dist/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: "${{ matrix.target }}", path: dist/*, if-no-files-found: error }
 
   extension:
     needs: test
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
-      - uses: actions/setup-node@v4
-        with: { node-version: 20 }
+      - uses: actions/setup-node@v7
+        with: { node-version: 24 }
       - run: npm run package --prefix lsp/editors/vscode
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: { name: vscode, path: lsp/editors/vscode/scarpia.vsix, if-no-files-found: error }
 
   release:
@@ -83,7 +83,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: { merge-multiple: true }
       - run: sha256sum scarpia* >SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes scarpia* SHA256SUMS
