@@ -12,7 +12,7 @@ use std::io::BufReader;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use lsp_server::{Message, Notification, Request};
+use scarpia_lsp::{Frames, write_frame};
 use serde_json::{Value, json};
 
 const NODES: usize = 1000;
@@ -92,18 +92,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let uri = format!("file://{}/service.yaml", folder.path().display());
 
     let mut server = Command::new(&binary).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (mut input, mut output) =
-        (server.stdin.take().ok_or("no input")?, BufReader::new(server.stdout.take().ok_or("no output")?));
-    Message::from(Request::new(0.into(), "initialize".to_owned(), json!({}))).write(&mut input)?;
+    let mut input = server.stdin.take().ok_or("no input")?;
+    let mut output = Frames::new(BufReader::new(server.stdout.take().ok_or("no output")?));
+    write_frame(&mut input, &json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": {} }))?;
     let mut time = |method: &str, params: Value, errors: usize| -> Result<Duration, Box<dyn Error>> {
-        let (start, version) = (Instant::now(), params["textDocument"]["version"].clone());
-        Message::from(Notification::new(method.to_owned(), params)).write(&mut input)?;
+        let start = Instant::now();
+        let version = params["textDocument"]["version"].clone();
+        write_frame(&mut input, &json!({ "jsonrpc": "2.0", "method": method, "params": params }))?;
         loop {
-            if let Message::Notification(note) = Message::read(&mut output)?.ok_or("the server ended")?
-                && note.params["version"] == version
-            {
-                let is_right = note.params["diagnostics"].as_array().is_some_and(|found| found.len() == errors);
-                return if is_right { Ok(start.elapsed()) } else { Err(format!("unexpected: {}", note.params).into()) };
+            let message: Value = serde_json::from_slice(&output.next().ok_or("the server ended")??)?;
+            let published = &message["params"];
+            if published["version"] == version {
+                let is_right = published["diagnostics"].as_array().is_some_and(|found| found.len() == errors);
+                return if is_right { Ok(start.elapsed()) } else { Err(format!("unexpected: {published}").into()) };
             }
         }
     };

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use scarpia_compiler::SourceFile;
-use serde_json::{Value, json};
+
+use crate::lsp::{self, Position, PositionEncodingKind, TextDocumentContentChangeEvent};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -18,14 +19,14 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    pub fn named(name: &str) -> Option<Self> {
-        [Self::Utf8, Self::Utf16].into_iter().find(|encoding| encoding.name() == name)
+    pub fn from_kind(kind: &PositionEncodingKind) -> Option<Self> {
+        [Self::Utf8, Self::Utf16].into_iter().find(|encoding| encoding.kind() == *kind)
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn kind(self) -> PositionEncodingKind {
         match self {
-            Self::Utf8 => "utf-8",
-            Self::Utf16 => "utf-16",
+            Self::Utf8 => PositionEncodingKind::UTF8,
+            Self::Utf16 => PositionEncodingKind::UTF16,
         }
     }
 
@@ -65,56 +66,59 @@ impl Text {
         if line == 0 { self.marks * self.encoding.width(BYTE_ORDER_MARK) } else { 0 }
     }
 
-    /// Without its ending.
+    /// Where a line starts, and its text without its ending.
     fn line(&self, number: usize) -> Option<(usize, &str)> {
         let starts = self.source.line_starts();
-        let (start, end) = (*starts.get(number)?, starts.get(number + 1).copied().unwrap_or(self.as_str().len()));
+        let start = *starts.get(number)?;
+        let end = starts.get(number + 1).copied().unwrap_or(self.as_str().len());
         Some((start, self.as_str()[start..end].trim_end_matches(['\r', '\n'])))
     }
 
-    pub fn offset(&self, position: &Value) -> Option<usize> {
-        let (number, column) = (position["line"].as_u64()? as usize, position["character"].as_u64()? as usize);
-        let Some((start, line)) = self.line(number) else { return Some(self.as_str().len()) };
-        let (column, mut width) = (column.saturating_sub(self.hidden_columns(number)), 0);
+    pub fn offset(&self, position: Position) -> usize {
+        let number = position.line as usize;
+        let Some((start, line)) = self.line(number) else { return self.as_str().len() };
+        let column = (position.character as usize).saturating_sub(self.hidden_columns(number));
+        let mut width = 0;
         let is_past = |c: char| {
             width += self.encoding.width(c.encode_utf8(&mut [0; 4]));
             width > column
         };
-        Some(start + line.find(is_past).unwrap_or(line.len()))
+        start + line.find(is_past).unwrap_or(line.len())
     }
 
-    pub fn offsets(&self, range: &Value) -> Option<Range<usize>> {
-        let (start, end) = (self.offset(&range["start"])?, self.offset(&range["end"])?);
-        Some(start.min(end)..end.max(start))
+    pub fn offsets(&self, range: lsp::Range) -> Range<usize> {
+        let start = self.offset(range.start);
+        let end = self.offset(range.end);
+        start.min(end)..end.max(start)
     }
 
-    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+    pub fn position(&self, offset: usize) -> Position {
         let number = self.source.line_starts().partition_point(|start| *start <= offset) - 1;
         let (start, line) = self.line(number).unwrap_or_default();
-        (number, self.hidden_columns(number) + self.encoding.width(&line[..line.floor_char_boundary(offset - start)]))
+        let before = &line[..line.floor_char_boundary(offset - start)];
+        let column = self.hidden_columns(number) + self.encoding.width(before);
+        Position { line: number as u32, character: column as u32 }
     }
 
-    pub fn position(&self, offset: usize) -> Value {
-        let (line, character) = self.line_and_column(offset);
-        json!({ "line": line, "character": character })
+    pub fn range(&self, range: &Range<usize>) -> lsp::Range {
+        lsp::Range { start: self.position(range.start), end: self.position(range.end) }
     }
 
-    pub fn range(&self, range: &Range<usize>) -> Value {
-        json!({ "start": self.position(range.start), "end": self.position(range.end) })
-    }
-
-    /// Applies one of the protocol's changes. One with no range replaces everything.
-    pub fn change(&mut self, change: &Value) {
-        let Some(new) = change["text"].as_str() else { return };
-        let text = match self.offsets(&change["range"]) {
-            Some(range) => {
-                let is_at_start = change["range"]["start"] == json!({ "line": 0, "character": 0 });
-                let removes_marks = is_at_start && change["range"]["start"] != change["range"]["end"];
-                let marks = BYTE_ORDER_MARK.repeat(if removes_marks { 0 } else { self.marks });
-                [&marks, &self.as_str()[..range.start], new, &self.as_str()[range.end..]].concat()
+    pub fn change(&mut self, change: &TextDocumentContentChangeEvent) {
+        let text = match change {
+            TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => &whole.text,
+            TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                &self.with(part.range, &part.text)
             }
-            None => new.to_owned(),
         };
-        *self = Self::new(self.source.name(), &text, self.encoding);
+        *self = Self::new(self.source.name(), text, self.encoding);
+    }
+
+    /// The editor's text, byte-order marks included, with a range replaced.
+    fn with(&self, range: lsp::Range, new: &str) -> String {
+        let removes_marks = range.start == Position::default() && range.start != range.end;
+        let marks = BYTE_ORDER_MARK.repeat(if removes_marks { 0 } else { self.marks });
+        let Range { start, end } = self.offsets(range);
+        [&marks, &self.as_str()[..start], new, &self.as_str()[end..]].concat()
     }
 }

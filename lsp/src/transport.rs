@@ -1,58 +1,53 @@
-//! Carries messages between the editor and the server, and decides when diagnostics are due.
+//! Runs the server over an input and an output, on three threads.
+//!
+//! One thread waits for input. One runs the session's futures and writes the output, so it sees a cancellation
+//! while a check is under way. The caller's thread is the worker.
 
 use std::io::{self, BufRead, Write};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::{panic, thread};
 
-use lsp_server::{ErrorCode, Message};
-use serde_json::json;
+use futures_channel::mpsc::{self, UnboundedReceiver};
+use futures_util::{FutureExt, StreamExt, select_biased};
 
-use crate::{Host, Server};
+use crate::{Frame, Frames, Host, Session, connect, write_frame};
 
-/// How often an idle server looks for changes on disk.
-const POLL: Duration = Duration::from_millis(500);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    AfterShutdown,
+    WithoutShutdown,
+}
 
-/// Answers until the editor says `exit` or goes away. Says whether it had asked to shut down first.
+/// Answers until the editor says `exit` or goes away.
 pub fn serve(
     host: Box<dyn Host>,
-    mut input: impl BufRead + Send + 'static,
-    mut output: impl Write,
-) -> io::Result<bool> {
-    let mut server = Server::new(host);
-    let (sender, messages) = mpsc::channel();
-    let pending = server.pending();
-    // This thread sees a cancellation while the other is still busy.
-    std::thread::spawn(move || {
-        while let Some(message) = Message::read(&mut input).transpose() {
-            message.iter().for_each(|message| pending.note(message));
-            let is_over = message.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::InvalidData);
-            if is_over || sender.send(message).is_err() {
-                break;
-            }
+    input: impl BufRead + Send + 'static,
+    output: impl Write + Send + 'static,
+) -> io::Result<Ending> {
+    let (session, mut worker) = connect(host);
+    let (sender, frames) = mpsc::unbounded();
+    // Nothing waits for this thread, because an editor may keep the input open after `exit`.
+    thread::spawn(move || Frames::new(input).try_for_each(|frame| sender.unbounded_send(frame)));
+    let talking = thread::spawn(move || futures_executor::block_on(talk(session, frames, output)));
+    worker.run();
+    talking.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?;
+    Ok(if worker.has_shut_down() { Ending::AfterShutdown } else { Ending::WithoutShutdown })
+}
+
+async fn talk(mut session: Session, mut frames: UnboundedReceiver<Frame>, mut output: impl Write) -> io::Result<()> {
+    while !session.is_closed() {
+        select_biased! {
+            message = session.next().fuse() => if let Some(message) = message {
+                write_frame(&mut output, &message)?;
+            },
+            frame = frames.next() => match frame {
+                Some(frame) => session.receive(frame),
+                None => session.close(),
+            },
         }
-    });
-    while !server.has_exited() {
-        // A burst of keystrokes is checked once, when no message is left.
-        let wait = if server.has_stale_diagnostics() { Duration::ZERO } else { POLL };
-        match messages.recv_timeout(wait) {
-            Ok(Ok(Message::Request(request))) => {
-                server.idle().iter().try_for_each(|message| message.write(&mut output))?;
-                server.receive(request.into())
-            }
-            Ok(Ok(message)) => server.receive(message),
-            Ok(Err(_)) => {
-                let error =
-                    json!({ "code": ErrorCode::ParseError as i32, "message": "this is not a JSON-RPC message" });
-                let body = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
-                write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
-                output.flush()?;
-                continue;
-            }
-            Err(RecvTimeoutError::Timeout) => server.idle(),
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
-        .iter()
-        .try_for_each(|message| message.write(&mut output))?;
     }
-    Ok(server.has_shut_down())
+    // The requests that came before the end still get their answers.
+    while let Some(message) = session.next().await {
+        write_frame(&mut output, &message)?;
+    }
+    Ok(())
 }

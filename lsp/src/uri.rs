@@ -5,21 +5,23 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use scarpia_compiler::Location;
 
+use crate::lsp::Uri;
+
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn on_disk(uri: &str) -> Option<Location> {
-    Location::from_url(uri).filter(|location| location.as_local().is_some())
+pub fn on_disk(uri: &Uri) -> Option<Location> {
+    Location::from_url(&uri.0).filter(|location| location.as_local().is_some())
 }
 
 /// A buffer that has no file gets a place in a folder that does not exist.
-pub fn locate(uri: &str) -> Location {
+pub fn locate(uri: &Uri) -> Location {
     on_disk(uri)
-        .unwrap_or_else(|| Location::local(&format!("/(unsaved)/{}", utf8_percent_encode(uri, NON_ALPHANUMERIC))))
+        .unwrap_or_else(|| Location::local(&format!("/(unsaved)/{}", utf8_percent_encode(&uri.0, NON_ALPHANUMERIC))))
 }
 
-pub fn of_path(path: &str) -> String {
+pub fn of_path(path: &str) -> Uri {
     let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
+    Uri(format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
 }
 
 /// Whether a source's name is a path on disk, and not a URL, a built-in file or a file inside an archive.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use scarpia_compiler::Location;
+use scarpia_lsp::Ending;
 
 use crate::Failure;
 use crate::files::{Files, cache_folder};
@@ -41,10 +42,10 @@ impl scarpia_lsp::Files for Files {
 }
 
 pub fn run(_: Arguments) -> Result<(), Failure> {
-    match scarpia_lsp::serve(Box::new(Host), BufReader::new(io::stdin()), io::stdout().lock()) {
-        Ok(true) => Ok(()),
+    match scarpia_lsp::serve(Box::new(Host), BufReader::new(io::stdin()), io::stdout()) {
+        Ok(Ending::AfterShutdown) => Ok(()),
         // The protocol asks for status 1 if the editor did not say `shutdown`.
-        Ok(false) => Err(Failure::Reported),
+        Ok(Ending::WithoutShutdown) => Err(Failure::Reported),
         Err(error) => Err(Failure::cannot("write", "standard output", &error)),
     }
 }

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use lsp_server::{Message, Notification, Request};
+use scarpia_lsp::{Frames, write_frame};
 use serde_json::{Value, json};
 
 use crate::harness::{Sandbox, TYPES, service};
@@ -27,13 +27,12 @@ impl Editor {
     fn spawn(sandbox: &Sandbox) -> Self {
         let mut child =
             sandbox.command(&["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        let input = child.stdin.take().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
-            // The answer to a malformed message has no id, which this reader refuses.
-            while let Some(message) = Message::read(&mut output).transpose() {
-                let _ =
-                    sender.send(message.map_or_else(|error| json!({ "refused": error.to_string() }), |it| json!(it)));
+            for frame in Frames::new(output) {
+                let _ = sender.send(serde_json::from_slice(&frame.unwrap()).unwrap());
             }
         });
         Self {
@@ -59,12 +58,13 @@ impl Editor {
     }
 
     fn notify(&mut self, method: &str, params: Value) {
-        Message::from(Notification::new(method.to_owned(), params)).write(&mut self.input).unwrap();
+        write_frame(&mut self.input, &json!({ "jsonrpc": "2.0", "method": method, "params": params })).unwrap();
     }
 
     fn send(&mut self, method: &str, params: Value) -> i32 {
         self.last_id += 1;
-        Message::from(Request::new(self.last_id.into(), method.to_owned(), params)).write(&mut self.input).unwrap();
+        let request = json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
+        write_frame(&mut self.input, &request).unwrap();
         self.last_id
     }
 
@@ -122,7 +122,7 @@ fn it_follows_the_life_cycle_and_outlives_bad_messages() {
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32002);
     assert_eq!(editor.request("initialize", json!({}))["result"]["serverInfo"]["name"], "scarpia");
     editor.input.write_all(b"Content-Length: 3\r\n\r\n{x}").unwrap();
-    editor.wait_for(|message| message["refused"].as_str().is_some_and(|text| text.contains("-32700")));
+    editor.wait_for(|message| message["error"]["code"] == -32700);
     editor.notify("textDocument/didChange", json!({ "textDocument": 1 }));
     assert_eq!(editor.request("no/such", json!({}))["error"]["code"], -32601);
     assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32602);
@@ -221,9 +221,40 @@ fn a_waiting_request_can_be_cancelled() {
     let connection = server.accept().unwrap();
     let id = editor.send("workspace/symbol", json!({ "query": "" }));
     editor.notify("$/cancelRequest", json!({ "id": id }));
-    // More than a pipe holds, so the cancellation has been read once this is written.
-    editor.notify("$/padding", json!([" ".repeat(1 << 20)]));
-    drop((connection, server));
     assert_eq!(editor.wait_for(|message| message["id"] == id)["error"]["code"], -32800);
+    drop((connection, server));
     assert_eq!(editor.request("workspace/symbol", json!({ "query": "web" }))["result"][0]["name"], "web");
+}
+
+#[test]
+fn a_check_that_an_edit_overtakes_is_not_published() {
+    let (sandbox, server) = (Sandbox::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let (mut editor, _) = Editor::start(&sandbox, json!({ "initializationOptions": { "allowNetwork": true } }));
+    editor.open("main.yaml", &service(&format!("http://{}/types.yaml", server.local_addr().unwrap())));
+    // The check of version 1 is now under way, until the connection closes.
+    let connection = server.accept().unwrap();
+    let document = json!({ "uri": editor.uri("main.yaml"), "version": 2 });
+    editor.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": TYPES }] }));
+    // This needs no worker, and its answer shows that the edit has been read.
+    editor.request("no/such", json!({}));
+    drop((connection, server));
+    assert_eq!(
+        editor.published("main.yaml"),
+        json!({ "uri": editor.uri("main.yaml"), "version": 2, "diagnostics": [] })
+    );
+}
+
+#[test]
+fn at_the_end_of_input_the_status_says_whether_shutdown_came() {
+    let sandbox = Sandbox::new();
+    for (methods, status) in [(&["initialize", "shutdown"][..], 0), (&["initialize"], 1), (&[], 1)] {
+        let mut child = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        for method in methods {
+            let request = json!({ "jsonrpc": "2.0", "id": method, "method": method });
+            write_frame(child.stdin.as_mut().unwrap(), &request).unwrap();
+        }
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(status));
+        assert_eq!(Frames::new(&output.stdout[..]).count(), methods.len());
+    }
 }

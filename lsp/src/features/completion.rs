@@ -1,29 +1,29 @@
 //! Completion, in the protocol's form, with the paths that only the disk knows.
 
 use scarpia_compiler::internal::editor::{Completion, CompletionKind, FileChoice, SymbolKind};
-use serde_json::{Value, json};
 
 use super::{Answer, Document, Query};
+use crate::lsp::{self, CompletionItem, CompletionItemKind, InsertTextFormat};
 
-const FILE: u8 = 17;
-const FOLDER: u8 = 19;
-
-/// The protocol's `CompletionItemKind`.
-fn kind_number(kind: CompletionKind) -> u8 {
+fn item_kind(kind: CompletionKind) -> CompletionItemKind {
     match kind {
-        CompletionKind::Symbol(SymbolKind::Operation | SymbolKind::Handler | SymbolKind::Workflow) => 2,
-        CompletionKind::Symbol(SymbolKind::Function) => 3,
-        CompletionKind::Symbol(SymbolKind::Attribute | SymbolKind::Capability | SymbolKind::Requirement) => 5,
-        CompletionKind::Symbol(SymbolKind::Type(_)) => 7,
-        CompletionKind::Symbol(SymbolKind::Interface) => 8,
-        CompletionKind::Profile => 9,
-        CompletionKind::Symbol(SymbolKind::Property) => 10,
-        CompletionKind::Unit => 11,
-        CompletionKind::Keyname | CompletionKind::Keyword => 14,
-        CompletionKind::Snippet => 15,
-        CompletionKind::Value => 20,
-        CompletionKind::Symbol(SymbolKind::Event) => 23,
-        CompletionKind::Symbol(_) => 6,
+        CompletionKind::Symbol(SymbolKind::Operation | SymbolKind::Handler | SymbolKind::Workflow) => {
+            CompletionItemKind::Method
+        }
+        CompletionKind::Symbol(SymbolKind::Function) => CompletionItemKind::Function,
+        CompletionKind::Symbol(SymbolKind::Attribute | SymbolKind::Capability | SymbolKind::Requirement) => {
+            CompletionItemKind::Field
+        }
+        CompletionKind::Symbol(SymbolKind::Type(_)) => CompletionItemKind::Class,
+        CompletionKind::Symbol(SymbolKind::Interface) => CompletionItemKind::Interface,
+        CompletionKind::Profile => CompletionItemKind::Module,
+        CompletionKind::Symbol(SymbolKind::Property) => CompletionItemKind::Property,
+        CompletionKind::Unit => CompletionItemKind::Unit,
+        CompletionKind::Keyname | CompletionKind::Keyword => CompletionItemKind::Keyword,
+        CompletionKind::Snippet => CompletionItemKind::Snippet,
+        CompletionKind::Value => CompletionItemKind::EnumMember,
+        CompletionKind::Symbol(SymbolKind::Event) => CompletionItemKind::Event,
+        CompletionKind::Symbol(_) => CompletionItemKind::Variable,
     }
 }
 
@@ -45,35 +45,52 @@ fn entries(choice: &FileChoice, document: &Document) -> Vec<String> {
     names
 }
 
+fn replace(range: lsp::Range, new_text: String) -> lsp::CompletionItemTextEdit {
+    lsp::TextEdit { range, new_text }.into()
+}
+
+fn path_item(name: String, range: lsp::Range) -> CompletionItem {
+    let kind = if name.ends_with('/') { CompletionItemKind::Folder } else { CompletionItemKind::File };
+    CompletionItem {
+        label: name.clone(),
+        kind: Some(kind),
+        text_edit: Some(replace(range, name)),
+        ..Default::default()
+    }
+}
+
 impl Query<'_> {
-    pub(super) fn completion(&mut self, document: &Document) -> Answer {
-        let offset = self.offset(document)?;
+    /// `None` for a snippet that the editor cannot take.
+    fn completion_item(&self, completion: Completion, range: lsp::Range) -> Option<CompletionItem> {
+        let (format, text) = match completion.snippet {
+            Some(snippet) if self.workspace.editor.takes_snippets => (InsertTextFormat::Snippet, snippet),
+            _ => (InsertTextFormat::PlainText, completion.text?),
+        };
+        Some(CompletionItem {
+            label: completion.label,
+            kind: Some(item_kind(completion.kind)),
+            detail: completion.detail,
+            documentation: completion.description.map(lsp::Documentation::String),
+            insert_text_format: Some(format),
+            text_edit: Some(replace(range, text)),
+            ..Default::default()
+        })
+    }
+
+    pub fn completion(&mut self, at: &lsp::TextDocumentPositionParams) -> Answer<lsp::CompletionResponse> {
+        // Completion helps to write the line that makes a file TOSCA.
+        let Some(document) = self.any_document(&at.text_document) else { return Ok(None) };
+        let offset = document.text.offset(at.position);
         let found = self.workspace.analyse(&document.file, |analysis, _| analysis.complete(offset)).unwrap_or_default();
         let range = document.text.range(&found.range);
-        let convert = |item: Completion| {
-            let snippet = item.snippet.filter(|_| self.workspace.client.takes_snippets);
-            let format = if snippet.is_some() { 2 } else { 1 };
-            let mut converted = json!({
-                "label": item.label,
-                "kind": kind_number(item.kind),
-                "insertTextFormat": format,
-                "textEdit": { "range": range, "newText": snippet.or(item.text)? },
-            });
-            item.detail.into_iter().for_each(|detail| converted["detail"] = detail.into());
-            item.description.into_iter().for_each(|text| converted["documentation"] = text.into());
-            Some(converted)
-        };
-        let paths = found.files.iter().flat_map(|choice| entries(choice, document)).map(|name| {
-            let kind = if name.ends_with('/') { FOLDER } else { FILE };
-            json!({ "label": name, "kind": kind, "textEdit": { "range": range, "newText": name } })
-        });
-        let mut items: Vec<Value> = found.items.into_iter().filter_map(convert).chain(paths).collect();
+        let names = found.items.into_iter().filter_map(|completion| self.completion_item(completion, range));
+        let paths = found.files.iter().flat_map(|choice| entries(choice, &document));
+        let mut items: Vec<CompletionItem> = names.chain(paths.map(|name| path_item(name, range))).collect();
         for (position, item) in items.iter_mut().enumerate() {
-            item["sortText"] = format!("{position:06}").into();
+            item.sort_text = Some(format!("{position:06}"));
         }
         // The first character can change what is on offer: a `$` starts a function, and a digit a quantity.
-        let mut list = json!({ "isIncomplete": found.range.start == offset && !items.is_empty() });
-        list["items"] = items.into();
-        Ok(list)
+        let is_incomplete = found.range.start == offset && !items.is_empty();
+        Ok(Some(lsp::CompletionList { is_incomplete, items, ..Default::default() }.into()))
     }
 }

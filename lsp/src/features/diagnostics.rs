@@ -1,21 +1,32 @@
-//! Publishes what the checks of the open files found, each finding in the file that it is about, and offers their fixes.
+//! Keeps what the checks of the open files found, each finding under the file that it is about, and offers their fixes.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use lsp_server::{Message, Notification};
 use scarpia_compiler::{Diagnostic, Location, Span};
-use serde_json::{Value, json};
 
-use super::{Answer, Document, Query, lacks};
-use crate::server::{guarded, log_error};
+use super::{Answer, Query, catch_panic};
+use crate::lsp::{self, CodeActionKind, DiagnosticSeverity};
 use crate::workspace::Workspace;
 
-/// The findings of each open file's latest check, by the name of the file that they are about.
 #[derive(Default)]
-pub struct Board(BTreeMap<Location, BTreeMap<String, Findings>>);
+pub struct Board {
+    /// The findings of each open file's latest check, by the name of the file that they are about.
+    checks: BTreeMap<Location, BTreeMap<String, Findings>>,
+    /// The files whose findings may differ from what the editor shows.
+    unpublished: BTreeSet<Subject>,
+    /// The panics of checks, until they are logged.
+    bugs: Vec<String>,
+}
+
+/// A file that findings are about.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Subject {
+    name: String,
+    uri: String,
+}
 
 struct Findings {
-    uri: String,
+    uri: lsp::Uri,
     all: Vec<Diagnostic>,
 }
 
@@ -38,88 +49,117 @@ fn check(workspace: &mut Workspace, file: &Location) -> BTreeMap<String, Finding
     found
 }
 
-fn convert(workspace: &Workspace, diagnostic: &Diagnostic) -> Value {
+fn convert(workspace: &Workspace, diagnostic: &Diagnostic) -> lsp::Diagnostic {
     let label = diagnostic.label.iter().cloned();
     let notes = diagnostic.notes.iter().map(|note| format!("note: {note}"));
     let help = diagnostic.help.iter().map(|help| format!("help: {help}"));
     let lines: Vec<String> = [diagnostic.message.clone()].into_iter().chain(label).chain(notes).chain(help).collect();
     let related = diagnostic.related.iter().filter_map(|related| {
-        Some(json!({ "location": workspace.location_of(&related.span)?, "message": related.message }))
+        let location = workspace.location_of(&related.span)?;
+        Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })
     });
-    json!({
-        "range": workspace.range_of(&diagnostic.span),
-        "severity": if diagnostic.is_error() { 1 } else { 2 },
-        "code": diagnostic.code.name(),
-        "source": "scarpia",
-        "message": lines.join("\n"),
-        "relatedInformation": related.collect::<Vec<_>>(),
-    })
+    lsp::Diagnostic {
+        range: workspace.range_of(&diagnostic.span),
+        severity: Some(if diagnostic.is_error() { DiagnosticSeverity::Error } else { DiagnosticSeverity::Warning }),
+        code: Some(lsp::Code::String(diagnostic.code.name().to_owned())),
+        source: Some("scarpia".to_owned()),
+        message: lsp::Message::String(lines.join("\n")),
+        related_information: Some(related.collect()),
+        ..Default::default()
+    }
 }
 
 /// The protocol's form of some edits. `None` if one is in a file that the user cannot edit.
 pub(super) fn workspace_edit<'e>(
     workspace: &Workspace,
     edits: impl Iterator<Item = (&'e Span, &'e str)>,
-) -> Option<Value> {
-    let mut changes: BTreeMap<String, Vec<Value>> = BTreeMap::new();
+) -> Option<lsp::WorkspaceEdit> {
+    let mut changes: HashMap<lsp::Uri, Vec<lsp::TextEdit>> = HashMap::new();
     for (span, text) in edits {
         workspace.editable(&span.file)?;
-        let edit = json!({ "range": workspace.range_of(span), "newText": text });
+        let edit = lsp::TextEdit { range: workspace.range_of(span), new_text: text.to_owned() };
         changes.entry(workspace.uri_of(&span.file)?).or_default().push(edit);
     }
-    Some(json!({ "changes": changes }))
+    Some(lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() })
 }
 
 impl Board {
-    /// Checks the stale files, and gives the messages for all files whose diagnostics may have changed.
-    pub fn update(&mut self, workspace: &mut Workspace) -> Vec<Message> {
-        let (mut messages, mut affected) = (Vec::new(), BTreeSet::new());
-        for file in std::mem::take(&mut workspace.stale) {
-            let found = guarded(|| check(workspace, &file)).map_err(|text| messages.push(log_error(&text)));
-            let (old, new) = (self.0.remove(&file).unwrap_or_default(), found.unwrap_or_default());
-            affected.extend(old.iter().chain(&new).map(|(name, findings)| (name.clone(), findings.uri.clone())));
-            self.0.extend((!new.is_empty()).then_some((file, new)));
-        }
-        for (name, uri) in affected {
-            let diagnostics: Vec<Value> = self.about(&name).map(|found| convert(workspace, found)).collect();
-            let mut params = json!({ "uri": uri });
-            params["diagnostics"] = diagnostics.into();
-            if let Some(buffer) = workspace.buffers.get(&Location::local(&name)).filter(|own| own.version.is_number()) {
-                params["version"] = buffer.version.clone();
+    /// Checks one stale file after the other. Those that are left when it should stop stay stale.
+    pub fn check_stale_files(&mut self, workspace: &mut Workspace, should_stop: &dyn Fn() -> bool) {
+        while !should_stop()
+            && let Some(file) = workspace.stale.pop_first()
+        {
+            let new = catch_panic(|| check(workspace, &file)).unwrap_or_else(|bug| {
+                self.bugs.push(bug);
+                BTreeMap::new()
+            });
+            let old = self.checks.remove(&file).unwrap_or_default();
+            for (name, findings) in old.iter().chain(&new) {
+                self.unpublished.insert(Subject { name: name.clone(), uri: findings.uri.0.clone() });
             }
-            messages.push(Notification { method: "textDocument/publishDiagnostics".to_owned(), params }.into());
+            if !new.is_empty() {
+                self.checks.insert(file, new);
+            }
         }
-        messages
+    }
+
+    pub fn take_bugs(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.bugs)
+    }
+
+    pub fn has_unpublished(&self) -> bool {
+        !self.unpublished.is_empty()
+    }
+
+    /// The diagnostics of each file for which they may have changed since the last call.
+    pub fn take_unpublished(&mut self, workspace: &Workspace) -> Vec<lsp::PublishDiagnosticsParams> {
+        let subjects = std::mem::take(&mut self.unpublished);
+        let publication = |Subject { name, uri }| lsp::PublishDiagnosticsParams {
+            uri: lsp::Uri(uri),
+            version: workspace.buffers.get(&Location::local(&name)).map(|buffer| buffer.version),
+            diagnostics: self.about(&name).map(|found| convert(workspace, found)).collect(),
+        };
+        subjects.into_iter().map(publication).collect()
     }
 
     /// Each finding once, however many open files import this one. Those of its own check come first.
     fn about(&self, name: &str) -> impl Iterator<Item = &Diagnostic> {
         let mut seen = HashSet::new();
-        let checks = self.0.get(&Location::local(name)).into_iter().chain(self.0.values());
+        let checks = self.checks.get(&Location::local(name)).into_iter().chain(self.checks.values());
         let all = checks.filter_map(move |found| found.get(name)).flat_map(|findings| &findings.all);
         all.filter(move |found| seen.insert((found.code, found.span.range.clone(), &found.message)))
     }
 }
 
+fn quick_fix(workspace: &Workspace, diagnostic: &Diagnostic) -> Option<lsp::CodeAction> {
+    let fix = diagnostic.fix.as_ref()?;
+    let edit = workspace_edit(workspace, fix.edits.iter().map(|edit| (&edit.span, edit.text.as_str())))?;
+    let (first, rest) = fix.title.split_at(fix.title.ceil_char_boundary(1));
+    Some(lsp::CodeAction {
+        title: first.to_uppercase() + rest,
+        kind: Some(CodeActionKind::QuickFix),
+        diagnostics: Some(vec![convert(workspace, diagnostic)]),
+        is_preferred: Some(true),
+        edit: Some(edit),
+        ..Default::default()
+    })
+}
+
 impl Query<'_> {
-    pub(super) fn fixes(&mut self, document: &Document) -> Answer {
-        let asked = document.text.offsets(&self.params["range"]).ok_or_else(|| lacks("range"))?;
-        let kinds = self.params["context"]["only"].as_array();
-        let is_wanted = kinds.is_none_or(|kinds| kinds.iter().any(|kind| kind == "quickfix" || kind == ""));
+    pub fn fixes(&mut self, params: &lsp::CodeActionParams) -> Answer<Vec<lsp::CodeActionResponse>> {
+        let Some(document) = self.tosca_document(&params.text_document) else { return Ok(None) };
+        let covers_fixes = |kind: &CodeActionKind| matches!(kind, CodeActionKind::QuickFix | CodeActionKind::Empty);
+        if params.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(covers_fixes)) {
+            return Ok(Some(Vec::new()));
+        }
+        // The worker puts checks off while an edit waits, but a fix must fit the text as it is for this request.
+        self.board.check_stale_files(self.workspace, self.is_cancelled);
+        self.stop_if_cancelled()?;
+
+        let asked = document.text.offsets(params.range);
         let name = document.file.to_string();
         let is_there = |found: &&Diagnostic| found.span.range.start <= asked.end && asked.start <= found.span.range.end;
-        let action = |found: &Diagnostic| {
-            let fix = found.fix.as_ref().filter(|_| is_wanted)?;
-            let edit = workspace_edit(self.workspace, fix.edits.iter().map(|edit| (&edit.span, edit.text.as_str())))?;
-            let (first, rest) = fix.title.split_at(fix.title.ceil_char_boundary(1));
-            Some(json!({
-                "title": first.to_uppercase() + rest,
-                "kind": "quickfix",
-                "diagnostics": [convert(self.workspace, found)],
-                "isPreferred": true,
-                "edit": edit,
-            }))
-        };
-        Ok(self.board.about(&name).filter(is_there).filter_map(action).collect())
+        let actions = self.board.about(&name).filter(is_there).filter_map(|found| quick_fix(self.workspace, found));
+        Ok(Some(actions.map(lsp::CodeActionResponse::CodeAction).collect()))
     }
 }

@@ -4,59 +4,83 @@ use std::collections::BTreeMap;
 
 use scarpia_compiler::Location;
 use scarpia_compiler::internal::editor::{SymbolKind, TypeInfo};
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
-use super::navigation::place;
-use super::symbols::kind_number;
-use super::{Answer, Document, Query, Refusal, lacks};
+use super::navigation::Place;
+use super::symbols::symbol_kind;
+use super::{Answer, InFile, Query};
+use crate::lsp::{self, TypeHierarchyItem};
+
+/// The `data` of an item, which the editor sends back as it is.
+#[derive(Deserialize, Serialize)]
+struct ItemData {
+    /// The file whose analysis found the type.
+    entry: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+impl ItemData {
+    fn of(item: &TypeHierarchyItem) -> Result<Self> {
+        let data = item.data.as_ref().and_then(|data| Self::deserialize(data).ok());
+        data.ok_or_else(|| Error::invalid_params("the request needs `item.data`"))
+    }
+}
+
+fn defined_at<'t>(types: &'t [TypeInfo], place: &Place) -> Option<&'t TypeInfo> {
+    types.iter().find(|info| Place::of(&info.key) == *place)
+}
 
 impl Query<'_> {
-    fn item(&self, entry: &Location, found: &TypeInfo) -> Option<Value> {
-        let (range, kind) = (self.workspace.range_of(&found.key), SymbolKind::Type(found.kind));
-        let (file, offset) = place(&found.key);
-        Some(json!({
-            "name": found.name,
-            "kind": kind_number(kind),
-            "detail": kind.noun(),
-            "uri": self.workspace.uri_of(&found.key.file)?,
-            "range": range,
-            "selectionRange": range,
-            "data": { "entry": entry.to_string(), "file": file, "offset": offset },
-        }))
+    fn hierarchy_item(&self, entry: &Location, info: &TypeInfo) -> Option<TypeHierarchyItem> {
+        let range = self.workspace.range_of(&info.key);
+        let kind = SymbolKind::Type(info.kind);
+        let data = ItemData { entry: entry.to_string(), place: Place::of(&info.key) };
+        Some(TypeHierarchyItem {
+            name: info.name.clone(),
+            kind: symbol_kind(kind),
+            tags: None,
+            detail: Some(kind.noun()),
+            uri: self.workspace.uri_of(&info.key.file)?,
+            range,
+            selection_range: range,
+            data: serde_json::to_value(data).ok(),
+        })
     }
 
-    /// The entry file and the place of the item that the request is about.
-    fn asked_type(&self) -> Result<(Location, (String, usize)), Refusal> {
-        let data = &self.params["item"]["data"];
-        let read = || {
-            let place = (data["file"].as_str()?.to_owned(), data["offset"].as_u64()? as usize);
-            Some((Location::local(data["entry"].as_str()?), place))
-        };
-        read().ok_or_else(|| lacks("item.data"))
-    }
-
-    pub(super) fn prepare_hierarchy(&mut self, document: &Document) -> Answer {
-        let offset = self.offset(document)?;
+    pub fn prepare_hierarchy(&mut self, at: &lsp::TextDocumentPositionParams) -> Answer<Vec<TypeHierarchyItem>> {
+        let Some(document) = self.tosca_document(&at.text_document) else { return Ok(None) };
+        let offset = document.text.offset(at.position);
         let (names, types) = self.inspect(&document.file, |seen| (seen.occurrences_at(offset), seen.types()));
-        let found = names.iter().find_map(|name| types.iter().find(|own| place(&own.key) == place(&name.definition)));
-        Ok(found.and_then(|found| self.item(&document.file, found)).map_or(Value::Null, |item| json!([item])))
+        let found = names.iter().find_map(|name| defined_at(&types, &Place::of(&name.definition)));
+        let item = found.and_then(|info| self.hierarchy_item(&document.file, info));
+        Ok(item.map(|item| vec![item]))
     }
 
-    pub(super) fn supertypes(&mut self) -> Answer {
-        let (entry, asked) = self.asked_type()?;
+    pub fn supertypes(&mut self, item: &TypeHierarchyItem) -> Answer<Vec<TypeHierarchyItem>> {
+        let asked = ItemData::of(item)?;
+        let entry = Location::local(&asked.entry);
         let types = self.inspect(&entry, |inspection| inspection.types());
-        let parent = types.iter().find(|own| place(&own.key) == asked).and_then(|own| own.parent.as_ref()).map(place);
-        let found = types.iter().filter(|own| Some(place(&own.key)) == parent);
-        Ok(found.filter_map(|found| self.item(&entry, found)).collect())
+        let parent = defined_at(&types, &asked.place).and_then(|info| info.parent.as_ref()).map(Place::of);
+        let found = types.iter().filter(|info| Some(Place::of(&info.key)) == parent);
+        Ok(Some(found.filter_map(|info| self.hierarchy_item(&entry, info)).collect()))
     }
 
-    pub(super) fn subtypes(&mut self) -> Answer {
-        let (entry, asked) = self.asked_type()?;
-        let word = self.params["item"]["name"].as_str().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
-        let is_child = |own: &TypeInfo| own.parent.as_ref().is_some_and(|parent| place(parent) == asked);
-        let found = self.inspect_all(&entry, word, |seen| seen.types().into_iter().filter(is_child).collect())?;
-        let all =
-            found.iter().rev().flat_map(|(file, types)| types.iter().map(move |own| (place(&own.key), (file, own))));
-        Ok(all.collect::<BTreeMap<_, _>>().into_values().filter_map(|(file, own)| self.item(file, own)).collect())
+    pub fn subtypes(&mut self, item: &TypeHierarchyItem) -> Answer<Vec<TypeHierarchyItem>> {
+        let asked = ItemData::of(item)?;
+        let entry = Location::local(&asked.entry);
+        // A normative type is also known by the end of its name.
+        let word = item.name.rsplit('.').next().unwrap_or_default();
+        let is_child = |info: &TypeInfo| info.parent.as_ref().is_some_and(|parent| Place::of(parent) == asked.place);
+        let searched = self.inspect_all(&entry, word, |seen| seen.types().into_iter().filter(is_child).collect())?;
+        // Many files see the same type. It is listed once, with the first of them.
+        let mut children = BTreeMap::new();
+        for InFile { file, found } in &searched {
+            for info in found {
+                children.entry(Place::of(&info.key)).or_insert_with(|| self.hierarchy_item(file, info));
+            }
+        }
+        Ok(Some(children.into_values().flatten().collect()))
     }
 }

@@ -1,9 +1,9 @@
 //! Hover, as Markdown or plain text. Whatever comes from a user's file stays text.
 
 use scarpia_compiler::internal::editor::Hover;
-use serde_json::{Value, json};
 
-use super::{Answer, Document, Query};
+use super::{Answer, Query};
+use crate::lsp;
 
 /// A run of backticks that the text does not hold.
 fn fence(text: &str, least: usize) -> String {
@@ -11,7 +11,8 @@ fn fence(text: &str, least: usize) -> String {
 }
 
 fn code(text: &str) -> String {
-    let (fence, padding) = (fence(text, 1), if text.contains('`') { " " } else { "" });
+    let fence = fence(text, 1);
+    let padding = if text.contains('`') { " " } else { "" };
     format!("{fence}{padding}{}{padding}{fence}", text.replace(['\r', '\n'], " "))
 }
 
@@ -43,18 +44,19 @@ fn plain_text(hover: &Hover) -> Vec<String> {
 }
 
 impl Query<'_> {
-    pub(super) fn hover(&mut self, document: &Document) -> Answer {
-        let offset = self.offset(document)?;
+    pub fn hover(&mut self, at: &lsp::TextDocumentPositionParams) -> Answer<lsp::Hover> {
+        let Some(document) = self.tosca_document(&at.text_document) else { return Ok(None) };
+        let offset = document.text.offset(at.position);
         let Some(hover) = self.inspect(&document.file, |inspection| inspection.hover(offset)) else {
-            return Ok(Value::Null);
+            return Ok(None);
         };
-        let (kind, mut paragraphs) = if self.workspace.client.takes_markdown {
-            ("markdown", markdown(&hover))
+        let (kind, mut paragraphs) = if self.workspace.editor.takes_markdown {
+            (lsp::MarkupKind::Markdown, markdown(&hover))
         } else {
-            ("plaintext", plain_text(&hover))
+            (lsp::MarkupKind::PlainText, plain_text(&hover))
         };
         paragraphs.retain(|paragraph| !paragraph.is_empty());
-        let contents = json!({ "kind": kind, "value": paragraphs.join("\n\n") });
-        Ok(json!({ "contents": contents, "range": document.text.range(&hover.range) }))
+        let contents = lsp::MarkupContent { kind, value: paragraphs.join("\n\n") };
+        Ok(Some(lsp::Hover { contents: contents.into(), range: Some(document.text.range(&hover.range)) }))
     }
 }

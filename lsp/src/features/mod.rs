@@ -9,26 +9,25 @@ mod navigation;
 mod rename;
 mod symbols;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 pub use diagnostics::Board;
-use lsp_server::ErrorCode;
 use scarpia_compiler::Location;
 use scarpia_compiler::internal::editor::Inspection;
-use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
-use crate::client::Client;
+use crate::editor::Editor;
 use crate::text::Text;
-use crate::uri;
 use crate::workspace::Workspace;
+use crate::{lsp, uri};
 
-/// Why a request gets an error.
-pub struct Refusal(pub ErrorCode, pub String);
+/// `None` is sent as `null`: there is nothing to say, as about a file that is not TOSCA.
+pub type Answer<T> = Result<Option<T>>;
 
-type Answer = Result<Value, Refusal>;
-
+/// What a feature may use to answer one request.
 pub struct Query<'q> {
     pub workspace: &'q mut Workspace,
-    pub board: &'q Board,
-    pub params: &'q Value,
+    pub board: &'q mut Board,
     pub is_cancelled: &'q dyn Fn() -> bool,
 }
 
@@ -38,67 +37,72 @@ struct Document {
     text: Text,
 }
 
-pub fn capabilities(client: &Client) -> Value {
-    json!({
-        "positionEncoding": client.encoding.name(),
-        "textDocumentSync": { "openClose": true, "change": 2 },
-        "completionProvider": { "triggerCharacters": [".", "$", "/", "("] },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "documentHighlightProvider": true,
-        "renameProvider": { "prepareProvider": true },
-        "documentSymbolProvider": true,
-        "workspaceSymbolProvider": true,
-        "typeHierarchyProvider": true,
-        "documentLinkProvider": { "resolveProvider": false },
-        "semanticTokensProvider": { "legend": decorations::legend(), "full": true, "range": true },
-        "inlayHintProvider": true,
-        "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-        "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
+/// What a search found in one file.
+struct InFile<T> {
+    file: Location,
+    found: Vec<T>,
+}
+
+pub fn capabilities(editor: &Editor) -> lsp::ServerCapabilities {
+    let sync = lsp::TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(lsp::TextDocumentSyncKind::Incremental),
+        ..Default::default()
+    };
+    let triggers = [".", "$", "/", "("].map(String::from).to_vec();
+    let rename = lsp::RenameOptions { prepare_provider: Some(true), ..Default::default() };
+    let tokens = lsp::SemanticTokensOptions {
+        legend: decorations::legend(),
+        full: Some(true.into()),
+        range: Some(true.into()),
+        ..Default::default()
+    };
+    let actions =
+        lsp::CodeActionOptions { code_action_kinds: Some(vec![lsp::CodeActionKind::QuickFix]), ..Default::default() };
+    let folders =
+        lsp::WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
+    lsp::ServerCapabilities {
+        position_encoding: Some(editor.encoding.kind()),
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(lsp::CompletionOptions { trigger_characters: Some(triggers), ..Default::default() }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        references_provider: Some(true.into()),
+        document_highlight_provider: Some(true.into()),
+        rename_provider: Some(rename.into()),
+        document_symbol_provider: Some(true.into()),
+        workspace_symbol_provider: Some(true.into()),
+        type_hierarchy_provider: Some(true.into()),
+        document_link_provider: Some(lsp::DocumentLinkOptions { resolve_provider: Some(false), ..Default::default() }),
+        semantic_tokens_provider: Some(tokens.into()),
+        inlay_hint_provider: Some(true.into()),
+        code_action_provider: Some(actions.into()),
+        workspace: Some(lsp::WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
+        ..Default::default()
+    }
+}
+
+/// Runs some work, and turns a panic into a message for the user.
+pub fn catch_panic<R>(work: impl FnOnce() -> R) -> std::result::Result<R, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        format!("Scarpia met a bug of its own: {}", text.unwrap_or("no details"))
     })
 }
 
-fn lacks(parameter: &str) -> Refusal {
-    Refusal(ErrorCode::InvalidParams, format!("the request needs `{parameter}`"))
-}
-
 impl Query<'_> {
-    pub fn answer(&mut self, method: &str) -> Answer {
-        self.go_on()?;
-        let handler: fn(&mut Self, &Document) -> Answer = match method {
-            "workspace/symbol" => return self.workspace_symbols(),
-            "typeHierarchy/supertypes" => return self.supertypes(),
-            "typeHierarchy/subtypes" => return self.subtypes(),
-            "textDocument/completion" => Self::completion,
-            "textDocument/hover" => Self::hover,
-            "textDocument/definition" => Self::definition,
-            "textDocument/references" => Self::references,
-            "textDocument/documentHighlight" => Self::highlights,
-            "textDocument/prepareRename" => Self::prepare_rename,
-            "textDocument/rename" => Self::rename,
-            "textDocument/documentSymbol" => Self::document_symbols,
-            "textDocument/prepareTypeHierarchy" => Self::prepare_hierarchy,
-            "textDocument/documentLink" => Self::links,
-            "textDocument/semanticTokens/full" | "textDocument/semanticTokens/range" => Self::tokens,
-            "textDocument/inlayHint" => Self::hints,
-            "textDocument/codeAction" => Self::fixes,
-            _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("there is no method `{method}`"))),
-        };
-        let file = uri::locate(self.params["textDocument"]["uri"].as_str().ok_or_else(|| lacks("textDocument.uri"))?);
-        // Completion helps to write the line that makes a file TOSCA.
-        match self.workspace.text(&file).filter(|text| text.is_tosca() || method == "textDocument/completion") {
-            Some(text) => handler(self, &Document { file, text }),
-            None => Ok(Value::Null),
-        }
+    pub fn stop_if_cancelled(&self) -> Result<()> {
+        if (self.is_cancelled)() { Err(Error::request_cancelled()) } else { Ok(()) }
     }
 
-    fn go_on(&self) -> Result<(), Refusal> {
-        if (self.is_cancelled)() { Err(Refusal(ErrorCode::RequestCanceled, "cancelled".to_owned())) } else { Ok(()) }
+    fn any_document(&self, identifier: &lsp::TextDocumentIdentifier) -> Option<Document> {
+        let file = uri::locate(&identifier.uri);
+        let text = self.workspace.text(&file)?;
+        Some(Document { file, text })
     }
 
-    fn offset(&self, document: &Document) -> Result<usize, Refusal> {
-        document.text.offset(&self.params["position"]).ok_or_else(|| lacks("position"))
+    fn tosca_document(&self, identifier: &lsp::TextDocumentIdentifier) -> Option<Document> {
+        self.any_document(identifier).filter(|document| document.text.is_tosca())
     }
 
     fn inspect<R: Default>(&mut self, file: &Location, look: impl FnOnce(&mut Inspection<'_>) -> R) -> R {
@@ -111,10 +115,15 @@ impl Query<'_> {
         first: &Location,
         word: &str,
         look: impl Fn(&mut Inspection<'_>) -> Vec<R>,
-    ) -> Result<Vec<(Location, Vec<R>)>, Refusal> {
+    ) -> Result<Vec<InFile<R>>> {
         let others = self.workspace.tosca_files(Some(first)).into_iter();
         let others = others.filter(|(file, text)| file != first && text.as_str().contains(word)).map(|(file, _)| file);
-        let files = [first.clone()].into_iter().chain(others);
-        files.map(|file| self.go_on().map(|()| (file.clone(), self.inspect(&file, &look)))).collect()
+        let mut all = Vec::new();
+        for file in [first.clone()].into_iter().chain(others) {
+            self.stop_if_cancelled()?;
+            let found = self.inspect(&file, &look);
+            all.push(InFile { file, found });
+        }
+        Ok(all)
     }
 }

@@ -2,22 +2,24 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use lsp_server::ErrorCode;
 use scarpia_compiler::internal::editor::Occurrence;
 use scarpia_compiler::{Code, Diagnostic, Location, Span};
 use scarpia_grammar::yaml::{Kind, plain_kind};
-use serde_json::{Value, json};
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::diagnostics::workspace_edit;
-use super::{Answer, Document, Query, Refusal, lacks};
+use super::navigation::Search;
+use super::{Answer, Document, Query};
+use crate::lsp;
 use crate::text::Text;
 use crate::workspace::Texts;
 
-fn refused(reason: String) -> Refusal {
-    Refusal(ErrorCode::RequestFailed, reason)
+fn refused(reason: String) -> Error {
+    let code = i32::from(lsp::LspErrorCodes::RequestFailed);
+    Error { code: ErrorCode::ServerError(code.into()), message: reason.into(), data: None }
 }
 
-fn not_editable(name: &str, span: &Span) -> Refusal {
+fn not_editable(name: &str, span: &Span) -> Error {
     refused(format!("`{name}` cannot be renamed, because it is in `{}`, which cannot be edited", span.file.name()))
 }
 
@@ -28,8 +30,8 @@ fn is_plain_name(name: &str) -> bool {
 }
 
 impl Query<'_> {
-    fn renamed_at(&mut self, document: &Document) -> Result<Option<Occurrence>, Refusal> {
-        match self.names_at(document)?.into_iter().next() {
+    fn renamed_at(&mut self, document: &Document, position: lsp::Position) -> Result<Option<Occurrence>> {
+        match self.name_at(document, position) {
             Some(name) if self.workspace.editable(&name.definition.file).is_none() => {
                 Err(not_editable(&name.name, &name.definition))
             }
@@ -37,19 +39,24 @@ impl Query<'_> {
         }
     }
 
-    pub(super) fn prepare_rename(&mut self, document: &Document) -> Answer {
-        let answer =
-            |name: Occurrence| json!({ "range": document.text.range(&name.usage.range), "placeholder": name.name });
-        Ok(self.renamed_at(document)?.map_or(Value::Null, answer))
+    pub fn prepare_rename(&mut self, at: &lsp::TextDocumentPositionParams) -> Answer<lsp::PrepareRenameResult> {
+        let Some(document) = self.tosca_document(&at.text_document) else { return Ok(None) };
+        let Some(found) = self.renamed_at(&document, at.position)? else { return Ok(None) };
+        let range = document.text.range(&found.usage.range);
+        Ok(Some(lsp::PrepareRenamePlaceholder { range, placeholder: found.name.to_string() }.into()))
     }
 
-    pub(super) fn rename(&mut self, document: &Document) -> Answer {
-        let new = self.params["newName"].as_str().ok_or_else(|| lacks("newName"))?;
-        let start = self.renamed_at(document)?.ok_or_else(|| refused("there is no name here to rename".to_owned()))?;
+    pub fn rename(&mut self, params: &lsp::RenameParams) -> Answer<lsp::WorkspaceEdit> {
+        let at = &params.text_document_position_params;
+        let new = params.new_name.as_str();
+        let Some(document) = self.tosca_document(&at.text_document) else { return Ok(None) };
+        let Some(start) = self.renamed_at(&document, at.position)? else {
+            return Err(refused("there is no name here to rename".to_owned()));
+        };
         if !is_plain_name(new) {
             return Err(refused(format!("`{new}` is not a name: use letters, digits, `_`, `-` and `.`")));
         }
-        let (mentions, files) = self.mentions(&document.file, &start)?;
+        let Search { mentions, files } = self.search(&document.file, &start)?;
         // An alias follows its anchor by itself.
         let spans: Vec<&Span> = mentions.iter().map(|own| &own.span).filter(|span| span.text() == start.name).collect();
         let mut by_file: BTreeMap<Location, Vec<&Span>> = BTreeMap::new();
@@ -59,48 +66,65 @@ impl Query<'_> {
         }
         let trial: Texts = by_file.iter().filter_map(|(file, spans)| self.edited(file, spans, new)).collect();
         for file in &files {
-            self.go_on()?;
-            self.try_rename(file, &trial, by_file.contains_key(file), &start.name)?;
+            self.stop_if_cancelled()?;
+            let before = self.faults(file, &Texts::new());
+            if by_file.contains_key(file) {
+                refuse_hidden_uses(&before, &start.name)?;
+            }
+            refuse_new_faults(&before, &self.faults(file, &trial))?;
         }
-        Ok(workspace_edit(self.workspace, spans.into_iter().map(|span| (span, new))).unwrap_or_default())
+        Ok(workspace_edit(self.workspace, spans.into_iter().map(|span| (span, new))))
     }
 
     /// `spans` are in order.
     fn edited(&self, file: &Location, spans: &[&Span], new: &str) -> Option<(String, Text)> {
-        let (old, name) = (self.workspace.text(file)?, file.to_string());
-        let (mut text, mut done) = (String::new(), 0);
+        let old = self.workspace.text(file)?;
+        let name = file.to_string();
+        let mut text = String::new();
+        let mut done = 0;
         for span in spans {
             text.extend([old.as_str().get(done..span.range.start)?, new]);
             done = span.range.end;
         }
         text.push_str(old.as_str().get(done..)?);
-        let text = Text::new(&name, &text, self.workspace.client.encoding);
+        let text = Text::new(&name, &text, self.workspace.editor.encoding);
         Some((name, text))
     }
 
-    fn try_rename(&mut self, file: &Location, trial: &Texts, is_edited: bool, old: &str) -> Result<(), Refusal> {
-        let mut faults = |texts: &Texts| {
-            let all = self.workspace.analyse_with(file, texts, |analysis, _| analysis.diagnostics());
-            let is_clash = |found: &Diagnostic| matches!(found.code, Code::DuplicateKey | Code::DuplicateDefinition);
-            all.into_iter().flatten().filter(move |found| found.is_error() || is_clash(found))
-        };
-        let (before, mut after) = (faults(&Texts::new()), faults(trial));
-        let place = |found: &Diagnostic| (found.code, found.span.file.name().to_owned(), found.span.start().0);
-        let mut known: HashMap<_, usize> = HashMap::new();
-        for found in before {
-            if found.code == Code::YamlSyntax && is_edited && found.span.file.text().contains(old) {
-                let (_, name, line) = place(&found);
-                return Err(refused(format!("mend the YAML at {name}:{line} first: it may hide a use of `{old}`")));
-            }
-            *known.entry(place(&found)).or_default() += 1;
-        }
-        let mut is_new = |found: &Diagnostic| {
-            let count = known.entry(place(found)).or_default();
-            count.checked_sub(1).map(|rest| *count = rest).is_none()
-        };
-        after.find(&mut is_new).map_or(Ok(()), |found| {
-            let (_, name, line) = place(&found);
-            Err(refused(format!("with that name, {name}:{line} would have an error: {}", found.message)))
-        })
+    /// The errors and the clashes of names that a file has, if some files have the texts in `trial`.
+    fn faults(&mut self, file: &Location, trial: &Texts) -> Vec<Diagnostic> {
+        let mut all =
+            self.workspace.analyse_with(file, trial, |analysis, _| analysis.diagnostics()).unwrap_or_default();
+        all.retain(|found| found.is_error() || matches!(found.code, Code::DuplicateKey | Code::DuplicateDefinition));
+        all
     }
+}
+
+/// As `FILE:LINE`. A rename moves columns, but no lines.
+fn line_of(fault: &Diagnostic) -> String {
+    let (line, _) = fault.span.start();
+    format!("{}:{line}", fault.span.file.name())
+}
+
+fn refuse_hidden_uses(faults: &[Diagnostic], old: &str) -> Result<()> {
+    match faults.iter().find(|fault| fault.code == Code::YamlSyntax && fault.span.file.text().contains(old)) {
+        Some(fault) => Err(refused(format!("mend the YAML at {} first: it may hide a use of `{old}`", line_of(fault)))),
+        None => Ok(()),
+    }
+}
+
+fn refuse_new_faults(before: &[Diagnostic], after: &[Diagnostic]) -> Result<()> {
+    let mut known: HashMap<(Code, String), usize> = HashMap::new();
+    for fault in before {
+        *known.entry((fault.code, line_of(fault))).or_default() += 1;
+    }
+    for fault in after {
+        let line = line_of(fault);
+        let count = known.entry((fault.code, line.clone())).or_default();
+        if *count == 0 {
+            return Err(refused(format!("with that name, {line} would have an error: {}", fault.message)));
+        }
+        *count -= 1;
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use scarpia_compiler::{Location, SourceFile};
 use sha2::{Digest, Sha256};
 
 use super::Workspace;
-use crate::uri;
+use crate::{lsp, uri};
 
 impl Workspace {
     fn copies_folder(&self) -> PathBuf {
@@ -44,7 +44,7 @@ impl Workspace {
     }
 
     /// A URI that any editor opens. `None` if a copy cannot be written.
-    pub fn uri_of(&self, source: &SourceFile) -> Option<String> {
+    pub fn uri_of(&self, source: &SourceFile) -> Option<lsp::Uri> {
         if !uri::is_path(source.name()) {
             return self.copy_of(source).ok()?.to_str().map(uri::of_path);
         }

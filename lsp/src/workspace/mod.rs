@@ -10,13 +10,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use scarpia_compiler::internal::editor::{Analysis, Memory, Parsed};
 use scarpia_compiler::{Location, SourceFile, Span};
 use scarpia_grammar::top_level_value;
-use serde_json::{Value, json};
 
 use self::overlay::Overlay;
-use crate::client::Client;
+use crate::editor::Editor;
 use crate::text::Text;
 use crate::watch::Watch;
-use crate::{Host, Project, uri};
+use crate::{Host, Project, lsp, uri};
 
 const SETTINGS: &str = "scarpia.toml";
 
@@ -24,8 +23,8 @@ const SETTINGS: &str = "scarpia.toml";
 pub type Texts = HashMap<String, Text>;
 
 pub struct Buffer {
-    pub uri: String,
-    pub version: Value,
+    pub uri: lsp::Uri,
+    pub version: i32,
     pub text: Text,
 }
 
@@ -40,7 +39,7 @@ struct Kept {
 
 pub struct Workspace {
     host: Box<dyn Host>,
-    pub client: Client,
+    pub editor: Editor,
     pub buffers: BTreeMap<Location, Buffer>,
     kept: HashMap<Location, Kept>,
     parsed: Parsed,
@@ -66,7 +65,7 @@ impl Workspace {
     pub fn new(host: Box<dyn Host>) -> Self {
         Self {
             host,
-            client: Client::default(),
+            editor: Editor::default(),
             buffers: BTreeMap::new(),
             kept: HashMap::new(),
             parsed: Parsed::default(),
@@ -76,30 +75,38 @@ impl Workspace {
         }
     }
 
-    pub fn open(&mut self, uri: &str, version: Value, text: &str) {
-        let file = uri::locate(uri);
-        let text = Text::new(&file.to_string(), text, self.client.encoding);
-        let was_open = self.buffers.insert(file.clone(), Buffer { uri: uri.to_owned(), version, text: text.clone() });
+    pub fn open(&mut self, document: lsp::TextDocumentItem) {
+        let file = uri::locate(&document.uri);
+        let text = Text::new(&file.to_string(), &document.text, self.editor.encoding);
+        let buffer = Buffer { uri: document.uri, version: document.version, text: text.clone() };
+        let was_open = self.buffers.insert(file.clone(), buffer).is_some();
         self.stale.insert(file.clone());
-        if was_open.is_some() || saved(&file).is_none_or(|saved| saved.text() != text.as_str()) {
+        if was_open || saved(&file).is_none_or(|saved| saved.text() != text.as_str()) {
             self.start_again();
         }
     }
 
-    pub fn change(&mut self, uri: &str, version: Value, changes: &[Value]) {
-        let file = uri::locate(uri);
+    pub fn change(
+        &mut self,
+        document: &lsp::VersionedTextDocumentIdentifier,
+        changes: &[lsp::TextDocumentContentChangeEvent],
+    ) {
+        let file = uri::locate(&document.text_document_identifier.uri);
         let Some(buffer) = self.buffers.get_mut(&file) else { return };
         let before = listed_as(&buffer.text);
-        changes.iter().for_each(|change| buffer.text.change(change));
-        buffer.version = version;
+        for change in changes {
+            buffer.text.change(change);
+        }
+        buffer.version = document.version;
         if before != listed_as(&buffer.text) {
             self.start_again();
         }
         let readers = self.kept.iter().filter(|(_, kept)| kept.inputs.contains(&file));
-        self.stale.extend(readers.map(|(reader, _)| reader.clone()).chain([file.clone()]));
+        self.stale.extend(readers.map(|(reader, _)| reader.clone()));
+        self.stale.insert(file);
     }
 
-    pub fn close(&mut self, uri: &str) {
+    pub fn close(&mut self, uri: &lsp::Uri) {
         let file = uri::locate(uri);
         self.kept.remove(&file);
         let Some(buffer) = self.buffers.remove(&file) else { return };
@@ -113,8 +120,11 @@ impl Workspace {
     /// Forgets all that was seen on disk. Parsed files and declared imports stay, since they go by their text.
     pub fn start_again(&mut self) {
         self.parsed.forget_folders();
-        (self.watch, self.has_started_again) = (Mutex::default(), true);
-        self.kept.values_mut().for_each(|kept| kept.project = None);
+        self.watch = Mutex::default();
+        self.has_started_again = true;
+        for kept in self.kept.values_mut() {
+            kept.project = None;
+        }
         self.stale.extend(self.buffers.keys().cloned());
     }
 
@@ -132,7 +142,7 @@ impl Workspace {
     /// The text of a buffer, or else of the file on disk.
     pub fn text(&self, file: &Location) -> Option<Text> {
         let buffer = self.buffers.get(file).map(|buffer| buffer.text.clone());
-        buffer.or_else(|| Some(Text::of_source(saved(file)?, self.client.encoding)))
+        buffer.or_else(|| Some(Text::of_source(saved(file)?, self.editor.encoding)))
     }
 
     pub fn analyse<R>(&mut self, file: &Location, ask: impl FnOnce(&mut Analysis<'_>, &Project) -> R) -> Option<R> {
@@ -155,11 +165,11 @@ impl Workspace {
             let mut watch = watch.lock().unwrap_or_else(PoisonError::into_inner);
             let above = std::iter::successors(Some(file.folder()), |own| Some(own.folder()).filter(|up| up != own));
             above.filter_map(|folder| folder.join(SETTINGS)).for_each(|config| watch.add(&config));
-            let mut project = self.host.project(file, self.client.allows_network);
+            let mut project = self.host.project(file, self.editor.allows_network);
             project.options.loads_all_builtins = true;
             project
         });
-        let (buffers, allows_network) = (&self.buffers, self.client.allows_network);
+        let (buffers, allows_network) = (&self.buffers, self.editor.allows_network);
         let sources = Overlay { files: &*project.files, buffers, trial, watch, read: Mutex::default(), allows_network };
         let (options, parsed, memory) = (&project.options, &self.parsed, &mut kept.memory);
         let answer = ask(&mut Analysis { entry: file, source, sources: &sources, options, parsed, memory }, project);
@@ -171,10 +181,10 @@ impl Workspace {
     /// The TOSCA files that are open or in the editor's folders. Without folders, those beside `near`.
     pub fn tosca_files(&self, near: Option<&Location>) -> Vec<(Location, Text)> {
         let mut files: BTreeSet<Location> = self.buffers.keys().filter(|file| !self.is_copy(file)).cloned().collect();
-        let is_outside = |file: &&Location| !self.client.folders.iter().any(|folder| file.is_within(folder));
+        let is_outside = |file: &&Location| !self.editor.folders.iter().any(|folder| file.is_within(folder));
         let beside = near.filter(is_outside).filter(|file| !self.is_copy(file)).map(Location::folder);
         for (folder, deep) in
-            self.client.folders.iter().map(|own| (own, true)).chain(beside.iter().map(|own| (own, false)))
+            self.editor.folders.iter().map(|own| (own, true)).chain(beside.iter().map(|own| (own, false)))
         {
             let is_yaml = |file: &Location| {
                 [".yaml", ".yml", ".tosca"].iter().any(|ending| file.file_name().to_lowercase().ends_with(ending))
@@ -186,15 +196,15 @@ impl Workspace {
     }
 
     /// A span's own text may have secrets masked or lines blanked, so columns are counted in the buffer.
-    pub fn range_of(&self, span: &Span) -> Value {
+    pub fn range_of(&self, span: &Span) -> lsp::Range {
         let buffer = self.buffers.get(&Location::local(span.file.name()));
         match buffer {
             Some(buffer) => buffer.text.range(&span.range),
-            None => Text::of_source(span.file.clone(), self.client.encoding).range(&span.range),
+            None => Text::of_source(span.file.clone(), self.editor.encoding).range(&span.range),
         }
     }
 
-    pub fn location_of(&self, span: &Span) -> Option<Value> {
-        Some(json!({ "uri": self.uri_of(&span.file)?, "range": self.range_of(span) }))
+    pub fn location_of(&self, span: &Span) -> Option<lsp::Location> {
+        Some(lsp::Location { uri: self.uri_of(&span.file)?, range: self.range_of(span) })
     }
 }

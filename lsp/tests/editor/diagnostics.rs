@@ -1,9 +1,8 @@
 //! Diagnostics, their fixes, and what must not end the server.
 
-use lsp_server::{Message, Notification, Request};
 use serde_json::json;
 
-use crate::harness::{BOOBY_TRAP, Editor, SERVICE, TYPES, apply, list, strings};
+use crate::harness::{BOOBY_TRAP, Editor, SERVICE, TYPES, apply, list, position, strings};
 
 const NONE: [&str; 0] = [];
 
@@ -68,9 +67,9 @@ fn imports_are_declared_again_only_when_they_change() {
         ));
         assert_eq!(editor.codes().is_empty(), ["1", "2"].contains(&port));
     }
-    assert_eq!(editor.server.declarations(), 1);
+    assert_eq!(editor.worker.declarations(), 1);
     editor.write("types.yaml", &format!("{TYPES}# more"));
-    assert_eq!((editor.codes().len(), editor.server.declarations()), (0, 2));
+    assert_eq!((editor.codes().len(), editor.worker.declarations()), (0, 2));
 }
 
 #[test]
@@ -87,7 +86,7 @@ fn an_import_that_depends_on_the_entry_follows_it() {
 #[test]
 fn a_panic_is_answered_and_ends_nothing() {
     let mut editor = Editor::new(&SERVICE.replace("types.yaml", BOOBY_TRAP));
-    assert!(matches!(&editor.server.idle()[..], [Message::Notification(note)] if note.method == "window/logMessage"));
+    assert!(matches!(&editor.idle()[..], [note] if note["method"] == "window/logMessage"));
     assert_eq!(editor.try_at_cursor("hover", json!({})).unwrap_err().code, -32603);
     editor.set(SERVICE);
     assert_eq!(editor.codes(), NONE);
@@ -96,8 +95,11 @@ fn a_panic_is_answered_and_ends_nothing() {
 #[test]
 fn a_request_that_is_cancelled_while_it_waits_is_not_worked_on() {
     let mut editor = Editor::new(SERVICE);
-    editor.server.pending().note(&Request::new(1.into(), "textDocument/hover".to_owned(), json!({})).into());
-    editor.server.pending().note(&Notification::new("$/cancelRequest".to_owned(), json!({ "id": 1 })).into());
-    assert_eq!(editor.try_at_cursor("hover", json!({})).unwrap_err().code, -32800);
+    let params = json!({ "textDocument": { "uri": editor.uri("main.yaml") }, "position": position(SERVICE, 0) });
+    editor.send(json!({ "id": 1, "method": "textDocument/hover", "params": params }));
+    editor.send(json!({ "method": "$/cancelRequest", "params": { "id": 1 } }));
+    assert_eq!(editor.take_messages()[0]["error"]["code"], -32800);
+    editor.worker.run_waiting_jobs();
+    assert_eq!(editor.worker.declarations(), 0);
     assert!(editor.try_at_cursor("hover", json!({})).is_ok());
 }

@@ -4,9 +4,10 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use lsp_server::{Message, Notification, Request, ResponseError};
+use futures_util::{FutureExt, StreamExt};
 use scarpia_compiler::{Location, Options, SourceError, Sources};
-use scarpia_lsp::{Files, Host, Project, Server};
+use scarpia_lsp::{Files, Host, Project, Session, Worker};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -119,9 +120,18 @@ impl Host for TestHost {
     }
 }
 
-/// Its columns count bytes.
+#[derive(Debug, Deserialize)]
+pub struct ResponseError {
+    pub code: i32,
+    pub message: String,
+}
+
+/// Its columns count bytes. Both halves of the server run on the test's thread, and only when the test says so.
 pub struct Editor {
-    pub server: Server,
+    pub session: Session,
+    pub worker: Worker,
+    /// What came while a response was awaited.
+    unread: Vec<Value>,
     folder: TempDir,
     /// The text of `main.yaml`, and the cursor in it.
     pub text: String,
@@ -168,11 +178,15 @@ pub fn apply<'e>(text: &str, edits: impl Iterator<Item = &'e Value>) -> String {
 }
 
 impl Editor {
+    pub fn before_initialize() -> Self {
+        let folder = TempDir::new().unwrap();
+        let (session, worker) = scarpia_lsp::connect(Box::new(TestHost(folder.path().join(".cache"))));
+        Self { session, worker, unread: Vec::new(), folder, text: String::new(), cursor: 0 }
+    }
+
     /// With [`TYPES`] as `types.yaml` on disk, and this text open as `main.yaml`.
     pub fn new(text: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        let server = Server::new(Box::new(TestHost(folder.path().join(".cache"))));
-        let mut editor = Self { server, folder, text: String::new(), cursor: 0 };
+        let mut editor = Self::before_initialize();
         let features = json!({
             "completion": { "completionItem": { "snippetSupport": true } },
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
@@ -203,8 +217,32 @@ impl Editor {
         fs::write(self.path(name), text).unwrap();
     }
 
+    /// Hands a message to the session, and leaves the worker still.
+    pub fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        self.session.receive(Ok(message.to_string().into_bytes()));
+    }
+
+    /// What the server has sent since the last call.
+    pub fn take_messages(&mut self) -> Vec<Value> {
+        let mut messages = std::mem::take(&mut self.unread);
+        while let Some(Some(message)) = self.session.next().now_or_never() {
+            messages.push(json!(message));
+        }
+        messages
+    }
+
+    /// Lets the worker do all that it has to, and gives the messages that were not taken yet.
+    pub fn idle(&mut self) -> Vec<Value> {
+        self.worker.run_waiting_jobs();
+        self.worker.update_diagnostics();
+        self.take_messages()
+    }
+
     pub fn notify(&mut self, method: &str, params: Value) {
-        assert!(self.server.receive(Notification::new(method.to_owned(), params).into()).is_empty());
+        self.send(json!({ "method": method, "params": params }));
+        self.worker.run_waiting_jobs();
+        assert!(self.session.next().now_or_never().is_none());
     }
 
     pub fn open(&mut self, name: &str, text: &str) {
@@ -227,9 +265,13 @@ impl Editor {
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
-        match &self.server.receive(Request::new(1.into(), method.to_owned(), params).into())[..] {
-            [Message::Response(response)] => response.response_result.clone(),
-            other => panic!("no response: {other:?}"),
+        self.send(json!({ "id": 1, "method": method, "params": params }));
+        self.worker.run_waiting_jobs();
+        self.unread = self.take_messages();
+        let mut response = self.unread.pop().filter(|last| last["id"] == 1).expect("a response comes last");
+        match response.get("error") {
+            Some(error) => Err(ResponseError::deserialize(error).unwrap()),
+            None => Ok(response["result"].take()),
         }
     }
 
@@ -249,9 +291,9 @@ impl Editor {
     /// What is published for a file now. `None` if nothing is.
     pub fn diagnostics(&mut self, name: &str) -> Option<Value> {
         let uri = self.uri(name);
-        let notes = self.server.idle().into_iter().map(|message| match message {
-            Message::Notification(note) if note.method == "textDocument/publishDiagnostics" => note.params,
-            other => panic!("unexpected: {other:?}"),
+        let notes = self.idle().into_iter().map(|mut message| {
+            assert_eq!(message["method"], "textDocument/publishDiagnostics", "unexpected: {message}");
+            message["params"].take()
         });
         notes.rev().find(|params| params["uri"] == uri).map(|mut params| params["diagnostics"].take())
     }

@@ -7,3 +7,4 @@ mod harness;
 mod hover;
 mod navigation;
 mod overview;
+mod protocol;

@@ -1,0 +1,185 @@
+//! Owns the workspace and does the jobs in its queue, one at a time and in order. Between jobs, it publishes
+//! diagnostics.
+//!
+//! Invariants: a panic ends only its job. While an edit waits in the queue, no diagnostics are published and no
+//! check starts for them. The compiler cannot be interrupted, so work stops between one file and the next.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use futures_channel::oneshot;
+use tower_lsp_server::jsonrpc::{Error, Result};
+
+use crate::features::{Board, Query, catch_panic};
+use crate::outbox::Outbox;
+use crate::workspace::Workspace;
+use crate::{Host, lsp};
+
+/// How often an idle worker looks for changes on disk.
+const POLL: Duration = Duration::from_millis(500);
+
+type Job = Box<dyn FnOnce(&mut Worker) + Send>;
+
+pub struct JobSender {
+    jobs: Sender<Job>,
+    waiting_edits: Arc<AtomicUsize>,
+}
+
+pub struct JobReceiver {
+    jobs: Receiver<Job>,
+    waiting_edits: Arc<AtomicUsize>,
+}
+
+pub fn queue() -> (JobSender, JobReceiver) {
+    let (sender, receiver) = mpsc::channel();
+    let waiting_edits = Arc::new(AtomicUsize::new(0));
+    (JobSender { jobs: sender, waiting_edits: waiting_edits.clone() }, JobReceiver { jobs: receiver, waiting_edits })
+}
+
+impl JobSender {
+    pub fn run(&self, job: impl FnOnce(&mut Worker) + Send + 'static) {
+        // If the worker is gone, the job is dropped, which whoever waits for it notices.
+        _ = self.jobs.send(Box::new(job));
+    }
+
+    /// Queues a change that may make diagnostics out of date.
+    pub fn edit(&self, edit: impl FnOnce(&mut Workspace) + Send + 'static) {
+        self.waiting_edits.fetch_add(1, Ordering::SeqCst);
+        self.run(|worker| {
+            worker.queue.waiting_edits.fetch_sub(1, Ordering::SeqCst);
+            edit(&mut worker.workspace);
+        });
+    }
+
+    /// Queues a request. Dropping the future cancels it, and that is what `$/cancelRequest` does.
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        feature: impl FnOnce(&mut Query<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, answer) = oneshot::channel();
+        self.run(|worker| {
+            let answer = worker.answer(feature, &|| sender.is_canceled());
+            _ = sender.send(answer);
+        });
+        answer.await.unwrap_or_else(|_| Err(Error::internal_error()))
+    }
+}
+
+impl JobReceiver {
+    fn has_waiting_edit(&self) -> bool {
+        self.waiting_edits.load(Ordering::SeqCst) > 0
+    }
+}
+
+pub struct Worker {
+    pub(crate) workspace: Workspace,
+    board: Board,
+    queue: JobReceiver,
+    outbox: Outbox,
+    /// Whether the editor must be told to ask again for its tokens and hints.
+    owes_refresh: bool,
+    has_shut_down: bool,
+}
+
+impl Worker {
+    pub(crate) fn new(host: Box<dyn Host>, queue: JobReceiver, outbox: Outbox) -> Self {
+        let workspace = Workspace::new(host);
+        Self { workspace, board: Board::default(), queue, outbox, owes_refresh: false, has_shut_down: false }
+    }
+
+    /// Works until the session is dropped.
+    pub(crate) fn run(&mut self) {
+        loop {
+            // A burst of keystrokes is checked once, when no job is left.
+            let wait = if self.owes_diagnostics() { Duration::ZERO } else { POLL };
+            match self.queue.jobs.recv_timeout(wait) {
+                Ok(job) => self.run_job(job),
+                Err(RecvTimeoutError::Timeout) => self.run_job(Box::new(Self::update_diagnostics)),
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    /// Does the jobs that are in the queue now, for tests that run both halves of the server on one thread.
+    pub fn run_waiting_jobs(&mut self) {
+        while let Ok(job) = self.queue.jobs.try_recv() {
+            self.run_job(job);
+        }
+    }
+
+    /// How often the imports of the open files had to be declared.
+    pub fn declarations(&self) -> usize {
+        self.workspace.declarations()
+    }
+
+    pub(crate) fn has_shut_down(&self) -> bool {
+        self.has_shut_down
+    }
+
+    pub(crate) fn shut_down(&mut self) {
+        self.update_diagnostics();
+        self.has_shut_down = true;
+    }
+
+    fn run_job(&mut self, job: Job) {
+        if let Err(bug) = catch_panic(|| job(self)) {
+            self.outbox.log_error(bug);
+        }
+    }
+
+    fn answer<T>(
+        &mut self,
+        feature: impl FnOnce(&mut Query<'_>) -> Result<T>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<T> {
+        if is_cancelled() {
+            return Err(Error::request_cancelled());
+        }
+        self.update_diagnostics();
+        let mut query = Query { workspace: &mut self.workspace, board: &mut self.board, is_cancelled };
+        query.stop_if_cancelled()?;
+        catch_panic(|| feature(&mut query))
+            .unwrap_or_else(|bug| Err(Error { message: bug.into(), ..Error::internal_error() }))
+    }
+
+    fn owes_diagnostics(&self) -> bool {
+        !self.has_shut_down && (!self.workspace.stale.is_empty() || self.board.has_unpublished())
+    }
+
+    /// Brings the diagnostics up to date with the buffers and the disk, unless an edit waits.
+    pub fn update_diagnostics(&mut self) {
+        if self.has_shut_down {
+            return;
+        }
+        self.workspace.look_at_disk();
+        // An editor asks again by itself only for the file that is being typed in.
+        self.owes_refresh |= std::mem::take(&mut self.workspace.has_started_again);
+        self.owes_refresh |= self.workspace.stale.len() > 1;
+
+        self.board.check_stale_files(&mut self.workspace, &|| self.queue.has_waiting_edit());
+        for bug in self.board.take_bugs() {
+            self.outbox.log_error(bug);
+        }
+        // The findings stay on the board. Those that the edit does not replace are published after it.
+        if self.queue.has_waiting_edit() {
+            return;
+        }
+        for params in self.board.take_unpublished(&self.workspace) {
+            self.outbox.publish(params);
+        }
+        if std::mem::take(&mut self.owes_refresh) {
+            self.ask_for_refresh();
+        }
+    }
+
+    fn ask_for_refresh(&self) {
+        if self.workspace.editor.refreshes_tokens {
+            self.outbox.ask::<lsp::SemanticTokensRefreshRequest>();
+        }
+        if self.workspace.editor.refreshes_hints {
+            self.outbox.ask::<lsp::InlayHintRefreshRequest>();
+        }
+    }
+}
