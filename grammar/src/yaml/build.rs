@@ -7,7 +7,7 @@ use std::sync::Arc;
 use granit_parser::{Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
 use rustc_hash::FxHashMap;
 
-use super::{Document, Kind, flag, pieces, plain_kind, split, syntax_error};
+use super::{Document, Kind, comments, flag, pieces, plain_kind, split, syntax_error};
 use crate::{Code, Diagnostic, Limit, Limits, SourceFile};
 
 /// Up to this many keys, comparing each pair is faster than hashing.
@@ -44,7 +44,12 @@ pub(super) fn build(source: &Arc<SourceFile>, text: &str, limits: &Limits) -> (D
     let split = split::find(text, PIECE_BYTES).filter(|_| !is_too_long(text, limits));
     let builder = split.and_then(|split| pieces::build(source, text, limits, split));
     let builder = builder.unwrap_or_else(|| Builder::in_one_pass(source, text, limits));
-    (builder.document, builder.findings)
+    let Builder { mut document, findings, .. } = builder;
+    let was_stopped = document.root.is_none() && !findings.errors.is_empty();
+    if !was_stopped {
+        document.comments = comments::find(text, &document.nodes);
+    }
+    (document, findings)
 }
 
 fn is_too_long(text: &str, limits: &Limits) -> bool {
@@ -90,16 +95,8 @@ type Stop = Box<Diagnostic>;
 impl<'t> Builder<'t> {
     /// `bytes` is how much of the text it will be given.
     pub fn new(source: &Arc<SourceFile>, text: &'t str, limits: &'t Limits, bytes: usize) -> Self {
-        let document = Document {
-            source: source.clone(),
-            nodes: Vec::with_capacity(bytes / 10),
-            children: Vec::with_capacity(bytes / 10),
-            decoded: String::new(),
-            root: None,
-            dialect: None,
-        };
         Self {
-            document,
+            document: Document::empty(source.clone(), bytes / 10),
             text,
             limits,
             open: Vec::new(),

@@ -4,6 +4,7 @@
 //! Invariant: a map has no key twice, and the tree is no deeper than the `nesting` limit.
 
 mod build;
+mod comments;
 mod edit;
 mod node;
 mod pieces;
@@ -74,11 +75,25 @@ pub struct Document {
     pub(crate) nodes: Vec<Raw>,
     pub(crate) children: Vec<u32>,
     pub(crate) decoded: String,
+    pub(crate) comments: Vec<Range<usize>>,
     pub(crate) root: Option<u32>,
     pub(crate) dialect: Option<Dialect>,
 }
 
 impl Document {
+    /// With room for `capacity` nodes.
+    fn empty(source: Arc<SourceFile>, capacity: usize) -> Self {
+        Self {
+            source,
+            nodes: Vec::with_capacity(capacity),
+            children: Vec::with_capacity(capacity),
+            decoded: String::new(),
+            comments: Vec::new(),
+            root: None,
+            dialect: None,
+        }
+    }
+
     /// Parses plain data, such as an inputs file: nothing in it is a function call.
     pub fn parse(source: Arc<SourceFile>, limits: &Limits) -> (Self, Vec<Diagnostic>) {
         let (document, mut findings) = build::build(&source, source.text(), limits);
@@ -91,8 +106,7 @@ impl Document {
     /// A document that is one string: the whole of the text, as it is.
     pub fn string(source: Arc<SourceFile>) -> Self {
         let length = source.text().len();
-        let mut document =
-            Self { source, nodes: vec![], children: vec![], decoded: String::new(), root: None, dialect: None };
+        let mut document = Self::empty(source, 0);
         document.root = Some(document.push(Kind::String, 0, 0..length, 0, length));
         document
     }
@@ -117,6 +131,11 @@ impl Document {
     /// `None` if the file is empty or cannot be parsed.
     pub fn root(&self) -> Option<Node<'_>> {
         self.root.map(|id| self.node(id))
+    }
+
+    /// The bytes of each comment, from its `#` to the end of its line, in order. A file that cannot be parsed has none.
+    pub fn comments(&self) -> &[Range<usize>] {
+        &self.comments
     }
 
     /// `None` unless this is a TOSCA file of a known version.
