@@ -20,5 +20,5 @@ pub use diagnostic::{Code, Diagnostic, Edit, Fix, Level, Related, Severity, is_n
 pub use dialect::{Dialect, Dialects};
 pub use file::{ToscaFile, VERSION_KEY, has_service, has_types, top_level_value};
 pub use limits::{Limit, Limits};
-pub use lower::CONSTRAINTS;
+pub use lower::{CONSTRAINTS, Lowered};
 pub use source::{SourceFile, Span};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Callee, Lowered};
 use crate::check::Checker;
 use crate::expression::{
     self, BinaryOperator as Op, Expression, Kind as Syntax, ScalarOffsets, Segment, UnaryOperator,
@@ -89,7 +90,7 @@ impl Place {
         let range = self.of(&tree.range);
         let mut literal =
             |kind, flags, text: &str| document.push_text(kind, flag::VERBATIM | flags, range.clone(), text);
-        let (name, mut name_range, args): (&str, _, &[Expression]) = match &tree.kind {
+        let (callee, mut name_range, args): (Callee<'_>, _, &[Expression]) = match &tree.kind {
             Syntax::Null => return literal(Kind::Null, flag::PLAIN, "null"),
             Syntax::Bool(value) => return literal(Kind::Bool, flag::PLAIN, &value.to_string()),
             Syntax::Integer(value) => return literal(Kind::Integer, flag::PLAIN, &value.to_string()),
@@ -103,20 +104,24 @@ impl Place {
             }
             Syntax::Path(segments) => {
                 let segments: Vec<u32> = segments.iter().map(|segment| self.lower_segment(document, segment)).collect();
-                return document.push_call("(path)", range.clone(), range, &segments);
+                return document.push_call(Lowered::Path, range.clone(), range, &segments);
             }
-            Syntax::Call { name, name_range, args } => (name, self.of(name_range), args),
-            Syntax::Unary(UnaryOperator::Not, operand) => ("not", range.clone(), std::slice::from_ref(operand)),
-            Syntax::Unary(UnaryOperator::Negate, operand) => ("(negate)", range.clone(), std::slice::from_ref(operand)),
+            Syntax::Call { name, name_range, args } => (Callee::Named(name), self.of(name_range), args),
+            Syntax::Unary(UnaryOperator::Not, operand) => {
+                (Callee::Named("not"), range.clone(), std::slice::from_ref(operand))
+            }
+            Syntax::Unary(UnaryOperator::Negate, operand) => {
+                (Lowered::Negate.into(), range.clone(), std::slice::from_ref(operand))
+            }
             Syntax::Binary(operator, operands) => (function_of(*operator), range.clone(), &operands[..]),
             Syntax::Chain { first, rest } => return self.lower_chain(document, range, first, rest),
-            Syntax::If(parts) => ("(if)", range.start..range.start + 2, &parts[..]),
+            Syntax::If(parts) => (Lowered::If.into(), range.start..range.start + 2, &parts[..]),
         };
         if let (Syntax::Binary(..), [left, right]) = (&tree.kind, args) {
             name_range = self.operator_between(document, left, right);
         }
         let args = self.lower_all(document, args);
-        let call = document.push_call(name, name_range.clone(), range.clone(), &args);
+        let call = document.push_call(callee, name_range.clone(), range.clone(), &args);
         match tree.kind {
             Syntax::Binary(Op::NotEqual, _) => document.push_call("not", name_range, range, &[call]),
             _ => call,
@@ -133,17 +138,17 @@ impl Place {
     ) -> u32 {
         let mut args = vec![self.lower(document, first)];
         let Some((operator, second)) = rest.first() else { return args[0] };
-        let name = function_of(if *operator == Op::Subtract { Op::Add } else { *operator });
+        let callee = function_of(if *operator == Op::Subtract { Op::Add } else { *operator });
         let name_range = self.operator_between(document, first, second);
         for (operator, operand) in rest {
             let mut arg = self.lower(document, operand);
             if *operator == Op::Subtract {
                 let place = self.of(&operand.range);
-                arg = document.push_call("(negate)", place.clone(), place, &[arg]);
+                arg = document.push_call(Lowered::Negate, place.clone(), place, &[arg]);
             }
             args.push(arg);
         }
-        document.push_call(name, name_range, range, &args)
+        document.push_call(callee, name_range, range, &args)
     }
 
     fn operator_between(&self, document: &Document, left: &Expression, right: &Expression) -> Range<usize> {
@@ -164,25 +169,25 @@ impl Place {
                 document.push_text(Kind::String, flag::VERBATIM | flag::PLAIN, self.of(range), name)
             }
             Segment::Index(index) => self.lower(document, index),
-            Segment::All(range) => document.push_call("(all)", self.of(range), self.of(range), &[]),
+            Segment::All(range) => document.push_call(Lowered::AllIndexes, self.of(range), self.of(range), &[]),
         }
     }
 }
 
-fn function_of(operator: Op) -> &'static str {
+fn function_of(operator: Op) -> Callee<'static> {
     match operator {
-        Op::Or => "or",
-        Op::And => "and",
-        Op::Equal | Op::NotEqual => "equal",
-        Op::Less => "less_than",
-        Op::LessOrEqual => "less_or_equal",
-        Op::Greater => "greater_than",
-        Op::GreaterOrEqual => "greater_or_equal",
-        Op::In => "(in)",
-        Op::Add => "(add)",
-        Op::Subtract => "difference",
-        Op::Multiply => "product",
-        Op::Divide => "quotient",
-        Op::Remainder => "remainder",
+        Op::Or => Callee::Named("or"),
+        Op::And => Callee::Named("and"),
+        Op::Equal | Op::NotEqual => Callee::Named("equal"),
+        Op::Less => Callee::Named("less_than"),
+        Op::LessOrEqual => Callee::Named("less_or_equal"),
+        Op::Greater => Callee::Named("greater_than"),
+        Op::GreaterOrEqual => Callee::Named("greater_or_equal"),
+        Op::In => Callee::Lowered(Lowered::In),
+        Op::Add => Callee::Lowered(Lowered::Add),
+        Op::Subtract => Callee::Named("difference"),
+        Op::Multiply => Callee::Named("product"),
+        Op::Divide => Callee::Named("quotient"),
+        Op::Remainder => Callee::Named("remainder"),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Callee, Lowered};
 use crate::check::Checker;
 use crate::keynames::{Legacy, Referent};
 use crate::yaml::{Kind, flag};
@@ -24,7 +25,7 @@ impl Checker<'_> {
                     let diagnostic = Diagnostic::new(Code::NonstandardShape, self.node(id).span(), message);
                     self.diagnostics.push(diagnostic.help("start each constraint with `- `"));
                 }
-                self.constraints(id, "value", &[])
+                self.constraints(id, Callee::Named("value"), &[])
             }
             Legacy::NodeFilter => self.node_filter(id, None),
             Legacy::Conditions => {
@@ -32,15 +33,15 @@ impl Checker<'_> {
                 self.conditions(id, &[this])
             }
         };
-        self.call("(all_of)", range, &clauses)
+        self.call(Lowered::AllOf, range, &clauses)
     }
 
     fn word(&mut self, text: &str, range: Range<usize>) -> u32 {
         self.document.push_text(Kind::String, flag::VERBATIM, range, text)
     }
 
-    fn call(&mut self, name: &str, range: Range<usize>, args: &[u32]) -> u32 {
-        self.document.push_call(name, range.clone(), range, args)
+    fn call<'n>(&mut self, callee: impl Into<Callee<'n>>, range: Range<usize>, args: &[u32]) -> u32 {
+        self.document.push_call(callee, range.clone(), range, args)
     }
 
     fn items(&self, id: u32) -> Vec<u32> {
@@ -60,7 +61,7 @@ impl Checker<'_> {
     }
 
     /// One call for each constraint, on the value that the function `subject` gives.
-    fn constraints(&mut self, id: u32, subject: &str, subject_args: &[u32]) -> Vec<u32> {
+    fn constraints(&mut self, id: u32, subject: Callee<'_>, subject_args: &[u32]) -> Vec<u32> {
         let mut calls = Vec::new();
         for item in self.items(id) {
             // In a list, a value with no operator means `equal`.
@@ -77,7 +78,7 @@ impl Checker<'_> {
         calls
     }
 
-    fn constraint(&mut self, key: u32, value: u32, subject: &str, subject_args: &[u32]) -> Option<u32> {
+    fn constraint(&mut self, key: u32, value: u32, subject: Callee<'_>, subject_args: &[u32]) -> Option<u32> {
         let (key, bound) = (self.node(key), self.node(value));
         let (name_range, range) = (key.range(), key.range().start..bound.range().end.max(key.range().end));
         let Some(operator) = OPERATORS.into_iter().find(|operator| *operator == key.text()) else {
@@ -96,12 +97,12 @@ impl Checker<'_> {
         let subject_range = subject_args.last().map_or(name_range.clone(), |&name| self.node(name).range());
         let mut subject = self.call(subject, subject_range, subject_args);
         let function = match operator {
-            "in_range" => "(in_range)",
-            "pattern" => "(pattern)",
-            "length" => "equal",
-            "min_length" => "greater_or_equal",
-            "max_length" => "less_or_equal",
-            same => same,
+            "in_range" => Callee::Lowered(Lowered::InRange),
+            "pattern" => Callee::Lowered(Lowered::Pattern),
+            "length" => Callee::Named("equal"),
+            "min_length" => Callee::Named("greater_or_equal"),
+            "max_length" => Callee::Named("less_or_equal"),
+            same => Callee::Named(same),
         };
         if operator.ends_with("length") {
             subject = self.call("length", name_range.clone(), &[subject]);
@@ -110,7 +111,7 @@ impl Checker<'_> {
     }
 
     /// Constraints, or a bare value that the subject must equal.
-    fn constraints_or_value(&mut self, name: u32, id: u32, subject: &str, subject_args: &[u32]) -> Vec<u32> {
+    fn constraints_or_value(&mut self, name: u32, id: u32, subject: Callee<'_>, subject_args: &[u32]) -> Vec<u32> {
         let node = self.node(id);
         if node.one_or_many().all(|item| item.kind() == Kind::Map && item.call().is_none()) {
             return self.constraints(id, subject, subject_args);
@@ -128,7 +129,7 @@ impl Checker<'_> {
                 "properties" => {
                     for (name, constraints) in self.clauses(value, "a property with its constraints") {
                         let path: Vec<u32> = capability.into_iter().chain([name]).collect();
-                        calls.extend(self.constraints_or_value(name, constraints, "(candidate)", &path));
+                        calls.extend(self.constraints_or_value(name, constraints, Lowered::Candidate.into(), &path));
                     }
                 }
                 "capabilities" if capability.is_none() => {
@@ -160,7 +161,7 @@ impl Checker<'_> {
                     self.report_keys_beside(id, inner);
                     self.conditions(inner, path)
                 }
-                None => vec![self.call("(opaque)", self.node(id).range(), &[id])],
+                None => vec![self.call(Lowered::Opaque, self.node(id).range(), &[id])],
             };
         }
         let mut calls = Vec::new();
@@ -169,19 +170,20 @@ impl Checker<'_> {
             match self.node(key).text() {
                 "and" | "assert" => {
                     let inner = self.conditions(value, path);
-                    calls.push(self.call("(all_of)", range, &inner));
+                    calls.push(self.call(Lowered::AllOf, range, &inner));
                 }
                 operator @ ("or" | "not") => {
                     // `not` holds when its clauses do not all hold.
                     let is_not = operator == "not";
                     let inner = self.conditions(value, path);
-                    let joined = self.call(if is_not { "(all_of)" } else { "(any_of)" }, range.clone(), &inner);
+                    let joined = self.call(if is_not { Lowered::AllOf } else { Lowered::AnyOf }, range.clone(), &inner);
                     calls.push(if is_not { self.call("not", range, &[joined]) } else { joined });
                 }
-                operator if OPERATORS.contains(&operator) => calls.push(self.call("(opaque)", range, &[id])),
+                operator if OPERATORS.contains(&operator) => calls.push(self.call(Lowered::Opaque, range, &[id])),
                 _ => {
-                    let inner = self.constraints_or_value(key, value, "get_attribute", &[path, &[key]].concat());
-                    calls.push(self.call("(all_of)", range, &inner));
+                    let inner =
+                        self.constraints_or_value(key, value, Callee::Named("get_attribute"), &[path, &[key]].concat());
+                    calls.push(self.call(Lowered::AllOf, range, &inner));
                 }
             }
         }

@@ -1,10 +1,13 @@
 //! Lowers the small languages to the calls of TOSCA 2.0, inside the tree and with their own spans.
 //!
-//! Calls that TOSCA lacks have a name in parentheses, which no file can spell.
+//! Calls that TOSCA lacks have no name, and are told apart by [`Lowered`].
 
 mod expressions;
 mod legacy;
+mod lowered;
 mod unquoted;
 
 pub use legacy::OPERATORS as CONSTRAINTS;
+pub(crate) use lowered::Callee;
+pub use lowered::Lowered;
 pub(crate) use unquoted::parse_with_unquoted_expressions;

@@ -21,7 +21,8 @@ pub use node::{Call, Node, Nodes, SIMPLE_PROFILE_FUNCTIONS};
 pub use scalar::{parse_float, parse_integer, plain_kind};
 
 use crate::keynames::Key;
-use crate::{Code, Diagnostic, Dialect, Limits, SourceFile};
+use crate::lower::Callee;
+use crate::{Code, Diagnostic, Dialect, Limits, Lowered, SourceFile};
 
 /// What a node is, by YAML 1.2's core schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +68,8 @@ pub(crate) struct Raw {
     pub flags: u8,
     /// Of a map key: the keyname that it was recognized as.
     pub key: Option<Key>,
+    /// Of the first child of a call: what it calls, if that has no name.
+    pub lowered: Option<Lowered>,
 }
 
 /// One parsed file.
@@ -151,7 +154,16 @@ impl Document {
     #[inline]
     pub(crate) fn push(&mut self, kind: Kind, flags: u8, range: Range<usize>, first: usize, len: usize) -> u32 {
         let (start, end) = (range.start as u32, range.end as u32);
-        self.nodes.push(Raw { start, end, first: first as u32, len: len as u32, kind, flags, key: None });
+        self.nodes.push(Raw {
+            start,
+            end,
+            first: first as u32,
+            len: len as u32,
+            kind,
+            flags,
+            key: None,
+            lowered: None,
+        });
         self.nodes.len() as u32 - 1
     }
 
@@ -167,8 +179,21 @@ impl Document {
         self.push(kind, flags, range, self.children.len() - children.len(), children.len())
     }
 
-    pub(crate) fn push_call(&mut self, name: &str, name_range: Range<usize>, range: Range<usize>, args: &[u32]) -> u32 {
-        let name = self.push_text(Kind::String, flag::VERBATIM, name_range, name);
+    pub(crate) fn push_call<'n>(
+        &mut self,
+        callee: impl Into<Callee<'n>>,
+        name_range: Range<usize>,
+        range: Range<usize>,
+        args: &[u32],
+    ) -> u32 {
+        let name = match callee.into() {
+            Callee::Named(name) => self.push_text(Kind::String, flag::VERBATIM, name_range, name),
+            Callee::Lowered(lowered) => {
+                let nameless = self.push(Kind::String, flag::VERBATIM, name_range, 0, 0);
+                self.nodes[nameless as usize].lowered = Some(lowered);
+                nameless
+            }
+        };
         self.push_collection(Kind::Call, 0, range, &[&[name], args].concat())
     }
 }

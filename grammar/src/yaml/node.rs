@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Document, Kind, Raw, flag};
 use crate::keynames::Key;
-use crate::{Dialect, Span};
+use crate::{Dialect, Lowered, Span};
 
 /// The functions of Simple Profile, which have no `$`.
 pub const SIMPLE_PROFILE_FUNCTIONS: [&str; 9] = [
@@ -36,10 +36,33 @@ pub struct Nodes<'a> {
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub node: Node<'a>,
-    /// Without `$` and without the suffix that keeps map keys distinct. Names in parentheses are Scarpia's own.
+    /// Without `$` and without the suffix that keeps map keys distinct. Empty for a [`Lowered`] call.
     pub name: &'a str,
     pub name_node: Node<'a>,
     pub args: Nodes<'a>,
+}
+
+impl Call<'_> {
+    /// What it calls, unless that is a function with a name.
+    #[inline]
+    pub fn lowered(self) -> Option<Lowered> {
+        self.name_node.raw().lowered
+    }
+
+    #[inline]
+    pub fn is(self, lowered: Lowered) -> bool {
+        self.lowered() == Some(lowered)
+    }
+
+    /// Whether it is `and`, in any dialect.
+    pub fn is_conjunction(self) -> bool {
+        self.name == "and" || self.is(Lowered::AllOf)
+    }
+
+    /// Whether it is `valid_values` or `in`, which both look for their first argument in their second.
+    pub fn is_membership(self) -> bool {
+        self.name == "valid_values" || self.is(Lowered::In)
+    }
 }
 
 impl<'a> Node<'a> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Text, Value, wire};
+use crate::{Builtin, Text, Value, wire};
 
 /// An expression. The document tells the forms apart by their keys.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -54,135 +54,6 @@ pub enum Operand {
     Timestamp,
     /// Bytes, as Base64.
     Bytes,
-}
-
-macro_rules! builtins {
-    ($($(#[$doc:meta])* $variant:ident $name:literal,)*) => {
-        /// The closed set of built-in calls.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[non_exhaustive]
-        pub enum Builtin {
-            $($(#[$doc])* #[serde(rename = $name)] $variant,)*
-        }
-
-        /// [`Builtin`] for a `match` with no `_` arm, so that a back end does not build until it handles each one.
-        ///
-        /// It grows whenever `Builtin` does, and so is outside the promise of a stable API.
-        #[doc(hidden)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum ExhaustiveBuiltin {
-            $($variant,)*
-        }
-
-        impl Builtin {
-            /// The same built-in, for a `match` with no `_` arm.
-            #[doc(hidden)]
-            pub fn exhaustive(self) -> ExhaustiveBuiltin {
-                match self {
-                    $(Self::$variant => ExhaustiveBuiltin::$variant,)*
-                }
-            }
-
-            /// Every call.
-            pub const ALL: &'static [Builtin] = &[$(Self::$variant),*];
-
-            /// The name in the document.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            /// The call of that name.
-            pub fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($name => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-    };
-}
-
-builtins! {
-    /// The list of the arguments.
-    #[default]
-    List "list",
-    /// The map of the arguments, which are a key, its value, a key, and so on. Unset values are left out.
-    Map "map",
-    /// The entry of a list or map at an index or key. Unset if there is none.
-    Get "get",
-    /// The second argument if the first is true, or else the third.
-    If "if",
-    /// False if any argument is false, or else unset if any is unset, or else true.
-    And "and",
-    /// True if any argument is true, or else unset if any is unset, or else false.
-    Or "or",
-    /// The opposite.
-    Not "not",
-    /// Whether exactly one of two is true.
-    Xor "xor",
-    /// Whether two values are the same. Unset equals `null`.
-    Equal "equal",
-    /// `>`.
-    GreaterThan "greater_than",
-    /// `>=`.
-    GreaterOrEqual "greater_or_equal",
-    /// `<`.
-    LessThan "less_than",
-    /// `<=`.
-    LessOrEqual "less_or_equal",
-    /// Whether the value is in the list.
-    ValidValues "valid_values",
-    /// Whether the regular expression, the second argument, matches anywhere in the string.
-    Matches "matches",
-    /// Whether the first string or list starts with the second.
-    HasPrefix "has_prefix",
-    /// Whether the first string or list ends with the second.
-    HasSuffix "has_suffix",
-    /// Whether the first string or list holds the second in one piece.
-    Contains "contains",
-    /// Whether the list or map has the value.
-    HasEntry "has_entry",
-    /// Whether the map has the key.
-    HasKey "has_key",
-    /// Whether the list or map has every value of the list.
-    HasAllEntries "has_all_entries",
-    /// Whether the map has every key of the list.
-    HasAllKeys "has_all_keys",
-    /// Whether the list or map has any value of the list.
-    HasAnyEntry "has_any_entry",
-    /// Whether the map has any key of the list.
-    HasAnyKey "has_any_key",
-    /// The number of characters, bytes or entries.
-    Length "length",
-    /// The lists as one list; or else the text of the arguments as one string.
-    Concat "concat",
-    /// The text of a list's entries as one string, with an optional separator.
-    Join "join",
-    /// The part of a string at an index, once it is cut at each of some characters.
-    Token "token",
-    /// The distinct entries of the lists, in order of first appearance.
-    Union "union",
-    /// The distinct entries of the first list that are in all the others.
-    Intersection "intersection",
-    /// `+`, of any number of arguments.
-    Sum "sum",
-    /// `-`.
-    Difference "difference",
-    /// `*`, of any number of arguments.
-    Product "product",
-    /// `/`: a float, or a scalar.
-    Quotient "quotient",
-    /// `%`, with the sign of the first argument.
-    Remainder "remainder",
-    /// The nearest integer. A half goes down.
-    Round "round",
-    /// The nearest integer at or below.
-    Floor "floor",
-    /// The nearest integer at or above.
-    Ceil "ceil",
 }
 
 /// One step along the graph, in a reference that only run time can follow.

@@ -75,6 +75,7 @@
 #![warn(missing_docs)]
 
 mod behavior;
+mod builtin;
 mod document;
 mod entity;
 mod eval;
@@ -93,6 +94,9 @@ mod version;
 mod write;
 
 pub use behavior::*;
+pub use builtin::Builtin;
+#[doc(hidden)]
+pub use builtin::ExhaustiveBuiltin;
 pub use document::*;
 pub use entity::*;
 pub use eval::{Environment, EvalError, evaluate};
@@ -111,6 +115,7 @@ pub use verify::{Finding, FindingKind, verify};
 /// What Scarpia's own crates share. It is not part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::builtin::{Arity, Base, Class, Comparison, Form, Kept, Leniency, Row, Signature, TypeRule};
     pub use crate::eval::literal::{Timestamp, Version};
     pub use crate::eval::pattern::{
         TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,

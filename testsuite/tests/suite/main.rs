@@ -9,6 +9,7 @@ mod manual;
 mod profiles;
 mod released;
 mod runner;
+mod signatures;
 mod templates;
 
 #[test]

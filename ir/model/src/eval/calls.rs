@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
+use std::convert::identity;
 
 use super::literal::{Timestamp, Version};
 use super::{EvalError, arithmetic, fault, pattern};
@@ -12,101 +13,187 @@ const MAX_JOINED_BYTES: usize = 256 << 20;
 
 /// Carries out one call.
 pub fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Result<Value, EvalError> {
+    if let Some(value) = despite_unset(call, operand, args) {
+        return Ok(value);
+    }
+    if args.iter().any(Value::is_null) {
+        return Ok(Value::Null);
+    }
+    match on_set_arguments(call, operand, args)? {
+        Some(value) => Ok(value),
+        None => fault(format!("`{}` cannot take these arguments", call.name())),
+    }
+}
+
+/// The few calls that can have a value though an argument is unset.
+fn despite_unset(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Option<Value> {
     use Builtin as B;
-    let result = match (call, args) {
-        (B::List, _) => Some(args.iter().cloned().collect()),
+    Some(match (call, args) {
+        (B::List, _) => args.iter().cloned().collect(),
         (B::Map, _) if args.len().is_multiple_of(2) => {
             let entries = args.chunks_exact(2).filter(|pair| !pair.iter().any(Value::is_null));
-            Some(Value::Map(entries.map(|pair| (pair[0].to_text(), pair[1].clone())).collect()))
+            Value::Map(entries.map(|pair| (pair[0].to_text(), pair[1].clone())).collect())
         }
-        (B::If, [condition, then, otherwise]) => {
-            Some(if *condition == Value::Bool(true) { then } else { otherwise }.clone())
-        }
-        (B::And, _) if args.contains(&Value::Bool(false)) => Some(false.into()),
-        (B::Or, _) if args.contains(&Value::Bool(true)) => Some(true.into()),
-        (B::Equal, [a, b]) => Some(equal(a, b, operand).into()),
-        _ if args.iter().any(Value::is_null) => Some(Value::Null),
-        (B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder | B::Round | B::Floor | B::Ceil, _) => {
-            return arithmetic::apply(call, operand, args);
-        }
-        (B::Concat | B::Join, _) if joined_size(call, args) > MAX_JOINED_BYTES => {
+        (B::If, [Value::Bool(true), then, _]) => then.clone(),
+        (B::If, [_, _, otherwise]) => otherwise.clone(),
+        (B::And, _) if args.contains(&Value::Bool(false)) => false.into(),
+        (B::Or, _) if args.contains(&Value::Bool(true)) => true.into(),
+        (B::Equal, [a, b]) => equal(a, b, operand).into(),
+        _ => return None,
+    })
+}
+
+/// `None` if the call cannot take these arguments. There is no `_` arm, so a new built-in needs one of its own.
+fn on_set_arguments(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Result<Option<Value>, EvalError> {
+    use Builtin as B;
+    let all_booleans = || args.iter().all(|arg| arg.as_bool().is_some());
+    Ok(match call {
+        // `despite_unset` has answered every sound call of these.
+        B::List | B::Map | B::If | B::Equal => None,
+        B::And => all_booleans().then_some(Value::Bool(true)),
+        B::Or => all_booleans().then_some(Value::Bool(false)),
+        B::Not => unary(args, |a| Some(!a.as_bool()?)),
+        B::Xor => binary(args, |a, b| Some(a.as_bool()? != b.as_bool()?)),
+        B::GreaterThan => binary(args, |a, b| Some(compare(a, b, operand)?.is_some_and(Ordering::is_gt))),
+        B::GreaterOrEqual => binary(args, |a, b| Some(compare(a, b, operand)?.is_some_and(Ordering::is_ge))),
+        B::LessThan => binary(args, |a, b| Some(compare(a, b, operand)?.is_some_and(Ordering::is_lt))),
+        B::LessOrEqual => binary(args, |a, b| Some(compare(a, b, operand)?.is_some_and(Ordering::is_le))),
+        B::Get => binary(args, get),
+        B::ValidValues => binary(args, |value, all| has_entry(all, value, operand)),
+        B::HasEntry => binary(args, |all, value| has_entry(all, value, operand)),
+        B::HasAllEntries => binary(args, |all, wanted| Some(find_entries(all, wanted, operand)?.all(identity))),
+        B::HasAnyEntry => binary(args, |all, wanted| Some(find_entries(all, wanted, operand)?.any(identity))),
+        B::HasKey => binary(args, |map, key| Some(map.as_map()?.contains_key(&key.to_text()))),
+        B::HasAllKeys => binary(args, |map, keys| Some(find_keys(map, keys)?.all(identity))),
+        B::HasAnyKey => binary(args, |map, keys| Some(find_keys(map, keys)?.any(identity))),
+        B::HasPrefix => binary(args, |whole, part| has_prefix(whole, part, operand)),
+        B::HasSuffix => binary(args, |whole, part| has_suffix(whole, part, operand)),
+        B::Contains => binary(args, |whole, part| contains(whole, part, operand)),
+        B::Matches => matches(args)?,
+        B::Length => unary(args, |value| Some(length(value, operand)? as i64)),
+        B::Concat | B::Join if joined_size(call, args) > MAX_JOINED_BYTES => {
             return fault(format!("`{}` would give more than {MAX_JOINED_BYTES} bytes", call.name()));
         }
-        (B::Matches, [Value::String(text), Value::String(pattern)]) => Some(pattern::is_match(text, pattern)?.into()),
-        (B::Token, [Value::String(text), Value::String(separators), index]) => {
-            let index = index.as_i64().and_then(|index| usize::try_from(index).ok());
-            match index.and_then(|index| text.split(|c| separators.contains(c)).nth(index)) {
-                Some(part) => Some(part.into()),
-                None => return fault("`token` has no part at that index"),
-            }
+        B::Concat => concat(args),
+        B::Join => match args {
+            [Value::List(items)] => Some(join(items, "")),
+            [Value::List(items), Value::String(separator)] => Some(join(items, separator)),
+            _ => None,
+        },
+        B::Token => token(args)?,
+        B::Union => lists(args).map(|lists| distinct(lists.into_iter().flatten(), operand)),
+        B::Intersection => intersection(args, operand),
+        B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder | B::Round | B::Floor | B::Ceil => {
+            Some(arithmetic::apply(call, operand, args)?)
         }
-        _ => test(call, operand, args).map(Value::Bool).or_else(|| transform(call, operand, args)),
+    })
+}
+
+fn unary<R: Into<Value>>(args: &[Value], compute: impl FnOnce(&Value) -> Option<R>) -> Option<Value> {
+    let [only] = args else { return None };
+    compute(only).map(R::into)
+}
+
+fn binary<R: Into<Value>>(args: &[Value], compute: impl FnOnce(&Value, &Value) -> Option<R>) -> Option<Value> {
+    let [first, second] = args else { return None };
+    compute(first, second).map(R::into)
+}
+
+fn get(whole: &Value, key: &Value) -> Option<Value> {
+    let entry = match whole {
+        Value::List(items) => usize::try_from(key.as_i64()?).ok().and_then(|index| items.get(index)),
+        Value::Map(map) => map.get(&key.to_text()),
+        _ => return None,
     };
-    result.map_or_else(|| fault(format!("`{}` cannot take these arguments", call.name())), Ok)
+    Some(entry.cloned().unwrap_or_default())
 }
 
-/// The calls that give a boolean.
-fn test(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Option<bool> {
-    use Builtin as B;
-    use Value::{Bool, List, Map, String};
-    let same = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b, operand));
-    Some(match (call, args) {
-        (B::And | B::Or, _) if args.iter().all(|arg| arg.as_bool().is_some()) => call == B::And,
-        (B::Not, [Bool(a)]) => !a,
-        (B::Xor, [Bool(a), Bool(b)]) => a != b,
-        (B::GreaterThan, [a, b]) => compare(a, b, operand)?.is_some_and(Ordering::is_gt),
-        (B::GreaterOrEqual, [a, b]) => compare(a, b, operand)?.is_some_and(Ordering::is_ge),
-        (B::LessThan, [a, b]) => compare(a, b, operand)?.is_some_and(Ordering::is_lt),
-        (B::LessOrEqual, [a, b]) => compare(a, b, operand)?.is_some_and(Ordering::is_le),
-        (B::ValidValues, [value, all]) | (B::HasEntry, [all, value]) => has_entry(all, value, operand)?,
-        (B::HasPrefix, [String(whole), String(part)]) => whole.starts_with(part.as_str()),
-        (B::HasSuffix, [String(whole), String(part)]) => whole.ends_with(part.as_str()),
-        (B::Contains, [String(whole), String(part)]) => whole.contains(part.as_str()),
-        (B::HasPrefix, [List(whole), List(part)]) => same(&whole[..part.len().min(whole.len())], part),
-        (B::HasSuffix, [List(whole), List(part)]) => same(&whole[whole.len().saturating_sub(part.len())..], part),
-        (B::Contains, [List(whole), List(part)]) => {
-            part.is_empty() || whole.windows(part.len()).any(|window| same(window, part))
-        }
-        (B::HasKey, [Map(map), key]) => map.contains_key(&key.to_text()),
-        (B::HasAllKeys, [Map(map), List(keys)]) => keys.iter().all(|key| map.contains_key(&key.to_text())),
-        (B::HasAnyKey, [Map(map), List(keys)]) => keys.iter().any(|key| map.contains_key(&key.to_text())),
-        (B::HasAllEntries | B::HasAnyEntry, [all, List(wanted)]) => {
-            let present = entry_set(all, operand)?;
-            let mut found = wanted.iter().map(|value| present.contains(&normal(value, operand)));
-            if call == B::HasAllEntries { found.all(|found| found) } else { found.any(|found| found) }
-        }
-        _ => return None,
-    })
+/// For each of the wanted values, whether the list or map has it.
+fn find_entries(all: &Value, wanted: &Value, operand: Option<Operand>) -> Option<impl Iterator<Item = bool>> {
+    let wanted = wanted.as_list()?;
+    let present = entry_set(all, operand)?;
+    Some(wanted.iter().map(move |value| present.contains(&normal(value, operand))))
 }
 
-/// The calls on strings, lists and maps that give something else.
-fn transform(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Option<Value> {
-    use Builtin as B;
-    use Value::{List, Map, String};
-    let lists = || args.iter().map(Value::as_list).collect::<Option<Vec<&[Value]>>>();
-    Some(match (call, args) {
-        (B::Get, [List(items), index]) => {
-            usize::try_from(index.as_i64()?).ok().and_then(|index| items.get(index)).cloned().unwrap_or_default()
+/// For each of the keys, whether the map has it.
+fn find_keys(map: &Value, keys: &Value) -> Option<impl Iterator<Item = bool>> {
+    let map = map.as_map()?;
+    Some(keys.as_list()?.iter().map(|key| map.contains_key(&key.to_text())))
+}
+
+fn has_prefix(whole: &Value, part: &Value, operand: Option<Operand>) -> Option<bool> {
+    match (whole, part) {
+        (Value::String(whole), Value::String(part)) => Some(whole.starts_with(part.as_str())),
+        (Value::List(whole), Value::List(part)) => Some(same(&whole[..part.len().min(whole.len())], part, operand)),
+        _ => None,
+    }
+}
+
+fn has_suffix(whole: &Value, part: &Value, operand: Option<Operand>) -> Option<bool> {
+    match (whole, part) {
+        (Value::String(whole), Value::String(part)) => Some(whole.ends_with(part.as_str())),
+        (Value::List(whole), Value::List(part)) => {
+            Some(same(&whole[whole.len().saturating_sub(part.len())..], part, operand))
         }
-        (B::Get, [Map(map), key]) => map.get(&key.to_text()).cloned().unwrap_or_default(),
-        (B::Length, [String(text)]) if operand == Some(Operand::Bytes) => {
-            Value::Integer((text.trim_end_matches('=').len() * 3 / 4) as i64)
+        _ => None,
+    }
+}
+
+fn contains(whole: &Value, part: &Value, operand: Option<Operand>) -> Option<bool> {
+    match (whole, part) {
+        (Value::String(whole), Value::String(part)) => Some(whole.contains(part.as_str())),
+        (Value::List(whole), Value::List(part)) => {
+            Some(part.is_empty() || whole.windows(part.len()).any(|window| same(window, part, operand)))
         }
-        (B::Length, [String(text)]) => Value::Integer(text.chars().count() as i64),
-        (B::Length, [List(items)]) => Value::Integer(items.len() as i64),
-        (B::Length, [Map(map)]) => Value::Integer(map.len() as i64),
-        (B::Concat, [List(_), ..]) => lists()?.into_iter().flatten().cloned().collect(),
-        (B::Concat, _) => join(args, ""),
-        (B::Join, [List(items)]) => join(items, ""),
-        (B::Join, [List(items), String(separator)]) => join(items, separator),
-        (B::Union, _) => distinct(lists()?.into_iter().flatten(), operand),
-        (B::Intersection, [List(first), others @ ..]) => {
-            let others = others.iter().map(|other| entry_set(other, operand)).collect::<Option<Vec<_>>>()?;
-            let common = first.iter().filter(|item| others.iter().all(|set| set.contains(&normal(item, operand))));
-            distinct(common, operand)
-        }
-        _ => return None,
-    })
+        _ => None,
+    }
+}
+
+fn same(a: &[Value], b: &[Value], operand: Option<Operand>) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| equal(a, b, operand))
+}
+
+fn matches(args: &[Value]) -> Result<Option<Value>, EvalError> {
+    let [Value::String(text), Value::String(pattern)] = args else { return Ok(None) };
+    Ok(Some(pattern::is_match(text, pattern)?.into()))
+}
+
+fn length(value: &Value, operand: Option<Operand>) -> Option<usize> {
+    match value {
+        // Four characters of Base64 hold three bytes.
+        Value::String(text) if operand == Some(Operand::Bytes) => Some(text.trim_end_matches('=').len() * 3 / 4),
+        Value::String(text) => Some(text.chars().count()),
+        Value::List(items) => Some(items.len()),
+        Value::Map(map) => Some(map.len()),
+        _ => None,
+    }
+}
+
+fn concat(args: &[Value]) -> Option<Value> {
+    match args {
+        [Value::List(_), ..] => Some(lists(args)?.into_iter().flatten().cloned().collect()),
+        _ => Some(join(args, "")),
+    }
+}
+
+fn token(args: &[Value]) -> Result<Option<Value>, EvalError> {
+    let [Value::String(text), Value::String(separators), index] = args else { return Ok(None) };
+    let index = index.as_i64().and_then(|index| usize::try_from(index).ok());
+    match index.and_then(|index| text.split(|c| separators.contains(c)).nth(index)) {
+        Some(part) => Ok(Some(part.into())),
+        None => fault("`token` has no part at that index"),
+    }
+}
+
+fn intersection(args: &[Value], operand: Option<Operand>) -> Option<Value> {
+    let [Value::List(first), others @ ..] = args else { return None };
+    let others = others.iter().map(|other| entry_set(other, operand)).collect::<Option<Vec<_>>>()?;
+    let common = first.iter().filter(|item| others.iter().all(|set| set.contains(&normal(item, operand))));
+    Some(distinct(common, operand))
+}
+
+fn lists(args: &[Value]) -> Option<Vec<&[Value]>> {
+    args.iter().map(Value::as_list).collect()
 }
 
 /// About how many bytes `concat` or `join` would give. It can be far more than its arguments have.

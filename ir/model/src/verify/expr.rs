@@ -1,6 +1,9 @@
 //! Checks expressions: what their references name, and how many arguments their calls have.
 
+use std::fmt::Display;
+
 use super::{At, FindingKind, Verifier};
+use crate::builtin::TypeRule;
 use crate::eval::pattern::check_pattern;
 use crate::graph::{Entity, Part};
 use crate::{Builtin, Expr, Map, Ref, Value, Variable};
@@ -27,22 +30,6 @@ pub(super) enum Use {
     Receiver,
 }
 
-/// The fewest arguments, and the most.
-fn arity(call: Builtin) -> (usize, usize) {
-    use Builtin as B;
-    match call {
-        B::List | B::Map | B::And | B::Or | B::Concat | B::Union | B::Sum | B::Product => (0, usize::MAX),
-        B::Intersection => (1, usize::MAX),
-        B::Not | B::Length | B::Round | B::Floor | B::Ceil => (1, 1),
-        B::Join => (1, 2),
-        B::If | B::Token => (3, 3),
-        B::Get | B::Xor | B::Equal | B::GreaterThan | B::GreaterOrEqual | B::LessThan | B::LessOrEqual => (2, 2),
-        B::ValidValues | B::Matches | B::HasPrefix | B::HasSuffix | B::Contains | B::HasEntry | B::HasKey => (2, 2),
-        B::HasAllEntries | B::HasAllKeys | B::HasAnyEntry | B::HasAnyKey => (2, 2),
-        B::Difference | B::Quotient | B::Remainder => (2, 2),
-    }
-}
-
 impl<'i> Verifier<'i> {
     pub(super) fn expr(&mut self, at: At<'_>, expr: &Expr, place: Place) {
         match expr {
@@ -57,7 +44,9 @@ impl<'i> Verifier<'i> {
     }
 
     pub(super) fn optional_expr(&mut self, at: At<'_>, expr: &Option<Expr>, place: Place) {
-        expr.iter().for_each(|expr| self.expr(at, expr, place));
+        if let Some(expr) = expr {
+            self.expr(at, expr, place);
+        }
     }
 
     pub(super) fn exprs(&mut self, at: At<'_>, exprs: &Map<Expr>, place: Place) {
@@ -77,22 +66,24 @@ impl<'i> Verifier<'i> {
     }
 
     fn call(&mut self, at: At<'_>, call: Builtin, args: &[Expr]) {
-        let expected = match (arity(call), args.len()) {
-            (_, count) if call == Builtin::Map && count % 2 == 1 => "an even number of arguments".into(),
-            ((fewest, most), count) if (fewest..=most).contains(&count) => {
-                if let (Builtin::Matches, [_, Expr::Literal(Value::String(pattern))]) = (call, args)
-                    && let Err(problem) = check_pattern(pattern)
-                {
-                    self.report(FindingKind::Value, at.index(1), &format!("the pattern is not valid: {problem}"));
-                }
-                return;
+        let row = call.row();
+        let wrong_count =
+            |expected: &dyn Display| format!("`{}` takes {expected}, and has {}", call.name(), args.len());
+        if call == Builtin::Map && args.len() % 2 == 1 {
+            return self.malformed(at, &wrong_count(&"an even number of arguments"));
+        }
+        let arity = row.arity_in_ir();
+        if !arity.admits(args.len()) {
+            return self.malformed(at, &wrong_count(&arity));
+        }
+        let Some(signature) = row.signature(args.len()) else { return };
+        for (position, (arg, parameter)) in args.iter().zip(signature.parameter_types()).enumerate() {
+            if let (TypeRule::Regex, Expr::Literal(Value::String(pattern))) = (parameter, arg)
+                && let Err(problem) = check_pattern(pattern)
+            {
+                self.report(FindingKind::Value, at.index(position), &format!("the pattern is not valid: {problem}"));
             }
-            ((1, 1), _) => "1 argument".into(),
-            ((_, usize::MAX), _) => "at least 1 argument".into(),
-            ((fewest, most), _) if fewest == most => format!("{most} arguments"),
-            ((fewest, most), _) => format!("{fewest} or {most} arguments"),
-        };
-        self.malformed(at, &format!("`{}` takes {expected}, and has {}", call.name(), args.len()));
+        }
     }
 
     pub(super) fn references(&mut self, at: At<'_>, references: &[Ref], purpose: Use) {

@@ -8,6 +8,7 @@ mod members;
 mod operators;
 mod outside;
 mod path;
+mod signatures;
 mod types;
 
 use std::collections::BTreeMap;
@@ -15,10 +16,11 @@ use std::ops::Range;
 
 use scarpia_grammar::expression::{self, Expression, Kind, SyntaxError};
 use scarpia_grammar::nearest;
+use scarpia_ir::internal::Base;
 use scarpia_ir::{Builtin, Expr, Schema, Text, Value, Variable};
 
 use crate::{Entity, Reader};
-use types::{Shape, list_of, plain};
+use types::{list_of, plain};
 
 /// An expression with its type.
 #[derive(Clone, Debug)]
@@ -221,7 +223,8 @@ impl Binder {
 
 impl Scope<'_, '_> {
     fn record(&mut self, range: Range<usize>, bind: impl FnOnce(&mut Self) -> Outcome) -> Bound {
-        let (key, gaps) = ((range.start, range.end), self.gaps);
+        let key = (range.start, range.end);
+        let gaps = self.gaps;
         let mut failure = match bind(self) {
             Ok(bound) if self.gaps == gaps => {
                 self.binder.parts.insert(key, None);
@@ -274,16 +277,17 @@ impl Scope<'_, '_> {
         if self.agree(&bound.schema, schema) {
             return Ok(bound);
         }
-        let (wanted, found) = (self.describe(schema), self.describe(&bound.schema));
+        let wanted = self.describe(schema);
+        let found = self.describe(&bound.schema);
         let failure = Failure::mismatch(&expression.range, format!("expected {wanted}, but this is {found}"));
-        Err(match self.shape(schema) {
-            Shape::Boolean => failure.help("compare it with something, as in `… != null`"),
+        Err(match self.base(schema) {
+            Base::Boolean => failure.help("compare it with something, as in `… != null`"),
             _ => failure,
         })
     }
 
     fn list(&self, items: Vec<Bound>) -> Bound {
-        let mut types = items.iter().map(|item| &item.schema).filter(|schema| self.shape(schema) != Shape::Any);
+        let mut types = items.iter().map(|item| &item.schema).filter(|schema| self.base(schema) != Base::Any);
         let entry = types.next().filter(|first| types.all(|other| self.agree(first, other)));
         let schema = list_of(entry.cloned().unwrap_or_else(|| plain("any")));
         Bound { expr: Expr::call(Builtin::List, None, items.into_iter().map(|item| item.expr).collect()), schema }

@@ -4,10 +4,20 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use scarpia_grammar::expression::{BinaryOperator, Expression, Kind, UnaryOperator};
+use scarpia_ir::internal::{Base, Class, Form, Leniency};
 use scarpia_ir::{Builtin, Expr, Operand, Schema, Value};
 
-use super::types::{Shape, list_of, plain};
+use super::types::{list_of, plain};
 use super::{Bound, Failure, Outcome, Scope, boolean};
+
+/// What a test of membership looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sought {
+    /// As `in` does: an entry of a list, a key of a map, or a part of a string.
+    Member,
+    /// An entry of a list or of a map.
+    Entry,
+}
 
 /// Whether an expression takes its type from its surroundings.
 pub(super) fn is_literal(expression: &Expression) -> bool {
@@ -44,7 +54,7 @@ impl Scope<'_, '_> {
         let is_reversed = is_literal(left) && !is_literal(right);
         let (leader, follower) = if is_reversed { (right, left) } else { (left, right) };
         let leader = self.value(leader, hint);
-        let hint = hint.filter(|_| self.shape(&leader.schema).is_number()).unwrap_or(&leader.schema);
+        let hint = hint.filter(|_| self.base(&leader.schema).is_number()).unwrap_or(&leader.schema);
         let follower = self.follower(follower, hint, &leader);
         if is_reversed { [follower, leader] } else { [leader, follower] }
     }
@@ -73,10 +83,10 @@ impl Scope<'_, '_> {
         let first = self.value(yes, hint);
         let second = self.value(no, hint.or(Some(&first.schema)));
         if !self.agree(&first.schema, &second.schema) {
-            let (first, second) = (self.describe(&first.schema), self.describe(&second.schema));
+            let [first, second] = [&first, &second].map(|branch| self.describe(&branch.schema));
             return Err(Failure::mismatch(&no.range, format!("`then` gives {first}, but `else` gives {second}")));
         }
-        let is_wider = self.shape(&first.schema) == Shape::Any || self.shape(&second.schema) == Shape::Float;
+        let is_wider = self.base(&first.schema) == Base::Any || self.base(&second.schema) == Base::Float;
         let schema = if is_wider { second.schema } else { first.schema };
         Ok(Bound { expr: Expr::call(Builtin::If, None, vec![condition.expr, first.expr, second.expr]), schema })
     }
@@ -94,7 +104,7 @@ impl Scope<'_, '_> {
                 let args = vec![self.side(left), self.side(right)];
                 return Ok(test(if operator == O::And { Builtin::And } else { Builtin::Or }, None, args));
             }
-            O::In => return self.membership(left, right, false),
+            O::In => return self.membership(left, right, Sought::Member),
             O::Equal | O::NotEqual => Builtin::Equal,
             O::Less => Builtin::LessThan,
             O::LessOrEqual => Builtin::LessOrEqual,
@@ -134,7 +144,7 @@ impl Scope<'_, '_> {
             return Ok(test(call, None, operands.map(|operand| self.side(operand)).collect()));
         }
         // A quantity takes its type from the surroundings, or else from the first operand that has one.
-        let mut hint = hint.filter(|hint| self.shape(hint) == Shape::Scalar).cloned();
+        let mut hint = hint.filter(|hint| self.base(hint) == Base::Scalar).cloned();
         if hint.is_none() && is_literal(first) {
             let leader = operands.into_iter().find(|operand| !is_literal(operand));
             hint = leader.map(|leader| self.value(leader, None).schema);
@@ -164,15 +174,18 @@ impl Scope<'_, '_> {
         range: &Range<usize>,
         hint: Option<&Schema>,
     ) -> Outcome {
-        use Builtin as B;
-        let is_arithmetic = matches!(call, B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder);
-        let [left, right] = self.pair(left, right, hint.filter(|hint| self.shape(hint) == Shape::Scalar));
+        let row = call.row();
+        let is_arithmetic = matches!(row.form, Form::Addition | Form::Scaling);
+        let [left, right] = self.pair(left, right, hint.filter(|hint| self.base(hint) == Base::Scalar));
         let schemas = [left.schema.clone(), right.schema.clone()];
-        let shapes = [self.shape(&schemas[0]), self.shape(&schemas[1])];
-        let is_unordered = |shape: &Shape| matches!(shape, Shape::Boolean | Shape::List | Shape::Map | Shape::Record);
+        let bases = [self.base(&schemas[0]), self.base(&schemas[1])];
+        let is_ordered =
+            |base: &Base| Class::ORDERED.admits(*base) || (*base == Base::Bytes && row.allows(Leniency::OrderedBytes));
         let bound = if is_arithmetic {
             self.arithmetic(call, left, right)
-        } else if self.agree(&left.schema, &right.schema) && (call == B::Equal || !shapes.iter().any(is_unordered)) {
+        } else if self.agree(&left.schema, &right.schema)
+            && (row.form == Form::Equality || bases.iter().all(is_ordered))
+        {
             Some(test(call, self.operand(&[&left.schema, &right.schema]), vec![left.expr, right.expr]))
         } else {
             None
@@ -181,11 +194,13 @@ impl Scope<'_, '_> {
             let [left, right] = schemas.map(|schema| self.describe(&schema));
             let verb = if is_arithmetic { "take" } else { "compare" };
             let failure = Failure::mismatch(range, format!("`{written}` cannot {verb} {left} and {right}"));
-            let has_number = shapes.iter().any(|shape| shape.is_number());
-            match shapes.iter().find(|shape| !shape.is_number()) {
-                Some(Shape::Version) if has_number => failure.help("a version needs quotes, as in \"1.30\""),
-                Some(Shape::Scalar) if has_number => failure.help("give the number a unit"),
-                Some(Shape::String) if has_number && call == B::Sum => failure.help("`concat(a, b)` joins any values"),
+            let has_number = bases.iter().any(|base| base.is_number());
+            match bases.iter().find(|base| !base.is_number()) {
+                Some(Base::Version) if has_number => failure.help("a version needs quotes, as in \"1.30\""),
+                Some(Base::Scalar) if has_number => failure.help("give the number a unit"),
+                Some(Base::String) if has_number && call == Builtin::Sum => {
+                    failure.help("`concat(a, b)` joins any values")
+                }
                 _ => failure,
             }
         })
@@ -193,9 +208,9 @@ impl Scope<'_, '_> {
 
     /// `None` if the call cannot take these types.
     pub(super) fn arithmetic(&self, call: Builtin, left: Bound, right: Bound) -> Option<Bound> {
-        use {Builtin as B, Shape as S};
-        let is_textual = |shape| matches!(shape, S::String | S::Version | S::Timestamp | S::Any);
-        let (a, b) = (self.shape(&left.schema), self.shape(&right.schema));
+        use {Base as S, Builtin as B};
+        let is_textual = |base| matches!(base, S::String | S::Version | S::Timestamp | S::Any);
+        let [a, b] = [&left, &right].map(|operand| self.base(&operand.schema));
         let (call, schema) = match (call, a, b) {
             (B::Sum, S::String, other) | (B::Sum, other, S::String) if is_textual(other) => {
                 (B::Concat, plain("string"))
@@ -221,29 +236,30 @@ impl Scope<'_, '_> {
         Some(Bound { expr: Expr::call(call, operand, vec![left.expr, right.expr]), schema })
     }
 
-    /// `item in whole`: an entry of a list, a key of a map, or a part of a string. With `wants_entry`, an entry of either.
-    pub(super) fn membership(&mut self, item: &Expression, whole: &Expression, wants_entry: bool) -> Outcome {
+    /// Whether `whole` has `item`.
+    pub(super) fn membership(&mut self, item: &Expression, whole: &Expression, sought: Sought) -> Outcome {
         let (part, all) = if is_literal(whole) {
             let part = self.value(item, None);
             let all = self.follower(whole, &list_of(part.schema.clone()), &part);
             (part, all)
         } else {
             let all = self.value(whole, None);
-            let is_of_entries = wants_entry || self.shape(&all.schema) == Shape::List;
+            let is_of_entries = sought == Sought::Entry || self.base(&all.schema) == Base::List;
             let hint = if is_of_entries { self.entry(&all.schema) } else { plain("any") };
             (self.follower(item, &hint, &all), all)
         };
-        let (call, wanted) = match self.shape(&all.schema) {
-            Shape::Map | Shape::Record if !wants_entry => (Builtin::HasKey, plain("any")),
-            Shape::String if !wants_entry => (Builtin::Contains, plain("string")),
-            Shape::List | Shape::Map | Shape::Any => (Builtin::HasEntry, self.entry(&all.schema)),
+        let (call, wanted) = match self.base(&all.schema) {
+            Base::Map | Base::Record if sought == Sought::Member => (Builtin::HasKey, plain("any")),
+            Base::String if sought == Sought::Member => (Builtin::Contains, plain("string")),
+            Base::List | Base::Map | Base::Any => (Builtin::HasEntry, self.entry(&all.schema)),
             _ => {
                 let message = format!("expected a list or a map, but this is {}", self.describe(&all.schema));
                 return Err(Failure::mismatch(&whole.range, message));
             }
         };
         if !self.agree(&part.schema, &wanted) {
-            let (wanted, found) = (self.describe(&wanted), self.describe(&part.schema));
+            let wanted = self.describe(&wanted);
+            let found = self.describe(&part.schema);
             return Err(Failure::mismatch(&item.range, format!("this is {found}, but is looked for as {wanted}")));
         }
         Ok(test(call, self.operand(&[&part.schema, &wanted]), vec![all.expr, part.expr]))

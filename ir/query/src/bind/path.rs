@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use scarpia_grammar::expression::{Expression, Kind, Segment};
+use scarpia_ir::internal::Base;
 use scarpia_ir::{Builtin, Expr, Map, Schema, Text, Value};
 
 use super::members::Section;
 use super::outside::Outside;
-use super::types::{Shape, list_of, plain};
+use super::types::{list_of, plain};
 use super::{Bound, ErrorKind, Failure, Outcome, Scope};
 use crate::{Entity, Owner, Part};
 
@@ -209,10 +210,10 @@ impl<'g> Scope<'_, 'g> {
 
     /// A field, a key or an index of a value.
     fn inside(&mut self, whole: Bound, name: Option<&str>, segment: &Segment) -> Outcome {
-        let (at, shape) = (segment.range(), self.shape(&whole.schema));
+        let (at, base) = (segment.range(), self.base(&whole.schema));
         let key = |name: &str| Expr::Literal(name.into());
-        let (key, schema): (Expr, Schema) = match (shape, name, segment) {
-            (Shape::List, _, Segment::All(_)) => return Ok(whole),
+        let (key, schema): (Expr, Schema) = match (base, name, segment) {
+            (Base::List, _, Segment::All(_)) => return Ok(whole),
             (_, Some(name), _) if whole.schema.type_id == ARTIFACT => {
                 let fields = ["digest", "file", "version"];
                 if !fields.contains(&name) {
@@ -220,16 +221,16 @@ impl<'g> Scope<'_, 'g> {
                 }
                 (key(name), plain("string"))
             }
-            (Shape::Record, Some(name), _) => {
+            (Base::Record, Some(name), _) => {
                 let fields = self.data_type(&whole.schema).map(|data| data.properties.clone()).unwrap_or_default();
                 let message = || format!("data type `{}` has no field `{name}`", whole.schema.type_id);
                 (key(name), fields.get(name).ok_or_else(|| unknown(message(), name, &at, names(&fields)))?.schema())
             }
-            (Shape::Map | Shape::Any, Some(name), _) => (key(name), self.entry(&whole.schema)),
-            (Shape::List, None, Segment::Index(index)) => {
+            (Base::Map | Base::Any, Some(name), _) => (key(name), self.entry(&whole.schema)),
+            (Base::List, None, Segment::Index(index)) => {
                 (self.expect(index, &plain("integer"))?.expr, self.entry(&whole.schema))
             }
-            (Shape::Map | Shape::Record | Shape::Any, None, Segment::Index(index)) => {
+            (Base::Map | Base::Record | Base::Any, None, Segment::Index(index)) => {
                 (self.value(index, None).expr, self.entry(&whole.schema))
             }
             _ => {

@@ -3,34 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use scarpia_ir::internal::{Timestamp, Version, complete_value};
+use scarpia_ir::internal::{Base, Timestamp, Version, complete_value};
 use scarpia_ir::{Expr, Operand, Schema, Type, build};
 
 use super::{Bound, Failure, Outcome, Scope};
-
-/// What the values of a type are like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Any,
-    Boolean,
-    Integer,
-    Float,
-    String,
-    Bytes,
-    Version,
-    Timestamp,
-    Scalar,
-    List,
-    Map,
-    /// A data type with fields.
-    Record,
-}
-
-impl Shape {
-    pub fn is_number(self) -> bool {
-        matches!(self, Self::Integer | Self::Float)
-    }
-}
 
 pub fn plain(type_id: &str) -> Schema {
     build!(Schema { type_id: type_id.into() })
@@ -45,20 +21,21 @@ impl<'g> Scope<'_, 'g> {
         self.reader.graph().ir().types.data.get(&schema.type_id)
     }
 
-    pub(super) fn shape(&self, schema: &Schema) -> Shape {
+    /// A range counts as a list, which is the leniency `RangeAsList`.
+    pub(super) fn base(&self, schema: &Schema) -> Base {
         match self.data_type(schema).map_or(Some(schema.type_id.as_str()), |data| data.base.as_deref()) {
-            None => Shape::Record,
-            Some("boolean") => Shape::Boolean,
-            Some("integer") => Shape::Integer,
-            Some("float") => Shape::Float,
-            Some("string") => Shape::String,
-            Some("bytes") => Shape::Bytes,
-            Some("version") => Shape::Version,
-            Some("timestamp") => Shape::Timestamp,
-            Some("scalar") => Shape::Scalar,
-            Some("list" | "range") => Shape::List,
-            Some("map") => Shape::Map,
-            Some(_) => Shape::Any,
+            None => Base::Record,
+            Some("boolean") => Base::Boolean,
+            Some("integer") => Base::Integer,
+            Some("float") => Base::Float,
+            Some("string") => Base::String,
+            Some("bytes") => Base::Bytes,
+            Some("version") => Base::Version,
+            Some("timestamp") => Base::Timestamp,
+            Some("scalar") => Base::Scalar,
+            Some("list" | "range") => Base::List,
+            Some("map") => Base::Map,
+            Some(_) => Base::Any,
         }
     }
 
@@ -68,10 +45,16 @@ impl<'g> Scope<'_, 'g> {
         entry.cloned().unwrap_or_else(|| plain("any"))
     }
 
+    /// The type of the keys of a map.
+    pub(super) fn key(&self, schema: &Schema) -> Schema {
+        let key = schema.key_schema.as_deref().or_else(|| self.data_type(schema)?.key_schema.as_deref());
+        key.cloned().unwrap_or_else(|| plain(if self.base(schema) == Base::Any { "any" } else { "string" }))
+    }
+
     /// Whether values of the two types can be compared.
     pub(super) fn agree(&self, a: &Schema, b: &Schema) -> bool {
-        use Shape::*;
-        match (self.shape(a), self.shape(b)) {
+        use Base::*;
+        match (self.base(a), self.base(b)) {
             (Scalar, Scalar) => self.data_type(a).map(|it| &it.unit) == self.data_type(b).map(|it| &it.unit),
             (Any, _) | (_, Any) | (Integer | Float, Integer | Float) | (Map | Record, Map | Record) => true,
             (String, Version | Timestamp | Bytes) | (Version | Timestamp | Bytes, String) => true,
@@ -81,13 +64,13 @@ impl<'g> Scope<'_, 'g> {
 
     /// How the evaluator must read values of these types, or their entries.
     pub(super) fn operand(&self, schemas: &[&Schema]) -> Option<Operand> {
-        schemas.iter().flat_map(|schema| [self.shape(schema), self.shape(&self.entry(schema))]).find_map(|shape| {
-            match shape {
-                Shape::Version => Some(Operand::Version),
-                Shape::Timestamp => Some(Operand::Timestamp),
+        schemas.iter().flat_map(|schema| [self.base(schema), self.base(&self.entry(schema))]).find_map(
+            |base| match base {
+                Base::Version => Some(Operand::Version),
+                Base::Timestamp => Some(Operand::Timestamp),
                 _ => None,
-            }
-        })
+            },
+        )
     }
 
     pub(super) fn describe(&self, schema: &Schema) -> String {
@@ -102,14 +85,14 @@ impl<'g> Scope<'_, 'g> {
 
     pub(super) fn string(&mut self, text: &str, range: &Range<usize>, hint: Option<&Schema>) -> Outcome {
         let malformed = |what, help| Err(Failure::mismatch(range, format!("this is not a {what}")).help(help));
-        let type_id = match hint.map(|hint| self.shape(hint)) {
-            Some(Shape::Scalar) if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(' ') => {
+        let type_id = match hint.map(|hint| self.base(hint)) {
+            Some(Base::Scalar) if text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(' ') => {
                 return self.quantity(text, range, hint);
             }
-            Some(Shape::Version) if Version::parse(text).is_none() => {
+            Some(Base::Version) if Version::parse(text).is_none() => {
                 return malformed("version", "a version is MAJOR.MINOR[.FIX[.QUALIFIER[-BUILD]]], such as \"1.30.2\"");
             }
-            Some(Shape::Timestamp) if Timestamp::parse(text).is_none() => {
+            Some(Base::Timestamp) if Timestamp::parse(text).is_none() => {
                 return malformed("timestamp", "write \"2025-01-31\" or \"2025-01-31T12:00:00Z\"");
             }
             _ => "string",
@@ -117,11 +100,12 @@ impl<'g> Scope<'_, 'g> {
         Ok(Bound { expr: Expr::Literal(text.into()), schema: plain(type_id) })
     }
 
-    /// Without a hint, a quantity has the first scalar type that knows its unit.
+    /// Without a hint, a quantity has the first scalar type that knows its unit, in any case.
+    /// These are the leniencies `BareQuantity` and `UnitCase`.
     pub(super) fn quantity(&mut self, text: &str, range: &Range<usize>, hint: Option<&Schema>) -> Outcome {
         let unit = text.rsplit(' ').next().unwrap_or(text);
         let types = &self.reader.graph().ir().types;
-        let hinted = hint.filter(|hint| self.shape(hint) == Shape::Scalar).map(|hint| &hint.type_id);
+        let hinted = hint.filter(|hint| self.base(hint) == Base::Scalar).map(|hint| &hint.type_id);
         let scalars =
             || types.data.iter().filter(|(id, data)| hinted.map_or(data.unit.is_some(), |hinted| hinted == *id));
         let Some((id, _)) = scalars().find(|(_, data)| data.units.keys().any(|known| known.eq_ignore_ascii_case(unit)))

@@ -1,0 +1,149 @@
+//! Applies a signature of the table of built-ins: takes the arguments of a call, and returns the call with its type.
+//!
+//! The compiler applies the same signatures to templates. A query accepts more only where the row names a leniency.
+
+use scarpia_grammar::expression::Expression;
+use scarpia_ir::internal::{Base, Class, Leniency, Row, Signature, TypeRule, check_pattern};
+use scarpia_ir::{Builtin, Expr, Operand, Schema, Value};
+
+use super::types::{list_of, plain};
+use super::{Bound, Failure, Outcome, Scope};
+
+/// The base that a leniency of the row lets this one stand for, or else itself.
+fn stands_for(row: &Row, base: Base) -> Base {
+    match base {
+        Base::Version | Base::Timestamp if row.allows(Leniency::TextAsString) => Base::String,
+        Base::Record if row.allows(Leniency::RecordAsMap) => Base::Map,
+        _ => base,
+    }
+}
+
+/// Whether a value of that base is of the right sort for a parameter, whatever the other arguments are.
+fn admits(signature: &Signature, parameter: TypeRule, base: Base) -> bool {
+    match parameter {
+        _ if base == Base::Any => true,
+        TypeRule::T => signature.class.admits(base),
+        TypeRule::Plain(Base::Any) | TypeRule::EntryOfT | TypeRule::KeyOfT => true,
+        TypeRule::Plain(Base::Float) => base.is_number(),
+        TypeRule::Plain(wanted) => base == wanted,
+        TypeRule::ListOf(_) | TypeRule::Texts => base == Base::List,
+        TypeRule::Regex => base == Base::String,
+    }
+}
+
+fn check_regex(arg: &Expression, value: &Bound) -> Outcome<()> {
+    let Some(Value::String(pattern)) = value.expr.as_literal() else { return Ok(()) };
+    check_pattern(pattern)
+        .map_err(|problem| Failure::mismatch(&arg.range, format!("this pattern is not valid: {problem}")))
+}
+
+fn misfit(builtin: Builtin, arg: &Expression, wanted: &str, found: &str) -> Box<Failure> {
+    Failure::mismatch(&arg.range, format!("`{}` needs {wanted} here, but this is {found}", builtin.name()))
+}
+
+impl Scope<'_, '_> {
+    pub(super) fn apply_signature(&mut self, builtin: Builtin, signature: &Signature, args: &[Expression]) -> Outcome {
+        let row = builtin.row();
+        let mut bound: Vec<Bound> = Vec::with_capacity(args.len());
+        for (arg, parameter) in args.iter().zip(signature.parameter_types()) {
+            let hint = match parameter {
+                TypeRule::EntryOfT => Some(self.entry(&self.type_variable(signature, &bound))),
+                _ => self.hint_from_first(&bound).cloned(),
+            };
+            let value = self.value(arg, hint.as_ref());
+            let base = self.base(&value.schema);
+            if !admits(signature, parameter, base) && !admits(signature, parameter, stands_for(row, base)) {
+                return Err(misfit(builtin, arg, &self.noun(signature, parameter), &self.describe(&value.schema)));
+            }
+            bound.push(value);
+        }
+        let t = self.type_variable(signature, &bound);
+        for ((arg, value), parameter) in args.iter().zip(&bound).zip(signature.parameter_types()) {
+            if parameter == TypeRule::Regex {
+                check_regex(arg, value)?;
+            }
+            if parameter == TypeRule::T && signature.class == Class::SEQUENCE {
+                self.check_same_sequence(builtin, &t, arg, value)?;
+            }
+            if !row.allows(Leniency::MixedEntries) && !self.fits(parameter, &t, &value.schema) {
+                let wanted = self.describe_with_entries(&self.instantiate(parameter, &t));
+                return Err(misfit(builtin, arg, &wanted, &self.describe_with_entries(&value.schema)));
+            }
+        }
+        Ok(self.finish_call(builtin, bound, self.instantiate(signature.result, &t)))
+    }
+
+    /// A first argument that is a list or a scalar says what the literals in the later ones mean.
+    pub(super) fn hint_from_first<'s>(&self, earlier: &'s [Bound]) -> Option<&'s Schema> {
+        let first = &earlier.first()?.schema;
+        matches!(self.base(first), Base::List | Base::Scalar).then_some(first)
+    }
+
+    /// Builds the call. Its first argument says how the evaluator must read the operands.
+    pub(super) fn finish_call(&self, builtin: Builtin, args: Vec<Bound>, schema: Schema) -> Bound {
+        let operand = args.first().and_then(|first| match self.base(&first.schema) {
+            Base::Bytes => Some(Operand::Bytes),
+            _ => self.operand(&[&first.schema]),
+        });
+        Bound { expr: Expr::call(builtin, operand, args.into_iter().map(|arg| arg.expr).collect()), schema }
+    }
+
+    /// What `T` is: the type of its first argument, or of a later float if that is an integer.
+    fn type_variable(&self, signature: &Signature, args: &[Bound]) -> Schema {
+        let typed = args.iter().zip(signature.parameter_types());
+        let mut schemas = typed.filter(|(_, parameter)| *parameter == TypeRule::T).map(|(arg, _)| &arg.schema);
+        let Some(first) = schemas.next() else { return plain("any") };
+        match self.base(first) {
+            Base::Integer => schemas.find(|other| self.base(other) == Base::Float).unwrap_or(first).clone(),
+            _ => first.clone(),
+        }
+    }
+
+    fn instantiate(&self, rule: TypeRule, t: &Schema) -> Schema {
+        match rule {
+            TypeRule::Plain(base) => plain(base.type_id()),
+            TypeRule::T => t.clone(),
+            TypeRule::EntryOfT => self.entry(t),
+            TypeRule::KeyOfT => self.key(t),
+            TypeRule::ListOf(entry) => list_of(self.instantiate(*entry, t)),
+            TypeRule::Texts => list_of(plain("string")),
+            TypeRule::Regex => plain("string"),
+        }
+    }
+
+    /// Whether an argument that is of the right sort also goes with `T`, and has the right entries.
+    fn fits(&self, parameter: TypeRule, t: &Schema, found: &Schema) -> bool {
+        let entry = self.entry(found);
+        if parameter == TypeRule::Texts && self.base(&entry).has_plain_text() {
+            return true;
+        }
+        let wanted = self.instantiate(parameter, t);
+        self.agree(found, &wanted) && self.agree(&entry, &self.entry(&wanted))
+    }
+
+    /// No leniency lets a string go with a list.
+    fn check_same_sequence(&self, builtin: Builtin, t: &Schema, arg: &Expression, value: &Bound) -> Outcome<()> {
+        let [wanted, found] = [t, &value.schema].map(|schema| self.base(schema));
+        if wanted == Base::Any || found == Base::Any || (wanted == Base::List) == (found == Base::List) {
+            return Ok(());
+        }
+        let message = format!("`{}` needs two strings or two lists", builtin.name());
+        Err(Failure::mismatch(&arg.range, message).help("to look for one entry, write `ENTRY in LIST`"))
+    }
+
+    /// What a message calls the values that a parameter admits.
+    fn noun(&self, signature: &Signature, parameter: TypeRule) -> String {
+        match parameter {
+            TypeRule::T => signature.class.singular.into(),
+            _ => self.describe(&self.instantiate(parameter, &plain("any"))),
+        }
+    }
+
+    fn describe_with_entries(&self, schema: &Schema) -> String {
+        let entry = self.entry(schema);
+        match self.base(&entry) {
+            Base::Any => self.describe(schema),
+            _ => format!("{} in which each entry is {}", self.describe(schema), self.describe(&entry)),
+        }
+    }
+}
