@@ -4,6 +4,7 @@
 //! Invariant: a map has no key twice, and the tree is no deeper than the `nesting` limit.
 
 mod build;
+mod comments;
 mod edit;
 mod node;
 mod pieces;
@@ -20,7 +21,8 @@ pub use node::{Call, Node, Nodes, SIMPLE_PROFILE_FUNCTIONS};
 pub use scalar::{parse_float, parse_integer, plain_kind};
 
 use crate::keynames::Key;
-use crate::{Code, Diagnostic, Dialect, Limits, SourceFile};
+use crate::lower::Callee;
+use crate::{Code, Diagnostic, Dialect, Limits, Lowered, SourceFile};
 
 /// What a node is, by YAML 1.2's core schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +68,8 @@ pub(crate) struct Raw {
     pub flags: u8,
     /// Of a map key: the keyname that it was recognized as.
     pub key: Option<Key>,
+    /// Of the first child of a call: what it calls, if that has no name.
+    pub lowered: Option<Lowered>,
 }
 
 /// One parsed file.
@@ -74,11 +78,25 @@ pub struct Document {
     pub(crate) nodes: Vec<Raw>,
     pub(crate) children: Vec<u32>,
     pub(crate) decoded: String,
+    pub(crate) comments: Vec<Range<usize>>,
     pub(crate) root: Option<u32>,
     pub(crate) dialect: Option<Dialect>,
 }
 
 impl Document {
+    /// With room for `capacity` nodes.
+    fn empty(source: Arc<SourceFile>, capacity: usize) -> Self {
+        Self {
+            source,
+            nodes: Vec::with_capacity(capacity),
+            children: Vec::with_capacity(capacity),
+            decoded: String::new(),
+            comments: Vec::new(),
+            root: None,
+            dialect: None,
+        }
+    }
+
     /// Parses plain data, such as an inputs file: nothing in it is a function call.
     pub fn parse(source: Arc<SourceFile>, limits: &Limits) -> (Self, Vec<Diagnostic>) {
         let (document, mut findings) = build::build(&source, source.text(), limits);
@@ -91,8 +109,7 @@ impl Document {
     /// A document that is one string: the whole of the text, as it is.
     pub fn string(source: Arc<SourceFile>) -> Self {
         let length = source.text().len();
-        let mut document =
-            Self { source, nodes: vec![], children: vec![], decoded: String::new(), root: None, dialect: None };
+        let mut document = Self::empty(source, 0);
         document.root = Some(document.push(Kind::String, 0, 0..length, 0, length));
         document
     }
@@ -119,6 +136,11 @@ impl Document {
         self.root.map(|id| self.node(id))
     }
 
+    /// The bytes of each comment, from its `#` to the end of its line, in order. A file that cannot be parsed has none.
+    pub fn comments(&self) -> &[Range<usize>] {
+        &self.comments
+    }
+
     /// `None` unless this is a TOSCA file of a known version.
     pub fn dialect(&self) -> Option<Dialect> {
         self.dialect
@@ -132,7 +154,16 @@ impl Document {
     #[inline]
     pub(crate) fn push(&mut self, kind: Kind, flags: u8, range: Range<usize>, first: usize, len: usize) -> u32 {
         let (start, end) = (range.start as u32, range.end as u32);
-        self.nodes.push(Raw { start, end, first: first as u32, len: len as u32, kind, flags, key: None });
+        self.nodes.push(Raw {
+            start,
+            end,
+            first: first as u32,
+            len: len as u32,
+            kind,
+            flags,
+            key: None,
+            lowered: None,
+        });
         self.nodes.len() as u32 - 1
     }
 
@@ -148,8 +179,21 @@ impl Document {
         self.push(kind, flags, range, self.children.len() - children.len(), children.len())
     }
 
-    pub(crate) fn push_call(&mut self, name: &str, name_range: Range<usize>, range: Range<usize>, args: &[u32]) -> u32 {
-        let name = self.push_text(Kind::String, flag::VERBATIM, name_range, name);
+    pub(crate) fn push_call<'n>(
+        &mut self,
+        callee: impl Into<Callee<'n>>,
+        name_range: Range<usize>,
+        range: Range<usize>,
+        args: &[u32],
+    ) -> u32 {
+        let name = match callee.into() {
+            Callee::Named(name) => self.push_text(Kind::String, flag::VERBATIM, name_range, name),
+            Callee::Lowered(lowered) => {
+                let nameless = self.push(Kind::String, flag::VERBATIM, name_range, 0, 0);
+                self.nodes[nameless as usize].lowered = Some(lowered);
+                nameless
+            }
+        };
         self.push_collection(Kind::Call, 0, range, &[&[name], args].concat())
     }
 }

@@ -78,6 +78,7 @@
 mod behavior;
 mod change;
 mod display;
+mod builtin;
 mod document;
 mod entity;
 mod escape;
@@ -98,6 +99,9 @@ mod version;
 mod write;
 
 pub use behavior::*;
+pub use builtin::Builtin;
+#[doc(hidden)]
+pub use builtin::ExhaustiveBuiltin;
 pub use document::*;
 pub use entity::*;
 pub use eval::{Environment, EvalError, evaluate};
@@ -127,6 +131,7 @@ pub mod internal {
         pub use crate::escape::*;
     }
 
+    pub use crate::builtin::{Arity, Base, Class, Comparison, Form, Kept, Leniency, Row, Signature, TypeRule};
     pub use crate::eval::literal::{Timestamp, Version};
     pub use crate::eval::pattern::{
         TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,
