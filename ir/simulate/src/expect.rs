@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use scarpia_engine::{Cause, Datum, Engine, Revision, Seen, What};
 use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span};
@@ -10,12 +11,8 @@ use scarpia_ir::{Expr, Text, Value};
 use scarpia_query::Reader;
 use scarpia_query::bind::{self, BindError, ErrorKind};
 
-use crate::datum::Datum;
-use crate::engine::{Fault, World};
-use crate::graph::{Revision, SERVICE};
-use crate::report::shorten;
+use crate::failure::Failure;
 use crate::scenario::{Scenario, masked};
-use crate::trace::{Cause, Seen, What};
 
 pub(crate) struct Expectation {
     text: String,
@@ -27,7 +24,8 @@ pub(crate) struct Expectation {
 
 /// The expression and all that is inside it, from left to right.
 fn parts(tree: &Expression) -> Vec<&Expression> {
-    let (mut all, mut pending) = (Vec::new(), vec![tree]);
+    let mut all = Vec::new();
+    let mut pending = vec![tree];
     while let Some(part) = pending.pop() {
         all.push(part);
         match &part.kind {
@@ -47,7 +45,8 @@ fn parts(tree: &Expression) -> Vec<&Expression> {
 
 impl Expectation {
     pub fn parse(node: Node) -> Result<Self, Vec<Diagnostic>> {
-        let (text, span) = (node.text().to_owned(), node.span());
+        let text = node.text().to_owned();
+        let span = node.span();
         let offsets = ScalarOffsets::new(span.text(), &text);
         let mut expectation =
             Self { text, tree: Expression { kind: Kind::Error, range: 0..0 }, start: span.range.start, offsets };
@@ -108,28 +107,31 @@ impl Expectation {
     }
 
     /// Records the result, and gives a diagnostic unless it is true.
-    pub fn check(&self, scenario: &Scenario, world: &mut World, cause: Cause) -> Option<Diagnostic> {
-        let (graph, state) = (world.graph.clone(), world.state(self.has_computed_index()));
-        let reader = Reader::with_state(&graph.revision, &state);
+    pub fn check(&self, scenario: &Scenario, engine: &mut Engine, cause: Cause) -> Option<Diagnostic> {
+        let revision = engine.revision().clone();
+        // Binding reads values only for an index, and listing them all takes time.
+        let state = if self.has_computed_index() { engine.state() } else { engine.topology() };
+        let reader = Reader::with_state(&revision, &state);
         let whole = scenario.span(self.locate(self.tree.range.clone()));
         let result = match bind::bind_condition(&reader, &self.tree, None) {
             Ok(bound) if is_unbound(&bound.expr) => {
                 Err(Diagnostic::new(Code::InvalidPath, whole.clone(), "a part of this has no meaning at this point"))
             }
-            Ok(bound) => world.view(SERVICE).evaluate(&bound.expr).map_err(|stop| {
-                let fault = Fault::from(stop);
+            Ok(bound) => engine.evaluate(&bound.expr).map_err(|fault| {
+                let fault = Failure::from(fault);
                 Diagnostic::new(fault.code, whole.clone(), fault.message)
             }),
             Err(mut errors) => Err(self.diagnostic(&whole, errors.swap_remove(0))),
         };
         let ok = result.as_ref().is_ok_and(|result| result.value == Value::Bool(true));
-        if ok && !world.trace.is_on {
+        if ok && !engine.trace.is_on {
             return None;
         }
-        let (mut values, mut listed) = (Vec::new(), FxHashSet::default());
+        let mut values = Vec::new();
+        let mut listed = FxHashSet::default();
         for part in parts(&self.tree).into_iter().filter(|part| matches!(part.kind, Kind::Path(_))) {
             let bound = bind::bind(&reader, part, None).ok().filter(|_| listed.insert(part.to_string()));
-            if let Some(value) = bound.and_then(|bound| world.view(SERVICE).evaluate(&bound.expr).ok()) {
+            if let Some(value) = bound.and_then(|bound| engine.evaluate(&bound.expr).ok()) {
                 values.push(Seen { path: part.to_string(), value });
             }
         }
@@ -137,7 +139,7 @@ impl Expectation {
         let text = masked(&self.text, &if is_secret { self.literals() } else { Vec::new() });
         let expression = text[self.tree.range.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
         let expression = if is_secret { collapse_stars(&expression) } else { self.tree.to_string() };
-        world.record(cause, || What::Expect { expression, ok, values: values.clone() });
+        engine.record(cause, || What::Expect { expression, ok, values: values.clone() });
         let mut diagnostic = match result {
             _ if ok => return None,
             Ok(result) if result.value.is_null() => {
@@ -152,7 +154,7 @@ impl Expectation {
         Some(
             values
                 .iter()
-                .map(|seen| format!("`{}` is {}", seen.path, shorten(&seen.value)))
+                .map(|seen| format!("`{}` is {}", seen.path, seen.value.shortened()))
                 .fold(diagnostic, Diagnostic::note),
         )
     }
@@ -181,16 +183,17 @@ pub(crate) struct CallCount {
 }
 
 impl CallCount {
-    pub fn check(&self, span: Span, world: &mut World, cause: Cause) -> Option<Diagnostic> {
+    pub fn check(&self, span: Span, engine: &mut Engine, cause: Cause) -> Option<Diagnostic> {
         let counts = |(id, operation): &(Text, Text)| {
             *operation == self.operation && self.nodes.as_ref().is_none_or(|(_, ids)| ids.contains(id))
         };
-        let seen: u64 = world.calls.iter().flatten().filter(|(key, _)| counts(key)).map(|(_, count)| count).sum();
+        let seen: u64 = engine.calls.iter().flatten().filter(|(key, _)| counts(key)).map(|(_, count)| count).sum();
         let on = self.nodes.as_ref().map(|(name, _)| format!(" on {name}")).unwrap_or_default();
         let path = format!("calls of {}{on}", self.operation);
-        let (expression, ok) = (format!("{path} == {}", self.count), seen == self.count);
+        let expression = format!("{path} == {}", self.count);
+        let ok = seen == self.count;
         let message = format!("expected {} {path}, but there were {seen}", self.count);
-        world.record(cause, || What::Expect {
+        engine.record(cause, || What::Expect {
             expression,
             ok,
             values: vec![Seen { path, value: Datum::plain(seen as i64) }],

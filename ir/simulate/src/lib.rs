@@ -1,21 +1,18 @@
 //! Internal to Scarpia: runs scenarios over an IR, with no side effects. It never depends on the compiler.
 //!
-//! `scenario` reads and checks a scenario, `graph` indexes a revision, `engine` is the semantics, `run` takes the
-//! steps, `explore` searches through schedules, and `report` tells what happened.
+//! `scenario` reads and checks a scenario, `run` takes its steps on `scarpia-engine`, `update` hands the engine a plan,
+//! `explore` searches through schedules, and `report` tells what happened.
 #![doc(hidden)]
 
-mod datum;
-mod engine;
 mod expect;
 mod explore;
-mod graph;
+mod failure;
 pub mod report;
 mod run;
 mod scenario;
-mod trace;
+mod update;
 
-pub use datum::{Datum, Fields};
 pub use explore::{DEFAULT_BOUND, Exploration, Schedule};
 pub use run::{Mode, Outcome, Settings, Verdict, run};
+pub use scarpia_engine::{Change, Datum, Fields, Record, Run, Seen, What};
 pub use scenario::{INPUTS_SUFFIX, Loaded, Loader, Request, Scenario, json_schema};
-pub use trace::{Change, Record, Run, Seen, What};

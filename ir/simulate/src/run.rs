@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use scarpia_engine::{Cause, Contested, Engine, Footprints, Record, What, index};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::{Ir, Map};
 use serde::Serialize;
 
-use crate::engine::{Contested, Fault, World};
-use crate::explore::{Exploration, Footprints, Schedule, explore};
-use crate::graph::Signal;
+use crate::explore::{Exploration, Schedule, explore};
+use crate::failure::Failure;
 use crate::scenario::{Action, Message, Scenario};
-use crate::trace::{Cause, Record, What};
+use crate::update::update;
 
 #[derive(Clone, Debug, Default)]
 pub enum Mode {
@@ -74,7 +74,7 @@ impl Outcome {
 /// Runs a scenario. It fails only if the schedule to replay does not fit the scenario.
 pub fn run(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
     let Mode::Explore(bound) = settings.mode else { return follow(scenario, settings) };
-    let exploration = explore(Simulation::new(scenario, settings, false), bound);
+    let exploration = explore(Simulation::new(scenario, settings), bound);
     let mode = exploration.schedule.clone().map_or(Mode::Plain, Mode::Replay);
     let mut outcome = follow(scenario, &Settings { mode, ..settings.clone() })?;
     if let Some(schedule) = &exploration.schedule {
@@ -95,7 +95,8 @@ pub fn run(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> 
 }
 
 fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
-    let mut simulation = Simulation::new(scenario, settings, true);
+    let mut simulation = Simulation::new(scenario, settings);
+    simulation.engine.trace.is_on = true;
     let departures = if let Mode::Replay(schedule) = &settings.mode { &schedule.0[..] } else { &[] };
     let mut departures = departures.iter().peekable();
     let misfit = |(turn, run): &(u64, u64)| {
@@ -109,9 +110,9 @@ fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
         }
         let at = match departures.next_if(|(turn, _)| *turn == simulation.turns + 1) {
             Some(departure) => {
-                turn_takers.extend([departure.1, simulation.world.queue[simulation.first_ready()].run]);
-                let at = simulation.world.queue.iter().position(|task| task.run == departure.1);
-                at.filter(|at| simulation.world.blockers(*at).is_empty()).ok_or_else(|| misfit(departure))?
+                turn_takers.extend([departure.1, simulation.engine.queue[simulation.first_ready()].run]);
+                let at = simulation.engine.queue.iter().position(|task| task.run == departure.1);
+                at.filter(|at| simulation.engine.blockers(*at).is_empty()).ok_or_else(|| misfit(departure))?
             }
             None => simulation.first_ready(),
         };
@@ -122,12 +123,12 @@ fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
     if let Some(departure) = departures.next().filter(|_| result.is_ok()) {
         return Err(misfit(departure));
     }
-    let snapshot = (settings.keeps_snapshot && result.is_ok()).then(|| simulation.world.snapshot());
+    let snapshot = (settings.keeps_snapshot && result.is_ok()).then(|| simulation.engine.snapshot());
     if let Err(fault) = result {
         simulation.report(fault);
     }
     let verdict = if simulation.failures.is_empty() { Verdict::Passed } else { Verdict::Failed };
-    let trace = simulation.world.trace.records;
+    let trace = simulation.engine.trace.records;
     Ok(Outcome { verdict, trace, diagnostics: simulation.failures, exploration: None, snapshot, turn_takers })
 }
 
@@ -136,7 +137,7 @@ fn follow(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> {
 pub(crate) struct Simulation<'s> {
     scenario: &'s Scenario,
     mode: &'s Mode,
-    pub world: World,
+    pub engine: Engine,
     /// The position of the next step, where the start is the first.
     pub next_step: usize,
     /// How many turns have been taken in all.
@@ -145,24 +146,24 @@ pub(crate) struct Simulation<'s> {
 }
 
 impl<'s> Simulation<'s> {
-    fn new(scenario: &'s Scenario, settings: &'s Settings, is_traced: bool) -> Self {
-        let nothing = || Arc::new(scarpia_query::Graph::new(Ir::default()));
-        let mut world = World::new(&if scenario.deploys { nothing() } else { scenario.start.revision.clone() });
-        world.trace.is_on = is_traced;
-        world.max_runs = settings.max_runs;
-        world.answers = scenario.answers.clone();
-        world.calls =
+    fn new(scenario: &'s Scenario, settings: &'s Settings) -> Self {
+        // A deployment is an update from nothing.
+        let first = if scenario.deploys { index(Ir::default()) } else { scenario.start.revision.clone() };
+        let mut engine = Engine::new(&first);
+        engine.max_runs = settings.max_runs;
+        engine.answers = scenario.answers.clone();
+        engine.calls =
             scenario.steps.iter().any(|step| matches!(step.action, Action::ExpectCalls(_))).then(Default::default);
-        Self { scenario, mode: &settings.mode, world, next_step: 0, turns: 0, failures: Vec::new() }
+        Self { scenario, mode: &settings.mode, engine, next_step: 0, turns: 0, failures: Vec::new() }
     }
 
     /// Goes on until a handler is to take a turn, which gives `true`, or to the end.
-    pub fn advance(&mut self) -> Result<bool, Fault> {
+    pub fn advance(&mut self) -> Result<bool, Failure> {
         loop {
-            if self.world.contested.is_some() && self.world.has_work() {
+            if self.engine.contested.is_some() && self.engine.has_work() {
                 return Ok(true);
             }
-            self.world.contested = None;
+            self.engine.contested = None;
             if self.next_step > self.scenario.steps.len() {
                 return Ok(false);
             }
@@ -173,56 +174,57 @@ impl<'s> Simulation<'s> {
 
     /// The run that goes next unless a schedule says otherwise: the one that has just gone, or else the oldest.
     pub fn first_ready(&self) -> usize {
-        (0..self.world.queue.len()).find(|at| self.world.blockers(*at).is_empty()).unwrap_or(0)
+        (0..self.engine.queue.len()).find(|at| self.engine.blockers(*at).is_empty()).unwrap_or(0)
     }
 
-    pub fn take_turn(&mut self, at: usize) -> Result<(), Fault> {
+    pub fn take_turn(&mut self, at: usize) -> Result<(), Failure> {
         self.turns += 1;
-        self.world.take_turn(at)
+        Ok(self.engine.take_turn(at)?)
     }
 
-    fn take_step(&mut self, number: usize) -> Result<(), Fault> {
+    fn take_step(&mut self, number: usize) -> Result<(), Failure> {
         let scenario = self.scenario;
         let step = number.checked_sub(1).map(|at| &scenario.steps[at]);
         let text = || step.map_or(&scenario.start_text, |step| &step.text).clone();
-        let cause = self.world.record(None, || What::Step { step: number, text: text() });
-        let world = &mut self.world;
+        let cause = self.engine.record(None, || What::Step { step: number, text: text() });
+        let engine = &mut self.engine;
         if !matches!(step.map(|step| &step.action), Some(Action::Expect(_) | Action::ExpectCalls(_))) {
-            world.begin_step();
+            engine.begin_step();
         }
         let Some(step) = step else {
             if scenario.deploys {
-                world.start(&Map::new(), cause)?;
-                return world.update(&scenario.start.revision, &scenario.start.inputs, cause);
+                engine.start(&Map::new(), cause)?;
+                return Ok(update(engine, &scenario.start, cause)?);
             }
-            world.start(&scenario.start.inputs, cause)?;
-            return self.settle(false);
+            engine.start(&scenario.start.inputs, cause)?;
+            return self.settle(None);
         };
         match &step.action {
-            Action::Send(message) => send(world, message, cause)?,
-            Action::Together(messages) => messages.iter().try_for_each(|message| send(world, message, cause))?,
-            Action::Update(next) => world.update(&next.revision, &next.inputs, cause)?,
-            Action::Wait(ms) => world.clock_ms = world.clock_ms.saturating_add(*ms),
-            Action::Operations(answers) => Arc::make_mut(&mut world.answers).extend(answers.iter().cloned()),
-            Action::Expect(expectation) => self.failures.extend(expectation.check(scenario, world, cause)),
+            Action::Send(message) => send(engine, message, cause)?,
+            Action::Together(messages) => messages.iter().try_for_each(|message| send(engine, message, cause))?,
+            Action::Update(next) => update(engine, next, cause)?,
+            Action::Wait(ms) => engine.wait(*ms),
+            Action::Operations(answers) => Arc::make_mut(&mut engine.answers).extend(answers.iter().cloned()),
+            Action::Expect(expectation) => self.failures.extend(expectation.check(scenario, engine, cause)),
             Action::ExpectCalls(expectation) => {
-                self.failures.extend(expectation.check(scenario.span(step.range.clone()), world, cause))
+                self.failures.extend(expectation.check(scenario.span(step.range.clone()), engine, cause))
             }
         }
-        self.settle(matches!(step.action, Action::Together(_)))
+        self.settle(Some(&step.action))
     }
 
-    /// Runs the pending handlers, or leaves them to take turns.
-    fn settle(&mut self, may_overlap: bool) -> Result<(), Fault> {
-        let world = &mut self.world;
+    /// Runs the handlers that are pending after a step or the start, or leaves them to take turns.
+    fn settle(&mut self, after: Option<&Action>) -> Result<(), Failure> {
+        let may_overlap = matches!(after, Some(Action::Together(_)));
+        let engine = &mut self.engine;
         let contested = match self.mode {
             Mode::TraceReads => Contested::All,
             Mode::Explore(_) | Mode::Replay(_) if may_overlap => {
-                Contested::Only(Footprints::new(world.graph.clone()).of_all(world.due_handlers()).writes)
+                Footprints::new(engine.graph.clone()).contested(engine)
             }
-            _ => return world.settle(),
+            _ => return Ok(engine.settle()?),
         };
-        world.contested = Some(Arc::new(contested));
+        engine.contested = Some(Arc::new(contested));
         Ok(())
     }
 
@@ -232,8 +234,8 @@ impl<'s> Simulation<'s> {
         step.map_or(&self.scenario.start_range, |step| &step.range).clone()
     }
 
-    fn report(&mut self, Fault { code, message, cause, location }: Fault) {
-        self.world.record(cause, || What::Fault { code: code.name(), message: message.clone() });
+    fn report(&mut self, Failure { code, message, cause, location }: Failure) {
+        self.engine.record(cause, || What::Fault { code: code.name(), message: message.clone() });
         let diagnostic =
             Diagnostic::new(code, self.scenario.span(self.place()), message).error_if(true).label("in this step");
         let notes = location.map(|it| format!("the handler is declared at {}:{}:{}", it.path, it.line, it.column));
@@ -241,18 +243,10 @@ impl<'s> Simulation<'s> {
     }
 }
 
-fn send(world: &mut World, message: &Message, cause: Cause) -> Result<(), Fault> {
-    let receivers = message.to.iter().filter_map(|id| world.graph.current(id)).filter(|entity| world.exists(*entity));
-    let receivers: Vec<_> = receivers.collect();
-    if receivers.is_empty() {
+fn send(engine: &mut Engine, message: &Message, cause: Cause) -> Result<(), Failure> {
+    if !message.to.iter().any(|id| engine.has(id)) {
         let message = format!("cannot send `{}`: `{}` does not exist at this point", message.event, message.written_to);
-        return Err(Fault::new(Code::UnknownTemplate, message));
+        return Err(Failure::new(Code::UnknownTemplate, message));
     }
-    for receiver in receivers {
-        let payload = world.complete(receiver, &message.definitions, &message.payload);
-        let payload = payload.map_err(|fault| fault.within(format_args!("in the payload of `{}`", message.event)))?;
-        world.raise(receiver, &Signal::Named(message.event.clone()), &payload, cause);
-    }
-    world.flush(None);
-    Ok(())
+    Ok(engine.send(&message.to, &message.event, &message.payload, &message.definitions, cause)?)
 }

@@ -2,15 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::{visible, write_text};
-use crate::{Outcome, Verdict};
+use scarpia_ir::internal::escape::{visible, xml};
 
-fn escape(text: &str) -> String {
-    let lines = text.lines().map(|line| {
-        visible(line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-    });
-    lines.collect::<Vec<_>>().join("\n")
-}
+use super::write_text;
+use crate::{Outcome, Verdict};
 
 /// `clean` takes out of a diagnostic's text what must not be shown.
 pub fn write_junit(out: &mut dyn Write, outcomes: &[(String, Outcome)], clean: fn(&str) -> String) -> io::Result<()> {
@@ -20,7 +15,7 @@ pub fn write_junit(out: &mut dyn Write, outcomes: &[(String, Outcome)], clean: f
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, "<testsuites {counts}>\n  <testsuite name=\"scarpia simulate\" {counts}>")?;
     for (name, outcome) in outcomes {
-        let shown = escape(&visible(name));
+        let shown = xml(&visible(name));
         writeln!(out, r#"    <testcase name="{shown}" classname="scenarios" file="{shown}">"#)?;
         let errors = outcome.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         if let Some(first) = errors.clone().next() {
@@ -30,14 +25,14 @@ pub fn write_junit(out: &mut dyn Write, outcomes: &[(String, Outcome)], clean: f
                 let head = format!("{file}:{line}:{column}: {}: {}", error.code, error.message);
                 [head].into_iter().chain(error.notes.iter().map(|note| format!("  {note}")))
             });
-            let details = escape(&lines.map(|line| clean(&line)).collect::<Vec<_>>().join("\n"));
+            let details = xml(&lines.map(|line| clean(&line)).collect::<Vec<_>>().join("\n"));
             let element = if outcome.verdict == Verdict::Invalid { "error" } else { "failure" };
-            let message = escape(&clean(&first.message));
+            let message = xml(&clean(&first.message));
             writeln!(out, r#"      <{element} type="{}" message="{message}">{details}</{element}>"#, first.code)?;
         }
         let mut story = Vec::new();
         write_text(&mut story, name, outcome, true)?;
-        writeln!(out, "      <system-out>{}</system-out>\n    </testcase>", escape(&String::from_utf8_lossy(&story)))?;
+        writeln!(out, "      <system-out>{}</system-out>\n    </testcase>", xml(&String::from_utf8_lossy(&story)))?;
     }
     writeln!(out, "  </testsuite>\n</testsuites>")
 }

@@ -6,24 +6,12 @@ mod story;
 
 use std::io::{self, Write};
 
-use scarpia_query::show::visible;
+use scarpia_ir::internal::escape::visible;
 use serde_json::json;
 
 pub use self::junit::write_junit;
 pub use self::story::{summary, write_text};
-use crate::{Datum, Outcome};
-
-/// How much of a value a line of text shows, in characters.
-const MAX_SHOWN: usize = 200;
-
-/// A value for people: a long one is cut short.
-pub(crate) fn shorten(datum: &Datum) -> String {
-    let mut text = datum.to_string();
-    if let Some((end, _)) = text.char_indices().nth(MAX_SHOWN) {
-        text.replace_range(end.., "…");
-    }
-    text
-}
+use crate::Outcome;
 
 /// One line that names the scenario, one for each record, and one with the result.
 pub fn write_json(out: &mut dyn Write, name: &str, outcome: &Outcome) -> io::Result<()> {

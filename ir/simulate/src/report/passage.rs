@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::Text;
-use scarpia_query::show::{folded, split_index};
+use scarpia_ir::internal::display::{folded, split_index};
 
 use super::visible;
 
@@ -35,7 +35,8 @@ pub(super) fn name_all(ids: &[Text]) -> String {
 
 /// Joins the passages that differ only in the index of their entity, within each stretch that `may_join` allows.
 pub(super) fn fold(passages: Vec<Passage>, may_join: impl Fn(&Passage) -> bool) -> Vec<Passage> {
-    let (mut folded, mut places) = (Vec::<Passage>::new(), FxHashMap::<String, usize>::default());
+    let mut folded = Vec::<Passage>::new();
+    let mut places = FxHashMap::<String, usize>::default();
     for passage in passages {
         let Some((stem, Some(index), rest)) =
             passage.entities.first().map(|id| instance(id)).filter(|_| may_join(&passage))

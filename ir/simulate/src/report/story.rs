@@ -6,18 +6,19 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Map, Text, Value};
-use scarpia_query::show::counted;
 
 use super::passage::{Passage, WHO, fold, name_all};
-use super::{shorten, visible};
+use super::visible;
 use crate::{Change, Datum, Fields, Outcome, Record, Run, Seen, Verdict, What};
 
 /// How many changed entries of a map a line shows.
 const MAX_ENTRIES: usize = 5;
 
 fn fields(fields: &Fields) -> String {
-    let all: Vec<String> = fields.0.iter().map(|(name, value)| format!("{name}: {}", shorten(value))).collect();
+    let all: Vec<String> =
+        fields.0.iter().map(|(name, value)| format!("{name}: {}", Datum::shortened(value))).collect();
     if all.is_empty() { String::new() } else { format!(" {{{}}}", all.join(", ")) }
 }
 
@@ -26,16 +27,17 @@ fn old_and_new(change: &Change) -> String {
     match change.old.shown() {
         // Of a map, only the entries that differ are worth reading.
         Some(whole) if let Some((old, new)) = maps.filter(|(old, new)| old != new && whole.as_scalar().is_none()) => {
-            let entry =
-                |map: &Map<Value>, key: &Text| shorten(&Datum::plain(map.get(key).cloned().unwrap_or_default()));
+            let entry = |map: &Map<Value>, key: &Text| {
+                Datum::shortened(&Datum::plain(map.get(key).cloned().unwrap_or_default()))
+            };
             let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(key)));
             let mut changed = keys.filter(|key| old.get(key) != new.get(key));
             let spell = |key| format!("{key}: {} -> {}", entry(old, key), entry(new, key));
             let shown: Vec<String> = changed.by_ref().take(MAX_ENTRIES).map(spell).collect();
             format!("{{{}{}}}", shown.join(", "), if changed.next().is_some() { ", …" } else { "" })
         }
-        Some(_) if change.old == change.new => format!("stays {}", shorten(&change.new)),
-        _ => format!("{} -> {}", shorten(&change.old), shorten(&change.new)),
+        Some(_) if change.old == change.new => format!("stays {}", Datum::shortened(&change.new)),
+        _ => format!("{} -> {}", Datum::shortened(&change.old), Datum::shortened(&change.new)),
     }
 }
 
@@ -126,7 +128,9 @@ impl<'t> Teller<'t> {
                 let verb = if self.actor(record).is_some() { "emits" } else { "event" };
                 (format!("{verb} {event}{} to ", fields(payload)), entity, String::new())
             }
-            What::Read { entity, slot, value } => ("reads ".into(), entity, format!(".{slot}: {}", shorten(value))),
+            What::Read { entity, slot, value } => {
+                ("reads ".into(), entity, format!(".{slot}: {}", Datum::shortened(value)))
+            }
             What::Write(it) => ("sets ".into(), &it.entity, format!(".{}: {}", it.slot, old_and_new(it))),
             What::Change(it) => {
                 (format!("{follows}changes "), &it.entity, format!(".{}: {}", it.slot, old_and_new(it)))
@@ -241,7 +245,7 @@ impl<'t> Teller<'t> {
         let result = if ok { "ok" } else { "FAILED" };
         self.heading(&format!("{} step {}: expect {expression}: {result}", clock(record.time_ms), self.step));
         for seen in values.iter().filter(|_| !ok) {
-            self.heading(&format!("  {} is {}", seen.path, shorten(&seen.value)));
+            self.heading(&format!("  {} is {}", seen.path, Datum::shortened(&seen.value)));
         }
     }
 
@@ -291,7 +295,8 @@ pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_stor
     }
     let expectations =
         outcome.trace.iter().filter_map(|it| if let What::Expect { ok, .. } = it.what { Some(ok) } else { None });
-    let (all, failed) = (counted(expectations.clone().count(), "expectation"), expectations.filter(|ok| !ok).count());
+    let all = counted(expectations.clone().count(), "expectation");
+    let failed = expectations.filter(|ok| !ok).count();
     match (outcome.verdict, outcome.trace.last().map(|record| &record.what)) {
         (Verdict::Invalid, _) => writeln!(out, "{name}: NOT RUN, since it has errors")?,
         (Verdict::Failed, Some(What::Fault { code, .. })) => writeln!(out, "{name}: FAILED with the fault {code}")?,

@@ -1,20 +1,19 @@
 //! Finds the entities of a revision by the names that a scenario gives them.
 
 use rustc_hash::FxHashMap;
+use scarpia_engine::{Instance, Revision};
 use scarpia_ir::Text;
-
-use crate::graph::{Entity, Revision};
 
 pub(super) struct Catalog {
     pub revision: Revision,
-    entities: Vec<Entity>,
+    entities: Vec<Instance>,
     /// By id; and by an id without its last index, which names a template, or a requirement of one node.
     names: FxHashMap<Text, Vec<usize>>,
 }
 
 impl Catalog {
     pub fn new(revision: Revision) -> Self {
-        let entities = Entity::all(&revision);
+        let entities = Instance::all(&revision);
         let mut names = FxHashMap::<Text, Vec<usize>>::default();
         for (at, entity) in entities.iter().enumerate().skip(1) {
             let template = entity.node().filter(|node| node.parent.is_none()).map(|node| node.template.clone());
@@ -29,14 +28,14 @@ impl Catalog {
     }
 
     /// `db`, `worker[3]`, `worker[*]`, each also after `nodes.`, or the id of a relationship.
-    pub fn find(&self, name: &str) -> Vec<&Entity> {
+    pub fn find(&self, name: &str) -> Vec<&Instance> {
         let spellings = [Some(name), name.strip_prefix("nodes.")].into_iter().flatten();
         let found =
             spellings.flat_map(|name| [Some(name), name.strip_suffix("[*]")]).find_map(|name| self.names.get(name?));
         found.into_iter().flatten().map(|at| &self.entities[*at]).collect()
     }
 
-    pub fn all(&self) -> Vec<&Entity> {
+    pub fn all(&self) -> Vec<&Instance> {
         self.entities.iter().collect()
     }
 

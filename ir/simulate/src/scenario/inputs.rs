@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use scarpia_engine::{Revision, index};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
 use scarpia_ir::{Definition, Map, Value};
@@ -9,7 +10,6 @@ use scarpia_ir::{Definition, Map, Value};
 use super::catalog::Catalog;
 use super::values::{among, typed_value};
 use super::{INPUTS_SUFFIX, Loaded, Reader, Request, Service};
-use crate::graph::Revision;
 
 #[derive(Clone, Copy)]
 pub(super) struct Input<'r> {
@@ -21,7 +21,7 @@ pub(super) struct Input<'r> {
 }
 
 /// The node as YAML on one line, with no alias left.
-fn spell(node: Node, text: &mut String) {
+fn write_yaml(node: Node, text: &mut String) {
     match node.kind() {
         Kind::List | Kind::Map => {
             text.push(if node.kind() == Kind::List { '[' } else { '{' });
@@ -29,10 +29,10 @@ fn spell(node: Node, text: &mut String) {
             for (key, value) in node.items().iter().map(|item| (None, item)).chain(entries) {
                 if let Some(key) = key {
                     text.push_str("? ");
-                    spell(key, text);
+                    write_yaml(key, text);
                     text.push_str(" : ");
                 }
-                spell(value, text);
+                write_yaml(value, text);
                 text.push_str(", ");
             }
             text.push(if node.kind() == Kind::List { ']' } else { '}' });
@@ -65,10 +65,12 @@ impl<'r> Reader<'r> {
         self.is_broken = true;
         let name = self.template.and_then(|node| Some((node, self.name(node, "`template`")?)));
         let mut loaded = name.map(|(_, name)| self.request(name)).transpose()?.unwrap_or_default();
-        let revision = loaded.ir.take().map(|ir| Arc::new(scarpia_query::Graph::new(ir)));
+        let revision = loaded.ir.take().map(index);
         // Until a revision says which inputs are sensitive, any may be.
         let is_open = |name| {
-            revision.as_ref().is_some_and(|it| it.ir().inputs.get(name).is_some_and(|input| !it.is_secret(input)))
+            revision
+                .as_ref()
+                .is_some_and(|it| it.ir().inputs.get(name).is_some_and(|input| !it.secrets().is_secret(input)))
         };
         self.secrets.extend(self.inputs.iter().filter(|it| !is_open(it.key.text())).map(|it| it.value.range()));
         self.diagnostics.append(&mut loaded.diagnostics);
@@ -86,13 +88,14 @@ impl<'r> Reader<'r> {
     fn request(&mut self, template: &str) -> Result<Loaded, String> {
         let mut inputs = self.inputs.clone();
         loop {
-            let (mut text, mut key_lengths) = (String::new(), Vec::new());
+            let mut text = String::new();
+            let mut key_lengths = Vec::new();
             for input in &inputs {
                 let line = text.len();
-                spell(input.key, &mut text);
+                write_yaml(input.key, &mut text);
                 key_lengths.push(text.len() - line);
                 text.push_str(": ");
-                spell(input.value, &mut text);
+                write_yaml(input.value, &mut text);
                 text.push('\n');
             }
             let updated: Vec<&str> = inputs.iter().filter(|it| it.is_updated).map(|it| it.key.text()).collect();
@@ -120,7 +123,8 @@ impl<'r> Reader<'r> {
 
     /// The values of the inputs that the IR leaves open, such as sensitive ones.
     fn open_inputs(&mut self, revision: &Revision, loaded: &Loaded, template: Node) -> Map<Value> {
-        let (declared, types) = (&revision.ir().inputs, &revision.ir().types);
+        let declared = &revision.ir().inputs;
+        let types = &revision.ir().types;
         let mut values = Map::new();
         let mut errors = Vec::new();
         let mut take = |name: &str, node: Node, place: Option<Node>| {

@@ -12,6 +12,7 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
+use scarpia_engine::{Answer, Fields, Revision};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Limits, SourceFile, Span};
 use scarpia_ir::{Definition, Ir, Map, Text, Value};
@@ -19,10 +20,7 @@ use scarpia_ir::{Definition, Ir, Map, Text, Value};
 use self::catalog::Catalog;
 use self::inputs::Input;
 pub use self::schema::json_schema;
-use crate::datum::Fields;
-use crate::engine::Answer;
 use crate::expect::{CallCount, Expectation};
-use crate::graph::Revision;
 
 /// How the name ends under which a loader hands on a scenario's input values.
 pub const INPUTS_SUFFIX: &str = ".scenario-inputs";
@@ -125,8 +123,16 @@ impl Scenario {
         }
         let (document, errors) = Document::parse(source.clone(), limits);
         let diagnostics = errors.into_iter().map(explain_syntax).collect();
-        let (catalogs, inputs, secrets, template, is_broken) = Default::default();
-        let mut reader = Reader { loader, limits, diagnostics, catalogs, inputs, secrets, template, is_broken };
+        let mut reader = Reader {
+            loader,
+            limits,
+            diagnostics,
+            catalogs: Vec::new(),
+            inputs: Vec::new(),
+            secrets: Vec::new(),
+            template: None,
+            is_broken: false,
+        };
         let scenario = match document.root() {
             _ if reader.diagnostics.iter().any(|it| it.code != Code::DuplicateKey) => None,
             Some(root) => reader.scenario(root)?,
@@ -186,7 +192,8 @@ fn cut_expression(source: &Arc<SourceFile>, offset: usize) -> Option<Diagnostic>
 
 /// Adds the cure to the YAML errors that a scenario's own notations invite.
 fn explain_syntax(error: Diagnostic) -> Diagnostic {
-    let (file, at) = (&error.span.file, error.span.range.start);
+    let file = &error.span.file;
+    let at = error.span.range.start;
     match cut_expression(file, at) {
         _ if error.code != Code::YamlSyntax => error,
         Some(cut) => cut,

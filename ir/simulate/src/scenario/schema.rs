@@ -36,7 +36,8 @@ pub fn json_schema() -> Value {
     let inputs = optional("object", "Values of the service's inputs.");
     let node = of_type("string", "An instance, as in `worker[3]`, a node template, or a relationship's id.");
     let operation = of_type("string", "`Interface.operation`.");
-    let (send, answers) = (json!({ "$ref": "#/$defs/send" }), json!({ "$ref": "#/$defs/answers" }));
+    let send = json!({ "$ref": "#/$defs/send" });
+    let answers = json!({ "$ref": "#/$defs/answers" });
     let calls = json!({ "operation": operation, "node": node, "count": { "type": "integer", "minimum": 0 } });
     let step = one_key(json!({
         "send": send,

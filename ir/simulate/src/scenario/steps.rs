@@ -1,15 +1,14 @@
 //! Reads the steps of a scenario, and what operations answer.
 
 use rustc_hash::FxHashSet;
+use scarpia_engine::{Answer, Instance, Revision};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::{Definition, Map, Text};
 
 use super::values::among;
 use super::{Action, Message, Reader, Step, cut_expression};
-use crate::engine::Answer;
 use crate::expect::{CallCount, Expectation};
-use crate::graph::{Entity, Revision};
 
 const STEPS: [&str; 7] = ["send", "together", "expect", "expect_calls", "update", "wait", "operations"];
 const RAISED_BY_THE_GRAPH: [&str; 5] = ["changed", "created", "deleted", "linked", "unlinked"];
@@ -153,11 +152,16 @@ impl<'r> Reader<'r> {
 
     fn message(&mut self, node: Node<'r>) -> Option<Message> {
         let [to, event, payload] = self.keys(node, "`send`", ["to", "event", "payload"], 2)?;
-        let (to_name, name) = (to.and_then(|it| self.name(it, "`to`")), event.and_then(|it| self.name(it, "`event`")));
-        let (catalog, to, to_name) = (self.catalog()?, to?, to_name?);
+        let to_name = to.and_then(|it| self.name(it, "`to`"));
+        let name = event.and_then(|it| self.name(it, "`event`"));
+        let catalog = self.catalog()?;
+        let to = to?;
+        let to_name = to_name?;
         let receivers = catalog.find(to_name);
         let Some(first) = receivers.first() else { return self.unknown_node(to, to_name) };
-        let (event, name, events) = (event?, name?, first.events());
+        let event = event?;
+        let name = name?;
+        let events = first.events();
         let Some((_, definitions)) = events.iter().find(|(known, _)| *known == name) else {
             let unknown =
                 Diagnostic::new(Code::UnknownEvent, event.span(), format!("`{to_name}` has no event `{name}`"));
@@ -195,7 +199,7 @@ impl<'r> Reader<'r> {
         let node_name = node_name.map_or(Some(None), |name| name.map(Some))?;
         self.catalog()?;
         let catalogs = self.catalogs.clone();
-        let entities: Vec<&Entity> =
+        let entities: Vec<&Instance> =
             catalogs.iter().rev().flat_map(|it| node_name.map_or_else(|| it.all(), |name| it.find(name))).collect();
         if let Some((node, name)) = node.zip(node_name).filter(|_| entities.is_empty()) {
             return self.unknown_node(node, name);

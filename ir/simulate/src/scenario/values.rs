@@ -1,21 +1,20 @@
 //! Turns YAML into values of the IR, and checks them against their definitions.
 
+use scarpia_engine::{Datum, Fault, Fields, MAX_VALUE_SIZE, Revision, fit};
 use scarpia_grammar::yaml::{Kind, Node, parse_float};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::Constants;
 use scarpia_ir::{Definition, Map, Schema, Text, Types, Value};
 
 use super::Reader;
-use crate::datum::{Datum, Fields, MAX_VALUE_SIZE};
-use crate::engine::{Fault, fit};
-use crate::graph::Revision;
+use crate::failure::Failure;
 
 /// The schema keeps the text of a version such as `1.10`, which YAML takes for a number.
-fn value_of(node: Node, schema: Option<&Schema>, types: &Types) -> Result<Value, Fault> {
+fn value_of(node: Node, schema: Option<&Schema>, types: &Types) -> Result<Value, Failure> {
     let declared = schema.and_then(|schema| types.data.get(&schema.type_id));
     let base = declared.map_or(schema.map(|schema| &schema.type_id), |declared| declared.base.as_ref());
     let entry = schema.and_then(|schema| schema.entry_schema.as_deref()).or_else(|| declared?.entry_schema.as_deref());
-    let too_large = || Fault::new(Code::InvalidLiteral, "the number is too large");
+    let too_large = || Failure::new(Code::InvalidLiteral, "the number is too large");
     Ok(match node.kind() {
         Kind::Float if base.is_some_and(|base| *base == "version") => node.text().into(),
         Kind::Bool => node.as_bool().unwrap_or_default().into(),
@@ -31,7 +30,7 @@ fn value_of(node: Node, schema: Option<&Schema>, types: &Types) -> Result<Value,
                     value_of(value, field.as_ref().or(entry), types)?,
                 ))
             });
-            Value::Map(entries.collect::<Result<_, Fault>>()?)
+            Value::Map(entries.collect::<Result<_, Failure>>()?)
         }
         _ => Value::Null,
     })
@@ -42,15 +41,15 @@ fn plain_version() -> Schema {
     scarpia_ir::build!(Schema { type_id: "version".into() })
 }
 
-pub(super) fn typed_value(node: Node, definition: Option<&Definition>, types: &Types) -> Result<Value, Fault> {
+pub(super) fn typed_value(node: Node, definition: Option<&Definition>, types: &Types) -> Result<Value, Failure> {
     let schema = definition.map(Definition::schema);
     let value = Datum::plain(value_of(node, schema.as_ref(), types)?);
     if value.size().is_none() {
-        return Err(Fault::new(Code::LimitExceeded, format!("the value has more than {} MiB", MAX_VALUE_SIZE >> 20)));
+        return Err(Failure::new(Code::LimitExceeded, format!("the value has more than {} MiB", MAX_VALUE_SIZE >> 20)));
     }
     schema
         .map_or(Ok(value.value.clone()), |schema| fit(types, &schema, &value.value, &mut Constants(None)))
-        .map_err(crate::engine::Fault::from)
+        .map_err(|misfit| Fault::from(misfit).into())
 }
 
 impl<'r> Reader<'r> {
@@ -65,14 +64,15 @@ impl<'r> Reader<'r> {
     ) -> Fields {
         let mut fields = Vec::new();
         for (key, value) in self.entries(node, if kind == "output" { "`outputs`" } else { "`payload`" }) {
-            let (name, definition) = (key.text(), definitions.and_then(|all| all.get(key.text())));
+            let name = key.text();
+            let definition = definitions.and_then(|all| all.get(key.text()));
             if let (Some(all), None) = (definitions, definition) {
                 let code = if kind == "output" { Code::UnknownOutput } else { Code::UnknownProperty };
                 let unknown = Diagnostic::new(code, key.span(), format!("`{of}` has no {kind} `{name}`"));
                 self.report::<()>(among(unknown, name, all.keys()));
                 continue;
             }
-            let is_secret = definition.is_some_and(|it| revision.is_secret(it));
+            let is_secret = definition.is_some_and(|it| revision.secrets().is_secret(it));
             self.secrets.extend(is_secret.then(|| value.range()));
             match typed_value(value, definition, &revision.ir().types) {
                 Ok(value) => fields.push((name, Datum::new(value, is_secret))),

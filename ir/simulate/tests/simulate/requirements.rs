@@ -60,7 +60,7 @@ service_template:
 
 /// What `query` and `serve` read in a snapshot.
 fn read(snapshot: &Ir, expression: &str) -> String {
-    let graph = Graph::new(snapshot.clone());
+    let graph = Graph::new(snapshot.clone().into());
     let mut reader = Reader::new(&graph);
     let bound = bind(&reader, &parse(expression).unwrap(), None).unwrap();
     scarpia_ir::evaluate(&bound.expr, &mut reader).unwrap().to_text().to_string()

@@ -1,7 +1,7 @@
-//! The reference semantics: a world holds the values of a graph, the handlers that wait to run, and a virtual clock.
+//! The reference semantics: an engine holds the values of a graph, the handlers that wait to run, and a virtual clock.
 //!
 //! Invariant: between two writes, every live value agrees with its sources. Handlers take no time; only the pauses of
-//! rollouts and a scenario's `wait` move the clock.
+//! rollouts and [`Engine::wait`] move the clock.
 
 mod activity;
 mod events;
@@ -23,15 +23,17 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_grammar::Code;
-use scarpia_ir::{SourceLocation, Text};
+use scarpia_ir::{Definition, Expr, Map, Text};
 
 use self::rollout::Rollout;
 use self::store::{Store, fingerprint, sum};
-pub(crate) use self::task::{Access, Task};
-pub(crate) use self::view::{Contested, View, fit};
+pub(crate) use self::task::Access;
+pub use self::task::Task;
+use self::view::View;
+pub use self::view::{Contested, fit};
 use crate::datum::{Datum, Fields};
-use crate::graph::{CellId, EntityId, Graph};
+use crate::fault::{Fault, FaultKind};
+use crate::graph::{CellGraph, CellId, EntityId, Revision, SERVICE, Signal};
 use crate::trace::{Cause, Trace, What};
 
 /// The default limit on handler runs in one step, unless the graph has more than a tenth as many handlers.
@@ -40,26 +42,6 @@ const MAX_RUNS: usize = 100_000;
 const MAX_BYTES: usize = 256 << 20;
 /// How many records of a step that does not settle stay in the trace.
 const UNSETTLED_RECORDS: usize = 30;
-
-/// What ends a run.
-#[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    pub code: Code,
-    pub message: String,
-    pub cause: Cause,
-    /// Where the handler at fault is declared.
-    pub location: Option<SourceLocation>,
-}
-
-impl Fault {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), cause: None, location: None }
-    }
-
-    pub fn within(self, place: impl std::fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
-    }
-}
 
 /// Why an evaluation gave no value.
 pub(crate) enum Stop {
@@ -86,7 +68,7 @@ impl From<Stop> for Fault {
 
 /// What an operation answers.
 #[derive(Clone)]
-pub(crate) struct Answer {
+pub struct Answer {
     /// The ids that it is for; `None` stands for all.
     pub entities: Option<FxHashSet<Text>>,
     /// `Interface.operation`.
@@ -99,25 +81,26 @@ pub(crate) struct Answer {
 #[derive(Clone, Copy, PartialEq)]
 enum Waiting {
     /// It awaits its creation. Until then, events go to the instance that it replaces.
-    Unborn,
+    Uncreated,
     /// It has its first values and targets, and the operations that create it are running.
-    Newborn,
+    Creating,
     /// It keeps its values, and hears of changes later.
     Frozen,
     /// Its values follow their sources, and it hears of changes later.
     Behind,
 }
 
+/// The state of one service. A copy is cheap, and goes its own way.
 #[derive(Clone)]
-pub(crate) struct World {
-    pub graph: Arc<Graph>,
-    pub clock_ms: u64,
+pub struct Engine {
+    pub graph: Arc<CellGraph>,
+    clock_ms: u64,
     pub trace: Trace,
     /// The runs that have begun, the latest first, and then the others, the oldest first.
     pub queue: VecDeque<Arc<Task>>,
     /// Of two that apply, the later counts.
     pub answers: Arc<Vec<Answer>>,
-    /// By entity and operation, the calls of this step, if the scenario asks for them.
+    /// By entity and operation, the calls of this step, if they are to be counted.
     pub calls: Option<BTreeMap<(Text, Text), u64>>,
     /// Present while handlers run turn by turn.
     pub contested: Option<Arc<Contested>>,
@@ -147,8 +130,8 @@ struct Spent {
     first_record: usize,
 }
 
-impl World {
-    fn empty(graph: Graph) -> Self {
+impl Engine {
+    fn empty(graph: CellGraph) -> Self {
         Self {
             store: Store::new(vec![Datum::default(); graph.cells.len()]),
             graph: Arc::new(graph),
@@ -175,11 +158,49 @@ impl World {
         self.trace.add(cause, self.clock_ms, what)
     }
 
-    pub fn view(&self, from: EntityId) -> View<'_> {
+    fn view(&self, from: EntityId) -> View<'_> {
         View::new(&self.graph, &self.store, from)
     }
 
-    pub fn exists(&self, entity: EntityId) -> bool {
+    pub fn revision(&self) -> &Revision {
+        &self.graph.revision
+    }
+
+    /// The present value of an expression whose references all name their start.
+    pub fn evaluate(&self, expr: &Expr) -> Result<Datum, Fault> {
+        Ok(self.view(SERVICE).evaluate(expr)?)
+    }
+
+    /// Whether the entity with this id exists now.
+    pub fn has(&self, id: &str) -> bool {
+        self.graph.current(id).is_some_and(|entity| self.exists(entity))
+    }
+
+    /// Raises an event on those of the receivers that exist, and queues their handlers as one action.
+    pub fn send(
+        &mut self,
+        receivers: &[Text],
+        event: &Text,
+        payload: &Fields,
+        definitions: &Map<Definition>,
+        cause: Cause,
+    ) -> Result<(), Fault> {
+        for id in receivers {
+            let Some(receiver) = self.graph.current(id).filter(|entity| self.exists(*entity)) else { continue };
+            let payload = self.complete(receiver, definitions, payload);
+            let payload = payload.map_err(|fault| fault.within(format_args!("in the payload of `{event}`")))?;
+            self.raise(receiver, &Signal::Named(event.clone()), &payload, cause);
+        }
+        self.flush(None);
+        Ok(())
+    }
+
+    /// Moves the clock on.
+    pub fn wait(&mut self, ms: u64) {
+        self.clock_ms = self.clock_ms.saturating_add(ms);
+    }
+
+    fn exists(&self, entity: EntityId) -> bool {
         !self.store.get(self.graph.presence(entity)).value.is_null()
     }
 
@@ -213,10 +234,10 @@ impl World {
             count => format!("the loop is {} -> ({} more) -> {}", names[..10].join(" -> "), count - 11, names[0]),
         };
         self.trace.records.truncate(self.spent.first_record + UNSETTLED_RECORDS);
-        Err(Fault::new(Code::NotSettled, format!("events are still pending at the limit of {limit}: {reason}")))
+        Err(Fault::new(FaultKind::NotSettled, format!("events are still pending at the limit of {limit}: {reason}")))
     }
 
-    /// Equal for two worlds with the same future, whatever the order of their queues.
+    /// Equal for two engines with the same future, whatever the order of their queues.
     pub fn fingerprint(&self) -> u128 {
         let tasks =
             |rollout| sum(self.queue.iter().filter(|task| task.rollout == rollout).map(|task| task.fingerprint()));

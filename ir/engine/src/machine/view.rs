@@ -2,43 +2,63 @@
 
 use std::collections::BTreeMap;
 
+use crate::fault::FaultKind;
 use rustc_hash::FxHashSet;
-use scarpia_grammar::Code;
-use scarpia_ir::internal::{Misfit, MisfitKind, check_value, complete_value};
-use scarpia_ir::{Builtin, Environment, EvalError, Expr, Ref, Schema, Types, Value, Variable, evaluate};
+use scarpia_ir::internal::{Fulfilment, Misfit, MisfitKind, Target, check_value, complete_value, follow};
+use scarpia_ir::{
+    Builtin, Environment, EvalError, Expr, OpenRequirement, Reached, Ref, Schema, Types, Value, Variable, evaluate,
+};
 
 use super::store::Store;
 use super::{Fault, Stop};
 use crate::datum::{Datum, Fields, MAX_VALUE_DEPTH, MAX_VALUE_SIZE};
-use crate::graph::{CellId, EntityId, Graph, Links, Part, Target};
+use crate::graph::{CellGraph, CellId, EntityId, Holder, entities_at, target_in};
 
 /// The cells that a handler reads in a turn of their own, since another may write them meanwhile.
-pub(crate) enum Contested {
+pub enum Contested {
     All,
     Only(FxHashSet<CellId>),
 }
 
+/// What a run that goes turn by turn may read.
+#[derive(Clone, Copy)]
+pub(crate) struct Turns<'w> {
+    pub contested: &'w Contested,
+    /// The values that its earlier turns have read.
+    pub seen: &'w BTreeMap<CellId, Datum>,
+}
+
 pub(crate) struct View<'w> {
-    pub graph: &'w Graph,
+    pub graph: &'w CellGraph,
     pub store: &'w Store,
     /// Whose expression it is.
     pub from: EntityId,
     /// In a validation: the capability or interface that a reference with no entity looks at first.
-    pub part: Option<&'w Part>,
+    pub part: Option<&'w Holder>,
     /// A target that the open requirement `from` is taken to have.
     pub pinned: Option<&'w Datum>,
     pub event: Option<&'w Fields>,
     pub inputs: Option<&'w Fields>,
-    /// The contested cells, with the values that earlier turns have read.
-    pub turns: Option<(&'w Contested, &'w BTreeMap<CellId, Datum>)>,
+    pub turns: Option<Turns<'w>>,
+    /// The first contested cell that the evaluation lacked.
     needs: Option<CellId>,
     is_secret: bool,
 }
 
 impl<'w> View<'w> {
-    pub fn new(graph: &'w Graph, store: &'w Store, from: EntityId) -> Self {
-        let (part, pinned, event, inputs, turns, needs) = Default::default();
-        Self { graph, store, from, part, pinned, event, inputs, turns, needs, is_secret: false }
+    pub fn new(graph: &'w CellGraph, store: &'w Store, from: EntityId) -> Self {
+        Self {
+            graph,
+            store,
+            from,
+            part: None,
+            pinned: None,
+            event: None,
+            inputs: None,
+            turns: None,
+            needs: None,
+            is_secret: false,
+        }
     }
 
     pub fn evaluate(&mut self, expr: &Expr) -> Result<Datum, Stop> {
@@ -51,7 +71,7 @@ impl<'w> View<'w> {
         }
         let message =
             format!("a value has more than {} MiB, or more than {MAX_VALUE_DEPTH} levels", MAX_VALUE_SIZE >> 20);
-        Err(Fault::new(Code::LimitExceeded, message).into())
+        Err(Fault::new(FaultKind::LimitExceeded, message).into())
     }
 
     pub fn is_true(&mut self, condition: Option<&Expr>) -> Result<bool, Stop> {
@@ -67,13 +87,22 @@ impl<'w> View<'w> {
 
     /// The cells that a reference names now.
     pub fn cells(&mut self, reference: &Ref) -> Result<Vec<CellId>, Stop> {
-        let found = self.graph.cells_of(self.from, reference, self);
-        Ok(self.finish(found)?.0.into_iter().flatten().collect())
+        let reached = self.follow(reference);
+        let places = self.finish(reached)?.places;
+        Ok(places.into_iter().filter_map(|place| self.graph.cell_at(place, reference)).collect())
     }
 
+    /// The entities that a reference leads to now.
     pub fn entities(&mut self, reference: &Ref) -> Result<Vec<EntityId>, Stop> {
-        let found = self.graph.entities_of(self.from, reference, self);
-        self.finish(found)
+        let reached = self.follow(reference);
+        Ok(entities_at(&self.finish(reached)?.places))
+    }
+
+    fn follow<'r>(&mut self, reference: &'r Ref) -> Result<Reached<'r>, EvalError>
+    where
+        'w: 'r,
+    {
+        follow(self.graph, Some(self.from), reference, self)
     }
 
     /// The value in the form that its type has in the IR, if it fits that type and its validation.
@@ -84,22 +113,25 @@ impl<'w> View<'w> {
     fn finish<T>(&mut self, result: Result<T, EvalError>) -> Result<T, Stop> {
         match self.needs.take() {
             Some(cell) => Err(Stop::Needs(cell)),
-            None => result.map_err(|error| Fault::new(Code::EvaluationFailed, error.to_string()).into()),
+            None => result.map_err(|error| Fault::new(FaultKind::EvaluationFailed, error.to_string()).into()),
         }
     }
 
-    fn load(&mut self, cell: CellId) -> Result<Value, EvalError> {
+    fn load(&mut self, cell: CellId) -> Result<&'w Value, EvalError> {
         let datum = match (self.pinned, self.turns) {
             (Some(pinned), _) if cell == self.graph.presence(self.from) => pinned,
-            (_, Some((Contested::Only(cells), _))) if !cells.contains(&cell) => self.store.get(cell),
-            (_, Some((_, seen))) => seen.get(&cell).ok_or_else(|| {
+            (_, Some(Turns { contested: Contested::Only(cells), .. })) if !cells.contains(&cell) => {
+                self.store.get(cell)
+            }
+            (_, Some(Turns { seen, .. })) => seen.get(&cell).ok_or_else(|| {
+                // The error only ends the evaluation. `finish` turns it into a request for the cell.
                 self.needs.get_or_insert(cell);
                 EvalError::Fault(String::new())
             })?,
             (_, None) => self.store.get(cell),
         };
         self.is_secret |= datum.secret;
-        Ok(datum.value.clone())
+        Ok(&datum.value)
     }
 
     fn fields_of(&self, variable: Variable) -> Option<&'w Fields> {
@@ -126,44 +158,34 @@ impl<'w> View<'w> {
     }
 }
 
-/// As [`View::fit`], with any environment for what the validation reads.
-pub(crate) fn fit(
-    types: &Types,
-    schema: &Schema,
-    value: &Value,
-    environment: &mut dyn Environment,
-) -> Result<Value, Misfit> {
+/// The value in the form that its type has in the IR, if it fits. The environment answers what the validation reads.
+pub fn fit(types: &Types, schema: &Schema, value: &Value, environment: &mut dyn Environment) -> Result<Value, Misfit> {
     let value = complete_value(types, schema, value).map_err(|message| Misfit { kind: MisfitKind::Type, message })?;
     check_value(types, schema, &value, environment).map(|()| value)
 }
 
-impl From<Misfit> for Fault {
-    fn from(Misfit { kind, message }: Misfit) -> Self {
-        Self::new(if kind == MisfitKind::Validation { Code::ValidationFailed } else { Code::TypeMismatch }, message)
-    }
-}
+impl<'r, 'w: 'r> Fulfilment<'r> for View<'w> {
+    type Error = EvalError;
 
-impl Links for View<'_> {
-    const IS_EXACT: bool = true;
-
-    fn open_targets(&mut self, graph: &Graph, open: EntityId) -> Result<Vec<Target>, EvalError> {
-        let parts = Target::parts(&self.load(graph.presence(open))?);
-        Ok(parts.map(|(node, capability)| Target { node: graph.find(&node, open), capability }).into_iter().collect())
+    fn target(&mut self, link: EntityId, _: &'r OpenRequirement) -> Result<Option<Target<'r>>, EvalError> {
+        Ok(target_in(self.load(self.graph.presence(link))?))
     }
 }
 
 impl Environment for View<'_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
         if let Some(cell) = self.part.and_then(|part| self.graph.cell_in_part(self.from, part, reference)) {
-            return self.load(cell);
+            return self.load(cell).cloned();
         }
-        let (cells, is_list) = self.graph.cells_of(self.from, reference, self)?;
-        let mut values = cells.into_iter().map(|cell| cell.map_or(Ok(Value::Null), |cell| self.load(cell)));
+        let graph = self.graph;
+        let Reached { places, is_list, .. } = self.follow(reference)?;
+        let cells = places.into_iter().map(|place| graph.cell_at(place, reference));
+        let mut values = cells.map(|cell| cell.map_or(Ok(Value::Null), |cell| self.load(cell).cloned()));
         if is_list { values.collect() } else { values.next().unwrap_or(Ok(Value::Null)) }
     }
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {
-        self.graph.input(name).map_or(Ok(Value::Null), |cell| self.load(cell))
+        self.graph.input(name).map_or(Ok(Value::Null), |cell| self.load(cell).cloned())
     }
 
     fn variable(&mut self, variable: Variable) -> Result<Value, EvalError> {

@@ -3,20 +3,39 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use scarpia_ir::{Expr, Slot, Text};
-use scarpia_query::artifact_value;
+use scarpia_ir::internal::{Target, Topology, artifact_value};
+use scarpia_ir::{Expr, Part, Slot, Text};
 
-use super::{CellId, Def, Entity, EntityId, Graph, Possible};
+use super::{CellGraph, CellId, Def, EntityId, Instance};
 
+/// What holds a cell within its entity. Unlike a [`Part`], it owns its name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
+pub(crate) enum Holder {
     Whole,
     Capability(Text),
     Interface(Text),
 }
 
+impl Holder {
+    pub fn of(part: Part<'_>) -> Self {
+        match part {
+            Part::Capability(name) => Self::Capability(name.into()),
+            Part::Interface(name) => Self::Interface(name.into()),
+            _ => Self::Whole,
+        }
+    }
+
+    pub fn as_part(&self) -> Part<'_> {
+        match self {
+            Self::Whole => Part::Whole,
+            Self::Capability(name) => Part::Capability(name),
+            Self::Interface(name) => Part::Interface(name),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Member {
+pub(crate) enum CellKind {
     Presence,
     Input,
     Property,
@@ -30,20 +49,20 @@ pub(crate) enum Member {
 
 /// Names a cell within its entity, in every revision.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Key {
-    pub part: Part,
-    pub member: Member,
+pub(crate) struct CellKey {
+    pub part: Holder,
+    pub member: CellKind,
     pub name: Text,
 }
 
-impl Key {
+impl CellKey {
     /// As an expression names it, after the entity.
     pub fn path(&self) -> Text {
         match (&self.part, self.member) {
-            (Part::Capability(part), _) => format!("capabilities.{part}.{}", self.name).into(),
-            (Part::Interface(part), _) => format!("interfaces.{part}.{}", self.name).into(),
-            (Part::Whole, Member::Artifact) => format!("artifacts.{}", self.name).into(),
-            (Part::Whole, _) => self.name.clone(),
+            (Holder::Capability(part), _) => format!("capabilities.{part}.{}", self.name).into(),
+            (Holder::Interface(part), _) => format!("interfaces.{part}.{}", self.name).into(),
+            (Holder::Whole, CellKind::Artifact) => format!("artifacts.{}", self.name).into(),
+            (Holder::Whole, _) => self.name.clone(),
         }
     }
 }
@@ -62,7 +81,7 @@ pub(crate) enum Rule {
 
 pub(crate) struct Cell {
     pub owner: EntityId,
-    pub key: Key,
+    pub key: CellKey,
     pub rule: Rule,
     pub secret: bool,
 }
@@ -71,38 +90,39 @@ fn source_of(slot: &Slot) -> Expr {
     slot.expr.clone().unwrap_or_else(|| Expr::Literal(slot.value.clone().unwrap_or_default()))
 }
 
-impl Graph {
+impl CellGraph {
     pub(super) fn add_cells(&mut self) {
         let substituted: FxHashSet<&Text> = self.entities.iter().filter_map(|it| it.node()?.parent.as_ref()).collect();
         let mut cells = Vec::new();
         for (owner, entity) in self.entities.iter().enumerate() {
             let start = cells.len();
             let mut add = |key, rule, secret| cells.push(Cell { owner, key, rule, secret });
-            let own = |member, name: &Text| Key { part: Part::Whole, member, name: name.clone() };
+            let own = |member, name: &Text| CellKey { part: Holder::Whole, member, name: name.clone() };
             let presence = if entity.open().is_some() { Rule::Link } else { Rule::Given };
-            add(own(Member::Presence, &"target".into()), presence, false);
+            add(own(CellKind::Presence, &"target".into()), presence, false);
             if let Def::Service = entity.def {
                 for (name, input) in entity.revision.ir().inputs.iter() {
-                    add(own(Member::Input, name), Rule::Given, entity.revision.is_secret(input));
+                    add(own(CellKind::Input, name), Rule::Given, entity.revision.secrets().is_secret(input));
                 }
             }
             let is_substituted = substituted.contains(&entity.id);
             for (key, slot) in entity.slots() {
-                let (source, secret) = (source_of(slot), entity.revision.is_sensitive(slot));
-                if key.member == Member::Property && matches!(key.part, Part::Capability(_)) {
-                    add(Key { member: Member::Remaining, ..key.clone() }, Rule::Remaining, secret);
+                let source = source_of(slot);
+                let secret = entity.revision.secrets().is_sensitive(slot);
+                if key.member == CellKind::Property && matches!(key.part, Holder::Capability(_)) {
+                    add(CellKey { member: CellKind::Remaining, ..key.clone() }, Rule::Remaining, secret);
                 }
-                let is_live = key.member == Member::Property || (is_substituted && self.reads_inside(owner, &source));
+                let is_live = key.member == CellKind::Property || (is_substituted && self.reads_inside(owner, &source));
                 add(key, if is_live { Rule::Live(source) } else { Rule::Initial(source) }, secret);
             }
             for (name, artifact) in entity.artifacts().iter() {
-                add(own(Member::Artifact, name), Rule::Live(Expr::Literal(artifact_value(artifact))), false);
+                add(own(CellKind::Artifact, name), Rule::Live(Expr::Literal(artifact_value(artifact))), false);
             }
             for (name, handler) in entity.handlers().iter() {
                 if let Some(subject) =
                     handler.event.subject.as_ref().filter(|it| it.requirement.is_some() || !it.via.is_empty())
                 {
-                    add(own(Member::Watch, name), Rule::Live(Expr::Ref(Arc::new(subject.clone()))), false);
+                    add(own(CellKind::Watch, name), Rule::Live(Expr::Ref(Arc::new(subject.clone()))), false);
                 }
             }
             cells[start..].sort_by(|a, b| a.key.cmp(&b.key));
@@ -115,35 +135,32 @@ impl Graph {
     /// Whether an expression reads a part of this substituted node.
     fn reads_inside(&self, outer: EntityId, expr: &Expr) -> bool {
         let node_of = |entity: EntityId| self.entities[self.source(entity).unwrap_or(entity)].node();
-        let parent = |entity: &EntityId| self.find(node_of(*entity)?.parent.as_ref()?, outer);
-        let mut starts =
-            expr.refs().into_iter().filter_map(|it| self.find(it.entity.as_ref().or(it.requirement.as_ref())?, outer));
+        let parent = |entity: &EntityId| self.lookup(node_of(*entity)?.parent.as_ref()?, outer);
+        let mut starts = expr
+            .refs()
+            .into_iter()
+            .filter_map(|it| self.lookup(it.entity.as_ref().or(it.requirement.as_ref())?, outer));
         starts
             .any(|start| std::iter::successors(parent(&start), parent).take(self.entities.len()).any(|it| it == outer))
     }
 
     /// Every cell that an expression may read, whichever targets the open requirements have.
-    pub fn possible_reads(&self, from: EntityId, expr: &Expr, reads: &mut Vec<CellId>) {
+    pub(crate) fn possible_reads(&self, from: EntityId, expr: &Expr, reads: &mut Vec<CellId>) {
         expr.walk(&mut |expr| match expr {
             Expr::Input(name) => reads.extend(self.input(name)),
             Expr::Ref(reference) => {
-                let (cells, links) = self.possible_cells(from, reference);
-                reads.extend(cells.into_iter().chain(links));
+                let reach = self.reach(from, reference);
+                reads.extend(reach.cells);
+                reads.extend(reach.links);
             }
             _ => {}
         });
     }
 
-    /// The cells that a reference may name, and those of the open requirements on the way.
-    pub fn possible_cells(&self, from: EntityId, reference: &scarpia_ir::Ref) -> (Vec<CellId>, Vec<CellId>) {
-        let mut links = Possible::default();
-        let (cells, _) = self.cells_of(from, reference, &mut links).unwrap_or_default();
-        (cells.into_iter().flatten().collect(), links.passed)
-    }
-
     fn sources(&self, id: CellId) -> Vec<CellId> {
         let Cell { owner, key, rule, .. } = &self.cells[id];
-        let (owner, entity): (_, &Entity) = (*owner, &self.entities[*owner]);
+        let owner = *owner;
+        let entity: &Instance = &self.entities[owner];
         let mut sources = Vec::new();
         match rule {
             Rule::Given => {}
@@ -153,8 +170,8 @@ impl Graph {
                 sources.extend(entity.open().map(|_| self.presence(owner)));
             }
             Rule::Remaining => {
-                sources.extend(self.cell(owner, &Key { member: Member::Property, ..key.clone() }));
-                for &link in &self.incoming[owner] {
+                sources.extend(self.cell(owner, &CellKey { member: CellKind::Property, ..key.clone() }));
+                for &link in self.incoming(owner) {
                     match &self.entities[link].def {
                         Def::Open(it) if let Some(amount) = it.allocation.get(&key.name) => {
                             self.possible_reads(link, amount, &mut sources);
@@ -176,18 +193,18 @@ impl Graph {
     fn link_sources(&self, link: EntityId, sources: &mut Vec<CellId>) {
         let (Some(open), Some(source)) = (self.entities[link].open(), self.source(link)) else { return };
         sources.push(self.presence(source));
-        sources.extend(self.links(source, &open.requirement).iter().map(|sibling| self.presence(*sibling)));
+        sources.extend(self.links_of(source, &open.requirement).iter().map(|sibling| self.presence(*sibling)));
         open.filter.iter().chain(open.allocation.values()).for_each(|expr| self.possible_reads(link, expr, sources));
         for target in self.possible_targets(link) {
-            sources.extend(target.node.map(|node| self.presence(node)));
-            sources.extend(open.allocation.keys().filter_map(|name| self.remaining(&target, name)));
+            sources.extend(self.node_at(link, target).map(|node| self.presence(node)));
+            sources.extend(open.allocation.keys().filter_map(|name| self.remaining(link, target, name)));
         }
     }
 
     /// The cell with what is left of a property of the target's capability.
-    pub fn remaining(&self, target: &super::Target, name: &Text) -> Option<CellId> {
-        let part = Part::Capability(target.capability.clone()?);
-        self.cell(target.node?, &Key { part, member: Member::Remaining, name: name.clone() })
+    pub(crate) fn remaining(&self, link: EntityId, target: Target<'_>, name: &Text) -> Option<CellId> {
+        let part = Holder::Capability(target.capability?.into());
+        self.cell(self.node_at(link, target)?, &CellKey { part, member: CellKind::Remaining, name: name.clone() })
     }
 
     /// Ranks the cells by a depth-first walk with its own stack, since a chain can be as long as the graph.
@@ -212,16 +229,30 @@ impl Graph {
                     _ => false,
                 }
         };
-        let (mut rank, mut is_entered, mut next) = (vec![0; count], vec![false; count], 0);
-        let mut stack: Vec<(CellId, bool)> = (0..count).rev().map(|cell| (cell, false)).collect();
-        while let Some((cell, is_leaving)) = stack.pop() {
-            if is_leaving {
-                (rank[cell], next) = (next, next + 1);
-            } else if !std::mem::replace(&mut is_entered[cell], true) {
-                stack.push((cell, true));
-                stack.extend(sources[cell].iter().rev().filter(|it| !is_later_link(cell, **it)).map(|it| (*it, false)));
+        enum Visit {
+            Enter(CellId),
+            Leave(CellId),
+        }
+        let mut rank = vec![0; count];
+        let mut next_rank = 0;
+        let mut is_entered = vec![false; count];
+        let mut stack: Vec<Visit> = (0..count).rev().map(Visit::Enter).collect();
+        while let Some(visit) = stack.pop() {
+            match visit {
+                Visit::Enter(cell) if is_entered[cell] => {}
+                Visit::Enter(cell) => {
+                    is_entered[cell] = true;
+                    stack.push(Visit::Leave(cell));
+                    let first = sources[cell].iter().rev().filter(|source| !is_later_link(cell, **source));
+                    stack.extend(first.copied().map(Visit::Enter));
+                }
+                Visit::Leave(cell) => {
+                    rank[cell] = next_rank;
+                    next_rank += 1;
+                }
             }
         }
-        (self.readers, self.rank) = (readers, rank);
+        self.readers = readers;
+        self.rank = rank;
     }
 }

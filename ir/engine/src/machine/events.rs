@@ -1,12 +1,13 @@
 //! Raises events, and triggers the handlers that listen for them.
 
 use rustc_hash::FxHashSet;
+use scarpia_ir::internal::Topology;
 use scarpia_ir::{Text, Value};
 
 use super::propagate::Wave;
-use super::{Task, Waiting, World};
+use super::{Engine, Task, Waiting};
 use crate::datum::{Datum, Fields};
-use crate::graph::{CellId, EntityId, HandlerId, Member, Signal, Target};
+use crate::graph::{CellId, CellKind, EntityId, HandlerId, Signal, target_in};
 use crate::trace::{Cause, Change, What};
 
 /// An artifact has changed if its version has, or its digest where both are known.
@@ -17,12 +18,12 @@ fn is_new_artifact(old: &Value, new: &Value) -> bool {
         || field(old, "digest").zip(field(new, "digest")).is_some_and(|(old, new)| old != new)
 }
 
-impl World {
+impl Engine {
     /// Raises an event on one entity. One that nobody sent is recorded only if a handler listens.
     pub(crate) fn raise(&mut self, entity: EntityId, signal: &Signal, payload: &Fields, cause: Cause) {
         let graph = self.graph.clone();
-        let is_unborn = self.waiting.get(&entity) == Some(&Waiting::Unborn);
-        let receiver = if is_unborn { graph.old(&graph.entities[entity].id) } else { Some(entity) };
+        let is_uncreated = self.waiting.get(&entity) == Some(&Waiting::Uncreated);
+        let receiver = if is_uncreated { graph.old(&graph.entities[entity].id) } else { Some(entity) };
         let is_there = |receiver: &EntityId| self.exists(*receiver) || *signal == Signal::Deleted;
         let handlers = receiver.filter(is_there).map_or(&[][..], |receiver| graph.on_signal(receiver, signal));
         let is_due = |handler: &&HandlerId| {
@@ -52,9 +53,9 @@ impl World {
 
     /// Raises `linked` or `unlinked` on the source of a relationship.
     pub(super) fn raise_link(&mut self, link: EntityId, signal: fn(Text) -> Signal, target: Text, cause: Cause) {
-        if let Some((source, (_, requirement, _))) = self.graph.source(link).zip(self.graph.entities[link].link()) {
+        if let Some((source, link)) = self.graph.source(link).zip(self.graph.entities[link].link()) {
             let payload = [("target", Datum::plain(target))].into_iter().collect();
-            self.raise(source, &signal(requirement.clone()), &payload, cause);
+            self.raise(source, &signal(link.requirement.clone()), &payload, cause);
         }
     }
 
@@ -65,7 +66,8 @@ impl World {
     }
 
     pub(super) fn change(&self, cell: CellId, old: Datum) -> Change {
-        let (entity, slot) = (self.graph.owner(cell).id.clone(), self.graph.cells[cell].key.path());
+        let entity = self.graph.owner(cell).id.clone();
+        let slot = self.graph.cells[cell].key.path();
         let new = self.store.get(cell).clone();
         Change { entity, slot, old, new }
     }
@@ -75,27 +77,28 @@ impl World {
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
         let (links, mut values): (Vec<_>, Vec<_>) =
-            wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == Member::Presence);
+            wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == CellKind::Presence);
         // With another target it is another relationship, whose first values are no changes.
         let moved = links.iter().filter(|(cell, old)| old.value != self.store.get(*cell).value);
         let moved: FxHashSet<EntityId> = moved.map(|(cell, _)| self.graph.cells[*cell].owner).collect();
         values.retain(|(cell, _)| {
             let cell = &self.graph.cells[*cell];
-            let is_own = cell.key.member != Member::Watch && self.graph.entities[cell.owner].open().is_some();
+            let is_own = cell.key.member != CellKind::Watch && self.graph.entities[cell.owner].open().is_some();
             !(is_own && moved.contains(&cell.owner))
         });
         for (cell, old) in first.into_iter().chain(links).chain(values) {
             if old.value == self.store.get(cell).value {
                 continue;
             }
-            let (owner, member) = (self.graph.cells[cell].owner, self.graph.cells[cell].key.member);
+            let owner = self.graph.cells[cell].owner;
+            let member = self.graph.cells[cell].key.member;
             let cause = match member {
-                Member::Presence => {
+                CellKind::Presence => {
                     self.announce_link(owner, &old, cause);
                     continue;
                 }
-                Member::Property | Member::Attribute | Member::Artifact
-                    if Some(cell) != written && self.is_awake(owner) =>
+                CellKind::Property | CellKind::Attribute | CellKind::Artifact
+                    if Some(cell) != written && self.is_live(owner) =>
                 {
                     let change = self.change(cell, old.clone());
                     self.record(cause, || What::Change(change))
@@ -107,8 +110,8 @@ impl World {
         }
     }
 
-    fn is_awake(&self, entity: EntityId) -> bool {
-        self.exists(entity) && self.waiting.get(&entity) != Some(&Waiting::Unborn)
+    fn is_live(&self, entity: EntityId) -> bool {
+        self.exists(entity) && self.waiting.get(&entity) != Some(&Waiting::Uncreated)
     }
 
     pub(super) fn raise_change(&mut self, cell: CellId, handlers: &[HandlerId], old: &Datum, cause: Cause) {
@@ -116,9 +119,10 @@ impl World {
         let new = self.store.get(cell).clone();
         let mut event = None;
         for &handler in handlers {
-            let (listener, subject) = (&graph.handlers[handler], graph.handler(handler).event.subject.as_ref());
+            let listener = &graph.handlers[handler];
+            let subject = graph.handler(handler).event.subject.as_ref();
             let is_artifact = subject.is_some_and(|it| it.artifact.is_some());
-            if !self.is_awake(listener.owner)
+            if !self.is_live(listener.owner)
                 || old.value == new.value
                 || (is_artifact && !is_new_artifact(&old.value, &new.value))
             {
@@ -149,8 +153,9 @@ impl World {
     pub(super) fn announce_link(&mut self, link: EntityId, old: &Datum, cause: Cause) {
         let graph = self.graph.clone();
         let Some(open) = graph.entities[link].open() else { return };
-        let target = |datum: &Datum| Target::parts(&datum.value).map(|(node, _)| node);
-        let (before, after) = (target(old), target(self.store.get(graph.presence(link))));
+        let target = |datum: &Datum| target_in(&datum.value).map(|target| Text::from(target.id));
+        let before = target(old);
+        let after = target(self.store.get(graph.presence(link)));
         let [old_target, new] = [&before, &after].map(|target| target.clone().map(Datum::plain).unwrap_or_default());
         let change = Change { entity: open.source.clone(), slot: open.requirement.clone(), old: old_target, new };
         let is_seen = graph.source(link).is_some_and(|source| self.exists(source));

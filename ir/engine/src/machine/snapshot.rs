@@ -1,14 +1,14 @@
-//! Writes a world as a snapshot.
+//! Writes an engine's state as a snapshot.
 
 use std::collections::BTreeSet;
 
-use scarpia_ir::internal::MisfitKind;
+use scarpia_ir::internal::{MisfitKind, input_key};
 use scarpia_ir::{Applied, EntityState, Ir, Map, PartState, State, Text, Value, build};
 
-use super::World;
-use crate::graph::{Def, Entity, EntityId, Key, Member, Part, Progress, Standing, Target};
+use super::Engine;
+use crate::graph::{CellKey, CellKind, Def, EntityId, Holder, Instance, Progress, Standing, TypeOrigin, target_in};
 
-fn observe(state: &mut EntityState, key: &Key, value: Value) {
+fn observe(state: &mut EntityState, key: &CellKey, value: Value) {
     fn part<'s>(parts: &'s mut Map<PartState>, name: &Text) -> Option<(&'s mut Map<Value>, &'s mut Map<Value>)> {
         if !parts.contains_key(name) {
             parts.insert(name.clone(), PartState::default());
@@ -16,43 +16,59 @@ fn observe(state: &mut EntityState, key: &Key, value: Value) {
         parts.get_mut(name).map(|part| (&mut part.properties, &mut part.attributes))
     }
     let maps = match &key.part {
-        Part::Whole => Some((&mut state.properties, &mut state.attributes)),
-        Part::Capability(name) => part(&mut state.capabilities, name),
-        Part::Interface(name) => part(&mut state.interfaces, name),
+        Holder::Whole => Some((&mut state.properties, &mut state.attributes)),
+        Holder::Capability(name) => part(&mut state.capabilities, name),
+        Holder::Interface(name) => part(&mut state.interfaces, name),
     };
     if let Some((properties, attributes)) = maps {
-        if key.member == Member::Property { properties } else { attributes }.insert(key.name.clone(), value);
+        if key.member == CellKind::Property { properties } else { attributes }.insert(key.name.clone(), value);
     }
 }
 
-pub(super) fn input_key(name: &str) -> Text {
-    format!("input:{name}").into()
+/// How much a state says.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// What exists, and how open requirements are fulfilled.
+    Topology,
+    Values,
 }
 
-impl World {
+impl Engine {
     /// The document with the present state. It holds no secret.
-    pub(crate) fn snapshot(&self) -> Ir {
+    pub fn snapshot(&self) -> Ir {
         let mut ir = self.graph.revision.ir().clone();
-        ir.state = Some(self.state(true));
+        ir.state = Some(self.state());
         ir
     }
 
-    /// Without `values`, it says only what exists and how open requirements are fulfilled.
-    pub(crate) fn state(&self, values: bool) -> State {
+    /// All that a snapshot records.
+    pub fn state(&self) -> State {
+        self.describe(Detail::Values)
+    }
+
+    /// A state that says only what exists, how open requirements are fulfilled, and what the open inputs are.
+    pub fn topology(&self) -> State {
+        self.describe(Detail::Topology)
+    }
+
+    fn describe(&self, detail: Detail) -> State {
         let graph = &*self.graph;
-        let (mut all, mut targets) = (Vec::new(), BTreeSet::new());
+        let mut all = Vec::new();
+        let mut targets = BTreeSet::new();
         for (id, entity) in graph.entities.iter().enumerate().skip(1) {
             let mut state = EntityState::default();
             if entity.open().is_some() {
-                (state.target, state.capability) = Target::parts(&self.store.get(graph.presence(id)).value)
-                    .map_or((None, None), |(node, it)| (Some(node), it));
+                if let Some(target) = target_in(&self.store.get(graph.presence(id)).value) {
+                    state.target = Some(target.id.into());
+                    state.capability = target.capability.map(Text::from);
+                }
                 targets.extend(state.target.clone());
             } else {
                 state.missing = !self.exists(id);
             }
             if let Standing::Outside(observed) = &entity.standing {
                 state = if targets.contains(&entity.id) { (**observed).clone() } else { continue };
-            } else if values {
+            } else if detail == Detail::Values {
                 if self.exists(id) {
                     self.describe_values(id, &mut state);
                 }
@@ -75,7 +91,8 @@ impl World {
     }
 
     fn describe_values(&self, id: EntityId, state: &mut EntityState) {
-        let (graph, entity) = (&*self.graph, &self.graph.entities[id]);
+        let graph = &*self.graph;
+        let entity = &self.graph.entities[id];
         for cell in graph.cells_in(id).filter(|cell| !graph.cells[*cell].secret) {
             let (key, Some(value)) = (&graph.cells[cell].key, self.store.get(cell).shown()) else { continue };
             let Some(slot) = entity.slot(key) else { continue };
@@ -85,8 +102,8 @@ impl World {
                 continue;
             }
             // A property is listed only where the document does not state its value.
-            let stated = if key.member == Member::Property || value.is_null() { slot.value.as_ref() } else { None };
-            let has_lost_its_start = key.member == Member::Attribute && slot.expr.is_some();
+            let stated = if key.member == CellKind::Property || value.is_null() { slot.value.as_ref() } else { None };
+            let has_lost_its_start = key.member == CellKind::Attribute && slot.expr.is_some();
             if value != stated.unwrap_or(&Value::Null) || has_lost_its_start {
                 observe(state, key, value.clone());
             }
@@ -100,7 +117,7 @@ impl World {
 }
 
 /// Says how far runs have come with an instance, and which definition it has, unless that is the document's.
-fn describe_standing(entity: &Entity, state: &mut EntityState) {
+fn describe_standing(entity: &Instance, state: &mut EntityState) {
     if let Some(progress) = entity.progress.as_deref().cloned() {
         Progress {
             bound: state.bound,
@@ -116,9 +133,15 @@ fn describe_standing(entity: &Entity, state: &mut EntityState) {
     if let Standing::Old { retired, .. } = entity.standing {
         state.retired = retired;
     }
-    let declared = || entity.declared().map(|it| (it.name.clone(), it.profile.clone())).unwrap_or_default();
-    let (type_name, type_profile) = entity.type_origin.clone().unwrap_or_else(declared);
-    let mut applied = build!(Applied { type_name, type_profile, node: entity.node().cloned() });
+    let declared = || {
+        entity
+            .declared()
+            .map(|it| TypeOrigin { name: it.name.clone(), profile: it.profile.clone() })
+            .unwrap_or_default()
+    };
+    let origin = entity.type_origin.clone().unwrap_or_else(declared);
+    let mut applied =
+        build!(Applied { type_name: origin.name, type_profile: origin.profile, node: entity.node().cloned() });
     if let Def::Relationship(it) = &entity.def {
         applied.relationship = Some((**it).clone());
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use scarpia_ir::Text;
 
 use super::store::{fingerprint, sum};
-use super::{Task, World};
+use super::{Engine, Task};
 use crate::graph::{EntityId, HandlerId};
 use crate::trace::What;
 
@@ -37,7 +37,7 @@ impl Rollout {
     }
 }
 
-impl World {
+impl Engine {
     /// Queues the runs that one action has triggered, with no rollout.
     pub(super) fn flush_at_once(&mut self) {
         self.queue.extend(self.burst.drain(..).map(Arc::new));
@@ -71,16 +71,15 @@ impl World {
         }
         for (key, (id, rule)) in rules {
             let runs = instances.remove(&key).unwrap_or_default().into_values().collect();
-            let (template, rule, (failed, content)) = (key.1.clone(), rule.clone(), Default::default());
             self.rollouts.push(Rollout {
                 id,
-                template,
-                rule,
+                template: key.1.clone(),
+                rule: rule.clone(),
                 runs,
                 released: 0,
                 due_ms: self.clock_ms,
-                failed,
-                content,
+                failed: BTreeSet::new(),
+                content: std::sync::OnceLock::new(),
             });
             self.release(self.rollouts.len() - 1);
         }
@@ -90,8 +89,9 @@ impl World {
         let rollout = &mut self.rollouts[at];
         let size = rollout.batch();
         self.queue.extend(rollout.runs[rollout.released..].iter().take(size).flatten().cloned());
-        let (template, batch, batches) =
-            (rollout.template.clone(), rollout.released / size + 1, rollout.runs.len().div_ceil(size));
+        let template = rollout.template.clone();
+        let batch = rollout.released / size + 1;
+        let batches = rollout.runs.len().div_ceil(size);
         rollout.released = rollout.runs.len().min(rollout.released.saturating_add(size));
         rollout.due_ms = self.clock_ms.saturating_add(rollout.rule.pause_ms);
         let cause = self.trace.cause_of(rollout.runs[0][0].cause);
@@ -99,7 +99,7 @@ impl World {
     }
 
     /// Whether a handler waits to run. With none in the queue, the clock moves on to the next batch of a rollout.
-    pub(crate) fn has_work(&mut self) -> bool {
+    pub fn has_work(&mut self) -> bool {
         if !self.queue.is_empty() {
             return true;
         }
@@ -109,7 +109,8 @@ impl World {
         {
             let held = rollout.runs[rollout.released..].iter().map(|runs| self.graph.handlers[runs[0].handler].owner);
             let entities = held.map(|entity| self.graph.entities[entity].id.clone()).collect();
-            let (failures, max_failures) = (rollout.failed.len() as u64, rollout.rule.max_failures);
+            let failures = rollout.failed.len() as u64;
+            let max_failures = rollout.rule.max_failures;
             let cause = self.trace.cause_of(rollout.runs[0][0].cause);
             self.record(cause, || What::HoldBack { template: rollout.template, failures, max_failures, entities });
         }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use scarpia_ir::{Concurrency, Handler};
 
 use super::store::fingerprint;
+use super::view::Turns;
 use super::workflow::WorkflowRun;
 use super::write::Write;
-use super::{Fault, Stop, View, World};
+use super::{Engine, Fault, Stop, View};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, EntityId, HandlerId};
 use crate::trace::{Cause, Run, What};
@@ -32,9 +33,9 @@ pub(super) enum Frame {
 }
 
 #[derive(Clone)]
-pub(crate) struct Task {
-    pub handler: HandlerId,
-    pub next: Access,
+pub struct Task {
+    pub(crate) handler: HandlerId,
+    pub(crate) next: Access,
     /// Its number in the trace and in schedules.
     pub run: u64,
     /// The record of its event, and once it has begun, its own.
@@ -55,9 +56,20 @@ pub(crate) struct Task {
 
 impl Task {
     pub(super) fn new(handler: HandlerId, payload: Fields, run: u64, cause: Cause) -> Self {
-        let (rollout, depth, pinned, writes, seen, locks) = Default::default();
-        let (next, frames) = (Access::Start, vec![Frame::Condition]);
-        Self { handler, next, run, cause, rollout, depth, pinned, frames, writes, payload, seen, locks }
+        Self {
+            handler,
+            next: Access::Start,
+            run,
+            cause,
+            rollout: None,
+            depth: 0,
+            pinned: None,
+            frames: vec![Frame::Condition],
+            writes: VecDeque::new(),
+            payload,
+            seen: BTreeMap::new(),
+            locks: Vec::new(),
+        }
     }
 
     pub(super) fn fingerprint(&self) -> u128 {
@@ -66,13 +78,13 @@ impl Task {
     }
 }
 
-impl World {
+impl Engine {
     /// What the expressions of a run see.
     pub(super) fn view_of<'w>(&'w self, task: &'w Task) -> View<'w> {
         let mut view = self.view(self.graph.handlers[task.handler].owner);
         view.event = Some(&task.payload);
         view.pinned = task.pinned.as_ref();
-        view.turns = self.contested.as_deref().map(|contested| (contested, &task.seen));
+        view.turns = self.contested.as_deref().map(|contested| Turns { contested, seen: &task.seen });
         if let Some(Frame::Workflow(workflow)) = task.frames.last() {
             view.inputs = Some(&workflow.inputs);
         }
@@ -81,7 +93,8 @@ impl World {
 
     /// What a serial handler locks: its own entity, and each that it writes.
     fn locks(&self, handler: HandlerId) -> Vec<EntityId> {
-        let (owner, definition) = (self.graph.handlers[handler].owner, self.graph.handler(handler));
+        let owner = self.graph.handlers[handler].owner;
+        let definition = self.graph.handler(handler);
         if definition.concurrency != Concurrency::Serial {
             return Vec::new();
         }
@@ -90,7 +103,7 @@ impl World {
     }
 
     /// The positions in the queue of the runs that hold a lock that this one waits for.
-    pub(crate) fn blockers(&self, at: usize) -> Vec<usize> {
+    pub fn blockers(&self, at: usize) -> Vec<usize> {
         let task = &self.queue[at];
         let wanted = if task.next == Access::Start { self.locks(task.handler) } else { Vec::new() };
         let begun = self.queue.iter().take_while(|other| !wanted.is_empty() && other.next != Access::Start);
@@ -102,19 +115,21 @@ impl World {
     }
 
     /// Gives the run at this position of the queue its turn. Unless cells are contested, that is the whole run.
-    pub(crate) fn take_turn(&mut self, at: usize) -> Result<(), Fault> {
+    pub fn take_turn(&mut self, at: usize) -> Result<(), Fault> {
         let Some(mut task) = self.queue.remove(at).map(Arc::unwrap_or_clone) else { return Ok(()) };
         if task.next == Access::Start {
             self.check_limits(&task)?;
         }
         let graph = self.graph.clone();
-        let (listener, handler) = (&graph.handlers[task.handler], graph.handler(task.handler));
+        let listener = &graph.handlers[task.handler];
+        let handler = graph.handler(task.handler);
         match self.advance(&mut task, handler) {
             Ok(None) => {}
             Ok(Some(next)) => self.queue.push_front(Arc::new(Task { next, ..task })),
             Err(fault) => {
                 let place = format!("in handler `{}` of {}", listener.name, graph.entities[listener.owner].id);
-                let (cause, location) = (fault.cause.or(task.cause), handler.location.clone());
+                let cause = fault.cause.or(task.cause);
+                let location = handler.location.clone();
                 return Err(Fault { cause, location, ..fault.within(place) });
             }
         }
@@ -210,7 +225,8 @@ impl World {
                     failed.insert(listener.owner);
                 }
                 if !graph.handler(task.handler).on_failure.is_empty() {
-                    let (entity, handler) = (graph.entities[listener.owner].id.clone(), listener.name.clone());
+                    let entity = graph.entities[listener.owner].id.clone();
+                    let handler = listener.name.clone();
                     self.record(task.cause, || What::OnFailure { entity, handler });
                 }
             }

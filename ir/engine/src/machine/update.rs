@@ -1,28 +1,30 @@
-//! Moves a world to a new revision by the steps of its plan.
+//! Moves an engine to a new revision by the steps of its plan.
 //!
 //! The graph is built twice. While the steps run, it has the new definitions and the instances that await deletion,
 //! and an entity keeps its old values until its own step. `outcome` builds it again at the end.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::{Constants, check_value};
-use scarpia_ir::{Map, Text, Value, build};
-use scarpia_plan::{Op, Plan};
+use scarpia_ir::internal::{Constants, Topology, check_value, old_key};
+use scarpia_ir::{Map, Text, Value};
 
 use super::propagate::Wave;
-use super::snapshot::input_key;
 use super::store::Store;
-use super::{Fault, Waiting, World};
+use super::{Engine, Fault, Waiting};
 use crate::datum::Datum;
-use crate::graph::{Def, Entity, EntityId, Graph, Member, Revision, Rule, SERVICE, Standing, Target};
+use crate::graph::{
+    CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in,
+};
+use crate::plan::{Op, Step};
 use crate::trace::Cause;
 
 /// An update that is under way. Its ids are those of the graph in between.
 pub(super) struct Update {
-    /// The world before it.
-    pub before: World,
-    /// By entity, the one that it continues or replaces, in the world before.
+    /// The engine before it.
+    pub before: Engine,
+    /// By entity, the one that it continues or replaces, before the update.
     pub predecessor: Vec<Option<EntityId>>,
     /// Whether a type of one id is the same before and after.
     has_same_types: bool,
@@ -36,16 +38,39 @@ pub(super) struct Update {
     pub stale_links: FxHashSet<EntityId>,
 }
 
-/// Relationships are matched by source, requirement and target, and all else by id.
-fn identity(entity: &Entity) -> (&Text, Option<(&Text, &Text)>) {
+/// What makes an entity of one revision the same as one of another.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'e> {
+    /// The id of a relationship holds its index, which may move.
+    Relationship {
+        source: &'e Text,
+        requirement: &'e Text,
+        target: &'e Text,
+    },
+    Id(&'e Text),
+}
+
+fn identity(entity: &Instance) -> Identity<'_> {
     match &entity.def {
-        Def::Relationship(it) => (&it.source, Some((&it.requirement, &it.target))),
-        _ => (&entity.id, None),
+        Def::Relationship(it) => {
+            Identity::Relationship { source: &it.source, requirement: &it.requirement, target: &it.target }
+        }
+        _ => Identity::Id(&entity.id),
     }
 }
 
-fn old_key(generation: u64, entity: &Entity) -> Text {
-    format!("old:{generation}:{}", entity.id).into()
+/// By entity of the new revision, the one in the old graph that it continues or replaces.
+fn predecessors(old: &CellGraph, entities: &[Instance]) -> Vec<Option<EntityId>> {
+    let mut unmatched = FxHashMap::<_, Vec<EntityId>>::default();
+    // Backwards, so that of several with one identity the first is popped first.
+    for (at, entity) in old.entities.iter().enumerate().skip(1).rev() {
+        if !matches!(entity.standing, Standing::Old { retired: Some(_), .. }) {
+            unmatched.entry(identity(entity)).or_default().push(at);
+        }
+    }
+    let mut found: Vec<_> = entities.iter().map(|entity| unmatched.get_mut(&identity(entity))?.pop()).collect();
+    found[SERVICE] = Some(SERVICE);
+    found
 }
 
 impl Update {
@@ -60,9 +85,10 @@ impl Update {
     }
 }
 
-impl World {
-    pub(crate) fn update(&mut self, revision: &Revision, inputs: &Map<Value>, cause: Cause) -> Result<(), Fault> {
-        let snapshot = self.snapshot();
+impl Engine {
+    /// Gives a new label to each sensitive input that the update changes, and returns the labels of all.
+    /// A planner sees no secret, so it goes by these.
+    pub fn label_secrets(&mut self, revision: &Revision, inputs: &Map<Value>) -> &BTreeMap<Text, Text> {
         for (name, value) in
             inputs.iter().filter(|(name, _)| revision.ir().inputs.get(name).is_some_and(|it| it.sensitive))
         {
@@ -71,17 +97,20 @@ impl World {
                 self.versions.insert(name.clone(), format!("simulated-{}", count.unwrap_or(0_u64) + 1).into());
             }
         }
-        let mut target = revision.ir().clone();
-        let open = inputs
-            .iter()
-            .filter(|(name, _)| target.inputs.get(name).is_some_and(|it| it.value.is_none() && !it.sensitive));
-        let open =
-            open.map(|(name, value)| (input_key(name), build!(scarpia_ir::EntityState { value: Some(value.clone()) })));
-        target.state = Some(open.collect());
-        let options = scarpia_plan::Options { input_versions: self.versions.clone(), ..Default::default() };
-        let plan = scarpia_plan::plan(Some(&snapshot), Some(&target), &options);
-        let mut update = self.enter(revision, inputs, &plan, scarpia_plan::run_number(&snapshot), cause)?;
-        self.run_plan(&mut update, &plan, cause)?;
+        &self.versions
+    }
+
+    /// Carries out the steps that lead to a revision. `run` numbers the instances that they set aside.
+    pub fn update(
+        &mut self,
+        revision: &Revision,
+        inputs: &Map<Value>,
+        steps: &[Step],
+        run: u64,
+        cause: Cause,
+    ) -> Result<(), Fault> {
+        let mut update = self.enter(revision, inputs, steps, run, cause)?;
+        self.run_steps(&mut update, steps, cause)?;
         self.leave(&update, cause)
     }
 
@@ -95,12 +124,12 @@ impl World {
     /// Takes another graph. `source` says from where each of its cells takes a value.
     pub(super) fn switch(
         &mut self,
-        graph: Graph,
-        source: impl Fn(&Graph, usize) -> Option<Datum>,
+        graph: CellGraph,
+        source: impl Fn(&CellGraph, usize) -> Option<Datum>,
     ) -> Result<(), Fault> {
         let carried: Vec<Option<Datum>> = (0..graph.cells.len()).map(|cell| source(&graph, cell)).collect();
         let new_watches =
-            (0..carried.len()).filter(|&at| carried[at].is_none() && graph.cells[at].key.member == Member::Watch);
+            (0..carried.len()).filter(|&at| carried[at].is_none() && graph.cells[at].key.member == CellKind::Watch);
         let new_watches: Vec<usize> = new_watches.collect();
         let values =
             carried.into_iter().zip(&graph.cells).map(|(datum, cell)| datum.unwrap_or_default().hidden_if(cell.secret));
@@ -112,8 +141,8 @@ impl World {
         self.propagate(&mut wave)
     }
 
-    /// The value that an entity of this world has for a cell of another graph.
-    pub(super) fn counterpart(&self, entity: EntityId, graph: &Graph, cell: usize) -> Option<Datum> {
+    /// The value that an entity of this engine has for a cell of another graph.
+    pub(super) fn counterpart(&self, entity: EntityId, graph: &CellGraph, cell: usize) -> Option<Datum> {
         Some(self.store.get(self.graph.cell(entity, &graph.cells[cell].key)?).clone())
     }
 
@@ -122,61 +151,61 @@ impl World {
         &self,
         update: &Update,
         entity: EntityId,
-        graph: &Graph,
+        graph: &CellGraph,
         cell: usize,
     ) -> Option<Datum> {
-        let (datum, key, heir) = (self.counterpart(entity, graph, cell)?, &graph.cells[cell].key, graph.owner(cell));
-        let type_of = |entity: &Entity| entity.slot(key).map(|slot| slot.schema());
+        let datum = self.counterpart(entity, graph, cell)?;
+        let key = &graph.cells[cell].key;
+        let heir = graph.owner(cell);
+        let type_of = |entity: &Instance| entity.slot(key).map(|slot| slot.schema());
         let is_retyped = || !update.has_same_types || type_of(&self.graph.entities[entity]) != type_of(heir);
         let misfits = |schema| check_value(heir.types(), &schema, &datum.value, &mut Constants(None)).is_err();
-        let is_lost = key.member == Member::Attribute && is_retyped() && heir.schema(key).is_some_and(misfits);
+        let is_lost = key.member == CellKind::Attribute && is_retyped() && heir.schema(key).is_some_and(misfits);
         (!is_lost).then_some(datum)
     }
 
+    /// Takes the graph in between, and moves on the entities that have no step.
     fn enter(
         &mut self,
         revision: &Revision,
         inputs: &Map<Value>,
-        plan: &Plan,
-        generation: u64,
+        steps: &[Step],
+        run: u64,
         cause: Cause,
     ) -> Result<Update, Fault> {
         let before = self.untraced_copy();
         let old = &*before.graph;
-        let mut entities = Entity::all(revision);
+        let mut entities = Instance::all(revision);
         entities.extend(
             old.entities
                 .iter()
-                .filter(|it| matches!(it.standing, Standing::Outside(_)) && revision.entity(&it.id).is_none())
+                .filter(|it| matches!(it.standing, Standing::Outside(_)) && revision.get(&it.id).is_none())
                 .cloned(),
         );
-        let mut unmatched = FxHashMap::<_, Vec<EntityId>>::default();
-        let is_retired = |entity: &Entity| matches!(entity.standing, Standing::Old { retired: Some(_), .. });
-        for (at, entity) in old.entities.iter().enumerate().skip(1).rev().filter(|(_, it)| !is_retired(it)) {
-            unmatched.entry(identity(entity)).or_default().push(at);
-        }
-        let mut predecessor: Vec<_> =
-            entities.iter().map(|entity| unmatched.get_mut(&identity(entity))?.pop()).collect();
-        predecessor[SERVICE] = Some(SERVICE);
+        let mut predecessor = predecessors(old, &entities);
 
         let by_id: FxHashMap<Text, EntityId> =
             entities.iter().enumerate().skip(1).map(|(at, it)| (it.id.clone(), at)).collect();
-        let old_keys: FxHashMap<&Text, EntityId> = old.entities.iter().map(Entity::state_key).zip(0..).collect();
-        let (mut subjects, mut due) = (Vec::new(), FxHashMap::default());
-        for step in &plan.steps {
+        let old_keys: FxHashMap<&Text, EntityId> = old.entities.iter().map(Instance::state_key).zip(0..).collect();
+        let mut subjects = Vec::new();
+        let mut due = FxHashMap::default();
+        for step in steps {
             let gone =
                 step.instance.as_ref().map_or_else(|| old.current(&step.entity), |key| old_keys.get(key).copied());
             let subject = match gone.filter(|_| step.op.deletes()) {
                 Some(gone) => {
                     let entity = &old.entities[gone];
-                    let key = old_key(generation, entity);
-                    let standing =
-                        Standing::Old { key, retired: (step.op == Op::DeleteReplaced).then_some(generation) };
-                    entities.push(if entity.is_old() { entity.clone() } else { Entity { standing, ..entity.clone() } });
+                    let key = old_key(run, &entity.id);
+                    let standing = Standing::Old { key, retired: (step.op == Op::DeleteReplaced).then_some(run) };
+                    entities.push(if entity.is_old() {
+                        entity.clone()
+                    } else {
+                        Instance { standing, ..entity.clone() }
+                    });
                     predecessor.push(Some(gone));
                     Some(entities.len() - 1)
                 }
-                None if step.op.deletes() || matches!(step.op, Op::Same | Op::Replace | Op::Barrier) => None,
+                None if step.op.deletes() || matches!(step.op, Op::Nothing | Op::Barrier) => None,
                 None => by_id.get(&step.entity).copied(),
             };
             let exists = subject.and_then(|it| predecessor[it]).is_some_and(|it| before.exists(it));
@@ -185,13 +214,13 @@ impl World {
             due.extend(subject.map(|it| (it, if step.op == Op::Create && exists { Op::Update } else { step.op })));
             subjects.push(subject);
         }
-        before.carry_links(&mut entities, &mut predecessor, generation);
+        before.carry_links(&mut entities, &mut predecessor, run);
 
         let carried =
-            |graph: &Graph, cell: usize| before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell);
-        self.switch(Graph::new(revision.clone(), entities), carried)?;
+            |graph: &CellGraph, cell: usize| before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell);
+        self.switch(CellGraph::new(revision.clone(), entities), carried)?;
         let graph = self.graph.clone();
-        let waits = |op: &Op| if *op == Op::Update || op.deletes() { Waiting::Frozen } else { Waiting::Unborn };
+        let waits = |op: &Op| if *op == Op::Update || op.deletes() { Waiting::Frozen } else { Waiting::Uncreated };
         self.waiting = due.iter().map(|(entity, op)| (*entity, waits(op))).collect();
         let mut wave = Wave::default();
         for (name, cell) in self.input_cells() {
@@ -217,25 +246,33 @@ impl World {
         Ok(update)
     }
 
-    /// Has each open requirement start with the target that it has in this world. A fulfilled one that the revision
+    /// Has each open requirement start with the target that it has in this engine. A fulfilled one that the revision
     /// lacks, or whose source goes, is added as an old entity, so that it ends with its source's step.
-    fn carry_links(&self, entities: &mut Vec<Entity>, predecessor: &mut Vec<Option<EntityId>>, generation: u64) {
+    fn carry_links(&self, entities: &mut Vec<Instance>, predecessor: &mut Vec<Option<EntityId>>, run: u64) {
         let graph = &*self.graph;
         let target = |link: EntityId| {
-            graph.entities[link].open().and_then(|_| Target::parts(&self.store.get(graph.presence(link)).value))
+            graph.entities[link]
+                .open()
+                .and_then(|_| target_in(&self.store.get(graph.presence(link)).value))
+                .map(LinkTarget::of)
         };
-        let (mut leaving, mut continued) = (FxHashSet::default(), FxHashSet::default());
+        let mut leaving = FxHashSet::default();
+        let mut continued = FxHashSet::default();
         for (entity, earlier) in
             entities.iter_mut().zip(&*predecessor).filter_map(|(it, earlier)| Some((it, (*earlier)?)))
         {
             entity.first_target = target(earlier);
-            if entity.is_old() { &mut leaving } else { &mut continued }.insert(earlier);
+            if entity.is_old() {
+                leaving.insert(earlier);
+            } else {
+                continued.insert(earlier);
+            }
         }
         for (link, entity) in graph.entities.iter().enumerate() {
             let Some(first_target) = target(link) else { continue };
             if !continued.contains(&link) || graph.source(link).is_some_and(|source| leaving.contains(&source)) {
-                let standing = Standing::Old { key: old_key(generation, entity), retired: None };
-                entities.push(Entity { standing, first_target: Some(first_target), ..entity.clone() });
+                let standing = Standing::Old { key: old_key(run, &entity.id), retired: None };
+                entities.push(Instance { standing, first_target: Some(first_target), ..entity.clone() });
                 predecessor.push(Some(link));
             }
         }
@@ -256,6 +293,7 @@ impl World {
         }
     }
 
+    /// Computes all that follows from a wave, raises its events, and runs their handlers to the end.
     pub(super) fn conclude(&mut self, mut wave: Wave, cause: Cause) -> Result<(), Fault> {
         self.propagate(&mut wave)?;
         self.announce(wave, None, cause);

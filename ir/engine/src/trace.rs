@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::datum::{Datum, Fields};
 
 /// The `id` of a record.
-pub(crate) type Cause = Option<usize>;
+pub type Cause = Option<usize>;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Record {
@@ -131,24 +131,24 @@ pub struct Seen {
 
 /// The records of a run. A search through schedules keeps none.
 #[derive(Clone, Default)]
-pub(crate) struct Trace {
+pub struct Trace {
     pub records: Vec<Record>,
     pub is_on: bool,
 }
 
 impl Trace {
-    pub fn add(&mut self, cause: Cause, time_ms: u64, what: impl FnOnce() -> What) -> Cause {
+    pub(crate) fn add(&mut self, cause: Cause, time_ms: u64, what: impl FnOnce() -> What) -> Cause {
         let id = self.is_on.then_some(self.records.len() + 1)?;
         self.records.push(Record { id, cause, time_ms, what: what() });
         Some(id)
     }
 
-    pub fn cause_of(&self, record: Cause) -> Cause {
+    pub(crate) fn cause_of(&self, record: Cause) -> Cause {
         self.records.get(record? - 1)?.cause
     }
 
     /// Turns the record of a handler into that of one whose condition failed.
-    pub fn skip(&mut self, handler: Cause) {
+    pub(crate) fn skip(&mut self, handler: Cause) {
         if let Some(record) = handler.map(|id| &mut self.records[id - 1])
             && let What::Handler(run) = &record.what
         {
@@ -157,7 +157,7 @@ impl Trace {
     }
 
     /// The handlers that keep causing each other on the way to a record, in the order in which they run.
-    pub fn loop_before(&self, last: Cause) -> Vec<&Run> {
+    pub(crate) fn loop_before(&self, last: Cause) -> Vec<&Run> {
         let causes = std::iter::successors(last, |id| self.records[id - 1].cause).map(|id| &self.records[id - 1].what);
         let mut runs: Vec<&Run> =
             causes.filter_map(|what| if let What::Handler(run) = what { Some(run) } else { None }).collect();

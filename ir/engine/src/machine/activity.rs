@@ -1,11 +1,11 @@
 //! What each activity does.
 
-use scarpia_grammar::Code;
+use crate::fault::FaultKind;
 use scarpia_ir::{Activity, Definition, Emit, Expr, Map, OperationCall, Text};
 
 use super::task::Frame;
 use super::write::Write;
-use super::{Fault, Stop, Task, View, World};
+use super::{Engine, Fault, Stop, Task, View};
 use crate::datum::{Datum, Fields};
 use crate::graph::{EntityId, Signal, output_definition};
 use crate::trace::What;
@@ -18,7 +18,7 @@ pub(super) struct Called {
     pub failed: bool,
 }
 
-impl World {
+impl Engine {
     /// Carries out an activity, and moves the run on to `then`.
     pub(super) fn perform(&mut self, task: &mut Task, activity: &Activity, then: Frame) -> Result<(), Stop> {
         let graph = self.graph.clone();
@@ -29,7 +29,9 @@ impl World {
         };
         let entity = graph.entities[actor].id.clone();
         let mut view = self.view_of(task);
-        let (mut writes, mut failed, mut inner) = (Vec::new(), false, None);
+        let mut writes = Vec::new();
+        let mut failed = false;
+        let mut inner = None;
         match activity {
             Activity::Set(assignments) => {
                 for assignment in assignments {
@@ -52,7 +54,8 @@ impl World {
             Activity::CallOperation(call) => {
                 let called = self.answer(&mut view, call)?;
                 self.note_call(called.record, task.cause);
-                (writes, failed) = (called.writes, called.failed);
+                writes = called.writes;
+                failed = called.failed;
             }
             Activity::SetState(state) => {
                 // The state is the orchestrator's own, unless the handler lists an attribute for it.
@@ -74,7 +77,11 @@ impl World {
                 inner = self.begin_workflow(&mut view, call, task.frames.len())?;
                 self.record(task.cause, || What::Inline { entity, workflow: call.workflow.clone() });
             }
-            _ => return Err(Fault::new(Code::InvalidIr, "this version of Scarpia does not know the activity").into()),
+            _ => {
+                return Err(
+                    Fault::new(FaultKind::InvalidIr, "this version of Scarpia does not know the activity").into()
+                );
+            }
         }
         task.frames.pop();
         task.frames.extend([then].into_iter().chain(inner));
@@ -88,7 +95,7 @@ impl World {
     /// Each receiver, with the payload as its type defines it.
     fn messages(&self, view: &mut View, emit: &Emit) -> Result<Vec<(EntityId, Fields)>, Stop> {
         let given = view.fields(emit.payload.iter())?;
-        let mut receivers: Vec<EntityId> = emit.to.iter().filter_map(|id| self.graph.find(id, view.from)).collect();
+        let mut receivers: Vec<EntityId> = emit.to.iter().filter_map(|id| self.graph.lookup(id, view.from)).collect();
         for reference in &emit.to_open {
             receivers.extend(view.entities(reference)?);
         }
@@ -120,16 +127,19 @@ impl World {
             let owner = &self.graph.entities[entity];
             let value = self.view(entity).fit(owner.types(), &definition.schema(), &field.value);
             let value = value.map_err(|fault| fault.within(format_args!("`{name}`")))?;
-            fields.0.insert(name.clone(), Datum::new(value, field.secret || owner.revision.is_secret(definition)));
+            fields.0.insert(
+                name.clone(),
+                Datum::new(value, field.secret || owner.revision.secrets().is_secret(definition)),
+            );
         }
         Ok(fields)
     }
 
-    /// Evaluates the inputs of a call, and looks up what the scenario has it answer.
+    /// Evaluates the inputs of a call, and looks up its answer.
     pub(super) fn answer(&self, view: &mut View, call: &OperationCall) -> Result<Called, Stop> {
         let graph = &*self.graph;
         let name = Text::from(format!("{}.{}", call.interface, call.operation));
-        let callee = graph.find(&call.entity, view.from);
+        let callee = graph.lookup(&call.entity, view.from);
         let operation = graph.operation(view.from, call);
         let mut inputs = view.fields(call.inputs.iter())?;
         for (input, slot) in operation.iter().flat_map(|operation| operation.inputs.iter()) {
@@ -139,14 +149,15 @@ impl World {
                 None if let Some(expr) = own() => view.evaluate(&expr)?,
                 None => continue,
             };
-            inputs.0.insert(input.clone(), datum.hidden_if(graph.revision.is_sensitive(slot)));
+            inputs.0.insert(input.clone(), datum.hidden_if(graph.revision.secrets().is_sensitive(slot)));
         }
         let is_for_it = |it: &&super::Answer| {
             it.operation == name && it.entities.as_ref().is_none_or(|ids| ids.contains(&call.entity))
         };
         let answer = self.answers.iter().rfind(is_for_it);
         let failed = answer.is_some_and(|answer| answer.fails);
-        let (mut outputs, mut writes) = (Fields::default(), Vec::new());
+        let mut outputs = Fields::default();
+        let mut writes = Vec::new();
         for (output, given) in answer.iter().flat_map(|answer| answer.outputs.0.iter()) {
             let mut datum = given.clone();
             if let Some((callee, mapping)) = callee.zip(operation.and_then(|operation| operation.outputs.get(output))) {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use scarpia_grammar::Code;
+use crate::fault::FaultKind;
 use scarpia_ir::{Text, Workflow, WorkflowCall, WorkflowTask};
 
 use super::task::Frame;
-use super::{Fault, Stop, Task, View, World};
+use super::{Engine, Fault, Stop, Task, View};
 use crate::datum::Fields;
-use crate::graph::{EntityId, Graph};
+use crate::graph::{CellGraph, EntityId};
 
 const MAX_NESTING: usize = 100;
 
@@ -27,21 +27,22 @@ pub(super) struct WorkflowRun {
 }
 
 impl WorkflowRun {
-    fn workflow<'g>(&self, graph: &'g Graph, owner: EntityId) -> &'g Workflow {
+    fn workflow<'g>(&self, graph: &'g CellGraph, owner: EntityId) -> &'g Workflow {
         &graph.entities[owner].revision.ir().workflows[&self.name]
     }
 
-    fn task<'g>(&self, graph: &'g Graph, owner: EntityId) -> Option<&'g WorkflowTask> {
+    fn task<'g>(&self, graph: &'g CellGraph, owner: EntityId) -> Option<&'g WorkflowTask> {
         self.workflow(graph, owner).steps[self.step.as_ref()?].tasks.get(self.task)
     }
 
     /// The entity that the present task acts on.
-    pub fn entity(&self, graph: &Graph, owner: EntityId) -> Option<EntityId> {
-        graph.find(&self.task(graph, owner)?.entity, owner)
+    pub fn entity(&self, graph: &CellGraph, owner: EntityId) -> Option<EntityId> {
+        graph.lookup(&self.task(graph, owner)?.entity, owner)
     }
 
     fn end_task(&mut self) {
-        (self.task, self.activity) = (self.task + 1, None);
+        self.task = self.task + 1;
+        self.activity = None;
     }
 
     pub fn fail_task(&mut self) {
@@ -52,26 +53,31 @@ impl WorkflowRun {
     /// The first step by name that may begin: no step names it, all that name it for success have succeeded,
     /// or one that names it for failure has failed.
     fn next_step(&self, workflow: &Workflow) -> Option<Text> {
-        let (mut named, mut blocked, mut wanted) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        let mut named = BTreeSet::new();
+        let mut blocked = BTreeSet::new();
+        let mut after_success = BTreeSet::new();
+        let mut after_failure = BTreeSet::new();
         for (name, step) in workflow.steps.iter() {
             let has_failed = self.failed.contains(name);
             named.extend(step.on_success.iter().chain(&step.on_failure));
             if has_failed || !self.begun.contains(name) {
                 blocked.extend(&step.on_success);
             }
-            wanted.extend(step.on_success.iter().map(|next| (next, false)));
-            wanted.extend(step.on_failure.iter().filter(|_| has_failed).map(|next| (next, true)));
+            after_success.extend(&step.on_success);
+            if has_failed {
+                after_failure.extend(&step.on_failure);
+            }
         }
         let is_ready = |name: &&Text| {
             !named.contains(name)
-                || wanted.contains(&(name, true))
-                || (wanted.contains(&(name, false)) && !blocked.contains(name))
+                || after_failure.contains(name)
+                || (after_success.contains(name) && !blocked.contains(name))
         };
         workflow.steps.keys().filter(|name| !self.begun.contains(*name)).find(is_ready).cloned()
     }
 }
 
-impl World {
+impl Engine {
     /// The frame of a workflow, unless its precondition is not true.
     pub(super) fn begin_workflow(
         &self,
@@ -80,27 +86,32 @@ impl World {
         depth: usize,
     ) -> Result<Option<Frame>, Stop> {
         let Some(workflow) = self.graph.entities[view.from].revision.ir().workflows.get(&call.workflow) else {
-            return Err(Fault::new(Code::UnknownWorkflow, format!("there is no workflow `{}`", call.workflow)).into());
+            return Err(
+                Fault::new(FaultKind::UnknownWorkflow, format!("there is no workflow `{}`", call.workflow)).into()
+            );
         };
         if depth > MAX_NESTING {
-            return Err(Fault::new(Code::WorkflowCycle, format!("workflow `{}` inlines itself", call.workflow)).into());
+            return Err(
+                Fault::new(FaultKind::WorkflowCycle, format!("workflow `{}` inlines itself", call.workflow)).into()
+            );
         }
         let inputs = self.complete(view.from, &workflow.inputs, &view.fields(call.inputs.iter())?)?;
         let mut inside = self.view(view.from);
-        (inside.inputs, inside.turns) = (Some(&inputs), view.turns);
+        inside.inputs = Some(&inputs);
+        inside.turns = view.turns;
         if !inside.is_true(workflow.precondition.as_ref())? {
             return Ok(None);
         }
-        let (step, task, activity, begun, failed) = Default::default();
-        Ok(Some(Frame::Workflow(Box::new(WorkflowRun {
+        let run = WorkflowRun {
             name: call.workflow.clone(),
             inputs,
-            step,
-            task,
-            activity,
-            begun,
-            failed,
-        }))))
+            step: None,
+            task: 0,
+            activity: None,
+            begun: BTreeSet::new(),
+            failed: BTreeSet::new(),
+        };
+        Ok(Some(Frame::Workflow(Box::new(run))))
     }
 
     pub(super) fn proceed_in_workflow(&mut self, task: &mut Task) -> Result<(), Stop> {
@@ -117,7 +128,8 @@ impl World {
             (Some(_), _) => run.end_task(),
             (None, _) if let Some(step) = run.next_step(workflow) => {
                 run.begun.insert(step.clone());
-                (run.step, run.task) = (Some(step), 0);
+                run.step = Some(step);
+                run.task = 0;
             }
             (None, _) => {
                 task.frames.pop();

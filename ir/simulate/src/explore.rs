@@ -4,8 +4,6 @@
 //! next turns. That reaches every final state and every fault. Equal states are visited once. Schedules are tried in
 //! the order of how often they depart from the default order, so the first that fails is a shortest one.
 
-mod footprint;
-
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 use std::rc::Rc;
@@ -13,10 +11,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_engine::{Engine, Footprints};
 use serde::Serialize;
 
-pub(crate) use self::footprint::Footprints;
-use crate::engine::World;
 use crate::run::Simulation;
 
 /// The most states that a search visits, unless it is told otherwise.
@@ -103,11 +100,13 @@ pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> Exploration {
     };
     let mut result = Exploration { complete: false, schedules: 0, states: 0, bound, schedule: None };
     while let Some(Branch { state, position, schedule }) = search.branches.pop_front() {
-        let (simulation, mut schedule) = (Rc::unwrap_or_clone(state), Rc::unwrap_or_clone(schedule));
-        schedule.0.extend(position.map(|at| (simulation.turns + 1, simulation.world.queue[at].run)));
+        let simulation = Rc::unwrap_or_clone(state);
+        let mut schedule = Rc::unwrap_or_clone(schedule);
+        schedule.0.extend(position.map(|at| (simulation.turns + 1, simulation.engine.queue[at].run)));
         let schedule = Rc::new(schedule);
         let path = search.follow(simulation, position, &schedule);
-        (result.schedules, result.states) = (result.schedules + 1, search.states.min(bound));
+        result.schedules = result.schedules + 1;
+        result.states = search.states.min(bound);
         match path {
             Path::Passes => {}
             Path::Fails => return Exploration { schedule: Some(Rc::unwrap_or_clone(schedule)), ..result },
@@ -122,14 +121,14 @@ impl<'s> Search<'s> {
     fn follow(&mut self, mut simulation: Simulation<'s>, mut position: Option<usize>, schedule: &Rc<Schedule>) -> Path {
         loop {
             if let Some(at) = position {
-                self.states += 1 + simulation.world.queue.len() / (STATE_WEIGHT * STATE_WEIGHT);
+                self.states += 1 + simulation.engine.queue.len() / (STATE_WEIGHT * STATE_WEIGHT);
                 if self.states > self.bound {
                     return Path::IsCut;
                 }
                 if simulation.take_turn(at).is_err() {
                     return Path::Fails;
                 }
-                if simulation.world.queue.is_empty() && !self.is_new(&simulation) {
+                if simulation.engine.queue.is_empty() && !self.is_new(&simulation) {
                     return Path::Passes;
                 }
             }
@@ -139,7 +138,7 @@ impl<'s> Search<'s> {
                 _ => return Path::Fails,
             }
             let first = simulation.first_ready();
-            let others = self.persistent_set(&simulation.world, first);
+            let others = self.persistent_set(&simulation.engine, first);
             position = Some(first);
             if others.is_empty() {
                 continue;
@@ -147,7 +146,7 @@ impl<'s> Search<'s> {
             if !self.is_new(&simulation) {
                 return Path::Passes;
             }
-            self.states += simulation.world.weight() / STATE_WEIGHT;
+            self.states += simulation.engine.weight() / STATE_WEIGHT;
             let state = Rc::new(simulation.clone());
             let branch = |at| Branch { state: state.clone(), position: Some(at), schedule: schedule.clone() };
             self.branches.extend(others.into_iter().map(branch));
@@ -155,23 +154,25 @@ impl<'s> Search<'s> {
     }
 
     fn is_new(&mut self, simulation: &Simulation) -> bool {
-        self.seen.insert((simulation.next_step, simulation.world.fingerprint()))
+        self.seen.insert((simulation.next_step, simulation.engine.fingerprint()))
     }
 
     /// The runs besides `first` that have to be tried in this state.
-    fn persistent_set(&mut self, world: &World, first: usize) -> Vec<usize> {
+    fn persistent_set(&mut self, engine: &Engine, first: usize) -> Vec<usize> {
         let footprints = self
             .footprints
-            .entry(Arc::as_ptr(&world.graph).addr())
-            .or_insert_with(|| Footprints::new(world.graph.clone()));
-        let (mut members, mut pending, mut ready) = (BTreeSet::from([first]), vec![first], Vec::new());
+            .entry(Arc::as_ptr(&engine.graph).addr())
+            .or_insert_with(|| Footprints::new(engine.graph.clone()));
+        let mut members = BTreeSet::from([first]);
+        let mut pending = vec![first];
+        let mut ready = Vec::new();
         while let Some(at) = pending.pop() {
-            let mut needed = world.blockers(at);
+            let mut needed = engine.blockers(at);
             if needed.is_empty() {
                 ready.extend((at != first).then_some(at));
                 // Once every run is a member, there is nothing to add.
-                if members.len() < world.queue.len() {
-                    needed = footprints.conflicts(&world.queue[at], world.queue.iter().map(|task| &**task));
+                if members.len() < engine.queue.len() {
+                    needed = footprints.conflicts(&engine.queue[at], engine.queue.iter().map(|task| &**task));
                 }
             }
             pending.extend(needed.into_iter().filter(|other| members.insert(*other)));

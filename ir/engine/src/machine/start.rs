@@ -1,39 +1,33 @@
-//! Starts a world from an IR or a snapshot.
+//! Starts an engine from an IR or a snapshot.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use scarpia_ir::{Capability, EntityState, Interface, Map, Node, OpenRequirement, PartState, Slot, Text, Value, build};
+use scarpia_ir::internal::{Recorded, input_key};
+use scarpia_ir::{Capability, EntityState, Interface, Map, Node, PartState, Slot, Text, Value, build};
 
 use super::propagate::Wave;
-use super::snapshot::input_key;
-use super::{Fault, World};
+use super::{Engine, Fault};
 use crate::datum::Datum;
 use crate::graph::{
-    CellId, Def, Entity, Graph, Key, Member, Part, Progress, Revision, Rule, SERVICE, Standing, Target,
+    CellGraph, CellId, CellKey, CellKind, Def, Holder, Instance, LinkTarget, Progress, Revision, Rule, SERVICE,
+    Standing, TypeOrigin, target_value,
 };
 use crate::trace::Cause;
 
-fn observed<'s>(state: &'s EntityState, key: &Key) -> Option<&'s Value> {
+fn observed<'s>(state: &'s EntityState, key: &CellKey) -> Option<&'s Value> {
     let (properties, attributes) = match &key.part {
-        Part::Whole => (&state.properties, &state.attributes),
-        Part::Capability(name) | Part::Interface(name) => {
-            let parts = if matches!(key.part, Part::Capability(_)) { &state.capabilities } else { &state.interfaces };
+        Holder::Whole => (&state.properties, &state.attributes),
+        Holder::Capability(name) | Holder::Interface(name) => {
+            let parts = if matches!(key.part, Holder::Capability(_)) { &state.capabilities } else { &state.interfaces };
             parts.get(name).map(|part| (&part.properties, &part.attributes))?
         }
     };
     match key.member {
-        Member::Property => properties.get(&key.name),
-        Member::Attribute => attributes.get(&key.name),
+        CellKind::Property => properties.get(&key.name),
+        CellKind::Attribute => attributes.get(&key.name),
         _ => None,
     }
-}
-
-fn fulfilment(open: &OpenRequirement, state: &EntityState) -> Option<(Text, Option<Text>)> {
-    let target = state.target.clone()?;
-    let offered = || open.candidates.iter().find(|it| it.node == target)?.capability.as_ref();
-    let capability = state.capability.as_ref().or_else(offered).or(open.capability.as_ref()).cloned();
-    Some((target, capability))
 }
 
 fn progress(state: &EntityState) -> Option<Arc<Progress>> {
@@ -44,7 +38,7 @@ fn progress(state: &EntityState) -> Option<Arc<Progress>> {
 }
 
 /// The entities of a snapshot: those of the document, each with the definition that it really has, and the old ones.
-fn entities_of(revision: &Revision) -> Vec<Entity> {
+fn entities_of(revision: &Revision) -> Vec<Instance> {
     let applied = |state: &EntityState, standing| {
         let applied = state.applied.as_deref()?;
         let (id, def) = match (&applied.node, &applied.relationship) {
@@ -52,26 +46,28 @@ fn entities_of(revision: &Revision) -> Vec<Entity> {
             (_, Some(it)) => (it.id.clone(), Def::Relationship(Arc::new(it.clone()))),
             _ => return None,
         };
-        let type_origin = Some((applied.type_name.clone(), applied.type_profile.clone()));
-        Some(Entity { standing, type_origin, ..Entity::new(id, def, revision) })
+        let type_origin = Some(TypeOrigin { name: applied.type_name.clone(), profile: applied.type_profile.clone() });
+        Some(Instance { standing, type_origin, ..Instance::new(id, def, revision) })
     };
-    let mut entities = Entity::all(revision);
+    let mut entities = Instance::all(revision);
     for entity in &mut entities[1..] {
         if let Some(earlier) = revision.state().get(&entity.id).and_then(|state| applied(state, Standing::Outdated)) {
-            *entity = Entity { id: entity.id.clone(), ..earlier };
+            *entity = Instance { id: entity.id.clone(), ..earlier };
         }
     }
-    let old = revision.state().iter().filter(|(key, _)| revision.entity(key).is_none());
+    let old = revision.state().iter().filter(|(key, _)| revision.get(key).is_none());
     entities.extend(
         old.filter_map(|(key, state)| applied(state, Standing::Old { key: key.clone(), retired: state.retired })),
     );
+    let recorded = Recorded::new(revision.state());
     for entity in &mut entities[1..] {
         let state = revision.state().get(entity.state_key());
         entity.progress = state.and_then(progress);
-        entity.first_target = entity.open().zip(state).and_then(|(open, state)| fulfilment(open, state));
+        entity.first_target =
+            entity.open().and_then(|open| recorded.target_of(scarpia_ir::Entity::Open(open))).map(LinkTarget::of);
     }
     let targets: BTreeSet<&Text> = revision.state().values().flat_map(|state| &state.target).collect();
-    let outside = targets.into_iter().filter(|id| revision.entity(id).is_none());
+    let outside = targets.into_iter().filter(|id| revision.get(id).is_none());
     entities.extend(outside.filter_map(|id| {
         Some(outside_node(revision, id, revision.state().get(id).filter(|it| it.applied.is_none())?))
     }));
@@ -79,7 +75,7 @@ fn entities_of(revision: &Revision) -> Vec<Entity> {
 }
 
 /// A node with the slots that were observed of a target outside the service.
-fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Entity {
+fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Instance {
     let slots = |values: &Map<Value>| {
         values
             .iter()
@@ -97,25 +93,26 @@ fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Entity {
         interfaces: state.interfaces.iter().map(|(name, it)| (name.clone(), interface(it))).collect(),
     });
     let standing = Standing::Outside(Arc::new(state.clone()));
-    Entity { standing, ..Entity::new(id.clone(), Def::Node(Arc::new(node)), revision) }
+    Instance { standing, ..Instance::new(id.clone(), Def::Node(Arc::new(node)), revision) }
 }
 
-impl World {
-    /// A world with the entities of a revision, and no values yet.
-    pub(crate) fn new(revision: &Revision) -> Self {
-        Self::empty(Graph::new(revision.clone(), entities_of(revision)))
+impl Engine {
+    /// An engine with the entities of a revision, and no values yet.
+    pub fn new(revision: &Revision) -> Self {
+        Self::empty(CellGraph::new(revision.clone(), entities_of(revision)))
     }
 
     /// Gives every cell its first value. Unless the revision is a snapshot, its entities now enter the graph.
-    pub(crate) fn start(&mut self, inputs: &Map<Value>, cause: Cause) -> Result<(), Fault> {
+    pub fn start(&mut self, inputs: &Map<Value>, cause: Cause) -> Result<(), Fault> {
         let graph = self.graph.clone();
         let snapshot = graph.revision.state();
-        let (mut wave, mut fallbacks) = (Wave::default(), Vec::new());
+        let mut wave = Wave::default();
+        let mut fallbacks = Vec::new();
         for (id, entity) in graph.entities.iter().enumerate() {
             let state = snapshot.get(entity.state_key()).filter(|_| id != SERVICE);
             let is_missing = state.is_some_and(|state| state.missing);
             let presence = match entity.open() {
-                Some(_) => entity.first_target.as_ref().map(|(node, it)| Target::value(node, it.as_ref())),
+                Some(_) => entity.first_target.as_ref().map(|target| target_value(target.borrowed())),
                 None => (!is_missing).then_some(true.into()),
             };
             self.store.set(graph.presence(id), Datum::plain(presence.unwrap_or_default()));
@@ -147,7 +144,7 @@ impl World {
             self.store.set(cell, Datum::new(value, graph.cells[cell].secret));
         }
         self.propagate(&mut wave)?;
-        // What was observed stands in for a live value that the simulator cannot compute.
+        // What was observed stands in for a live value that the engine cannot compute.
         fallbacks.retain(|(cell, _)| self.store.get(*cell).value.is_null());
         for (cell, value) in fallbacks {
             self.put(&mut wave, cell, Datum::plain(value.clone()));
@@ -164,7 +161,7 @@ impl World {
         self.graph.cells_in(SERVICE).skip(1).map(|cell| (self.graph.cells[cell].key.name.clone(), cell)).collect()
     }
 
-    /// What the input was compiled with, or else what the scenario gives, what it had before, or its default.
+    /// What the input was compiled with, or else what is given, what it had before, or its default.
     pub(super) fn input_value(&self, name: &str, given: &Map<Value>, before: Option<&Value>) -> Value {
         let input = &self.graph.revision.ir().inputs[name];
         input.value.as_ref().or(given.get(name)).or(before).or(input.default.as_ref()).cloned().unwrap_or_default()

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use scarpia_ir::{Artifact, Capability, Definition, Group, Handler, Interface, Ir, Map, Node, OpenRequirement};
+use scarpia_ir::internal::Link;
+use scarpia_ir::{Artifact, Capability, Definition, Entity, Group, Handler, Interface, Ir, Map, Node, OpenRequirement};
 use scarpia_ir::{Operation, OperationDefinition, Policy, Relationship, Schema, Slot, Text, Type, Types};
 
-use super::{Key, Member, Part};
+use super::{CellKey, CellKind, Holder, LinkTarget};
 
 /// A compiled service, with its index.
-pub(crate) type Revision = Arc<scarpia_query::Graph>;
+pub type Revision = Arc<scarpia_ir::Graph<Arc<Ir>>>;
+
+pub fn index(ir: Ir) -> Revision {
+    Arc::new(scarpia_ir::Graph::new(Arc::new(ir)))
+}
 
 #[derive(Clone)]
 pub(crate) enum Def {
@@ -36,18 +41,25 @@ pub(crate) enum Standing {
 }
 
 #[derive(Clone)]
-pub(crate) struct Entity {
+pub struct Instance {
     pub id: Text,
-    pub def: Def,
+    pub(crate) def: Def,
     /// Where its types are.
     pub revision: Revision,
-    pub standing: Standing,
-    /// The declared name and the profile of its type, if a snapshot gave them with an earlier definition.
-    pub type_origin: Option<(Option<Text>, Option<Text>)>,
+    pub(crate) standing: Standing,
+    /// Where its type comes from, if a snapshot said so with an earlier definition.
+    pub(crate) type_origin: Option<TypeOrigin>,
     /// It stays with the instance until a step of a plan has succeeded on it.
-    pub progress: Option<Arc<Progress>>,
+    pub(crate) progress: Option<Arc<Progress>>,
     /// Of an open requirement: the node and capability that it starts with, which need not be a candidate.
-    pub first_target: Option<(Text, Option<Text>)>,
+    pub(crate) first_target: Option<LinkTarget>,
+}
+
+/// The declared name and the profile of a type.
+#[derive(Clone, Default)]
+pub(crate) struct TypeOrigin {
+    pub name: Option<Text>,
+    pub profile: Option<Text>,
 }
 
 /// What a snapshot says of how far a run came with an instance, in the fields of the same names.
@@ -60,30 +72,38 @@ pub(crate) struct Progress {
     pub package: Option<Text>,
 }
 
-/// Declares the accessor of a map that only some kinds of entity have.
+/// Declares the accessor of a map that every entity has, and that is empty for the service.
 macro_rules! maps {
-    ($($name:ident of $entry:ty, in $($kind:ident)+;)*) => {$(
-        pub fn $name(&self) -> &Map<$entry> {
-            static NONE: Map<$entry> = Map::new();
-            match &self.def {
-                $(Def::$kind(def) => &def.$name,)+
-                _ => &NONE,
-            }
+    ($($name:ident: $entry:ty;)*) => {$(
+        pub(crate) fn $name(&self) -> &Map<$entry> {
+            self.entity().map_or(const { &Map::new() }, Entity::$name)
         }
     )*};
 }
 
-impl Entity {
+impl Instance {
     maps! {
-        properties of Slot, in Node Relationship Open Group Policy;
-        attributes of Slot, in Node Relationship Open Group;
-        interfaces of Interface, in Node Relationship Open Group;
-        handlers of Handler, in Node Relationship Open Policy;
-        capabilities of Capability, in Node;
-        artifacts of Artifact, in Node;
+        properties: Slot;
+        attributes: Slot;
+        interfaces: Interface;
+        handlers: Handler;
+        capabilities: Capability;
+        artifacts: Artifact;
     }
 
-    pub fn new(id: Text, def: Def, revision: &Revision) -> Self {
+    /// Its definition, unless it is the service.
+    pub(crate) fn entity(&self) -> Option<Entity<'_>> {
+        Some(match &self.def {
+            Def::Service => return None,
+            Def::Node(it) => Entity::Node(it),
+            Def::Relationship(it) => Entity::Relationship(it),
+            Def::Open(it) => Entity::Open(it),
+            Def::Group(it) => Entity::Group(it),
+            Def::Policy(it) => Entity::Policy(it),
+        })
+    }
+
+    pub(crate) fn new(id: Text, def: Def, revision: &Revision) -> Self {
         Self {
             id,
             def,
@@ -112,11 +132,11 @@ impl Entity {
     }
 
     /// Its key in a snapshot's `state`.
-    pub fn state_key(&self) -> &Text {
+    pub(crate) fn state_key(&self) -> &Text {
         if let Standing::Old { key, .. } = &self.standing { key } else { &self.id }
     }
 
-    pub fn is_old(&self) -> bool {
+    pub(crate) fn is_old(&self) -> bool {
         matches!(self.standing, Standing::Old { .. })
     }
 
@@ -124,66 +144,53 @@ impl Entity {
         if let Def::Node(node) = &self.def { Some(node) } else { None }
     }
 
-    pub fn open(&self) -> Option<&OpenRequirement> {
+    pub(crate) fn open(&self) -> Option<&OpenRequirement> {
         if let Def::Open(open) = &self.def { Some(open) } else { None }
     }
 
-    /// Of a relationship or an open requirement: its source, its requirement, and whether the source runs on the target.
-    pub fn link(&self) -> Option<(&Text, &Text, bool)> {
-        match &self.def {
-            Def::Relationship(it) => Some((&it.source, &it.requirement, it.hosting)),
-            Def::Open(it) => Some((&it.source, &it.requirement, it.hosting)),
-            _ => None,
-        }
+    pub(crate) fn link(&self) -> Option<Link<'_>> {
+        self.entity()?.as_link()
     }
 
-    pub fn types(&self) -> &Types {
+    pub(crate) fn types(&self) -> &Types {
         &self.revision.ir().types
     }
 
-    pub fn declared(&self) -> Option<&Type> {
-        let types = self.types();
-        match &self.def {
-            Def::Service => None,
-            Def::Node(it) => types.node.get(&it.type_id),
-            Def::Relationship(it) => types.relationship.get(it.type_id.as_ref()?),
-            Def::Open(it) => types.relationship.get(it.type_id.as_ref()?),
-            Def::Group(it) => types.group.get(&it.type_id),
-            Def::Policy(it) => types.policy.get(&it.type_id),
-        }
+    pub(crate) fn declared(&self) -> Option<&Type> {
+        self.entity()?.declared(self.types())
     }
 
     /// Its properties and attributes, with those of its capabilities and interfaces.
-    pub fn slots(&self) -> impl Iterator<Item = (Key, &Slot)> {
-        let own =
-            [(Part::Whole, Member::Property, self.properties()), (Part::Whole, Member::Attribute, self.attributes())];
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (CellKey, &Slot)> {
+        let own = [
+            (Holder::Whole, CellKind::Property, self.properties()),
+            (Holder::Whole, CellKind::Attribute, self.attributes()),
+        ];
         let capabilities = self.capabilities().iter().flat_map(|(name, it)| {
-            [(Member::Property, &it.properties), (Member::Attribute, &it.attributes)]
-                .map(|(member, slots)| (Part::Capability(name.clone()), member, slots))
+            [(CellKind::Property, &it.properties), (CellKind::Attribute, &it.attributes)]
+                .map(|(member, slots)| (Holder::Capability(name.clone()), member, slots))
         });
         let interfaces = self
             .interfaces()
             .iter()
-            .map(|(name, it)| (Part::Interface(name.clone()), Member::Attribute, &it.attributes));
+            .map(|(name, it)| (Holder::Interface(name.clone()), CellKind::Attribute, &it.attributes));
         own.into_iter().chain(capabilities).chain(interfaces).flat_map(|(part, member, slots)| {
-            slots.iter().map(move |(name, slot)| (Key { part: part.clone(), member, name: name.clone() }, slot))
+            slots.iter().map(move |(name, slot)| (CellKey { part: part.clone(), member, name: name.clone() }, slot))
         })
     }
 
-    pub fn slot(&self, key: &Key) -> Option<&Slot> {
-        let slots = match (&key.part, key.member) {
-            (Part::Whole, Member::Property) => self.properties(),
-            (Part::Whole, Member::Attribute) => self.attributes(),
-            (Part::Capability(name), Member::Property) => &self.capabilities().get(name)?.properties,
-            (Part::Capability(name), Member::Attribute) => &self.capabilities().get(name)?.attributes,
-            (Part::Interface(name), Member::Attribute) => &self.interfaces().get(name)?.attributes,
+    pub(crate) fn slot(&self, key: &CellKey) -> Option<&Slot> {
+        let slots = self.entity()?.slots(key.part.as_part())?;
+        let slots = match key.member {
+            CellKind::Property => slots.properties,
+            CellKind::Attribute => slots.attributes,
             _ => return None,
         };
         slots.get(&key.name)
     }
 
     /// The type of a slot, with its validation.
-    pub fn schema(&self, key: &Key) -> Option<Schema> {
+    pub(crate) fn schema(&self, key: &CellKey) -> Option<Schema> {
         let slot = self.slot(key)?;
         Some(
             self.definition(key)
@@ -193,24 +200,27 @@ impl Entity {
     }
 
     /// An attribute that reflects a property has that property's definition.
-    fn definition<'e>(&'e self, key: &Key) -> Option<&'e Definition> {
+    fn definition<'e>(&'e self, key: &CellKey) -> Option<&'e Definition> {
         let pick = |properties: &'e Map<Definition>, attributes: &'e Map<Definition>| {
-            attributes.get(&key.name).filter(|_| key.member == Member::Attribute).or_else(|| properties.get(&key.name))
+            attributes
+                .get(&key.name)
+                .filter(|_| key.member == CellKind::Attribute)
+                .or_else(|| properties.get(&key.name))
         };
         let of_type = |declared: Option<&'e Type>| declared.and_then(|it| pick(&it.properties, &it.attributes));
         match &key.part {
-            Part::Whole => of_type(self.declared()),
-            Part::Capability(name) => {
+            Holder::Whole => of_type(self.declared()),
+            Holder::Capability(name) => {
                 let refined = self.declared().and_then(|it| it.capabilities.get(name));
                 refined
                     .and_then(|it| pick(&it.properties, &it.attributes))
                     .or_else(|| of_type(self.types().capability.get(&self.capabilities().get(name)?.type_id)))
             }
-            Part::Interface(name) => of_type(self.interface_type(name)),
+            Holder::Interface(name) => of_type(self.interface_type(name)),
         }
     }
 
-    pub fn interface_type(&self, name: &str) -> Option<&Type> {
+    pub(crate) fn interface_type(&self, name: &str) -> Option<&Type> {
         self.types().interface.get(self.interfaces().get(name)?.type_id.as_ref()?)
     }
 
@@ -227,7 +237,8 @@ impl Entity {
     ) -> Vec<(Text, Map<Definition>)> {
         let mut all = Vec::new();
         for (interface, it) in self.interfaces().iter() {
-            let (own, typed) = (own(it), self.interface_type(interface).map(typed).cloned().unwrap_or_default());
+            let own = own(it);
+            let typed = self.interface_type(interface).map(typed).cloned().unwrap_or_default();
             for name in own.keys().chain(typed.keys().filter(|name| !own.contains_key(name))) {
                 let mapped = own.get(name).into_iter().flat_map(|it| it.outputs.iter());
                 let mapped = mapped.map(|(name, output)| (name.clone(), output_definition(output)));
@@ -257,6 +268,7 @@ impl Entity {
 }
 
 pub(crate) fn output_definition(output: &scarpia_ir::Output) -> Definition {
-    let (key_schema, entry_schema) = (output.key_schema.clone(), output.entry_schema.clone());
+    let key_schema = output.key_schema.clone();
+    let entry_schema = output.entry_schema.clone();
     scarpia_ir::build!(Definition { type_id: output.type_id.clone(), key_schema, entry_schema })
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use scarpia_ir::internal::display::{self, SENSITIVE, ValueStyle};
 use scarpia_ir::{Map, Value};
 use serde::{Serialize, Serializer};
 
-/// What stands in for a secret.
-pub const HIDDEN: &str = "(sensitive)";
+/// How much of a value a line of text shows, in characters.
+const MAX_SHOWN: usize = 200;
 
 /// The most bytes and entries in one value. A handler can double a value each time that it runs.
 pub const MAX_VALUE_SIZE: usize = 16 << 20;
@@ -15,16 +16,16 @@ pub const MAX_VALUE_DEPTH: usize = 100;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Datum {
-    pub(crate) value: Value,
-    pub(crate) secret: bool,
+    pub value: Value,
+    pub secret: bool,
 }
 
 impl Datum {
-    pub(crate) fn new(value: Value, secret: bool) -> Self {
+    pub fn new(value: Value, secret: bool) -> Self {
         Self { secret: secret && !value.is_null(), value }
     }
 
-    pub(crate) fn plain(value: impl Into<Value>) -> Self {
+    pub fn plain(value: impl Into<Value>) -> Self {
         Self::new(value.into(), false)
     }
 
@@ -37,9 +38,15 @@ impl Datum {
         (!self.secret).then_some(&self.value)
     }
 
+    /// For people: a long value is cut short.
+    pub fn shortened(&self) -> String {
+        display::shortened(self.to_string(), MAX_SHOWN)
+    }
+
     /// About how many bytes it takes, unless it is too large or too deep.
-    pub(crate) fn size(&self) -> Option<usize> {
-        let (mut size, mut pending) = (0, vec![(&self.value, 0)]);
+    pub fn size(&self) -> Option<usize> {
+        let mut size = 0;
+        let mut pending = vec![(&self.value, 0)];
         while let Some((value, depth)) = pending.pop() {
             size += size_of::<Value>();
             match value {
@@ -54,37 +61,12 @@ impl Datum {
     }
 }
 
-/// As JSON, but for scalars.
-fn write_value(value: &Value, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let comma = |at: usize| if at == 0 { "" } else { "," };
-    match value {
-        _ if value.as_scalar().is_some() => f.write_str(&value.to_text()),
-        Value::List(items) => {
-            f.write_str("[")?;
-            for (at, item) in items.iter().enumerate() {
-                f.write_str(comma(at))?;
-                write_value(item, f)?;
-            }
-            f.write_str("]")
-        }
-        Value::Map(map) => {
-            f.write_str("{")?;
-            for (at, (key, entry)) in map.iter().enumerate() {
-                write!(f, "{}{}:", comma(at), Value::from(key.clone()))?;
-                write_value(entry, f)?;
-            }
-            f.write_str("}")
-        }
-        _ => write!(f, "{value}"),
-    }
-}
-
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.shown() {
-            None => f.write_str(HIDDEN),
+            None => f.write_str(SENSITIVE),
             Some(Value::Null) => f.write_str("unset"),
-            Some(value) => write_value(value, f),
+            Some(value) => f.write_str(&display::value(value, ValueStyle::Compact)),
         }
     }
 }
@@ -99,7 +81,7 @@ impl Serialize for Datum {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.shown() {
             Some(value) => value.serialize(serializer),
-            None => serializer.serialize_str(HIDDEN),
+            None => serializer.serialize_str(SENSITIVE),
         }
     }
 }

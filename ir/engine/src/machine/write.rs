@@ -1,13 +1,13 @@
 //! One atomic write of an attribute: its validation, the write-once rule, and all that follows from it.
 
-use scarpia_grammar::Code;
+use crate::fault::FaultKind;
 use scarpia_ir::internal::Misfit;
 use scarpia_ir::{Mutability, Schema, Types, Value};
 
 use super::propagate::Wave;
-use super::{Fault, World, fit};
+use super::{Engine, Fault, fit};
 use crate::datum::{Datum, MAX_VALUE_DEPTH};
-use crate::graph::{CellId, Member};
+use crate::graph::{CellId, CellKind};
 use crate::trace::{Cause, What};
 
 #[derive(Clone, Hash)]
@@ -18,18 +18,20 @@ pub(crate) struct Write {
     pub datum: Datum,
 }
 
-impl World {
+impl Engine {
     pub(super) fn write(&mut self, write: Write, cause: Cause) -> Result<(), Fault> {
-        let (graph, cell) = (self.graph.clone(), write.cell);
-        let (entity, key) = (graph.owner(cell), &graph.cells[cell].key);
+        let graph = self.graph.clone();
+        let cell = write.cell;
+        let entity = graph.owner(cell);
+        let key = &graph.cells[cell].key;
         let name = || graph.describe(cell);
-        let Some(slot) = entity.slot(key).filter(|_| key.member == Member::Attribute) else {
-            return Err(Fault::new(Code::WriteToProperty, format!("`{}` is not an attribute", name())));
+        let Some(slot) = entity.slot(key).filter(|_| key.member == CellKind::Attribute) else {
+            return Err(Fault::new(FaultKind::WriteToProperty, format!("`{}` is not an attribute", name())));
         };
         let old = self.store.get(cell).clone();
         let Some(value) = replace_part(&old.value, &write.path, write.datum.value) else {
             return Err(Fault::new(
-                Code::TypeMismatch,
+                FaultKind::TypeMismatch,
                 format!("`{}` has no part at the path that is written", name()),
             ));
         };
@@ -37,12 +39,11 @@ impl World {
         let new = Datum::new(value, is_secret);
         let new =
             Datum::new(self.fitted(cell, &new.value).map_err(|misfit| with_value(misfit.into(), &new))?, is_secret);
-        let is_fixed = slot.mutability == Some(Mutability::Immutable);
         if !old.value.is_null()
-            && let Some(field) = fixed_part(entity.types(), &slot.schema(), is_fixed, &old.value, &new.value)
+            && let Some(field) = fixed_part(entity.types(), &slot.schema(), slot.mutability, &old.value, &new.value)
         {
             let message = format!("`{}{field}` is immutable: the attribute is {old}, and cannot become {new}", name());
-            return Err(Fault::new(Code::WriteToImmutable, message));
+            return Err(Fault::new(FaultKind::WriteToImmutable, message));
         }
         self.spent.bytes += new.size().unwrap_or_default();
         let mut wave = Wave::default();
@@ -56,7 +57,8 @@ impl World {
 
     /// The value as the cell would hold it, if it fits the cell's type and validation.
     pub(super) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Misfit> {
-        let (entity, key) = (self.graph.owner(cell), &self.graph.cells[cell].key);
+        let entity = self.graph.owner(cell);
+        let key = &self.graph.cells[cell].key;
         let Some(schema) = entity.schema(key) else { return Ok(value.clone()) };
         let mut view = self.view(self.graph.cells[cell].owner);
         view.part = Some(&key.part);
@@ -66,7 +68,7 @@ impl World {
 }
 
 fn with_value(fault: Fault, value: &Datum) -> Fault {
-    Fault { message: format!("cannot write {} to {}", crate::report::shorten(value), fault.message), ..fault }
+    Fault { message: format!("cannot write {} to {}", value.shortened(), fault.message), ..fault }
 }
 
 /// The whole with one part replaced. A missing map or list comes into being, and a list grows by one at its end.
@@ -76,8 +78,8 @@ fn replace_part(whole: &Value, path: &[Value], part: Value) -> Option<Value> {
     };
     match (whole, key) {
         (Value::List(_), _) | (Value::Null, Value::Integer(0)) => {
-            let (mut items, index) =
-                (whole.as_list().unwrap_or_default().to_vec(), usize::try_from(key.as_i64()?).ok()?);
+            let mut items = whole.as_list().unwrap_or_default().to_vec();
+            let index = usize::try_from(key.as_i64()?).ok()?;
             if index == items.len() {
                 items.push(Value::Null);
             }
@@ -85,7 +87,8 @@ fn replace_part(whole: &Value, path: &[Value], part: Value) -> Option<Value> {
             Some(items.into_iter().collect())
         }
         (Value::Map(_) | Value::Null, _) => {
-            let (mut map, key) = (whole.as_map().cloned().unwrap_or_default(), key.to_text());
+            let mut map = whole.as_map().cloned().unwrap_or_default();
+            let key = key.to_text();
             let entry = replace_part(map.get(&key).unwrap_or(&Value::Null), rest, part)?;
             map.insert(key, entry);
             Some(Value::Map(map))
@@ -96,18 +99,24 @@ fn replace_part(whole: &Value, path: &[Value], part: Value) -> Option<Value> {
 
 /// The path of an immutable part that a write would change. A field that states no mutability follows its holder.
 /// The entries of a list are matched by index, and those of a map by key, which the path leaves out: it may be secret.
-fn fixed_part(types: &Types, schema: &Schema, is_fixed: bool, old: &Value, new: &Value) -> Option<String> {
+fn fixed_part(
+    types: &Types,
+    schema: &Schema,
+    mutability: Option<Mutability>,
+    old: &Value,
+    new: &Value,
+) -> Option<String> {
     if old == new {
         return None;
     }
+    let is_fixed = mutability == Some(Mutability::Immutable);
     let entry = |whole: &Value, key: &str| whole.as_map().and_then(|map| map.get(key)).cloned().unwrap_or_default();
     let declared = types.data.get(&schema.type_id);
     if let Some(record) = declared.filter(|it| it.base.is_none() && old.as_map().is_some()) {
         return record.properties.iter().find_map(|(name, field)| {
             let field = schema.fields.get(name).unwrap_or(field);
             let old = Some(entry(old, name)).filter(|old| is_fixed || !old.is_null())?;
-            let is_fixed = field.mutability.map_or(is_fixed, |it| it == Mutability::Immutable);
-            let inner = fixed_part(types, &field.schema(), is_fixed, &old, &entry(new, name))?;
+            let inner = fixed_part(types, &field.schema(), field.mutability.or(mutability), &old, &entry(new, name))?;
             Some(format!(".{name}{inner}"))
         });
     }
@@ -118,11 +127,11 @@ fn fixed_part(types: &Types, schema: &Schema, is_fixed: bool, old: &Value, new: 
     match old {
         Value::List(items) => items.iter().enumerate().find_map(|(at, old)| {
             let new = new.as_list().and_then(|items| items.get(at)).unwrap_or(&Value::Null);
-            Some(format!("[{at}]{}", fixed_part(types, of_entries, false, old, new)?))
+            Some(format!("[{at}]{}", fixed_part(types, of_entries, None, old, new)?))
         }),
-        Value::Map(map) => map.iter().find_map(|(key, old)| {
-            Some(format!("[…]{}", fixed_part(types, of_entries, false, old, &entry(new, key))?))
-        }),
+        Value::Map(map) => map
+            .iter()
+            .find_map(|(key, old)| Some(format!("[…]{}", fixed_part(types, of_entries, None, old, &entry(new, key))?))),
         _ => None,
     }
 }

@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use crate::fault::FaultKind;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_grammar::Code;
-use scarpia_ir::internal::MisfitKind;
+use scarpia_ir::internal::{MisfitKind, Topology};
 
-use super::{Fault, Waiting, World};
+use super::{Engine, Fault, Waiting};
 use crate::datum::Datum;
-use crate::graph::{CellId, Member, Rule};
+use crate::graph::{CellId, CellKind, Rule};
 
 /// A cell that changes this often in one go is part of a cycle that never comes to rest.
 const MAX_CHANGES: usize = 100;
 
-/// One atomic change of the world, with all that follows from it.
+/// One atomic change of the state, with all that follows from it.
 #[derive(Default)]
 pub(super) struct Wave {
     /// By cell, the value that it had before.
@@ -25,7 +25,7 @@ pub(super) struct Wave {
     resets: FxHashSet<CellId>,
 }
 
-impl World {
+impl Engine {
     /// Has a cell computed again.
     pub(super) fn refresh(&self, wave: &mut Wave, cell: CellId) {
         if wave.is_due.insert(cell) {
@@ -63,7 +63,7 @@ impl World {
             let holder =
                 if graph.entities[cell.owner].open().is_some() { graph.source(cell.owner) } else { Some(cell.owner) };
             let waiting = holder.and_then(|holder| self.waiting.get(&holder));
-            if matches!(waiting, Some(Waiting::Frozen | Waiting::Unborn)) && cell.key.member != Member::Watch {
+            if matches!(waiting, Some(Waiting::Frozen | Waiting::Uncreated)) && cell.key.member != CellKind::Watch {
                 continue;
             }
             let datum = match &cell.rule {
@@ -86,7 +86,7 @@ impl World {
             *count += 1;
             if *count > MAX_CHANGES {
                 let message = format!("`{}` depends on itself, and comes to no rest", graph.describe(id));
-                return Err(Fault::new(Code::ValueCycle, message));
+                return Err(Fault::new(FaultKind::ValueCycle, message));
             }
         }
         // A validation may read other slots, so it waits until all have their values.

@@ -4,15 +4,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::internal::Topology;
 use scarpia_ir::{Activity, Concurrency, Expr, Ref, Schema, Type};
 
-use crate::engine::{Access, Task};
-use crate::graph::{CellId, EntityId, Graph, HandlerId, Possible, Rule, Signal, expressions};
+use crate::graph::{CellGraph, CellId, EntityId, HandlerId, Rule, Signal, expressions};
+use crate::machine::{Access, Contested, Engine, Task};
 
 #[derive(Default)]
-pub(crate) struct Footprint {
+struct Footprint {
     reads: FxHashSet<CellId>,
-    pub writes: FxHashSet<CellId>,
+    writes: FxHashSet<CellId>,
     locks: FxHashSet<EntityId>,
 }
 
@@ -25,9 +26,15 @@ impl Footprint {
     }
 }
 
+/// What a handler does, with the workflows that it inlines.
+struct Body<'g> {
+    activities: Vec<&'g Activity>,
+    conditions: Vec<&'g Expr>,
+}
+
 /// Works out footprints in one graph, each once.
-pub(crate) struct Footprints {
-    graph: Arc<Graph>,
+pub struct Footprints {
+    graph: Arc<CellGraph>,
     /// What the validations of all types read, besides the value. It is seldom anything.
     validation_refs: Vec<Ref>,
     futures: FxHashMap<HandlerId, Rc<Footprint>>,
@@ -56,8 +63,9 @@ fn validations<'t>(declared: &'t Type, found: &mut Vec<&'t Expr>) {
 }
 
 impl Footprints {
-    pub fn new(graph: Arc<Graph>) -> Self {
-        let (types, mut found) = (&graph.revision.ir().types, Vec::new());
+    pub fn new(graph: Arc<CellGraph>) -> Self {
+        let types = &graph.revision.ir().types;
+        let mut found = Vec::new();
         let kinds = [&types.node, &types.relationship, &types.capability, &types.interface, &types.data, &types.group];
         kinds.into_iter().flat_map(|kind| kind.values()).for_each(|declared| validations(declared, &mut found));
         let refs: FxHashSet<&Ref> = found.into_iter().flat_map(Expr::refs).collect();
@@ -65,10 +73,16 @@ impl Footprints {
         Self { graph, validation_refs, futures: FxHashMap::default(), accesses: FxHashMap::default() }
     }
 
+    /// The cells that the pending runs, and all that they can trigger, may write.
+    pub fn contested(&self, engine: &Engine) -> Contested {
+        Contested::Only(self.of_all(engine.due_handlers()).writes)
+    }
+
     /// The footprint of these handlers, and of all that they can trigger.
-    pub fn of_all(&self, handlers: impl Iterator<Item = HandlerId>) -> Footprint {
-        let (mut footprint, mut pending, mut seen) =
-            (Footprint::default(), handlers.collect::<Vec<_>>(), FxHashSet::default());
+    fn of_all(&self, handlers: impl Iterator<Item = HandlerId>) -> Footprint {
+        let mut footprint = Footprint::default();
+        let mut pending = handlers.collect::<Vec<_>>();
+        let mut seen = FxHashSet::default();
         while let Some(handler) = pending.pop() {
             if seen.insert(handler) {
                 self.add_handler(handler, &mut footprint, &mut pending);
@@ -96,7 +110,8 @@ impl Footprints {
     }
 
     fn of_access(&self, task: &Task) -> Footprint {
-        let (graph, mut footprint) = (&*self.graph, Footprint::default());
+        let graph = &*self.graph;
+        let mut footprint = Footprint::default();
         match task.next {
             Access::Start => self.add_locks(task.handler, &mut footprint),
             Access::Read(cell) => drop(footprint.reads.insert(cell)),
@@ -104,23 +119,24 @@ impl Footprints {
         }
         // An `emit` is a part of the turn before it.
         let owner = graph.handlers[task.handler].owner;
-        for activity in self.activities(task.handler).0 {
+        for activity in self.body(task.handler).activities {
             if let Activity::Emit(emit) = activity {
                 emit.to
                     .iter()
-                    .filter_map(|id| graph.find(id, owner))
+                    .filter_map(|id| graph.lookup(id, owner))
                     .for_each(|it| self.add_receiver(it, &mut footprint));
             }
         }
         footprint
     }
 
-    /// The activities of a handler and of the workflows that it inlines, and the conditions among them.
-    fn activities(&self, handler: HandlerId) -> (Vec<&Activity>, Vec<&Expr>) {
+    fn body(&self, handler: HandlerId) -> Body<'_> {
         let definition = self.graph.handler(handler);
         let workflows = &self.graph.entities[self.graph.handlers[handler].owner].revision.ir().workflows;
         let mut activities: Vec<&Activity> = definition.action.iter().chain(&definition.on_failure).collect();
-        let (mut conditions, mut inlined, mut at) = (Vec::from_iter(&definition.condition), FxHashSet::default(), 0);
+        let mut conditions = Vec::from_iter(&definition.condition);
+        let mut inlined = FxHashSet::default();
+        let mut at = 0;
         while let Some(activity) = activities.get(at).copied() {
             at += 1;
             if let Activity::Inline(call) = activity
@@ -131,19 +147,19 @@ impl Footprints {
                 activities.extend(tasks.flat_map(|task| &task.activities));
             }
         }
-        (activities, conditions)
+        Body { activities, conditions }
     }
 
     fn add_locks(&self, handler: HandlerId, footprint: &mut Footprint) {
-        let (owner, definition) = (self.graph.handlers[handler].owner, self.graph.handler(handler));
+        let owner = self.graph.handlers[handler].owner;
+        let definition = self.graph.handler(handler);
         if definition.concurrency == Concurrency::Serial {
-            let mut links = Possible::default();
-            let written = definition
-                .writes
-                .iter()
-                .flat_map(|it| self.graph.entities_of(owner, it, &mut links).unwrap_or_default());
-            footprint.locks.extend(written.chain([owner]));
-            footprint.reads.extend(links.passed);
+            footprint.locks.insert(owner);
+            for reference in &definition.writes {
+                let reach = self.graph.reach(owner, reference);
+                footprint.locks.extend(reach.entities);
+                footprint.reads.extend(reach.links);
+            }
         }
     }
 
@@ -151,16 +167,18 @@ impl Footprints {
     fn add_receiver(&self, entity: EntityId, footprint: &mut Footprint) {
         footprint.reads.extend(self.graph.entities[entity].open().map(|_| self.graph.presence(entity)));
         for reference in &self.validation_refs {
-            let (cells, links) = self.graph.possible_cells(entity, reference);
-            footprint.reads.extend(cells.into_iter().chain(links));
+            let reach = self.graph.reach(entity, reference);
+            footprint.reads.extend(reach.cells);
+            footprint.reads.extend(reach.links);
         }
     }
 
     fn add_handler(&self, handler: HandlerId, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
-        let (graph, (activities, mut exprs)) = (&*self.graph, self.activities(handler));
+        let graph = &*self.graph;
+        let Body { activities, conditions: mut exprs } = self.body(handler);
         let owner = graph.handlers[handler].owner;
         let mut written: Vec<&Ref> = graph.handler(handler).writes.iter().collect();
-        let (mut reads, mut links) = (Vec::new(), Possible::default());
+        let mut reads = Vec::new();
         self.add_locks(handler, footprint);
         for activity in activities {
             exprs.extend(expressions(activity));
@@ -171,9 +189,14 @@ impl Footprints {
                     written.extend(operation.outputs.values().flat_map(|output| &output.to));
                 }
                 Activity::Emit(emit) => {
-                    let open =
-                        emit.to_open.iter().flat_map(|it| graph.entities_of(owner, it, &mut links).unwrap_or_default());
-                    for receiver in emit.to.iter().filter_map(|id| graph.find(id, owner)).chain(open) {
+                    let mut receivers: Vec<EntityId> =
+                        emit.to.iter().filter_map(|id| graph.lookup(id, owner)).collect();
+                    for reference in &emit.to_open {
+                        let reach = graph.reach(owner, reference);
+                        receivers.extend(reach.entities);
+                        reads.extend(reach.links);
+                    }
+                    for receiver in receivers {
                         self.add_receiver(receiver, footprint);
                         triggered.extend(graph.on_signal(receiver, &Signal::Named(emit.event.clone())));
                     }
@@ -182,21 +205,26 @@ impl Footprints {
             }
         }
         exprs.into_iter().for_each(|expr| graph.possible_reads(owner, expr, &mut reads));
-        for (cells, passed) in written.into_iter().map(|reference| graph.possible_cells(owner, reference)) {
-            reads.extend(passed);
-            cells.into_iter().for_each(|cell| self.add_write(cell, footprint, triggered));
+        for reference in written {
+            let reach = graph.reach(owner, reference);
+            reads.extend(reach.links);
+            for cell in reach.cells {
+                self.add_write(cell, footprint, triggered);
+            }
         }
-        footprint.reads.extend(reads.into_iter().chain(links.passed));
+        footprint.reads.extend(reads);
     }
 
     /// A write also writes every cell that is computed from it.
     fn add_write(&self, cell: CellId, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
-        let (graph, mut pending) = (&*self.graph, vec![cell]);
+        let graph = &*self.graph;
+        let mut pending = vec![cell];
         while let Some(cell) = pending.pop() {
             if !footprint.writes.insert(cell) {
                 continue;
             }
-            let (owner, part) = (graph.cells[cell].owner, &graph.cells[cell].key.part);
+            let owner = graph.cells[cell].owner;
+            let part = &graph.cells[cell].key.part;
             pending.extend(&graph.readers[cell]);
             self.add_receiver(owner, footprint);
             footprint.reads.extend(self.validation_refs.iter().filter_map(|it| graph.cell_in_part(owner, part, it)));
@@ -204,14 +232,14 @@ impl Footprints {
                 self.add_receiver(graph.handlers[handler].owner, footprint);
                 triggered.push(handler);
             }
-            if let (Rule::Link, Some(source), Some((_, requirement, _))) =
+            if let (Rule::Link, Some(source), Some(link)) =
                 (&graph.cells[cell].rule, graph.source(owner), graph.entities[owner].link())
             {
                 let signals = [
                     (owner, Signal::Created),
                     (owner, Signal::Deleted),
-                    (source, Signal::Linked(requirement.clone())),
-                    (source, Signal::Unlinked(requirement.clone())),
+                    (source, Signal::Linked(link.requirement.clone())),
+                    (source, Signal::Unlinked(link.requirement.clone())),
                 ];
                 triggered.extend(signals.iter().flat_map(|(entity, signal)| graph.on_signal(*entity, signal)));
             }

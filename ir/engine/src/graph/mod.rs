@@ -1,17 +1,20 @@
 //! The part of a service that no event changes: its entities, a cell for each value, and who reads and listens to what.
 //!
-//! It is built once for a revision, in linear time, so that an event costs only what it touches.
+//! It is built once for a revision, in linear time, so that an event costs only what it touches. After an update, it
+//! also holds instances that earlier revisions defined. As a `Topology` it gets its links and its walker from the IR.
 
 mod cells;
-mod entity;
-mod resolve;
+mod instance;
+mod references;
 
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::Links;
 use scarpia_ir::{Event, EventKind, Expr, Handler, Operation, OperationCall, Ref, Text, Variable};
 
-pub(crate) use cells::{Cell, Key, Member, Part, Rule};
-pub(crate) use entity::{Def, Entity, Progress, Revision, Standing, output_definition};
-pub(crate) use resolve::{Links, Possible, Target};
+pub(crate) use cells::{Cell, CellKey, CellKind, Holder, Rule};
+pub(crate) use instance::{Def, Progress, Standing, TypeOrigin, output_definition};
+pub use instance::{Instance, Revision, index};
+pub(crate) use references::{LinkTarget, entities_at, target_in, target_value};
 
 pub(crate) type EntityId = usize;
 pub(crate) type CellId = usize;
@@ -55,47 +58,51 @@ pub(crate) struct Listener {
     pub subject: Option<CellId>,
 }
 
-pub(crate) struct Graph {
-    pub revision: Revision,
-    pub entities: Vec<Entity>,
-    /// The ids of the entities that do not have the revision's definition.
-    pub behind: Vec<(Text, bool)>,
-    /// By id, and by whether the entity is an old one.
-    ids: FxHashMap<(Text, bool), EntityId>,
+pub struct CellGraph {
+    pub(crate) revision: Revision,
+    pub(crate) entities: Vec<Instance>,
+    /// The ids of the entities that do not have the revision's definition, each with whether it is an old one.
+    pub(crate) behind: Vec<(Text, bool)>,
+    /// The entities of the revision, by id.
+    current: FxHashMap<Text, EntityId>,
+    /// The entities that await deletion, by id.
+    old: FxHashMap<Text, EntityId>,
     /// The old entities, by their keys in a snapshot.
     keys: FxHashMap<Text, EntityId>,
-    /// By node: its relationships and open requirements.
-    pub outgoing: Vec<Vec<EntityId>>,
-    /// By node: the relationships that target it, and the open requirements that may.
-    pub incoming: Vec<Vec<EntityId>>,
-    pub cells: Vec<Cell>,
+    links: Links,
+    pub(crate) cells: Vec<Cell>,
     /// By entity, and one more: where its cells start. They are sorted by key, and the first is its presence.
     first_cell: Vec<CellId>,
     /// By cell: the cells that are computed from it.
-    pub readers: Vec<Vec<CellId>>,
+    pub(crate) readers: Vec<Vec<CellId>>,
     /// By cell: a number that is higher than those of the cells that it is computed from, unless they form a cycle.
-    pub rank: Vec<usize>,
-    pub handlers: Vec<Listener>,
+    pub(crate) rank: Vec<usize>,
+    pub(crate) handlers: Vec<Listener>,
     on_signal: FxHashMap<(EntityId, Signal), Vec<HandlerId>>,
     on_change: FxHashMap<CellId, Vec<HandlerId>>,
 }
 
-impl Graph {
-    pub fn new(revision: Revision, entities: Vec<Entity>) -> Self {
-        let ids = entities.iter().enumerate().skip(1).map(|(at, it)| ((it.id.clone(), it.is_old()), at)).collect();
+impl CellGraph {
+    pub(crate) fn new(revision: Revision, entities: Vec<Instance>) -> Self {
+        let mut current = FxHashMap::with_capacity_and_hasher(entities.len(), Default::default());
+        let mut old = FxHashMap::default();
+        let mut keys = FxHashMap::default();
+        for (at, entity) in entities.iter().enumerate().skip(1) {
+            if entity.is_old() {
+                old.insert(entity.id.clone(), at);
+                keys.insert(entity.state_key().clone(), at);
+            } else {
+                current.insert(entity.id.clone(), at);
+            }
+        }
         let behind = entities.iter().filter(|it| it.standing != Standing::Current);
         let mut graph = Self {
             revision,
             behind: behind.map(|it| (it.id.clone(), it.is_old())).collect(),
-            ids,
-            keys: entities
-                .iter()
-                .zip(0..)
-                .filter(|(it, _)| it.is_old())
-                .map(|(it, at)| (it.state_key().clone(), at))
-                .collect(),
-            outgoing: vec![Vec::new(); entities.len()],
-            incoming: vec![Vec::new(); entities.len()],
+            current,
+            old,
+            keys,
+            links: Links::default(),
             entities,
             cells: Vec::new(),
             first_cell: Vec::new(),
@@ -105,30 +112,11 @@ impl Graph {
             on_signal: FxHashMap::default(),
             on_change: FxHashMap::default(),
         };
-        graph.connect();
+        graph.links = Links::new(&graph);
         graph.add_cells();
         graph.order_cells();
         graph.add_handlers();
         graph
-    }
-
-    fn connect(&mut self) {
-        for link in 0..self.entities.len() {
-            if let Some(source) = self.source(link) {
-                self.outgoing[source].push(link);
-            }
-            for node in self.possible_targets(link).into_iter().filter_map(|target| target.node) {
-                if self.incoming[node].last() != Some(&link) {
-                    self.incoming[node].push(link);
-                }
-            }
-        }
-        let index = |link: &EntityId| match &self.entities[*link].def {
-            Def::Relationship(it) => (Some(&it.requirement), it.index),
-            Def::Open(it) => (Some(&it.requirement), Some(it.index)),
-            _ => (None, None),
-        };
-        self.outgoing.iter_mut().for_each(|links| links.sort_by_key(index));
     }
 
     fn add_handlers(&mut self) {
@@ -139,8 +127,9 @@ impl Graph {
             for (name, handler) in first.into_iter().chain(rest) {
                 let id = self.handlers.len();
                 let subject = handler.event.subject.as_ref().and_then(|subject| {
-                    let watch = self.cell(owner, &Key { part: Part::Whole, member: Member::Watch, name: name.clone() });
-                    watch.or_else(|| self.cells_of(owner, subject, &mut Possible::default()).ok()?.0.pop()?)
+                    let watch =
+                        self.cell(owner, &CellKey { part: Holder::Whole, member: CellKind::Watch, name: name.clone() });
+                    watch.or_else(|| self.reach(owner, subject).cells.pop())
                 });
                 if let Some(cell) = subject {
                     self.on_change.entry(cell).or_default().push(id);
@@ -153,100 +142,98 @@ impl Graph {
     }
 
     /// The entity of an id, as `from` means it: the one that it is bound to, or else, for an old entity, an old one.
-    pub fn find(&self, id: &Text, from: EntityId) -> Option<EntityId> {
-        if let Some(key) =
-            self.entities[from].progress.as_ref().and_then(|it| it.bound.get(id)).filter(|key| *key != id)
-        {
-            return self.keys.get(key).copied();
+    pub(crate) fn lookup(&self, id: &str, from: EntityId) -> Option<EntityId> {
+        let from = &self.entities[from];
+        let bound = from.progress.as_ref().and_then(|progress| progress.bound.get(id));
+        match bound {
+            Some(key) if *key != id => self.keys.get(key).copied(),
+            _ if from.is_old() => self.old(id).or_else(|| self.current(id)),
+            _ => self.current(id).or_else(|| self.old(id)),
         }
-        let is_old = self.entities[from].is_old();
-        self.ids.get(&(id.clone(), is_old)).or_else(|| self.ids.get(&(id.clone(), !is_old))).copied()
     }
 
     /// The entity of an id in the graph's own revision.
-    pub fn current(&self, id: &Text) -> Option<EntityId> {
-        self.ids.get(&(id.clone(), false)).copied()
+    pub(crate) fn current(&self, id: &str) -> Option<EntityId> {
+        self.current.get(id).copied()
     }
 
     /// The instance of that id that awaits deletion.
-    pub fn old(&self, id: &Text) -> Option<EntityId> {
-        self.ids.get(&(id.clone(), true)).copied()
+    pub(crate) fn old(&self, id: &str) -> Option<EntityId> {
+        self.old.get(id).copied()
     }
 
     /// The operation that a call in `from` names.
-    pub fn operation(&self, from: EntityId, call: &OperationCall) -> Option<&Operation> {
-        self.entities[self.find(&call.entity, from)?].interfaces().get(&call.interface)?.operations.get(&call.operation)
+    pub(crate) fn operation(&self, from: EntityId, call: &OperationCall) -> Option<&Operation> {
+        self.entities[self.lookup(&call.entity, from)?]
+            .interfaces()
+            .get(&call.interface)?
+            .operations
+            .get(&call.operation)
     }
 
     /// What a handler of `changed` watches, as a path from the cell's entity.
-    pub fn subject_name(&self, cell: CellId, handler: HandlerId) -> Text {
-        let (key, subject) = (&self.cells[cell].key, self.handler(handler).event.subject.as_ref());
-        let Some(subject) = subject.filter(|_| key.member == Member::Watch) else { return key.path() };
+    pub(crate) fn subject_name(&self, cell: CellId, handler: HandlerId) -> Text {
+        let key = &self.cells[cell].key;
+        let subject = self.handler(handler).event.subject.as_ref();
+        let Some(subject) = subject.filter(|_| key.member == CellKind::Watch) else { return key.path() };
         let link = subject.requirement.as_ref().and_then(|id| self.entities[self.current(id)?].link());
         let member = [&subject.attribute, &subject.property, &subject.artifact].into_iter().flatten().next();
-        let requirement = link.map_or("", |(_, requirement, _)| requirement);
+        let requirement = link.map_or("", |link| link.requirement);
         let end = if subject.via.is_empty() { "" } else { "target." };
         format!("requirements.{requirement}.{end}{}", member.map_or("", Text::as_str)).into()
     }
 
-    pub fn source(&self, link: EntityId) -> Option<EntityId> {
-        self.find(self.entities[link].link()?.0, link)
+    /// The relationships that target a node, and the open requirements that may.
+    pub(crate) fn incoming(&self, node: EntityId) -> &[EntityId] {
+        self.links.incoming(node)
     }
 
-    /// A node's relationships and open requirements of one requirement, by index.
-    pub fn links(&self, node: EntityId, requirement: &Text) -> &[EntityId] {
-        let name = |link: &EntityId| self.entities[*link].link().map(|(_, name, _)| name);
-        let all = &self.outgoing[node];
-        &all[all.partition_point(|it| name(it) < Some(requirement))
-            ..all.partition_point(|it| name(it) <= Some(requirement))]
-    }
-
-    pub fn open_links(&self, node: EntityId) -> impl Iterator<Item = EntityId> {
-        self.outgoing[node].iter().copied().filter(|link| self.entities[*link].open().is_some())
+    pub(crate) fn open_links(&self, node: EntityId) -> impl Iterator<Item = EntityId> {
+        self.links.by_requirement(node).iter().copied().filter(|link| self.entities[*link].open().is_some())
     }
 
     /// The cell that is unset while the entity does not exist. Of an open requirement, it holds the target.
-    pub fn presence(&self, entity: EntityId) -> CellId {
+    pub(crate) fn presence(&self, entity: EntityId) -> CellId {
         self.first_cell[entity]
     }
 
-    pub fn cells_in(&self, entity: EntityId) -> std::ops::Range<CellId> {
+    pub(crate) fn cells_in(&self, entity: EntityId) -> std::ops::Range<CellId> {
         self.first_cell[entity]..self.first_cell[entity + 1]
     }
 
-    pub fn cell(&self, entity: EntityId, key: &Key) -> Option<CellId> {
+    pub(crate) fn cell(&self, entity: EntityId, key: &CellKey) -> Option<CellId> {
         let range = self.cells_in(entity);
         self.cells[range.clone()].binary_search_by(|cell| cell.key.cmp(key)).ok().map(|at| range.start + at)
     }
 
-    pub fn input(&self, name: &str) -> Option<CellId> {
-        self.cell(SERVICE, &Key { part: Part::Whole, member: Member::Input, name: name.into() })
+    pub(crate) fn input(&self, name: &str) -> Option<CellId> {
+        self.cell(SERVICE, &CellKey { part: Holder::Whole, member: CellKind::Input, name: name.into() })
     }
 
-    pub fn owner(&self, cell: CellId) -> &Entity {
+    pub(crate) fn owner(&self, cell: CellId) -> &Instance {
         &self.entities[self.cells[cell].owner]
     }
 
     /// A cell as messages name it.
-    pub fn describe(&self, cell: CellId) -> String {
+    pub(crate) fn describe(&self, cell: CellId) -> String {
         format!("{}.{}", self.owner(cell).id, self.cells[cell].key.path())
     }
 
-    pub fn handler(&self, id: HandlerId) -> &Handler {
+    pub(crate) fn handler(&self, id: HandlerId) -> &Handler {
         let listener = &self.handlers[id];
         &self.entities[listener.owner].handlers()[&listener.name]
     }
 
     /// The handlers of one entity.
-    pub fn handlers_of(&self, entity: EntityId) -> std::ops::Range<HandlerId> {
+    pub(crate) fn handlers_of(&self, entity: EntityId) -> std::ops::Range<HandlerId> {
         self.handlers.partition_point(|it| it.owner < entity)..self.handlers.partition_point(|it| it.owner <= entity)
     }
 
-    pub fn on_signal(&self, entity: EntityId, signal: &Signal) -> &[HandlerId] {
+    pub(crate) fn on_signal(&self, entity: EntityId, signal: &Signal) -> &[HandlerId] {
         self.on_signal.get(&(entity, signal.clone())).map_or(&[], Vec::as_slice)
     }
 
-    pub fn on_change(&self, cell: CellId) -> &[HandlerId] {
+    pub(crate) fn on_change(&self, cell: CellId) -> &[HandlerId] {
         self.on_change.get(&cell).map_or(&[], Vec::as_slice)
     }
 }

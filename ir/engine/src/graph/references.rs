@@ -1,0 +1,118 @@
+//! Takes a reference, and returns the cells that it names. `scarpia-ir` walks the path.
+
+use scarpia_ir::internal::{Links, Target, Topology, follow_all};
+use scarpia_ir::{Entity, Place, Ref, Text, Value};
+
+use super::{CellGraph, CellId, CellKey, CellKind, EntityId, Holder};
+
+/// The far end of a link. The cell of a fulfilled open requirement holds it as a list: the node, and any capability.
+#[derive(Clone)]
+pub(crate) struct LinkTarget {
+    pub node: Text,
+    pub capability: Option<Text>,
+}
+
+impl LinkTarget {
+    pub fn of(target: Target<'_>) -> Self {
+        Self { node: target.id.into(), capability: target.capability.map(Text::from) }
+    }
+
+    pub fn borrowed(&self) -> Target<'_> {
+        Target { id: &self.node, capability: self.capability.as_deref() }
+    }
+}
+
+/// What the cell of an open requirement holds while it has this target.
+pub(crate) fn target_value(target: Target<'_>) -> Value {
+    [Some(target.id), target.capability].into_iter().flatten().map(Value::from).collect()
+}
+
+/// The target in the cell of an open requirement, if it is fulfilled.
+pub(crate) fn target_in(value: &Value) -> Option<Target<'_>> {
+    let (node, rest) = value.as_list()?.split_first()?;
+    Some(Target { id: node.as_str()?, capability: rest.first().and_then(Value::as_str) })
+}
+
+/// Where a reference may lead, whichever targets the open requirements have.
+pub(crate) struct Reach {
+    pub entities: Vec<EntityId>,
+    pub cells: Vec<CellId>,
+    /// The cells of the open requirements on the way.
+    pub links: Vec<CellId>,
+}
+
+/// The entities at some places, less those outside the service.
+pub(crate) fn entities_at(places: &[Place<'_>]) -> Vec<EntityId> {
+    let inside = |place: &Place<'_>| match place {
+        Place::Inside { entity, .. } => Some(*entity),
+        Place::Outside { .. } => None,
+    };
+    places.iter().filter_map(inside).collect()
+}
+
+impl Topology for CellGraph {
+    fn count(&self) -> usize {
+        self.entities.len()
+    }
+
+    fn entity(&self, number: usize) -> Option<Entity<'_>> {
+        self.entities.get(number)?.entity()
+    }
+
+    fn find(&self, id: &str, from: Option<usize>) -> Option<usize> {
+        from.map_or_else(|| self.current(id), |from| self.lookup(id, from))
+    }
+
+    fn links(&self) -> &Links {
+        &self.links
+    }
+
+    /// A snapshot may start an open requirement with a target that is no candidate.
+    fn possible_targets(&self, link: usize) -> impl Iterator<Item = Target<'_>> {
+        let declared = self.entity(link).into_iter().flat_map(Entity::declared_targets);
+        let first = self.entities[link].first_target.as_ref().map(LinkTarget::borrowed);
+        let unlisted = first.filter(|first| declared.clone().all(|target| target != *first));
+        declared.chain(unlisted)
+    }
+}
+
+impl CellGraph {
+    /// The nodes of the service at which a link may end.
+    pub(crate) fn possible_nodes(&self, link: EntityId) -> impl Iterator<Item = EntityId> {
+        self.possible_targets(link).filter_map(move |target| self.node_at(link, target))
+    }
+
+    pub(crate) fn reach(&self, from: EntityId, reference: &Ref) -> Reach {
+        let possible = follow_all(self, Some(from), reference);
+        Reach {
+            entities: entities_at(&possible.places),
+            cells: possible.places.iter().filter_map(|place| self.cell_at(*place, reference)).collect(),
+            links: possible.passed.iter().map(|link| self.presence(*link)).collect(),
+        }
+    }
+
+    /// In a validation, a reference that names no entity and no part may mean the part that is checked.
+    pub(crate) fn cell_in_part(&self, entity: EntityId, part: &Holder, reference: &Ref) -> Option<CellId> {
+        if reference.entity.is_some() || reference.requirement.is_some() || !reference.via.is_empty() {
+            return None;
+        }
+        self.cell_at(Place::Inside { entity, part: part.as_part().narrowed_by(reference) }, reference)
+    }
+
+    /// The cell of the reference's member. Outside the service there is none, so everything there is unset.
+    pub(crate) fn cell_at(&self, place: Place<'_>, reference: &Ref) -> Option<CellId> {
+        let Place::Inside { entity, part } = place else { return None };
+        let part = Holder::of(part);
+        let members = [
+            (CellKind::Attribute, &reference.attribute),
+            // Every property can be read as an attribute.
+            (CellKind::Property, &reference.attribute),
+            (CellKind::Property, &reference.property),
+            (CellKind::Artifact, &reference.artifact),
+            (CellKind::Remaining, &reference.allocation),
+        ];
+        members
+            .into_iter()
+            .find_map(|(member, name)| self.cell(entity, &CellKey { name: name.clone()?, part: part.clone(), member }))
+    }
+}

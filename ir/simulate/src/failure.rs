@@ -1,0 +1,38 @@
+//! A fault of the engine or a mistake in a scenario, with the diagnostic code that reports it.
+
+use scarpia_engine::{Cause, Fault, FaultKind};
+use scarpia_grammar::Code;
+use scarpia_ir::SourceLocation;
+
+pub(crate) struct Failure {
+    pub code: Code,
+    pub message: String,
+    pub cause: Cause,
+    /// Where the handler at fault is declared.
+    pub location: Option<SourceLocation>,
+}
+
+impl Failure {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), cause: None, location: None }
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(Fault { kind, message, cause, location }: Fault) -> Self {
+        let code = match kind {
+            FaultKind::EvaluationFailed => Code::EvaluationFailed,
+            FaultKind::InvalidIr => Code::InvalidIr,
+            FaultKind::LimitExceeded => Code::LimitExceeded,
+            FaultKind::NotSettled => Code::NotSettled,
+            FaultKind::TypeMismatch => Code::TypeMismatch,
+            FaultKind::UnknownWorkflow => Code::UnknownWorkflow,
+            FaultKind::ValidationFailed => Code::ValidationFailed,
+            FaultKind::ValueCycle => Code::ValueCycle,
+            FaultKind::WorkflowCycle => Code::WorkflowCycle,
+            FaultKind::WriteToImmutable => Code::WriteToImmutable,
+            FaultKind::WriteToProperty => Code::WriteToProperty,
+        };
+        Self { code, message, cause, location }
+    }
+}
