@@ -72,7 +72,3 @@ pub fn description(body: Node<'_>) -> Option<Text> {
 pub fn metadata(body: Node<'_>) -> Map<Value> {
     body.field(Key::Metadata).and_then(|metadata| untyped_value(metadata).as_map().cloned()).unwrap_or_default()
 }
-
-pub fn digest_text(digest: &[u8]) -> Text {
-    digest.iter().fold("sha256:".to_owned(), |text, byte| format!("{text}{byte:02x}")).into()
-}

@@ -52,11 +52,6 @@ pub fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
     }
 }
 
-/// `1 relationship`, `2 relationships`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn address(file: &Arc<SourceFile>) -> usize {
     Arc::as_ptr(file).addr()
 }

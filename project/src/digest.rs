@@ -1,7 +1,8 @@
 //! The digest by which the lock, the cache and a playbook know a file.
 
+use scarpia_ir::internal::display::hex;
 use sha2::{Digest, Sha256};
 
 pub fn hex_sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(bytes))
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use scarpia_compiler::Location;
-use scarpia_project::cache_folder;
 use scarpia_lsp::Ending;
+use scarpia_project::cache_folder;
 
 use crate::Failure;
 use crate::lsp_host::{Files, Project};

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Lowered};
 use scarpia_ir::EventKind;
 
 use super::cells::Content;
@@ -24,7 +24,7 @@ enum Death<'a> {
 /// Whether a value reads a setting. A condition that a setting turns off is a switch, and no mistake.
 fn reads_setting(value: Node<'_>) -> bool {
     match value.call() {
-        Some(call) if call.name == "(path)" => call.args.get(0).is_none_or(|head| head.text() != "event"),
+        Some(call) if call.is(Lowered::Path) => call.args.get(0).is_none_or(|head| head.text() != "event"),
         Some(call) => {
             call.name.starts_with("get_") || call.name.ends_with("_index") || call.args.iter().any(reads_setting)
         }

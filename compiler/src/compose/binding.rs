@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::internal::fold_call;
+use scarpia_ir::internal::{fold_call, gives_list};
 use scarpia_ir::{Builtin, Expr, Ir, Mutability, Node, Ref, Slot, Text};
 
 use super::composition::Composition;
 use crate::binding::{Binding, Given};
-use crate::resolve::gives_list;
 
 /// All that the outer node passes to its substituting template.
 #[derive(Default)]

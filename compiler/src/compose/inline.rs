@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::TypeKind;
-use scarpia_ir::internal::fold_call;
+use scarpia_ir::internal::{fold_call, gives_list};
 use scarpia_ir::{Builtin, Expr, Ir, Mutability, Node, Ref, Relationship, Substitution, Text, Value};
 
 use super::Unit;
@@ -16,7 +16,6 @@ use super::composition::{Composition, Endpoint, Fault, SlotsMut};
 use super::constraints::Constraint;
 use super::merge::{Renames, merge};
 use super::visit::{Rewrite, Visit};
-use crate::resolve::gives_list;
 
 /// Qualifies the ids and names of the inner service, so that they are unique in the whole.
 pub struct Qualifier<'g> {

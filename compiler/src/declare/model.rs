@@ -5,32 +5,13 @@ use std::sync::Arc;
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Diagnostic, Dialect};
+pub use scarpia_ir::internal::Base;
 
 use super::{Clauses, Function, Layout, Named, Restriction, Schema, Scopes, Units};
 use crate::load::FileId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TypeId(pub(super) u32);
-
-/// What the values of a data type are made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Base {
-    Any,
-    String,
-    Integer,
-    Float,
-    Boolean,
-    Bytes,
-    Nil,
-    Timestamp,
-    Version,
-    Range,
-    List,
-    Map,
-    Scalar,
-    /// Named fields. Types of other kinds have this too.
-    Record,
-}
 
 macro_rules! builtins {
     ($($id:ident $name:literal $base:ident,)*) => {
@@ -66,6 +47,11 @@ builtins! {
 }
 
 impl TypeId {
+    /// The first built-in type with that base. Records have none, and so give `any`.
+    pub fn of(base: Base) -> Self {
+        BUILTINS.iter().find(|(.., own)| *own == base).map_or(Self::ANY, |(id, ..)| *id)
+    }
+
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use scarpia_grammar::keynames::{Key, Referent, Shape, TypeKind};
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{SourceFile, Span};
+use scarpia_grammar::{Lowered, SourceFile, Span};
 use scarpia_ir::Mutability;
 
 use super::names::{Slot, spelling};
@@ -74,7 +74,7 @@ impl<'a> Inspection<'a> {
             self.resolved.observed.values.keys().filter(|node| node.call().is_none()).flat_map(|map| map.entries()),
         );
         let reads = self.resolved.observed.values.keys().filter_map(|node| node.call());
-        let reads = reads.filter(|call| call.name == "(path)" || call.name.starts_with("get_"));
+        let reads = reads.filter(|call| call.is(Lowered::Path) || call.name.starts_with("get_"));
         values.extend(reads.filter_map(|call| Some((call.args.iter().next_back()?, call.node))));
         values
     }

@@ -1,5 +1,7 @@
 //! What each built-in function gives, for hover and completion.
 
+use scarpia_ir::Builtin;
+
 /// As Markdown, by the name that follows the `$`.
 pub(super) fn describe(name: &str) -> Option<&'static str> {
     Some(match name {
@@ -13,40 +15,6 @@ pub(super) fn describe(name: &str) -> Option<&'static str> {
         "node_index" => "Which instance of its template this node is, from 0.",
         "relationship_index" => "Which relationship of its requirement this is, from 0.",
         "available_allocation" => "What is left of a capability's property after all allocations.",
-        "and" => "Whether all the arguments are true.",
-        "or" => "Whether any argument is true.",
-        "not" => "The opposite of a boolean.",
-        "xor" => "Whether exactly one of two booleans is true.",
-        "equal" => "Whether two values are the same, at every depth.",
-        "greater_than" => "Whether the first value is above the second.",
-        "greater_or_equal" => "Whether the first value is at least the second.",
-        "less_than" => "Whether the first value is below the second.",
-        "less_or_equal" => "Whether the first value is at most the second.",
-        "valid_values" => "Whether a value is one of a list.",
-        "matches" => "Whether a string matches a regular expression, which is the second argument.",
-        "has_prefix" => "Whether the first string or list starts with the second.",
-        "has_suffix" => "Whether the first string or list ends with the second.",
-        "contains" => "Whether the first string or list holds the second in one piece.",
-        "has_entry" => "Whether a list or map has a value among its entries.",
-        "has_key" => "Whether a map has a key.",
-        "has_all_entries" => "Whether a list or map has every value of a list among its entries.",
-        "has_all_keys" => "Whether a map has every key of a list.",
-        "has_any_entry" => "Whether a list or map has any value of a list among its entries.",
-        "has_any_key" => "Whether a map has any key of a list.",
-        "length" => "The number of characters of a string, or of entries of a list or map.",
-        "concat" => "The arguments as one string or, if they are lists, as one list.",
-        "join" => "The entries of a list as one string, with an optional separator between them.",
-        "token" => "A part of a string, given the string, the characters to cut it at, and an index from 0.",
-        "union" => "The distinct entries of some lists, in order of first appearance.",
-        "intersection" => "The distinct entries of the first list that are in all the others.",
-        "sum" => "The sum of some numbers or scalars.",
-        "difference" => "The first number or scalar less the second.",
-        "product" => "The product of some numbers, or of a scalar and a number.",
-        "quotient" => "The first number or scalar divided by the second. Two integers give a float.",
-        "remainder" => "What is left when the first argument is divided by the second. It has the sign of the first.",
-        "round" => "The nearest integer. A half goes down.",
-        "floor" => "The nearest integer at or below a number.",
-        "ceil" => "The nearest integer at or above a number.",
-        _ => return None,
+        _ => Builtin::from_name_in_template(name)?.row().description,
     })
 }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use scarpia_grammar::Lowered;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_ir::internal::display::SENSITIVE;
 
 use super::facts::list_targets;
 use super::names::{Slot, describe, spelling};
@@ -58,7 +60,7 @@ fn write_flow(node: Node<'_>, text: &mut String) {
     let is_block = !span.text().starts_with(['[', '{', '*']);
     match (node.kind(), node.call()) {
         // Simple Profile's constraints, which are calls by now.
-        (Kind::Call, Some(call)) if call.name == "(all_of)" => write_all(call.args.iter().map(|it| (None, it)), text),
+        (Kind::Call, Some(call)) if call.is(Lowered::AllOf) => write_all(call.args.iter().map(|it| (None, it)), text),
         (Kind::Call, Some(call)) if node.is_simple_profile() => {
             write_all(call.args.iter().next_back().map(|bound| (Some(call.name_node), bound)).into_iter(), text);
         }
@@ -141,7 +143,7 @@ impl<'a> Inspection<'a> {
         let observed = self.resolved.observed.values.get(&node).filter(|observed| !observed.typed.traits.is_invalid)?;
         let units = self.model[observed.typed.schema.type_id].units.as_ref();
         Some(match observed.typed.constant() {
-            _ if observed.typed.traits.is_sensitive => "(sensitive)".to_owned(),
+            _ if observed.typed.traits.is_sensitive => SENSITIVE.to_owned(),
             Some(value) => {
                 let quantity = value.as_scalar().filter(|_| units.is_some());
                 let text = quantity.map_or_else(|| value.to_string(), |(number, unit)| format!("{number} {unit}"));
@@ -195,7 +197,7 @@ impl<'a> Inspection<'a> {
         let clauses = property.schema.validation.iter().chain(self.model[property.schema.type_id].validation.iter());
         clauses.take(SHOWN_NAMES).for_each(|clause| hover.add("validation", Some(written(clause))));
         if property.is_sensitive {
-            return hover.add("value", Some("(sensitive)".to_owned()));
+            return hover.add("value", Some(SENSITIVE.to_owned()));
         }
         hover.add("default", property.default.map(written));
         hover.add("fixed value", property.fixed.map(written));

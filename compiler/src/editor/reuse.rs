@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use scarpia_grammar::ToscaFile;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Lowered, ToscaFile};
 use self_cell::self_cell;
 
 use super::Purpose;
@@ -132,7 +132,7 @@ fn is_self_contained(node: Node<'_>) -> bool {
     if let Some(call) = node.call() {
         let reads_graph = match call.name {
             "value" => false,
-            "(path)" => call.args.get(0).is_none_or(|start| start.text() != "value"),
+            _ if call.is(Lowered::Path) => call.args.get(0).is_none_or(|start| start.text() != "value"),
             name => name.starts_with("get_") || GRAPH_FUNCTIONS.contains(&name),
         };
         return !reads_graph && call.args.iter().all(is_self_contained);

@@ -2,13 +2,14 @@
 
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_ir::internal::display::sha256_digest;
 use scarpia_ir::{self as ir, Ir, Text, Value, build};
 use sha2::{Digest, Sha256};
 
 use super::entities::EntityWriter;
 use super::generated::generated_workflow;
 use crate::load::{ENTRY, Program};
-use crate::plain::{description, digest_text, metadata, untyped_value};
+use crate::plain::{description, metadata, untyped_value};
 use crate::resolve::{Definitions, EntityId, Order, Resolved};
 
 pub(super) fn head(
@@ -63,9 +64,9 @@ fn manifest(program: &Program) -> ir::Manifest {
 /// A file has the same digest however its lines end.
 fn source_digest(text: &str) -> Text {
     if text.contains('\r') {
-        return digest_text(&Sha256::digest(text.replace("\r\n", "\n").replace('\r', "\n")));
+        return sha256_digest(&Sha256::digest(text.replace("\r\n", "\n").replace('\r', "\n")));
     }
-    digest_text(&Sha256::digest(text))
+    sha256_digest(&Sha256::digest(text))
 }
 
 /// The metadata of a file or of its service template, with what Simple Profile states in keynames of their own.

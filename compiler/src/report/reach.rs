@@ -11,8 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::{Entity, Key};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Span};
+use scarpia_ir::internal::display::counted;
 
-use super::{address, counted};
+use super::address;
 use crate::Options;
 use crate::load::{ENTRY, File, FileId, Program};
 

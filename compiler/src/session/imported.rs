@@ -13,12 +13,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span, ToscaFile};
+use scarpia_ir::internal::display::counted;
 
 use crate::Options;
 use crate::compose::inner_options;
 use crate::declare::Model;
 use crate::load::{Cache, ENTRY, File, Program};
-use crate::report::{Report, counted};
+use crate::report::Report;
 use crate::resolve::{CheckedTypes, Goal, Request};
 use crate::service::Service;
 

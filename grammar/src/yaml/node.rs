@@ -59,6 +59,12 @@ impl Call<'_> {
         self.name == "and" || self.is(Lowered::AllOf)
     }
 
+    /// Whether it is a path, or a function that reads a property or an attribute.
+    pub fn reads_member(self) -> bool {
+        matches!(self.name, "get_property" | "get_attribute")
+            || matches!(self.lowered(), Some(Lowered::Path | Lowered::Candidate))
+    }
+
     /// Whether it is `valid_values` or `in`, which both look for their first argument in their second.
     pub fn is_membership(self) -> bool {
         self.name == "valid_values" || self.is(Lowered::In)

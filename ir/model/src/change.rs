@@ -21,13 +21,14 @@ macro_rules! classes {
     })*) => {$(
         #[doc = concat!("The fields of [`", stringify!($name), "`] in which a difference is a change.")]
         pub struct $view<'i> {
-            $(pub $field: &'i $type,)*
+            $(#[doc = concat!("Its `", stringify!($field), "`.")] pub $field: &'i $type,)*
         }
 
         impl<'i> $view<'i> {
             /// The names of these fields in Rust.
             pub const NAMES: &'static [&'static str] = &[$(stringify!($field)),*];
 
+            /// Borrows them.
             pub fn of(whole: &'i $name) -> Self {
                 let $name { $($field,)* $($($elsewhere: _,)*)? $($($ignored: _,)*)? } = whole;
                 Self { $($field,)* }

@@ -76,9 +76,9 @@
 #![warn(missing_docs)]
 
 mod behavior;
+mod builtin;
 mod change;
 mod display;
-mod builtin;
 mod document;
 mod entity;
 mod escape;
@@ -140,7 +140,7 @@ pub mod internal {
     pub use crate::graph::entity::{Found, Link, Slots, artifact_value};
     pub use crate::graph::links::{Links, Target, Topology};
     pub use crate::graph::secrets::Secrets;
-    pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all};
+    pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};
     pub use crate::state_key::{input_key, input_of_key, is_old_key, next_run, old_key};
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;

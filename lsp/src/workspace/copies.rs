@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use scarpia_compiler::{Location, SourceFile};
+use scarpia_ir::internal::display::hex;
 use sha2::{Digest, Sha256};
 
 use super::Workspace;
@@ -26,7 +27,7 @@ impl Workspace {
 
     /// A read-only copy, in a folder named after its text.
     fn copy_of(&self, source: &SourceFile) -> std::io::Result<PathBuf> {
-        let digest: String = Sha256::digest(source.text()).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+        let digest = hex(&Sha256::digest(source.text())[..8]);
         let name = source.name().rsplit(['/', '\\']).next().unwrap_or_default();
         let name = name.trim_start_matches('.').replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "_");
         let folder = self.copies_folder().join(digest);

@@ -112,7 +112,7 @@ fn in_template(service: &str, expressions: &[&str]) -> Vec<Option<Value>> {
 
 /// The value of each expression in a query, or `None` if it does not bind or cannot be computed.
 fn in_query(service: &str, expressions: &[&str]) -> Vec<Option<Value>> {
-    let graph = Graph::new(compile_with(service, &[]).ir.expect("the service has no errors"));
+    let graph = Graph::new(std::sync::Arc::new(compile_with(service, &[]).ir.expect("the service has no errors")));
     let mut reader = Reader::new(&graph);
     let value = |expression: &&str| {
         let bound = bind(&reader, &parse(expression).expect(expression), None).ok()?;

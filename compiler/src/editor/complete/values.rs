@@ -39,11 +39,10 @@ impl<'d> Spot<'d> {
 /// The list of values that a validation clause asks for.
 fn listed_values(clause: Node<'_>) -> Option<Node<'_>> {
     let call = clause.call()?;
-    match call.name {
-        "valid_values" | "(in)" => call.args.iter().next_back().filter(|list| list.kind() == Kind::List),
-        "and" | "(all_of)" => call.args.iter().find_map(listed_values),
-        _ => None,
+    if call.is_membership() {
+        return call.args.iter().next_back().filter(|list| list.kind() == Kind::List);
     }
+    if call.is_conjunction() { call.args.iter().find_map(listed_values) } else { None }
 }
 
 impl<'a> Inspection<'a> {

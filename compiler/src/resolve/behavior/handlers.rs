@@ -5,9 +5,9 @@ mod timing;
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Lowered};
 use scarpia_ir as ir;
 use scarpia_ir::{Activity, Builtin, Concurrency, EventKind, Expr, Map, Ref, Text, Value, Variable, build};
 
@@ -348,7 +348,7 @@ impl<'a> Behaviors<'_, 'a> {
 
     /// The path under `changed` or `to`.
     pub(super) fn bare_path(&mut self, path: Node<'a>, cx: Context<'_, 'a>) -> Option<Reached<'a>> {
-        match path.call().filter(|call| call.name == "(path)") {
+        match path.call().filter(|call| call.is(Lowered::Path)) {
             Some(call) => self.evaluator.entity_path(call.args, cx),
             None => (path.kind() != Kind::Invalid)
                 .then(|| {

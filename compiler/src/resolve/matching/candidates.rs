@@ -10,6 +10,7 @@ pub use faults::FilterFault;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
+use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Expr, OpenReason, Value};
 pub use unmet::{Choice, Unmet};
 
@@ -18,7 +19,7 @@ use super::decision::{Attempt, Decision};
 use super::pools::Pool;
 use super::shortlist::{Criteria, Refused};
 use crate::declare::TypeId;
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{Assignment, EntityId, Instance, Open, Part, Place, Scope, Target, Typed};
 use crate::resolve::request::Goal;
 use crate::resolve::values::Context;

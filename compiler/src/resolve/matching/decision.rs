@@ -4,12 +4,13 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::apply;
+use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Builtin, Text, Value};
 
 use super::Matcher;
 use super::candidates::SHOWN_REFUSALS;
 use crate::declare::{Base, TypeId};
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{
     Assignment, Cursor, EntityId, Place, Scope, SlotId, Target, TargetPart, Traits, Typed,
 };
@@ -267,11 +268,8 @@ impl<'a> Matcher<'_, 'a> {
             .and_then(|part| part.call())
         {
             pending = call.args.iter().collect();
-            if !matches!(call.name, "and" | "(all_of)") {
-                let reads = |arg: &Node<'a>| {
-                    arg.call()
-                        .filter(|read| matches!(read.name, "get_property" | "get_attribute" | "(candidate)" | "(path)"))
-                };
+            if !call.is_conjunction() {
+                let reads = |arg: &Node<'a>| arg.call().filter(|read| read.reads_member());
                 if let Some((read, name)) =
                     pending.iter().find_map(reads).and_then(|read| Some((read, read.args.iter().next_back()?.text())))
                 {

@@ -8,10 +8,11 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::{Code, Limit};
+use scarpia_ir::internal::display::counted;
 
 use super::Matcher;
 use super::candidates::Finality;
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{EntityId, EntityKind, Link, Place, RequirementState, Target, slot_count};
 use crate::resolve::values::{Context, Demand};
 

@@ -7,10 +7,11 @@ use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
+use scarpia_ir::internal::display::counted;
 
 use super::Mapper;
 use crate::declare::{Layout, Requirement};
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::Target;
 
 /// One entry under `requirements`.

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
 use scarpia_grammar::{Code, Dialect, is_near_miss};
+use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Builtin, Expr, FunctionCall, Text, Value, Variable, build};
 
 use super::Evaluator;
 use super::context::Context;
 use super::path::MemberKind;
 use crate::declare::{Base, Miss, Namespace, Schema, Signature, TypeId};
-use crate::plain::untyped_value;
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{Cursor, Traits, Typed};
 
 pub const GRAPH_FUNCTIONS: [&str; 8] = [
@@ -32,24 +32,17 @@ pub(super) enum IndexOf {
     Relationship,
 }
 
-/// The calls of the IR that a template can name.
-fn named_builtin(name: &str) -> Option<Builtin> {
-    Builtin::from_name(name)
-        .filter(|builtin| !matches!(builtin, Builtin::List | Builtin::Map | Builtin::Get | Builtin::If))
-}
-
 pub fn is_builtin(name: &str) -> bool {
-    GRAPH_FUNCTIONS.contains(&name) || named_builtin(name).is_some()
+    GRAPH_FUNCTIONS.contains(&name) || Builtin::from_name_in_template(name).is_some()
 }
 
 /// The function's name as its author wrote it.
 pub(super) fn spelled(call: Call<'_>) -> String {
     let span = call.name_node.span();
     let written = span.text().trim_matches(['"', '\'']);
-    format!(
-        "`{}`",
-        if written.is_empty() || written.contains(' ') { call.name.trim_matches(['(', ')']) } else { written }
-    )
+    let has_no_name = written.is_empty() || written.contains(' ');
+    let name = if has_no_name { call.lowered().map_or(call.name, |lowered| lowered.word()) } else { written };
+    format!("`{name}`")
 }
 
 impl<'a> Evaluator<'a> {
@@ -99,6 +92,9 @@ impl<'a> Evaluator<'a> {
 
     /// Each link of a value chain holds this frame on the stack, so the arms are never inlined.
     pub(super) fn call(&mut self, call: Call<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
+        if let Some(lowered) = call.lowered() {
+            return self.lowered_call(lowered, call, expected, cx);
+        }
         let is_lowered = call.node.kind() == Kind::Call;
         let is_standard = call.node.is_simple_profile() || (is_lowered && is_builtin(call.name));
         let may_be_declared = !is_standard && !self.model.functions().is_empty();
@@ -120,14 +116,7 @@ impl<'a> Evaluator<'a> {
             "node_index" | "relationship_index" => self.index_of_self(call, cx),
             "get_operation_output" if call.node.is_simple_profile() => self.get_operation_output(call, cx),
             "get_nodes_of_type" if call.node.is_simple_profile() => self.get_nodes_of_type(call, cx),
-            "(path)" if is_lowered => self.expression_path(call, expected, cx),
-            "(candidate)" if is_lowered => self.candidate_property(call, cx),
-            "(opaque)" if is_lowered => {
-                let args = call.args.iter().map(|arg| Expr::Literal(untyped_value(arg))).collect();
-                Typed::new(function_expr("condition".into(), args), self.model.plain(TypeId::BOOLEAN))
-            }
-            name if is_lowered && name.starts_with('(') => self.lowered_call(call, expected, cx),
-            name => match named_builtin(name) {
+            name => match Builtin::from_name_in_template(name) {
                 Some(builtin) => self.builtin_call(builtin, call, expected, cx),
                 None => self.undeclared_call(call, cx),
             },
@@ -355,6 +344,6 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-fn function_expr(function: Text, args: Vec<Expr>) -> Expr {
+pub(super) fn function_expr(function: Text, args: Vec<Expr>) -> Expr {
     Expr::Function(Arc::new(build!(FunctionCall { function, args })))
 }

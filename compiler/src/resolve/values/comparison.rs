@@ -15,9 +15,7 @@ use crate::resolve::instances::{Cursor, Typed};
 
 /// Only what is read from a definition is sure to meet its validation. What is computed from it need not.
 fn is_read(node: Node<'_>) -> bool {
-    node.call().is_some_and(|call| {
-        matches!(call.name, "get_input" | "get_property" | "get_attribute" | "(path)" | "(candidate)")
-    })
+    node.call().is_some_and(|call| call.name == "get_input" || call.reads_member())
 }
 
 /// The strings that a validation lists as valid.

@@ -4,13 +4,14 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Limit};
 use scarpia_ir::Value;
+use scarpia_ir::internal::display::counted;
 
 use super::Evaluator;
 use super::context::Context;
 use super::demand::Demand;
 use super::templates::cost_of_one;
 use crate::declare::TypeId;
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{Cursor, EntityId, EntityKind, Existence, Instance, Instances, RequirementState};
 use crate::resolve::request::Goal;
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::Code;
 use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
+use scarpia_grammar::{Code, Lowered};
 use scarpia_ir::{Builtin, Expr, Variable};
 
 use super::Evaluator;
@@ -168,7 +168,7 @@ impl<'a> Evaluator<'a> {
     fn bracket_index(&mut self, rest: &mut Nodes<'a>, cx: Context<'_, 'a>) -> Index<'a> {
         let index = match rest.get(0).filter(|segment| segment.kind() != Kind::String) {
             None => return Index::First,
-            Some(segment) if segment.call().is_some_and(|call| call.name == "(all)") => Index::All,
+            Some(segment) if segment.call().is_some_and(|call| call.is(Lowered::AllIndexes)) => Index::All,
             Some(segment) => Index::At(self.check_as(segment, TypeId::INTEGER, cx.operand()), segment),
         };
         *rest = rest.skip(1);

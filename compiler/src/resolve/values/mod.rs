@@ -3,6 +3,7 @@
 //! Counts, targets and values depend on each other, so each is computed on demand and remembered.
 //! Invariant: a cycle among them is reported once, with its steps, and gives an invalid value.
 
+mod arithmetic;
 mod artifact_location;
 mod artifacts;
 mod assignment;
@@ -20,6 +21,7 @@ mod expression_path;
 mod fit;
 mod inputs;
 mod literal;
+mod lowered;
 mod mutability;
 mod observed;
 mod operands;
@@ -27,9 +29,11 @@ mod output_mapping;
 mod path;
 mod read;
 mod select;
+mod signature;
 mod simple_path;
 mod slots;
 mod templates;
+mod text;
 mod usage;
 mod validate;
 mod walk;
@@ -46,7 +50,6 @@ pub use mutability::Cause;
 use mutability::Reason;
 pub use observed::Observations;
 pub use path::{MemberKind, Reached};
-pub use read::gives_list;
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Diagnostic;
 use scarpia_grammar::yaml::Node;

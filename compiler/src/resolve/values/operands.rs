@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Call, Kind, Node};
-use scarpia_grammar::{Code, Limit};
-use scarpia_ir::internal::{fold_call, is_too_costly, joined_size};
+use scarpia_grammar::{Code, Limit, Lowered};
+use scarpia_ir::internal::{Class, fold_call, is_too_costly, joined_size};
 use scarpia_ir::{Builtin, Expr, Operand};
 
 use super::Evaluator;
@@ -13,13 +13,6 @@ use super::context::Context;
 use crate::declare::{Base, Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::{Traits, Typed};
-
-pub(super) const NUMBERS: &[Base] = &[Base::Integer, Base::Float];
-
-pub(super) const QUANTITIES: &[Base] = &[Base::Integer, Base::Float, Base::Scalar];
-
-pub(super) const ORDERED: &[Base] =
-    &[Base::Integer, Base::Float, Base::Scalar, Base::String, Base::Version, Base::Timestamp];
 
 impl<'a> Evaluator<'a> {
     /// A value with no type expected of it.
@@ -74,42 +67,41 @@ impl<'a> Evaluator<'a> {
         (typed.into_iter().flatten().collect(), common.unwrap_or_else(|| self.model.plain(TypeId::ANY).clone()))
     }
 
-    /// Whether a type is one of those that the function takes, with an error if not. `wanted` names them.
+    /// Whether the type of an argument is in the class, with an error if not.
     pub(super) fn takes(
         &mut self,
         call: Call<'a>,
         node: Node<'a>,
         schema: &Schema<'a>,
-        bases: &[Base],
-        wanted: &str,
+        class: Class,
         cx: Context<'_, 'a>,
     ) -> bool {
-        let base = self.model.base_of(schema);
-        let is_taken = base == Base::Any || bases.contains(&base);
+        let is_taken = class.admits(self.model.base_of(schema));
         if !is_taken {
-            self.warn(
-                cx,
-                at(
-                    Code::TypeMismatch,
-                    node,
-                    format!("{} needs {wanted}, but this is {}", spelled(call), self.model.describe(schema)),
-                ),
-            );
+            let message =
+                format!("{} needs {}, but this is {}", spelled(call), class.singular, self.model.describe(schema));
+            self.warn(cx, at(Code::TypeMismatch, node, message));
         }
         is_taken
     }
 
-    /// An operand whose type is one of those.
-    pub(super) fn one_of(
+    /// As `takes`, for the type that several arguments share. The error is at the first of them.
+    pub(super) fn all_take(
         &mut self,
         call: Call<'a>,
-        node: Node<'a>,
-        bases: &[Base],
-        wanted: &str,
+        first: Node<'a>,
+        schema: &Schema<'a>,
+        mut class: Class,
         cx: Context<'_, 'a>,
-    ) -> Typed<'a> {
+    ) -> bool {
+        class.singular = class.plural;
+        self.takes(call, first, schema, class, cx)
+    }
+
+    /// An operand whose type is in the class.
+    pub(super) fn one_of(&mut self, call: Call<'a>, node: Node<'a>, class: Class, cx: Context<'_, 'a>) -> Typed<'a> {
         let typed = self.infer(node, cx);
-        if self.takes(call, node, &typed.schema, bases, wanted, cx) { typed } else { self.invalid() }
+        if self.takes(call, node, &typed.schema, class, cx) { typed } else { self.invalid() }
     }
 
     /// The tag that tells run time how to read operands of that type.
@@ -191,6 +183,7 @@ pub(super) fn holds_quantity(node: Node<'_>) -> bool {
 
 fn literal_arithmetic(node: Node<'_>) -> Option<bool> {
     let Some(call) = node.call() else { return Some(node.is_quantity()) };
-    let is_arithmetic = matches!(call.name, "(add)" | "difference" | "product" | "quotient" | "(negate)" | "remainder");
+    let is_arithmetic = matches!(call.lowered(), Some(Lowered::Add | Lowered::Negate))
+        || matches!(call.name, "difference" | "product" | "quotient" | "remainder");
     call.args.iter().try_fold(is_arithmetic.then_some(false)?, |found, arg| Some(found | literal_arithmetic(arg)?))
 }

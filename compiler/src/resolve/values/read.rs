@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use scarpia_grammar::Code;
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::{Builtin, Expr, Mutability, Ref, Step, Value};
+use scarpia_ir::internal::gives_list;
+use scarpia_ir::{Builtin, Expr, Mutability, Value};
 
 use super::Evaluator;
 use super::collection::list_expr;
@@ -24,15 +25,6 @@ pub struct Member<'a> {
     pub definition: Arc<Property<'a>>,
     pub position: usize,
     pub is_attribute: bool,
-}
-
-/// Whether run time reads a list through this reference, since a step of it has no index.
-pub fn gives_list(reference: &Ref) -> bool {
-    let fans_out = |at: usize| {
-        matches!(reference.via[at], Step::Outgoing(_) | Step::Incoming)
-            && !matches!(reference.via.get(at + 1), Some(Step::Index(_)))
-    };
-    (0..reference.via.len()).any(fans_out)
 }
 
 impl<'a> Evaluator<'a> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Node, Nodes};
 use scarpia_grammar::{Code, Dialect};
+use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Builtin, Mutability, Value};
 
 use super::Evaluator;
@@ -11,7 +12,7 @@ use super::call::IndexOf;
 use super::context::Context;
 use super::mutability::Cause;
 use crate::declare::{Base, TypeId};
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::Typed;
 
 const ARTIFACT_FIELDS: [&str; 3] = ["digest", "version", "file"];

@@ -159,11 +159,7 @@ impl<'a> Evaluator<'a> {
         this: &Cursor<'a>,
     ) -> Diagnostic {
         let conjuncts = |clause: Node<'a>| {
-            clause
-                .call()
-                .filter(|call| matches!(call.name, "and" | "(all_of)"))
-                .into_iter()
-                .flat_map(|call| call.args.iter())
+            clause.call().filter(|call| call.is_conjunction()).into_iter().flat_map(|call| call.args.iter())
         };
         while let Some(part) = conjuncts(clause).find(|part| self.is_broken_by(*part, value, this)) {
             clause = part;
@@ -176,9 +172,7 @@ impl<'a> Evaluator<'a> {
             node,
             format!("{} breaks {rule}", value.constant().map(shown).unwrap_or_default()),
         );
-        if let Some(allowed) =
-            clause.call().filter(|call| matches!(call.name, "valid_values" | "(in)")).and_then(|call| call.args.get(1))
-        {
+        if let Some(allowed) = clause.call().filter(|call| call.is_membership()).and_then(|call| call.args.get(1)) {
             diagnostic = diagnostic.suggest(node.text(), allowed.items().iter().filter_map(Node::as_str));
         }
         if self.model.scopes.is_builtin(clause) {

@@ -3,13 +3,14 @@
 
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Dialect};
+use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Step, Value};
 
 use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
 use crate::declare::TypeId;
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{Cursor, EntityId, Part, Place, Sketch, Typed};
 
 /// Which of several instances or relationships a path takes.

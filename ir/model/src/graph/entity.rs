@@ -36,6 +36,7 @@ pub enum Part<'n> {
 pub struct Link<'i> {
     /// The id of the node that has the requirement.
     pub source: &'i Text,
+    /// The name of the requirement.
     pub requirement: &'i Text,
     /// Which of the requirement's relationships this is.
     pub index: u64,
@@ -46,15 +47,20 @@ pub struct Link<'i> {
 /// The slots of an entity, or of one of its capabilities or interfaces.
 #[derive(Clone, Copy)]
 pub struct Slots<'i> {
+    /// The properties, by name.
     pub properties: &'i Map<Slot>,
+    /// The attributes, by name.
     pub attributes: &'i Map<Slot>,
 }
 
 /// A slot that was looked up by name.
 #[derive(Clone, Copy)]
 pub struct Found<'i> {
+    /// The slot itself.
     pub slot: &'i Slot,
+    /// Its name.
     pub name: &'i str,
+    /// Whether it is a property, and no attribute.
     pub is_property: bool,
 }
 
@@ -210,6 +216,7 @@ impl<'n> Part<'n> {
 }
 
 impl<'i> Slots<'i> {
+    /// The property of that name.
     pub fn property(self, name: &str) -> Option<Found<'i>> {
         self.properties.entry(name).map(|(name, slot)| Found { slot, name, is_property: true })
     }
@@ -220,6 +227,7 @@ impl<'i> Slots<'i> {
         attribute.or_else(|| self.property(name))
     }
 
+    /// The slot that a reference ends in.
     pub fn named_by(self, reference: &Ref) -> Option<Found<'i>> {
         match &reference.property {
             Some(name) => self.property(name),

@@ -10,6 +10,7 @@ use super::Entity;
 pub struct Target<'g> {
     /// The id of a node, or the orchestrator's name for one outside the service.
     pub id: &'g str,
+    /// The name of the capability, if it is known.
     pub capability: Option<&'g str>,
 }
 
@@ -18,6 +19,7 @@ pub trait Topology {
     /// One more than the highest number.
     fn count(&self) -> usize;
 
+    /// The entity of that number, if there still is one.
     fn entity(&self, number: usize) -> Option<Entity<'_>>;
 
     /// The entity that an id means where it stands in `from`. Several instances may have had that id.

@@ -13,6 +13,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// Finds the types and inputs that hold a secret.
     pub fn new(ir: &Ir) -> Self {
         let mut secrets = Self { types: secret_types(ir), ..Self::default() };
         let inputs = ir.inputs.iter().filter(|(_, input)| secrets.is_secret(input));

@@ -76,6 +76,7 @@ pub struct Recorded<'g> {
 }
 
 impl<'g> Recorded<'g> {
+    /// Takes the targets that a snapshot records.
     pub fn new(state: &'g State) -> Self {
         Self { state, by_target: OnceLock::new() }
     }
@@ -148,6 +149,15 @@ pub fn follow_all<'g>(graph: &'g impl Topology, from: Option<usize>, reference: 
     Possible { places: reached.places, passed }
 }
 
+/// Whether a reference gives a list, since one of its steps over links has no index.
+pub fn gives_list(reference: &Ref) -> bool {
+    let fans_out = |at: usize| {
+        matches!(reference.via[at], Step::Outgoing(_) | Step::Incoming)
+            && !matches!(reference.via.get(at + 1), Some(Step::Index(_)))
+    };
+    (0..reference.via.len()).any(fans_out)
+}
+
 /// Which targets of an open requirement a walk goes on to.
 enum Choice<'w, F> {
     Present(&'w mut F),
@@ -169,14 +179,12 @@ impl<'g, T: Topology, F: Fulfilment<'g>> Walker<'_, 'g, T, F> {
         let reference = self.reference;
         let Some(start) = self.start(from)? else { return Ok(Reached::default()) };
         let mut places = vec![Place::whole(start)];
-        let mut is_list = false;
         let mut steps = reference.via.iter().peekable();
         while let Some(step) = steps.next() {
             let index = match steps.next_if(|next| matches!(next, Step::Index(_))) {
                 Some(Step::Index(index)) => Some(usize::try_from(*index).unwrap_or(usize::MAX)),
                 _ => None,
             };
-            is_list |= index.is_none() && matches!(step, Step::Outgoing(_) | Step::Incoming);
             let mut next = Vec::new();
             for place in places {
                 // Nothing is known of the links of a node outside the service.
@@ -197,7 +205,7 @@ impl<'g, T: Topology, F: Fulfilment<'g>> Walker<'_, 'g, T, F> {
         for place in &mut places {
             *place = place.narrowed_by(reference);
         }
-        Ok(Reached { places, is_list })
+        Ok(Reached { places, is_list: gives_list(reference) })
     }
 
     fn start(&mut self, from: Option<usize>) -> Result<Option<usize>, F::Error> {

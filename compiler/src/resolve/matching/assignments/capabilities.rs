@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
+use scarpia_ir::internal::display::counted;
 
 use super::occurrences::Occurrences;
-use crate::report::{at, counted};
+use crate::report::at;
 use crate::resolve::instances::{Assignment, EntityId, Part, Place, Scope, Target};
 use crate::resolve::matching::Matcher;
 

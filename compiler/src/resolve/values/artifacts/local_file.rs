@@ -7,9 +7,9 @@ use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir as ir;
 use scarpia_ir::Text;
+use scarpia_ir::internal::display::{hex, sha256_digest};
 
 use crate::declare::Artifact;
-use crate::plain::digest_text;
 use crate::report::{Report, at};
 use crate::resolve::request::Goal;
 use crate::resolve::values::Evaluator;
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         if let Some(known) = self.known.digests.get(place) {
             return Ok(known.clone());
         }
-        let digest = self.sources.digest(place, Algorithm::Sha256)?.map(|digest| digest_text(&digest));
+        let digest = self.sources.digest(place, Algorithm::Sha256)?.map(|digest| sha256_digest(&digest));
         self.known.digests.insert(place.clone(), digest.clone());
         Ok(digest)
     }
@@ -120,7 +120,7 @@ impl<'a> Evaluator<'a> {
             self.report.add(not_compared(checksum, "the artifact is a folder"));
             return Ok(());
         };
-        let actual: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+        let actual = hex(&digest);
         if !actual.eq_ignore_ascii_case(digits) {
             let message = format!("`{}` does not have this checksum", place.relative_to(&self.program.root));
             let diagnostic = at(Code::ChecksumMismatch, checksum, message)
