@@ -3,11 +3,12 @@
 //! A value that neither side knows has changed only if its expression has, or something that it reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::{artifact_value, fold, input_key};
+use scarpia_ir::internal::{Topology, artifact_value, fold, input_key};
 use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, State, Text, Value, evaluate};
 
 use crate::live::LiveSlots;
 use crate::member::{Cell, Role};
+use crate::resolve::{Allocation, is_direct};
 use crate::retype::{self, Retyped};
 use crate::revision::Revision;
 use crate::same::Same;
@@ -137,12 +138,26 @@ impl<'a> Comparison<'a> {
 
     /// The same member of the old instance.
     pub fn before<'c>(&self, cell: Cell<'c>) -> Option<Cell<'c>> {
-        self.predecessor[cell.instance].map(|instance| Cell { instance, ..cell })
+        self.predecessor_of(cell.instance).map(|instance| Cell { instance, ..cell })
+    }
+
+    /// As `predecessor`, also of an open requirement, which is matched by its id.
+    fn predecessor_of(&self, at: usize) -> Option<usize> {
+        if self.new.is_open(at) { self.old.open_number(self.new.instance(at).id) } else { self.predecessor[at] }
+    }
+
+    /// As `life`, also of an open requirement.
+    fn life_of(&self, at: usize) -> Life {
+        match self.life.get(at) {
+            Some(life) => *life,
+            None if self.predecessor_of(at).is_some() => Life::Kept,
+            None => Life::Fresh,
+        }
     }
 
     /// The value of a member, if the plan knows it.
     pub fn value(&self, side: Side, cell: Cell<'_>) -> Option<Value> {
-        let instance = &self.revision(side).instances[cell.instance];
+        let instance = self.revision(side).instance(cell.instance);
         if cell.member.role == Role::Artifact {
             return Some(instance.artifacts().get(cell.member.name).map(artifact_value).unwrap_or_default());
         }
@@ -160,7 +175,7 @@ impl<'a> Comparison<'a> {
             }
             // What the template leaves out of a selected node comes from the node that is found.
             (_, _, None) if instance.is_selected() && slot.value.is_none() => {
-                let is_kept = side == Side::New && self.life[cell.instance] == Life::Kept;
+                let is_kept = side == Side::New && self.life_of(cell.instance) == Life::Kept;
                 let found = if is_kept { self.before(cell) } else { None };
                 found.and_then(|before| self.old.instances[before.instance].observed(cell.member).cloned())
             }
@@ -186,7 +201,7 @@ impl<'a> Comparison<'a> {
 
     /// Whether an attribute of the new graph may lose the value that it has.
     fn is_reset(&self, cell: Cell<'_>) -> bool {
-        match self.life[cell.instance] {
+        match self.life_of(cell.instance) {
             Life::Fresh => true,
             Life::Resumed if self.before(cell).is_none_or(|before| self.value(Side::Old, before).is_none()) => true,
             _ => self.rewritten.contains(&cell),
@@ -204,7 +219,7 @@ impl<'a> Comparison<'a> {
         match (self.value(Side::Old, before), self.value(Side::New, cell)) {
             (Some(old), Some(new)) => old != new,
             _ if is_attribute => self.is_reset(cell),
-            _ => has_expr(self.old.slot(before)) || self.life[cell.instance] == Life::Fresh,
+            _ => has_expr(self.old.slot(before)) || self.life_of(cell.instance) == Life::Fresh,
         }
     }
 
@@ -242,15 +257,58 @@ impl<'a> Comparison<'a> {
     /// The first reference or input in an expression that changes.
     pub(crate) fn changed_source<'e>(&self, from: usize, expr: &'e Expr, sources: Sources) -> Option<&'e Expr> {
         let changed = match expr {
+            Expr::Ref(reference) if !is_direct(reference) => self.is_path_changed(from, reference, sources),
             Expr::Ref(reference) => match self.new.resolve(from, reference) {
                 Some(cell) => (sources == Sources::All || cell.instance != from) && self.is_changed(cell),
-                // The node that fulfilled an open requirement is gone.
-                None => self.predecessor[from].is_some_and(|before| self.old.resolve(before, reference).is_some()),
+                // The entity that it read is gone.
+                None => self.predecessor_of(from).is_some_and(|before| self.old.resolve(before, reference).is_some()),
             },
             Expr::Input(name) => self.is_input_changed(name),
             _ => return expr.args().iter().find_map(|arg| self.changed_source(from, arg, sources)),
         };
         changed.then_some(expr)
+    }
+
+    /// Whether a path reads a cell that changes, or leads to other cells than before.
+    fn is_path_changed(&self, from: usize, reference: &Ref, sources: Sources) -> bool {
+        let new = self.new.reads(from, reference);
+        if new.cells.iter().any(|&cell| (sources == Sources::All || cell.instance != from) && self.is_changed(cell)) {
+            return true;
+        }
+        let Some(before) = self.predecessor_of(from) else { return false };
+        let old = self.old.reads(before, reference);
+        let old_ids = old.cells.iter().map(|cell| (self.renamed(self.old.instance(cell.instance).id), cell.member));
+        let new_ids = new.cells.iter().map(|cell| (self.new.instance(cell.instance).id.as_str(), cell.member));
+        if !old_ids.eq(new_ids) {
+            return true;
+        }
+        // A new open requirement may get a target, and so add a way for the path.
+        if new.unfulfilled.iter().any(|&open| self.predecessor_of(open).is_none()) {
+            return true;
+        }
+        let mut pairs = old.cells.iter().zip(&new.cells);
+        reference.allocation.is_some() && pairs.any(|(&old, &new)| self.are_allocations_changed(old, new))
+    }
+
+    /// The id that an entity of the old graph has in the new one.
+    fn renamed(&self, id: &'a str) -> &'a str {
+        self.renamed.get(id).copied().unwrap_or(id)
+    }
+
+    /// Whether the links to a capability may take other shares of one of its properties.
+    fn are_allocations_changed(&self, old: Cell<'_>, new: Cell<'_>) -> bool {
+        let shares = |side: Side, property: Cell<'_>| {
+            let share = |it: Allocation<'a>| (it.source, self.fold(side, it.link, &it.amount));
+            let mut shares: Vec<_> = self.revision(side).allocations(property).into_iter().map(share).collect();
+            shares.sort_by_key(|(source, _)| *source);
+            shares
+        };
+        let may_take_a_share = |&link: &usize| {
+            let open = self.new.instance(link).entity.as_open();
+            open.is_some_and(|it| it.allocation.contains_key(new.member.name)) && self.predecessor_of(link).is_none()
+        };
+        shares(Side::Old, old) != shares(Side::New, new)
+            || self.new.links().incoming(new.instance).iter().any(may_take_a_share)
     }
 
     /// The value of an input. One that stays open keeps the value that the snapshot has.
@@ -327,8 +385,17 @@ struct Reader<'w, 'a> {
 
 impl Environment for Reader<'_, '_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
-        let cell = self.comparison.revision(self.side).resolve(self.from, reference);
-        cell.and_then(|cell| self.comparison.value(self.side, cell)).ok_or(EvalError::Unknown)
+        let revision = self.comparison.revision(self.side);
+        let value = |cell: Cell<'_>| self.comparison.value(self.side, cell).ok_or(EvalError::Unknown);
+        if is_direct(reference) {
+            return value(revision.resolve(self.from, reference).ok_or(EvalError::Unknown)?);
+        }
+        let reads = revision.reads(self.from, reference);
+        if !reads.is_complete {
+            return Err(EvalError::Unknown);
+        }
+        let mut values = reads.cells.into_iter().map(value);
+        if reads.is_list { values.collect() } else { values.next().unwrap_or(Ok(Value::Null)) }
     }
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {

@@ -93,7 +93,10 @@ impl<'a> Decisions<'a> {
                 let forecast = it.comparison.forecast(slot);
                 if forecast != it.comparison.forecasts[slot] {
                     it.comparison.forecasts[slot] = forecast;
-                    agenda.reconsider(it.comparison.live.slots[slot].0.instance);
+                    let owner = it.comparison.live.slots[slot].0.instance;
+                    if !it.comparison.new.is_open(owner) {
+                        agenda.reconsider(owner);
+                    }
                     agenda.evaluate(&it.comparison, it.comparison.live.followers.of(slot));
                 }
             }
@@ -332,18 +335,27 @@ impl<'a> Decisions<'a> {
         let expr = new.slot(member).and_then(|slot| slot.expr.as_ref()).filter(|_| is_as_defined);
         match expr.and_then(|expr| comparison.changed_source(at, expr, Sources::All)) {
             Some(Expr::Input(name)) => format!("follows the input {name}"),
-            Some(Expr::Ref(reference)) => match comparison.new.resolve(at, reference) {
-                Some(read) if read.instance == at => format!("follows {}", read.member),
-                Some(read) => {
-                    format!("follows {}{}", comparison.new.instances[read.instance].family(), Key(read.member.name))
-                }
-                None => "follows a node that is gone".into(),
-            },
+            Some(Expr::Ref(reference)) => self.followed(at, reference),
             _ if old.state.is_some_and(|state| state.uncertain.iter().any(|it| holds(it))) => {
                 "has yet to be applied".into()
             }
             _ if is_as_defined && old.observed(member).is_some() => "differs from the snapshot".into(),
             _ => "changed".into(),
+        }
+    }
+
+    /// Says what has changed behind a reference, as the rest of a sentence.
+    fn followed(&self, at: usize, reference: &Ref) -> String {
+        let comparison = &self.comparison;
+        let cells = comparison.new.reads(at, reference).cells;
+        match cells.iter().find(|&&cell| comparison.is_changed(cell)) {
+            Some(read) if read.instance == at => format!("follows {}", read.member),
+            Some(read) => {
+                format!("follows {}{}", comparison.new.instance(read.instance).family(), Key(read.member.name))
+            }
+            None if cells.is_empty() => "follows a node that is gone".into(),
+            None if reference.allocation.is_some() => "follows an allocation".into(),
+            None => "follows a path that leads elsewhere".into(),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::member::{Cell, Member, Role};
 use crate::revision::Revision;
 use crate::seen::Seen;
 
-/// The properties and operation inputs of one graph that have an `expr`.
+/// The properties and operation inputs of one graph that have an `expr`, with those of its open requirements.
 pub(crate) struct LiveSlots<'a> {
     /// Each comes after those that it reads, unless they read each other.
     pub slots: Vec<(Cell<'a>, &'a Expr)>,
@@ -23,7 +23,7 @@ impl<'a> LiveSlots<'a> {
     pub fn new(revision: &Revision<'a>) -> Self {
         let mut found: Vec<(Cell<'a>, &'a Expr)> = Vec::new();
         let mut seen = Seen::default();
-        for (instance, it) in revision.instances.iter().enumerate() {
+        for (instance, it) in revision.instances.iter().chain(&revision.open).enumerate() {
             let mut look = |part, role, slots: &'a Map<Slot>| {
                 let count = found.len();
                 let exprs = slots.iter().filter_map(|(name, slot)| Some((name, slot.expr.as_ref()?)));
@@ -50,10 +50,11 @@ impl<'a> LiveSlots<'a> {
         let mut reads = Vec::new();
         let mut watches = Vec::new();
         for (at, (cell, expr)) in found.iter().enumerate() {
-            each_ref(expr, &mut |reference| match revision.resolve(cell.instance, reference) {
-                Some(read) if read.member.role == Role::Attribute => watches.push((read.instance, at)),
-                Some(read) => reads.extend(positions.get(&read).map(|&read| (at, read))),
-                None => {}
+            each_ref(expr, &mut |reference| {
+                revision.each_read(cell.instance, reference, |read| match read.member.role {
+                    Role::Attribute => watches.push((read.instance, at)),
+                    _ => reads.extend(positions.get(&read).map(|&read| (at, read))),
+                });
             });
         }
         let order = post_order(found.len(), &Lists::new(found.len(), reads.iter().copied()));
@@ -61,7 +62,7 @@ impl<'a> LiveSlots<'a> {
         order.iter().enumerate().for_each(|(position, &at)| rank[at] = position);
         positions.values_mut().for_each(|at| *at = rank[*at]);
 
-        let instances = revision.instances.len();
+        let instances = revision.instances.len() + revision.open.len();
         Self {
             followers: Lists::new(found.len(), reads.iter().map(|&(reader, read)| (rank[read], rank[reader]))),
             watchers: Lists::new(instances, watches.iter().map(|&(instance, reader)| (instance, rank[reader]))),

@@ -256,11 +256,13 @@ impl<'a> Orderer<'_, 'a> {
             let Some((side, instance)) = draft.subject.filter(|_| draft.does_anything()) else { continue };
             let mut read: Vec<(Side, usize)> = Vec::new();
             let mut note = |side: Side, from: usize, reference: &'a Ref| {
-                let cell = comparison
-                    .revision(side)
-                    .resolve(from, reference)
-                    .filter(|cell| cell.member.role != Role::Artifact);
-                read.extend(cell.map(|cell| (side, cell.instance)));
+                let revision = comparison.revision(side);
+                revision.each_read(from, reference, |cell| {
+                    // An open requirement has no step to wait for.
+                    if cell.member.role != Role::Artifact && !revision.is_open(cell.instance) {
+                        read.push((side, cell.instance));
+                    }
+                });
             };
             for call in &draft.calls {
                 let exprs = call.operation.inputs.values().filter_map(|slot| slot.expr.as_ref());

@@ -6,7 +6,7 @@ use scarpia_ir::Ir;
 use scarpia_plan::Op;
 use scarpia_simulate::{Mode, What};
 
-use crate::support::{File, compile, passes, simulate};
+use crate::support::{File, compile, compile_with, passes, simulate};
 
 const SERVICE: &str = r#"
 capability_types:
@@ -200,4 +200,80 @@ fn instances_come_and_go() {
 - update: { inputs: { workers: 2 } }
 - expect: $(length(nodes.worker[*].url) == 2)";
     assert_eq!(left_to_do(&passes(&FILES, &format!("{DEPLOYED}{steps}")).0), [""; 0]);
+}
+
+/// The reader finds its disk through an open requirement, and the disk has a fixed one to its rack.
+const TWO_HOPS: &str = "
+capability_types:
+  Space:
+    properties:
+      size: { type: integer, mutability: mutable, default: 0 }
+relationship_types:
+  Uses: {}
+node_types:
+  Rack:
+    properties:
+      room: { type: string, mutability: mutable }
+    capabilities: { space: Space }
+  Disk:
+    attributes:
+      ready: { type: boolean, default: true }
+    capabilities: { space: Space }
+    requirements:
+    - rack: { capability: Space, node: Rack, relationship: Uses, count_range: [ 1, 1 ] }
+  Reader:
+    properties:
+      room: { type: string, mutability: mutable }
+    requirements:
+    - disk: { capability: Space, node: Disk, relationship: Uses, count_range: [ 1, 1 ] }
+  Gauge:
+    properties:
+      free: { type: integer, mutability: mutable }
+service_template:
+  inputs:
+    room: { type: string, default: cellar }
+    size: { type: integer, default: 10 }
+    share: { type: integer, default: 3 }
+  node_templates:
+    rack: { type: Rack, properties: { room: $(inputs.room) } }
+    disk:
+      type: Disk
+      capabilities: { space: { properties: { size: $(inputs.size) } } }
+      requirements: [ rack: rack ]
+    reader:
+      type: Reader
+      properties:
+        room: $(self.requirements.disk.target.requirements.rack.target.room)
+      requirements:
+      - disk: { node: Disk, node_filter: $(target.ready), allocation: { size: $(inputs.share) } }
+    gauge:
+      type: Gauge
+      properties:
+        free: { $available_allocation: [ disk, CAPABILITY, space, size ] }
+";
+
+/// The nodes that the plan to other inputs updates, each with its reason.
+fn updated_by(inputs: &str) -> Vec<String> {
+    let (snapshot, _) = passes(&[("s", File::Template(TWO_HOPS))], "template: s");
+    let target = compile_with(TWO_HOPS, inputs).ir.unwrap();
+    let plan = scarpia_plan::plan(Some(&snapshot), Some(&target), &Default::default());
+    let updates = plan.steps.iter().filter(|step| step.op == Op::Update);
+    let mut updates: Vec<_> = updates.map(|it| format!("{}: {}", it.entity, it.reason.as_ref().unwrap())).collect();
+    updates.sort();
+    updates
+}
+
+#[test]
+fn a_plan_follows_a_value_two_hops_past_an_open_requirement() {
+    assert_eq!(updated_by(""), [""; 0]);
+    assert_eq!(
+        updated_by("room: attic"),
+        ["rack[0]: properties.room changed", "reader[0]: properties.room follows rack.room"]
+    );
+}
+
+#[test]
+fn a_plan_follows_what_is_left_of_an_allocation() {
+    assert!(updated_by("size: 20").contains(&"gauge[0]: properties.free follows disk.size".to_owned()));
+    assert!(updated_by("share: 4").contains(&"gauge[0]: properties.free follows an allocation".to_owned()));
 }
