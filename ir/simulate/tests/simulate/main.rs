@@ -2,6 +2,7 @@
 
 mod agreement;
 mod interleavings;
+mod paths;
 mod requirements;
 mod scale;
 mod snapshots;
