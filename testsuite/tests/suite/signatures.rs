@@ -160,6 +160,8 @@ fn calls_of(builtin: Builtin, random: &mut Rng) -> Vec<Case> {
     let case = |operands: Vec<&'static Operand>| {
         let expression = match (builtin, &reads(&operands, random)[..]) {
             (Builtin::If, [condition, then, otherwise]) => format!("if {condition} then {then} else {otherwise}"),
+            (Builtin::And | Builtin::Or, [only]) => format!("{only} {} {only}", builtin.name()),
+            (Builtin::And | Builtin::Or, args) => args.join(&format!(" {} ", builtin.name())),
             (_, args) => format!("{}({})", builtin.name(), args.join(", ")),
         };
         Case { expression, operands, builtins: vec![builtin] }
