@@ -7,7 +7,6 @@
 
 mod commands;
 mod failure;
-mod lsp_host;
 mod output;
 mod report;
 mod service;

@@ -1,4 +1,4 @@
-//! What the server needs from the program around it, so that the editor and the command line read the same files.
+//! Where the server gets its files and settings. Tests bring their own host, to put faults in the way.
 
 use std::path::PathBuf;
 
@@ -22,4 +22,27 @@ pub struct Project {
 pub trait Files: Sources {
     /// Every file and folder on disk that a result may depend on so far, whether or not it exists.
     fn touched(&self) -> Vec<Location>;
+}
+
+/// Reads projects as the command line does.
+pub struct OnDisk;
+
+impl Host for OnDisk {
+    fn project(&self, entry: &Location, allows_network: bool) -> Project {
+        let scarpia_project::Project { options, mut files, errors, .. } = scarpia_project::Project::for_entry(entry);
+        if !allows_network {
+            files.remote.go_offline();
+        }
+        Project { options, files: Box::new(files), errors }
+    }
+
+    fn cache_folder(&self) -> Option<PathBuf> {
+        scarpia_project::cache_folder()
+    }
+}
+
+impl Files for scarpia_project::Files {
+    fn touched(&self) -> Vec<Location> {
+        scarpia_project::Files::touched(self)
+    }
 }

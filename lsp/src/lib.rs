@@ -22,12 +22,11 @@ mod session;
 mod text;
 mod transport;
 mod uri;
-mod watch;
 mod worker;
 mod workspace;
 
 pub use framing::{Frame, Frames, write_frame};
-pub use host::{Files, Host, Project};
+pub use host::{Files, Host, OnDisk, Project};
 pub use session::{Outgoing, Session, connect};
 use tower_lsp_server::gen_lsp_types as lsp;
 pub use transport::{Ending, serve};

@@ -7,7 +7,7 @@ use scarpia_compiler::Location;
 
 use crate::lsp::Uri;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ESCAPED: &AsciiSet = &scarpia_project::url::all_but(b"/");
 
 pub fn on_disk(uri: &Uri) -> Option<Location> {
     Location::from_url(&uri.0).filter(|location| location.as_local().is_some())

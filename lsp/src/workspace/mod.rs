@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use scarpia_compiler::internal::editor::{Analysis, Memory, Parsed};
 use scarpia_compiler::{Location, SourceFile, Span};
 use scarpia_grammar::top_level_value;
+use scarpia_project::Watch;
 
 use self::overlay::Overlay;
 use crate::editor::Editor;
 use crate::text::Text;
-use crate::watch::Watch;
 use crate::{Host, Project, lsp, uri};
 
 const SETTINGS: &str = "scarpia.toml";

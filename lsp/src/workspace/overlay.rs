@@ -5,9 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use scarpia_compiler::internal::{Algorithm, Contents};
 use scarpia_compiler::{Location, SourceError, Sources};
+use scarpia_project::Watch;
 
 use super::{Buffer, SETTINGS, Texts};
-use crate::watch::Watch;
 
 /// Unsaved text wins over the disk.
 pub struct Overlay<'w> {
