@@ -105,7 +105,7 @@ pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> Exploration {
         schedule.0.extend(position.map(|at| (simulation.turns + 1, simulation.engine.queue[at].run)));
         let schedule = Rc::new(schedule);
         let path = search.follow(simulation, position, &schedule);
-        result.schedules = result.schedules + 1;
+        result.schedules += 1;
         result.states = search.states.min(bound);
         match path {
             Path::Passes => {}

@@ -41,7 +41,7 @@ impl WorkflowRun {
     }
 
     fn end_task(&mut self) {
-        self.task = self.task + 1;
+        self.task += 1;
         self.activity = None;
     }
 
