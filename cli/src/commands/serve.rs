@@ -1,16 +1,14 @@
 //! `scarpia serve`: answers queries over HTTP, and loads the service again when one of its files changes.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 use std::{env, fs, thread};
 
 use clap::Args;
 use scarpia_grammar::SourceFile;
 use scarpia_ir::Ir;
-use scarpia_project::disk;
+use scarpia_project::Watch;
 use scarpia_query::Graph;
 use scarpia_query::serve::{Access, Service};
 
@@ -19,9 +17,6 @@ use crate::shared::MessageFormat;
 use crate::{Failure, Shared, output, service};
 
 const TOKEN_VARIABLE: &str = "SCARPIA_TOKEN";
-const POLL_INTERVAL: Duration = Duration::from_millis(200);
-/// A file's time can lag the clock by this much.
-const CLOCK_SLACK: Duration = Duration::from_millis(20);
 /// As much as the main thread has, where the other commands compile.
 const WATCHER_STACK: usize = 8 << 20;
 
@@ -57,7 +52,7 @@ pub fn run(Arguments { path, listen, token_file, shared }: Arguments) -> Result<
             if token.is_none() { format!(": set {TOKEN_VARIABLE}, or give --token-file") } else { String::new() };
         Failure::CannotRun(reason + &help)
     })?;
-    let mut watcher = Watcher { path, shared, stamps: BTreeMap::new() };
+    let mut watcher = Watcher { path, shared, files: Watch::default() };
     let ir = watcher.load()?;
     let title = super::graph::title(&ir, &watcher.path);
     let service = Service::new(Graph::new(ir.into()), &title);
@@ -78,46 +73,19 @@ fn token(file: Option<&Path>) -> Result<Option<String>, Failure> {
     Ok(Some(SourceFile::decode("", bytes).0.text().trim().to_owned()))
 }
 
-/// Changes whenever a file does. A file that does not exist has the default.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Stamp {
-    modified: Option<SystemTime>,
-    created: Option<SystemTime>,
-    length: u64,
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Self {
-        let stamp =
-            |it: fs::Metadata| Self { modified: it.modified().ok(), created: it.created().ok(), length: it.len() };
-        fs::metadata(path).map(stamp).unwrap_or_default()
-    }
-}
-
 struct Watcher {
     path: PathBuf,
     shared: Shared,
-    /// Each file as it was when it was read.
-    stamps: BTreeMap<PathBuf, Stamp>,
+    files: Watch,
 }
 
 impl Watcher {
-    fn look(&self) -> BTreeMap<PathBuf, Stamp> {
-        self.stamps.keys().chain([&self.path]).map(|file| (file.clone(), Stamp::of(file))).collect()
-    }
-
-    /// Prints the diagnostics. A file that changes meanwhile keeps a stamp that no longer fits, and so is read again.
+    /// Prints the diagnostics. A file that changes meanwhile counts as changed, and so is read again.
     fn load(&mut self) -> Result<Ir, Failure> {
-        let started = SystemTime::now() - CLOCK_SLACK;
-        self.stamps = self.look();
+        self.files.add_path(&self.path);
+        let started = self.files.refresh();
         let attempt = service::attempt(&self.path, &self.shared, |_| {})?;
-        for file in attempt.files.iter().map(disk::path) {
-            self.stamps.entry(file.to_owned()).or_insert_with(|| {
-                let stamp = Stamp::of(file);
-                let is_fresh = stamp.modified.is_some_and(|time| (started..=SystemTime::now()).contains(&time));
-                if is_fresh { Stamp::default() } else { stamp }
-            });
-        }
+        self.files.add_read_since(started, &attempt.files);
         if !attempt.diagnostics.is_empty() {
             // Nobody may be reading any more, and that is no reason to stop serving.
             let _ = Reporter::new(&self.shared.reporting, &[&self.path]).print(&attempt.diagnostics, &attempt.limits);
@@ -126,14 +94,8 @@ impl Watcher {
     }
 
     fn watch(mut self, service: &Service) {
-        let mut seen = self.stamps.clone();
         loop {
-            thread::sleep(POLL_INTERVAL);
-            let before = std::mem::replace(&mut seen, self.look());
-            // Half of a template can be a valid one, so a file that is still being written is left alone.
-            if seen == self.stamps || seen != before {
-                continue;
-            }
+            self.files.wait_for_change();
             let news = match self.load() {
                 Ok(ir) => {
                     service.replace(Graph::new(ir.into()));

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use scarpia_compiler::Span;
+use scarpia_ir::internal::escape::Unprintable;
 use scarpia_project::redact::{MASK, secrets};
-
-use crate::text::push_visible;
 
 /// A longer line is cut, in bytes.
 const MAX_LINE: usize = 200;
@@ -73,7 +72,7 @@ impl Excerpt {
                 Some(secret) if at == window.start.max(searched.start + secret.start) => self.text.push_str(MASK),
                 Some(_) => {}
                 None if c == '\t' => self.text.push(c),
-                None => push_visible(&mut self.text, c),
+                None => Unprintable::Layout.push(&mut self.text, c),
             }
             count += self.text[length..].chars().count();
         }

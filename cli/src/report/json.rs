@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use scarpia_compiler::{Diagnostic, Fix, Span};
+use scarpia_ir::internal::escape::Unprintable;
 use scarpia_project::redact::{redact, secrets};
 use serde_json::{Value, json};
 
 use super::{Names, severity};
-use crate::text::is_control;
 
 pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic, names: &Names) -> io::Result<()> {
     let related =
@@ -46,7 +46,7 @@ pub fn showable_fix(diagnostic: &Diagnostic) -> Option<&Fix> {
 /// Writes JSON text and a line end, escaping the control characters that JSON itself lets through.
 pub fn write_escaped(out: &mut dyn Write, json: &str) -> io::Result<()> {
     let mut written = 0;
-    for (at, c) in json.char_indices().filter(|&(_, c)| c != '\n' && is_control(c)) {
+    for (at, c) in json.char_indices().filter(|&(_, c)| c != '\n' && Unprintable::Layout.contains(c)) {
         write!(out, "{}\\u{:04x}", &json[written..at], u32::from(c))?;
         written = at + c.len_utf8();
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use scarpia_compiler::{Code, SourceFile, Span};
+use scarpia_ir::internal::escape::Unprintable;
 
 use super::*;
 use crate::shared::Color;
@@ -90,7 +91,7 @@ fn no_format_lets_out_credentials_or_control_characters() {
     for format in FORMATS {
         let shown = render(format, &awkward(), &Limits::default());
         assert!(shown.contains("example.com/a.yaml") && !shown.contains("hunter2"), "{shown}");
-        assert!(!shown.contains(|c| c != '\n' && text::is_control(c)), "{shown:?}");
+        assert!(!shown.contains(|c| c != '\n' && Unprintable::Layout.contains(c)), "{shown:?}");
         assert!(!shown.contains("\n::error::"), "{shown}");
     }
 }
