@@ -63,9 +63,13 @@ fn a_broken_flavour_fails_its_package_packed_or_not() {
     let sandbox = flavoured("Nothing");
     for target in ["pkg", "pkg.csar", "pkg/defs/top.yaml"] {
         sandbox.run(&format!("check {target}")).exits(1);
-        sandbox.run(&format!("compile {target}")).exits(1);
+        // A build needs only the flavour that it picks.
+        sandbox.run(&format!("compile {target}")).exits(0).says("unreached-faults");
         let findings = sandbox.findings(target);
         assert_eq!(findings.iter().filter(|it| it.contains("unknown-type")).count(), 1, "{findings:?}");
+    }
+    for target in ["pkg", "pkg.csar"] {
+        sandbox.run(&format!("compile {target} --substitute db=defs/small.yaml")).exits(1).says("unknown-type");
     }
 }
 
