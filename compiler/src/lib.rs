@@ -1,6 +1,6 @@
 //! Checks TOSCA service templates and compiles them to the Scarpia IR.
 //!
-//! It reads TOSCA 2.0, Simple Profile 1.0 to 1.3 and `scarpia_1_0`, and does no I/O of its own:
+//! It reads TOSCA 2.0, Simple Profile 1.0 to 1.3, `scarpia_1_0` and `scarpia_1_1`, and does no I/O of its own:
 //! every file comes through [`Sources`].
 //!
 //! ```

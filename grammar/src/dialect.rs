@@ -3,6 +3,9 @@
 /// How OASIS marks the stages of a standard, as in `wd03` or `csd01`.
 const DRAFT_STAGES: [&str; 7] = ["wd", "csd", "csprd", "cs", "cos", "os", "draft"];
 
+/// The help for something that only `scarpia_1_1` has.
+pub const NEEDS_1_1: &str = "this needs `tosca_definitions_version: scarpia_1_1`";
+
 /// A value of `tosca_definitions_version`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dialect {
@@ -15,10 +18,12 @@ pub enum Dialect {
     Tosca2_0,
     /// TOSCA 2.0 with mutability, handlers and expressions.
     Scarpia1_0,
+    /// `scarpia_1_0` with time, collections, a graph that changes, and invariants.
+    Scarpia1_1,
 }
 
 impl Dialect {
-    pub const ALL: [Dialect; 7] = [
+    pub const ALL: [Dialect; 8] = [
         Self::Simple1_0,
         Self::Nfv1_0,
         Self::Simple1_1,
@@ -26,6 +31,7 @@ impl Dialect {
         Self::Simple1_3,
         Self::Tosca2_0,
         Self::Scarpia1_0,
+        Self::Scarpia1_1,
     ];
 
     pub fn version_string(self) -> &'static str {
@@ -37,6 +43,7 @@ impl Dialect {
             Self::Simple1_3 => "tosca_simple_yaml_1_3",
             Self::Tosca2_0 => "tosca_2_0",
             Self::Scarpia1_0 => "scarpia_1_0",
+            Self::Scarpia1_1 => "scarpia_1_1",
         }
     }
 
@@ -49,6 +56,7 @@ impl Dialect {
             Self::Simple1_3 => "TOSCA 1.3",
             Self::Tosca2_0 => "TOSCA 2.0",
             Self::Scarpia1_0 => "`scarpia_1_0`",
+            Self::Scarpia1_1 => "`scarpia_1_1`",
         }
     }
 
@@ -79,7 +87,11 @@ impl Dialect {
         let ([major, minor] | [major, minor, "0"]) = numbers else { return None };
         let is_title_word = |word: &&str| ["simple", "profile", "in", "yaml", "for", "nfv", "ns"].contains(word);
         match words {
-            ["scarpia"] => ((*major, *minor) == ("1", "0")).then_some(Self::Scarpia1_0),
+            ["scarpia"] => match (*major, *minor) {
+                ("1", "0") => Some(Self::Scarpia1_0),
+                ("1", "1") => Some(Self::Scarpia1_1),
+                _ => None,
+            },
             ["tosca", title @ ..] if title.iter().all(is_title_word) => {
                 match (title.contains(&"nfv"), *major, *minor) {
                     (true, "1", "0") => Some(Self::Nfv1_0),
@@ -100,6 +112,12 @@ impl Dialect {
     pub fn is_simple_profile(self) -> bool {
         self < Self::Tosca2_0
     }
+
+    /// Whether this is one of Scarpia's own, which have handlers and expressions.
+    #[inline]
+    pub fn is_scarpia(self) -> bool {
+        self >= Self::Scarpia1_0
+    }
 }
 
 /// A set of dialects.
@@ -107,7 +125,7 @@ impl Dialect {
 pub struct Dialects(u8);
 
 impl Dialects {
-    pub const ALL: Self = Self::between(Dialect::Simple1_0, Dialect::Scarpia1_0);
+    pub const ALL: Self = Self::between(Dialect::Simple1_0, Dialect::Scarpia1_1);
 
     pub const fn between(first: Dialect, last: Dialect) -> Self {
         Self(((2u16 << last as u8) - (1 << first as u8)) as u8)

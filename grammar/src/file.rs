@@ -44,7 +44,7 @@ impl ToscaFile {
 
     fn read(source: &Arc<SourceFile>, assumed: Option<Dialect>, limits: &Limits) -> Self {
         let stated = top_level_value(source.text(), VERSION_KEY).and_then(Dialect::from_version_string);
-        let (mut document, findings) = if matches!(stated, Some((Dialect::Scarpia1_0, _))) {
+        let (mut document, findings) = if stated.is_some_and(|(dialect, _)| dialect.is_scarpia()) {
             lower::parse_with_unquoted_expressions(source, limits)
         } else {
             Document::parse_masked(source, source.text(), limits)

@@ -65,7 +65,7 @@ fn mask_expressions(text: &str) -> String {
 
 /// The draft of a text as it is, or else the offsets that the first error names.
 pub fn parse(text: String) -> Result<Draft, Vec<usize>> {
-    let has_expressions = dialect_of(&text) == Some(Dialect::Scarpia1_0);
+    let has_expressions = dialect_of(&text).is_some_and(Dialect::is_scarpia);
     let plain = if has_expressions { mask_expressions(&text) } else { text.clone() };
     let (document, errors) = Document::parse(SourceFile::new("", plain), &Limits::default());
     match errors.last().filter(|_| document.root().is_none()) {

@@ -20,7 +20,7 @@ pub fn simple_version(dialect: Dialect) -> Option<SimpleVersion> {
         Dialect::Simple1_1 => Some(SimpleVersion::V1_1),
         Dialect::Simple1_2 => Some(SimpleVersion::V1_2),
         Dialect::Simple1_3 => Some(SimpleVersion::V1_3),
-        Dialect::Tosca2_0 | Dialect::Scarpia1_0 => None,
+        Dialect::Tosca2_0 | Dialect::Scarpia1_0 | Dialect::Scarpia1_1 => None,
     }
 }
 

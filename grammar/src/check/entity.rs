@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::keynames::{Entity, Key, Keyname, Shape};
 use crate::yaml::{Kind, Node, flag};
-use crate::{Code, Diagnostic, Dialect, is_near_miss, nearest};
+use crate::{Code, Diagnostic, Dialect, NEEDS_1_1, is_near_miss, nearest};
 
 impl Checker<'_> {
     pub(super) fn entity(&mut self, id: u32, entity: Entity, owner: u32) -> u32 {
@@ -29,6 +29,18 @@ impl Checker<'_> {
             }
             (Kind::Map, Entity::Artifact) if let Some(artifact) = self.named_artifact(node) => {
                 return self.entity(artifact, entity, owner);
+            }
+            (Kind::Map, Entity::HandlerEvent) if node.get("for").is_some() && node.get("when").is_none() => {
+                let message = "`for` says how long the condition under `when` must hold, and there is no `when`";
+                return self.reject(id, Diagnostic::new(Code::WrongShape, node.span(), message));
+            }
+            (Kind::Map, Entity::HandlerEvent) if node.get("for").is_some() && node.entries().len() == 2 => {
+                self.keys(id, entity, owner);
+            }
+            (Kind::List, Entity::HandlerEvent) if self.dialect < Dialect::Scarpia1_1 => {
+                let diagnostic =
+                    Diagnostic::new(Code::WrongShape, node.span(), "`event` needs one event, but this is a list");
+                return self.reject(id, diagnostic.help(NEEDS_1_1));
             }
             (Kind::Map, Entity::Activity | Entity::HandlerEvent) if node.entries().len() != 1 => {
                 let message = format!("{} has exactly one key, but this has {}", entity.noun(), node.entries().len());
@@ -74,6 +86,9 @@ impl Checker<'_> {
                 self.mark_assigned_inputs(self.document.children[slot + 1]);
             }
             self.child(slot + 1, &shape, key);
+            if meaning == Key::Set {
+                self.lower_written_entries(self.document.children[slot + 1]);
+            }
             if (meaning, entity) == (Key::Metadata, Entity::File) {
                 self.template_metadata(self.document.children[slot + 1]);
             }
@@ -105,7 +120,7 @@ impl Checker<'_> {
             return true;
         }
         match shape {
-            Shape::Name(_) => false,
+            Shape::Name(_) | Shape::OneOrList(Shape::Entity(Entity::HandlerEvent)) => false,
             Shape::Entity(inner) => {
                 !matches!(inner, Entity::HandlerEvent | Entity::Emit | Entity::OperationCall | Entity::WorkflowCall)
             }
@@ -121,7 +136,10 @@ impl Checker<'_> {
         if key.kind() == Kind::Invalid {
             return None;
         }
-        if let Some((row, home)) = nearest_home(entity, name, dialect) {
+        let home = nearest_home(entity, name, dialect);
+        // To the older dialects such a key is as unknown as it has always been, but for the hint.
+        let later = home.filter(|(_, home)| *home == Dialect::Scarpia1_1).map(|(row, _)| row);
+        if let Some((row, home)) = home.filter(|_| later.is_none()) {
             if entity == Entity::Repository && row.key == Key::Inert {
                 let message = format!("{} has no `{name}`, and Scarpia does not use it", dialect.title());
                 self.diagnostics.push(Diagnostic::new(Code::IgnoredKeyname, key.span(), message).help("remove it"));
@@ -159,6 +177,15 @@ impl Checker<'_> {
             Diagnostic::new(Code::UnknownKeyname, key.span(), format!("{shown} is not a keyname of {}", entity.noun()))
                 .suggest(name, unwritten.map(|row| row.name))
                 .error_if(is_error);
+        if let Some(row) = later.filter(|_| slip.is_none()) {
+            diagnostic.fix = None;
+            diagnostic = diagnostic.help(match row.key {
+                Key::Protect | Key::MovedFrom => {
+                    format!("{NEEDS_1_1}; other files say it as `scarpia.{name}` under `metadata`")
+                }
+                _ => NEEDS_1_1.to_owned(),
+            });
+        }
         if diagnostic.help.is_none() {
             let names: Vec<&str> = entity.keynames(dialect).map(|row| row.name).collect();
             diagnostic = diagnostic.note(format!("its keynames are `{}`", names.join("`, `")));

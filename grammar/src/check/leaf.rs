@@ -58,7 +58,7 @@ impl Checker<'_> {
                 id
             }
             (Shape::Metadata, _) => self.wrong_shape(id, owner, "a map"),
-            (Shape::Path, Kind::String) if self.dialect == Dialect::Scarpia1_0 => self.lower_path(id),
+            (Shape::Path, Kind::String) if self.dialect.is_scarpia() => self.lower_path(id),
             _ => self.wrong_shape(id, owner, "a path, such as `self.address`"),
         }
     }

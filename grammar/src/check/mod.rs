@@ -63,7 +63,7 @@ impl Checker<'_> {
         match (*shape, kind) {
             // A node that an alias shares may have been here before.
             (_, Kind::Invalid | Kind::Call) | (Shape::Data, _) => id,
-            (Shape::Value, _) if self.dialect == Dialect::Scarpia1_0 => self.lower_expressions(id),
+            (Shape::Value, _) if self.dialect.is_scarpia() => self.lower_expressions(id),
             (Shape::Value, _) => id,
             (Shape::Entity(entity), _) => self.entity(id, entity, owner),
             (

@@ -170,4 +170,7 @@ codes! {
     DeprecatedProperty "deprecated-property" Warning "A value is given to a property that is deprecated or unsupported."
     ImpossibleComparison "impossible-comparison" Warning "A value is compared with one that its validation rules out."
     ChecksumMismatch "checksum-mismatch" Tolerated "An artifact's file does not have the checksum that is written for it."
+    InvalidTransition "invalid-transition" Error "An attribute takes a value that its `transitions` do not allow."
+    InvariantBroken "invariant-broken" Error "An invariant is false."
+    ProtectedNode "protected-node" Error "A plan would delete or replace a node that is protected."
 }

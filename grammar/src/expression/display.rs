@@ -51,9 +51,8 @@ fn write_items(f: &mut Formatter, open: char, items: &[Expression], close: char)
     f.write_char(close)
 }
 
-fn write_path(f: &mut Formatter, path: &[Segment]) -> Result {
-    path.iter().enumerate().try_for_each(|(position, segment)| match segment {
-        Segment::Name(name, _) if position == 0 => f.write_str(name),
+fn write_steps(f: &mut Formatter, steps: &[Segment]) -> Result {
+    steps.iter().try_for_each(|segment| match segment {
         Segment::Name(name, _) if name.split(':').all(lexer::is_name) => write!(f, ".{name}"),
         Segment::Name(name, _) => f.write_char('[').and(write_string(f, name)).and(f.write_char(']')),
         Segment::Index(index) => write!(f, "[{index}]"),
@@ -72,7 +71,22 @@ impl Display for Expression {
             Kind::String(text) => write_string(f, text),
             Kind::Quantity(text) => f.write_str(text),
             Kind::List(items) => write_items(f, '[', items, ']'),
-            Kind::Path(path) => write_path(f, path),
+            Kind::Map(entries) => {
+                let entries: Vec<String> = entries.iter().map(|[key, value]| format!("{key}: {value}")).collect();
+                write!(f, "{{{}}}", entries.join(", "))
+            }
+            Kind::For(parts) => {
+                write!(f, "[{} for {} in {}", parts.value, parts.name, parts.list)?;
+                if let Some(condition) = &parts.condition {
+                    write!(f, " if {condition}")?;
+                }
+                f.write_char(']')
+            }
+            Kind::Select(whole, steps) => whole.write(f, whole.precedence() < own).and(write_steps(f, steps)),
+            Kind::Path(path) => match &path[..] {
+                [Segment::Name(start, _), steps @ ..] => f.write_str(start).and(write_steps(f, steps)),
+                steps => write_steps(f, steps),
+            },
             Kind::Call { name, args, .. } => f.write_str(name).and(write_items(f, '(', args, ')')),
             Kind::Unary(UnaryOperator::Not, operand) => {
                 f.write_str("not ").and(operand.write(f, operand.precedence() < own))

@@ -50,10 +50,17 @@ pub enum Token {
     OpenBracket,
     #[token("]")]
     CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token(":")]
+    Colon,
     #[token(",")]
     Comma,
     #[token(".")]
     Dot,
+    For,
     If,
     Then,
     Else,
@@ -81,7 +88,7 @@ impl Lexeme {
 impl Token {
     fn ends_operand(self) -> bool {
         use Token::*;
-        matches!(self, Name | Number | String | Null | Bool(_) | CloseParenthesis | CloseBracket | Invalid)
+        matches!(self, Name | Number | String | Null | Bool(_) | CloseParenthesis | CloseBracket | CloseBrace | Invalid)
     }
 }
 
@@ -178,8 +185,7 @@ fn invalid(text: &str, range: Range<usize>) -> SyntaxError {
             return SyntaxError { range, message: "this string is never closed".into(), help };
         }
         '$' => Some("an expression needs no `$` inside it: write `length(x)`, and plain `( )` to group"),
-        '?' | ':' => Some("a choice is written `if CONDITION then A else B`"),
-        '{' | '}' => Some("an expression has no map literals: write the map in YAML, with expressions as its values"),
+        '?' => Some("a choice is written `if CONDITION then A else B`"),
         '`' | '“' | '”' | '‘' | '’' => Some("a string stands between straight quotes: \"…\" or '…'"),
         _ => None,
     };
@@ -215,6 +221,10 @@ pub fn lex(text: &str) -> (Vec<Lexeme>, Vec<SyntaxError>) {
                 lexer = Token::lexer(text);
                 lexer.bump(end);
                 Token::Name
+            }
+            // Elsewhere it is a name, as it has always been.
+            Ok(Token::Name) if lexer.slice() == "for" && previous.is_some_and(|it| it.token.ends_operand()) => {
+                Token::For
             }
             Ok(Token::Name) if !follows_dot => keyword(lexer.slice()).unwrap_or(Token::Name),
             Ok(token) => token,

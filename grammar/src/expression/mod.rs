@@ -36,6 +36,12 @@ pub enum Kind {
     /// A number, one space and a unit: `4 GiB`.
     Quantity(String),
     List(Vec<Expression>),
+    /// Keys with their values. A key that is one bare name is text, unless a comprehension binds that name.
+    Map(Vec<[Expression; 2]>),
+    /// `[VALUE for NAME in LIST if CONDITION]`
+    For(Box<Comprehension>),
+    /// A part of something that is no path, as in `sort(self.ports)[0]`.
+    Select(Box<Expression>, Vec<Segment>),
     /// The first segment is a name. The caller reports one that it does not know.
     Path(Vec<Segment>),
     /// The name may have a namespace: `ns:name`.
@@ -56,6 +62,25 @@ pub enum Kind {
     If(Box<[Expression; 3]>),
     /// Already reported.
     Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comprehension {
+    pub value: Expression,
+    pub name: String,
+    pub name_range: Range<usize>,
+    pub list: Expression,
+    pub condition: Option<Expression>,
+}
+
+impl Expression {
+    /// The name, if this is a path of one segment.
+    pub fn as_bare_name(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Path(path) if let [Segment::Name(name, _)] = &path[..] => Some(name),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -9,13 +9,14 @@ use chumsky::prelude::*;
 
 use super::lexer::{Lexeme, Token};
 use super::session::{Items, Link, Node, Session, Suffix};
-use super::{BinaryOperator, Expression, Kind, MAX_DEPTH, Precedence, Segment, SyntaxError};
+use super::{BinaryOperator, Comprehension, Expression, Kind, MAX_DEPTH, Precedence, Segment, SyntaxError};
 
 /// Owns its tokens, so that one parser serves every text.
 type Tokens = Stream<std::vec::IntoIter<Lexeme>>;
 type Extra = extra::Full<EmptyErr, SimpleState<Session>, ()>;
 type Rule<O> = Boxed<'static, 'static, Tokens, O, Extra>;
 type Cursor<'p> = InputRef<'static, 'p, Tokens, Extra>;
+type Parsed<O> = Result<O, EmptyErr>;
 type Context<'p> = MapExtra<'static, 'p, Tokens, Extra>;
 
 const MINUS: Token = Token::Operator(BinaryOperator::Subtract);
@@ -44,6 +45,15 @@ fn peek(cursor: &mut Cursor) -> Lexeme {
     cursor.peek().unwrap_or(Lexeme { token: Token::End, start: 0, end: 0 })
 }
 
+/// Takes the next token, if it is that one.
+fn take(cursor: &mut Cursor, wanted: Token) -> bool {
+    let is_next = peek(cursor).token == wanted;
+    if is_next {
+        cursor.skip();
+    }
+    is_next
+}
+
 /// Skips to the first token outside brackets that `stops` accepts, or to a bracket that closes something else.
 fn skip_until(cursor: &mut Cursor, stops: impl Fn(Token) -> bool) -> Lexeme {
     let mut open = 0_usize;
@@ -52,9 +62,9 @@ fn skip_until(cursor: &mut Cursor, stops: impl Fn(Token) -> bool) -> Lexeme {
         match next.token {
             Token::End => return next,
             token if open == 0 && stops(token) => return next,
-            Token::CloseParenthesis | Token::CloseBracket if open == 0 => return next,
-            Token::CloseParenthesis | Token::CloseBracket => open -= 1,
-            Token::OpenParenthesis | Token::OpenBracket => open += 1,
+            Token::CloseParenthesis | Token::CloseBracket | Token::CloseBrace if open == 0 => return next,
+            Token::CloseParenthesis | Token::CloseBracket | Token::CloseBrace => open -= 1,
+            Token::OpenParenthesis | Token::OpenBracket | Token::OpenBrace => open += 1,
             _ => {}
         }
         cursor.skip();
@@ -70,6 +80,8 @@ fn finish(cursor: &mut Cursor, node: Node, expected: &str, stops: impl Fn(Token)
     let help = match found.token {
         Token::Not => Some("to say that a value is not in a list, write `not VALUE in LIST`"),
         Token::If => Some("the condition comes first: `if CONDITION then A else B`"),
+        Token::For => Some("a comprehension has brackets of its own: `[VALUE for NAME in LIST if CONDITION]`"),
+        Token::Colon => Some("a choice is written `if CONDITION then A else B`, and a map `{KEY: VALUE}`"),
         _ => None,
     };
     cursor.state().expected(expected, found, help);
@@ -96,21 +108,114 @@ fn enclosed(open: Token, closer: Token, expected: &'static str, expression: Rule
     token(open).then(inner).map(|(open, (node, end))| Node { outer: open.start..end, ..node }).boxed()
 }
 
-/// Expressions between brackets, with commas between them, and perhaps one after the last.
-fn items(open: Token, closer: Token, expected: &'static str, expression: Rule<Node>) -> Rule<Items> {
+/// Goes on after the first of some expressions that have commas between them, and perhaps one after the last.
+fn more_items(
+    cursor: &mut Cursor,
+    first: Node,
+    closer: Token,
+    expected: &str,
+    expression: &Rule<Node>,
+) -> Parsed<Vec<Node>> {
+    let mut nodes = Vec::new();
+    let mut node = first;
+    loop {
+        nodes.push(finish(cursor, node, expected, |token| token == closer || token == Token::Comma));
+        if !take(cursor, Token::Comma) || peek(cursor).token == closer {
+            return Ok(nodes);
+        }
+        node = cursor.parse(expression)?;
+    }
+}
+
+fn arguments(expression: Rule<Node>) -> Rule<Items> {
+    let closer = Token::CloseParenthesis;
     let inner = custom(move |cursor| {
         let mut nodes = Vec::new();
-        while peek(cursor).token != closer {
-            let node = cursor.parse(&expression)?;
-            nodes.push(finish(cursor, node, expected, |token| token == closer || token == Token::Comma));
-            if peek(cursor).token != Token::Comma {
-                break;
-            }
-            cursor.skip();
+        if peek(cursor).token != closer {
+            let first = cursor.parse(&expression)?;
+            nodes = more_items(cursor, first, closer, "an operator, `,` or `)`", &expression)?;
         }
         Ok((nodes, close(cursor)))
     });
-    token(open).then(inner).map(|(open, (nodes, end))| Items { nodes, range: open.start..end }).boxed()
+    token(Token::OpenParenthesis)
+        .then(inner)
+        .map(|(open, (nodes, end))| Items { nodes, range: open.start..end })
+        .boxed()
+}
+
+/// A list that is written out, or a comprehension.
+fn list(expression: Rule<Node>) -> Rule<Node> {
+    custom(move |cursor: &mut Cursor| {
+        let open = cursor.parse(token(Token::OpenBracket))?;
+        let mut nodes = Vec::new();
+        if peek(cursor).token != Token::CloseBracket {
+            let first = cursor.parse(&expression)?;
+            if take(cursor, Token::For) {
+                return comprehension(cursor, open, first, &expression);
+            }
+            nodes = more_items(cursor, first, Token::CloseBracket, "an operator, `,` or `]`", &expression)?;
+        }
+        let range = open.start..close(cursor);
+        Ok(cursor.state().list(Items { nodes, range }))
+    })
+    .boxed()
+}
+
+/// What follows `[VALUE for`.
+fn comprehension(cursor: &mut Cursor, open: Lexeme, value: Node, expression: &Rule<Node>) -> Parsed<Node> {
+    let name = peek(cursor);
+    for (wanted, expected) in [(Token::Name, "a name"), (Token::Operator(BinaryOperator::In), "`in`")] {
+        if !take(cursor, wanted) {
+            let found = peek(cursor);
+            cursor.state().expected(expected, found, Some("write `[VALUE for NAME in LIST if CONDITION]`"));
+            let stop = skip_until(cursor, |_| false);
+            cursor.state().excuse(stop);
+            return Ok(Node::leaf(Kind::Error, open.start..close(cursor)));
+        }
+    }
+    let list = cursor.parse(expression)?;
+    let list =
+        finish(cursor, list, "an operator, `if` or `]`", |token| matches!(token, Token::If | Token::CloseBracket));
+    let mut condition = None;
+    if take(cursor, Token::If) {
+        let node = cursor.parse(expression)?;
+        condition = Some(finish(cursor, node, "an operator or `]`", |token| token == Token::CloseBracket));
+    }
+    let depth = value.depth.max(list.depth).max(condition.as_ref().map_or(0, |node| node.depth));
+    let parts = Comprehension {
+        value: value.expression,
+        name: cursor.state().text(name).into(),
+        name_range: name.range(),
+        list: list.expression,
+        condition: condition.map(|node| node.expression),
+    };
+    let range = open.start..close(cursor);
+    Ok(cursor.state().parent(Kind::For(Box::new(parts)), range, depth))
+}
+
+fn map(expression: Rule<Node>) -> Rule<Node> {
+    custom(move |cursor: &mut Cursor| {
+        let open = cursor.parse(token(Token::OpenBrace))?;
+        let ends_entry = |token| matches!(token, Token::Comma | Token::CloseBrace);
+        let mut entries = Vec::new();
+        while peek(cursor).token != Token::CloseBrace {
+            let key = cursor.parse(&expression)?;
+            let value = if take(cursor, Token::Colon) {
+                cursor.parse(&expression)?
+            } else {
+                let found = peek(cursor);
+                cursor.state().expected("`:`", found, Some("write `{KEY: VALUE}`, with a space after the colon"));
+                Node::leaf(Kind::Error, found.range())
+            };
+            entries.push([key, finish(cursor, value, "an operator, `,` or `}`", ends_entry)]);
+            if !take(cursor, Token::Comma) {
+                break;
+            }
+        }
+        let range = open.start..close(cursor);
+        Ok(cursor.state().map(entries, range))
+    })
+    .boxed()
 }
 
 fn conditional(expression: Rule<Node>) -> Rule<Node> {
@@ -159,8 +264,7 @@ fn suffix(expression: Rule<Node>) -> Rule<Suffix> {
         enclosed(Token::OpenBracket, Token::CloseBracket, "an operator or `]`", expression.clone()).map(|node| {
             Suffix::Segment { segment: Some(Segment::Index(node.expression)), range: node.outer, depth: node.depth }
         });
-    let arguments = items(Token::OpenParenthesis, Token::CloseParenthesis, "an operator, `,` or `)`", expression);
-    choice((field, all, index, arguments.map(Suffix::Arguments))).boxed()
+    choice((field, all, index, arguments(expression).map(Suffix::Arguments))).boxed()
 }
 
 fn operand(expression: Rule<Node>) -> Rule<Node> {
@@ -176,8 +280,7 @@ fn operand(expression: Rule<Node>) -> Rule<Node> {
         lexeme @ Lexeme { token: Token::Bool(value), .. } => Node::leaf(Kind::Bool(value), lexeme.range()),
         lexeme @ Lexeme { token: Token::Invalid, .. } => Node::leaf(Kind::Error, lexeme.range()),
     };
-    let list = items(Token::OpenBracket, Token::CloseBracket, "an operator, `,` or `]`", expression.clone())
-        .map_with(|items, context: &mut Context| context.state().list(items));
+    let collection = list(expression.clone()).or(map(expression.clone()));
     let group = enclosed(Token::OpenParenthesis, Token::CloseParenthesis, "an operator or `)`", expression.clone());
     let missing = custom(|cursor: &mut Cursor| {
         let found = peek(cursor);
@@ -185,7 +288,7 @@ fn operand(expression: Rule<Node>) -> Rule<Node> {
         cursor.state().expected("a value", found, help);
         Ok(Node::leaf(Kind::Error, found.range()))
     });
-    choice((name, number, string, constant, group, list, conditional(expression.clone()), missing))
+    choice((name, number, string, constant, group, collection, conditional(expression.clone()), missing))
         .foldl_with(suffix(expression).repeated(), |base, suffix, context| context.state().suffix(base, suffix))
         .boxed()
 }

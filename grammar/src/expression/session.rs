@@ -1,5 +1,6 @@
 //! The state of one parse: builds the nodes of the tree, keeps its depth within bounds, and words the errors.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::lexer::{Lexeme, Token};
@@ -135,6 +136,22 @@ impl Session {
         self.parent(Kind::List(expressions), range, depth)
     }
 
+    pub fn map(&mut self, entries: Vec<[Node; 2]>, range: Range<usize>) -> Node {
+        let mut names = HashSet::new();
+        for [key, _] in &entries {
+            let name = match &key.expression.kind {
+                Kind::String(text) => Some(text.as_str()),
+                _ => key.expression.as_bare_name(),
+            };
+            if let Some(name) = name.filter(|name| !names.insert(*name)) {
+                self.report(key.outer.clone(), format!("this map has the key `{name}` twice"), None);
+            }
+        }
+        let depth = entries.iter().flatten().map(|node| node.depth).max().unwrap_or(0);
+        let entries = entries.into_iter().map(|entry| entry.map(|node| node.expression)).collect();
+        self.parent(Kind::Map(entries), range, depth)
+    }
+
     pub fn unary(&mut self, prefix: Lexeme, operand: Node) -> Node {
         let operator = if prefix.token == Token::Not { UnaryOperator::Not } else { UnaryOperator::Negate };
         let kind = Kind::Unary(operator, Box::new(operand.expression));
@@ -183,6 +200,17 @@ impl Session {
             (Kind::Path(mut path), Suffix::Segment { segment: Some(segment), depth, .. }) => {
                 path.push(segment);
                 return self.parent(Kind::Path(path), range, depth.max(base.depth - 1));
+            }
+            (Kind::Select(whole, mut path), Suffix::Segment { segment: Some(segment), depth, .. }) => {
+                path.push(segment);
+                return self.parent(Kind::Select(whole, path), range, depth.max(base.depth - 1));
+            }
+            (
+                kind @ (Kind::Call { .. } | Kind::List(_) | Kind::Map(_) | Kind::For(_) | Kind::If(_)),
+                Suffix::Segment { segment: Some(segment), depth, .. },
+            ) => {
+                let whole = Box::new(Expression { kind, range: base.expression.range });
+                return self.parent(Kind::Select(whole, vec![segment]), range, depth.max(base.depth));
             }
             (Kind::Path(path), Suffix::Arguments(items)) => match &path[..] {
                 [Segment::Name(name, name_range)] => {

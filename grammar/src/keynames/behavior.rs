@@ -3,13 +3,15 @@
 use super::definitions::{IMPLEMENTED_BY, INPUTS, OUTPUTS, rows};
 use super::service::INPUT_VALUES;
 use super::{DESCRIPTION, Entity as E, Key as K, Keyname, Legacy as L, METADATA, Referent, Shape::*, key};
-use crate::Dialect::Simple1_2;
+use crate::Dialect::{Scarpia1_0, Simple1_2};
 
 rows! {
     TRIGGERS = key("triggers", K::Triggers, Map(&Entity(E::Trigger)), "What it does on which event.");
     EVENTS = key("events", K::Events, Map(&Entity(E::EventDefinition)), "The events that can be sent to an instance.").scarpia();
     HANDLERS = key("handlers", K::Handlers, Map(&Entity(E::Handler)), "What an instance does on which event.").scarpia();
     ROLLED_OUT = key("rollout", K::Rollout, Entity(E::Rollout), "How one change spreads over the instances.").scarpia();
+    INVARIANTS = key("invariants", K::Invariants, Map(&Value), "Conditions that are not false whenever events have settled.").scarpia_1_1();
+    PROTECT = key("protect", K::Protect, Boolean, "Whether a plan that deletes or replaces an instance is refused.").scarpia_1_1();
     CONDITION = key("condition", K::Condition, Value, "The action runs only if this is true.").v2();
     ACTION = key("action", K::Action, List(&Entity(E::Activity)), "The activities to run, in order.").required();
 }
@@ -106,10 +108,12 @@ pub const EVENT_DEFINITION: &[Keyname] = &[
 
 #[rustfmt::skip]
 pub const HANDLER: &[Keyname] = &[
-    key("event", K::Event, Entity(E::HandlerEvent), "The event that starts it.").required(),
+    key("event", K::Event, Entity(E::HandlerEvent), "The event that starts it.").required().between(Scarpia1_0, Scarpia1_0),
+    key("event", K::Event, OneOrList(&Entity(E::HandlerEvent)), "The event that starts it, or a list of several.").required().scarpia_1_1(),
     CONDITION, ACTION,
     key("on_failure", K::OnFailure, List(&Entity(E::Activity)), "The activities to run when an operation fails."),
     key("concurrency", K::Concurrency, Choice(&["concurrent", "serial"]), "Whether it may overlap with other handlers."),
+    key("rollout", K::Rollout, Boolean, "Whether the `rollout` of its node delays it. The default is `true`.").scarpia_1_1(),
     DESCRIPTION, METADATA,
 ];
 
@@ -119,6 +123,10 @@ pub const HANDLER_EVENT: &[Keyname] = &[
     key("changed", K::Changed, Path, "An attribute, property or artifact takes a different value."),
     key("linked", K::Linked, Name(Referent::Requirement), "A relationship of this requirement appears."),
     key("unlinked", K::Unlinked, Name(Referent::Requirement), "A relationship of this requirement goes."),
+    key("every", K::Every, Value, "Another period of this duration has passed since the entity was created.").scarpia_1_1(),
+    key("at", K::At, Value, "This timestamp has come, or has passed. It is raised once for each value.").scarpia_1_1(),
+    key("when", K::When, Value, "This condition has become true, and has stayed so for the duration under `for`.").scarpia_1_1(),
+    key("for", K::For, Value, "How long the condition under `when` must be true without a break. The default is 0.").scarpia_1_1(),
 ];
 
 pub const EMIT: &[Keyname] = &[

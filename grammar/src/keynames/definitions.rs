@@ -53,6 +53,7 @@ pub const PROPERTY: &[Keyname] = &[
 pub const ATTRIBUTE: &[Keyname] = &[
     TYPE, DESCRIPTION, key("default", K::Default, Value, "Its initial value.").shorthand(), VALIDATION, ENTRY_SCHEMA,
     KEY_SCHEMA, MUTABILITY, STATUS, METADATA,
+    key("transitions", K::Transitions, Data, "For each value, the list of those that may follow it.").scarpia_1_1(),
     CONSTRAINTS.between(Simple1_3, Simple1_3),
 ];
 

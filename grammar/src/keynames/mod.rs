@@ -23,6 +23,7 @@ pub enum Key {
     Schedule, Sensitive, Service, Set, SetState, Signatures, Status, Steps, Substitution, Target, TargetFilter, Targets, Timeout,
     To, Triggers, Type, Units, Unlinked, Url, ValidCapabilityTypes, ValidRelationshipTypes, ValidSourceTypes,
     ValidTargetTypes, Validation, Value, Variadic, Version, Workflow, Workflows,
+    At, Every, For, Invariants, MovedFrom, Protect, Transitions, When,
     /// A section of type definitions.
     Types(TypeKind),
     /// An operation that stands right under its interface, with no `operations` key.
@@ -193,7 +194,7 @@ impl Keyname {
     }
 
     const fn since(self, first: Dialect) -> Self {
-        self.between(first, Dialect::Scarpia1_0)
+        self.between(first, Dialect::Scarpia1_1)
     }
 
     /// Only in Simple Profile 1.x.
@@ -208,6 +209,10 @@ impl Keyname {
 
     const fn scarpia(self) -> Self {
         self.since(Dialect::Scarpia1_0)
+    }
+
+    const fn scarpia_1_1(self) -> Self {
+        self.since(Dialect::Scarpia1_1)
     }
 
     const fn required(self) -> Self {

@@ -1,6 +1,6 @@
 //! The service template, and the templates and assignments in it.
 
-use super::behavior::{HANDLERS, ROLLED_OUT, TRIGGERS};
+use super::behavior::{HANDLERS, INVARIANTS, PROTECT, ROLLED_OUT, TRIGGERS};
 use super::definitions::{ARTIFACTS, IMPLEMENTED_BY, INPUTS, LEGACY_NODE_FILTER, NODE_FILTER, OUTPUTS, rows};
 use super::types::FUNCTIONS;
 use super::{DESCRIPTION, Entity as E, Key as K, Keyname, Legacy as L, METADATA, Referent, Shape::*, TypeKind as T};
@@ -26,7 +26,7 @@ pub const SERVICE: &[Keyname] = &[
     key("outputs", K::Outputs, Map(&Entity(E::Parameter)), "The values that a deployment reports."),
     key("substitution_mappings", K::Substitution, Entity(E::Substitution), "How this service stands in for one node of another."),
     key("workflows", K::Workflows, Map(&Entity(E::Workflow)), "Imperative workflows.").since(Simple1_1),
-    FUNCTIONS,
+    FUNCTIONS, INVARIANTS,
 ];
 
 #[rustfmt::skip]
@@ -42,7 +42,9 @@ pub const NODE_TEMPLATE: &[Keyname] = &[
     key("occurrences", K::CountRange, Range, "How many instances there may be.").between(Simple1_3, Simple1_3),
     NODE_FILTER, LEGACY_NODE_FILTER,
     key("copy", K::Copy, Name(Referent::Template), "A node template to start from."),
-    HANDLERS, ROLLED_OUT,
+    HANDLERS, ROLLED_OUT, PROTECT,
+    key("count_range", K::CountRange, Range, "How many instances there may be. With it, `count` may follow mutable data.").scarpia_1_1(),
+    key("moved_from", K::MovedFrom, Text, "The name that the template had before, so that a rename deletes nothing.").scarpia_1_1(),
 ];
 
 #[rustfmt::skip]

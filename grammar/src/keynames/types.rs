@@ -1,6 +1,6 @@
 //! The top level of a file, and the eight kinds of type.
 
-use super::behavior::{EVENTS, HANDLERS, ROLLED_OUT, TRIGGERS};
+use super::behavior::{EVENTS, HANDLERS, INVARIANTS, PROTECT, ROLLED_OUT, TRIGGERS};
 use super::definitions::{ARTIFACTS, CONSTRAINTS, ENTRY_SCHEMA, IMPLEMENTED_BY, INTERFACES, KEY_SCHEMA, VALIDATION};
 use super::definitions::{ATTRIBUTES, CAPABILITIES, INPUTS, NOTIFICATIONS, OPERATIONS, PROPERTIES, REQUIREMENTS};
 use super::definitions::{VALID_RELATIONSHIPS, VALID_SOURCE_NODES, VALID_SOURCES};
@@ -122,7 +122,7 @@ pub const RELATIONSHIP_TYPE: &[Keyname] = &[
 #[rustfmt::skip]
 pub const NODE_TYPE: &[Keyname] = &[
     derived_from(T::Node), VERSION, DESCRIPTION, METADATA, PROPERTIES, ATTRIBUTES, CAPABILITIES, REQUIREMENTS,
-    INTERFACES, ARTIFACTS, EVENTS, HANDLERS, ROLLED_OUT,
+    INTERFACES, ARTIFACTS, EVENTS, HANDLERS, ROLLED_OUT, INVARIANTS, PROTECT,
     key("replace", K::Replace, Choice(&["create-first", "delete-first"]), "Whether a replacement is created before the old instance is deleted.").scarpia(),
 ];
 

@@ -7,6 +7,14 @@ pub enum Lowered {
     Path,
     /// The segment `[*]` of a path.
     AllIndexes,
+    /// A part of a computed value. The arguments are that value and the segments that follow it.
+    Select,
+    /// As a key under `set`: the attribute as text, and the key of its entry.
+    Entry,
+    /// A comprehension. The arguments are its name, its list, its value, and its condition if it has one.
+    For,
+    /// A map with a computed key. The arguments are a key, its value, a key, and so on.
+    Map,
     /// `if … then … else …`.
     If,
     /// `part in whole`.
@@ -35,6 +43,10 @@ impl Lowered {
         match self {
             Self::Path => "path",
             Self::AllIndexes => "all",
+            Self::Select => "select",
+            Self::Entry => "entry",
+            Self::For => "for",
+            Self::Map => "map",
             Self::If => "if",
             Self::In => "in",
             Self::Add => "add",

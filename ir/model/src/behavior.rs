@@ -28,6 +28,12 @@ pub enum EventKind {
     Linked,
     /// A relationship of the requirement `name` goes. The payload is `target`, a node's id.
     Unlinked,
+    /// Another `duration_ms` has passed since the entity was created. It needs the feature `timers`.
+    Every,
+    /// The time that `expr` gives has come, once for each value. It needs the feature `timers`.
+    At,
+    /// `expr` has been true for `duration_ms` without a break. It needs the feature `timers`.
+    When,
 }
 
 /// Whether a handler may overlap with others.
@@ -163,6 +169,8 @@ wire! {
         evaluations: Option<u64>,
         /// The statistic that combines the evaluations, such as `average`. Since 1.1.
         method: Option<Text>,
+        /// Whether it runs at once, whatever the `rollout` of its node. It needs the feature `immediate`.
+        immediate: bool,
         /// Run when an operation of the action fails.
         on_failure: Vec<Activity>,
         /// Every slot and artifact that it names, in the inputs of the operations that it calls too.
@@ -197,6 +205,10 @@ wire! {
         interface: Option<Text>,
         /// Of a change: the slot or artifact.
         subject: Option<Ref>,
+        /// Of `at`: the timestamp. Of `when`: the condition.
+        expr: Option<Expr>,
+        /// Of `every`: the period. Of `when`: how long the condition must hold, if that is more than 0.
+        duration_ms: Option<u64>,
         /// The fields of the variable `event`.
         payload: Map<Definition>,
     }
@@ -210,6 +222,18 @@ wire! {
         ..
         /// The keys and indexes that lead to the part of the attribute that is written.
         path: Vec<Value>,
+        /// Only the entry of the map with this key is written, and an unset value removes it.
+        /// It needs the feature `collections`.
+        key: Option<Expr>,
+    }
+
+    /// A condition that is not false whenever events have settled.
+    pub struct Invariant {
+        /// The condition.
+        always condition: Expr,
+        ..
+        /// Where it is declared.
+        location: Option<SourceLocation>,
     }
 
     /// An event that a handler sends.

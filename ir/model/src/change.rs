@@ -53,9 +53,11 @@ classes! {
             type_id, directives, filter,
             // Only their types count, since their values are state.
             attributes,
+            // These say whether it is wanted, and which old node it continues.
+            exists, moved_from,
         }
-        // The first three say how a change is made, and are none themselves.
-        ignored: { depends_on, rollout, replace, description, metadata, location }
+        // The first four say how a change is made, and are none themselves. An invariant does nothing to the node.
+        ignored: { depends_on, rollout, replace, protect, invariants, description, metadata, location }
     }
 
     Relationship => RelationshipFields {
@@ -136,18 +138,26 @@ classes! {
             period: Option<f64>,
             evaluations: Option<u64>,
             method: Option<Text>,
+            immediate: bool,
         }
         // The first two follow from the activities.
         ignored: { reads, writes, description, metadata, location }
     }
 
     Event => EventFields {
-        counts: { kind: EventKind, name: Option<Text>, interface: Option<Text>, subject: Option<Ref> }
+        counts: {
+            kind: EventKind,
+            name: Option<Text>,
+            interface: Option<Text>,
+            subject: Option<Ref>,
+            expr: Option<Expr>,
+            duration_ms: Option<u64>,
+        }
         ignored: { payload }
     }
 
     Assignment => AssignmentFields {
-        counts: { to: Ref, path: Vec<Value>, value: Expr }
+        counts: { to: Ref, path: Vec<Value>, key: Option<Expr>, value: Expr }
     }
 
     Emit => EmitFields {
@@ -182,12 +192,14 @@ const _: fn(&Ir) = |ir| {
         groups: _,
         policies: _,
         workflows: _,
+        invariants: _,
         outputs: _,
         substitution: _,
         functions: _,
         repositories: _,
         // These describe the document.
         ir_version: _,
+        requires: _,
         manifest: _,
         description: _,
         metadata: _,

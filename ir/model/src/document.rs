@@ -1,10 +1,9 @@
 //! The top level of the document.
 
 use crate::{Definition, Group, Map, Node, OpenRequirement, Policy, Relationship, Slot, State, Text, Types, Value};
-use crate::{Expr, Function, Ref, Workflow, wire};
+use crate::{Expr, Function, Invariant, Ref, Workflow, wire};
 
-/// The format version of a document that needs no field of a later one. This crate reads every version with the
-/// same major number.
+/// The format version of a document that needs no field of a later one. This crate reads the versions 1.x and 2.x.
 pub const IR_VERSION: &str = "1.0";
 
 wire! {
@@ -15,6 +14,8 @@ wire! {
         /// What the document was made from.
         always manifest: Manifest,
         ..
+        /// Since 2.0: the features that the document uses, by name. Readers refuse one that they do not know.
+        requires: Vec<Text>,
         /// The service's description.
         description: Option<Text>,
         /// The metadata of the entry file and of its service template.
@@ -39,6 +40,8 @@ wire! {
         policies: Vec<Policy>,
         /// Imperative workflows, by name.
         workflows: Map<Workflow>,
+        /// What must hold of the service, by name. They need the feature `invariants`.
+        invariants: Map<Invariant>,
         /// How this service stands in for one node of another service.
         substitution: Option<Substitution>,
         /// The service's outputs.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Expr, Handler, Interface, Map, Mutability, Ref, Rollout, Schema, SourceLocation, Text, Value, wire};
+use crate::{
+    Expr, Handler, Interface, Invariant, Map, Mutability, Ref, Rollout, Schema, SourceLocation, Text, Value, wire,
+};
 
 /// In which order a node is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -71,6 +73,8 @@ wire! {
         depends_on: Vec<Text>,
         /// `select`: the node exists elsewhere. `substitute`: another service provides it. None, or `create`: it is created.
         directives: Vec<Text>,
+        /// The node exists only while this is true, and so do its relationships. It needs the feature `exists`.
+        exists: Option<Expr>,
         /// Of a selected node: must hold for the node that is chosen, which its own id stands for.
         filter: Option<Expr>,
         /// Its properties.
@@ -89,6 +93,12 @@ wire! {
         rollout: Option<Arc<Rollout>>,
         /// The default is `create-first`.
         replace: Option<Replace>,
+        /// What must hold of it while it exists, by name. They need the feature `invariants`.
+        invariants: Map<Invariant>,
+        /// Whether a plan that deletes or replaces it is refused. Since 1.1.
+        protect: bool,
+        /// The name that its template had in an earlier revision. Since 1.1.
+        moved_from: Option<Text>,
         /// The author's description.
         description: Option<Text>,
         /// The author's metadata.

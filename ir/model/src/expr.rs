@@ -106,6 +106,8 @@ wire! {
 
     /// Names a slot or an artifact: where to start, how to go on, and the member to read there.
     ///
+    /// Past an open requirement it may name no member. It then gives the id of the node that it leads to,
+    /// which needs the feature `collections`.
     /// With neither `entity` nor `requirement`, it starts at the entity that is being checked or queried.
     #[derive(Eq, PartialOrd, Ord, Hash)]
     pub struct Ref {

@@ -136,17 +136,18 @@ pub mod internal {
     pub use crate::eval::pattern::{
         TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,
     };
+    pub use crate::eval::time::{DURATION, DURATION_UNITS, duration, milliseconds};
     pub use crate::eval::{Constants, apply, fold, fold_call, joined_size};
     pub use crate::graph::entity::{Found, Link, Slots, artifact_value};
     pub use crate::graph::links::{Links, Target, Topology};
     pub use crate::graph::secrets::Secrets;
     pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};
-    pub use crate::state_key::{input_key, input_of_key, is_old_key, next_run, old_key};
+    pub use crate::state_key::{CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key};
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]
     pub use crate::verify::read_verified_yaml;
-    pub use crate::version::lowest_version;
+    pub use crate::version::{Feature, Needs, gives_id};
     pub use crate::write::{canonical_json, write_json_streamed};
 }
 

@@ -11,7 +11,7 @@ pub fn json_schema() -> serde_json::Value {
     let mut schema = SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<Ir>();
     RecursiveTransform(simplify).transform(&mut schema);
     let mut schema = schema.to_value();
-    schema["properties"]["ir_version"]["pattern"] = json!(r"^1\.[0-9]+$");
+    schema["properties"]["ir_version"]["pattern"] = json!(r"^[12]\.[0-9]+$");
     // Each form of an expression has a key of its own, and a mix of two is not valid.
     if let Some(expr) = schema["$defs"]["Expr"].as_object_mut()
         && let Some(forms) = expr.remove("anyOf")

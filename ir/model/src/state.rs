@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::{Map, Node, Relationship, Text, Value, wire};
 
 /// What was observed, by the id of a node, relationship or open requirement, or by `input:` and an input's name.
+/// The entry `clock` has the time of the snapshot as its `value`, where the document has timers or reads the time.
 ///
 /// An instance that is not one of the document's entities, such as one that awaits deletion, has a key that
 /// starts with `old:`, and describes itself in `applied`.
@@ -52,8 +53,19 @@ wire! {
         /// Its handlers that a change of another entity has triggered and that have yet to succeed,
         /// each with the old value that the event carries.
         pending: Map<Value>,
+        /// Its running timers, by the name of their handler.
+        timers: Map<TimerState>,
         /// Where the orchestrator found the files of its operations.
         package: Option<Text>,
+    }
+
+    /// How far the timer of one handler has come.
+    pub struct TimerState {
+        ..
+        /// Of `every`, and of a `when` whose condition is true: the timestamp at which it fires next.
+        due: Option<Text>,
+        /// Of `at`: the timestamp for which it fired last. Of `when`: true, if it has fired since its condition became true.
+        fired: Option<Value>,
     }
 
     /// A node or a relationship as an earlier revision defined it. Its type ids and references are those of that

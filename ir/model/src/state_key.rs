@@ -4,6 +4,9 @@
 
 use crate::{Ir, Text};
 
+/// The key of the entry whose `value` is the time of the snapshot.
+pub const CLOCK_KEY: &str = "clock";
+
 const INPUT: &str = "input:";
 const OLD: &str = "old:";
 

@@ -149,12 +149,23 @@ wire! {
         /// Of an input: the value that the service was compiled with.
         #[serde(deserialize_with = "crate::present")]
         value: Option<Value>,
+        /// Of an attribute: the only changes that it may make. They need the feature `transitions`.
+        transitions: Vec<Transition>,
         /// How far it can be relied on, such as `experimental` or `deprecated`. Since 1.1.
         status: Option<Text>,
         /// The author's description.
         description: Option<Text>,
         /// The author's metadata.
         metadata: Map<Value>,
+    }
+
+    /// The values that may follow one value of an attribute. The same value again is always fine.
+    pub struct Transition {
+        /// The present value.
+        always from: Value,
+        /// Those that may follow.
+        always to: Vec<Value>,
+        ..
     }
 
     /// A capability of a node type, with that type's refinements.

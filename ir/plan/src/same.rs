@@ -152,30 +152,43 @@ impl Same<'_> {
     }
 
     pub fn handler(self, old: &Handler, new: &Handler) -> bool {
-        let HandlerFields { event, condition, action, on_failure, concurrency, schedule, period, evaluations, method } =
-            HandlerFields::of(old);
+        let HandlerFields {
+            event,
+            condition,
+            action,
+            on_failure,
+            concurrency,
+            schedule,
+            period,
+            evaluations,
+            method,
+            immediate,
+        } = HandlerFields::of(old);
         self.event(event, &new.event)
             && *concurrency == new.concurrency
             && *schedule == new.schedule
             && *period == new.period
             && *evaluations == new.evaluations
             && *method == new.method
+            && *immediate == new.immediate
             && self.optional(condition, &new.condition)
             && lists(action, &new.action, |a, b| self.activity(a, b))
             && lists(on_failure, &new.on_failure, |a, b| self.activity(a, b))
     }
 
     fn event(self, old: &Event, new: &Event) -> bool {
-        let EventFields { kind, name, interface, subject } = EventFields::of(old);
+        let EventFields { kind, name, interface, subject, expr, duration_ms } = EventFields::of(old);
         *kind == new.kind
             && *name == new.name
             && *interface == new.interface
             && self.optional_reference(subject, &new.subject)
+            && self.optional(expr, &new.expr)
+            && *duration_ms == new.duration_ms
     }
 
     fn assignment(self, old: &Assignment, new: &Assignment) -> bool {
-        let AssignmentFields { to, path, value } = AssignmentFields::of(old);
-        *path == new.path && self.reference(to, &new.to) && self.expr(value, &new.value)
+        let AssignmentFields { to, path, key, value } = AssignmentFields::of(old);
+        *path == new.path && self.reference(to, &new.to) && self.optional(key, &new.key) && self.expr(value, &new.value)
     }
 
     fn activity(self, old: &Activity, new: &Activity) -> bool {

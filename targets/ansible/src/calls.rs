@@ -155,6 +155,8 @@ impl<'a> Program<'_, '_, 'a> {
             B::Round => one.map(|[a]| format!("({a} // 1 + (1 if {a} % 1 > 0.5 else 0)) | int")),
             B::Floor => one.map(|[a]| format!("({a} // 1) | int")),
             B::Ceil => one.map(|[a]| format!("(-(-{a} // 1)) | int")),
+            B::For | B::Item | B::Keep | B::Total | B::Min | B::Max | B::Avg | B::Any | B::All | B::Sort => None,
+            B::Keys | B::Values | B::Merge | B::Without | B::Coalesce | B::Now | B::Shift | B::Elapsed => None,
         }
     }
 

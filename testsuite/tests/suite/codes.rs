@@ -16,6 +16,7 @@ const RAISED_ELSEWHERE: &[(Code, &str)] = &[
     (Code::InvalidConfig, "config.rs"),
     (Code::InvalidIr, "verify.rs"),
     (Code::ExpectationFailed, "simulate.rs"),
+    (Code::ProtectedNode, "plan.rs"),
     (Code::NotSettled, "simulate.rs"),
     (Code::SearchIncomplete, "simulate.rs"),
 ];

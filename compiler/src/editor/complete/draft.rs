@@ -95,7 +95,7 @@ impl<'t> Word<'t> {
         let rest = after.split(ends_word).next().unwrap_or_default();
         let end = offset + rest.strip_suffix(':').unwrap_or(rest).len();
         let mut word = Self { text, offset, range: start..end, is_alone: false, path: None, expression: None };
-        word.expression = open_expression(text, offset).filter(|_| dialect == Some(Dialect::Scarpia1_0));
+        word.expression = open_expression(text, offset).filter(|_| dialect.is_some_and(Dialect::is_scarpia));
         if word.expression.is_some() && !before.trim_start().starts_with('#') {
             word.narrow_to_segment();
             return Some(word);

@@ -200,7 +200,7 @@ impl<'a> Evaluator<'a> {
         // The standard's own examples compare a scalar with a bare number.
         let is_bare_bound = cx.is_operand
             && matches!(node.kind(), Kind::Integer | Kind::Float)
-            && node.dialect() != Some(Dialect::Scarpia1_0);
+            && !node.dialect().is_some_and(Dialect::is_scarpia);
         let text = if is_bare_bound { &format!("{} {}", node.text(), units.canonical) } else { node.text() };
         self.parse_scalar(text, expected.type_id, units, node, cx)
     }

@@ -80,7 +80,9 @@ impl<'a> Evaluator<'a> {
                 )
             }
             (Some(Value::Map(map)), Some(name))
-                if is_mistake && key.dialect() != Some(Dialect::Scarpia1_0) && !map.contains_key(&name.to_text()) =>
+                if is_mistake
+                    && !key.dialect().is_some_and(Dialect::is_scarpia)
+                    && !map.contains_key(&name.to_text()) =>
             {
                 let diagnostic = at(Code::InvalidPath, key, format!("the map has no key `{}`", name.to_text()));
                 self.unknown_name(cx, diagnostic, &name.to_text(), map.keys().map(|key| key.as_str()))

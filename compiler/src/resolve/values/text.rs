@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn tolerate_as_text(&mut self, node: Node<'a>, schema: &Schema<'a>, cx: Context<'_, 'a>) {
-        if node.dialect() != Some(Dialect::Scarpia1_0) {
+        if !node.dialect().is_some_and(Dialect::is_scarpia) {
             let message = format!("TOSCA 2.0 joins only strings, and this is {}", self.model.describe(schema));
             self.warn(cx, at(Code::UnquotedString, node, message).note("Scarpia uses its text"));
         }

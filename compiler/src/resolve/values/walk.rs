@@ -219,8 +219,9 @@ impl<'a> Evaluator<'a> {
         }
         if let Cursor::Sketch(sketch) = cursor {
             // A profile may count on members that the types of its users add.
-            let is_for_others =
-                sketch.route.requirement.is_none() && sketch.is_bound && name.dialect() != Some(Dialect::Scarpia1_0);
+            let is_for_others = sketch.route.requirement.is_none()
+                && sketch.is_bound
+                && !name.dialect().is_some_and(Dialect::is_scarpia);
             if is_for_others
                 || ((sketch.is_bound || name.is_simple_profile()) && self.some_subtype_has(layout.type_id, name.text()))
             {

@@ -11,6 +11,8 @@ pub use leniency::Leniency;
 pub use signature::{Arity, Base, Class, Kept, Signature, TypeRule};
 pub use table::{Builtin, ExhaustiveBuiltin};
 
+use crate::version::Feature;
+
 /// How a call is typed. All but the first are special forms, for which the checkers have rules of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -43,6 +45,8 @@ pub enum Comparison {
     Equality,
     /// It asks which comes first.
     Order,
+    /// It compares nothing, but computes with numbers or scalars, which need one too.
+    Arithmetic,
 }
 
 /// All that is known of a built-in, but for how to evaluate it.
@@ -60,6 +64,8 @@ pub struct Row {
     pub comparison: Option<Comparison>,
     /// What queries and scenarios accept beyond the signatures.
     pub leniencies: &'static [Leniency],
+    /// What an IR that calls it requires. Only `scarpia_1_1` has such a built-in, and a declared function wins over it.
+    pub feature: Option<Feature>,
     /// Whether an IR may call it with no arguments, though an author may not.
     may_be_empty_in_ir: bool,
 }
@@ -74,6 +80,7 @@ impl Row {
             arguments: None,
             comparison: None,
             leniencies: &[],
+            feature: None,
             may_be_empty_in_ir: false,
         }
     }
@@ -97,6 +104,10 @@ impl Row {
 
     const fn lenient(self, leniencies: &'static [Leniency]) -> Self {
         Self { leniencies, ..self }
+    }
+
+    const fn needing(self, feature: Feature) -> Self {
+        Self { feature: Some(feature), ..self }
     }
 
     const fn or_empty_in_ir(self) -> Self {

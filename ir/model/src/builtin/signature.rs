@@ -1,7 +1,8 @@
 //! The language in which a row of the table says what a built-in takes and gives.
 //!
-//! A signature has one type variable, `T`. The arguments whose parameter is `T` decide what it is, and the other
-//! parameters and the result may be stated in terms of it. The compiler and queries each apply this to their own types.
+//! A signature has one type variable, `T`. The arguments whose parameter is `T`, or a list of `T`, decide what it is.
+//! The other parameters and the result may be stated in terms of it.
+//! The compiler and queries each apply this to their own types.
 
 use std::fmt;
 
@@ -84,6 +85,7 @@ impl Class {
     pub const TEXT: Self = Self::new(&[Base::String, Base::Version, Base::Timestamp], "a string", "strings");
     pub const LIST: Self = Self::new(&[Base::List], "a list", "lists");
     pub const MAP: Self = Self::new(&[Base::Map, Base::Record], "a map", "maps");
+    pub const PLAIN_MAP: Self = Self::new(&[Base::Map], "a map", "maps");
     pub const COLLECTION: Self = Self::new(&[Base::List, Base::Map], "a list or a map", "lists or maps");
     pub const SEQUENCE: Self = Self::new(&[Base::String, Base::List], "a string or a list", "strings or lists");
     pub const SIZED: Self = Self::new(
@@ -119,13 +121,22 @@ pub enum TypeRule {
     Texts,
     /// A string. If it is a constant, it must be a valid regular expression.
     Regex,
+    /// A key of `T`, or a list of its keys.
+    KeysOfT,
+    /// `T`, but a float in place of an integer.
+    MeanOfT,
 }
 
 impl TypeRule {
+    /// Whether an argument for it says what `T` is.
+    pub fn decides_t(self) -> bool {
+        matches!(self, Self::T | Self::ListOf(Self::T))
+    }
+
     /// Whether it means nothing until `T` is known.
     pub fn needs_t(self) -> bool {
         match self {
-            Self::T | Self::EntryOfT | Self::KeyOfT => true,
+            Self::T | Self::EntryOfT | Self::KeyOfT | Self::KeysOfT | Self::MeanOfT => true,
             Self::ListOf(entry) => entry.needs_t(),
             Self::Plain(_) | Self::Texts | Self::Regex => false,
         }

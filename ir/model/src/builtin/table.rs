@@ -3,16 +3,19 @@
 //! The comment of a row says what the call means in an IR, and goes into the JSON Schema. The editor shows it to
 //! authors too, unless `described` gives them other words.
 
-use super::Comparison::{Equality, Order};
+use super::Comparison::{Arithmetic, Equality, Order};
 use super::Leniency::*;
-use super::TypeRule::{EntryOfT, KeyOfT, ListOf, Plain, Regex, T, Texts};
+use super::TypeRule::{EntryOfT, KeyOfT, KeysOfT, ListOf, MeanOfT, Plain, Regex, T, Texts};
 use super::{Base, Class, Form, Kept, Row, Signature, TypeRule, builtins};
+use crate::version::Feature::{Collections, Time};
 
 const ANY: TypeRule = Plain(Base::Any);
 const BOOLEAN: TypeRule = Plain(Base::Boolean);
 const INTEGER: TypeRule = Plain(Base::Integer);
 const FLOAT: TypeRule = Plain(Base::Float);
 const STRING: TypeRule = Plain(Base::String);
+const TIMESTAMP: TypeRule = Plain(Base::Timestamp);
+const SCALAR: TypeRule = Plain(Base::Scalar);
 const LIST: TypeRule = Plain(Base::List);
 const MAP: TypeRule = Plain(Base::Map);
 
@@ -28,6 +31,9 @@ const fn ordinary(signatures: &'static [Signature]) -> Row {
 const fn special(form: Form, signatures: &'static [Signature]) -> Row {
     Row::new(form, signatures)
 }
+
+const EXTREME: &[Signature] =
+    &[takes(&[ListOf(&T)], T).where_t(Class::ORDERED), takes(&[T, T], T).variadic().where_t(Class::ORDERED)];
 
 builtins! {
     /// The list of the arguments.
@@ -200,7 +206,7 @@ builtins! {
     /// `+`, of any number of arguments.
     Sum "sum" => special(Form::Addition, &[takes(&[T], T).variadic().where_t(Class::QUANTITY)])
         .or_empty_in_ir()
-        .described("The sum of some numbers or scalars."),
+        .described("The sum of some numbers or scalars. In `scarpia_1_1` also that of the set entries of one list."),
 
     /// `-`.
     Difference "difference" => special(Form::Addition, &[takes(&[T, T], T).where_t(Class::QUANTITY)])
@@ -230,4 +236,83 @@ builtins! {
     /// The nearest integer at or above.
     Ceil "ceil" => ordinary(&[takes(&[T], INTEGER).where_t(Class::NUMBER)])
         .described("The nearest integer at or above a number."),
+
+    /// A comprehension. The arguments are a name, a list, a condition and a value. For each entry of the list for which
+    /// the condition is true, the result has the value. In both, `item` of that name gives the entry.
+    For "for" => special(Form::Syntax, &[takes(&[STRING, LIST, BOOLEAN, T], ListOf(&T))])
+        .needing(Collections),
+
+    /// The entry that the nearest `for` of that name is at.
+    Item "item" => special(Form::Syntax, &[takes(&[STRING], ANY)])
+        .needing(Collections),
+
+    /// The arguments are a condition, its value, a condition, and so on. It gives the list of the values whose
+    /// condition is true, and does not evaluate the others.
+    Keep "keep" => special(Form::Syntax, &[takes(&[], LIST), takes(&[ANY], LIST).variadic()])
+        .needing(Collections),
+
+    /// The second argument plus the set entries of the list.
+    Total "total" => special(Form::Syntax, &[takes(&[ListOf(&T), T], T).where_t(Class::QUANTITY)])
+        .comparing(Arithmetic)
+        .needing(Collections),
+
+    /// The least of the set entries of one list, or of several arguments. Unset if there is none.
+    Min "min" => ordinary(EXTREME)
+        .comparing(Order)
+        .needing(Collections),
+
+    /// The greatest of the set entries of one list, or of several arguments. Unset if there is none.
+    Max "max" => ordinary(EXTREME)
+        .comparing(Order)
+        .needing(Collections),
+
+    /// The mean of the set entries of a list: a float, or a scalar. Unset if there is none.
+    Avg "avg" => ordinary(&[takes(&[ListOf(&T)], MeanOfT).where_t(Class::QUANTITY)])
+        .comparing(Arithmetic)
+        .needing(Collections),
+
+    /// Whether any set entry of a list is true. False if there is none.
+    Any "any" => ordinary(&[takes(&[ListOf(&BOOLEAN)], BOOLEAN)])
+        .needing(Collections),
+
+    /// Whether all set entries of a list are true. True if there is none.
+    All "all" => ordinary(&[takes(&[ListOf(&BOOLEAN)], BOOLEAN)])
+        .needing(Collections),
+
+    /// The set entries of a list, the least first. Equal ones keep their order.
+    Sort "sort" => ordinary(&[takes(&[ListOf(&T)], ListOf(&T)).where_t(Class::ORDERED)])
+        .comparing(Order)
+        .needing(Collections),
+
+    /// The keys of a map as strings, in the order of their code points.
+    Keys "keys" => ordinary(&[takes(&[T], ListOf(&STRING)).where_t(Class::PLAIN_MAP)])
+        .needing(Collections),
+
+    /// The values of a map, in the order of `keys`.
+    Values "values" => ordinary(&[takes(&[T], ListOf(&EntryOfT)).where_t(Class::PLAIN_MAP)])
+        .needing(Collections),
+
+    /// The entries of some maps as one map. Of two entries with one key, the later stays whole.
+    Merge "merge" => ordinary(&[takes(&[T], T).variadic().where_t(Class::PLAIN_MAP).keeping(Kept::SomeEntries)])
+        .needing(Collections),
+
+    /// A map less some keys. Each argument after the map is a key, or a list of keys.
+    Without "without" => ordinary(&[takes(&[T, KeysOfT], T).variadic().where_t(Class::PLAIN_MAP)])
+        .needing(Collections),
+
+    /// The first argument that is set. Those after it are not evaluated.
+    Coalesce "coalesce" => ordinary(&[takes(&[T], T).variadic()])
+        .needing(Collections),
+
+    /// The present time. Only the condition and the activities of a handler can ask for it.
+    Now "now" => ordinary(&[takes(&[], TIMESTAMP)])
+        .needing(Time),
+
+    /// The timestamp that is a duration later than the first argument, in UTC.
+    Shift "shift" => special(Form::Syntax, &[takes(&[TIMESTAMP, SCALAR], TIMESTAMP)])
+        .needing(Time),
+
+    /// The duration by which the first timestamp is later than the second, in whole milliseconds.
+    Elapsed "elapsed" => special(Form::Syntax, &[takes(&[TIMESTAMP, TIMESTAMP], SCALAR)])
+        .needing(Time),
 }

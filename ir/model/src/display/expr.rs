@@ -82,8 +82,8 @@ fn infix(call: Builtin) -> Option<&'static str> {
         Builtin::LessThan => " < ",
         Builtin::LessOrEqual => " <= ",
         Builtin::ValidValues => " in ",
-        Builtin::Sum => " + ",
-        Builtin::Difference => " - ",
+        Builtin::Sum | Builtin::Shift => " + ",
+        Builtin::Difference | Builtin::Elapsed => " - ",
         Builtin::Product => " * ",
         Builtin::Quotient => " / ",
         Builtin::Remainder => " % ",
@@ -193,6 +193,15 @@ impl Printer<'_> {
             (Builtin::If, [condition, yes, no]) => {
                 position.enclose(format!("if {} then {} else {}", alone(condition), alone(yes), alone(no)))
             }
+            (Builtin::For, [Expr::Literal(name), list, condition, value]) => {
+                format!("[{} for {} in {}{}]", alone(value), name.to_text(), operand(list), self.proviso(condition))
+            }
+            (Builtin::Item, [Expr::Literal(name)]) => name.to_text().to_string(),
+            (Builtin::Keep, args) if args.len().is_multiple_of(2) => {
+                let entries: Vec<_> = args.chunks(2).map(|pair| alone(&pair[1]) + &self.proviso(&pair[0])).collect();
+                format!("[{}]", entries.join(", "))
+            }
+            (Builtin::Total, [list, _]) => format!("sum({})", alone(list)),
             (Builtin::Not, [Expr::Call(inner)]) if inner.call == Builtin::Equal => {
                 position.enclose(self.joined(&inner.args, " != ", Position::Operand))
             }
@@ -201,6 +210,14 @@ impl Printer<'_> {
                 position.enclose(self.joined(operands, operator, Position::Operand))
             }
             (builtin, args) => self.call_by_name(builtin.name(), args),
+        }
+    }
+
+    /// ` if CONDITION`, or nothing if it is always true.
+    fn proviso(&self, condition: &Expr) -> String {
+        match condition {
+            Expr::Literal(Value::Bool(true)) => String::new(),
+            _ => format!(" if {}", self.expr_at(condition, Position::Alone)),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::convert::identity;
 
 use super::literal::{Timestamp, Version};
-use super::{EvalError, arithmetic, fault, pattern};
+use super::{EvalError, arithmetic, collections, fault, pattern, time};
 use crate::{Builtin, Operand, Value};
 
 /// A value that doubles at each event would otherwise take all memory within seconds.
@@ -16,7 +16,7 @@ pub fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Result<
     if let Some(value) = despite_unset(call, operand, args) {
         return Ok(value);
     }
-    if args.iter().any(Value::is_null) {
+    if args.iter().any(Value::is_null) && !matches!(call, Builtin::Min | Builtin::Max) {
         return Ok(Value::Null);
     }
     match on_set_arguments(call, operand, args)? {
@@ -39,6 +39,10 @@ fn despite_unset(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Opt
         (B::And, _) if args.contains(&Value::Bool(false)) => false.into(),
         (B::Or, _) if args.contains(&Value::Bool(true)) => true.into(),
         (B::Equal, [a, b]) => equal(a, b, operand).into(),
+        (B::Coalesce, _) => args.iter().find(|arg| !arg.is_null()).cloned().unwrap_or_default(),
+        (B::Keep, _) if args.len().is_multiple_of(2) => {
+            args.chunks_exact(2).filter(|pair| pair[0] == Value::Bool(true)).map(|pair| pair[1].clone()).collect()
+        }
         _ => return None,
     })
 }
@@ -49,7 +53,9 @@ fn on_set_arguments(call: Builtin, operand: Option<Operand>, args: &[Value]) -> 
     let all_booleans = || args.iter().all(|arg| arg.as_bool().is_some());
     Ok(match call {
         // `despite_unset` has answered every sound call of these.
-        B::List | B::Map | B::If | B::Equal => None,
+        B::List | B::Map | B::If | B::Equal | B::Coalesce | B::Keep => None,
+        // These need more than the values of their arguments, so `evaluate` carries them out.
+        B::For | B::Item | B::Now => return Err(EvalError::Unknown),
         B::And => all_booleans().then_some(Value::Bool(true)),
         B::Or => all_booleans().then_some(Value::Bool(false)),
         B::Not => unary(args, |a| Some(!a.as_bool()?)),
@@ -86,6 +92,18 @@ fn on_set_arguments(call: Builtin, operand: Option<Operand>, args: &[Value]) -> 
         B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder | B::Round | B::Floor | B::Ceil => {
             Some(arithmetic::apply(call, operand, args)?)
         }
+        B::Total => collections::total(args, operand)?,
+        B::Avg => collections::mean(args, operand)?,
+        B::Min | B::Max => collections::extreme(call, args, operand)?,
+        B::Sort => collections::sort(args, operand)?,
+        B::Any => unary(args, |list| Some(collections::truths(list)?.contains(&true))),
+        B::All => unary(args, |list| Some(!collections::truths(list)?.contains(&false))),
+        B::Keys => unary(args, |map| Some(Value::from_iter(map.as_map()?.keys().cloned().map(Value::from)))),
+        B::Values => unary(args, |map| Some(Value::from_iter(map.as_map()?.values().cloned()))),
+        B::Merge => collections::merge(args),
+        B::Without => collections::without(args),
+        B::Shift => time::shift(args)?,
+        B::Elapsed => binary(args, time::elapsed),
     })
 }
 
@@ -266,7 +284,7 @@ fn normal(value: &Value, operand: Option<Operand>) -> Value {
 }
 
 /// `None` for values that cannot be compared, and `Some(None)` for those with no order, such as NaN.
-fn compare(a: &Value, b: &Value, operand: Option<Operand>) -> Option<Option<Ordering>> {
+pub(super) fn compare(a: &Value, b: &Value, operand: Option<Operand>) -> Option<Option<Ordering>> {
     match (a, b, operand) {
         (Value::String(a), Value::String(b), Some(Operand::Version)) => {
             Some(Version::parse(a)?.partial_cmp(&Version::parse(b)?))

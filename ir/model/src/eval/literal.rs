@@ -79,6 +79,20 @@ impl Timestamp {
         let minutes = days * 1440 + hour * 60 + minute - offset;
         Some(Self { minutes, nanoseconds: second as u64 * 1_000_000_000 + nanoseconds })
     }
+
+    /// How long after the start of 1970 it is.
+    pub fn unix_nanoseconds(&self) -> i128 {
+        const DAYS_BEFORE_1970: i64 = 719_529;
+        i128::from(self.minutes - DAYS_BEFORE_1970 * 1440) * 60_000_000_000 + i128::from(self.nanoseconds)
+    }
+
+    /// The instant that is so long after the start of 1970, in UTC. `None` unless its year has four digits.
+    pub fn text_of(unix_nanoseconds: i128) -> Option<String> {
+        // A civil time reaches to the end of the year 9999, which jiff's own timestamps do not.
+        let length = jiff::SignedDuration::try_from_nanos_i128(unix_nanoseconds)?;
+        let time = jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0).checked_add(length).ok()?;
+        (time.year() >= 0).then(|| format!("{time}Z"))
+    }
 }
 
 /// Numbers of fixed widths between separators.

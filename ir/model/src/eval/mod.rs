@@ -4,8 +4,11 @@
 
 mod arithmetic;
 mod calls;
+mod collections;
 pub(crate) mod literal;
 pub(crate) mod pattern;
+mod run;
+pub(crate) mod time;
 
 use std::fmt;
 use std::sync::Arc;
@@ -56,6 +59,11 @@ pub trait Environment {
         Err(EvalError::Unknown)
     }
 
+    /// The present time, as a timestamp.
+    fn now(&mut self) -> Result<Value, EvalError> {
+        Err(EvalError::Unknown)
+    }
+
     /// The result of a function that is not built in.
     fn function(&mut self, _name: &str, _args: &[Value]) -> Result<Value, EvalError> {
         Err(EvalError::Unknown)
@@ -71,53 +79,10 @@ impl Environment for Constants<'_> {
     }
 }
 
-/// The value of an expression. `if`, `and` and `or` read their arguments from the left, and only as far as needed.
+/// The value of an expression. `if`, `and`, `or`, `coalesce`, `keep` and `for` read their arguments from the left,
+/// and only as far as needed.
 pub fn evaluate<E: Environment + ?Sized>(expr: &Expr, environment: &mut E) -> Result<Value, EvalError> {
-    match expr {
-        Expr::Literal(value) => Ok(value.clone()),
-        Expr::Ref(reference) => environment.read(reference),
-        Expr::Input(name) => environment.input(name),
-        Expr::Variable(variable) => environment.variable(*variable),
-        Expr::Function(call) => {
-            let args = evaluate_all(&call.args, environment)?;
-            environment.function(&call.function, &args)
-        }
-        Expr::Call(call) => match (call.call, call.args.as_slice()) {
-            (Builtin::If, [condition, then, otherwise]) => {
-                let holds = evaluate(condition, environment)? == Value::Bool(true);
-                evaluate(if holds { then } else { otherwise }, environment)
-            }
-            (Builtin::And | Builtin::Or, args) => evaluate_connective(call.call, args, environment),
-            (_, [a, b]) => apply(call.call, call.operand, &[evaluate(a, environment)?, evaluate(b, environment)?]),
-            (_, args) => apply(call.call, call.operand, &evaluate_all(args, environment)?),
-        },
-    }
-}
-
-fn evaluate_all<E: Environment + ?Sized>(args: &[Expr], environment: &mut E) -> Result<Vec<Value>, EvalError> {
-    args.iter().map(|arg| evaluate(arg, environment)).collect()
-}
-
-/// An unknown argument does not stop `and` or `or`, since a later one may decide the result.
-fn evaluate_connective<E: Environment + ?Sized>(
-    call: Builtin,
-    args: &[Expr],
-    environment: &mut E,
-) -> Result<Value, EvalError> {
-    let decisive = Value::Bool(call == Builtin::Or);
-    let mut result = Ok(Value::Bool(call == Builtin::And));
-    for arg in args {
-        match evaluate(arg, environment) {
-            Ok(value) if value == decisive => return Ok(value),
-            Ok(Value::Bool(_)) => {}
-            Ok(Value::Null) => result = result.and(Ok(Value::Null)),
-            Ok(_) => return fault(format!("`{}` needs booleans", call.name())),
-            Err(EvalError::Unknown) => result = Err(EvalError::Unknown),
-            Err(_) if result.is_err() => break,
-            Err(error) => return Err(error),
-        }
-    }
-    result
+    run::Run::new(environment).value(expr)
 }
 
 /// Evaluates all that the environment knows, and leaves the rest. A call that faults is left as it is,
@@ -125,6 +90,7 @@ fn evaluate_connective<E: Environment + ?Sized>(
 pub fn fold<E: Environment + ?Sized>(expr: &Expr, environment: &mut E) -> Expr {
     let mut args: Vec<Expr> = expr.args().iter().map(|arg| fold(arg, environment)).collect();
     match expr {
+        Expr::Call(call) if call.call == Builtin::Now => environment.now().map_or_else(|_| expr.clone(), Expr::Literal),
         Expr::Call(call) => {
             fold_call(call.call, call.operand, &mut args).unwrap_or_else(|_| Expr::call(call.call, call.operand, args))
         }
@@ -141,6 +107,11 @@ pub fn fold<E: Environment + ?Sized>(expr: &Expr, environment: &mut E) -> Expr {
 
 /// One call, folded as far as its arguments allow. It takes the arguments, unless it faults.
 pub fn fold_call(call: Builtin, operand: Option<Operand>, args: &mut Vec<Expr>) -> Result<Expr, EvalError> {
+    match call {
+        Builtin::For => return fold_comprehension(args),
+        Builtin::Item | Builtin::Now => return Ok(Expr::call(call, operand, std::mem::take(args))),
+        _ => {}
+    }
     if args.iter().all(|arg| arg.as_literal().is_some()) {
         let values: Vec<Value> = args.iter().filter_map(|arg| arg.as_literal().cloned()).collect();
         return apply(call, operand, &values).map(Expr::Literal);
@@ -159,6 +130,13 @@ pub fn fold_call(call: Builtin, operand: Option<Operand>, args: &mut Vec<Expr>) 
                 return Ok(args.swap_remove(0));
             }
         }
+        (Builtin::Keep, _) => return Ok(fold_keep(std::mem::take(args))),
+        (Builtin::Coalesce, _) => {
+            args.retain(|arg| *arg != Expr::default());
+            if args.len() == 1 || args.first().is_some_and(|first| first.as_literal().is_some()) {
+                return Ok(args.swap_remove(0));
+            }
+        }
         (Builtin::Get, [Expr::Call(whole), Expr::Literal(key)]) => {
             if let Some(part) = written_part(whole.call, &whole.args, key) {
                 return Ok(part);
@@ -167,6 +145,31 @@ pub fn fold_call(call: Builtin, operand: Option<Operand>, args: &mut Vec<Expr>) 
         _ => {}
     }
     Ok(Expr::call(call, operand, std::mem::take(args)))
+}
+
+/// Its condition and its value are no constants even where the whole is, so the whole is tried.
+fn fold_comprehension(args: &mut Vec<Expr>) -> Result<Expr, EvalError> {
+    let whole = Expr::call(Builtin::For, None, args.clone());
+    let folded = match evaluate(&whole, &mut Constants(None)) {
+        Ok(value) => Expr::Literal(value),
+        Err(EvalError::Unknown) => whole,
+        Err(error) => return Err(error),
+    };
+    args.clear();
+    Ok(folded)
+}
+
+/// Drops the values that are never kept. If all others always are, it is a plain list.
+fn fold_keep(args: Vec<Expr>) -> Expr {
+    let holds = |pair: &[Expr]| pair[0].as_literal().map(|condition| *condition == Value::Bool(true));
+    let pairs = args.chunks_exact(2).filter(|pair| holds(pair) != Some(false));
+    if pairs.clone().any(|pair| holds(pair).is_none()) {
+        return Expr::call(Builtin::Keep, None, pairs.flatten().cloned().collect());
+    }
+    match pairs.clone().map(|pair| pair[1].as_literal().cloned()).collect::<Option<Value>>() {
+        Some(list) => Expr::Literal(list),
+        None => Expr::call(Builtin::List, None, pairs.map(|pair| pair[1].clone()).collect()),
+    }
 }
 
 /// The entry of a list or map that is spelled out, even though other entries are unknown.

@@ -8,7 +8,8 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::Segment;
 
-use crate::{IR_VERSION, Ir, Value};
+use crate::version::Feature;
+use crate::{IR_VERSION, Ir, Text, Value};
 
 /// The deepest that a document may nest. An expression takes two levels for each call.
 pub(crate) const MAX_DEPTH: usize = 1024;
@@ -100,14 +101,18 @@ pub(crate) enum Source<'t> {
 #[derive(serde::Deserialize)]
 struct Versioned {
     ir_version: Value,
+    #[serde(default)]
+    requires: Vec<Text>,
 }
 
 impl Source<'_> {
     pub fn read(self) -> Result<Ir, ReadError> {
         match self.parse::<Ir>() {
-            Ok(ir) => check_version(&ir.ir_version).map(|()| ir),
+            Ok(ir) => check_version(&ir.ir_version, &ir.requires).map(|()| ir),
             Err(error) => match self.parse::<Versioned>() {
-                Ok(Versioned { ir_version: Value::String(version) }) => check_version(&version).and(Err(error)),
+                Ok(Versioned { ir_version: Value::String(version), requires }) => {
+                    check_version(&version, &requires).and(Err(error))
+                }
                 _ => Err(error),
             },
         }
@@ -125,15 +130,21 @@ impl Source<'_> {
     }
 }
 
-pub(crate) fn check_version(version: &str) -> Result<(), ReadError> {
+pub(crate) fn check_version(version: &str, requires: &[Text]) -> Result<(), ReadError> {
     let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let known = IR_VERSION.split('.').next().unwrap_or_default();
     let message = match version.split_once('.').filter(|(major, minor)| is_number(major) && is_number(minor)) {
-        Some((major, _)) if major == known => return Ok(()),
-        Some(_) => format!("unsupported IR version {version}: this reader takes versions {known}.x"),
+        Some(("1" | "2", _)) => return check_features(requires),
+        Some(_) => format!("unsupported IR version {version}: this reader takes versions 1.x and 2.x"),
         None => format!("the IR version is not of the form MAJOR.MINOR, such as \"{IR_VERSION}\""),
     };
     Err(ReadError { message, position: None, pointer: "/ir_version".into(), is_version: true })
+}
+
+fn check_features(requires: &[Text]) -> Result<(), ReadError> {
+    let Some(position) = requires.iter().position(|name| Feature::from_name(name).is_none()) else { return Ok(()) };
+    let message =
+        format!("the document needs the feature `{}`, which this reader lacks", requires[position].escape_debug());
+    Err(ReadError { message, position: None, pointer: format!("/requires/{position}"), is_version: true })
 }
 
 /// The text, if a byte-order mark says that it is UTF-16, as PowerShell's `>` saves it.

@@ -6,7 +6,8 @@ use super::{At, Verifier};
 use crate::eval::literal::Timestamp;
 use crate::graph::{Entity, Part};
 use crate::{
-    Activity, Emit, Event, EventKind, Handler, Implementation, Interface, Map, OperationCall, Output, Workflow,
+    Activity, Emit, Event, EventKind, Handler, Implementation, Interface, Invariant, Map, OperationCall, Output,
+    Workflow,
 };
 
 impl<'i> Verifier<'i> {
@@ -70,6 +71,7 @@ impl<'i> Verifier<'i> {
         self.definitions(at.key("payload"), &event.payload);
         match (event.kind, &event.name, &event.interface, &event.subject) {
             (EventKind::Created | EventKind::Deleted, ..) | (EventKind::External, Some(_), ..) => {}
+            (EventKind::Every | EventKind::At | EventKind::When, ..) => self.timer(at, event),
             (EventKind::Changed, .., Some(subject)) => {
                 self.reference(at.key("subject"), subject, Place::Slot, Use::Read)
             }
@@ -90,6 +92,23 @@ impl<'i> Verifier<'i> {
                 }
             }
         }
+    }
+
+    fn timer(&mut self, at: At<'_>, event: &Event) {
+        self.optional_expr(at.key("expr"), &event.expr, Place::Slot);
+        match (event.kind, &event.expr, event.duration_ms) {
+            (EventKind::Every, None, Some(1..)) | (EventKind::At, Some(_), None) | (EventKind::When, Some(_), _) => {}
+            (EventKind::Every, ..) => self.malformed(at, "an `every` event has a `duration_ms` above 0, and no `expr`"),
+            (EventKind::At, ..) => self.malformed(at, "an `at` event has an `expr`, and no `duration_ms`"),
+            _ => self.malformed(at, "a `when` event has an `expr`"),
+        }
+    }
+
+    pub(super) fn invariants(&mut self, at: At<'_>, invariants: &Map<Invariant>) {
+        self.each(at, invariants, |this, at, _, invariant| {
+            this.expr(at.key("condition"), &invariant.condition, Place::Slot);
+            this.location(at, &invariant.location);
+        });
     }
 
     fn declared_event(&mut self, at: At<'_>, entity: Entity<'i>, name: &str) {
@@ -122,6 +141,7 @@ impl<'i> Verifier<'i> {
         self.list(at, activities, |this, at, activity| match activity {
             Activity::Set(assignments) => this.list(at.key("set"), assignments, |this, at, assignment| {
                 this.reference(at.key("to"), &assignment.to, place, Use::Write);
+                this.optional_expr(at.key("key"), &assignment.key, place);
                 this.expr(at.key("value"), &assignment.value, place);
             }),
             Activity::Emit(emit) => this.emit(at.key("emit"), emit, place),

@@ -95,6 +95,8 @@ impl<'i> Verifier<'i> {
             self.node_id(at.key("parent"), parent);
         }
         self.optional_expr(at.key("filter"), &node.filter, Place::Slot);
+        self.optional_expr(at.key("exists"), &node.exists, Place::Slot);
+        self.invariants(at.key("invariants"), &node.invariants);
         self.each(at.key("capabilities"), &node.capabilities, |this, at, name, capability| {
             this.type_id(at.key("type"), "capability", &this.ir.types.capability, Some(&capability.type_id));
             this.own_slots(at, Entity::Node(node), Part::Capability(name));
@@ -146,6 +148,7 @@ impl<'i> Verifier<'i> {
     /// What belongs to the service as a whole.
     pub(super) fn service(&mut self) {
         self.each(At::top("workflows"), &self.ir.workflows, |this, at, _, workflow| this.workflow(at, workflow));
+        self.invariants(At::top("invariants"), &self.ir.invariants);
         self.ir.substitution.iter().for_each(|substitution| self.substitution(At::top("substitution"), substitution));
         self.each(At::top("outputs"), &self.ir.outputs, |this, at, _, slot| {
             this.slot(at, slot, None, Owner::NONE, Place::Slot);

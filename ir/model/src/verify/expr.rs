@@ -6,6 +6,7 @@ use super::{At, FindingKind, Verifier};
 use crate::builtin::TypeRule;
 use crate::eval::pattern::check_pattern;
 use crate::graph::{Entity, Part};
+use crate::version::gives_id;
 use crate::{Builtin, Expr, Map, Ref, Value, Variable};
 
 /// Where an expression stands, which decides what it may read.
@@ -32,7 +33,22 @@ pub(super) enum Use {
 
 impl<'i> Verifier<'i> {
     pub(super) fn expr(&mut self, at: At<'_>, expr: &Expr, place: Place) {
+        self.expr_within(at, expr, place, &mut Vec::new());
+    }
+
+    /// `items` are the names that the calls of `for` around the expression have bound.
+    fn expr_within<'e>(&mut self, at: At<'_>, expr: &'e Expr, place: Place, items: &mut Vec<&'e str>) {
+        let name = expr.args().first().and_then(Expr::as_literal).and_then(Value::as_str);
         match expr {
+            Expr::Call(call) if matches!(call.call, Builtin::For | Builtin::Item) && name.is_none() => {
+                self.malformed(at.key("args"), &format!("`{}` starts with a name, as a literal", call.call.name()));
+            }
+            Expr::Call(call) if call.call == Builtin::Item && name.is_some_and(|name| !items.contains(&name)) => {
+                self.missing(at.key("args"), "`for` that binds", name.unwrap_or_default());
+            }
+            Expr::Call(call) if call.call == Builtin::Now && !matches!(place, Place::Handler | Place::Operation) => {
+                self.report(FindingKind::Reference, at.key("call"), "only a handler can call `now`");
+            }
             Expr::Literal(_) | Expr::Function(_) => {}
             Expr::Ref(reference) => self.reference(at.key("ref"), reference, place, Use::Read),
             Expr::Input(name) if self.ir.inputs.contains_key(name) => {}
@@ -40,7 +56,15 @@ impl<'i> Verifier<'i> {
             Expr::Variable(variable) => self.variable(at.key("variable"), *variable, place),
             Expr::Call(call) => self.call(at.key("args"), call.call, &call.args),
         }
-        self.list(at.key("args"), expr.args(), |this, at, arg| this.expr(at, arg, place));
+        let binds = matches!(expr, Expr::Call(call) if call.call == Builtin::For);
+        let outer = items.len();
+        let args = at.key("args");
+        for (position, arg) in expr.args().iter().enumerate() {
+            // The list comes second, and cannot see the name.
+            items.extend(name.filter(|_| binds && position == 2));
+            self.expr_within(args.index(position), arg, place, items);
+        }
+        items.truncate(outer);
     }
 
     pub(super) fn optional_expr(&mut self, at: At<'_>, expr: &Option<Expr>, place: Place) {
@@ -69,7 +93,7 @@ impl<'i> Verifier<'i> {
         let row = call.row();
         let wrong_count =
             |expected: &dyn Display| format!("`{}` takes {expected}, and has {}", call.name(), args.len());
-        if call == Builtin::Map && args.len() % 2 == 1 {
+        if matches!(call, Builtin::Map | Builtin::Keep) && args.len() % 2 == 1 {
             return self.malformed(at, &wrong_count(&"an even number of arguments"));
         }
         let arity = row.arity_in_ir();
@@ -152,7 +176,7 @@ fn wrong_shape(reference: &Ref, place: Place, purpose: Use) -> Option<&'static s
         (Some(_), ..) if !via.is_empty() => "a reference that starts at an entity has no `via`",
         _ if capability.is_some() && interface.is_some() => "a reference has `capability` or `interface`, not both",
         (.., Use::Receiver) if members > 0 => "a reference to the receivers of an event names no member",
-        (.., Use::Read) if members != 1 => {
+        (.., Use::Read) if members != 1 && !gives_id(reference) => {
             "a reference has exactly one of `property`, `attribute`, `artifact` and `allocation`"
         }
         (.., Use::Write) if members != 1 || attribute.is_none() => "a reference that is written names an `attribute`",

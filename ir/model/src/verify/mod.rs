@@ -14,6 +14,7 @@ use std::fmt;
 use crate::escape::{Unprintable, terminal};
 use crate::graph::Graph;
 use crate::read::{Source, check_version, push_segment};
+use crate::version::Needs;
 use crate::write::digest_of;
 use crate::{Ir, Map, ReadError, SourceLocation, Text, Type, Value};
 
@@ -23,7 +24,7 @@ use crate::{Ir, Map, ReadError, SourceLocation, Text, Type, Value};
 pub enum FindingKind {
     /// The text cannot be parsed, or a part has the wrong shape.
     Malformed,
-    /// `ir_version` is not one that this crate reads.
+    /// `ir_version` or `requires` names what this crate does not read, or leaves out what the document uses.
     Version,
     /// The digest is missing, or is not that of the document.
     Digest,
@@ -128,12 +129,13 @@ fn wrong_digest(source: Source<'_>, ir: &Ir) -> Result<Option<Finding>, Vec<Find
 impl Ir {
     /// Checks all that [`verify`] does but the digest, which covers unknown fields too and so needs the text.
     pub fn verify(&self) -> Vec<Finding> {
-        if let Err(error) = check_version(&self.ir_version) {
+        if let Err(error) = check_version(&self.ir_version, &self.requires) {
             return vec![unreadable(error)];
         }
         let index = Graph::new(self);
         let sources = self.manifest.sources.iter().map(|source| source.path.as_str()).collect();
         let mut verifier = Verifier { ir: self, index: &index, sources, findings: Vec::new() };
+        verifier.features();
         verifier.declarations();
         verifier.entities();
         verifier.service();
@@ -185,6 +187,15 @@ struct Verifier<'i> {
 impl<'i> Verifier<'i> {
     fn report(&mut self, kind: FindingKind, at: At<'_>, message: &str) {
         self.findings.push(Finding::new(kind, at.pointer(), message));
+    }
+
+    /// A reader that trusts the version must not meet what that version lacks.
+    fn features(&mut self) {
+        let is_first_major = self.ir.ir_version.starts_with("1.");
+        for feature in Needs::of(self.ir).features().filter(|feature| is_first_major || !feature.is_in(self.ir)) {
+            let message = format!("the document uses `{}`, so it has version 2.0 and lists that here", feature.name());
+            self.report(FindingKind::Version, At::top("requires"), &message);
+        }
     }
 
     fn malformed(&mut self, at: At<'_>, message: &str) {

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use super::values::Owner;
 use super::{At, FindingKind, Verifier};
+use crate::eval::literal::Timestamp;
 use crate::graph::{Entity, Graph, Part};
-use crate::state_key::{input_of_key, is_old_key};
+use crate::state_key::{CLOCK_KEY, input_of_key, is_old_key};
 use crate::typing::STORES_SECRET;
-use crate::{Applied, EntityState, Ir, Map, Text, Value};
+use crate::{Applied, EntityState, EventKind, Ir, Map, Text, TimerState, Value};
 
 impl<'i> Verifier<'i> {
     pub(super) fn state(&mut self) {
@@ -26,6 +27,7 @@ impl<'i> Verifier<'i> {
             }
             match (entity, &state.applied, input_of_key(id)) {
                 (None, _, Some(name)) => self.input_state(at, name, state),
+                (None, None, _) if id == CLOCK_KEY => self.clock(at, state),
                 // A target outside the service has no types here.
                 (None, None, _) if targets.contains(id) => {}
                 (None, ..) if !is_old => self.unfit(at, &format!("there is no entity `{id}`")),
@@ -64,6 +66,22 @@ impl<'i> Verifier<'i> {
         }
     }
 
+    fn clock(&mut self, at: At<'_>, state: &EntityState) {
+        if state.value.as_ref().and_then(Value::as_str).and_then(Timestamp::parse).is_none() {
+            self.unfit(at.key("value"), "the clock has an RFC 3339 timestamp as its `value`");
+        }
+    }
+
+    fn timer_state(&mut self, at: At<'_>, entity: Entity<'i>, name: &str, timer: &TimerState) {
+        let kind = entity.handlers().get(name).map(|handler| handler.event.kind);
+        if !matches!(kind, Some(EventKind::Every | EventKind::At | EventKind::When)) {
+            self.unfit(at, &format!("`{}` has no handler `{name}` with a timer", entity.id()));
+        }
+        if timer.due.as_ref().is_some_and(|due| Timestamp::parse(due).is_none()) {
+            self.unfit(at.key("due"), "this is not an RFC 3339 timestamp");
+        }
+    }
+
     fn input_state(&mut self, at: At<'_>, name: &str, state: &EntityState) {
         let Some(input) = self.ir.inputs.get(name) else {
             return self.unfit(at, &format!("there is no input `{name}`"));
@@ -95,6 +113,7 @@ impl<'i> Verifier<'i> {
             this.observed(at, entity, Part::Interface(name), &part.properties, &part.attributes);
         });
         self.each(at.key("pending"), &state.pending, |this, at, name, old| this.pending(at, entity, name, old));
+        self.each(at.key("timers"), &state.timers, |this, at, name, timer| this.timer_state(at, entity, name, timer));
         for (field, done) in [("creating", &state.creating), ("deleting", &state.deleting)] {
             self.list(at.key(field), done.as_deref().unwrap_or_default(), |this, at, label| {
                 // An earlier revision may have had other operations, so only the form is certain.

@@ -109,6 +109,12 @@ impl<'i> Verifier<'i> {
             if let Some(value) = &definition.value {
                 this.value(at.key("value"), shape, value, definition.sensitive, Owner::NONE);
             }
+            this.list(at.key("transitions"), &definition.transitions, |this, at, transition| {
+                this.value(at.key("from"), shape, &transition.from, false, Owner::NONE);
+                this.list(at.key("to"), &transition.to, |this, at, to| {
+                    this.value(at, shape, to, false, Owner::NONE);
+                });
+            });
             // A derived type may narrow the validation of an inherited default, which then binds only those who take it.
             if let Some(default) = &definition.default {
                 let shape = Shape { validation: &[], ..shape };

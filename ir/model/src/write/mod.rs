@@ -157,6 +157,7 @@ impl Pass<'_> {
         let Ir {
             ir_version,
             manifest,
+            requires,
             description,
             metadata,
             types,
@@ -169,6 +170,7 @@ impl Pass<'_> {
             groups,
             policies,
             workflows,
+            invariants,
             substitution,
             outputs,
             state,
@@ -177,16 +179,16 @@ impl Pass<'_> {
         let stated_digest = manifest.digest.take();
 
         self.emit(format!("{{\n  \"ir_version\": {}", Value::from(ir_version.clone())).as_bytes(), b"{")?;
-        self.write(&fields![description, metadata, types, functions, repositories, inputs])?;
-        self.hash(&fields![description, functions, groups, inputs], "", ",");
+        self.write(&fields![requires, description, metadata, types, functions, repositories, inputs])?;
+        self.hash(&fields![description, functions, groups, inputs, invariants], "", ",");
         self.hash(&[Some(("ir_version", ir_version))], "", ",");
         self.hash(&[Some(("manifest", &manifest))], "", "");
         self.hash(&fields![metadata], ",", "");
         self.entities::<Node, _>("nodes", nodes)?;
         self.hash(&fields![open_requirements, outputs, policies], ",", "");
         self.entities::<Relationship, _>("relationships", relationships)?;
-        self.hash(&fields![repositories, substitution, types, workflows], ",", "");
-        self.write(&fields![open_requirements, groups, policies, workflows, substitution, outputs])?;
+        self.hash(&fields![repositories, requires, substitution, types, workflows], ",", "");
+        self.write(&fields![open_requirements, groups, policies, workflows, invariants, substitution, outputs])?;
 
         manifest.digest =
             self.hash.take().map(|hash| sha256_digest(&hash.chain_update("}").finalize())).or(stated_digest);

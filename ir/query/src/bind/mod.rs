@@ -268,7 +268,9 @@ impl Scope<'_, '_> {
             Kind::Binary(operator, operands) => scope.binary(*operator, operands, range, hint),
             Kind::Chain { first, rest } => scope.chain(first, rest, hint),
             Kind::If(parts) => scope.choice(parts, hint),
-            Kind::Error => Err(Failure::new(ErrorKind::Syntax, range, "this is not an expression".into())),
+            Kind::Map(_) | Kind::For(_) | Kind::Select(..) | Kind::Error => {
+                Err(Failure::new(ErrorKind::Syntax, range, "this is not an expression".into()))
+            }
         })
     }
 

@@ -23,7 +23,9 @@ fn admits(signature: &Signature, parameter: TypeRule, base: Base) -> bool {
     match parameter {
         _ if base == Base::Any => true,
         TypeRule::T => signature.class.admits(base),
-        TypeRule::Plain(Base::Any) | TypeRule::EntryOfT | TypeRule::KeyOfT => true,
+        TypeRule::Plain(Base::Any) | TypeRule::EntryOfT | TypeRule::KeyOfT | TypeRule::KeysOfT | TypeRule::MeanOfT => {
+            true
+        }
         TypeRule::Plain(Base::Float) => base.is_number(),
         TypeRule::Plain(wanted) => base == wanted,
         TypeRule::ListOf(_) | TypeRule::Texts => base == Base::List,
@@ -102,9 +104,9 @@ impl Scope<'_, '_> {
     fn instantiate(&self, rule: TypeRule, t: &Schema) -> Schema {
         match rule {
             TypeRule::Plain(base) => plain(base.type_id()),
-            TypeRule::T => t.clone(),
+            TypeRule::T | TypeRule::MeanOfT => t.clone(),
             TypeRule::EntryOfT => self.entry(t),
-            TypeRule::KeyOfT => self.key(t),
+            TypeRule::KeyOfT | TypeRule::KeysOfT => self.key(t),
             TypeRule::ListOf(entry) => list_of(self.instantiate(*entry, t)),
             TypeRule::Texts => list_of(plain("string")),
             TypeRule::Regex => plain("string"),

@@ -1,0 +1,161 @@
+//! One evaluation: walks an expression, reads only the arguments that are needed, and binds the names of `for`.
+
+use super::{Environment, EvalError, apply, fault};
+use crate::{Builtin, Call, Expr, Value};
+
+/// Nested comprehensions multiply, so a few lines could otherwise run for hours.
+const MAX_ENTRIES: usize = 10_000_000;
+
+type Outcome = Result<Value, EvalError>;
+
+/// The entry that a `for` is at.
+struct Item<'x> {
+    name: &'x Value,
+    entry: Value,
+}
+
+pub(super) struct Run<'e, 'x, E: ?Sized> {
+    environment: &'e mut E,
+    /// The innermost last.
+    items: Vec<Item<'x>>,
+    /// How many entries all comprehensions have gone through.
+    entries: usize,
+    /// The values of the parts of a comprehension that are the same for every entry, by their address.
+    /// Without it, `[x for x in all if x > avg(all)]` would take quadratic time.
+    settled: Vec<(&'x Call, Value)>,
+    /// The position in `items` of the outermost one that has been read.
+    outermost_read: usize,
+}
+
+impl<'e, 'x, E: Environment + ?Sized> Run<'e, 'x, E> {
+    pub fn new(environment: &'e mut E) -> Self {
+        Self { environment, items: Vec::new(), entries: 0, settled: Vec::new(), outermost_read: usize::MAX }
+    }
+
+    pub fn value(&mut self, expr: &'x Expr) -> Outcome {
+        match expr {
+            Expr::Literal(value) => Ok(value.clone()),
+            Expr::Ref(reference) => self.environment.read(reference),
+            Expr::Input(name) => self.environment.input(name),
+            Expr::Variable(variable) => self.environment.variable(*variable),
+            Expr::Function(call) => {
+                let args = self.values(&call.args)?;
+                self.environment.function(&call.function, &args)
+            }
+            Expr::Call(call) if !self.items.is_empty() && is_costly(call.call) => self.remembered_call(call),
+            Expr::Call(call) => self.call(call),
+        }
+    }
+
+    fn values(&mut self, args: &'x [Expr]) -> Result<Vec<Value>, EvalError> {
+        args.iter().map(|arg| self.value(arg)).collect()
+    }
+
+    fn holds(&mut self, condition: &'x Expr) -> Result<bool, EvalError> {
+        Ok(self.value(condition)? == Value::Bool(true))
+    }
+
+    fn remembered_call(&mut self, call: &'x Call) -> Outcome {
+        if let Some((_, value)) = self.settled.iter().find(|(known, _)| std::ptr::eq(*known, call)) {
+            return Ok(value.clone());
+        }
+        let read_before = std::mem::replace(&mut self.outermost_read, usize::MAX);
+        let outcome = self.call(call);
+        if let (Ok(value), true) = (&outcome, self.outermost_read >= self.items.len()) {
+            self.settled.push((call, value.clone()));
+        }
+        self.outermost_read = self.outermost_read.min(read_before);
+        outcome
+    }
+
+    fn call(&mut self, call: &'x Call) -> Outcome {
+        match (call.call, call.args.as_slice()) {
+            (Builtin::If, [condition, then, otherwise]) => {
+                let taken = if self.holds(condition)? { then } else { otherwise };
+                self.value(taken)
+            }
+            (Builtin::And | Builtin::Or, args) => self.connective(call.call, args),
+            (Builtin::Coalesce, args) => self.first_set(args),
+            (Builtin::Keep, args) if args.len().is_multiple_of(2) => self.keep(args),
+            (Builtin::For, [Expr::Literal(name), list, condition, value]) => self.each(name, list, condition, value),
+            (Builtin::Item, [Expr::Literal(name)]) => self.item(name),
+            (Builtin::Now, []) => self.environment.now(),
+            (_, [a, b]) => apply(call.call, call.operand, &[self.value(a)?, self.value(b)?]),
+            (_, args) => apply(call.call, call.operand, &self.values(args)?),
+        }
+    }
+
+    /// An unknown argument does not stop `and` or `or`, since a later one may decide the result.
+    fn connective(&mut self, call: Builtin, args: &'x [Expr]) -> Outcome {
+        let decisive = Value::Bool(call == Builtin::Or);
+        let mut result = Ok(Value::Bool(call == Builtin::And));
+        for arg in args {
+            match self.value(arg) {
+                Ok(value) if value == decisive => return Ok(value),
+                Ok(Value::Bool(_)) => {}
+                Ok(Value::Null) => result = result.and(Ok(Value::Null)),
+                Ok(_) => return fault(format!("`{}` needs booleans", call.name())),
+                Err(EvalError::Unknown) => result = Err(EvalError::Unknown),
+                Err(_) if result.is_err() => break,
+                Err(error) => return Err(error),
+            }
+        }
+        result
+    }
+
+    fn first_set(&mut self, args: &'x [Expr]) -> Outcome {
+        for arg in args {
+            let value = self.value(arg)?;
+            if !value.is_null() {
+                return Ok(value);
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    fn keep(&mut self, args: &'x [Expr]) -> Outcome {
+        let mut kept = Vec::new();
+        for pair in args.chunks_exact(2) {
+            if self.holds(&pair[0])? {
+                kept.push(self.value(&pair[1])?);
+            }
+        }
+        Ok(kept.into_iter().collect())
+    }
+
+    fn each(&mut self, name: &'x Value, list: &'x Expr, condition: &'x Expr, value: &'x Expr) -> Outcome {
+        let entries = match self.value(list)? {
+            Value::List(entries) => entries,
+            Value::Null => return Ok(Value::Null),
+            _ => return fault("`for` needs a list"),
+        };
+        self.entries += entries.len();
+        if self.entries > MAX_ENTRIES {
+            return fault(format!("the comprehensions go through more than {MAX_ENTRIES} entries"));
+        }
+        let mut kept = Vec::new();
+        for entry in entries.iter() {
+            self.items.push(Item { name, entry: entry.clone() });
+            let result = self.holds(condition).and_then(|holds| holds.then(|| self.value(value)).transpose());
+            self.items.pop();
+            kept.extend(result?);
+        }
+        Ok(kept.into_iter().collect())
+    }
+
+    /// A part of a comprehension can be folded alone, and its item is then not known.
+    fn item(&mut self, name: &Value) -> Outcome {
+        let position = self.items.iter().rposition(|item| item.name == name).ok_or(EvalError::Unknown)?;
+        self.outermost_read = self.outermost_read.min(position);
+        Ok(self.items[position].entry.clone())
+    }
+}
+
+/// Whether a call goes through a whole list, and so is worth remembering.
+fn is_costly(call: Builtin) -> bool {
+    use Builtin as B;
+    matches!(
+        call,
+        B::For | B::Keep | B::Total | B::Min | B::Max | B::Avg | B::Any | B::All | B::Sort | B::Keys | B::Values
+    )
+}
