@@ -48,6 +48,7 @@ pub mod internal {
     pub use crate::editor::api as editor;
     pub use crate::emit::Emitter;
     pub use crate::load::{OutsideFiles, is_tosca};
+    pub use crate::resolve::GraphFunction;
     pub use crate::session::{Checked, Session};
     pub use crate::sources::{Algorithm, Contents};
 }

@@ -72,3 +72,13 @@ pub fn description(body: Node<'_>) -> Option<Text> {
 pub fn metadata(body: Node<'_>) -> Map<Value> {
     body.field(Key::Metadata).and_then(|metadata| untyped_value(metadata).as_map().cloned()).unwrap_or_default()
 }
+
+/// The value of a keyname of Scarpia, or else of the entry under `metadata` by which a standard file says the same.
+pub fn stated<'a>(body: Node<'a>, keyname: Key, entry: &str) -> Option<Node<'a>> {
+    body.field(keyname).or_else(|| body.field(Key::Metadata)?.get(entry))
+}
+
+/// Whether a node type or template says that it is protected. When in doubt, it is.
+pub fn protection(body: Node<'_>) -> Option<bool> {
+    Some(stated(body, Key::Protect, "scarpia.protect")?.as_bool() != Some(false))
+}

@@ -18,6 +18,10 @@ pub fn repair(message: &mut Value, outbox: &Outbox) {
             if let Some(capabilities) = message.pointer_mut("/params/capabilities") {
                 drop_malformed_capabilities(capabilities, outbox);
             }
+            if let Some(process) = message.pointer_mut("/params/processId") {
+                *process = Value::Null;
+            }
+            name_folders(message.pointer_mut("/params/workspaceFolders"));
             json!({ "capabilities": {} })
         }
         "initialized" => json!({}),
@@ -25,7 +29,20 @@ pub fn repair(message: &mut Value, outbox: &Outbox) {
             message["params"] = Value::Null;
             return;
         }
-        "textDocument/didOpen" => json!({ "textDocument": { "languageId": "yaml" } }),
+        "textDocument/didOpen" => {
+            hold_within_range(message.pointer_mut("/params/textDocument/version"));
+            json!({ "textDocument": { "languageId": "yaml", "version": 0 } })
+        }
+        "textDocument/didChange" => {
+            hold_within_range(message.pointer_mut("/params/textDocument/version"));
+            entries(message.pointer_mut("/params/contentChanges")).for_each(repair_change);
+            json!({ "textDocument": { "version": 0 } })
+        }
+        "workspace/didChangeWorkspaceFolders" => {
+            name_folders(message.pointer_mut("/params/event/added"));
+            name_folders(message.pointer_mut("/params/event/removed"));
+            json!({ "event": { "added": [], "removed": [] } })
+        }
         "textDocument/references" => json!({ "context": { "includeDeclaration": true } }),
         "textDocument/codeAction" => json!({ "context": { "diagnostics": [] } }),
         "workspace/symbol" => json!({ "query": "" }),
@@ -33,6 +50,36 @@ pub fn repair(message: &mut Value, outbox: &Outbox) {
         _ => return,
     };
     fill_in(&mut message["params"], defaults);
+}
+
+fn entries(list: Option<&mut Value>) -> impl Iterator<Item = &mut Value> {
+    list.and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+fn name_folders(folders: Option<&mut Value>) {
+    entries(folders).for_each(|folder| fill_in(folder, json!({ "name": "" })));
+}
+
+/// Some editors write a huge number for "to the end".
+fn hold_within_range(number: Option<&mut Value>) {
+    if let Some(number) = number.filter(|number| number.as_f64().is_some_and(|value| value > i32::MAX.into())) {
+        *number = i32::MAX.into();
+    }
+}
+
+fn repair_change(change: &mut Value) {
+    for place in ["/range/start/line", "/range/start/character", "/range/end/line", "/range/end/character"] {
+        hold_within_range(change.pointer_mut(place));
+    }
+    if let Some(fields) = change.as_object_mut() {
+        fields.remove("rangeLength");
+    }
+}
+
+/// The types would take an edit with a malformed range for one with none, whose text replaces the whole buffer.
+fn check_ranges(params: &Value) -> serde_json::Result<()> {
+    let ranges = params["contentChanges"].as_array().into_iter().flatten().map(|change| &change["range"]);
+    ranges.filter(|range| !range.is_null()).try_for_each(|range| lsp::Range::deserialize(range).map(drop))
 }
 
 fn fill_in(given: &mut Value, defaults: Value) {
@@ -72,7 +119,7 @@ pub fn check_notification(notification: &Request) -> serde_json::Result<()> {
         "initialized" => check::<lsp::InitializedParams>(params),
         "$/cancelRequest" => check::<lsp::CancelParams>(params),
         "textDocument/didOpen" => check::<lsp::DidOpenTextDocumentParams>(params),
-        "textDocument/didChange" => check::<lsp::DidChangeTextDocumentParams>(params),
+        "textDocument/didChange" => check::<lsp::DidChangeTextDocumentParams>(params).and(check_ranges(params)),
         "textDocument/didClose" => check::<lsp::DidCloseTextDocumentParams>(params),
         "workspace/didChangeWatchedFiles" => check::<lsp::DidChangeWatchedFilesParams>(params),
         "workspace/didChangeWorkspaceFolders" => check::<lsp::DidChangeWorkspaceFoldersParams>(params),

@@ -215,7 +215,11 @@ impl<'r, 'a> Cells<'r, 'a> {
                 _ => None,
             };
             let mut found = self.candidates(id);
-            found.extend(expr.into_iter().flat_map(|expr| self.read_by(expr, cell.owner)));
+            let counts = match cell.owner {
+                Owner::Entity(link) if !cell.via.is_empty() => graph.counts_of_candidates(link),
+                _ => Vec::new(),
+            };
+            found.extend(expr.into_iter().chain(counts).flat_map(|expr| self.read_by(expr, cell.owner)));
             self.sources.extend(found.into_iter().filter(|source| *source != id));
             start..self.sources.len()
         });

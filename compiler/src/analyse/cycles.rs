@@ -10,11 +10,12 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic};
-use scarpia_ir::EventKind;
+use scarpia_ir::{EventKind, Expr};
 
 use super::cells::{Cell, CellId, Content, Owner};
-use super::{Analysis, Findings, SHOWN};
+use super::{Actor, Analysis, Findings, SHOWN};
 use crate::report::at;
+use crate::resolve::Graph;
 
 /// An edge that leaves a handler has the `emit` or the write that it stands for.
 type Causes<'a> = DiGraph<(), Option<Node<'a>>, u32>;
@@ -40,6 +41,24 @@ fn shortest_cycle<'g, 'a>(
     let mut cycle: Vec<_> = std::iter::successors(arrivals[&start], before).collect();
     cycle.reverse();
     cycle
+}
+
+/// The counts whose change raises a handler's event, by making instances come and go.
+fn counts_behind<'r>(graph: &'r Graph<'_>, actor: &Actor<'r, '_>) -> Vec<&'r Expr> {
+    let Owner::Entity(entity) = actor.owner else { return Vec::new() };
+    let event = &actor.site.event;
+    let own = graph.scaling_of(graph.node_of(entity)).filter(|_| graph.comes_and_goes(entity));
+    let mut counts = Vec::from_iter(own.and_then(|scaling| Some(&scaling.count.as_ref()?.expr)));
+    match event.kind {
+        EventKind::Created | EventKind::Deleted => counts.extend(graph.counts_of_candidates(entity)),
+        EventKind::Linked | EventKind::Unlinked if graph.instance(entity).is_some() => {
+            let links =
+                graph.links_from(entity).filter(|link| event.name.as_deref() == Some(graph.key_of(*link).text()));
+            counts.extend(links.flat_map(|link| graph.counts_of_candidates(link)));
+        }
+        _ => counts.clear(),
+    }
+    counts
 }
 
 impl<'r, 'a> Analysis<'r, 'a> {
@@ -68,8 +87,17 @@ impl<'r, 'a> Analysis<'r, 'a> {
                     changes.push((vertex(subject), id, None));
                     watched.push(subject);
                 }
-                // No handler raises its event.
-                _ => continue,
+                _ => {
+                    let counts = counts_behind(self.graph, actor);
+                    let cells: Vec<CellId> =
+                        counts.iter().flat_map(|count| self.cells.read_by(count, actor.owner)).collect();
+                    if cells.is_empty() {
+                        // No handler raises its event.
+                        continue;
+                    }
+                    changes.extend(cells.iter().map(|cell| (vertex(*cell), id, None)));
+                    watched.extend(cells);
+                }
             }
             for emission in site.effects.emits.iter().filter(|emission| emission.activity < site.action_length) {
                 for receiver in &emission.receivers {

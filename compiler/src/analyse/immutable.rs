@@ -143,7 +143,7 @@ impl<'r, 'a> Analysis<'r, 'a> {
         for (_, source) in all {
             let is_same_handler = (sources.last().and_then(|last| last.site))
                 .zip(source.site)
-                .is_some_and(|(last, site)| std::ptr::eq(last, site));
+                .is_some_and(|(last, site)| last.is_same_handler(site));
             match source.gives(path) {
                 Given::Nothing => {}
                 // A field's default is filled into every value, and writing it again changes nothing.

@@ -73,7 +73,7 @@ impl<'r, 'a> Analysis<'r, 'a> {
         let writes = self.actors.iter().flat_map(|it| it.writes.iter().map(|&(cell, write)| (cell, (it.site, write))));
         let mut all: Vec<(CellId, Writer<'r, 'a>)> = writes.collect();
         all.sort_by_key(|(cell, _)| *cell);
-        all.dedup_by_key(|(cell, (site, _))| (*cell, std::ptr::from_ref(*site)));
+        all.dedup_by(|(cell, (site, _)), (other_cell, (other, _))| cell == other_cell && site.is_same_handler(other));
         for group in all.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
             let cell = group[0].0;
             let writers = group.iter().map(|(_, writer)| *writer);

@@ -82,6 +82,7 @@ impl Composition {
         has_changed |= self.fold_part(|ir| &mut ir.groups, &no_node, faults);
         has_changed |= self.fold_part(|ir| &mut ir.policies, &no_node, faults);
         has_changed |= self.fold_part(|ir| &mut ir.workflows, &no_node, faults);
+        has_changed |= self.fold_part(|ir| &mut ir.invariants, &no_node, faults);
         has_changed |= self.fold_part(|ir| &mut ir.outputs, &no_node, faults);
         has_changed
     }

@@ -106,6 +106,10 @@ impl Composition {
         for (name, workflow) in inner.workflows.iter() {
             self.ir_mut().workflows.insert(qualifier.prefixed(name), qualifier.qualified(workflow));
         }
+        for (name, invariant) in inner.invariants.iter() {
+            // As an invariant of the outer node, it holds only while that exists.
+            self.ir_mut().nodes[position].invariants.insert(format!("/{name}"), qualifier.qualified(invariant));
+        }
         self.graph.index_appended();
         self.map_values(inner, substitution, &outer, &mut qualifier);
         self.map_capabilities(inner, substitution, &qualifier);
@@ -172,6 +176,11 @@ impl Composition {
                 let is_first = node.depends_on.iter().all(|other| qualifier.aliases.contains_key(other));
                 let mut node = qualifier.qualified(node);
                 node.parent = Some(outer.id.clone());
+                node.protect |= outer.protect;
+                node.exists = match (outer.exists.clone(), node.exists.take()) {
+                    (Some(whole), Some(part)) => Some(Expr::call(Builtin::And, None, vec![whole, part])),
+                    (whole, part) => whole.or(part),
+                };
                 if is_first {
                     node.depends_on.extend_from_slice(&outer.depends_on);
                 }

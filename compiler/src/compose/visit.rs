@@ -165,7 +165,7 @@ macro_rules! visits {
 }
 
 visits! {
-    Node { filter properties attributes capabilities interfaces artifacts handlers; ids id depends_on, types type_id: Node };
+    Node { exists invariants filter properties attributes capabilities interfaces artifacts handlers; ids id depends_on, types type_id: Node };
     Capability { properties attributes, types type_id: Capability };
     Relationship { properties attributes interfaces handlers; ids id source target, types type_id: Relationship };
     OpenRequirement {
@@ -184,8 +184,9 @@ visits! {
     Output { key_schema entry_schema to, types type_id: Data };
     Handler { event action condition on_failure }
         |this, pass| { visit_references(&mut this.reads, pass); visit_references(&mut this.writes, pass) };
-    Event { subject payload };
-    Assignment { to value };
+    Event { subject expr payload };
+    Invariant { condition };
+    Assignment { to key value };
     Emit { payload; ids to } |this, pass| {
         visit_references(&mut this.to_open, pass);
         this.to.extend(this.to_open.extract_if(.., |it| it.entity.is_some()).filter_map(|it| it.entity));

@@ -8,6 +8,7 @@ use scarpia_grammar::yaml::{Kind, Node};
 
 use super::narrow::conflict;
 use super::{Artifact, Base, Layout, Model, Named, Operation, Refiner, Restriction, Role, Schema, TypeId};
+use crate::plain::protection;
 use crate::report::{Report, at, listed};
 
 impl<'a> Model<'a> {
@@ -207,6 +208,10 @@ fn override_members<'a>(layout: &mut Layout<'a>, body: Node<'a>) {
     body.section(Key::Handlers).for_each(|(key, body)| layout.handlers.insert(key.text(), Named { key, body }));
     layout.rollout = body.field(Key::Rollout).or(layout.rollout);
     layout.replace = body.field(Key::Replace).or(layout.replace);
+    layout.is_protected = protection(body).unwrap_or(layout.is_protected);
+    for (key, body) in body.section(Key::Invariants) {
+        layout.invariants.insert(key.text(), Named { key, body });
+    }
 }
 
 fn holds_members(key: Node<'_>) -> bool {

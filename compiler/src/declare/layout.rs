@@ -39,6 +39,8 @@ pub struct Layout<'a> {
     pub occurrences: Option<Node<'a>>,
     pub rollout: Option<Node<'a>>,
     pub replace: Option<Node<'a>>,
+    pub invariants: Members<'a, Named<'a>>,
+    pub is_protected: bool,
 }
 
 /// A definition and the key that names it.
@@ -88,6 +90,8 @@ pub struct Schema<'a> {
     /// Of a complex type: its fields, if this use refines some.
     pub fields: Option<Arc<Layout<'a>>>,
     pub validation: Clauses<'a>,
+    /// Of an attribute: the map of the values that may follow each.
+    pub transitions: Option<Node<'a>>,
 }
 
 #[derive(Clone)]
@@ -157,7 +161,7 @@ impl Drop for Clauses<'_> {
 
 impl<'a> Schema<'a> {
     pub fn of(type_id: TypeId) -> Self {
-        Self { type_id, key: None, entry: None, fields: None, validation: Clauses::default() }
+        Self { type_id, key: None, entry: None, fields: None, validation: Clauses::default(), transitions: None }
     }
 
     pub fn list_of(entry: Arc<Schema<'a>>) -> Arc<Self> {

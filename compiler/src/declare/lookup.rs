@@ -2,7 +2,7 @@
 
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Diagnostic};
+use scarpia_grammar::{Code, Diagnostic, Dialect, NEEDS_1_1};
 use scarpia_stdlib::Standing;
 
 use super::model::BUILTINS;
@@ -140,6 +140,9 @@ impl<'a> Model<'a> {
             Err(Miss::Name(files, bare)) => (files, bare),
         };
         let diagnostic = at(Code::UnknownType, name, format!("there is no {noun} type `{text}`"));
+        if builtin_named(text) == Some(TypeId::DURATION) && name.dialect() == Some(Dialect::Scarpia1_0) {
+            return Some(diagnostic.help(NEEDS_1_1));
+        }
         if let Some(prefixed) = self.prefixed_spelling(file, kind, bare) {
             return Some(
                 diagnostic
@@ -211,7 +214,7 @@ fn foreign_builtin<'a>(id: TypeId, name: Node<'a>, report: &mut Report<'a>) -> O
     if name.text() == "null" && name.is_simple_profile() {
         return Some(id);
     }
-    if id == TypeId::SCALAR || (id == TypeId::ANY && !name.is_simple_profile()) {
+    if matches!(id, TypeId::SCALAR | TypeId::DURATION) || (id == TypeId::ANY && !name.is_simple_profile()) {
         return None;
     }
     let diagnostic =

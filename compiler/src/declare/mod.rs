@@ -104,7 +104,10 @@ impl<'a> Model<'a> {
             for (key, body) in root.section(Key::Types(kind)) {
                 let Some(name) = key.as_name() else { continue };
                 let builtin = lookup::builtin_named(name).filter(|_| kind == TypeKind::Data);
-                if builtin.zip(key.dialect()).is_some_and(|(builtin, dialect)| builtin.is_standard_in(dialect)) {
+                if builtin == Some(TypeId::DURATION) {
+                    // Files had types of this name before Scarpia did, and theirs win.
+                    self.redefines_builtins = true;
+                } else if builtin.zip(key.dialect()).is_some_and(|(builtin, dialect)| builtin.is_standard_in(dialect)) {
                     let diagnostic = at(
                         Code::DuplicateDefinition,
                         key,

@@ -44,6 +44,7 @@ builtins! {
     TIME "scalar-unit.time" Scalar,
     FREQUENCY "scalar-unit.frequency" Scalar,
     BITRATE "scalar-unit.bitrate" Scalar,
+    DURATION "duration" Scalar,
 }
 
 impl TypeId {
@@ -66,6 +67,7 @@ impl TypeId {
     pub fn is_standard_in(self, dialect: Dialect) -> bool {
         match self {
             Self::ANY => false,
+            Self::DURATION => dialect >= Dialect::Scarpia1_1,
             Self::BYTES | Self::NIL | Self::SCALAR => !dialect.is_simple_profile(),
             _ => self < Self::RANGE || dialect.is_simple_profile(),
         }

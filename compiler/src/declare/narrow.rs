@@ -102,7 +102,7 @@ impl<'a> Merger<'_, 'a> {
         let key = part(&old.key, &from.key, &to.key);
         let entry = part(&old.entry, &from.entry, &to.entry).or_else(|| to.entry.clone());
         let fields = old.fields.as_ref().map(|fields| Arc::new(self.narrowed(fields, id)));
-        Schema { type_id: id, key, entry, fields, validation: old.validation.clone() }
+        Schema { type_id: id, key, entry, fields, validation: old.validation.clone(), transitions: old.transitions }
     }
 
     fn merge_layouts(&mut self, fork: Fork<&Layout<'a>>) -> Layout<'a> {
@@ -130,6 +130,8 @@ impl<'a> Merger<'_, 'a> {
             valid_capabilities: derived.valid_capabilities.clone(),
             rollout: derived.rollout,
             replace: derived.replace,
+            invariants: derived.invariants.clone(),
+            is_protected: derived.is_protected,
         }
     }
 
@@ -211,6 +213,7 @@ impl<'a> Merger<'_, 'a> {
             entry: self.merge_parts(fork.map(|schema| &schema.entry), place),
             fields,
             validation: merge_clauses(fork.map(|schema| &schema.validation)),
+            transitions: fork.map(|schema| schema.transitions).latest(),
         }
     }
 

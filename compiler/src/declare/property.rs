@@ -9,6 +9,7 @@ use scarpia_ir::Mutability;
 
 use super::narrow::conflict;
 use super::{Base, Layout, Members, Property, Refiner, Schema, TypeId};
+use crate::plain::stated;
 use crate::report::{at, listed};
 
 const STATUSES: [&str; 4] = ["supported", "unsupported", "experimental", "deprecated"];
@@ -111,6 +112,9 @@ impl<'a> Refiner<'_, 'a> {
         }
         if let Some((key, _)) = body.entry(Key::Properties) {
             self.refine_fields(Arc::make_mut(&mut property.schema), key, body);
+        }
+        if let Some(table) = body.field(Key::Transitions).or_else(|| inherited?.schema.transitions) {
+            Arc::make_mut(&mut property.schema).transitions = Some(table);
         }
         self.refine_keynames(&mut property, inherited.is_some(), body, role);
         property
@@ -265,12 +269,11 @@ impl<'a> Refiner<'_, 'a> {
             self.report.add(at(Code::NonstandardDefinition, status, message).suggest(status.text(), STATUSES));
         }
         property.status = body.field(Key::Status).or(property.status);
-        let stated = |keyname, name| body.field(keyname).or_else(|| body.field(Key::Metadata)?.get(name));
-        if let Some(sensitive) = stated(Key::Sensitive, "scarpia.sensitive") {
+        if let Some(sensitive) = stated(body, Key::Sensitive, "scarpia.sensitive") {
             // When in doubt, keep the secret.
             property.is_sensitive = sensitive.as_bool() != Some(false);
         }
-        if let Some(mutability) = stated(Key::Mutability, "scarpia.mutability") {
+        if let Some(mutability) = stated(body, Key::Mutability, "scarpia.mutability") {
             self.refine_mutability(property, mutability, role);
         }
     }

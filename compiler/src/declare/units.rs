@@ -5,6 +5,7 @@ use std::sync::Arc;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node, parse_float, parse_integer};
+use scarpia_ir::internal::DURATION_UNITS;
 use scarpia_ir::{Text, Value};
 
 use super::{Base, Refiner, TypeId};
@@ -81,7 +82,7 @@ impl Units {
         exact.or_else(any_case).map(|(_, multiplier)| *multiplier)
     }
 
-    /// The units of Simple Profile's `scalar-unit` types.
+    /// The units of Simple Profile's `scalar-unit` types, and of `duration`.
     pub(super) fn builtin(id: TypeId) -> Option<Arc<Self>> {
         use Number::{Float, Integer};
         let decimal =
@@ -106,6 +107,9 @@ impl Units {
                     vec![],
                 )
             }
+            TypeId::DURATION => {
+                (TypeId::INTEGER, DURATION_UNITS.map(|(unit, size)| (unit, Integer(size))).into(), vec![])
+            }
             _ => return None,
         };
         let owned =
@@ -114,7 +118,7 @@ impl Units {
             number,
             canonical: bare[0].0.into(),
             all: vec![],
-            is_lenient: true,
+            is_lenient: id != TypeId::DURATION,
             bare: owned(bare),
             prefixes: owned(prefixes),
         };

@@ -10,8 +10,9 @@ use scarpia_ir::internal::display::SENSITIVE;
 use super::facts::list_targets;
 use super::names::{Slot, describe, spelling};
 use super::structure::{path_to, touches};
-use super::{Inspection, SymbolKind, functions};
+use super::{Inspection, SymbolKind};
 use crate::declare::{Schema, TypeId};
+use crate::resolve::describe_function;
 
 /// How many bytes of a value are shown.
 const SHOWN_BYTES: usize = 300;
@@ -83,7 +84,7 @@ fn function_at(node: Node<'_>, offset: usize) -> Option<(&str, &'static str)> {
     let call = node.call().filter(|call| touches(call.name_node, offset))?;
     // An operator is a call too, by a name that nobody wrote.
     let is_spelled = call.name_node.span().text().contains(call.name);
-    Some((call.name, functions::describe(call.name).filter(|_| is_spelled)?))
+    Some((call.name, describe_function(call.name).filter(|_| is_spelled)?))
 }
 
 fn some_of<'n>(mut names: impl Iterator<Item = &'n str>) -> Option<String> {

@@ -4,7 +4,6 @@
 
 mod complete;
 mod facts;
-mod functions;
 mod hover;
 mod names;
 mod outline;

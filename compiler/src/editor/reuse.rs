@@ -16,7 +16,7 @@ use super::Purpose;
 use crate::declare::Model;
 use crate::load::{ENTRY, File, Program};
 use crate::report::Report;
-use crate::resolve::{CheckedTypes, GRAPH_FUNCTIONS, Goal, Request};
+use crate::resolve::{CheckedTypes, Goal, GraphFunction, Request};
 use crate::service::Service;
 use crate::{Location, Options};
 
@@ -133,7 +133,7 @@ fn is_self_contained(node: Node<'_>) -> bool {
         let reads_graph = match call.name {
             "value" => false,
             _ if call.is(Lowered::Path) => call.args.get(0).is_none_or(|start| start.text() != "value"),
-            name => name.starts_with("get_") || GRAPH_FUNCTIONS.contains(&name),
+            name => name.starts_with("get_") || GraphFunction::from_name(name).is_some(),
         };
         return !reads_graph && call.args.iter().all(is_self_contained);
     }

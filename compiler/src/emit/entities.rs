@@ -144,13 +144,14 @@ impl<'a> EntityWriter<'a> {
                 }),
             )
         });
-        let Behavior { interfaces, artifacts, handlers, rollout, filter } = self.behavior(entity);
+        let Behavior { interfaces, artifacts, handlers, rollout, invariants, filter } = self.behavior(entity);
         build!(ir::Node {
             id: self.graph.id_of(entity),
             template: template.key.text().into(),
             index: instance.index.unwrap_or(0).into(),
             type_id: self.type_of(entity.into()).unwrap_or_default(),
             directives: template.directives().into_iter().map(Text::from).collect(),
+            exists: template.scaling.as_ref().zip(instance.index).and_then(|(scaling, index)| scaling.exists(index)),
             filter,
             properties,
             attributes,
@@ -160,6 +161,9 @@ impl<'a> EntityWriter<'a> {
             handlers,
             rollout,
             replace: layout.replace.filter(|word| word.text() == "delete-first").map(|_| ir::Replace::DeleteFirst),
+            invariants,
+            protect: template.is_protected(),
+            moved_from: template.moved_from().map(|name| name.text().into()),
             description,
             metadata,
             location: self.names.source_location(template.key),
@@ -196,7 +200,8 @@ impl<'a> EntityWriter<'a> {
         let assignment = &self.graph.assignments[link.assignment as usize];
         let open = link.open.as_deref();
         let filter = open.and_then(|open| open.filter.clone());
-        let mut reads: Vec<Ref> = filter.iter().flat_map(Expr::refs).cloned().collect();
+        let mut reads: Vec<Ref> =
+            filter.iter().chain(self.graph.counts_of_candidates(entity)).flat_map(Expr::refs).cloned().collect();
         reads.sort();
         reads.dedup();
         let candidate = |place: &Place| {

@@ -47,6 +47,7 @@ pub(super) fn head(
         groups,
         policies: graph.policies.values().map(|policy| writer.emit_policy(*policy)).collect(),
         workflows,
+        invariants: resolved.actions.invariants.clone(),
         substitution: resolved.substitution.clone(),
         outputs,
     })

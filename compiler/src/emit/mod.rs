@@ -12,7 +12,7 @@ use std::io;
 
 use entities::EntityWriter;
 use rayon::prelude::*;
-use scarpia_ir::internal::lowest_version;
+use scarpia_ir::internal::Needs;
 use scarpia_ir::{self as ir, Ir};
 
 use crate::analyse::Secrets;
@@ -31,12 +31,13 @@ pub struct Emitter<'a> {
 
 /// A composed document holds what several services gave it, so its version is decided anew.
 fn with_lowest_version(ir: &Ir) -> Cow<'_, Ir> {
-    let version = lowest_version(ir, []);
-    if ir.ir_version == version {
+    let needs = Needs::of(ir);
+    if ir.ir_version == needs.version() && ir.requires == needs.requires() {
         return Cow::Borrowed(ir);
     }
     let mut ir = ir.clone();
-    ir.ir_version = version.into();
+    ir.ir_version = needs.version().into();
+    ir.requires = needs.requires();
     ir.seal();
     Cow::Owned(ir)
 }
@@ -49,10 +50,30 @@ impl<'a> Emitter<'a> {
         let all_links = order.nodes.iter().flat_map(|node| graph.links_from(*node));
         let (links, open): (Vec<EntityId>, Vec<EntityId>) =
             all_links.partition(|link| graph.link(*link).target.is_some());
-        let mut head = head::head(resolved, definitions, writer, &order, &open);
-        let behaviors = order.nodes.iter().chain(&links).filter_map(|entity| graph.entities[*entity].behavior.as_ref());
-        head.ir_version = lowest_version(&head, behaviors.flat_map(|behavior| behavior.handlers.values())).into();
-        Self { writer, order, links, head, composed: None }
+        let head = head::head(resolved, definitions, writer, &order, &open);
+        let mut emitter = Self { writer, order, links, head, composed: None };
+        let needs = emitter.needs(resolved);
+        emitter.head.ir_version = needs.version().into();
+        emitter.head.requires = needs.requires();
+        emitter
+    }
+
+    /// The version is written first, so it must be known before any node is.
+    fn needs(&self, resolved: &Resolved<'_>) -> Needs {
+        let graph = resolved.graph();
+        let mut needs = Needs::of(&self.head);
+        let is_marked = graph.templates.iter().any(|own| own.is_protected() || own.moved_from().is_some());
+        if is_marked || resolved.request.program.uses_scarpia_1_1() {
+            self.order.nodes.iter().for_each(|node| needs.node(&self.writer.emit_node(*node)));
+            self.links.iter().for_each(|link| needs.relationship(&self.writer.emit_relationship(*link)));
+            return needs;
+        }
+        // In any other service only a handler can need more, which spares building every node twice.
+        let entities = self.order.nodes.iter().chain(&self.links);
+        for behavior in entities.filter_map(|entity| graph.entities[*entity].behavior.as_ref()) {
+            behavior.handlers.values().for_each(|handler| needs.handler(handler));
+        }
+        needs
     }
 
     fn node(&self, position: usize) -> ir::Node {

@@ -134,6 +134,14 @@ impl Program {
         (!shown.is_empty()).then(|| format!("this file is imported at {}", shown.join(", from ")))
     }
 
+    /// Whether any file has that dialect. If none does, the work that only it needs is left out.
+    pub fn uses_scarpia_1_1(&self) -> bool {
+        self.files
+            .iter()
+            .filter_map(File::root)
+            .any(|root| root.dialect() >= Some(scarpia_grammar::Dialect::Scarpia1_1))
+    }
+
     /// The name of a file in the IR.
     pub fn path_of(&self, file: FileId) -> String {
         self.path_from(file, &self.files[file].location)

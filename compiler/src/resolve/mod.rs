@@ -28,4 +28,4 @@ pub use request::{CheckedTypes, Goal, Request};
 pub use resolved::Resolved;
 pub use steps::resolve;
 pub use type_table::Definitions;
-pub use values::{GRAPH_FUNCTIONS, Input, is_builtin};
+pub use values::{GraphFunction, Input, builtin_names, describe_function};

@@ -94,6 +94,7 @@ impl<'a> Steps<'a> {
         self.evaluator.check_inputs();
         self.evaluator.matcher().fulfil_all();
         self.behaviors().check_unused_templates();
+        let has_invariants = self.evaluator.program.uses_scarpia_1_1();
         for entity in self.evaluator.graph.entities.ids() {
             if self.evaluator.is_past_a_limit() {
                 return None;
@@ -101,9 +102,13 @@ impl<'a> Steps<'a> {
             self.evaluator.evaluate_slots(entity);
             self.behaviors().resolve_behavior(entity);
             self.behaviors().resolve_selection(entity);
+            if has_invariants {
+                self.behaviors().resolve_invariants(entity);
+            }
         }
         self.behaviors().resolve_groups_and_policies();
         self.behaviors().resolve_workflows(service);
+        self.behaviors().resolve_service_invariants(service);
         self.outputs = self.evaluator.resolve_outputs(service);
         self.mapper().resolve_substitution(service);
         self.evaluator.graph.report_dependency_cycles(&mut self.evaluator.report);

@@ -31,6 +31,7 @@ fn shape(expression: &Expression) -> String {
             format!("({}{})", shape(first), links.collect::<String>())
         }
         Kind::If(parts) => format!("(if {})", all(&parts[..])),
+        Kind::Map(_) | Kind::For(_) | Kind::Select(..) => format!("<{expression}>"),
         leaf => format!("{leaf:?}"),
     }
 }
@@ -223,5 +224,38 @@ fn offsets_find_text_in_every_style_of_scalar() {
     ] {
         let start = decoded.find(part).unwrap();
         assert_eq!(&source[ScalarOffsets::new(source, decoded).source_range(start..start + part.len())], spelled);
+    }
+}
+
+#[test]
+fn collections_print_as_they_are_written() {
+    let texts = [
+        "[1 for x in a]",
+        "[x.b for x in a[*] if x.b in [1, 2] and c]",
+        "[if x then 1 else 2 for x in if a then b else c if d]",
+        "{a: 1, \"b c\": {}, d.e: [f]}",
+        "sort(a)[0].b",
+        "(if a then b else c).d",
+        "for(a) + for",
+    ];
+    for text in texts {
+        assert_eq!(clean(text).to_string(), text);
+    }
+}
+
+#[test]
+fn a_slip_in_a_collection_gets_one_error() {
+    let slips = [
+        ("[x for in a]", "expected a name"),
+        ("[x for x a]", "expected `in`"),
+        ("[x for x in a for y in b]", "expected an operator, `if` or `]`"),
+        ("max(x for x in a)", "found `for`"),
+        ("{a:1}", "expected `:`"),
+        ("{a: 1, \"a\": 2}", "twice"),
+        ("{a: 1", "expected an operator, `,` or `}`"),
+    ];
+    for (text, says) in slips {
+        let (_, errors) = parse(text);
+        assert!(matches!(&errors[..], [error] if error.message.contains(says)), "{text}: {errors:?}");
     }
 }

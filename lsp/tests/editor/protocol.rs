@@ -138,3 +138,26 @@ fn a_malformed_capability_costs_only_itself() {
     assert_eq!(answer["capabilities"]["positionEncoding"], "utf-8");
     assert!(matches!(logs(&editor.idle())[..], [log] if log.contains("textDocument.semanticTokens")));
 }
+
+#[test]
+fn an_edit_with_an_odd_range_never_replaces_the_whole_text() {
+    let mut editor = Editor::new(&SERVICE.replace("type: App", "type: Ap"));
+    let end = |line: Value| json!({ "line": line, "character": 4_294_967_296_u64 });
+    let ranges = [(json!(9_007_199_254_740_991_u64), 0), (json!(-1), 1), (json!("last"), 1)];
+    for (line, complaints) in ranges {
+        let change =
+            json!({ "range": { "start": end(line.clone()), "end": end(line) }, "rangeLength": -1, "text": "\n" });
+        let document = json!({ "uri": editor.uri("main.yaml"), "version": null });
+        let params = json!({ "textDocument": document, "contentChanges": [change] });
+        editor.send(json!({ "method": "textDocument/didChange", "params": params }));
+        assert_eq!(logs(&editor.idle()).len(), complaints);
+        assert_ne!(list(&editor.ask("documentSymbol")).count(), 0);
+    }
+}
+
+#[test]
+fn what_the_server_does_not_read_may_be_malformed() {
+    let mut editor = Editor::before_initialize();
+    let params = json!({ "processId": "7", "workspaceFolders": [{ "uri": editor.uri("") }], "capabilities": {} });
+    assert!(editor.request("initialize", params).is_ok());
+}

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use scarpia_compiler::{Location, Options, compile};
-use scarpia_ir::{Environment, EvalError, Ir, Slot, Value, evaluate};
+use scarpia_ir::{Environment, EvalError, Ir, Ref, Slot, Value, evaluate};
 
 const ROUNDS: u8 = 12;
 const OUTPUTS: usize = 50;
@@ -19,6 +19,9 @@ const TYPES: &[(&str, char, &[&str])] = &[
     ("boolean", 'B', &["true", "false"]),
     ("string", 'S', &["\"\"", "\"a\"", "\"ab\"", "\"b,é\""]),
     ("list, entry_schema: integer", 'L', &["[1]", "[2, 7]", "[7, 1, 1]"]),
+    ("map, entry_schema: integer", 'M', &["{a: 1}", "{a: 2, b: 3}"]),
+    ("duration", 'D', &["0 ms", "90 s", "-2 d"]),
+    ("timestamp", 'T', &["\"2030-01-31\"", "\"1969-12-31T23:59:59.5+01:00\""]),
 ];
 
 /// The ways to compute each type. A capital letter stands for an operand of that type.
@@ -29,6 +32,14 @@ const FORMS: &[(char, &[&str])] = &[
     ('B', &["F <= I", "S == S", "S < S", "I in L", "L == L", "has_prefix(S, S)", "contains(S, S)", "I == null"]),
     ('S', &["S + S", "concat(S, S, S)", "join([S, S], S)"]),
     ('L', &["[I, I]", "concat(L, L)", "union(L, L)", "intersection(L, L)"]),
+    ('L', &["[x + I for x in L]", "[x for x in L if x > I]", "[x for x in L if x >= avg(L)]", "sort(L)", "values(M)"]),
+    ('L', &["[sum([x * y for y in L]) for x in L]", "[w.weight + I for w in nodes.worker[*] if w.weight < I]"]),
+    ('I', &["sum(L)", "min(L)", "max(L)", "min(I, I)", "max(I, I, I)", "coalesce(I, I)", "sort(L)[0]"]),
+    ('F', &["avg(L)", "avg([F, F])"]),
+    ('B', &["any([B, B])", "all([x < I for x in L])", "D < D", "S in M"]),
+    ('M', &["merge(M, M)", "without(M, S)", "without(M, keys(M))", "{a: I, b: I}", "{S + \"k\": I}"]),
+    ('D', &["D + D", "D - D", "sum([D, D])", "max([D, D])", "inputs.#0 - inputs.#1"]),
+    ('T', &["inputs.#0 + D", "inputs.#1 - D"]),
 ];
 
 struct Random(TestRng);
@@ -53,7 +64,12 @@ impl Random {
             11 => format!("nodes.unset.{letter}"),
             _ => {
                 let form = forms[self.below(forms.len())].chars();
-                let parts = form.map(|c| if c.is_uppercase() { self.expression(c, depth - 1) } else { c.into() });
+                let parts = form.map(|c| match c {
+                    // The letter of timestamps, where it is part of a name.
+                    '#' => "T".to_owned(),
+                    _ if c.is_uppercase() => self.expression(c, depth - 1),
+                    _ => c.into(),
+                });
                 format!("({})", parts.collect::<String>())
             }
         }
@@ -61,11 +77,13 @@ impl Random {
 
     /// A template, the names of its inputs, and the text of each output.
     fn template(&mut self) -> (String, Vec<String>, Vec<String>) {
-        let mut text = "tosca_definitions_version: scarpia_1_0\nnode_types:\n  Unset:\n    properties:\n".to_owned();
+        let mut text = "tosca_definitions_version: scarpia_1_1\nnode_types:\n  Worker: { properties: { weight: { type: integer } } }\n  Unset:\n    properties:\n".to_owned();
         for (declaration, letter, _) in TYPES {
             text += &format!("      {letter}: {{ type: {declaration}, required: false }}\n");
         }
-        text += "service_template:\n  node_templates:\n    unset: { type: Unset }\n  inputs:\n";
+        text += "service_template:\n  node_templates:\n    unset: { type: Unset }\n";
+        text +=
+            "    worker: { type: Worker, count: 3, properties: { weight: $(node_index() + inputs.I0) } }\n  inputs:\n";
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for ((declaration, letter, _), number) in TYPES.iter().flat_map(|own| [(own, 0), (own, 1)]) {
             text += &format!("    {letter}{number}: {{ type: {declaration}, default: {} }}\n", self.constant(*letter));
@@ -85,6 +103,11 @@ impl Random {
 struct Inputs<'i>(&'i Ir);
 
 impl Environment for Inputs<'_> {
+    fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
+        let worker = self.0.nodes.iter().find(|node| Some(&node.id) == reference.entity.as_ref()).unwrap();
+        worker.properties["weight"].value.clone().ok_or(EvalError::Unknown)
+    }
+
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {
         self.0.inputs[name].value.clone().ok_or(EvalError::Unknown)
     }

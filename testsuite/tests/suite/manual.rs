@@ -3,8 +3,12 @@
 use std::fs;
 use std::path::Path;
 
+use scarpia_compiler::internal::GraphFunction;
 use scarpia_grammar::keynames::{Entity, Keyname, Legacy, Shape};
+use scarpia_grammar::yaml::SIMPLE_PROFILE_FUNCTIONS;
 use scarpia_grammar::{Code, Dialect, Level};
+use scarpia_ir::Builtin;
+use scarpia_ir::internal::{Base, Class, Signature, TypeRule};
 use scarpia_testsuite::case::updates_expectations;
 
 fn assert_fresh(name: &str, source: &str, page: &str) {
@@ -60,8 +64,8 @@ fn keynames() {
     let mut page = String::from(
         "# Keynames
 
-These are the keys that each kind of definition may have, by version of TOSCA. `scarpia_1_0` has all that 2.0 has, and
-the NFV profile all that 1.0 has.
+These are the keys that each kind of definition may have, by version of TOSCA. `scarpia_1_0` has all that 2.0 has,
+`scarpia_1_1` all that `scarpia_1_0` has, and the NFV profile all that 1.0 has.
 
 A *required* keyname must be written in every definition. One that a definition can inherit is not marked so. A
 definition's *short form* is the value of that keyname alone, in place of the map.
@@ -85,6 +89,79 @@ definitions that the service does not use, and the prose at the top of an import
     assert_fresh("keynames.md", "grammar/src/keynames", &page);
 }
 
+#[test]
+fn functions() {
+    let mut page = String::from(
+        "# Functions
+
+These functions are built in. TOSCA 2.0 calls one as `{ $length: [ … ] }`, Simple Profile as `{ concat: [ … ] }`, and an
+[expression](language.md#expressions) as `length(…)`. In `scarpia_1_1` a declared function wins over a built-in one that
+the standard lacks.
+
+`T` is one type, the same wherever it stands in a signature, and `…` repeats the argument before it. An integer may stand
+for a float. A function of an [unset value](language.md#unset-values) is unset, unless its description says otherwise.
+
+## Computing
+
+| Function | Signature | Versions | Gives |
+|---|---|---|---|
+",
+    );
+    let mut builtins: Vec<Builtin> =
+        Builtin::ALL.iter().filter_map(|it| Builtin::from_name_in_template(it.name())).collect();
+    builtins.sort_by_key(|builtin| builtin.name());
+    for builtin in builtins {
+        let row = builtin.row();
+        let mut signatures = row.signatures.to_vec();
+        // Authors write the IR's `total` as `sum`, and the compiler adds its zero.
+        if builtin == Builtin::Sum {
+            let total = Builtin::Total.row().signatures[0];
+            signatures.push(Signature { parameters: &total.parameters[..1], ..total });
+        }
+        let signatures: Vec<String> = signatures.iter().map(signature).collect();
+        let versions = if row.feature.is_some() { "since `scarpia_1_1`" } else { function_versions(builtin.name()) };
+        page += &format!("| `{}` | {} | {versions} | {} |\n", builtin.name(), signatures.join("; "), row.description);
+    }
+    page += "\n## Reading the service\n\nIn an expression, a [path](language.md#paths) does most of this.\n\n";
+    page += "| Function | Arguments | Versions | Gives |\n|---|---|---|---|\n";
+    for function in GraphFunction::ALL {
+        let name = function.name();
+        let versions = if function.is_only_in_simple_profile() { "1.0 to 1.3" } else { function_versions(name) };
+        page += &format!("| `{name}` | {} | {versions} | {} |\n", function.arguments(), function.description());
+    }
+    assert_fresh("functions.md", "the tables of built-in functions", &page);
+}
+
+fn function_versions(name: &str) -> &'static str {
+    if SIMPLE_PROFILE_FUNCTIONS.contains(&name) { "all" } else { "since 2.0" }
+}
+
+fn signature(signature: &Signature) -> String {
+    let mut parameters: Vec<String> = signature.parameters.iter().map(|rule| type_rule(*rule)).collect();
+    parameters.extend(signature.is_variadic.then(|| "…".to_owned()));
+    let class = if signature.class == Class::ANY {
+        String::new()
+    } else {
+        format!(", where T is {}", signature.class.singular)
+    };
+    format!("({}) → {}{class}", parameters.join(", "), type_rule(signature.result))
+}
+
+fn type_rule(rule: TypeRule) -> String {
+    match rule {
+        TypeRule::Plain(Base::Any) => "any value".into(),
+        TypeRule::Plain(base) => base.type_id().into(),
+        TypeRule::T => "T".into(),
+        TypeRule::EntryOfT => "entry of T".into(),
+        TypeRule::KeyOfT => "key of T".into(),
+        TypeRule::KeysOfT => "keys of T".into(),
+        TypeRule::MeanOfT => "float or T".into(),
+        TypeRule::ListOf(entry) => format!("list of {}", type_rule(*entry)),
+        TypeRule::Texts => "list of string".into(),
+        TypeRule::Regex => "pattern".into(),
+    }
+}
+
 /// The noun with no article, as a heading.
 fn title(entity: Entity) -> String {
     let (_, noun) = entity.noun().split_once(' ').unwrap();
@@ -95,9 +172,9 @@ fn versions(row: &Keyname) -> String {
     let dialects = Dialect::ALL.into_iter().filter(|dialect| row.dialects.contains(*dialect));
     let name = |dialect: Dialect| dialect.title().trim_start_matches("TOSCA ");
     match (dialects.clone().min().unwrap(), dialects.max().unwrap()) {
-        (Dialect::Simple1_0, Dialect::Scarpia1_0) => "all".into(),
+        (Dialect::Simple1_0, Dialect::Scarpia1_1) => "all".into(),
+        (first, Dialect::Scarpia1_1) => format!("since {}", name(first)),
         (first, last) if name(first) == name(last) => name(first).into(),
-        (first, Dialect::Scarpia1_0) => format!("since {}", name(first)),
         (first, last) => format!("{} to {}", name(first), name(last)),
     }
 }

@@ -1,5 +1,6 @@
 //! Completes inside `$( … )`: what can start or follow an operand, and the segments of paths.
 
+use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::{Key, Shape, TypeKind};
 
 use super::draft::is_name_character;
@@ -38,13 +39,19 @@ impl Position {
                 "(" | "[" => awaited.push(None),
                 _ => {}
             }
-            takes_not = matches!(token, "if" | "then" | "else" | "and" | "or" | "not" | "(" | "[" | ",");
-            let ends_operand = first.is_alphanumeric() || "_\"')]".contains(first);
-            follows_operand = ends_operand && !takes_not && token != "in";
+            takes_not = matches!(token, "if" | "then" | "else" | "and" | "or" | "not" | "(" | "[" | "," | ":");
+            let ends_operand = first.is_alphanumeric() || "_\"')]}".contains(first);
+            follows_operand = ends_operand && !takes_not && !matches!(token, "in" | "for");
             rest = rest[length..].trim_start();
         }
         Self { follows_operand, takes_not, awaited: awaited.pop().flatten() }
     }
+}
+
+/// The names that follow a `for` in the start of an expression.
+fn bound_names(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split_whitespace();
+    words.clone().zip(words.skip(1)).filter(|(word, _)| *word == "for").map(|(_, name)| name)
 }
 
 impl Inspection<'_> {
@@ -85,7 +92,13 @@ impl Inspection<'_> {
         if position.follows_operand {
             let types = if spot.word.follows_number() { self.visible_types(TypeKind::Data) } else { Vec::new() };
             let units = types.into_iter().flat_map(|(_, id)| self.units(id, ""));
-            return units.chain(keywords(position.awaited.into_iter().chain(["and", "or", "in"]))).collect();
+            let before = spot.word.expression_before();
+            let is_in_list =
+                spot.dialect >= Dialect::Scarpia1_1 && before.matches('[').count() > before.matches(']').count();
+            let clause = is_in_list.then_some(if bound_names(before).next().is_some() { "if" } else { "for" });
+            return units
+                .chain(keywords(position.awaited.into_iter().chain(["and", "or", "in"]).chain(clause)))
+                .collect();
         }
         let is_under =
             |keys: &[Key]| spot.path.iter().any(|step| step.keyname().is_some_and(|key| keys.contains(&key)));
@@ -102,6 +115,9 @@ impl Inspection<'_> {
         ];
         let mut items: Vec<_> =
             keywords(starts.into_iter().filter(|(_, is_there)| *is_there).map(|(word, _)| word)).collect();
+        items.extend(
+            bound_names(spot.word.expression_before()).map(|name| Completion::new(name, CompletionKind::Keyword)),
+        );
         if is_value {
             let call =
                 |item: Completion| Completion { snippet: Some(format!("{}($1)", literally(&item.label))), ..item };

@@ -1,20 +1,15 @@
-//! Completes inside a value: what its type allows, units, functions, and the segments of their paths.
+//! Completes inside a value: what its type allows, units, and the segments of their paths.
 
 use std::sync::Arc;
 
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS};
-use scarpia_ir::Builtin;
 
 use super::{Completion, CompletionKind, Spot, choices, keywords, literally};
 use crate::declare::{Base, Namespace, Schema, TypeId};
-use crate::editor::{Inspection, SymbolKind, functions};
-use crate::resolve::{GRAPH_FUNCTIONS, is_builtin};
-
-/// The functions whose first argument is an entity.
-const PATH_FUNCTIONS: [&str; 5] =
-    ["get_property", "get_attribute", "get_artifact", "get_operation_output", "available_allocation"];
+use crate::editor::{Inspection, SymbolKind};
+use crate::resolve::{GraphFunction, builtin_names, describe_function};
 
 impl<'d> Spot<'d> {
     /// Whether no other word stands beside the mark.
@@ -79,14 +74,13 @@ impl<'a> Inspection<'a> {
 
     /// By the names that follow the `$`.
     pub(super) fn functions(&self, spot: &Spot<'_>) -> Vec<Completion> {
-        let item = |name: &str| Completion::symbol(name, SymbolKind::Function).described(functions::describe(name));
+        let item = |name: &str| Completion::symbol(name, SymbolKind::Function).described(describe_function(name));
         if spot.dialect.is_simple_profile() {
             return SIMPLE_PROFILE_FUNCTIONS.map(item).into();
         }
-        let builtin = GRAPH_FUNCTIONS.into_iter().chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
         let declared = self.visible(Namespace::Function);
         let declared = declared.iter().map(|(name, body, _)| item(name).described(body.field_text(Key::Description)));
-        builtin.filter(|name| is_builtin(name)).map(item).chain(declared).collect()
+        builtin_names(Some(spot.dialect)).map(item).chain(declared).collect()
     }
 
     /// As keys, or else as whole calls.
@@ -110,7 +104,7 @@ impl<'a> Inspection<'a> {
         self.functions(spot).into_iter().map(call).collect()
     }
 
-    /// A type that says what to write leaves no room for functions, until the word starts like one.
+    /// A type that says what to write leaves no room for until the word starts like one.
     fn or_calls(&self, mut items: Vec<Completion>, spot: &Spot<'_>) -> Vec<Completion> {
         let typed = spot.word.typed();
         let starts_call =
@@ -135,7 +129,7 @@ impl<'a> Inspection<'a> {
         let word = spot.word;
         match spot.call().filter(|_| !word.typed().starts_with('$')) {
             Some(("get_input", 0)) => return self.inputs(),
-            Some((name, 0)) if PATH_FUNCTIONS.contains(&name) => {
+            Some((name, 0)) if GraphFunction::from_name(name).is_some_and(GraphFunction::takes_path) => {
                 let starts = ["SELF", "SOURCE", "TARGET", "HOST"];
                 let count = if spot.dialect.is_simple_profile() { starts.len() } else { 1 };
                 return keywords(starts.into_iter().take(count)).chain(self.node_templates()).collect();

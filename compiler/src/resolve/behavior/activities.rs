@@ -1,14 +1,16 @@
 //! Resolves the activities of handlers, triggers and workflow steps, and notes what they touch.
 
-use scarpia_grammar::Code;
+use std::sync::Arc;
+
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::{Code, Dialect, Lowered, NEEDS_1_1};
 use scarpia_ir as ir;
-use scarpia_ir::{Activity, Expr, Ref, Value, build};
+use scarpia_ir::{Activity, Builtin, Expr, Ref, Value, build};
 
 use super::Behaviors;
 use super::calls::exprs;
-use crate::declare::TypeId;
+use crate::declare::{Base, Property, Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::{Cursor, Part, Place, Sketch, TargetPart, Typed};
 use crate::resolve::values::Context;
@@ -41,6 +43,15 @@ pub struct Emission<'a> {
     pub payload: Vec<(&'a str, Typed<'a>)>,
     /// The position of its activity.
     pub activity: u32,
+}
+
+/// Which entry of a map a key under `set` names.
+#[derive(Clone, Copy)]
+enum EntryKey<'a> {
+    /// `members.alice`
+    Named(&'a str),
+    /// `members[event.name]`
+    Computed(Node<'a>),
 }
 
 impl<'a> Write<'a> {
@@ -162,9 +173,36 @@ impl<'a> Behaviors<'_, 'a> {
         effects: &mut Effects<'a>,
         cx: Context<'_, 'a>,
     ) -> Option<ir::Assignment> {
-        let (cursor, name) = self.written_place(key, cx);
+        let (key, mut entry) =
+            match key.call().filter(|call| call.is(Lowered::Entry)).and_then(|call| call.args.exactly()) {
+                Some([attribute, entry]) => (attribute, Some(EntryKey::Computed(entry))),
+                None if key.kind() == Kind::Invalid => return None,
+                None => (key, None),
+            };
+        let (cursor, mut name) = self.written_place(key, cx);
         let layout = self.graph().layout_at(&cursor).filter(|layout| !layout.is_incomplete);
-        let typed = match layout.as_ref().and_then(|layout| layout.attributes.get(name)) {
+        let attribute_named = |name| layout.as_ref().and_then(|layout| layout.attributes.get(name));
+        if let Some((head, rest)) = name.split_once('.').filter(|_| key.dialect() >= Some(Dialect::Scarpia1_1))
+            && entry.is_none()
+            && !rest.contains('.')
+            && attribute_named(name).is_none()
+            && attribute_named(head).is_some()
+        {
+            name = head;
+            entry = Some(EntryKey::Named(rest));
+        }
+        let mut entry_key = None;
+        let typed = match attribute_named(name) {
+            Some(attribute) if let Some(entry) = entry => {
+                self.evaluator.report.refer(key, attribute.key);
+                let [found, typed] = self.entry_write(key, attribute, entry, value, cx)?;
+                entry_key = Some(found);
+                typed
+            }
+            Some(attribute) if value.is_null() && attribute.schema.transitions.is_some() => {
+                let message = format!("`{name}` has `transitions`, so it cannot be unset again");
+                self.evaluator.fault(cx, at(Code::InvalidTransition, value, message))
+            }
             Some(attribute) if value.is_null() && !value.is_omitted() => Typed::new(Expr::default(), &attribute.schema),
             Some(attribute) => {
                 self.evaluator.report.refer(key, attribute.key);
@@ -192,6 +230,9 @@ impl<'a> Behaviors<'_, 'a> {
                             key,
                             format!("{} has no attribute `{name}`", self.model.title(layout)),
                         );
+                        if name.ends_with(']') && key.dialect() < Some(Dialect::Scarpia1_1) {
+                            diagnostic = diagnostic.note(format!("to write one entry of a map, {NEEDS_1_1}"));
+                        }
                         if name.starts_with("nodes.") || name.starts_with("requirements.") {
                             diagnostic =
                                 diagnostic.help("a handler writes only its own entity: reach another node with `emit`");
@@ -200,6 +241,7 @@ impl<'a> Behaviors<'_, 'a> {
                     }
                     _ => {}
                 }
+                entry_key = entry.map(|entry| self.entry_key(entry, self.model.plain(TypeId::ANY), cx));
                 let typed = self.evaluator.check_as(
                     value,
                     TypeId::ANY,
@@ -210,18 +252,50 @@ impl<'a> Behaviors<'_, 'a> {
         };
         let mut to = self.evaluator.graph.route_to(&cursor);
         to.attribute = Some(name.into());
-        effects.read([&typed.expr]);
-        let is_sensitive = typed.traits.is_sensitive;
+        let is_sensitive = typed.traits.is_sensitive || entry_key.as_ref().is_some_and(|key| key.traits.is_sensitive);
+        let entry_key = entry_key.map(|key| key.expr);
+        // To the analysis, one entry is a map that holds both its key and its value.
+        let whole = match &entry_key {
+            Some(key) => Expr::call(Builtin::Map, None, vec![key.clone(), typed.expr.clone()]),
+            None => typed.expr.clone(),
+        };
+        effects.read([&whole]);
         let activity = effects.activities;
-        effects.writes.push(Write {
-            to: to.clone(),
-            at: key,
-            value: typed.expr.clone(),
-            is_sensitive,
-            output: None,
-            activity,
-        });
-        Some(build!(ir::Assignment { to, value: typed.expr }))
+        effects.writes.push(Write { to: to.clone(), at: key, value: whole, is_sensitive, output: None, activity });
+        Some(build!(ir::Assignment { to, key: entry_key, value: typed.expr }))
+    }
+
+    /// The key and the value of a write to one entry of an attribute.
+    fn entry_write(
+        &mut self,
+        written: Node<'a>,
+        attribute: &Property<'a>,
+        entry: EntryKey<'a>,
+        value: Node<'a>,
+        cx: Context<'_, 'a>,
+    ) -> Option<[Typed<'a>; 2]> {
+        let model = self.model;
+        if !matches!(model.base_of(&attribute.schema), Base::Map | Base::Any) {
+            let found = model.describe(&attribute.schema);
+            let message = format!("only a map has entries to write, and `{}` is {found}", attribute.key.text());
+            self.evaluator.warn(cx, at(Code::TypeMismatch, written, message).help("write the whole attribute"));
+            return None;
+        }
+        let key = self.entry_key(entry, model.key_of(&attribute.schema), cx);
+        let schema = model.entry_of(&attribute.schema);
+        let mut typed = match value.is_null() && !value.is_omitted() {
+            true => Typed::new(Expr::default(), schema),
+            false => self.evaluator.check(value, schema, cx.for_slot(attribute)),
+        };
+        typed.traits.is_sensitive |= attribute.is_sensitive;
+        Some([key, typed])
+    }
+
+    fn entry_key(&mut self, entry: EntryKey<'a>, schema: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
+        match entry {
+            EntryKey::Named(name) => Typed::literal(name, schema),
+            EntryKey::Computed(node) => self.evaluator.check(node, schema, cx),
+        }
     }
 
     fn emit(&mut self, body: Node<'a>, effects: &mut Effects<'a>, cx: Context<'_, 'a>) -> Option<ir::Emit> {

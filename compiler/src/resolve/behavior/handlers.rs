@@ -1,6 +1,7 @@
 //! Resolves event handlers: those under `handlers`, output mappings of notifications, and policy triggers.
 
 mod monitoring;
+mod timers;
 mod timing;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Lowered};
 use scarpia_ir as ir;
+use scarpia_ir::internal::milliseconds;
 use scarpia_ir::{Activity, Builtin, Concurrency, EventKind, Expr, Map, Ref, Text, Value, Variable, build};
 
 use super::Behaviors;
@@ -54,6 +56,16 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Whether both are one handler of one entity, which listens for a list of events.
+    pub fn is_same_handler(&self, other: &Self) -> bool {
+        let has_same_self = match (&self.this, &other.this) {
+            (Cursor::Place(own), Cursor::Place(other)) => own == other,
+            (Cursor::Sketch(own), Cursor::Sketch(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        };
+        std::ptr::eq(self, other) || (has_same_self && self.is_declared && self.declared.key == other.declared.key)
+    }
+
     /// What a message calls it.
     pub fn title(&self) -> String {
         match self.name.strip_suffix(":outputs") {
@@ -71,15 +83,50 @@ fn event(kind: EventKind, name: Option<&str>) -> ir::Event {
 }
 
 impl<'a> Behaviors<'_, 'a> {
-    pub(super) fn handler(
-        &mut self,
-        declared: Named<'a>,
-        name: Text,
-        this: &Cursor<'a>,
-    ) -> Option<(Text, ir::Handler)> {
+    /// A list of events gives one handler for each, named `NAME[0]`, `NAME[1]` and so on.
+    pub(super) fn handler(&mut self, declared: Named<'a>, name: Text, this: &Cursor<'a>) -> Vec<(Text, ir::Handler)> {
         let cx = Context { prefers_part: true, event: Some(None), ..Context::new(this) };
-        let found = declared.body.field(Key::Event).and_then(|node| self.handler_event(node, cx));
-        self.finish_handler(declared, name, found, true, cx)
+        let written = declared.body.field(Key::Event);
+        if let Some(empty) = written.filter(|list| list.kind() == Kind::List && list.items().is_empty()) {
+            self.evaluator.warn(cx, at(Code::WrongShape, empty, "a handler needs at least one event"));
+        }
+        let mut events: Vec<_> =
+            written.into_iter().flat_map(Node::one_or_many).map(|node| self.handler_event(node, cx)).collect();
+        let shared = self.shared_payload(&events);
+        let cx = Context { event: Some(shared.as_ref()), ..cx };
+        if events.len() < 2 {
+            return Vec::from_iter(self.finish_handler(declared, name, events.pop().flatten(), true, cx));
+        }
+        let mut handlers: Vec<(Text, ir::Handler)> = Vec::with_capacity(events.len());
+        let mut seen = Vec::new();
+        for (position, found) in events.into_iter().enumerate() {
+            // An event that is listed twice still starts the handler once.
+            let found = found.filter(|(event, _)| !seen.contains(event));
+            seen.extend(found.as_ref().map(|(event, _)| event.clone()));
+            handlers.extend(self.finish_handler(declared, format!("{name}[{position}]").into(), found, true, cx));
+        }
+        handlers
+    }
+
+    /// The fields that all the events have with one type. `None` if one of them is not known.
+    fn shared_payload(&self, events: &[Option<(ir::Event, Payload<'a>)>]) -> Payload<'a> {
+        let payloads = events.iter().map(|found| found.as_ref()?.1.as_ref()).collect::<Option<Vec<_>>>()?;
+        let (first, others) = payloads.split_first()?;
+        if others.is_empty() {
+            return Some((*first).clone());
+        }
+        let mut shared = Members::default();
+        for (name, field) in first.iter() {
+            let Some(same) = others.iter().map(|other| other.get(name)).collect::<Option<Vec<_>>>() else { continue };
+            let fits = |from: &Property<'a>, to: &Property<'a>| self.evaluator.is_assignable(&from.schema, &to.schema);
+            let all = || same.iter().copied().chain([field]);
+            // An integer and a float share the type float.
+            if let Some(widest) = all().find(|widest| all().all(|other| fits(other, widest))) {
+                let is_sensitive = all().any(|other| other.is_sensitive);
+                shared.insert(name, Property { is_sensitive, ..Property::clone(widest) });
+            }
+        }
+        Some(shared)
     }
 
     /// Checks all handlers of a type, with those of its interfaces and the mappings that write beside them.
@@ -134,7 +181,8 @@ impl<'a> Behaviors<'_, 'a> {
                 (event(EventKind::External, Some(name.text())), None)
             })
         });
-        self.finish_handler(declared, name, found, false, cx)
+        let payload = found.as_ref().and_then(|(_, payload)| payload.clone());
+        self.finish_handler(declared, name, found, false, Context { event: Some(payload.as_ref()), ..cx })
     }
 
     /// An event that starts with the name of an interface was meant to be one of its notifications.
@@ -159,7 +207,7 @@ impl<'a> Behaviors<'_, 'a> {
     ) -> Option<(Text, ir::Handler)> {
         let body = declared.body;
         let mut effects = Effects::default();
-        let cx = Context { event: Some(found.as_ref().and_then(|(_, payload)| payload.as_ref())), ..cx };
+        effects.read(found.as_ref().and_then(|(event, _)| event.expr.as_ref()));
         let condition = self.condition_of(body, cx).filter(|condition| *condition != Expr::Literal(true.into()));
         effects.reads.extend(condition.iter().flat_map(Expr::refs).cloned());
         let action = self.activities(body.list(Key::Action), &mut effects, cx);
@@ -175,6 +223,7 @@ impl<'a> Behaviors<'_, 'a> {
             on_failure,
             condition,
             concurrency,
+            immediate: body.field(Key::Rollout).and_then(Node::as_bool) == Some(false),
             schedule: self.schedule(body, cx).map(Arc::new),
             period: self.period(body, cx),
             evaluations: self.evaluations(body, cx),
@@ -300,6 +349,9 @@ impl<'a> Behaviors<'_, 'a> {
                 _ => self.named_event(node, cx.this).or_else(|| self.unknown_event(node, cx.this, true)),
             };
         }
+        if [Key::Every, Key::At, Key::When].into_iter().any(|key| node.entry(key).is_some()) {
+            return Some((self.timer(node, cx)?, Some(Members::default())));
+        }
         let (key, value) =
             node.entries().next().filter(|(key, value)| key.key().is_some() && value.kind() != Kind::Invalid)?;
         if key.key() != Some(Key::Changed) {
@@ -420,6 +472,9 @@ impl<'a> Behaviors<'_, 'a> {
                 None => count(value).filter(|count| *count > 0),
             });
         let pause_ms = setting(Key::Pause, "a time in `ms`, `s`, `m` or `h`, such as `30 s`", &|value| {
+            if let Some(length) = milliseconds(value) {
+                return length.try_into().ok();
+            }
             let text = value.to_text();
             let (number, unit) = text.split_at(text.find(char::is_alphabetic)?);
             let (_, factor) =

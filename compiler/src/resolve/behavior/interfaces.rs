@@ -47,7 +47,7 @@ impl<'a> Behaviors<'_, 'a> {
                 interface
                     .handlers
                     .iter()
-                    .filter_map(|(key, handler)| self.handler(**handler, format!("{name}.{key}").into(), &part)),
+                    .flat_map(|(key, handler)| self.handler(**handler, format!("{name}.{key}").into(), &part)),
             );
             handlers.extend(interface.notifications.iter().filter_map(|(key, notification)| {
                 let outputs = &interfaces.get(name)?.notifications.get(key)?.outputs;
@@ -55,9 +55,8 @@ impl<'a> Behaviors<'_, 'a> {
             }));
         }
         if !matches!(self.graph().entities[entity].kind, EntityKind::Policy(_)) {
-            handlers.extend(
-                layout.handlers.iter().filter_map(|(name, handler)| self.handler(**handler, name.into(), &this)),
-            );
+            handlers
+                .extend(layout.handlers.iter().flat_map(|(name, handler)| self.handler(**handler, name.into(), &this)));
         }
         let count = self
             .graph()

@@ -5,6 +5,7 @@ mod activities;
 mod calls;
 mod handlers;
 mod interfaces;
+mod invariants;
 mod policies;
 mod type_bodies;
 mod workflows;
@@ -29,6 +30,8 @@ pub struct Actions<'a> {
     /// Every write by an output mapping or a workflow step, with its `SELF`.
     pub stores: Vec<(Cursor<'a>, Write<'a>)>,
     pub workflows: Map<ir::Workflow>,
+    /// Those of the service as a whole.
+    pub invariants: Map<ir::Invariant>,
     /// The names of the workflows that are inlined, and that the service leaves to the orchestrator to define.
     pub generated_workflows: BTreeSet<Text>,
     /// What is the same for every entity of a layout. The key is the layout's address, and the entities keep it alive.

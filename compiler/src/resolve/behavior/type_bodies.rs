@@ -108,6 +108,7 @@ impl<'a> Behaviors<'_, 'a> {
         if !is_policy && sections.into_iter().any(|section| body.field(section).is_some()) {
             self.check_handlers_of_type(layout, this);
         }
+        self.written_invariants(body, this);
         if let Some(rollout) = body.field(Key::Rollout) {
             self.rollout(rollout, 1, Context::new(this));
         }

@@ -34,6 +34,15 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Whether it is at a capability or an interface.
+    pub fn is_part(&self, cursor: &Cursor<'a>) -> bool {
+        match cursor {
+            Cursor::Nowhere => false,
+            Cursor::Place(place) => self.part_name(*place).is_some(),
+            Cursor::Sketch(sketch) => !sketch.is_link && sketch.owner.is_some(),
+        }
+    }
+
     /// From a capability or an interface to the entity that has it.
     pub fn whole(&self, cursor: &Cursor<'a>) -> Cursor<'a> {
         match cursor {

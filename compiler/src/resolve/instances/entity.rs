@@ -143,6 +143,7 @@ pub struct Behavior {
     pub artifacts: Map<ir::Artifact>,
     pub handlers: Map<ir::Handler>,
     pub rollout: Option<Arc<ir::Rollout>>,
+    pub invariants: Map<ir::Invariant>,
     /// Of a selected node: what the chosen one must meet.
     pub filter: Option<ir::Expr>,
 }

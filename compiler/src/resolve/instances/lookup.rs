@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::Node;
-use scarpia_ir::{Ref, Text};
+use scarpia_ir::{Expr, Ref, Text};
 
-use super::Graph;
 use super::entity::{Behavior, Collective, EntityId, EntityKind, Instance, Link, Part, Place};
 use super::template::Bodies;
+use super::{Graph, Scaling};
 use crate::declare::Layout;
 
 impl<'a> Graph<'a> {
@@ -145,6 +145,33 @@ impl<'a> Graph<'a> {
             requirement,
             index,
         )
+    }
+
+    /// The node itself, or the source of a relationship.
+    pub fn node_of(&self, entity: EntityId) -> EntityId {
+        self.as_link(entity).map_or(entity, |link| link.source)
+    }
+
+    /// Present if the node is of a template whose instances come and go.
+    pub fn scaling_of(&self, node: EntityId) -> Option<&Scaling<'a>> {
+        self.templates[self.instance(node)?.template as usize].scaling.as_ref()
+    }
+
+    /// Whether a node, or the source of a relationship, may not exist.
+    pub fn comes_and_goes(&self, entity: EntityId) -> bool {
+        let node = self.node_of(entity);
+        let index = self.instance(node).and_then(|instance| instance.index);
+        self.scaling_of(node).zip(index).is_some_and(|(scaling, index)| index >= scaling.fewest)
+    }
+
+    /// What decides which candidates of an open requirement exist: the count of each template, once.
+    pub fn counts_of_candidates(&self, link: EntityId) -> Vec<&Expr> {
+        let open = self.as_link(link).and_then(|link| link.open.as_ref());
+        let scalings =
+            open.into_iter().flat_map(|open| &open.candidates).filter_map(|place| self.scaling_of(place.entity));
+        let mut counts: Vec<&Expr> = scalings.filter_map(|scaling| Some(&scaling.count.as_ref()?.expr)).collect();
+        counts.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        counts
     }
 
     pub fn behavior_mut(&mut self, entity: EntityId) -> &mut Behavior {

@@ -26,7 +26,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use scarpia_ir::Text;
 use slots::Slots;
 pub use slots::{SlotId, SlotState, parts, slot_count};
-pub use template::{Bodies, Instances, Template, directive};
+pub use template::{Bodies, Instances, Scaling, Template, directive};
 pub use value::{Traits, Typed};
 
 use crate::declare::Model;

@@ -112,9 +112,17 @@ impl<'a> Names<'a> {
 
     pub fn type_id(&self, id: TypeId) -> Text {
         let own = &self.model[id];
-        let computed =
-            || own.key_node().map_or(own.name.into(), |key| self.qualified_name(Namespace::Type(own.kind), key));
+        let computed = || match own.key_node() {
+            Some(key) => self.qualified_name(Namespace::Type(own.kind), key),
+            // A type of the author's keeps the id that it had before `duration` was built in.
+            None if id == TypeId::DURATION && self.is_declared_too(own.name) => format!("{}@scarpia", own.name).into(),
+            None => own.name.into(),
+        };
         self.ids.get(id.index()).cloned().flatten().unwrap_or_else(computed)
+    }
+
+    fn is_declared_too(&self, data_type: &str) -> bool {
+        !self.model.scopes.all_named(Namespace::Type(TypeKind::Data), data_type).is_empty()
     }
 
     /// The id of a type, which the IR will then list.

@@ -82,6 +82,7 @@ impl<'a> Matcher<'_, 'a> {
                             && finality == Finality::Final
                             && index.is_none()
                             && run.len() == 1
+                            && self.graph().templates[template as usize].scaling.is_none()
                             && let Some(entity) = nodes.clone().next() =>
                     {
                         return self.connect(first, Place { entity, part: parts[0] });
@@ -127,7 +128,10 @@ impl<'a> Matcher<'_, 'a> {
                     continue;
                 }
                 let decision = match is_plain {
-                    true => Decision::Fits(Vec::new()),
+                    true => match self.reason_to_rematch(candidate, &assignment) {
+                        Some(reason) => Decision::Open(Some(reason)),
+                        None => Decision::Fits(Vec::new()),
+                    },
                     false if !self.evaluator.spend(STEPS_PER_CANDIDATE, assignment.key) => return,
                     false if taken.is_some() => self.probe(link, candidate, &assignment, &filters, &pool),
                     false => self.try_candidate(link, candidate, &assignment, &filters, Attempt::Real),

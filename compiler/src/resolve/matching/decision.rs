@@ -183,8 +183,21 @@ impl<'a> Matcher<'_, 'a> {
                 None => is_known = false,
             }
         }
-        let decision = if is_known { Decision::Fits(amounts.clone()) } else { Decision::Open(filter.traits.mutable) };
+        let decision = match self.reason_to_rematch(candidate, assignment) {
+            Some(reason) => Decision::Open(Some(reason)),
+            None if is_known => Decision::Fits(amounts.clone()),
+            None => Decision::Open(filter.traits.mutable),
+        };
         Assessment { decision, amounts }
+    }
+
+    /// A requirement on a template whose instances come and go is open, unless it names one that always exists.
+    pub(super) fn reason_to_rematch(&mut self, candidate: Place, assignment: &Assignment<'a>) -> Option<u32> {
+        let is_named = matches!(assignment.target, Target::Template { index: Some(_), .. });
+        if is_named && !self.graph().comes_and_goes(candidate.entity) {
+            return None;
+        }
+        self.evaluator.reason_to_rematch(candidate.entity)
     }
 
     /// The value of a capability's property. `None` if only run time knows it.

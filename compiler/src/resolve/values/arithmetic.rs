@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Call, Kind, Node};
-use scarpia_ir::Builtin;
+use scarpia_grammar::{Code, Dialect, NEEDS_1_1};
 use scarpia_ir::internal::{Class, Signature, TypeRule};
+use scarpia_ir::{Builtin, Operand, Value};
 
 use super::Evaluator;
 use super::context::Context;
 use super::operands::holds_quantity;
 use crate::declare::{Base, Schema, TypeId};
+use crate::report::at;
 use crate::resolve::instances::Typed;
 
 const PLAIN_NUMBER: Class = Class::new(&[Base::Integer, Base::Float], "a plain number", "plain numbers");
@@ -23,6 +25,45 @@ impl<'a> Evaluator<'a> {
     /// The expected type, if it can say which units the literals of a sum have.
     pub(super) fn if_scalar<'s>(&self, expected: &'s Arc<Schema<'a>>) -> Option<&'s Arc<Schema<'a>>> {
         (self.model.base_of(expected) == Base::Scalar).then_some(expected)
+    }
+
+    pub(super) fn sum_or_difference(
+        &mut self,
+        builtin: Builtin,
+        call: Call<'a>,
+        expected: &Arc<Schema<'a>>,
+        cx: Context<'_, 'a>,
+    ) -> Typed<'a> {
+        let nodes: Vec<Node<'a>> = call.args.iter().collect();
+        let calls = self.type_calls(&nodes, cx);
+        if self.is_about_time(call, &calls, expected) {
+            return self.time_arithmetic(builtin, call, calls, cx);
+        }
+        let mut hint = self.if_scalar(expected).cloned();
+        if matches!(nodes[..], [only] if only.kind() == Kind::List) {
+            hint = hint.map(Schema::list_of);
+        }
+        let (mut args, common) = self.alike_given(&nodes, calls, hint.as_ref(), cx);
+        let is_scarpia = call.node.dialect().is_some_and(Dialect::is_scarpia);
+        if args.len() == 1 && self.model.base_of(&common) == Base::List && is_scarpia {
+            return self.total(call, args.swap_remove(0), cx);
+        }
+        self.arithmetic(builtin, call, args, &common, cx)
+    }
+
+    /// `sum` of one list. The IR's call gets a zero too, which has the unit that an empty list cannot show.
+    fn total(&mut self, call: Call<'a>, list: Typed<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        if call.node.dialect() < Some(Dialect::Scarpia1_1) {
+            let diagnostic = at(Code::TypeMismatch, call.node, "`sum` needs numbers or scalars, but this is a list");
+            return self.fault(cx, diagnostic.help(NEEDS_1_1));
+        }
+        let entry = self.model.entry_of(&list.schema).clone();
+        let number = if self.operand_tag(&entry) == Some(Operand::Float) { Value::from(0.0) } else { Value::from(0) };
+        let zero = match &self.model[entry.type_id].units {
+            Some(units) => Value::scalar(number, units.canonical.clone()),
+            None => number,
+        };
+        self.arithmetic(Builtin::Total, call, vec![list, Typed::literal(zero, &entry)], &entry, cx)
     }
 
     /// `product`, `quotient` and `remainder`: a quantity, scaled by plain numbers.

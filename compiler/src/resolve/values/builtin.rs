@@ -47,6 +47,7 @@ impl<'a> Evaluator<'a> {
         };
         let nodes: Vec<Node<'a>> = call.args.iter().collect();
         match row.form {
+            _ if builtin == Builtin::Now => self.now(call, cx),
             Form::Ordinary | Form::Syntax | Form::EntryInCollection => {
                 self.apply_signature(builtin, signature, call, expected, cx)
             }
@@ -59,10 +60,7 @@ impl<'a> Evaluator<'a> {
             Form::Ordering => self.ordering(builtin, call, &nodes, cx),
             Form::ValueInList => self.membership(call, nodes[0], nodes[1], cx),
             Form::Concat => self.concat(signature, call, expected, cx),
-            Form::Addition => {
-                let (args, common) = self.alike(&nodes, self.if_scalar(expected), cx);
-                self.arithmetic(builtin, call, args, &common, cx)
-            }
+            Form::Addition => self.sum_or_difference(builtin, call, expected, cx),
             Form::Scaling => self.scaling(builtin, signature, call, expected, cx),
         }
     }

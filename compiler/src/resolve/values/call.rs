@@ -4,27 +4,17 @@ use std::sync::Arc;
 
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
-use scarpia_grammar::{Code, Dialect, is_near_miss};
+use scarpia_grammar::{Code, Dialect, NEEDS_1_1, is_near_miss};
 use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Builtin, Expr, FunctionCall, Text, Value, Variable, build};
 
 use super::Evaluator;
 use super::context::Context;
+use super::functions::{GraphFunction, builtin_in, builtin_names, is_builtin};
 use super::path::MemberKind;
 use crate::declare::{Base, Miss, Namespace, Schema, Signature, TypeId};
 use crate::report::at;
 use crate::resolve::instances::{Cursor, Traits, Typed};
-
-pub const GRAPH_FUNCTIONS: [&str; 8] = [
-    "get_input",
-    "get_property",
-    "get_attribute",
-    "get_artifact",
-    "value",
-    "node_index",
-    "relationship_index",
-    "available_allocation",
-];
 
 #[derive(Clone, Copy)]
 pub(super) enum IndexOf {
@@ -32,12 +22,8 @@ pub(super) enum IndexOf {
     Relationship,
 }
 
-pub fn is_builtin(name: &str) -> bool {
-    GRAPH_FUNCTIONS.contains(&name) || Builtin::from_name_in_template(name).is_some()
-}
-
 /// The function's name as its author wrote it.
-pub(super) fn spelled(call: Call<'_>) -> String {
+pub(super) fn written_name(call: Call<'_>) -> String {
     let span = call.name_node.span();
     let written = span.text().trim_matches(['"', '\'']);
     let has_no_name = written.is_empty() || written.contains(' ');
@@ -95,6 +81,9 @@ impl<'a> Evaluator<'a> {
         if let Some(lowered) = call.lowered() {
             return self.lowered_call(lowered, call, expected, cx);
         }
+        if let Some(shared) = cx.local.and_then(|_| cx.shared_value(call.node)) {
+            return shared;
+        }
         let is_lowered = call.node.kind() == Kind::Call;
         let is_standard = call.node.is_simple_profile() || (is_lowered && is_builtin(call.name));
         let may_be_declared = !is_standard && !self.model.functions().is_empty();
@@ -103,20 +92,22 @@ impl<'a> Evaluator<'a> {
             self.report.refer(call.name_node, declared.key);
             return self.declared_call(call, declared.index as usize, cx);
         }
-        match call.name {
-            "get_input" => match call.args.get(0) {
+        let is_offered =
+            |function: &GraphFunction| !function.is_only_in_simple_profile() || call.node.is_simple_profile();
+        match GraphFunction::from_name(call.name).filter(is_offered) {
+            Some(GraphFunction::Input) => match call.args.get(0) {
                 Some(name) => self.input_path(name, call.args.skip(1), expected, cx),
                 None => self.wrong_count(call, "the name of an input", cx),
             },
-            "get_property" => self.get_member(call, MemberKind::Property, cx),
-            "get_attribute" => self.get_member(call, MemberKind::Attribute, cx),
-            "get_artifact" => self.get_member(call, MemberKind::Artifact, cx),
-            "available_allocation" => self.get_member(call, MemberKind::Allocation, cx),
-            "value" => self.get_value(call.name_node, call.args, cx),
-            "node_index" | "relationship_index" => self.index_of_self(call, cx),
-            "get_operation_output" if call.node.is_simple_profile() => self.get_operation_output(call, cx),
-            "get_nodes_of_type" if call.node.is_simple_profile() => self.get_nodes_of_type(call, cx),
-            name => match Builtin::from_name_in_template(name) {
+            Some(GraphFunction::Property) => self.get_member(call, MemberKind::Property, cx),
+            Some(GraphFunction::Attribute) => self.get_member(call, MemberKind::Attribute, cx),
+            Some(GraphFunction::Artifact) => self.get_member(call, MemberKind::Artifact, cx),
+            Some(GraphFunction::Allocation) => self.get_member(call, MemberKind::Allocation, cx),
+            Some(GraphFunction::Value) => self.get_value(call.name_node, call.args, cx),
+            Some(GraphFunction::NodeIndex | GraphFunction::RelationshipIndex) => self.index_of_self(call, cx),
+            Some(GraphFunction::OperationOutput) => self.get_operation_output(call, cx),
+            Some(GraphFunction::NodesOfType) => self.get_nodes_of_type(call, cx),
+            None => match builtin_in(call.node.dialect(), call.name) {
                 Some(builtin) => self.builtin_call(builtin, call, expected, cx),
                 None => self.undeclared_call(call, cx),
             },
@@ -130,7 +121,7 @@ impl<'a> Evaluator<'a> {
             at(
                 Code::InvalidCall,
                 call.node,
-                format!("{} takes {wanted}, but it has {}", spelled(call), call.args.len()),
+                format!("{} takes {wanted}, but it has {}", written_name(call), call.args.len()),
             ),
         )
     }
@@ -183,7 +174,7 @@ impl<'a> Evaluator<'a> {
         let of_node = call.name == "node_index";
         self.own_index(if of_node { IndexOf::Node } else { IndexOf::Relationship }, cx).unwrap_or_else(|| {
             let place = if of_node { "a node" } else { "a requirement or a relationship" };
-            let message = format!("{} has a value only inside {place}", spelled(call));
+            let message = format!("{} has a value only inside {place}", written_name(call));
             self.fault(cx, at(Code::InvalidCall, call.name_node, message))
         })
     }
@@ -245,7 +236,7 @@ impl<'a> Evaluator<'a> {
                 "arguments of these types".to_owned()
             };
             let code = if fitting.is_empty() { Code::InvalidCall } else { Code::TypeMismatch };
-            let mut diagnostic = at(code, call.node, format!("no signature of {} takes {given}", spelled(call)));
+            let mut diagnostic = at(code, call.node, format!("no signature of {} takes {given}", written_name(call)));
             for signature in function.signatures.iter().take(6) {
                 let types: Vec<&str> =
                     signature.arguments.iter().map(|schema| self.model[schema.type_id].name).collect();
@@ -313,18 +304,17 @@ impl<'a> Evaluator<'a> {
                 at(Code::ForeignKeyname, call.name_node, message)
                     .help("use `$matches`, `$length` and the comparisons, or declare it under `functions`"),
             );
+        } else if call.node.kind() == Kind::Call && Builtin::from_name_in_template(call.name).is_some() {
+            let message = format!("{} is neither declared nor built into `scarpia_1_0`", written_name(call));
+            return self.fault(cx, at(Code::UnknownFunction, call.name_node, message).help(NEEDS_1_1).error_if(true));
         } else if !cx.is_probe && !matches!(miss, Some(Miss::Hidden)) {
             let (files, bare) =
                 if let Some(Miss::Name(files, bare)) = miss { (files, bare) } else { (vec![file], call.name) };
-            let builtins = Builtin::ALL
-                .iter()
-                .map(|builtin| builtin.name())
-                .chain(GRAPH_FUNCTIONS)
-                .filter(|name| is_builtin(name));
+            let builtins = builtin_names(call.node.dialect());
             let diagnostic = at(
                 Code::UnknownFunction,
                 call.name_node,
-                format!("{} is neither built in nor declared", spelled(call)),
+                format!("{} is neither built in nor declared", written_name(call)),
             );
             let diagnostic = self.report.suggest(
                 diagnostic,

@@ -38,7 +38,7 @@ impl<'a> Evaluator<'a> {
         let cx = Context { takes_no_map: call.is_some() && node.call().is_none(), ..cx };
         // The entries of a list or map count their own bytes.
         let builds_bytes = call.is_some() || node.is_scalar();
-        let typed = match call {
+        let mut typed = match call {
             Some(call) => {
                 let result = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || self.call(call, expected, cx));
                 self.fit(result, expected, node, cx)
@@ -50,6 +50,10 @@ impl<'a> Evaluator<'a> {
                 typed
             }
         };
+        if expected.transitions.is_some() && !cx.is_operand {
+            let value = typed.constant().filter(|value| !value.is_null());
+            typed.traits.is_invalid |= value.is_some_and(|value| !self.check_state(value, expected, node, cx));
+        }
         if let Some(observed) = self.observed.as_mut().filter(|_| !cx.is_probe) {
             observed.value(node, expected, &typed);
         }

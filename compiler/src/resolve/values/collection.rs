@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::yaml::{Kind, Node, insertion};
+use scarpia_grammar::yaml::{Call, Kind, Node, insertion};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::{Builtin, Expr, Text, Value};
 
@@ -133,6 +133,30 @@ impl<'a> Evaluator<'a> {
             schema: self.collection_schema(expected, TypeId::MAP, common),
             traits: traits.nested(),
         }
+    }
+
+    /// A map literal that has a key which is computed. Of two equal keys, the later wins.
+    #[inline(never)]
+    pub(super) fn computed_map(
+        &mut self,
+        call: Call<'a>,
+        expected: &Arc<Schema<'a>>,
+        cx: Context<'_, 'a>,
+    ) -> Typed<'a> {
+        let any = self.model.plain(TypeId::ANY);
+        let expected = if self.model.base_of(expected) == Base::Map { expected } else { any };
+        let mut common = Common::default();
+        let mut args = Vec::with_capacity(call.args.len());
+        for (key, value) in call.args.iter().step_by(2).zip(call.args.iter().skip(1).step_by(2)) {
+            args.push(self.check(key, self.model.key_of(expected), Context { slot: None, ..cx }));
+            let typed = self.check(value, self.model.entry_of(expected), cx);
+            common.add(&typed.schema);
+            args.push(typed);
+        }
+        let schema = self.collection_schema(expected, TypeId::MAP, common);
+        let mut typed = self.apply(Builtin::Map, None, args, &schema, call.node, cx);
+        typed.traits = typed.traits.nested();
+        typed
     }
 
     fn crowded_call(&mut self, key: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {

@@ -75,6 +75,9 @@ impl<'a> Evaluator<'a> {
         {
             return;
         }
+        if !self.check_state(value, schema, constant, cx) {
+            return;
+        }
         let Some((clause, compiled)) = self.clause_against(value, schema, constant) else { return };
         let message = format!("this is never equal to {}, which its validation rules out", shown(value));
         let mut diagnostic = at(Code::ImpossibleComparison, constant, message);

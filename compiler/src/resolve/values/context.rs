@@ -1,5 +1,6 @@
 //! What the functions in a value can see, and how its errors are treated.
 
+use super::comprehension::Local;
 use crate::declare::{Members, Property};
 use crate::resolve::instances::{Cursor, Typed};
 
@@ -13,6 +14,8 @@ pub struct Context<'c, 'a> {
     /// In a handler: the event's fields, unless it has no payload type.
     pub event: Option<Option<&'c Members<'a, Property<'a>>>>,
     pub workflow_inputs: Option<&'c Members<'a, Property<'a>>>,
+    /// What the innermost comprehension binds.
+    pub local: Option<&'c Local<'c, 'a>>,
     /// The definition that asks for the type.
     pub slot: Option<&'c Property<'a>>,
     /// Errors are not reported, since the caller only wants to know whether there is one.
@@ -33,6 +36,7 @@ impl<'c, 'a> Context<'c, 'a> {
             value: None,
             event: None,
             workflow_inputs: None,
+            local: None,
             slot: None,
             is_probe: false,
             is_operand: false,

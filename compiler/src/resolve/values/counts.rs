@@ -2,17 +2,20 @@
 
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Limit};
+use scarpia_grammar::{Code, Dialect, Limit, NEEDS_1_1};
 use scarpia_ir::Value;
 use scarpia_ir::internal::display::counted;
 
 use super::Evaluator;
 use super::context::Context;
 use super::demand::Demand;
+use super::scaling::Counted;
 use super::templates::cost_of_one;
 use crate::declare::TypeId;
 use crate::report::at;
-use crate::resolve::instances::{Cursor, EntityId, EntityKind, Existence, Instance, Instances, RequirementState};
+use crate::resolve::instances::{
+    Cursor, EntityId, EntityKind, Existence, Instance, Instances, RequirementState, Typed,
+};
 use crate::resolve::request::Goal;
 
 /// How many instances a node template of Simple Profile 1.3 may have.
@@ -41,7 +44,11 @@ impl<'a> Evaluator<'a> {
     pub fn instances(&mut self, template: u32) -> Option<impl ExactSizeIterator<Item = EntityId> + Clone + use<>> {
         let range = match self.graph.templates[template as usize].instances.clone() {
             Instances::Made(range) => range,
-            Instances::Busy => return self.report_cycle(Demand::Count(template)),
+            // The count reads one of its own instances, which is sound if that one always exists.
+            Instances::Busy => match self.count_range(template) {
+                Some(range) if range.most.is_some() => self.make_scaled_instances(template, range),
+                _ => return self.report_cycle(Demand::Count(template)),
+            },
             Instances::Pending => self.make_instances(template),
         };
         Some(range.map(EntityId))
@@ -54,17 +61,29 @@ impl<'a> Evaluator<'a> {
 
     fn make_instances(&mut self, template: u32) -> std::ops::Range<u32> {
         let own = &mut self.graph.templates[template as usize];
-        let key = own.key;
         let written = own.count;
         let occurrences = own.bodies.field(Key::CountRange).and_then(AllowedCount::read);
         own.instances = Instances::Busy;
-        let mut count = match written {
+        let count = match written {
+            Some(written) if let Some(range) = self.count_range(template) => {
+                match self.count_within(template, written, range) {
+                    Counted::Fixed(count) => count,
+                    Counted::Scaled(instances) => return instances,
+                }
+            }
             Some(written) => self
                 .on_demand(Demand::Count(template), |this| this.node_count(template, written))
                 .flatten()
                 .filter(|count| self.check_occurrences(*count, written, occurrences)),
             None => Some(occurrences.map_or(1, AllowedCount::default_count)),
         };
+        self.add_instances(template, count)
+    }
+
+    /// With no count, one instance stands for all.
+    pub(super) fn add_instances(&mut self, template: u32, mut count: Option<usize>) -> std::ops::Range<u32> {
+        let key = self.graph.templates[template as usize].key;
+        let written = self.graph.templates[template as usize].count;
         self.budget.instances += count.unwrap_or(1);
         if self.budget.instances > self.options.limits.get(Limit::Instances) {
             self.past_limit(Limit::Instances, written.unwrap_or(key));
@@ -105,16 +124,24 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn node_count(&mut self, template: u32, count: Node<'a>) -> Option<usize> {
+        let this = self.self_of_count(template, count);
+        self.count(count, Context::new(&this))
+    }
+
+    /// No instance exists yet, so a phantom stands in if the count looks at `SELF`.
+    pub(super) fn self_of_count(&mut self, template: u32, count: Node<'a>) -> Cursor<'a> {
         let reads_self =
             ["SELF", "self", "node_index"].iter().any(|word| count.is_shared() || count.span().text().contains(word));
-        let this =
-            if reads_self { self.add_instance(template, None, Existence::Phantom).into() } else { Cursor::Nowhere };
-        self.count(count, Context::new(&this))
+        if reads_self { self.add_instance(template, None, Existence::Phantom).into() } else { Cursor::Nowhere }
     }
 
     /// The value of a `count`. `None` if it is faulty, or open in a check.
     pub fn count(&mut self, count: Node<'a>, cx: Context<'_, 'a>) -> Option<usize> {
         let typed = self.check_as(count, TypeId::INTEGER, cx);
+        self.known_count(count, &typed, cx)
+    }
+
+    pub(super) fn known_count(&mut self, count: Node<'a>, typed: &Typed<'a>, cx: Context<'_, 'a>) -> Option<usize> {
         let problem = match (typed.constant().map(Value::as_i64), typed.traits.mutable) {
             _ if typed.traits.is_invalid => return None,
             (Some(Some(known @ 0..)), _) => return Some(known.min(u32::MAX.into()) as usize),
@@ -123,7 +150,15 @@ impl<'a> Evaluator<'a> {
             }
             (Some(None), _) => at(Code::TypeMismatch, count, "a count is an integer, but this gives no value"),
             (None, Some(reason)) => {
-                self.mutable_chain(count, reason, "a count cannot depend on mutable data".to_owned())
+                let diagnostic = self.mutable_chain(count, reason, "a count cannot depend on mutable data".to_owned());
+                let is_of_nodes = self.graph.templates.iter().any(|template| template.count == Some(count));
+                match count.dialect().filter(|_| is_of_nodes) {
+                    Some(Dialect::Scarpia1_1) => {
+                        diagnostic.help("give the template a `count_range`, such as `[ 1, 10 ]`")
+                    }
+                    Some(Dialect::Scarpia1_0) => diagnostic.help(format!("a `count_range` allows it, and {NEEDS_1_1}")),
+                    _ => diagnostic,
+                }
             }
             (None, None)
                 if self.goal == Goal::Check

@@ -21,13 +21,15 @@ impl<'a> Evaluator<'a> {
     /// Checks a definition's validations, and its default or fixed value.
     pub fn check_definition(&mut self, property: &Arc<Property<'a>>, cx: Context<'_, 'a>) {
         self.check_schema(&property.schema, cx);
+        self.transitions(&property.schema);
         if let Some(preset) = property.preset() {
             if property.is_sensitive {
                 return self.report.keep_secret(preset.span());
             }
             self.in_progress.filling.push(preset);
-            self.check_slot(preset, property, cx);
+            let typed = self.check_slot(preset, property, cx);
             self.in_progress.filling.pop();
+            self.check_reach_of_states(property, typed.constant());
         }
     }
 
@@ -121,6 +123,7 @@ impl<'a> Evaluator<'a> {
             entry_schema,
             validation,
             fields: self.refined_fields(&own.schema, this),
+            transitions: self.transitions(&own.schema).to_vec(),
             // The normative types mark a few properties, and that alone must not ask for a later version of the IR.
             status: text(own.status.filter(|status| !self.model.scopes.is_builtin(*status))),
             required: own.is_required && mutability != Some(Mutability::Mutable),

@@ -7,6 +7,7 @@ use scarpia_grammar::{Code, Lowered};
 use scarpia_ir::{Builtin, Expr, Variable};
 
 use super::Evaluator;
+use super::comprehension::Binding;
 use super::context::Context;
 use super::mutability::Cause;
 use super::path::{MemberKind, Reached};
@@ -15,7 +16,7 @@ use crate::declare::{Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::{TargetPart, Typed};
 
-const STARTS: [&str; 7] = ["self", "event", "inputs", "nodes", "value", "source", "target"];
+pub(super) const STARTS: [&str; 7] = ["self", "event", "inputs", "nodes", "value", "source", "target"];
 
 impl<'a> Evaluator<'a> {
     #[inline(never)]
@@ -27,6 +28,9 @@ impl<'a> Evaluator<'a> {
     ) -> Typed<'a> {
         let Some(head) = call.args.get(0) else { return self.invalid() };
         match (head.text(), call.args.get(1)) {
+            (name, _) if let Some(Binding::Value(item)) = cx.binding_of(name) => {
+                self.select_all(item.clone(), call.args.skip(1), cx)
+            }
             ("value", _) => self.get_value(head, call.args.skip(1), cx),
             ("inputs", Some(name)) => self.input_path(name, call.args.skip(2), expected, cx),
             ("event", _) => self.event_field(head, call.args.skip(1), cx),
@@ -62,6 +66,7 @@ impl<'a> Evaluator<'a> {
         let head = segments.get(0)?;
         let mut rest = segments.skip(1);
         let walk = match (head.text(), rest.get(0)) {
+            (name, _) if let Some(Binding::Entity(entity)) = cx.binding_of(name) => self.start_at_bound(entity, rest),
             ("self", next) => {
                 let named =
                     next.filter(|next| matches!(next.text(), "attributes" | "properties")).and(rest.get(1)).or(next);
@@ -114,7 +119,7 @@ impl<'a> Evaluator<'a> {
                     if is_own {
                         diagnostic.replace(format!("write `self.{other}`"), format!("self.{other}"))
                     } else {
-                        diagnostic.suggest(other, STARTS)
+                        diagnostic.suggest(other, STARTS.into_iter().chain(cx.bound_names()))
                     },
                 );
                 return None;

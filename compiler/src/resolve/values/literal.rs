@@ -5,11 +5,11 @@ use std::sync::Arc;
 use base64::Engine;
 use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS, parse_float, parse_integer, plain_kind};
 use scarpia_grammar::{Code, Diagnostic, Dialect, Severity};
-use scarpia_ir::internal::Timestamp;
+use scarpia_ir::internal::{DURATION_UNITS, Timestamp};
 use scarpia_ir::{Expr, Value};
 
 use super::context::Context;
-use super::{Evaluator, call};
+use super::{Evaluator, functions};
 use crate::declare::{Base, Number, Schema, TypeId, Units};
 use crate::plain::{is_lenient, version_literal};
 use crate::report::{at, listed};
@@ -19,6 +19,12 @@ use crate::resolve::instances::Typed;
 fn is_qualified_zero(version: &str) -> bool {
     let mut parts = version.splitn(4, '.');
     parts.by_ref().take(3).all(|number| parse_integer(number) == Some(0)) && parts.next().is_some()
+}
+
+/// Whether a quantity that nothing else gives a type is one of `scarpia_1_1`'s durations.
+fn is_duration(quantity: Node<'_>) -> bool {
+    let unit = quantity.text().rsplit(' ').next();
+    quantity.dialect() >= Some(Dialect::Scarpia1_1) && DURATION_UNITS.iter().any(|(known, _)| Some(*known) == unit)
 }
 
 impl<'a> Evaluator<'a> {
@@ -67,6 +73,7 @@ impl<'a> Evaluator<'a> {
             Kind::Bool => TypeId::BOOLEAN,
             Kind::Integer => TypeId::INTEGER,
             Kind::Float => TypeId::FLOAT,
+            Kind::String if node.is_quantity() && is_duration(node) => TypeId::DURATION,
             Kind::String if node.is_quantity() => {
                 let diagnostic =
                     at(Code::TypeMismatch, node, format!("nothing says which scalar type `{}` has", node.text()));
@@ -91,7 +98,7 @@ impl<'a> Evaluator<'a> {
             Some((key, name)) if node.is_simple_profile() && key.text() != name => {
                 diagnostic.fix("in Simple Profile a function has no `$`", [(key.span(), name.to_owned())])
             }
-            Some((key, name)) if !is_lenient(node) && call::is_builtin(name) => diagnostic.fix(
+            Some((key, name)) if !is_lenient(node) && functions::is_builtin(name) => diagnostic.fix(
                 format!("since TOSCA 2.0 a function starts with `$`: write `${name}`"),
                 [(key.span(), format!("${name}"))],
             ),

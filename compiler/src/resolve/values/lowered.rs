@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::yaml::{Call, Kind, Node};
+use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
 use scarpia_grammar::{Code, Lowered};
 use scarpia_ir::internal::Class;
 use scarpia_ir::{Builtin, Expr, Operand, Value};
@@ -45,6 +45,10 @@ impl<'a> Evaluator<'a> {
             Lowered::In => self.search(call, arg(0), arg(1), cx),
             Lowered::Add => self.addition(call, expected, cx),
             Lowered::Negate => self.negation(call, arg(0), expected, cx),
+            Lowered::For => self.comprehension(call, expected, cx),
+            Lowered::Map => self.computed_map(call, expected, cx),
+            Lowered::Select => self.selection(arg(0), call.args.skip(1), cx),
+            Lowered::Entry => self.fault(cx, at(Code::InvalidPath, call.node, "only `set` has a key of this form")),
             Lowered::AllIndexes => {
                 let message = "`[*]` selects the instances of a template or the relationships of a requirement";
                 self.fault(cx, at(Code::InvalidPath, call.node, message))
@@ -56,6 +60,13 @@ impl<'a> Evaluator<'a> {
     fn opaque_condition(&self, call: Call<'a>) -> Typed<'a> {
         let args = call.args.iter().map(|arg| Expr::Literal(untyped_value(arg))).collect();
         Typed::new(function_expr("condition".into(), args), self.model.plain(TypeId::BOOLEAN))
+    }
+
+    #[inline(never)]
+    fn selection(&mut self, whole: Node<'a>, keys: Nodes<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        let typed = self.infer(whole, cx);
+        // A list that is computed may well be empty, and its first entry is then unset.
+        self.select_all(typed, keys, Context { is_untaken: cx.is_untaken || whole.call().is_some(), ..cx })
     }
 
     /// Simple Profile's `pattern`.
@@ -98,7 +109,11 @@ impl<'a> Evaluator<'a> {
     fn addition(&mut self, call: Call<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         let nodes: Vec<Node<'a>> = call.args.iter().collect();
         let hint = matches!(self.model.base_of(expected), Base::Scalar | Base::List).then_some(expected);
-        let (args, common) = self.alike(&nodes, hint, cx);
+        let calls = self.type_calls(&nodes, cx);
+        if self.is_about_time(call, &calls, expected) {
+            return self.time_arithmetic(Builtin::Sum, call, calls, cx);
+        }
+        let (args, common) = self.alike_given(&nodes, calls, hint, cx);
         let result = match self.model.base_of(&common) {
             Base::List => &common,
             Base::String => self.model.plain(TypeId::STRING),

@@ -13,12 +13,14 @@ mod call;
 mod check;
 mod collection;
 mod comparison;
+mod comprehension;
 mod context;
 mod counts;
 mod definitions;
 mod demand;
 mod expression_path;
 mod fit;
+mod functions;
 mod inputs;
 mod literal;
 mod lowered;
@@ -28,12 +30,15 @@ mod operands;
 mod output_mapping;
 mod path;
 mod read;
+mod scaling;
 mod select;
 mod signature;
 mod simple_path;
 mod slots;
 mod templates;
 mod text;
+mod time;
+mod transitions;
 mod usage;
 mod validate;
 mod walk;
@@ -41,10 +46,10 @@ mod walk;
 use std::sync::Arc;
 
 use budget::Budget;
-pub use call::{GRAPH_FUNCTIONS, is_builtin};
 pub use context::Context;
 pub use definitions::STEPS_PER_MEMBER;
 pub use demand::Demand;
+pub use functions::{GraphFunction, builtin_names, describe_function};
 pub use inputs::{Input, Inputs};
 pub use mutability::Cause;
 use mutability::Reason;
@@ -115,6 +120,7 @@ struct Known<'a> {
     /// Whether some type that derives from this one has a member of that name.
     subtype_members: FxHashMap<(TypeId, &'a str), bool>,
     artifact_files: FxHashMap<Node<'a>, ir::Artifact>,
+    transitions: FxHashMap<Node<'a>, Arc<[ir::Transition]>>,
     digests: FxHashMap<Location, Option<Text>>,
 }
 

@@ -24,6 +24,8 @@ pub enum Cause<'a> {
     Value(u32),
     /// It goes through a requirement whose filter is mutable for that reason.
     Filter(u32),
+    /// It reads an instance of a template whose count is mutable for that reason.
+    Count(u32),
     Event,
 }
 
@@ -34,9 +36,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A `depends-on-mutable` error that shows every read on the way to the mutable data.
-    pub(super) fn mutable_chain(&self, node: Node<'a>, reason: u32, message: String) -> Diagnostic {
+    pub fn mutable_chain(&self, node: Node<'a>, reason: u32, message: String) -> Diagnostic {
         let next = |reason: &Reason<'a>| match reason.cause {
-            Cause::Value(next) | Cause::Filter(next) => Some(self.reasons[next as usize]),
+            Cause::Value(next) | Cause::Filter(next) | Cause::Count(next) => Some(self.reasons[next as usize]),
             Cause::Declared(_) | Cause::Event => None,
         };
         let chain: Vec<Reason<'a>> = std::iter::successors(Some(self.reasons[reason as usize]), next).collect();
@@ -47,6 +49,7 @@ impl<'a> Evaluator<'a> {
                 Cause::Declared(_) => "which is mutable",
                 Cause::Value(_) => "whose value depends on the next read",
                 Cause::Filter(_) => "whose target depends on the next read",
+                Cause::Count(_) => "whose node exists or not by the next read",
                 Cause::Event => "which differs from event to event",
             };
             diagnostic = diagnostic.related(read.span(), format!("{}. reads `{}`, {what}", step + 1, read.text()));

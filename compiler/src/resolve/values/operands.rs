@@ -8,7 +8,7 @@ use scarpia_ir::internal::{Class, fold_call, is_too_costly, joined_size};
 use scarpia_ir::{Builtin, Expr, Operand};
 
 use super::Evaluator;
-use super::call::spelled;
+use super::call::written_name;
 use super::context::Context;
 use crate::declare::{Base, Schema, TypeId};
 use crate::report::at;
@@ -28,10 +28,26 @@ impl<'a> Evaluator<'a> {
         hint: Option<&Arc<Schema<'a>>>,
         cx: Context<'_, 'a>,
     ) -> (Vec<Typed<'a>>, Arc<Schema<'a>>) {
-        let mut typed: Vec<Option<Typed<'a>>> = nodes
+        let calls = self.type_calls(nodes, cx);
+        self.alike_given(nodes, calls, hint, cx)
+    }
+
+    /// The operands that have a type of their own. The others take theirs from these.
+    pub(super) fn type_calls(&mut self, nodes: &[Node<'a>], cx: Context<'_, 'a>) -> Vec<Option<Typed<'a>>> {
+        nodes
             .iter()
             .map(|node| (node.call().is_some() && !holds_quantity(*node)).then(|| self.infer(*node, cx)))
-            .collect();
+            .collect()
+    }
+
+    /// As `alike`, once the calls are typed. Typing them again at each level would take exponential time.
+    pub(super) fn alike_given(
+        &mut self,
+        nodes: &[Node<'a>],
+        mut typed: Vec<Option<Typed<'a>>>,
+        hint: Option<&Arc<Schema<'a>>>,
+        cx: Context<'_, 'a>,
+    ) -> (Vec<Typed<'a>>, Arc<Schema<'a>>) {
         let is_typed = |schema: &&Arc<Schema<'a>>| self.model.base_of(schema) != Base::Any;
         let mut common =
             typed.iter().flatten().map(|typed| &typed.schema).find(is_typed).or(hint.filter(is_typed)).cloned();
@@ -79,7 +95,7 @@ impl<'a> Evaluator<'a> {
         let is_taken = class.admits(self.model.base_of(schema));
         if !is_taken {
             let message =
-                format!("{} needs {}, but this is {}", spelled(call), class.singular, self.model.describe(schema));
+                format!("{} needs {}, but this is {}", written_name(call), class.singular, self.model.describe(schema));
             self.warn(cx, at(Code::TypeMismatch, node, message));
         }
         is_taken

@@ -27,6 +27,40 @@ pub struct Member<'a> {
     pub is_attribute: bool,
 }
 
+/// What a path reads from one entity.
+struct PathPart {
+    expr: Expr,
+    /// Whether it is a list already, since it goes on past an open requirement.
+    is_many: bool,
+    /// The condition under which the entity exists, unless it always does.
+    guard: Option<Expr>,
+}
+
+impl PathPart {
+    fn into_value(self) -> Expr {
+        match self.guard {
+            Some(guard) => Expr::call(Builtin::If, None, vec![guard, self.expr, Expr::default()]),
+            None => self.expr,
+        }
+    }
+
+    fn into_list(self) -> Expr {
+        let list = if self.is_many { self.expr } else { list_expr(vec![self.expr]) };
+        match self.guard {
+            Some(guard) => Expr::call(Builtin::If, None, vec![guard, list, list_expr(Vec::new())]),
+            None => list,
+        }
+    }
+}
+
+fn list_of_parts(parts: Vec<PathPart>) -> Expr {
+    if parts.iter().all(|part| part.guard.is_none()) {
+        return list_expr(parts.into_iter().map(|part| part.expr).collect());
+    }
+    let pairs = parts.into_iter().flat_map(|part| [part.guard.unwrap_or(Expr::Literal(true.into())), part.expr]);
+    Expr::call(Builtin::Keep, None, pairs.collect())
+}
+
 impl<'a> Evaluator<'a> {
     pub(super) fn read_path(
         &mut self,
@@ -34,12 +68,7 @@ impl<'a> Evaluator<'a> {
         node: Node<'a>,
         cx: Context<'_, 'a>,
     ) -> Typed<'a> {
-        let Some(name) = rest.get(0) else {
-            return self.fault(
-                cx,
-                at(Code::InvalidPath, node, "this path ends at an entity: add the name of a property or an attribute"),
-            );
-        };
+        let Some(name) = rest.get(0) else { return self.read_ids(walk, node, cx) };
         let is_location = kind == MemberKind::Artifact && node.call().is_some_and(|call| call.name == "get_artifact");
         if !self.spend(walk.at.len().saturating_sub(1) * STEPS_PER_READ, node) {
             return self.invalid();
@@ -72,6 +101,10 @@ impl<'a> Evaluator<'a> {
                     ),
                 );
             }
+            let guard = self.existence(cursor, name, cx);
+            if let Some(guard) = &guard {
+                typed.traits.join(guard.traits);
+            }
             // A value that is only passed on must not grow, or a chain of reads would cost the square of its length.
             if walk.is_list || !parts.is_empty() {
                 traits.join(typed.traits);
@@ -83,22 +116,22 @@ impl<'a> Evaluator<'a> {
                     .filter(|first: &Arc<Schema<'a>>| self.is_assignable(&typed.schema, first))
                     .unwrap_or(typed.schema),
             );
-            parts.push((typed.expr, is_many));
+            parts.push(PathPart { expr: typed.expr, is_many, guard: guard.map(|guard| guard.expr) });
         }
         let (Some(entry), false) = (schema, traits.is_invalid) else { return self.invalid() };
         let expr = match (walk.is_list, walk.is_void) {
             _ if walk.is_uncertain => Expr::Ref(Arc::default()),
             (true, true) => list_expr(Vec::new()),
             (false, true) => Expr::default(),
-            (true, false) if parts.iter().any(|(_, is_many)| *is_many) => Expr::call(
-                Builtin::Concat,
-                None,
-                parts.into_iter().map(|(expr, is_many)| if is_many { expr } else { list_expr(vec![expr]) }).collect(),
-            ),
-            (true, false) => {
-                list_expr(parts.into_iter().map(|(expr, _)| expr).filter(|expr| *expr != Expr::default()).collect())
+            (true, false) if parts.iter().any(|part| part.is_many) => {
+                Expr::call(Builtin::Concat, None, parts.into_iter().map(PathPart::into_list).collect())
             }
-            (false, false) => parts.swap_remove(0).0,
+            (true, false) => {
+                // An index that run time computes counts the unset values too.
+                parts.retain(|part| walk.pick.is_some() || part.expr != Expr::default());
+                list_of_parts(parts)
+            }
+            (false, false) => parts.swap_remove(0).into_value(),
         };
         traits.mutable = walk.mutable.or(traits.mutable).filter(|_| expr.as_literal().is_none());
         let (schema, traits) =

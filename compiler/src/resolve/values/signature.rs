@@ -4,14 +4,17 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::yaml::{Call, Node};
-use scarpia_ir::internal::{Comparison, Kept, Signature, TypeRule};
+use scarpia_grammar::Code;
+use scarpia_grammar::yaml::{Call, Kind, Node};
+use scarpia_ir::internal::{Class, Comparison, Kept, Signature, TypeRule};
 use scarpia_ir::{Builtin, Operand};
 
 use super::Evaluator;
+use super::call::written_name;
 use super::context::Context;
 use super::text::Extent;
 use crate::declare::{Base, Schema, TypeId};
+use crate::report::at;
 use crate::resolve::instances::Typed;
 
 /// The arguments whose parameter is the type variable `T`, and what they make it.
@@ -32,7 +35,7 @@ impl<'a> Evaluator<'a> {
     ) -> Typed<'a> {
         let parameters = call.args.iter().zip(signature.parameter_types());
         let deciding: Vec<Node<'a>> =
-            parameters.clone().filter(|(_, parameter)| *parameter == TypeRule::T).map(|(node, _)| node).collect();
+            parameters.clone().filter(|(_, parameter)| parameter.decides_t()).map(|(node, _)| node).collect();
         let variable = self.type_variable(signature, call, &deciding, expected, cx);
         let Some(t) = variable.schema else {
             // The other arguments may have faults of their own.
@@ -47,7 +50,7 @@ impl<'a> Evaluator<'a> {
         // What is looked for in `T`, if anything is, or else `T` itself.
         let mut compared = t.clone();
         for (node, parameter) in parameters {
-            if parameter == TypeRule::T {
+            if parameter.decides_t() {
                 args.extend(decided.next());
                 continue;
             }
@@ -61,7 +64,7 @@ impl<'a> Evaluator<'a> {
 
         let operand = match builtin.row().comparison {
             Some(Comparison::Equality) => self.equality_tag(&compared),
-            Some(Comparison::Order) => self.operand_tag(&compared),
+            Some(Comparison::Order | Comparison::Arithmetic) => self.operand_tag(&compared),
             None => (self.model.base_of(&t) == Base::Bytes).then_some(Operand::Bytes),
         };
         self.apply(builtin, operand, args, &self.result_type(signature, &t), call.node, cx)
@@ -78,27 +81,72 @@ impl<'a> Evaluator<'a> {
         let Some(&first) = nodes.first() else {
             return TypeVariable { args: Vec::new(), schema: Some(self.model.plain(TypeId::ANY).clone()) };
         };
+        if signature.parameters[0] != TypeRule::T && signature.parameters[0].decides_t() {
+            return self.type_of_entries(signature, call, first, expected, cx);
+        }
         if !signature.shares_t() {
             let typed = self.infer(first, cx);
             let is_taken = self.takes(call, first, &typed.schema, signature.class, cx);
             return TypeVariable { schema: is_taken.then(|| typed.schema.clone()), args: vec![typed] };
         }
-        let (args, common) = match signature.kept.filter(|_| self.model.base_of(expected) == Base::List) {
+        let base = self.model.base_of(expected);
+        let is_collection = matches!(base, Base::List | Base::Map) && signature.class.admits(base);
+        let (args, common) = match signature.kept.filter(|_| is_collection) {
             Some(kept) => {
-                let part = Schema::list_of(self.model.entry_of(expected).clone());
+                // Each part has the entries of the whole, but need not meet its validation.
+                let key = (base == Base::Map).then(|| self.model.key_of(expected).clone());
+                let entry = Some(self.model.entry_of(expected).clone());
+                let part = Arc::new(Schema { key, entry, ..Schema::of(TypeId::of(base)) });
                 let cx = Context { is_operand: cx.is_operand || kept == Kept::SomeEntries, ..cx };
                 (nodes.iter().map(|node| self.check(*node, &part, cx)).collect(), part)
             }
-            None => self.alike(nodes, None, cx),
+            None => self.alike(
+                nodes,
+                self.if_scalar(expected).filter(|_| signature.result == TypeRule::T && signature.kept.is_none()),
+                cx,
+            ),
         };
         let is_taken = self.all_take(call, first, &common, signature.class, cx);
         TypeVariable { args, schema: is_taken.then_some(common) }
+    }
+
+    /// For a parameter that is a list of `T`.
+    fn type_of_entries(
+        &mut self,
+        signature: &Signature,
+        call: Call<'a>,
+        node: Node<'a>,
+        expected: &Arc<Schema<'a>>,
+        cx: Context<'_, 'a>,
+    ) -> TypeVariable<'a> {
+        let list = match self.if_scalar(expected).filter(|_| node.kind() == Kind::List) {
+            Some(scalar) => self.check(node, &Schema::list_of(scalar.clone()), cx.operand()),
+            None => self.one_of(call, node, Class::LIST, cx),
+        };
+        let entry = self.instantiate(TypeRule::EntryOfT, &list.schema);
+        let is_taken = signature.class.admits(self.model.base_of(&entry));
+        if !is_taken {
+            let wanted = signature.class.plural;
+            let found = self.model.describe(&list.schema);
+            let message = format!("{} needs a list of {wanted}, but this is {found}", written_name(call));
+            self.warn(cx, at(Code::TypeMismatch, node, message));
+        }
+        TypeVariable { args: vec![list], schema: is_taken.then_some(entry) }
+    }
+
+    /// A key of a map, or a list of them.
+    fn keys_argument(&mut self, node: Node<'a>, map: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
+        let key = self.instantiate(TypeRule::KeyOfT, map);
+        let typed = self.infer(node, cx);
+        let wanted = if self.model.base_of(&typed.schema) == Base::List { Schema::list_of(key) } else { key };
+        self.fit(typed, &wanted, node, cx.operand())
     }
 
     /// An argument that does not decide `T`.
     fn argument(&mut self, node: Node<'a>, parameter: TypeRule, t: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         match parameter {
             TypeRule::Texts => self.joined_parts(node, cx),
+            TypeRule::KeysOfT => self.keys_argument(node, t, cx),
             TypeRule::Regex => self.regex(node, Extent::Anywhere, cx),
             _ => self.check(node, &self.instantiate(parameter, t), cx.operand()),
         }
@@ -134,10 +182,11 @@ impl<'a> Evaluator<'a> {
         let model = self.model;
         match rule {
             TypeRule::Plain(base) => model.plain(TypeId::of(base)).clone(),
-            TypeRule::T => t.clone(),
+            TypeRule::MeanOfT if model.base_of(t).is_number() => model.plain(TypeId::FLOAT).clone(),
+            TypeRule::T | TypeRule::MeanOfT => t.clone(),
             TypeRule::EntryOfT | TypeRule::KeyOfT if model.base_of(t) == Base::Any => model.plain(TypeId::ANY).clone(),
             TypeRule::EntryOfT => model.entry_of(t).clone(),
-            TypeRule::KeyOfT => model.key_of(t).clone(),
+            TypeRule::KeyOfT | TypeRule::KeysOfT => model.key_of(t).clone(),
             TypeRule::ListOf(entry) => Schema::list_of(self.instantiate(*entry, t)),
             TypeRule::Texts => Schema::list_of(model.plain(TypeId::STRING).clone()),
             TypeRule::Regex => model.plain(TypeId::STRING).clone(),

@@ -23,6 +23,7 @@ impl<'a> Evaluator<'a> {
     /// Makes each default be checked again where it is next used.
     pub fn forget_presets(&mut self) {
         self.known.presets.clear();
+        self.known.transitions.clear();
     }
 
     pub fn add_entity(&mut self, kind: EntityKind<'a>, layout: Arc<Layout<'a>>, existence: Existence) -> EntityId {

@@ -45,6 +45,27 @@ impl<'a> Evaluator<'a> {
             let template = self.template(TypeKind::Node, key, body, copied, nodes.iter().map(|(key, _)| key.text()));
             self.graph.templates.push(template);
         }
+        self.check_moves();
+    }
+
+    /// An old template has at most one successor, or a plan could not tell which node goes on.
+    fn check_moves(&mut self) {
+        let mut earlier: rustc_hash::FxHashMap<&str, Node<'a>> = Default::default();
+        for old in self.graph.templates.iter().filter_map(Template::moved_from) {
+            let Some(name) = old.as_name().filter(|name| !name.is_empty()) else {
+                self.report.add(at(Code::WrongShape, old, "this must be the name that the template had before"));
+                continue;
+            };
+            if let Some(&present) = self.graph.template_names.get(name) {
+                let diagnostic =
+                    at(Code::InvalidDefinition, old, format!("`{name}` has not moved, since it is still here"));
+                let present = self.graph.templates[present as usize].key;
+                self.report.add(diagnostic.related(present.span(), "it is declared here"));
+            } else if let Some(other) = earlier.insert(name, old) {
+                let diagnostic = at(Code::InvalidDefinition, old, format!("two templates have moved from `{name}`"));
+                self.report.add(diagnostic.related(other.span(), "the other says so here"));
+            }
+        }
     }
 
     /// `copied` is the name under `copy`, with the key and body of the template that has it.
@@ -114,6 +135,7 @@ impl<'a> Evaluator<'a> {
             layout,
             count: bodies.field(Key::Count),
             has_open_count: false,
+            scaling: None,
             is_selected,
             has_fallback,
             assignments: 0..0,

@@ -143,7 +143,7 @@ impl TypeRule {
     }
 }
 
-/// Which entries of its arguments a list that a call gives is made of.
+/// Which entries of its arguments a list or map that a call gives is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kept {
     /// So each entry of an argument must be valid where the result is used.
@@ -163,7 +163,7 @@ pub struct Signature {
     pub class: Class,
     /// The type of the result.
     pub result: TypeRule,
-    /// If this is set, a place that needs a list says what `T` is.
+    /// If this is set, a place that needs a list or map says what `T` is.
     pub kept: Option<Kept>,
 }
 

@@ -293,7 +293,7 @@ builtins! {
         .needing(Collections),
 
     /// The entries of some maps as one map. Of two entries with one key, the later stays whole.
-    Merge "merge" => ordinary(&[takes(&[T], T).variadic().where_t(Class::PLAIN_MAP).keeping(Kept::SomeEntries)])
+    Merge "merge" => ordinary(&[takes(&[T], T).variadic().where_t(Class::PLAIN_MAP).keeping(Kept::AllEntries)])
         .needing(Collections),
 
     /// A map less some keys. Each argument after the map is a key, or a list of keys.

@@ -3,7 +3,36 @@
 use super::{EvalError, fault};
 use crate::{Builtin, Operand, Value};
 
-pub(super) fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> Result<Value, EvalError> {
+/// The built-ins that this file carries out. A new one cannot come here without a variant, and so without its arms.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operator {
+    Sum,
+    Difference,
+    Product,
+    Quotient,
+    Remainder,
+    Round,
+    Floor,
+    Ceil,
+}
+
+impl Operator {
+    fn name(self) -> &'static str {
+        let builtin = match self {
+            Self::Sum => Builtin::Sum,
+            Self::Difference => Builtin::Difference,
+            Self::Product => Builtin::Product,
+            Self::Quotient => Builtin::Quotient,
+            Self::Remainder => Builtin::Remainder,
+            Self::Round => Builtin::Round,
+            Self::Floor => Builtin::Floor,
+            Self::Ceil => Builtin::Ceil,
+        };
+        builtin.name()
+    }
+}
+
+pub(super) fn apply(call: Operator, operand: Option<Operand>, args: &[Value]) -> Result<Value, EvalError> {
     let mut units = args.iter().filter_map(Value::as_scalar).map(|(_, unit)| unit);
     let unit = units.next();
     if units.any(|other| Some(other) != unit) {
@@ -14,7 +43,7 @@ pub(super) fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> 
     let integers: Option<Vec<i64>> = numbers.iter().map(|number| Some(*number).filter(is_integer)?.as_i64()).collect();
     let whole_scalar = unit.is_some() && operand == Some(Operand::Integer);
     let number = match integers {
-        Some(integers) if operand != Some(Operand::Float) && (call != Builtin::Quotient || whole_scalar) => {
+        Some(integers) if operand != Some(Operand::Float) && (call != Operator::Quotient || whole_scalar) => {
             on_integers(call, &integers)?
         }
         _ => {
@@ -22,7 +51,7 @@ pub(super) fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> 
                 return fault(format!("`{}` needs numbers", call.name()));
             };
             let result = on_floats(call, &floats)?;
-            let rounds = matches!(call, Builtin::Round | Builtin::Floor | Builtin::Ceil);
+            let rounds = matches!(call, Operator::Round | Operator::Floor | Operator::Ceil);
             if rounds || whole_scalar { truncate(result)? } else { result.into() }
         }
     };
@@ -32,32 +61,34 @@ pub(super) fn apply(call: Builtin, operand: Option<Operand>, args: &[Value]) -> 
     })
 }
 
-fn on_integers(call: Builtin, args: &[i64]) -> Result<Value, EvalError> {
+fn on_integers(call: Operator, args: &[i64]) -> Result<Value, EvalError> {
     let result = match (call, args) {
-        (Builtin::Sum, _) => args.iter().try_fold(0, |sum: i64, arg| sum.checked_add(*arg)),
-        (Builtin::Product, _) => args.iter().try_fold(1, |product: i64, arg| product.checked_mul(*arg)),
-        (Builtin::Difference, [a, b]) => a.checked_sub(*b),
-        (Builtin::Quotient | Builtin::Remainder, [_, 0]) => return fault("division by zero"),
-        (Builtin::Quotient, [a, b]) => a.checked_div(*b),
-        (Builtin::Remainder, [a, b]) => Some(a.wrapping_rem(*b)),
-        (Builtin::Round | Builtin::Floor | Builtin::Ceil, [a]) => Some(*a),
-        _ => return wrong_count(call),
+        (Operator::Sum, _) => args.iter().try_fold(0, |sum: i64, arg| sum.checked_add(*arg)),
+        (Operator::Product, _) => args.iter().try_fold(1, |product: i64, arg| product.checked_mul(*arg)),
+        (Operator::Difference, [a, b]) => a.checked_sub(*b),
+        (Operator::Quotient | Operator::Remainder, [_, 0]) => return fault("division by zero"),
+        (Operator::Quotient, [a, b]) => a.checked_div(*b),
+        (Operator::Remainder, [a, b]) => Some(a.wrapping_rem(*b)),
+        (Operator::Round | Operator::Floor | Operator::Ceil, [a]) => Some(*a),
+        (Operator::Difference | Operator::Quotient | Operator::Remainder, _)
+        | (Operator::Round | Operator::Floor | Operator::Ceil, _) => return wrong_count(call),
     };
     result.map_or_else(overflow, |result| Ok(result.into()))
 }
 
-fn on_floats(call: Builtin, args: &[f64]) -> Result<f64, EvalError> {
+fn on_floats(call: Operator, args: &[f64]) -> Result<f64, EvalError> {
     Ok(match (call, args) {
-        (Builtin::Sum, _) => args.iter().sum(),
-        (Builtin::Product, _) => args.iter().product(),
-        (Builtin::Difference, [a, b]) => a - b,
-        (Builtin::Quotient | Builtin::Remainder, [_, 0.0]) => return fault("division by zero"),
-        (Builtin::Quotient, [a, b]) => a / b,
-        (Builtin::Remainder, [a, b]) => a % b,
-        (Builtin::Round, [a]) if a - a.floor() > 0.5 => a.ceil(),
-        (Builtin::Round | Builtin::Floor, [a]) => a.floor(),
-        (Builtin::Ceil, [a]) => a.ceil(),
-        _ => return wrong_count(call),
+        (Operator::Sum, _) => args.iter().sum(),
+        (Operator::Product, _) => args.iter().product(),
+        (Operator::Difference, [a, b]) => a - b,
+        (Operator::Quotient | Operator::Remainder, [_, 0.0]) => return fault("division by zero"),
+        (Operator::Quotient, [a, b]) => a / b,
+        (Operator::Remainder, [a, b]) => a % b,
+        (Operator::Round, [a]) if a - a.floor() > 0.5 => a.ceil(),
+        (Operator::Round | Operator::Floor, [a]) => a.floor(),
+        (Operator::Ceil, [a]) => a.ceil(),
+        (Operator::Difference | Operator::Quotient | Operator::Remainder, _)
+        | (Operator::Round | Operator::Floor | Operator::Ceil, _) => return wrong_count(call),
     })
 }
 
@@ -69,6 +100,6 @@ fn overflow<T>() -> Result<T, EvalError> {
     fault("the result does not fit a 64-bit integer")
 }
 
-fn wrong_count<T>(call: Builtin) -> Result<T, EvalError> {
+fn wrong_count<T>(call: Operator) -> Result<T, EvalError> {
     fault(format!("`{}` cannot take this number of arguments", call.name()))
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::convert::identity;
 
+use super::arithmetic::Operator;
 use super::literal::{Timestamp, Version};
 use super::{EvalError, arithmetic, collections, fault, pattern, time};
 use crate::{Builtin, Operand, Value};
@@ -89,9 +90,14 @@ fn on_set_arguments(call: Builtin, operand: Option<Operand>, args: &[Value]) -> 
         B::Token => token(args)?,
         B::Union => lists(args).map(|lists| distinct(lists.into_iter().flatten(), operand)),
         B::Intersection => intersection(args, operand),
-        B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder | B::Round | B::Floor | B::Ceil => {
-            Some(arithmetic::apply(call, operand, args)?)
-        }
+        B::Sum => Some(arithmetic::apply(Operator::Sum, operand, args)?),
+        B::Difference => Some(arithmetic::apply(Operator::Difference, operand, args)?),
+        B::Product => Some(arithmetic::apply(Operator::Product, operand, args)?),
+        B::Quotient => Some(arithmetic::apply(Operator::Quotient, operand, args)?),
+        B::Remainder => Some(arithmetic::apply(Operator::Remainder, operand, args)?),
+        B::Round => Some(arithmetic::apply(Operator::Round, operand, args)?),
+        B::Floor => Some(arithmetic::apply(Operator::Floor, operand, args)?),
+        B::Ceil => Some(arithmetic::apply(Operator::Ceil, operand, args)?),
         B::Total => collections::total(args, operand)?,
         B::Avg => collections::mean(args, operand)?,
         B::Min | B::Max => collections::extreme(call, args, operand)?,

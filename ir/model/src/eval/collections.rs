@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
+use super::arithmetic::Operator;
 use super::calls::compare;
 use super::{EvalError, arithmetic, fault};
 use crate::{Builtin, Operand, Text, Value};
@@ -18,7 +19,7 @@ pub(super) fn total(args: &[Value], operand: Option<Operand>) -> Outcome {
     let [list, zero] = args else { return Ok(None) };
     let Some(mut terms) = set_entries(list) else { return Ok(None) };
     terms.insert(0, zero.clone());
-    arithmetic::apply(Builtin::Sum, operand, &terms).map(Some)
+    arithmetic::apply(Operator::Sum, operand, &terms).map(Some)
 }
 
 pub(super) fn mean(args: &[Value], operand: Option<Operand>) -> Outcome {
@@ -27,8 +28,8 @@ pub(super) fn mean(args: &[Value], operand: Option<Operand>) -> Outcome {
     let Some(first) = terms.first() else { return Ok(Some(Value::Null)) };
     // The mean of integers is a float, so their sum need not fit an integer.
     let operand = if first.as_scalar().is_some() { operand } else { Some(Operand::Float) };
-    let sum = arithmetic::apply(Builtin::Sum, operand, &terms)?;
-    arithmetic::apply(Builtin::Quotient, operand, &[sum, (terms.len() as i64).into()]).map(Some)
+    let sum = arithmetic::apply(Operator::Sum, operand, &terms)?;
+    arithmetic::apply(Operator::Quotient, operand, &[sum, (terms.len() as i64).into()]).map(Some)
 }
 
 fn order(call: Builtin, a: &Value, b: &Value, operand: Option<Operand>) -> Result<Ordering, EvalError> {

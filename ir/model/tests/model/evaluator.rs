@@ -49,6 +49,8 @@ fn every_call_gives_what_the_table_says() {
         assert_eq!(apply(call, operand, &args).ok(), result.ok(), "{line}");
         covered.insert(call);
     }
+    // These need more than constants, and have tests of their own.
+    covered.extend([Builtin::For, Builtin::Item, Builtin::Now]);
     assert_eq!(covered, Builtin::ALL.iter().copied().collect());
 }
 
@@ -114,4 +116,45 @@ fn numbers_that_json_cannot_carry_become_text() {
     assert_eq!(Value::from(i64::MIN).as_i64(), Some(i64::MIN));
     assert_eq!(Value::from(f64::NEG_INFINITY).as_f64(), Some(f64::NEG_INFINITY));
     assert_eq!(Value::from("12").as_i64(), None);
+}
+
+#[test]
+fn a_comprehension_binds_its_name_for_its_condition_and_its_value() {
+    let item = |name: &str| call("item", &[&Expr::Literal(name.into())]);
+    let each = |name: &str, list: &Expr, condition: &Expr, value: &Expr| {
+        call("for", &[&Expr::Literal(name.into()), list, condition, value])
+    };
+    let list = literal("[1, 2, 3]");
+    let below = each("y", &list, &call("less_than", &[&item("y"), &item("x")]), &item("y"));
+    let nested = each("x", &list, &literal("true"), &call("total", &[&below, &literal("0")]));
+    assert_eq!(evaluate(&nested, &mut Port), Ok(value("[0, 1, 3]")));
+    let above = each("x", &list, &call("greater_than", &[&item("x"), &call("avg", &[&list])]), &input("port"));
+    assert_eq!(evaluate(&above, &mut Port), Ok(value("[80]")));
+    let hidden = each("x", &list, &literal("true"), &each("x", &literal("[9]"), &literal("true"), &item("x")));
+    assert_eq!(fold(&hidden, &mut Port), literal("[[9], [9], [9]]"));
+    assert_eq!(evaluate(&each("x", &literal("null"), &literal("true"), &item("x")), &mut Port), Ok(Value::Null));
+    let open = each("x", &list, &literal("true"), &call("sum", &[&item("x"), &input("zone")]));
+    assert_eq!(fold(&open, &mut Port), open);
+}
+
+#[test]
+fn keep_and_coalesce_leave_alone_what_they_do_not_need() {
+    let fault = call("quotient", &[&literal("1"), &literal("0")]);
+    let kept = call("keep", &[&literal("false"), &fault, &literal("true"), &input("port")]);
+    assert_eq!(evaluate(&kept, &mut Port), Ok(value("[80]")));
+    assert_eq!(evaluate(&call("coalesce", &[&literal("null"), &input("port"), &fault]), &mut Port), Ok(80.into()));
+}
+
+#[test]
+fn only_an_environment_knows_the_time() {
+    struct Noon;
+    impl Environment for Noon {
+        fn now(&mut self) -> Result<Value, EvalError> {
+            Ok("2030-01-01T12:00:00Z".into())
+        }
+    }
+    let now = call("now", &[]);
+    assert_eq!(evaluate(&now, &mut Noon), Ok("2030-01-01T12:00:00Z".into()));
+    assert_eq!(evaluate(&now, &mut Port), Err(EvalError::Unknown));
+    assert_eq!(fold(&now, &mut Port), now);
 }

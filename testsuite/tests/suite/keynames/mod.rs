@@ -37,8 +37,9 @@ fn every_keyname_has_an_effect() {
 
 /// The latest standard that has the row, or else Scarpia's own dialect.
 fn latest_dialect(row: &Keyname) -> Dialect {
-    let standard = Dialect::ALL.into_iter().filter(|dialect| *dialect != Dialect::Scarpia1_0);
-    standard.filter(|dialect| row.dialects.contains(*dialect)).max().unwrap_or(Dialect::Scarpia1_0)
+    let standard = Dialect::ALL.into_iter().filter(|dialect| !dialect.is_scarpia());
+    let own = if row.dialects.contains(Dialect::Scarpia1_0) { Dialect::Scarpia1_0 } else { Dialect::Scarpia1_1 };
+    standard.filter(|dialect| row.dialects.contains(*dialect)).max().unwrap_or(own)
 }
 
 fn judge(row: &Keyname, sample: &Sample, dialect: Dialect, files: &BTreeMap<String, String>) -> Result<(), String> {

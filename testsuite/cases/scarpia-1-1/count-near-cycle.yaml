@@ -1,0 +1,28 @@
+# With a timer between, a count may feed itself.
+-- main.yaml --
+tosca_definitions_version: scarpia_1_1
+node_types:
+  Boss:
+    attributes:
+      wanted: { type: integer, default: 1 }
+    events:
+      more: {}
+    handlers:
+      grow:
+        event: more
+        concurrency: serial
+        action:
+        - set: { wanted: $(self.wanted + 1) }
+  Task: {}
+service_template:
+  node_templates:
+    boss: { type: Boss }
+    task:
+      type: Task
+      count: $(nodes.boss.wanted)
+      count_range: [ 1, 3 ]
+      handlers:
+        ask:
+          event: { every: 1 h }
+          action:
+          - emit: { event: more, to: nodes.boss }
