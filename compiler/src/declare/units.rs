@@ -27,6 +27,8 @@ pub struct Units {
     pub all: Vec<(Text, Number)>,
     /// Simple Profile takes a unit in any case, and with no space before it.
     pub is_lenient: bool,
+    /// Whether an integer may be written with a fraction of a larger unit, as in `1.5 h`.
+    pub takes_fractions: bool,
     bare: Vec<(Text, Number)>,
     prefixes: Vec<(Text, Number)>,
 }
@@ -119,6 +121,7 @@ impl Units {
             canonical: bare[0].0.into(),
             all: vec![],
             is_lenient: id != TypeId::DURATION,
+            takes_fractions: id == TypeId::DURATION,
             bare: owned(bare),
             prefixes: owned(prefixes),
         };
@@ -163,6 +166,7 @@ impl<'a> Refiner<'_, 'a> {
             canonical: Text::default(),
             all: vec![],
             is_lenient: false,
+            takes_fractions: false,
             bare: vec![],
             prefixes: vec![],
         };

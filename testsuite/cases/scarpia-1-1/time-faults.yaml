@@ -16,7 +16,7 @@ node_types:
         action: [ set_state: up ]
       number:
         event: { every: 5 }
-        # error: type-mismatch
+        # error: invalid-literal
         action: [ set_state: up ]
       changing:
         event: { every: $(self.pause) }
@@ -36,7 +36,7 @@ node_types:
         action: [ set_state: up ]
       bare:
         event: { at: $(self.expires + 3) }
-        # error: type-mismatch
+        # error: invalid-literal
         action: [ set_state: up ]
       alone:
         event: { every: 1 m, for: 1 m }

@@ -361,6 +361,10 @@ impl<'a> Evaluator<'a> {
         if walk.is_void {
             return unset;
         }
+        // A reference is unset by itself while its requirement is unfulfilled.
+        if matches!(walk.at[0], Cursor::Sketch(_)) {
+            return args.swap_remove(1);
+        }
         args.push(unset);
         self.apply(Builtin::If, None, args, string, path, cx)
     }

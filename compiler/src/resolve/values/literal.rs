@@ -269,6 +269,7 @@ impl<'a> Evaluator<'a> {
         let product = number.times(multiplier);
         let value = match (self.model[units.number].base, number, product.whole()) {
             (Base::Integer, Number::Integer(_), Some(whole)) => whole.into(),
+            (Base::Integer, _, Some(whole)) if units.takes_fractions => whole.into(),
             (Base::Integer, _, _)
                 if units.is_lenient
                     && let Some(whole) = Number::Float(product.as_f64().round()).whole() =>

@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
         if held != wanted {
             let message = format!("this is {wanted}, and `count_range` holds the count at {held}");
             let diagnostic = at(Code::CountOutOfRange, written, message).related(range.at.span(), "the range is here");
-            self.report.add(diagnostic.error_if(false));
+            self.report.add(diagnostic.tolerated(Code::CountOutOfRange));
         }
         held as usize
     }

@@ -48,7 +48,7 @@ impl<'a> Evaluator<'a> {
                         at(Code::InvalidTransition, node, format!("{} has no entry of its own", shown(state)))
                             .note("nothing may follow it; give it the entry `[]` if that is meant");
                     let names = table.entries().map(|(from, _)| from.text());
-                    self.report.add(diagnostic.suggest(node.text(), names).error_if(false));
+                    self.report.add(diagnostic.suggest(node.text(), names).tolerated(Code::InvalidTransition));
                 }
                 to.push(state);
             }
@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
                 let message = format!("nothing leads to {} from the default, {}", shown(&state), shown(start));
                 let diagnostic =
                     at(Code::InvalidTransition, node, message).help("list it after another state, or remove it");
-                self.report.add(diagnostic.error_if(false));
+                self.report.add(diagnostic.tolerated(Code::InvalidTransition));
             }
         }
     }

@@ -6,6 +6,8 @@
 
 use std::fmt;
 
+use crate::display::counted;
+
 /// The built-in type that a type derives from, which says what its values are like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -222,10 +224,10 @@ impl Arity {
 impl fmt::Display for Arity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { fewest, most } = *self;
-        let noun = if fewest == 1 { "argument" } else { "arguments" };
+        let least = counted(fewest, "argument");
         match most {
-            usize::MAX => write!(f, "at least {fewest} {noun}"),
-            _ if most == fewest => write!(f, "{fewest} {noun}"),
+            usize::MAX => write!(f, "at least {least}"),
+            _ if most == fewest => f.write_str(&least),
             _ if most == fewest + 1 => write!(f, "{fewest} or {most} arguments"),
             _ => write!(f, "{fewest} to {most} arguments"),
         }
