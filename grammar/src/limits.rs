@@ -74,7 +74,8 @@ impl Limits {
 
     /// The error for going past a limit at that place.
     pub fn exceeded(&self, limit: Limit, span: Span) -> Diagnostic {
-        let (name, value) = (limit.name(), self.get(limit));
+        let name = limit.name();
+        let value = self.get(limit);
         let message = format!("this goes past the limit `{name}`: more than {value} {}", limit.what());
         Diagnostic::new(Code::LimitExceeded, span, message).help(format!(
             "if that is meant, raise it with `--limit {name}=NUMBER`, or under `[limits]` in scarpia.toml"

@@ -49,7 +49,9 @@ pub fn parse(file: &Arc<SourceFile>) -> (Meta, Vec<Diagnostic>) {
         }
         Some(first)
     };
-    let (version, entry, others) = (find(VERSION), find(ENTRY), find(OTHERS));
+    let version = find(VERSION);
+    let entry = find(ENTRY);
+    let others = find(OTHERS);
     let meta = Meta {
         version: version.and_then(|pair| word(file, pair.value.clone())),
         entry: entry.and_then(|pair| word(file, pair.value.clone())),
@@ -80,8 +82,10 @@ fn invalid(file: &Arc<SourceFile>, range: Range<usize>, message: String) -> Diag
 
 /// Only the first bad line is reported: the rest are nearly always the same mistake.
 fn pairs(file: &Arc<SourceFile>) -> (Vec<Pair>, Vec<Diagnostic>) {
-    let (mut pairs, mut errors) = (Vec::<Pair>::new(), Vec::new());
-    let (mut next, mut can_continue) = (0, false);
+    let mut pairs = Vec::<Pair>::new();
+    let mut errors = Vec::new();
+    let mut next = 0;
+    let mut can_continue = false;
     for line in file.text().split_inclusive('\n').flat_map(split_at_returns) {
         let start = next;
         next += line.len();

@@ -35,7 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             types.extend(source::cut(text, version).map_err(|error| format!("{path}:{error}"))?);
         }
         types.sort_by_key(|ty| (ty.section, ty.standing));
-        let (rows, names) = (type_rows(&types)?, name_rows(&types));
+        let rows = type_rows(&types)?;
+        let names = name_rows(&types);
         code += &format!("pub static {name}: Index = Index {{ types: &[\n{rows}], names: &[\n{names}] }};\n");
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("index.rs"), code)?)
@@ -46,7 +47,8 @@ fn type_rows(types: &[Type]) -> Result<String, String> {
     for ty in types {
         let Type { section, name, standing, lines, .. } = ty;
         let entry = format!("TypeEntry {{ section: {section:?}, name: {name:?}, standing: Standing::{standing:?} }}");
-        let (text, needs) = (lines.join("\n") + "\n\n", Vec::from_iter(needs(ty, types)?));
+        let text = lines.join("\n") + "\n\n";
+        let needs = Vec::from_iter(needs(ty, types)?);
         let lines = lines.len() + 1;
         rows += &format!("Type {{ entry: {entry}, text: {text:?}, lines: {lines}, needs: &{needs:?} }},\n");
     }

@@ -138,8 +138,8 @@ impl<'c> Composer<'c> {
     pub fn compose(mut self, outer: Ir, diagnostics: &mut Vec<Diagnostic>) -> (Ir, Vec<Location>) {
         let mut composition = Composition::new(outer);
         composition.stand_ins.extend(std::mem::take(&mut self.stand_ins));
-        let (mut levels, mut waiting) =
-            (Vec::new(), VecDeque::from([(self.entry.clone(), 0..composition.ir().nodes.len())]));
+        let mut levels = Vec::new();
+        let mut waiting = VecDeque::from([(self.entry.clone(), 0..composition.ir().nodes.len())]);
         while let Some((level, nodes)) = waiting.pop_front() {
             self.meet_picks(&level);
             for position in nodes {
@@ -176,7 +176,8 @@ impl<'c> Composer<'c> {
 
     /// Gives the level of the nodes that it adds, if any.
     fn substitute(&mut self, composition: &mut Composition, position: usize, level: &Rc<Level>) -> Option<Rc<Level>> {
-        let (node, limits) = (composition.ir().nodes[position].clone(), &self.options.limits);
+        let node = composition.ir().nodes[position].clone();
+        let limits = &self.options.limits;
         let place = level.keys[&node.template].clone();
         let (file, alone) = self.choose(composition, &node, level, &place)?;
         if level.outwards().any(|outer| outer.file == file) {

@@ -111,9 +111,12 @@ impl<'a> Model<'a> {
     /// Takes over from the parent what must be known before any type is flattened.
     fn attach(&mut self, id: TypeId) {
         let Some(parent_id) = self[id].parent else { return };
-        let (parent, far) = (&self[parent_id], &self[self[parent_id].jump]);
+        let parent = &self[parent_id];
+        let far = &self[self[parent_id].jump];
         let jump = if parent.depth - far.depth == far.depth - self[far.jump].depth { far.jump } else { parent_id };
-        let (depth, base, is_incomplete) = (parent.depth + 1, parent.base, parent.layout.is_incomplete);
+        let depth = parent.depth + 1;
+        let base = parent.base;
+        let is_incomplete = parent.layout.is_incomplete;
         let child = &mut self.types[id.index()];
         (child.depth, child.jump, child.base) = (depth, jump, base);
         if is_incomplete {

@@ -19,7 +19,8 @@ impl<'a> Model<'a> {
         self.order_data_types(&mut data);
         for &id in &data {
             let mut refiner = Refiner { model: self, report };
-            let (schema, units) = (refiner.data_type(id), refiner.units(id));
+            let schema = refiner.data_type(id);
+            let units = refiner.units(id);
             let flat = &mut self.types[id.index()];
             (flat.key, flat.entry, flat.validation, flat.units) =
                 (schema.key, schema.entry, schema.validation, units.map(Arc::new));

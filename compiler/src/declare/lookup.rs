@@ -25,7 +25,8 @@ impl<'a> Model<'a> {
 
     /// The type that a name means, if any. A name that is found in a way that the standard lacks gets a warning.
     pub fn find_type(&self, kind: TypeKind, name: Node<'a>, report: &mut Report<'a>) -> Option<TypeId> {
-        let (text, file) = (name.as_name()?, self.scopes.file_of(name));
+        let text = name.as_name()?;
+        let file = self.scopes.file_of(name);
         let builtin = (kind == TypeKind::Data).then(|| builtin_named(text)).flatten();
         if let Some(id) = builtin.filter(|id| name.dialect().is_some_and(|dialect| id.is_standard_in(dialect))) {
             let is_redefined = self.redefines_builtins && self.scopes.find(file, Namespace::Type(kind), text).is_ok();
@@ -123,7 +124,9 @@ impl<'a> Model<'a> {
 
     /// `None` if a broken import might have supplied the name.
     pub fn unknown_type(&self, kind: TypeKind, name: Node<'a>, report: &mut Report<'a>) -> Option<Diagnostic> {
-        let (text, file, noun) = (name.text(), self.scopes.file_of(name), kind.noun());
+        let text = name.text();
+        let file = self.scopes.file_of(name);
+        let noun = kind.noun();
         let (files, bare) = match self.scopes.find(file, Namespace::Type(kind), text) {
             Ok(_) => return None,
             Err(Miss::Hidden) => return report.hide(name),

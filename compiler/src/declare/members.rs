@@ -71,7 +71,8 @@ impl<'a, T> Members<'a, T> {
 
     /// Adds a member, or replaces the one of that name in its place.
     pub fn insert(&mut self, name: &'a str, member: impl Into<Arc<T>>) {
-        let (position, entry) = (self.position(name).unwrap_or(self.len()), (name, member.into()));
+        let position = self.position(name).unwrap_or(self.len());
+        let entry = (name, member.into());
         let table = Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Table { first: Vec::new(), rest: None })));
         match position.checked_sub(FEW) {
             None if position < table.first.len() => table.first[position] = entry,

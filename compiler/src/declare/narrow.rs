@@ -93,7 +93,8 @@ impl<'a> Merger<'_, 'a> {
     }
 
     fn narrowed_schema(&mut self, old: &Schema<'a>, id: TypeId, name: Node<'a>) -> Schema<'a> {
-        let (from, to) = (&self.model[old.type_id], &self.model[id]);
+        let from = &self.model[old.type_id];
+        let to = &self.model[id];
         let mut part = |own: &Option<Arc<Schema<'a>>>, base: &Option<_>, derived: &Option<_>| {
             // With none of its own, a schema has that of its type.
             own.as_ref()?;
@@ -178,7 +179,8 @@ impl<'a> Merger<'_, 'a> {
             return derived;
         }
         if derived != base && derived != TypeId::ANY && !self.model.may_be(refined, derived) {
-            let (own, other) = (self.model[refined].name, self.model[derived].name);
+            let own = self.model[refined].name;
+            let other = self.model[derived].name;
             let message = format!("this is a `{own}`, and a derived type makes it a `{other}`");
             let diagnostic = at(Code::InvalidRefinement, place, message);
             self.report.add(conflict(diagnostic.note("neither of the two derives from the other"), place));

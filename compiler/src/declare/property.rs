@@ -42,7 +42,8 @@ impl<'a> Refiner<'_, 'a> {
 
     /// Refines the properties and attributes of a capability or relationship, where none may be added.
     pub(super) fn refine_existing(&mut self, layout: &mut Layout<'a>, body: Node<'a>) {
-        let (title, is_incomplete) = (self.model.title(layout), layout.is_incomplete);
+        let title = self.model.title(layout);
+        let is_incomplete = layout.is_incomplete;
         let sections = [
             (&mut layout.properties, Key::Properties, Role::Property, Code::UnknownProperty, "property"),
             (&mut layout.attributes, Key::Attributes, Role::Attribute, Code::UnknownAttribute, "attribute"),

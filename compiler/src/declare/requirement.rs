@@ -55,7 +55,8 @@ impl<'a> Refiner<'_, 'a> {
             .note("Scarpia gives the capability the properties of the data type")
             .help("define it under `capability_types`");
         self.report.add(diagnostic);
-        let (properties, is_incomplete) = (data.properties.clone(), data.is_incomplete);
+        let properties = data.properties.clone();
+        let is_incomplete = data.is_incomplete;
         Some(Layout { properties, is_incomplete, ..Layout::clone(&model[root].layout) })
     }
 
@@ -248,7 +249,8 @@ impl<'a> Refiner<'_, 'a> {
 
     fn refine_range(&mut self, requirement: &mut Requirement<'a>, range: Node<'a>, is_refinement: bool) {
         let Some([low, high]) = range.items().exactly() else { return };
-        let (min, max) = (low.as_integer().unwrap_or(0) as u64, high.as_integer().map(|max| max as u64));
+        let min = low.as_integer().unwrap_or(0) as u64;
+        let max = high.as_integer().map(|max| max as u64);
         let is_wider = min < requirement.min || max.unwrap_or(u64::MAX) > requirement.max.unwrap_or(u64::MAX);
         if let Some(inherited) =
             requirement.range_at.filter(|_| is_refinement && is_wider && !range.is_simple_profile())
@@ -264,7 +266,8 @@ impl<'a> Requirement<'a> {
     /// One that any node fulfils, with the default range of its dialect.
     pub fn new(key: Node<'a>) -> Self {
         let (min, max) = if key.is_simple_profile() { (1, Some(1)) } else { (0, None) };
-        let (relationship, filters) = (Arc::default(), Clauses::default());
+        let relationship = Arc::default();
+        let filters = Clauses::default();
         Self {
             key,
             keys: Clauses::default(),

@@ -90,7 +90,8 @@ impl<'a> Scopes<'a> {
         }
         // Components come after all that they import, and the files of a cycle see the same.
         for component in petgraph::algo::kosaraju_scc(&graph) {
-            let (mut visible, mut is_incomplete) = (Vec::new(), false);
+            let mut visible = Vec::new();
+            let mut is_incomplete = false;
             for file in
                 component.iter().flat_map(|&member| graph.neighbors(member).chain([member])).map(|node| node.index())
             {
@@ -159,7 +160,8 @@ impl<'a> Scopes<'a> {
         if let Some(definition) = own.get(&(file, namespace, name)) {
             return Some(*definition);
         }
-        let (scope, all) = (&self.files[file], self.all_named(namespace, name));
+        let scope = &self.files[file];
+        let all = self.all_named(namespace, name);
         if all.len() > 64 {
             return scope.visible_files().find_map(|visible| own.get(&(visible, namespace, name)).copied());
         }
@@ -183,7 +185,9 @@ impl<'a> Scopes<'a> {
         if let Some(found) = self.in_root(file, namespace, name) {
             return Ok(found);
         }
-        let (mut files, mut rest, mut is_hidden) = (vec![file], name, self.files[file].is_incomplete);
+        let mut files = vec![file];
+        let mut rest = name;
+        let mut is_hidden = self.files[file].is_incomplete;
         while let Some((prefix, after)) = rest.split_once(':') {
             let targets: Vec<Option<FileId>> = files.iter().flat_map(|file| self.behind(*file, prefix)).collect();
             if targets.is_empty() {

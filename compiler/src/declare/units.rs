@@ -143,7 +143,8 @@ impl<'a> Refiner<'_, 'a> {
     /// `None` for a type that is no scalar, or whose units are too broken to check values with.
     pub(super) fn units(&mut self, id: TypeId) -> Option<Units> {
         let own = &self.model[id];
-        let (key, body) = (own.key_node()?, own.body()?);
+        let key = own.key_node()?;
+        let body = own.body()?;
         if own.base != Base::Scalar {
             let misplaced = body.entries().find(|(key, _)| {
                 matches!(key.key(), Some(Key::Units | Key::Prefixes | Key::CanonicalUnit | Key::DataType))

@@ -81,7 +81,8 @@ impl<'a> Inspection<'a> {
 
     /// The names of the entry, in order. They do not overlap.
     pub fn tokens(&self) -> Vec<Token> {
-        let (slots, values) = (self.slots(), self.values_by_name());
+        let slots = self.slots();
+        let values = self.values_by_name();
         let roots = self.program.files.iter().filter_map(|file| file.root());
         let kinds: FxHashMap<Node<'a>, SymbolKind> = roots.flat_map(Self::definitions).collect();
         let own = kinds.keys().map(|key| (*key, *key));
@@ -105,7 +106,8 @@ impl<'a> Inspection<'a> {
 
     /// What the text does not say: properties that turn out mutable, and the targets that were chosen.
     pub fn hints(&self) -> Vec<Hint> {
-        let (slots, values) = (self.slots(), self.assigned_values());
+        let slots = self.slots();
+        let values = self.assigned_values();
         let assigned =
             self.uses().filter_map(|(key, definition)| Some((key, slots.get(&definition)?, Some(*values.get(&key)?))));
         let defaults = slots.iter().filter(|(key, _)| self.is_in_entry(**key)).map(|(key, slot)| (*key, slot, None));
@@ -158,7 +160,8 @@ impl<'a> Inspection<'a> {
 
     /// Imports, and the artifacts that are there.
     pub fn links(&self) -> Vec<Link> {
-        let (program, mut links) = (self.program, Vec::new());
+        let program = self.program;
+        let mut links = Vec::new();
         let entry = &program.files[ENTRY];
         let Some((root, dialect)) = entry.root().and_then(|root| Some((root, root.dialect()?))) else { return links };
         for import in &entry.imports {

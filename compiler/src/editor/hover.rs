@@ -186,7 +186,8 @@ impl<'a> Inspection<'a> {
     }
 
     fn describe_slot(&self, slot: &Slot<'a>, usage: Node<'a>, hover: &mut Hover) {
-        let (property, value) = (&slot.property, self.values_by_name().get(&usage).copied());
+        let property = &slot.property;
+        let value = self.values_by_name().get(&usage).copied();
         hover.title += &format!(": {}", self.type_name(&property.schema));
         hover.description = property.description.map(|text| text.text().to_owned());
         let mutability = match slot.mutability() {
@@ -207,7 +208,8 @@ impl<'a> Inspection<'a> {
     }
 
     fn describe_definition(&self, kind: SymbolKind, key: Node<'a>, body: Node<'a>, usage: Node<'a>, hover: &mut Hover) {
-        let (resolved, model) = (&self.resolved, self.model);
+        let resolved = &self.resolved;
+        let model = self.model;
         hover.description = body.field_text(Key::Description).map(str::to_owned);
         let short = Some(body).filter(|body| body.is_short() && kind != SymbolKind::Operation);
         if let Some(name) = body.field(Key::Type).or(body.field(Key::Capability)).or(short).and_then(Node::as_name) {

@@ -24,10 +24,12 @@ pub struct Occurrence {
 
 /// The characters of a node that spell a name: `prefix:Type`, `Interface.operation` and `$function` hold more.
 pub(super) fn spelling(node: Node<'_>, name: &str) -> Range<usize> {
-    let (range, text) = (node.range(), node.document().source().text());
+    let range = node.range();
+    let text = node.document().source().text();
     let written = text.get(range.clone()).unwrap_or_default();
     let is_whole = |at: &usize| {
-        let (before, after) = (&written[..*at], &written[at + name.len()..]);
+        let before = &written[..*at];
+        let after = &written[at + name.len()..];
         (before.is_empty() || before.ends_with(['"', '\'', ':', '.', '$', ' ']))
             && (after.is_empty() || after.starts_with(['"', '\'', '.', '$', '\\']))
     };
@@ -109,7 +111,8 @@ impl<'a> Inspection<'a> {
 
     /// Every property, attribute and parameter, by the key that defines it.
     pub(super) fn slots(&self) -> FxHashMap<Node<'a>, Slot<'a>> {
-        let (resolved, mut slots) = (&self.resolved, FxHashMap::default());
+        let resolved = &self.resolved;
+        let mut slots = FxHashMap::default();
         let mut add = |members: &Members<'a, Property<'a>>, kind| {
             for (_, property) in members.iter() {
                 slots.entry(property.key).or_insert_with(|| Slot { property: property.clone(), kind });

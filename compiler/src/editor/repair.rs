@@ -36,7 +36,8 @@ pub fn lines_up(text: &str, offset: usize) -> impl Iterator<Item = Range<usize>>
 
 /// The offset of the parenthesis that closes one which is open where the text starts.
 pub fn closing_parenthesis(text: &str) -> Option<usize> {
-    let (mut depth, mut quote) = (0, None);
+    let mut depth = 0;
+    let mut quote = None;
     text.bytes().position(|byte| {
         match (byte, quote) {
             (_, Some(open)) => quote = (byte != open).then_some(open),
@@ -51,7 +52,8 @@ pub fn closing_parenthesis(text: &str) -> Option<usize> {
 
 /// Hides from YAML what it would cut an unquoted expression at.
 fn mask_expressions(text: &str) -> String {
-    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
     while let Some(start) = text[done..].find("$(").map(|at| done + at + 2) {
         let line = text[start..].split(['\n', '\r']).next().unwrap_or_default();
         let length = closing_parenthesis(line);

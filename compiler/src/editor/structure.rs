@@ -94,7 +94,8 @@ pub fn steps_in(parent: Node<'_>, shape: Shape, dialect: Dialect) -> impl Iterat
 /// The steps from the top of a file to the key or the value at an offset.
 pub fn path_to(root: Node<'_>, offset: usize, dialect: Dialect) -> Vec<Step<'_>> {
     let mut path = Vec::new();
-    let (mut node, mut shape) = (root, FILE);
+    let mut node = root;
+    let mut shape = FILE;
     while let Some(step) =
         steps_in(node, shape, dialect).find(|step| step.is_on_key(offset) || touches(step.value, offset))
     {

@@ -131,8 +131,10 @@ impl Checker<'_> {
     /// A key that is not in this dialect's table. Gives what it is taken for, if anything.
     #[cold]
     fn odd_key(&mut self, map: u32, key: u32, entity: Entity) -> Option<(Key, Shape)> {
-        let (map, key) = (self.node(map), self.node(key));
-        let (name, dialect) = (key.text(), self.dialect);
+        let map = self.node(map);
+        let key = self.node(key);
+        let name = key.text();
+        let dialect = self.dialect;
         if key.kind() == Kind::Invalid {
             return None;
         }

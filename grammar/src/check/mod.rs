@@ -110,7 +110,8 @@ impl Checker<'_> {
 
     fn odd_name(&mut self, id: u32) -> u32 {
         let node = self.node(id);
-        let (is_usable, span) = (node.as_name().is_some_and(|name| !name.is_empty()), node.span());
+        let is_usable = node.as_name().is_some_and(|name| !name.is_empty());
+        let span = node.span();
         if node.kind() == Kind::Invalid || (is_usable && !self.is_strict()) {
             return id;
         }
@@ -188,14 +189,16 @@ impl Checker<'_> {
     }
 
     pub fn other_collection(&mut self, id: u32, owner: u32, wanted: &str, help: &str) {
-        let (owner, found) = (self.node(owner), self.node(id).describe());
+        let owner = self.node(owner);
+        let found = self.node(id).describe();
         let message = format!("`{}` needs {wanted}, but this is {found}", owner.text());
         let diagnostic = Diagnostic::new(Code::NonstandardShape, owner.span(), message).help(help);
         self.diagnostics.push(diagnostic.error_if(self.is_strict()));
     }
 
     pub fn wrong_shape(&mut self, id: u32, owner: u32, wanted: &str) -> u32 {
-        let (node, owner) = (self.node(id), self.node(owner));
+        let node = self.node(id);
+        let owner = self.node(owner);
         let found = if node.as_str() == Some("") { "an empty string" } else { node.describe() };
         let message = format!("`{}` needs {wanted}, but this is {found}", owner.text());
         let span = if node.is_omitted() { owner.span() } else { node.span() };

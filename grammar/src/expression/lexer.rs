@@ -145,7 +145,8 @@ fn number(lexer: &mut Lexer<Token>) {
 }
 
 fn string(lexer: &mut Lexer<Token>) -> bool {
-    let (quote, rest) = (lexer.slice().as_bytes()[0], lexer.remainder());
+    let quote = lexer.slice().as_bytes()[0];
+    let rest = lexer.remainder();
     let mut is_escaped = false;
     let closing = rest.bytes().position(|byte| {
         let closes = byte == quote && !is_escaped;
@@ -208,7 +209,8 @@ fn misspelled(token: Token, written: &str, range: Range<usize>) -> Option<Syntax
 
 /// The tokens without spaces, closed by [`Token::End`].
 pub fn lex(text: &str) -> (Vec<Lexeme>, Vec<SyntaxError>) {
-    let (mut lexemes, mut errors) = (Vec::<Lexeme>::new(), Vec::new());
+    let mut lexemes = Vec::<Lexeme>::new();
+    let mut errors = Vec::new();
     let mut lexer = Token::lexer(text);
     while let Some(token) = lexer.next() {
         let Range { mut start, mut end } = lexer.span();

@@ -68,7 +68,8 @@ impl ScalarOffsets {
 /// Pairs the visible characters of `source[start..]` with those of `decoded`, if they are the same.
 fn pair(source: &str, start: usize, quote: Option<char>, decoded: &str) -> Option<Vec<Pair>> {
     let mut visible = decoded.char_indices().filter(|(_, c)| !c.is_whitespace());
-    let (mut pairs, mut offset) = (Vec::new(), start);
+    let mut pairs = Vec::new();
+    let mut offset = start;
     while offset < source.len() {
         let (c, length) = read(&source[offset..], quote)?;
         if !c.is_whitespace() {

@@ -232,7 +232,8 @@ fn conditional(expression: Rule<Node>) -> Rule<Node> {
         .then(branch(Token::Then, "`then`", "a choice is written `if CONDITION then A else B`"))
         .then(branch(Token::Else, "`else`", "an `if` always has a value: add `else null` if there is no other"))
         .map_with(|(((keyword, condition), yes), no), context: &mut Context| {
-            let (range, depth) = (keyword.start..no.outer.end, condition.depth.max(yes.depth).max(no.depth));
+            let range = keyword.start..no.outer.end;
+            let depth = condition.depth.max(yes.depth).max(no.depth);
             let parts = [condition, yes, no].map(|node| node.expression);
             context.state().parent(Kind::If(Box::new(parts)), range, depth)
         })
@@ -312,7 +313,8 @@ fn chain(precedence: Precedence, operand: Rule<Node>) -> Rule<Node> {
 fn nested(expression: Rule<Node>) -> Rule<Node> {
     custom(move |cursor: &mut Cursor| {
         if cursor.state().nesting >= MAX_DEPTH {
-            let (first, end) = (peek(cursor), skip_until(cursor, |_| false));
+            let first = peek(cursor);
+            let end = skip_until(cursor, |_| false);
             cursor.state().excuse(end);
             return Ok(cursor.state().too_deep(first.range()));
         }

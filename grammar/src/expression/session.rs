@@ -194,7 +194,8 @@ impl Session {
 
     pub fn suffix(&mut self, base: Node, suffix: Suffix) -> Node {
         let (Suffix::Segment { range: at, .. } | Suffix::Arguments(Items { range: at, .. })) = &suffix;
-        let (at, range) = (at.clone(), base.outer.start..at.end);
+        let at = at.clone();
+        let range = base.outer.start..at.end;
         match (base.expression.kind, suffix) {
             (Kind::Error, _) | (_, Suffix::Segment { segment: None, .. }) => {}
             (Kind::Path(mut path), Suffix::Segment { segment: Some(segment), depth, .. }) => {

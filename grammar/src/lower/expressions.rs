@@ -36,7 +36,8 @@ impl Checker<'_> {
     /// Lowers a string that is an expression, with or without `$( )` around it.
     pub(crate) fn lower_path(&mut self, id: u32) -> u32 {
         let node = self.node(id);
-        let (text, span) = (node.text().trim_end(), node.span());
+        let text = node.text().trim_end();
+        let span = node.span();
         let (inner, skipped) = match text.strip_prefix("$(").map(|rest| rest.strip_suffix(')')) {
             None => (text, 0),
             Some(Some(inner)) => (inner, 2),

@@ -79,8 +79,10 @@ impl Checker<'_> {
     }
 
     fn constraint(&mut self, key: u32, value: u32, subject: Callee<'_>, subject_args: &[u32]) -> Option<u32> {
-        let (key, bound) = (self.node(key), self.node(value));
-        let (name_range, range) = (key.range(), key.range().start..bound.range().end.max(key.range().end));
+        let key = self.node(key);
+        let bound = self.node(value);
+        let name_range = key.range();
+        let range = key.range().start..bound.range().end.max(key.range().end);
         let Some(operator) = OPERATORS.into_iter().find(|operator| *operator == key.text()) else {
             let is_slip = OPERATORS.iter().any(|operator| *operator != "schema" && is_near_miss(key.text(), operator));
             let diagnostic =

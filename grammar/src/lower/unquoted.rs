@@ -64,7 +64,9 @@ fn cut_expressions(document: &Document, findings: &Findings) -> Vec<Range<usize>
 
 /// From `$(` to its `)`, if that is on the same line.
 fn extent(text: &str, start: usize) -> Option<Range<usize>> {
-    let (mut depth, mut quote, mut is_escaped) = (0, None, false);
+    let mut depth = 0;
+    let mut quote = None;
+    let mut is_escaped = false;
     for (at, c) in text[start..].strip_prefix('$')?.char_indices() {
         match (c, quote) {
             ('\n' | '\r', _) => return None,

@@ -237,7 +237,8 @@ impl<'t> Builder<'t> {
             self.findings.tags.push((range.clone(), tag.original()));
         }
         let flags = if style == StructureStyle::Flow { flag::FLOW } else { 0 };
-        let (first_pending, size_before) = (self.pending.len(), self.size());
+        let first_pending = self.pending.len();
+        let size_before = self.size();
         self.open.push(Open { kind, flags, start: range.start, anchor, first_pending, size_before, height: 0 });
         Ok(())
     }
@@ -305,7 +306,8 @@ impl<'t> Builder<'t> {
     /// The last of two equal keys stays. Keys that are collections are left alone.
     #[inline]
     fn remove_duplicates(&mut self, first: usize) {
-        let (document, entries) = (&self.document, &self.pending[first..]);
+        let document = &self.document;
+        let entries = &self.pending[first..];
         let key = |at: usize| Some(document.node(entries[at * 2])).filter(|key| key.is_scalar()).map(|key| key.text());
         let length = |at: usize| document.nodes[entries[at * 2] as usize].len;
         let count = entries.len() / 2;

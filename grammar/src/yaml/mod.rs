@@ -120,7 +120,8 @@ impl Document {
     }
 
     pub(crate) fn duplicate_key(&self, first: u32, second: u32) -> Diagnostic {
-        let (first, second) = (self.node(first), self.node(second));
+        let first = self.node(first);
+        let second = self.node(second);
         Diagnostic::new(Code::DuplicateKey, second.span(), format!("`{}` is in this map twice", second.text()))
             .label("this one replaces the first")
             .related(first.span(), "first here")
@@ -153,7 +154,8 @@ impl Document {
 
     #[inline]
     pub(crate) fn push(&mut self, kind: Kind, flags: u8, range: Range<usize>, first: usize, len: usize) -> u32 {
-        let (start, end) = (range.start as u32, range.end as u32);
+        let start = range.start as u32;
+        let end = range.end as u32;
         self.nodes.push(Raw {
             start,
             end,

@@ -302,7 +302,8 @@ impl<'a> Node<'a> {
             (Kind::String, _) => (self.function_name()?, self, children),
             (Kind::Call, _) => (children.get(0)?.text(), children.get(0)?, children.skip(1)),
             (Kind::Map, &[key, value]) => {
-                let (key, value) = (self.document.node(key), self.document.node(value));
+                let key = self.document.node(key);
+                let value = self.document.node(value);
                 let name =
                     if self.is_simple_profile() { simple_profile_function(key, value) } else { key.function_name() };
                 let is_list = matches!(value.kind(), Kind::List) || value.is_omitted();

@@ -23,7 +23,8 @@ pub(super) fn build<'t>(
     let hole = pieces.first()?.start..pieces.last()?.end;
     let mut built = Some(side_by_side(&pieces, |piece| entries(source, text, limits, piece, indent))?);
     let frame = [&text[..hole.start], &text[hole.end..]].concat();
-    let (mut builder, mut shift) = (Builder::new(source, text, limits, text.len()), 0);
+    let mut builder = Builder::new(source, text, limits, text.len());
+    let mut shift = 0;
     for next in parser(&frame, limits) {
         let (event, span) = next.ok()?;
         // The key that follows the hole shows that a block map is open there, and waits for a key.
@@ -152,7 +153,8 @@ mod tests {
         let entry = prop_oneof![12 => 0..10usize, 1 => 10..ENTRIES.len()].prop_map(|at| ENTRIES[at]);
         let config = Config { cases: 2_000, failure_persistence: None, ..Config::default() };
         let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-        let (limits, joined) = (Limits::default(), AtomicUsize::new(0));
+        let limits = Limits::default();
+        let joined = AtomicUsize::new(0);
         let outcome = runner.run(&(prop::collection::vec(entry, 6..20), 1..30usize), |(entries, piece_bytes)| {
             let text = format!("top:\n{}end: 1\n", entries.concat());
             let source = SourceFile::new("", text.as_str());

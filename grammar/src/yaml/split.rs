@@ -28,7 +28,8 @@ pub(super) fn find(text: &str, piece_bytes: usize) -> Option<Split> {
     if bytes.len() / FEWEST_PIECES < piece_bytes || needs_its_context(bytes) {
         return None;
     }
-    let (mut open, mut longest) = (Vec::<Run>::new(), None::<Run>);
+    let mut open = Vec::<Run>::new();
+    let mut longest = None::<Run>;
     let mut close = |run: Run| {
         // At the margin, a line may also start a new document.
         if run.indent > 0 && run.cuts.len() > longest.as_ref().map_or(FEWEST_PIECES, |it| it.cuts.len()) {

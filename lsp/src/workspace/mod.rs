@@ -169,9 +169,12 @@ impl Workspace {
             project.options.loads_all_builtins = true;
             project
         });
-        let (buffers, allows_network) = (&self.buffers, self.editor.allows_network);
+        let buffers = &self.buffers;
+        let allows_network = self.editor.allows_network;
         let sources = Overlay { files: &*project.files, buffers, trial, watch, read: Mutex::default(), allows_network };
-        let (options, parsed, memory) = (&project.options, &self.parsed, &mut kept.memory);
+        let options = &project.options;
+        let parsed = &self.parsed;
+        let memory = &mut kept.memory;
         let answer = ask(&mut Analysis { entry: file, source, sources: &sources, options, parsed, memory }, project);
         project.files.touched().iter().for_each(|touched| sources.watch(touched));
         kept.inputs.extend(sources.read.into_inner().unwrap_or_else(PoisonError::into_inner));

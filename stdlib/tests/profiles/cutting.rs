@@ -35,7 +35,8 @@ fn a_marker_on_a_type_or_section_sets_its_standing() {
     };
     let c = ("policy_types", "C", Standing::NonNormative);
     assert_eq!(types(2, false), [("node_types", "A", Standing::Normative), c]);
-    let (a, b) = (("node_types", "A", Standing::OtherVersion), ("node_types", "B", Standing::Normative));
+    let a = ("node_types", "A", Standing::OtherVersion);
+    let b = ("node_types", "B", Standing::Normative);
     assert_eq!(types(0, true), [a, b, c]);
 }
 

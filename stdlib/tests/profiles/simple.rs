@@ -88,7 +88,8 @@ fn short_names_are_found_in_their_section() {
 #[test]
 fn standing_depends_on_the_version() {
     let standings = |name| VERSIONS.map(|version| version.find(NODES, name).map(|ty| ty.standing));
-    let (own, other) = (Some(Normative), Some(OtherVersion));
+    let own = Some(Normative);
+    let other = Some(OtherVersion);
     assert_eq!(standings("tosca.nodes.BlockStorage"), [own, own, other, other, own]);
     assert_eq!(standings("tosca.nodes.Storage.BlockStorage"), [other, own, own, own, other]);
     assert_eq!(standings("tosca.nodes.DBMS.MySQL"), [Some(NonNormative); 5]);

@@ -38,7 +38,9 @@ fn ends_word(c: char) -> bool {
 
 /// What closes the quotes and brackets that a line leaves open. `None` if it ends in a comment.
 fn closers(line: &str) -> Option<String> {
-    let (mut open, mut previous, mut is_escaped) = (Vec::new(), ' ', false);
+    let mut open = Vec::new();
+    let mut previous = ' ';
+    let mut is_escaped = false;
     for c in line.chars() {
         let starts_token = previous.is_whitespace() || "[{,:".contains(previous);
         match (open.last().copied(), c) {
@@ -90,7 +92,8 @@ impl<'t> Word<'t> {
     /// `None` in a comment.
     pub fn at(text: &'t str, offset: usize, dialect: Option<Dialect>) -> Option<Self> {
         let line = line_at(text, offset);
-        let (before, after) = (&text[line.start..offset], &text[offset..line.end]);
+        let before = &text[line.start..offset];
+        let after = &text[offset..line.end];
         let start = line.start + before.trim_end_matches(|c| !ends_word(c)).len();
         let rest = after.split(ends_word).next().unwrap_or_default();
         let end = offset + rest.strip_suffix(':').unwrap_or(rest).len();
@@ -157,7 +160,8 @@ impl<'t> Word<'t> {
     }
 
     pub fn mark(&self) -> Option<Marked> {
-        let (text, line) = (self.text, line_at(self.text, self.offset));
+        let text = self.text;
+        let line = line_at(self.text, self.offset);
         let (head, end) = match (self.expression, self.path) {
             // Only the path is kept, since the rest of the expression may be unfinished.
             (Some(start), Some(path)) => {

@@ -19,7 +19,9 @@ struct Position {
 impl Position {
     /// At the end of the start of an expression, which need not parse.
     fn after(text: &str) -> Self {
-        let (mut follows_operand, mut takes_not, mut awaited) = (false, true, Vec::new());
+        let mut follows_operand = false;
+        let mut takes_not = true;
+        let mut awaited = Vec::new();
         let mut rest = text.trim_start();
         while let Some(first) = rest.chars().next() {
             let length = match first {

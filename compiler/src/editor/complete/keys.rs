@@ -29,7 +29,8 @@ fn needs_value(property: &Property<'_>) -> bool {
 impl<'a> Inspection<'a> {
     /// The layout of the innermost type, template or part that a path goes through.
     pub(in crate::editor) fn layout_at(&self, path: &[Step<'_>]) -> Option<Arc<Layout<'a>>> {
-        let (resolved, mut layout) = (&self.resolved, None::<Arc<Layout<'a>>>);
+        let resolved = &self.resolved;
+        let mut layout = None::<Arc<Layout<'a>>>;
         let of_type = |kind, name: Option<Node<'_>>| {
             Some(resolved.request.model[self.type_named(kind, name?.text())?].layout.clone())
         };
@@ -106,7 +107,8 @@ impl<'a> Inspection<'a> {
     }
 
     fn keynames(&self, entity: Entity, spot: &Spot<'_>) -> Vec<(Completion, Shape)> {
-        let (rows, layout) = (entity.keynames(spot.dialect), self.layout_at(&spot.path));
+        let rows = entity.keynames(spot.dialect);
+        let layout = self.layout_at(&spot.path);
         let is_written = |key: Key| {
             key != Key::Inert && rows.clone().any(|row| row.key == key && spot.step.parent.get(row.name).is_some())
         };

@@ -146,7 +146,8 @@ impl<'d> Spot<'d> {
 impl Analysis<'_> {
     pub fn complete(&mut self, offset: usize) -> Completions {
         let source = self.source.clone();
-        let (text, offset) = (source.text(), source.text().floor_char_boundary(offset));
+        let text = source.text();
+        let offset = source.text().floor_char_boundary(offset);
         let dialect = dialect_of(text);
         let Some(mut word) = Word::at(text, offset, dialect) else { return Completions::default() };
         let before = text[line_at(text, offset).start..word.range.start].trim_end_matches([' ', '"', '\'']);

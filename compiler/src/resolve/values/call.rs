@@ -260,7 +260,9 @@ impl<'a> Evaluator<'a> {
         signature: Option<&Signature<'a>>,
         cx: Context<'_, 'a>,
     ) -> (Vec<Expr>, Traits) {
-        let (mut traits, model, cx) = (Traits::default(), self.model, Context { slot: None, is_operand: false, ..cx });
+        let mut traits = Traits::default();
+        let model = self.model;
+        let cx = Context { slot: None, is_operand: false, ..cx };
         let args = call.args.iter().enumerate().map(|(position, arg)| {
             let schema =
                 signature.and_then(|signature| signature.argument(position)).unwrap_or(model.plain(TypeId::ANY));

@@ -31,7 +31,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn select(&mut self, whole: Typed<'a>, key: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
-        let (model, schema) = (self.model, whole.schema.clone());
+        let model = self.model;
+        let schema = whole.schema.clone();
         let (index, part) = match self.model.base_of(&schema) {
             Base::Record => return self.select_field(whole, key, cx),
             Base::Map if Arc::ptr_eq(&schema, &self.artifact_schema) && !ARTIFACT_FIELDS.contains(&key.text()) => {

@@ -72,7 +72,8 @@ macro_rules! shape_from {
     ($($type:ty: $it:ident => $validation:expr, $fields:expr,)*) => {$(
         impl<'t> From<&'t $type> for Shape<'t> {
             fn from($it: &'t $type) -> Self {
-                let (key_schema, entry_schema) = ($it.key_schema.as_deref(), $it.entry_schema.as_deref());
+                let key_schema = $it.key_schema.as_deref();
+                let entry_schema = $it.entry_schema.as_deref();
                 Self { type_id: &$it.type_id, key_schema, entry_schema, validation: $validation, fields: $fields }
             }
         }

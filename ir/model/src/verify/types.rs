@@ -86,7 +86,8 @@ impl<'i> Verifier<'i> {
             }
             _ => {}
         }
-        let (key_schema, entry_schema) = (declared.key_schema.as_deref(), declared.entry_schema.as_deref());
+        let key_schema = declared.key_schema.as_deref();
+        let entry_schema = declared.entry_schema.as_deref();
         self.shape(
             at,
             Shape { type_id: "any", key_schema, entry_schema, validation: &declared.validation, fields: &NO_FIELDS },

@@ -238,10 +238,12 @@ impl Pass<'_> {
             return Ok(());
         }
         self.emit(format!(",\n  \"{name}\": [").as_bytes(), format!(",\"{name}\":[").as_bytes())?;
-        let (writes, hashes) = (self.out.is_some(), self.hash.is_some());
+        let writes = self.out.is_some();
+        let hashes = self.hash.is_some();
         let last_size = AtomicUsize::new(0);
         let encode = |chunk: usize| {
-            let (mut text, mut canonical) = (Encoder::<Readable>::default(), Encoder::<Canonical>::default());
+            let mut text = Encoder::<Readable>::default();
+            let mut canonical = Encoder::<Canonical>::default();
             text.layout.depth = 2;
             let size = last_size.load(Relaxed) * 9 / 8;
             text.out.reserve(if writes { size } else { 0 });
