@@ -1,15 +1,18 @@
-"""The built-in calls, on arguments that are known. `if`, `and` and `or` are lazy, and are in snapshot.py."""
+"""The built-in calls, on arguments that are known. The lazy ones are in snapshot.py."""
 
 import base64
-import math
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from values import MAX_SAFE_INTEGER, Fault, compare, identity, is_scalar, number, text
+from aggregates import aggregate, extreme
+from arithmetic import arithmetic
+from durations import elapsed, shift
+from values import Fault, compare, identity, text
 
 _ORDERS = {"less_than": {-1}, "less_or_equal": {-1, 0}, "greater_than": {1}, "greater_or_equal": {0, 1}}
 _ARITHMETIC = {"sum", "product", "difference", "quotient", "remainder", "round", "floor", "ceil"}
+_AGGREGATES = {"total", "avg", "sort", "any", "all", "keys", "values", "merge", "without"}
 
 
 def apply(call: str, kind: str | None, args: list[Any]) -> Any:
@@ -21,10 +24,14 @@ def apply(call: str, kind: str | None, args: list[Any]) -> Any:
             return {text(k): v for k, v in zip(args[::2], args[1::2], strict=True) if k is not None and v is not None}
         if call == "equal":
             return identity(args[0], kind) == identity(args[1], kind)
+        if call in ("min", "max"):
+            return extreme(call, kind, args)
         if any(arg is None for arg in args):
             return None
         if call in _ARITHMETIC:
-            return _arithmetic(call, kind, args)
+            return arithmetic(call, kind, args)
+        if call in _AGGREGATES:
+            return aggregate(call, kind, args)
         verdict = _test(call, kind, args)
         return _transform(call, kind, args) if verdict is None else verdict
     except (ArithmeticError, TypeError, ValueError, re.error) as error:
@@ -83,6 +90,10 @@ def _transform(call: str, kind: str | None, args: list[Any]) -> Any:
         case "intersection", list(first), *others:
             common = _entries(first, kind).intersection(*(_entries(other, kind) for other in others))
             return _distinct((entry for entry in first if identity(entry, kind) in common), kind)
+        case "shift", str(timestamp), duration:
+            return shift(timestamp, duration)
+        case "elapsed", str(later), str(earlier):
+            return elapsed(later, earlier)
     raise Fault(f"`{call}` cannot take these arguments")
 
 
@@ -101,43 +112,3 @@ def _distinct(entries: Iterable[Any], kind: str | None) -> list[Any]:
     for entry in entries:
         first.setdefault(identity(entry, kind), entry)
     return list(first.values())
-
-
-def _arithmetic(call: str, kind: str | None, args: list[Any]) -> Any:
-    units = {arg["unit"] for arg in args if is_scalar(arg)}
-    if len(units) > 1:
-        raise Fault("the units differ")
-    is_whole = bool(units) and kind == "integer"
-    result = _compute(call, [float(number(arg)) if kind == "float" else number(arg) for arg in args], is_whole)
-    value = _as_value(math.trunc(result) if is_whole else result)
-    return {"value": value, "unit": units.pop()} if units else value
-
-
-def _compute(call: str, numbers: list[Any], is_whole: bool) -> Any:
-    is_exact = all(isinstance(each, int) for each in numbers)
-    match call, numbers:
-        case "sum", _:
-            return sum(numbers)
-        case "product", _:
-            return math.prod(numbers)
-        case "difference", [a, b]:
-            return a - b
-        case "quotient", [a, b]:
-            return (a - _compute("remainder", numbers, is_whole)) // b if is_whole and is_exact else a / b
-        case "remainder", [a, b]:
-            return abs(a) % abs(b) * (-1 if a < 0 else 1)
-        case "round", [a]:
-            return math.ceil(a) if a - math.floor(a) > 0.5 else math.floor(a)
-        case "floor", [a]:
-            return math.floor(a)
-        case "ceil", [a]:
-            return math.ceil(a)
-    raise Fault(f"`{call}` cannot take this number of arguments")
-
-
-def _as_value(result: int | float) -> int | float | str:
-    if isinstance(result, float):
-        return result if math.isfinite(result) else {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}[str(result)]
-    if not -(2**63) <= result < 2**63:
-        raise Fault("the result does not fit 64 bits")
-    return result if abs(result) <= MAX_SAFE_INTEGER else str(result)

@@ -1,4 +1,4 @@
-"""Opens an IR or a snapshot: checks its version and its digest, and orders its nodes."""
+"""Opens an IR or a snapshot: checks its version, its features and its digest, and orders its nodes."""
 
 import hashlib
 import json
@@ -6,8 +6,11 @@ from typing import Any, cast
 
 import rfc8785
 
-from ir_types import Ir
+from ir_types import Ir, Node
 from values import MAX_SAFE_INTEGER
+
+# This reader runs no handler, so `immediate` and `transitions` ask nothing of it. List only what yours honours.
+FEATURES = ["collections", "exists", "immediate", "invariants", "time", "timers", "transitions"]
 
 
 class Refused(Exception):
@@ -21,8 +24,13 @@ def load(data: bytes) -> Ir:
         raise Refused(f"not JSON: {error}") from error
     if not isinstance(document, dict) or not isinstance(document.get("ir_version"), str):
         raise Refused("not an IR")
-    if document["ir_version"].split(".")[0] != "1":
+    if document["ir_version"].split(".")[0] not in ("1", "2"):
         raise Refused(f"unsupported IR version {document['ir_version']}")
+    if not isinstance(required := document.get("requires", []), list):
+        raise Refused("not an IR")
+    for feature in required:
+        if feature not in FEATURES:
+            raise Refused(f"unsupported feature {json.dumps(feature)}")
     manifest = document.get("manifest")
     if not isinstance(manifest, dict) or manifest.get("digest") != digest(document):
         raise Refused("the digest does not match")
@@ -35,12 +43,15 @@ def digest(document: dict[str, Any]) -> str:
     return "sha256:" + hashlib.sha256(rfc8785.dumps(covered)).hexdigest()
 
 
-def waves(ir: Ir) -> list[list[str]]:
-    """The ids of the nodes. Those of one wave can be created together, once the waves before are done."""
+def waves(nodes: list[Node]) -> list[list[str]]:
+    """The ids of the nodes. Those of one wave can be created together, once the waves before are done.
+
+    A dependency that is not among `nodes` does not exist, and is passed over.
+    """
     result: list[list[str]] = []
     wave_of: dict[str, int] = {}
-    for node in ir.get("nodes", []):
-        wave = max((wave_of[other] + 1 for other in node.get("depends_on", [])), default=0)
+    for node in nodes:
+        wave = max((wave_of[other] + 1 for other in node.get("depends_on", []) if other in wave_of), default=0)
         if wave == len(result):
             result.append([])
         result[wave].append(node["id"])

@@ -48,6 +48,24 @@ Builtin: TypeAlias = Literal[
     "round",
     "floor",
     "ceil",
+    "for",
+    "item",
+    "keep",
+    "total",
+    "min",
+    "max",
+    "avg",
+    "any",
+    "all",
+    "sort",
+    "keys",
+    "values",
+    "merge",
+    "without",
+    "coalesce",
+    "now",
+    "shift",
+    "elapsed",
 ]
 
 
@@ -68,6 +86,9 @@ EventKind: TypeAlias = Literal[
     "deleted",
     "linked",
     "unlinked",
+    "every",
+    "at",
+    "when",
 ]
 
 
@@ -196,6 +217,20 @@ class Repository(TypedDict):
     url: str
 
 
+class TimerState(TypedDict):
+    due: NotRequired[str]
+    fired: NotRequired[Value]
+
+
+Transition = TypedDict(
+    "Transition",
+    {
+        "from": Value,
+        "to": list[Value],
+    },
+)
+
+
 class ValueMapping(TypedDict):
     inner: NotRequired[Ref]
     outer: Ref
@@ -212,6 +247,7 @@ class Ir(TypedDict):
     functions: NotRequired[dict[str, Function]]
     groups: NotRequired[list[Group]]
     inputs: NotRequired[dict[str, Definition]]
+    invariants: NotRequired[dict[str, Invariant]]
     ir_version: str
     manifest: Manifest
     metadata: NotRequired[dict[str, Value]]
@@ -221,6 +257,7 @@ class Ir(TypedDict):
     policies: NotRequired[list[Policy]]
     relationships: NotRequired[list[Relationship]]
     repositories: NotRequired[dict[str, Repository]]
+    requires: NotRequired[list[str]]
     state: NotRequired[dict[str, EntityState]]
     substitution: NotRequired[Substitution]
     types: NotRequired[Types]
@@ -272,6 +309,7 @@ class Artifact(TypedDict):
 
 
 class Assignment(TypedDict):
+    key: NotRequired[Expr]
     path: NotRequired[list[Value]]
     to: Ref
     value: Expr
@@ -313,6 +351,7 @@ class Definition(TypedDict):
     required: NotRequired[bool]
     sensitive: NotRequired[bool]
     status: NotRequired[str]
+    transitions: NotRequired[list[Transition]]
     type: str
     validation: NotRequired[list[Expr]]
     value: NotRequired[Value]
@@ -340,12 +379,15 @@ class EntityState(TypedDict):
     properties: NotRequired[dict[str, Value]]
     retired: NotRequired[int]
     target: NotRequired[str]
+    timers: NotRequired[dict[str, TimerState]]
     uncertain: NotRequired[list[str]]
     value: NotRequired[Value]
     version: NotRequired[str]
 
 
 class Event(TypedDict):
+    duration_ms: NotRequired[int]
+    expr: NotRequired[Expr]
     interface: NotRequired[str]
     kind: EventKind
     name: NotRequired[str]
@@ -391,6 +433,7 @@ class Handler(TypedDict):
     description: NotRequired[str]
     evaluations: NotRequired[int]
     event: Event
+    immediate: NotRequired[bool]
     location: NotRequired[SourceLocation]
     metadata: NotRequired[dict[str, Value]]
     method: NotRequired[str]
@@ -415,6 +458,11 @@ class Interface(TypedDict):
     type: NotRequired[str]
 
 
+class Invariant(TypedDict):
+    condition: Expr
+    location: NotRequired[SourceLocation]
+
+
 class Node(TypedDict):
     artifacts: NotRequired[dict[str, Artifact]]
     attributes: NotRequired[dict[str, Slot]]
@@ -422,15 +470,19 @@ class Node(TypedDict):
     depends_on: NotRequired[list[str]]
     description: NotRequired[str]
     directives: NotRequired[list[str]]
+    exists: NotRequired[Expr]
     filter: NotRequired[Expr]
     handlers: NotRequired[dict[str, Handler]]
     id: str
     index: int
     interfaces: NotRequired[dict[str, Interface]]
+    invariants: NotRequired[dict[str, Invariant]]
     location: NotRequired[SourceLocation]
     metadata: NotRequired[dict[str, Value]]
+    moved_from: NotRequired[str]
     parent: NotRequired[str]
     properties: NotRequired[dict[str, Slot]]
+    protect: NotRequired[bool]
     replace: NotRequired[Replace]
     rollout: NotRequired[Rollout]
     template: str

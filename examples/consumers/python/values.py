@@ -8,6 +8,8 @@ from typing import Any
 import rfc8785
 
 MAX_SAFE_INTEGER = 2**53 - 1
+# The calendar repeats every 400 years. That reaches the year 0, which `datetime` lacks.
+CYCLE_SECONDS = 146097 * 86400
 _VERSION = re.compile(r"([0-9]+)\.([0-9]+)(?:\.([0-9]+)(?:\.(\w+)(?:-([0-9]+))?)?)?")
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d):(\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d))?")
 
@@ -54,7 +56,7 @@ def identity(value: Any, kind: str | None) -> object:
     if isinstance(value, list):
         return tuple(identity(entry, kind) for entry in value)
     if isinstance(value, str) and kind in ("version", "timestamp"):
-        return _version(value) if kind == "version" else _instant(value)
+        return _version(value) if kind == "version" else instant(value)
     return rfc8785.dumps(value)
 
 
@@ -65,7 +67,7 @@ def compare(a: Any, b: Any, kind: str | None) -> int | None:
         if a[:2] == b[:2] and a[2] != b[2]:
             return None
     elif kind == "timestamp":
-        a, b = _instant(a), _instant(b)
+        a, b = instant(a), instant(b)
     elif kind is not None or not (isinstance(a, str) and isinstance(b, str)):
         if (is_scalar(a) and a["unit"]) != (is_scalar(b) and b["unit"]):
             raise Fault("the units differ")
@@ -79,9 +81,11 @@ def _version(value: str) -> tuple[tuple[int, ...], bool, str, int]:
     return tuple(int(part or 0) for part in parts.group(1, 2, 3)), not parts[4], parts[4] or "", int(parts[5] or 0)
 
 
-def _instant(value: str) -> tuple[float, int]:
-    """The minute, and the nanoseconds into it, since `datetime` has neither nanoseconds nor leap seconds."""
+def instant(value: str) -> tuple[int, int]:
+    """The minute in Unix time, and the nanoseconds into it: `datetime` has neither nanoseconds nor leap seconds."""
     if not (parts := _TIMESTAMP.fullmatch(value.upper())):
         raise Fault("not a timestamp")
-    minute = datetime.fromisoformat(f"{parts[1]}T{parts[2] or '00:00'}{parts[5] or 'Z'}")
-    return minute.timestamp(), int((parts[3] or "0") + (parts[4] or "").ljust(9, "0")[:9])
+    cycles, year = divmod(int(parts[1][:4]) - 2000, 400)
+    minute = datetime.fromisoformat(f"{2000 + year}{parts[1][4:]}T{parts[2] or '00:00'}{parts[5] or 'Z'}")
+    nanoseconds = int((parts[3] or "0") + (parts[4] or "").ljust(9, "0")[:9])
+    return int(minute.timestamp()) + cycles * CYCLE_SECONDS, nanoseconds

@@ -1,10 +1,15 @@
-// The built-in calls, on arguments that are known. `if`, `and` and `or` are lazy, and are in snapshot.ts.
+// The built-in calls, on arguments that are known. The lazy ones are in snapshot.ts.
 
+import { aggregate, extreme } from "./aggregates.js";
+import { boolean, integer, list, map, string, wrong } from "./arguments.js";
 import { arithmetic } from "./arithmetic.js";
+import { elapsed, shift } from "./durations.js";
 import type { Builtin } from "./ir-types.js";
 import { Fault, compare, entry, identity, isList, isMap, text, type Kind } from "./values.js";
 
-export function apply(call: Exclude<Builtin, "if" | "and" | "or">, kind: Kind, args: unknown[]): unknown {
+type Lazy = "if" | "and" | "or" | "for" | "item" | "keep" | "coalesce" | "now";
+
+export function apply(call: Exclude<Builtin, Lazy>, kind: Kind, args: unknown[]): unknown {
   const [a, b, c] = args;
   if (call === "list") return args;
   if (call === "equal") return identity(a, kind) === identity(b, kind);
@@ -13,13 +18,14 @@ export function apply(call: Exclude<Builtin, "if" | "and" | "or">, kind: Kind, a
     const pairs = args.flatMap((key, at) => (at % 2 === 0 ? [[key, args[at + 1]]] : []));
     return Object.fromEntries(pairs.filter((pair) => !pair.includes(null)).map(([key, value]) => [text(key), value]));
   }
+  if (call === "min" || call === "max") return extreme(call, kind, args);
   if (args.includes(null)) return null;
 
   const holds = (whole: unknown): ((value: unknown) => boolean) => {
     const present = new Set((isMap(whole) ? Object.values(whole) : list(whole)).map((item) => identity(item, kind)));
     return (value) => present.has(identity(value, kind));
   };
-  const hasKey = (key: unknown): boolean => Object.hasOwn(isMap(a) ? a : wrong(), text(key));
+  const hasKey = (key: unknown): boolean => Object.hasOwn(map(a), text(key));
   switch (call) {
     case "not":
       return !boolean(a);
@@ -82,11 +88,29 @@ export function apply(call: Exclude<Builtin, "if" | "and" | "or">, kind: Kind, a
         args.map(holds).reduce((common, test) => common.filter(test), list(a)),
         kind,
       );
+    case "total":
+    case "avg":
+    case "sort":
+    case "any":
+    case "all":
+    case "keys":
+    case "values":
+    case "merge":
+    case "without":
+      return aggregate(call, kind, args);
+    case "shift":
+      return shift(string(a), b);
+    case "elapsed":
+      return elapsed(string(a), string(b));
     case "difference":
     case "quotient":
     case "remainder":
       return args.length === 2 ? arithmetic(call, kind, args) : wrong();
-    default:
+    case "sum":
+    case "product":
+    case "round":
+    case "floor":
+    case "ceil":
       return arithmetic(call, kind, args);
   }
 }
@@ -103,12 +127,3 @@ function pattern(source: string): RegExp {
     throw new Fault("the pattern is not valid");
   }
 }
-
-function wrong(): never {
-  throw new Fault("the call cannot take these arguments");
-}
-
-const boolean = (value: unknown): boolean => (typeof value === "boolean" ? value : wrong());
-const integer = (value: unknown): number => (Number.isInteger(value) ? Number(value) : wrong());
-const list = (value: unknown): unknown[] => (isList(value) ? value : wrong());
-const string = (value: unknown): string => (typeof value === "string" ? value : wrong());

@@ -74,7 +74,25 @@ export type Builtin =
   | "remainder"
   | "round"
   | "floor"
-  | "ceil";
+  | "ceil"
+  | "for"
+  | "item"
+  | "keep"
+  | "total"
+  | "min"
+  | "max"
+  | "avg"
+  | "any"
+  | "all"
+  | "sort"
+  | "keys"
+  | "values"
+  | "merge"
+  | "without"
+  | "coalesce"
+  | "now"
+  | "shift"
+  | "elapsed";
 /**
  * One thing that a handler or a workflow step does.
  */
@@ -88,7 +106,17 @@ export type Concurrency = "concurrent" | "serial";
  * What raises an event.
  */
 export type EventKind =
-  "declared" | "notification" | "external" | "changed" | "created" | "deleted" | "linked" | "unlinked";
+  | "declared"
+  | "notification"
+  | "external"
+  | "changed"
+  | "created"
+  | "deleted"
+  | "linked"
+  | "unlinked"
+  | "every"
+  | "at"
+  | "when";
 /**
  * In which order a node is replaced.
  */
@@ -121,6 +149,12 @@ export interface Ir {
    */
   inputs?: {
     [k: string]: Definition;
+  };
+  /**
+   * What must hold of the service, by name. They need the feature `invariants`.
+   */
+  invariants?: {
+    [k: string]: Invariant;
   };
   /**
    * `MAJOR.MINOR`. Readers refuse an unknown major version, and skip unknown fields.
@@ -164,6 +198,10 @@ export interface Ir {
   repositories?: {
     [k: string]: Repository;
   };
+  /**
+   * Since 2.0: the features that the document uses, by name. Readers refuse one that they do not know.
+   */
+  requires?: string[];
   /**
    * What an orchestrator observed. It is outside the digest.
    */
@@ -305,6 +343,10 @@ export interface Definition {
    */
   status?: string;
   /**
+   * Of an attribute: the only changes that it may make. They need the feature `transitions`.
+   */
+  transitions?: Transition[];
+  /**
    * A built-in data type, or an id in `types.data`.
    */
   type: string;
@@ -316,6 +358,19 @@ export interface Definition {
    * Of an input: the value that the service was compiled with.
    */
   value?: Value;
+}
+/**
+ * The values that may follow one value of an attribute. The same value again is always fine.
+ */
+export interface Transition {
+  /**
+   * The present value.
+   */
+  from: Value;
+  /**
+   * Those that may follow.
+   */
+  to: Value[];
 }
 /**
  * A constant.
@@ -330,7 +385,7 @@ export interface RefExpr {
   ref: Ref;
 }
 /**
- * Names a slot or an artifact: where to start, how to go on, and the member to read there. With neither `entity` nor `requirement`, it starts at the entity that is being checked or queried.
+ * Names a slot or an artifact: where to start, how to go on, and the member to read there. Past an open requirement it may name no member. It then gives the id of the node that it leads to, which needs the feature `collections`. With neither `entity` nor `requirement`, it starts at the entity that is being checked or queried.
  */
 export interface Ref {
   /**
@@ -656,6 +711,36 @@ export interface Output {
   type: string;
 }
 /**
+ * A condition that is not false whenever events have settled.
+ */
+export interface Invariant {
+  /**
+   * The condition.
+   */
+  condition: Expr;
+  /**
+   * Where it is declared.
+   */
+  location?: SourceLocation;
+}
+/**
+ * A place in a source file.
+ */
+export interface SourceLocation {
+  /**
+   * From 1, in characters.
+   */
+  column: number;
+  /**
+   * From 1.
+   */
+  line: number;
+  /**
+   * The file, as `manifest.sources` names it.
+   */
+  path: string;
+}
+/**
  * What the document was made from.
  */
 export interface Manifest {
@@ -720,6 +805,10 @@ export interface Node {
    */
   directives?: string[];
   /**
+   * The node exists only while this is true, and so do its relationships. It needs the feature `exists`.
+   */
+  exists?: Expr;
+  /**
    * Of a selected node: must hold for the node that is chosen, which its own id stands for.
    */
   filter?: Expr;
@@ -744,6 +833,12 @@ export interface Node {
     [k: string]: Interface;
   };
   /**
+   * What must hold of it while it exists, by name. They need the feature `invariants`.
+   */
+  invariants?: {
+    [k: string]: Invariant;
+  };
+  /**
    * Where its template is declared.
    */
   location?: SourceLocation;
@@ -754,6 +849,10 @@ export interface Node {
     [k: string]: Value;
   };
   /**
+   * The name that its template had in an earlier revision. Since 1.1.
+   */
+  moved_from?: string;
+  /**
    * The substituted node that this one is a part of.
    */
   parent?: string;
@@ -763,6 +862,10 @@ export interface Node {
   properties?: {
     [k: string]: Slot;
   };
+  /**
+   * Whether a plan that deletes or replaces it is refused. Since 1.1.
+   */
+  protect?: boolean;
   /**
    * The default is `create-first`.
    */
@@ -834,6 +937,10 @@ export interface Handler {
    */
   event: Event;
   /**
+   * Whether it runs at once, whatever the `rollout` of its node. It needs the feature `immediate`.
+   */
+  immediate?: boolean;
+  /**
    * Where it is declared.
    */
   location?: SourceLocation;
@@ -878,6 +985,10 @@ export interface SetActivity {
  * One write.
  */
 export interface Assignment {
+  /**
+   * Only the entry of the map with this key is written, and an unset value removes it. It needs the feature `collections`.
+   */
+  key?: Expr;
   /**
    * The keys and indexes that lead to the part of the attribute that is written.
    */
@@ -987,6 +1098,14 @@ export interface InlineActivity {
  */
 export interface Event {
   /**
+   * Of `every`: the period. Of `when`: how long the condition must hold, if that is more than 0.
+   */
+  duration_ms?: number;
+  /**
+   * Of `at`: the timestamp. Of `when`: the condition.
+   */
+  expr?: Expr;
+  /**
    * Of a notification: its interface.
    */
   interface?: string;
@@ -1008,23 +1127,6 @@ export interface Event {
    * Of a change: the slot or artifact.
    */
   subject?: Ref;
-}
-/**
- * A place in a source file.
- */
-export interface SourceLocation {
-  /**
-   * From 1, in characters.
-   */
-  column: number;
-  /**
-   * From 1.
-   */
-  line: number;
-  /**
-   * The file, as `manifest.sources` names it.
-   */
-  path: string;
 }
 /**
  * When a handler is active. An end that is left out is open.
@@ -1380,6 +1482,12 @@ export interface EntityState {
    */
   target?: string;
   /**
+   * Its running timers, by the name of their handler.
+   */
+  timers?: {
+    [k: string]: TimerState;
+  };
+  /**
    * Paths, as a plan names them, that must be applied again whatever their value: an update of them failed, or what they read has changed.
    */
   uncertain?: string[];
@@ -1429,6 +1537,19 @@ export interface PartState {
   properties?: {
     [k: string]: Value;
   };
+}
+/**
+ * How far the timer of one handler has come.
+ */
+export interface TimerState {
+  /**
+   * Of `every`, and of a `when` whose condition is true: the timestamp at which it fires next.
+   */
+  due?: string;
+  /**
+   * Of `at`: the timestamp for which it fired last. Of `when`: true, if it has fired since its condition became true.
+   */
+  fired?: Value;
 }
 /**
  * How a service stands in for one node of another service: the outer node.

@@ -1,5 +1,6 @@
 // The present values of a snapshot's slots, and of expressions over them.
 
+import { list, string } from "./arguments.js";
 import { apply } from "./calls.js";
 import type { Artifact, Call, EntityState, Expr, Ir, OpenRequirement, Ref, Slot } from "./ir-types.js";
 import { Fault, Unknown, entry } from "./values.js";
@@ -13,11 +14,19 @@ interface Holder<T> {
   artifacts?: Record<string, Artifact>;
 }
 
+interface Entity extends Holder<Slot> {
+  exists?: Expr;
+  source?: string;
+}
+
+/** By its name, the entry at which each enclosing `for` is. */
+type Items = ReadonlyMap<string, unknown>;
+
 export class Snapshot {
   readonly #state: Map<string, EntityState>;
   readonly #open: Map<string, OpenRequirement>;
-  readonly #entities: Map<string, Holder<Slot>>;
-  readonly #results = new Map<Slot, unknown>();
+  readonly #entities: Map<string, Entity>;
+  readonly #results = new Map<Expr, unknown>();
 
   constructor({ state = {}, nodes = [], relationships = [], open_requirements = [], groups = [], policies = [] }: Ir) {
     this.#state = new Map(Object.entries(state));
@@ -28,45 +37,89 @@ export class Snapshot {
 
   /** The value that the document gives a slot. Results are remembered, so ask for nodes in their order. */
   present(slot: Slot): unknown {
-    const { expr, value = null } = slot;
-    if (expr === undefined) return value;
-    if (!this.#results.has(slot)) {
-      this.#results.set(slot, new Fault("the value depends on itself"));
+    return slot.expr === undefined ? (slot.value ?? null) : this.#remembered(slot.expr);
+  }
+
+  /** Whether the service should have the entity now. A relationship comes and goes with its source. */
+  exists(id: string): boolean {
+    const { source, exists } = this.#entities.get(id) ?? {};
+    if (source !== undefined) return this.exists(source);
+    return exists === undefined || this.#remembered(exists) === true;
+  }
+
+  /** What fulfils an open requirement, if anything does. */
+  target(requirement: string): string | null {
+    const target = this.#state.get(requirement)?.target;
+    return target !== undefined && this.exists(requirement) && this.exists(target) ? target : null;
+  }
+
+  #remembered(expr: Expr): unknown {
+    if (!this.#results.has(expr)) {
+      this.#results.set(expr, new Fault("the value depends on itself"));
       this.#results.set(
-        slot,
+        expr,
         attempt(() => this.evaluate(expr)),
       );
     }
-    const result = this.#results.get(slot);
+    const result = this.#results.get(expr);
     if (result instanceof Error) throw result;
     return result;
   }
 
-  evaluate(expr: Expr): unknown {
+  evaluate(expr: Expr, items: Items = new Map()): unknown {
     if ("literal" in expr) return expr.literal;
     if ("ref" in expr) return this.read(expr.ref);
-    if ("call" in expr) return this.#call(expr);
-    const given = "input" in expr ? this.#state.get(`input:${expr.input}`)?.value : undefined;
+    if ("call" in expr) return this.#call(expr, items);
+    if ("input" in expr) return this.#given(`input:${expr.input}`);
+    throw new Unknown();
+  }
+
+  #given(key: string): unknown {
+    const given = this.#state.get(key)?.value;
     if (given === undefined) throw new Unknown();
     return given;
   }
 
-  #call({ call, args, as }: Call): unknown {
-    if (call === "and" || call === "or") return this.#connective(call === "or", args);
-    if (call !== "if")
-      return apply(
-        call,
-        as,
-        args.map((arg) => this.evaluate(arg)),
-      );
-    const [condition, then, otherwise] = args as [Expr, Expr, Expr];
-    return this.evaluate(this.evaluate(condition) === true ? then : otherwise);
+  #call({ call, args, as }: Call, items: Items): unknown {
+    const evaluate = (arg: Expr): unknown => this.evaluate(arg, items);
+    const argument = (at: number): unknown => evaluate(args[at] as Expr);
+    switch (call) {
+      case "if":
+        return argument(argument(0) === true ? 1 : 2);
+      case "and":
+      case "or":
+        return this.#connective(call === "or", args, items);
+      case "keep":
+        return args.flatMap((_, at) => (at % 2 === 0 && argument(at) === true ? [argument(at + 1)] : []));
+      case "coalesce":
+        return args.reduce<unknown>((found, arg) => found ?? evaluate(arg), null);
+      case "for":
+        return this.#comprehension(args as [Expr, Expr, Expr, Expr], items);
+      case "item": {
+        const item = items.get(string(argument(0)));
+        if (item === undefined) throw new Fault("no `for` has this name");
+        return item;
+      }
+      case "now":
+        return this.#given("clock");
+      default:
+        return apply(call, as, args.map(evaluate));
+    }
   }
 
-  #connective(decisive: boolean, args: Expr[]): boolean | null {
+  #comprehension([name, over, condition, value]: [Expr, Expr, Expr, Expr], items: Items): unknown[] | null {
+    const entries = this.evaluate(over, items);
+    if (entries === null) return null;
+    return list(entries).flatMap((item) => {
+      const scope = new Map(items).set(string(this.evaluate(name)), item);
+      return this.evaluate(condition, scope) === true ? [this.evaluate(value, scope)] : [];
+    });
+  }
+
+  #connective(decisive: boolean, args: Expr[], items: Items): boolean | null {
     let [isUnset, isUnknown] = [false, false];
     for (const arg of args) {
-      const value = attempt(() => this.evaluate(arg));
+      const value = attempt(() => this.evaluate(arg, items));
       if (value === decisive) return decisive;
       if (value instanceof Fault && isUnknown) break;
       if (value instanceof Unknown) isUnknown = true;
@@ -80,8 +133,8 @@ export class Snapshot {
   read(ref: Ref): unknown {
     if (ref.entity !== undefined) return this.#member(ref.entity, ref.capability, ref);
     const requirement = this.#open.get(ref.requirement ?? "");
-    const { target, capability } = this.#state.get(ref.requirement ?? "") ?? {};
-    if (requirement === undefined || target === undefined) return null;
+    const target = this.target(ref.requirement ?? "");
+    if (requirement === undefined || target === null) return null;
     const [step, ...more] = ref.via ?? [];
     if (more.length > 0) throw new Unknown();
     if (step === undefined) return this.#member(requirement.id, undefined, ref);
@@ -89,11 +142,13 @@ export class Snapshot {
     if (step === "target") return this.#member(target, ref.capability, ref);
     if (step !== "target_capability") throw new Unknown();
     const offered = requirement.candidates?.find((candidate) => candidate.node === target)?.capability;
-    const name = capability ?? requirement.capability ?? offered;
+    const name = this.#state.get(requirement.id)?.capability ?? requirement.capability ?? offered;
     return name === undefined ? null : this.#member(target, name, ref);
   }
 
   #member(id: string, capability: string | undefined, ref: Ref): unknown {
+    if (!this.exists(id)) return null;
+    if (ref.allocation !== undefined) throw new Unknown();
     const part = <T>(whole: Holder<T> | undefined): Holder<T> | undefined => {
       if (capability !== undefined) return entry(whole?.capabilities, capability);
       return ref.interface === undefined ? whole : entry(whole?.interfaces, ref.interface);
@@ -105,7 +160,7 @@ export class Snapshot {
       return artifact === undefined ? null : Object.fromEntries(fields);
     }
     const name = ref.property ?? ref.attribute;
-    if (name === undefined) throw new Unknown();
+    if (name === undefined) return id;
     for (const kind of ref.property === undefined
       ? (["attributes", "properties"] as const)
       : (["properties"] as const)) {
@@ -126,4 +181,10 @@ export function attempt(compute: () => unknown): unknown {
     if (error instanceof Fault || error instanceof Unknown) return error;
     throw error;
   }
+}
+
+/** The same, as JSON. */
+export function outcome(compute: () => unknown): { value: unknown } | "unknown" | "fault" {
+  const value = attempt(compute);
+  return value instanceof Unknown ? "unknown" : value instanceof Fault ? "fault" : { value };
 }

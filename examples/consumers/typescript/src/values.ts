@@ -85,11 +85,13 @@ function version(value: string): { numbers: number[]; qualifier: string; build: 
   return { numbers: [major, minor, fix, qualifier === ""].map(Number), qualifier, build: Number(build) };
 }
 
-/** The minute, and the nanoseconds into it, since `Date` has neither nanoseconds nor leap seconds. */
-function instant(value: string): number[] {
+/** The minute as a `Date` counts it, and the nanoseconds into it, since it has neither those nor leap seconds. */
+export function instant(value: string): [number, number] {
   const parts = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d):(\d\d)(?:\.(\d+))?(Z|[+-]\d\d:\d\d))?$/.exec(value.toUpperCase());
   const [, date = "", time = "00:00", second = "0", fraction = "", zone = "Z"] = parts ?? [];
   // `Date` takes February 30 for a day in March.
   if (!parts || !new Date(date).toJSON()?.startsWith(date)) throw new Fault("not a timestamp");
-  return [Date.parse(`${date}T${time}${zone}`), Number(second + fraction.padEnd(9, "0").slice(0, 9))];
+  const minute = Date.parse(`${date}T${time}${zone}`);
+  if (Number.isNaN(minute)) throw new Fault("not a timestamp");
+  return [minute, Number(second + fraction.padEnd(9, "0").slice(0, 9))];
 }
