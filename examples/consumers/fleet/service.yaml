@@ -97,5 +97,5 @@ service_template:
       type: list
       entry_schema: integer
       value: $([sum([p + q for q in nodes.scaler.ports if q < p]) for p in nodes.scaler.ports])
-    renew_at: { type: timestamp, value: $(nodes.certificate[0].expires - 30 d) }
-    lifetime: { type: duration, value: $(nodes.certificate[0].expires - nodes.certificate[0].issued) }
+    renew_at: { type: timestamp, value: "$(nodes.certificate[0].expires - 30 d)" }
+    lifetime: { type: duration, value: "$(nodes.certificate[0].expires - nodes.certificate[0].issued)" }
