@@ -16,7 +16,7 @@ pub mod meta;
 mod source;
 pub mod yaml;
 
-pub use diagnostic::{Code, Diagnostic, Edit, Fix, Level, Related, Severity, is_near_miss, nearest};
+pub use diagnostic::{Code, Diagnostic, Edit, Fix, Level, Related, Severity, Withheld, is_near_miss, nearest};
 pub use dialect::{Dialect, Dialects};
 pub use file::{ToscaFile, VERSION_KEY, has_service, has_types, top_level_value};
 pub use limits::{Limit, Limits};

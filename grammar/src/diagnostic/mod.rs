@@ -2,9 +2,11 @@
 
 mod codes;
 mod spelling;
+mod withhold;
 
 pub use codes::{Code, Level};
 pub use spelling::{is_near_miss, nearest};
+pub use withhold::Withheld;
 
 use crate::Span;
 
