@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
-use scarpia_grammar::{Code, Diagnostic, SourceFile};
+use scarpia_grammar::{Code, Diagnostic, SourceFile, Withheld};
 use scarpia_ir::{Expr, Map, Slot, Text};
 
 use super::Evaluator;
@@ -79,6 +79,7 @@ impl<'a> Evaluator<'a> {
     /// A value from the command line is text wherever the input's type is.
     fn take_argument(&mut self, name: &str, given: &'a GivenInputs) {
         let Some(input) = self.inputs.get(name) else {
+            let name = if Withheld::may_hold_value(name) { "***" } else { name };
             return self.unknown_given_input(name, SourceFile::new("--input", name).span(0..name.len()));
         };
         let as_string = given.as_string.as_ref().and_then(|text| text.root());
@@ -91,11 +92,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn take_file(&mut self, given: &'a GivenInputs) {
-        let has_secrets = self.inputs.values().any(|input| input.definition.is_sensitive);
-        if has_secrets && !given.errors.is_empty() {
+        let source = given.document.source();
+        let whole = source.span(0..source.text().len());
+        if !given.errors.is_empty() {
             // There is no telling where the secrets are in a file that cannot be parsed.
-            let source = given.document.source();
-            self.report.keep_secret(source.span(0..source.text().len()));
+            self.report.keep_secret(whole.clone());
         }
         for error in &given.errors {
             self.report.add(error.clone());
@@ -107,6 +108,7 @@ impl<'a> Evaluator<'a> {
             root = inner;
         }
         if root.kind() != Kind::Map {
+            self.report.keep_secret(whole);
             self.report.add(at(
                 Code::WrongShape,
                 root,
@@ -114,14 +116,21 @@ impl<'a> Evaluator<'a> {
             ));
         }
         for (key, value) in root.entries() {
+            // A secret may stand under a misspelled name, and YAML may take its start for a tag or its end for a comment.
+            if self.inputs.get(key.text()).is_none_or(|input| input.definition.is_sensitive) {
+                let rest = source.text()[value.range().end..].lines().next().unwrap_or_default();
+                let comment = if rest.trim_start().starts_with('#') { rest.len() } else { 0 };
+                self.report.keep_secret(source.span(key.range().end + ": ".len()..value.range().end + comment));
+                self.report.keep_secret(value.span());
+            }
             match self.inputs.get(key.text()) {
                 Some(input) if value.is_null() && self.null_means_unset(value, &input.definition) => {}
                 Some(_) => self.take(key.text(), Some(value)),
-                None => {
-                    // It may be a secret under a misspelled name.
-                    has_secrets.then(|| self.report.keep_secret(value.span()));
-                    self.unknown_given_input(key.text(), key.span());
+                None if Withheld::may_hold_value(key.text()) || key.lacks_colon() => {
+                    self.report.keep_secret(key.span());
+                    self.unknown_given_input("***", key.span());
                 }
+                None => self.unknown_given_input(key.text(), key.span()),
             }
         }
     }
