@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use sha2::{Digest, Sha256};
 
 pub use self::algorithm::Algorithm;
-use crate::Location;
+use crate::{Location, Span};
 
 /// Supplies the files that the compiler asks for. It is called from several threads.
 pub trait Sources: Sync {
@@ -34,6 +34,10 @@ pub trait Sources: Sync {
     fn contents(&self, folder: &Location, deep: bool) -> Contents {
         Contents { files: self.list(folder, deep), unreadable: Vec::new() }
     }
+
+    /// Tells that a file is imported, and by which import of a local file it is reached.
+    #[doc(hidden)]
+    fn note_import(&self, _file: &Location, _import: &Span) {}
 
     /// The digest of an artifact by any algorithm, or `None` for a folder.
     #[doc(hidden)]

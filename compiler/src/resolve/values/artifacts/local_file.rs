@@ -142,6 +142,8 @@ fn unreadable(file: Node<'_>, error: &SourceError) -> Diagnostic {
     let diagnostic = at(Code::InvalidPackage, file, format!("cannot read `{}`: {}", file.text(), error.reason()));
     match error {
         SourceError::Damaged(_) => diagnostic,
+        SourceError::TooLarge(limit) => Diagnostic::new(Code::LimitExceeded, file.span(), diagnostic.message)
+            .help(format!("raise it with `--limit {}=NUMBER`", limit.name())),
         _ => diagnostic.tolerated(Code::ImportFailed).note("its digest is unknown, so a change to it goes unseen"),
     }
 }
