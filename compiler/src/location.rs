@@ -1,8 +1,12 @@
 //! Where a file is, and how one file's reference to another is resolved. Pure text: no file is touched.
 
+mod disk_path;
+
 use std::fmt;
 
 use percent_encoding::percent_decode_str;
+
+use self::disk_path::System;
 
 /// Where a file or folder is: on disk, at a URL, inside an archive, or built in.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,19 +28,21 @@ enum Root {
 impl Location {
     /// A file or folder on disk, by its absolute path.
     pub fn local(path: &str) -> Self {
-        let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
-        Self { root: Root::Disk, path: normalize(&path).0 }
+        Self { root: Root::Disk, path: System::HOST.normalize(path) }
     }
 
-    /// The location that a URL names, or `None` if the text has no scheme. A `file:` URL is on disk.
+    /// The location that a URL names, or `None` if the text has no scheme. A `file:` URL is on disk, unless it names
+    /// a host whose files this system cannot open by a path.
     pub fn from_url(url: &str) -> Option<Self> {
         let (scheme, rest) = split_scheme(url)?;
         let (authority, path) = match rest.strip_prefix("//") {
             Some(rest) => rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len())),
             None => ("", rest),
         };
-        if scheme.eq_ignore_ascii_case("file") {
-            return Some(Self::local(&percent_decode(path)));
+        if scheme.eq_ignore_ascii_case("file")
+            && let Some(path) = System::HOST.path_of_url(&percent_decode(authority), &percent_decode(path))
+        {
+            return Some(Self { root: Root::Disk, path });
         }
         let root = Root::Remote(format!("{}://{authority}", scheme.to_ascii_lowercase()));
         Some(Self { root, path: normalize_url_path(path) })
@@ -54,8 +60,7 @@ impl Location {
 
     /// The absolute path, if this is on disk.
     pub fn as_local(&self) -> Option<&str> {
-        let has_drive = cfg!(windows) && self.path.as_bytes().get(2) == Some(&b':');
-        (self.root == Root::Disk).then(|| &self.path[usize::from(has_drive)..])
+        (self.root == Root::Disk).then(|| System::HOST.native(&self.path))
     }
 
     /// The URL, with any credentials that it has, if this is remote.
@@ -83,7 +88,14 @@ impl Location {
     #[doc(hidden)]
     pub fn folder(&self) -> Self {
         let path = self.without_query();
-        Self { root: self.root.clone(), path: path[..path.rfind('/').unwrap_or(0).max(1)].to_owned() }
+        let last = path.rfind('/').unwrap_or(0);
+        let folder = match self.root {
+            Root::Disk => System::HOST.folder(path),
+            // `join` takes one final `/` for the separator, so the empty segment of `a//b` needs both.
+            _ if last == 0 || path[..last].ends_with('/') => &path[..=last],
+            _ => &path[..last],
+        };
+        Self { root: self.root.clone(), path: folder.to_owned() }
     }
 
     /// Its last part.
@@ -98,12 +110,16 @@ impl Location {
 
     /// The location of a path from this folder. `None` if the path leaves an archive.
     pub fn join(&self, path: &str) -> Option<Self> {
-        let joined = if path.starts_with('/') { path.to_owned() } else { format!("{}/{path}", self.path) };
-        let (path, escapes) = match self.root {
-            Root::Remote(_) => (normalize_url_path(&joined), false),
-            _ => normalize(&joined),
+        let path = match self.root {
+            Root::Disk => System::HOST.join(&self.path, path),
+            Root::Remote(_) => join_url_path(&self.path, path),
+            _ => {
+                let joined = if path.starts_with('/') { path.to_owned() } else { format!("{}/{path}", self.path) };
+                let (path, escapes) = normalize(&joined);
+                (!escapes).then_some(path)?
+            }
         };
-        (!escapes || self.root == Root::Disk).then(|| Self { root: self.root.clone(), path })
+        Some(Self { root: self.root.clone(), path })
     }
 
     /// Whether this is `folder` or lies under it.
@@ -121,6 +137,7 @@ impl Location {
                 format!("{}!{}", archive.relative_to(folder), self.path)
             }
             _ if self.root != folder.root => self.to_string(),
+            Root::Disk if !System::HOST.is_same_volume(&self.path, &folder.path) => self.to_string(),
             _ => {
                 let parts = |path| str::split(path, '/').filter(|part: &&str| !part.is_empty());
                 let shared = parts(&self.path).zip(parts(&folder.path)).take_while(|(a, b)| a == b).count();
@@ -172,10 +189,39 @@ fn normalize(path: &str) -> (String, bool) {
     (format!("/{}", parts.join("/")), escapes)
 }
 
+/// Works out `.` and `..`. An empty segment and a final `/` stay, since a server may tell such paths apart.
 fn normalize_url_path(path: &str) -> String {
     let path = path.split('#').next().unwrap_or_default();
-    let (path, query) = path.split_at(path.find('?').unwrap_or(path.len()));
-    normalize(path).0 + query
+    let (path, query) = split_query(path);
+    let mut segments = Vec::new();
+    for segment in path.strip_prefix('/').unwrap_or(path).split('/') {
+        match segment {
+            "." => {}
+            ".." => _ = segments.pop(),
+            _ => segments.push(segment),
+        }
+    }
+    if path.ends_with("/.") || path.ends_with("/..") {
+        segments.push("");
+    }
+    format!("/{}{query}", segments.join("/"))
+}
+
+/// The query of a folder, such as a repository's `?ref=v2`, holds for each file in it.
+fn join_url_path(folder: &str, path: &str) -> String {
+    let (folder, query) = split_query(folder);
+    let folder = folder.strip_suffix('/').unwrap_or(folder);
+    let joined = if path.starts_with('/') { path.to_owned() } else { format!("{folder}/{path}") };
+    let joined = normalize_url_path(&joined);
+    match query.strip_prefix('?') {
+        Some(parameters) if joined.contains('?') => format!("{joined}&{parameters}"),
+        _ => joined + query,
+    }
+}
+
+/// The query keeps its `?`.
+fn split_query(path: &str) -> (&str, &str) {
+    path.split_at(path.find('?').unwrap_or(path.len()))
 }
 
 /// Text whose escapes do not spell UTF-8 stays as it is.
@@ -185,7 +231,34 @@ pub(crate) fn percent_decode(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::percent_decode;
+    use super::{Location, percent_decode};
+
+    #[test]
+    fn a_url_keeps_its_slashes_and_its_query_stays_last() {
+        let url = |text: &str| Location::from_url(&format!("http://h{text}")).unwrap();
+        for (written, sent) in
+            [("", "/"), ("/a//b/", "/a//b/"), ("/a/./b/../c#d", "/a/c"), ("/a/b/..?c/../d", "/a/?c/../d")]
+        {
+            assert_eq!(url(written).as_url().unwrap(), format!("http://h{sent}"));
+        }
+        for (folder, path, joined) in [
+            (url("/repo"), "a.yaml", "/repo/a.yaml"),
+            (url("/repo/"), "a.yaml", "/repo/a.yaml"),
+            (url("/repo/?ref=v2"), "x/a.yaml", "/repo/x/a.yaml?ref=v2"),
+            (url("?ref=v2"), "a.yaml?raw=1", "/a.yaml?raw=1&ref=v2"),
+            (url("/a//b.yaml?c").folder(), "d.yaml", "/a//d.yaml"),
+            (url("/a/").folder(), "d.yaml", "/a/d.yaml"),
+            (url("/b.yaml").folder(), "../d.yaml", "/d.yaml"),
+        ] {
+            assert_eq!(folder.join(path), Some(url(joined)));
+        }
+    }
+
+    #[test]
+    fn a_file_url_keeps_its_host() {
+        let shown = Location::from_url("file://server/share/a.yaml").unwrap().to_string();
+        assert!(shown.ends_with("//server/share/a.yaml"), "{shown}");
+    }
 
     #[test]
     fn only_whole_escapes_are_decoded() {

@@ -21,7 +21,9 @@ pub fn locate(uri: &Uri) -> Location {
 
 pub fn of_path(path: &str) -> Uri {
     let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
-    Uri(format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
+    // The server of a Windows share is the URI's host.
+    let start = if cfg!(windows) && path.starts_with("//") { "file://" } else { "file:///" };
+    Uri(format!("{start}{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED)))
 }
 
 /// Whether a source's name is a path on disk, and not a URL, a built-in file or a file inside an archive.
