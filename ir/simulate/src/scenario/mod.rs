@@ -6,6 +6,7 @@
 mod catalog;
 mod inputs;
 mod schema;
+mod secrets;
 mod steps;
 mod values;
 
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 use scarpia_engine::{Answer, Fields, Revision};
 use scarpia_grammar::yaml::{Document, Kind, Node};
-use scarpia_grammar::{Code, Diagnostic, Limits, SourceFile, Span};
+use scarpia_grammar::{Code, Diagnostic, Limits, SourceFile, Span, Withheld};
 use scarpia_ir::{Definition, Ir, Map, Text, Value};
 
 use self::catalog::Catalog;
@@ -119,10 +120,11 @@ impl Scenario {
     ) -> Result<(Option<Self>, Vec<Diagnostic>), String> {
         let (source, error) = SourceFile::decode(name, bytes);
         if let Some(error) = error {
-            return Ok((None, vec![error]));
+            return Ok((None, vec![Withheld::new(&source).without_excerpt(error)]));
         }
         let (document, errors) = Document::parse(source.clone(), limits);
-        let diagnostics = errors.into_iter().map(explain_syntax).collect();
+        let withheld = Withheld::new(&source);
+        let diagnostics = errors.into_iter().map(|error| explain_syntax(error, &withheld)).collect();
         let mut reader = Reader {
             loader,
             limits,
@@ -141,7 +143,8 @@ impl Scenario {
                 reader.report(error.help("a scenario starts with a line such as `template: service.yaml`"))
             }
         };
-        let Reader { mut diagnostics, secrets, .. } = reader;
+        let Reader { mut diagnostics, mut secrets, .. } = reader;
+        secrets.extend(secrets::hide_unchecked(&document, &mut diagnostics, &withheld));
         let shown = SourceFile::new(name, masked(source.text(), &secrets));
         for diagnostic in &mut diagnostics {
             let related = diagnostic.related.iter_mut().map(|it| &mut it.span);
@@ -156,7 +159,7 @@ impl Scenario {
             }
         }
         // Those of the templates come first, and then the scenario's own, in the order of the file.
-        diagnostics.sort_by_key(|it| Arc::ptr_eq(&it.span.file, &shown).then_some(it.span.range.start));
+        diagnostics.sort_by_key(|it| (it.span.file.name() == name).then_some(it.span.range.start));
         let scenario = scenario.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         Ok((scenario.map(|scenario| Self { source: shown, secrets, ..scenario }), diagnostics))
     }
@@ -181,26 +184,29 @@ fn cut_expression(source: &Arc<SourceFile>, offset: usize) -> Option<Diagnostic>
     let start = text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1);
     let line = text[start..].split(['\n', '\r']).next()?;
     let range = start + line.find("expect: $(")? + "expect: ".len()..start + line.rfind(')')? + 1;
-    let quoted = format!("'{}'", text.get(range.clone())?.replace('\'', "''"));
+    // The fix only inserts, so that it repeats no secret. A quote inside is doubled.
+    let inner = text.get(range.clone())?.match_indices('\'').map(|(at, _)| range.start + at);
+    let places = [range.start].into_iter().chain(inner).chain([range.end]);
+    let quotes: Vec<_> = places.map(|at| (source.span(at..at), "'".to_owned())).collect();
     let diagnostic = Diagnostic::new(
         Code::UnquotedExpression,
         source.span(range),
         "this expression needs quotes, or YAML cuts it short",
     );
-    Some(diagnostic.replace("put it in single quotes", quoted))
+    Some(diagnostic.fix("put it in single quotes", quotes))
 }
 
 /// Adds the cure to the YAML errors that a scenario's own notations invite.
-fn explain_syntax(error: Diagnostic) -> Diagnostic {
+fn explain_syntax(error: Diagnostic, withheld: &Withheld) -> Diagnostic {
     let file = &error.span.file;
     let at = error.span.range.start;
     match cut_expression(file, at) {
-        _ if error.code != Code::YamlSyntax => error,
-        Some(cut) => cut,
+        _ if error.code != Code::YamlSyntax => withheld.without_text(error),
+        Some(cut) => withheld.without_excerpt(cut),
         None if file.text()[at..].starts_with('[') => {
-            error.help("inside `{ }`, a name with an index needs quotes: \"worker[3]\"")
+            withheld.without_text(error).help("inside `{ }`, a name with an index needs quotes: \"worker[3]\"")
         }
-        None => error,
+        None => withheld.without_text(error),
     }
 }
 
