@@ -107,15 +107,30 @@ impl Loader<'_> {
         target.map_or(Located::Nowhere, Located::At)
     }
 
-    /// The folder of a repository: the importer's own, or else that of any file so far.
-    fn repository(&self, importer: FileId, name: &str) -> Option<Option<Location>> {
+    /// A repository's definition and its file: the importer's own, or else that of any file so far.
+    fn repository_definition(&self, importer: FileId, name: &str) -> Option<(&File, Node<'_>)> {
         std::iter::once(&self.program.files[importer]).chain(&self.program.files).find_map(|file| {
             let (_, repository) = file.root()?.section(Key::Repositories).find(|(key, _)| key.text() == name)?;
-            let url = repository.field_or_short(Key::Url).map(|url| url.text().trim());
-            Some(url.and_then(|url| {
-                url_location(url, &file.location.folder()).or_else(|| file.location.folder().join(url))
-            }))
+            Some((file, repository))
         })
+    }
+
+    /// The folder of a repository.
+    fn repository(&self, importer: FileId, name: &str) -> Option<Option<Location>> {
+        let (file, repository) = self.repository_definition(importer, name)?;
+        let folder = file.location.folder();
+        let url = repository.field_or_short(Key::Url).map(|url| url.text().trim());
+        Some(url.and_then(|url| url_location(url, &folder).or_else(|| folder.join(url))))
+    }
+
+    /// A note for an import that failed, if its repository has a `credential`. It shows no line, which would hold it.
+    pub(super) fn unused_credential(&self, importer: FileId, position: usize) -> Option<String> {
+        let name = import_node(&self.program.files[importer], position)?.field(Key::Repository)?.text();
+        let (_, repository) = self.repository_definition(importer, name)?;
+        repository.get("credential")?;
+        Some(format!(
+            "Scarpia does not send the `credential` of repository `{name}`; put `USER:PASSWORD@` before the host in its `url`, or name a local copy with `--map`"
+        ))
     }
 
     fn locate_in_repository(

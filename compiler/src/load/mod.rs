@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Document, Node};
-use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span, ToscaFile};
+use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span, ToscaFile, Withheld};
 use scarpia_stdlib::SimpleVersion;
 
 use crate::{Location, Options, SourceError, Sources};
@@ -158,6 +158,9 @@ impl Loader<'_> {
         let profile = own_profile.or_else(|| self.program.files[importer.as_ref()?.0].profile.clone());
         // Inside the package, a path from its root is the one that an orchestrator can follow.
         let origin = origin.filter(|_| !location.is_within(&self.program.root));
+        if let Some(import) = &importer {
+            self.sources.note_import(&location, self.nearest_local(import));
+        }
         self.known.insert(location.clone(), self.program.files.len());
         self.program.files.push(File {
             location,
@@ -169,6 +172,17 @@ impl Loader<'_> {
             origin,
         });
         self.program.files.len() - 1
+    }
+
+    /// The import itself if it stands in a local file, and otherwise the nearest such import that leads to it.
+    fn nearest_local<'s>(&'s self, mut import: &'s (FileId, Span)) -> &'s Span {
+        loop {
+            let file = &self.program.files[import.0];
+            match &file.importer {
+                Some(outer) if file.location.is_remote() || file.location.is_builtin() => import = outer,
+                _ => return &import.1,
+            }
+        }
     }
 
     fn follow_imports(&mut self) {
@@ -224,7 +238,9 @@ impl Loader<'_> {
                 (Some(&known), _) => Some(known),
                 (_, Some(Ok(parsed))) => Some(self.add(location, parsed.clone(), Some((importer, span)), origin)),
                 (_, Some(Err(error))) => {
-                    self.program.diagnostics.push(self.read_error(error.clone(), &location, span));
+                    let mut error = self.read_error(error.clone(), &location, span);
+                    error.notes.extend(self.unused_credential(importer, position).filter(|_| location.is_remote()));
+                    self.program.diagnostics.push(error);
                     None
                 }
                 (None, None) => None,
@@ -277,8 +293,13 @@ impl Loader<'_> {
                     (source.clone(), Some(self.read_error(error, location, source.span(0..0))))
                 }
             };
-            let (document, mut errors) = Document::parse(source, limits);
-            errors.extend(encoding_error);
+            let (document, mut errors) = Document::parse(source.clone(), limits);
+            if !errors.is_empty() || encoding_error.is_some() {
+                // There is no telling where the secrets are in a file that cannot be parsed.
+                let withheld = Withheld::new(&source);
+                errors = errors.into_iter().map(|error| withheld.without_text(error)).collect();
+                errors.extend(encoding_error.map(|error| withheld.without_excerpt(error)));
+            }
             self.program.inputs.push(GivenInputs { name: None, document, as_string: None, errors });
         }
         for (name, value) in &self.options.inputs {
