@@ -11,6 +11,8 @@ mod output;
 mod report;
 mod service;
 mod shared;
+#[cfg(unix)]
+mod signals;
 mod start;
 mod template_schema;
 mod text;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use scarpia_ir::Ir;
 use scarpia_project::service::{Attempt, Service};
-use scarpia_project::{Home, Project, disk, overwrite};
+use scarpia_project::{Project, overwrite};
 
 use crate::failure::Failure;
 use crate::report::{Reporter, warn_of};
@@ -12,9 +12,16 @@ use crate::shared::Shared;
 
 /// Gives the IR and prints any warnings, or prints the errors and fails.
 pub fn load(path: &Path, shared: &Shared) -> Result<Ir, Failure> {
+    load_sparing(None, path, shared)
+}
+
+/// Like [`load`], but also fails if writing the output would destroy a file of the service.
+pub fn load_sparing(output: Option<&Path>, path: &Path, shared: &Shared) -> Result<Ir, Failure> {
     let attempt = attempt(path, shared, |_| {})?;
+    spare_sources(output, path, &attempt)?;
     if !attempt.diagnostics.is_empty() {
-        Reporter::new(&shared.reporting, &[path]).print(&attempt.diagnostics, &attempt.limits)?;
+        let reporter = Reporter::new(&shared.reporting, &[path]).with_imports(attempt.imports);
+        reporter.print(&attempt.diagnostics, &attempt.limits)?;
     }
     attempt.ir.ok_or(Failure::Reported)
 }
@@ -29,16 +36,20 @@ pub fn attempt(path: &Path, shared: &Shared, adjust: impl FnOnce(&mut Project)) 
     Ok(attempt)
 }
 
-/// Fails if writing the file would destroy a service, one of those paths, or a file that sets one of them up.
-pub fn spare_sources<'p>(
-    file: Option<&Path>,
-    paths: impl IntoIterator<Item = &'p PathBuf>,
-    shared: &Shared,
-) -> Result<(), Failure> {
-    let Some(file) = file else { return Ok(()) };
-    for path in paths {
-        let project = Project::open(Home::of(&disk::argument(path)?), shared)?;
-        overwrite::spare_sources(file, project.settings_files().chain([path.as_path()]))?;
+/// Fails if writing the output would destroy any service, any snapshot, or a file that the command line names.
+pub fn spare_arguments<'p>(output: Option<&Path>, paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<(), Failure> {
+    let Some(output) = output else { return Ok(()) };
+    overwrite::spare_services(output)?;
+    overwrite::spare_snapshot(output)?;
+    Ok(paths.into_iter().try_for_each(|path| overwrite::spare_sources(output, path, &[path]))?)
+}
+
+/// Fails if writing the output would destroy a file that the service at `path` reads.
+pub fn spare_sources(output: Option<&Path>, path: &Path, attempt: &Attempt) -> Result<(), Failure> {
+    let Some(output) = output else { return Ok(()) };
+    overwrite::spare_sources(output, path, &attempt.sources)?;
+    if let Some(ir) = attempt.ir.as_ref().filter(|_| attempt.was_compiled) {
+        overwrite::spare_files_of(output, path, ir)?;
     }
     Ok(())
 }

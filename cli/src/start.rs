@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
+use scarpia_project::redact::MASK;
 
 use crate::commands::Cli;
 use crate::failure::exit;
@@ -11,11 +13,12 @@ use crate::text::printable;
 
 /// Runs the command line, and ends the process.
 pub fn main() -> ! {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
+    let cli = Cli::try_parse().unwrap_or_else(|mut error| {
         if !error.use_stderr() {
             // clap's own exit would hide a failure to write the help.
             exit(output::write(None, |_| error.print()));
         }
+        mask_input_value(&mut error);
         // clap quotes a bad argument, which may hold credentials or control characters.
         let text = error.to_string();
         let shown: String = text.lines().map(|line| printable(line) + "\n").collect();
@@ -26,4 +29,18 @@ pub fn main() -> ! {
         std::process::exit(error.exit_code())
     });
     exit(cli.run())
+}
+
+/// A bad `--input` may hold a secret, and so may a stray word after one, which a space has cut off.
+fn mask_input_value(error: &mut clap::Error) {
+    let Some(ContextValue::String(argument)) = error.get(ContextKind::InvalidArg) else { return };
+    let words: Vec<_> = std::env::args_os().collect();
+    let follows_input = |three: &[std::ffi::OsString]| three[0] == "--input" && three[2] == **argument;
+    if argument.starts_with("--input ") {
+        if error.get(ContextKind::InvalidValue).is_some_and(|value| !value.to_string().is_empty()) {
+            error.insert(ContextKind::InvalidValue, ContextValue::String(MASK.into()));
+        }
+    } else if !argument.starts_with('-') && words.windows(3).any(follows_input) {
+        error.insert(ContextKind::InvalidArg, ContextValue::String(MASK.into()));
+    }
 }

@@ -1,13 +1,58 @@
 //! Writes a file whole or not at all: takes a path and a function that gives the bytes.
+//!
+//! Invariant: each file that it makes for its own use is gone when the call ends, or when [`abandon`] has run.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use same_file::Handle;
 
 use crate::disk::is_descriptor;
+use crate::sync::locked;
 
+/// How the name of each file starts that exists only while another is written.
+pub(crate) const TEMPORARY_PREFIX: &str = ".scarpia-";
 const BUFFER_BYTES: usize = 64 << 10;
 const MAX_LINKS: usize = 40;
+
+/// The temporary files of this process. One is made, renamed or removed only while this is held.
+static TEMPORARY: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Removes all temporary files, and then calls `end`, which is to end the process. No new one is made meanwhile.
+pub fn abandon<T>(end: impl FnOnce() -> T) -> T {
+    let files = locked(&TEMPORARY);
+    for file in files.iter() {
+        // The process is ending, and nothing better can be done with a file that stays.
+        let _ = fs::remove_file(file);
+    }
+    end()
+}
+
+/// Does the work while no other thread or process does such work in that folder.
+///
+/// The lock is on a file of its own, since one on a file that is replaced would go with it.
+pub(crate) fn exclusively<T>(folder: &Path, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    let path = folder.join(format!("{TEMPORARY_PREFIX}lock"));
+    let _held = loop {
+        let file = File::options().create(true).append(true).read(true).open(&path)?;
+        file.lock()?;
+        let held = Handle::from_file(file)?;
+        // The holder before has removed the file that this one waited for.
+        match Handle::from_path(&path) {
+            Ok(current) if current == held => break held,
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    };
+    locked(&TEMPORARY).insert(path.clone());
+    let result = work();
+    let mut files = locked(&TEMPORARY);
+    files.remove(&path);
+    fs::remove_file(&path).and(result)
+}
 
 /// Fills a stream through a buffer, and flushes it.
 pub fn buffered(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -24,13 +69,18 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         return buffered(File::options().append(true).open(&target)?, fill);
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut files = locked(&TEMPORARY);
     // Opening it here gives it the usual permissions, and keeps its random name out of an error.
-    let temporary = tempfile::Builder::new().prefix(".scarpia-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    buffered(temporary.as_file(), fill)?;
-    temporary.persist(&target).map(drop).map_err(|error| error.error)
+    let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
+    files.insert(temporary.path().to_owned());
+    drop(files);
+
+    let permitted = old.map_or(Ok(()), |old| temporary.as_file().set_permissions(old.permissions()));
+    let written = permitted.and_then(|()| buffered(temporary.as_file(), fill));
+
+    let mut files = locked(&TEMPORARY);
+    files.remove(temporary.path());
+    written.and_then(|()| temporary.persist(&target).map(drop).map_err(|error| error.error))
 }
 
 /// Unlike `canonicalize`, it also follows a link to a file that does not exist yet.
@@ -48,6 +98,24 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn exclusive_work_loses_no_update_and_leaves_no_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("count");
+        fs::write(&file, "").unwrap();
+        let add_one = || {
+            let before = fs::read_to_string(&file)?;
+            write(&file, |out| write!(out, "{before}."))
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| (0..25).for_each(|_| exclusively(folder.path(), add_one).unwrap()));
+            }
+        });
+        assert_eq!(fs::read_to_string(&file).unwrap().len(), 200);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 
     #[test]
     fn a_write_that_fails_halfway_leaves_the_earlier_file() {

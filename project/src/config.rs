@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile};
-use scarpia_grammar::{Limit, Limits};
+use scarpia_grammar::{Limit, Limits, Withheld};
 use serde_json::Value as Json;
 use toml::Spanned;
 use toml::de::DeValue;
@@ -80,8 +80,12 @@ pub fn read(file: &Location) -> Config {
     for (key, value) in &table {
         reader.setting(key.get_ref(), key.span(), value);
     }
-    reader.config.errors.sort_by_key(|error| error.span.range.start);
-    reader.config
+    let mut config = reader.config;
+    config.errors.sort_by_key(|error| error.span.range.start);
+    // A faulty line may be a secret that has slipped out of `[input]`.
+    let withheld = Withheld::new(&source);
+    config.errors = config.errors.into_iter().map(|error| withheld.without_excerpt(error)).collect();
+    config
 }
 
 /// One key of a table, with its value.
@@ -209,7 +213,7 @@ fn path_from(folder: Location) -> impl Fn(&str) -> Result<Location, String> {
     move |text| {
         let path = disk::path(&folder).join(text);
         let found = path.metadata().and_then(|_| disk::locate(&path));
-        found.map_err(|error| format!("cannot read `{text}`: {}", describe(&error)))
+        found.map_err(|error| format!("cannot read this path: {}", describe(&error)))
     }
 }
 

@@ -4,10 +4,12 @@ use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Span
 use scarpia_grammar::Limits;
 
 use crate::error::Error;
+use crate::files::Imports;
 
 /// The outcome of a check.
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    pub imports: Imports,
     /// The limits that applied. One of them says how many diagnostics to show.
     pub limits: Limits,
     /// Why a scarpia.lock could not be written. A checkout that is read-only is no reason to fail.

@@ -2,13 +2,13 @@
 //! network. It remembers what it asked the disk for, so that a caller can watch those files.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use scarpia_compiler::internal::{Algorithm, Contents};
-use scarpia_compiler::{Location, SourceError, Sources};
+use scarpia_compiler::{Location, SourceError, Sources, Span};
 use scarpia_grammar::{Limit, Limits};
 
 use crate::archive::{Archive, ArchiveError, Backing};
@@ -31,6 +31,9 @@ impl Mapping {
     }
 }
 
+/// By the name of a file that is remote or built in: the import in a local file that leads to it.
+pub type Imports = BTreeMap<String, Span>;
+
 /// A folder has no digest.
 type DigestResult = Result<Option<Vec<u8>>, SourceError>;
 
@@ -44,6 +47,9 @@ pub struct Files {
     digests: Memo<(Location, Algorithm), DigestResult>,
     in_memory: HashMap<Location, Arc<[u8]>>,
     touched: Mutex<BTreeSet<Location>>,
+    /// What a service asked for by name. A search also reads files that are no part of it.
+    named: Mutex<BTreeSet<Location>>,
+    imports: Mutex<Imports>,
 }
 
 impl Files {
@@ -58,6 +64,8 @@ impl Files {
             digests: Memo::default(),
             in_memory: HashMap::new(),
             touched: Mutex::default(),
+            named: Mutex::default(),
+            imports: Mutex::default(),
         }
     }
 
@@ -69,6 +77,15 @@ impl Files {
     /// Every file and folder on disk that was asked for, whether or not it exists.
     pub fn touched(&self) -> Vec<Location> {
         locked(&self.touched).iter().cloned().collect()
+    }
+
+    /// Each import, artifact and TOSCA.meta that was asked for, whether or not it exists.
+    pub(crate) fn named(&self) -> Vec<Location> {
+        locked(&self.named).iter().cloned().collect()
+    }
+
+    pub fn imports(&self) -> Imports {
+        locked(&self.imports).clone()
     }
 
     pub(crate) fn touch<'l>(&self, file: &'l Location) -> &'l Path {
@@ -159,7 +176,20 @@ impl Sources for Files {
             // In an archive that cannot be opened it may well exist, and reading it will say what is wrong.
             Some((archive, path)) => self.archive(archive).map_or(true, |archive| archive.has(path)),
             None => {
+                locked(&self.named).insert(file.clone());
                 self.in_memory.contains_key(file) || (file.as_local().is_some() && disk::may_exist(self.touch(file)))
+            }
+        }
+    }
+
+    fn note_import(&self, file: &Location, import: &Span) {
+        locked(&self.named).insert(self.mapped(file).filter(|_| file.is_remote()).unwrap_or_else(|| file.clone()));
+        if file.is_remote() || file.is_builtin() {
+            let mut imports = locked(&self.imports);
+            let first = imports.entry(file.to_string()).or_insert_with(|| import.clone());
+            // The first by its place, and not by the order in which threads come.
+            if (import.file.name(), import.range.start) < (first.file.name(), first.range.start) {
+                first.clone_from(import);
             }
         }
     }

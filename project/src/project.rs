@@ -10,6 +10,7 @@ use crate::config::{self, Config, Places};
 use crate::error::Error;
 use crate::files::{Files, Mapping};
 use crate::home::Home;
+use crate::redact::MASK;
 use crate::remote::{Remote, lock};
 use crate::settings::{Denial, LockMode, Settings};
 use crate::{disk, package};
@@ -37,7 +38,13 @@ impl Project {
         let settings = settings.into();
         let mut project = Self::combine(home, &settings, locate_places(&settings)?);
         for path in &settings.input_files {
-            let file = disk::argument(path)?;
+            let file = disk::argument(path).map_err(|error| match path.to_string_lossy().split_once('=') {
+                // What follows may be a secret that was meant for `--input`.
+                Some((name, _)) => {
+                    Error::new(format!("cannot read `{name}={MASK}`; one value is given with `--input`"))
+                }
+                None => error,
+            })?;
             project.admit(path, &file)?;
             project.options.input_files.push(file);
         }
@@ -112,9 +119,19 @@ impl Project {
         self.files.remote.save(&self.home.lock).map_err(|error| Error::cannot("write", &self.home.lock, &error))
     }
 
-    /// The files that set it up: scarpia.toml, the lock and the inputs files.
-    pub fn settings_files(&self) -> impl Iterator<Item = &Path> {
-        self.home.files().chain(&self.options.input_files).map(disk::path)
+    /// What no output may replace: scarpia.toml, the lock, the inputs files, the archives that options name, and the
+    /// imports and artifacts that have been asked for so far. An artifact may be a folder.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let named = self.files.named();
+        let archives = searched(&self.options).filter(|place| place.as_member().is_some());
+        let all = self.home.files().chain(&self.options.input_files).chain(archives).chain(&named);
+        let on_disk = |mut file: &Location| {
+            while let Some((archive, _)) = file.as_member() {
+                file = archive;
+            }
+            file.as_local().map(PathBuf::from)
+        };
+        all.filter_map(on_disk).collect()
     }
 
     /// Applies `strict`, `allow` and `deny`.
@@ -199,9 +216,12 @@ fn as_folder(location: &Location) -> Location {
     }
 }
 
+fn searched(options: &Options) -> impl Iterator<Item = &Location> {
+    [&options.profile_paths, &options.import_paths, &options.libraries, &options.catalogs].into_iter().flatten()
+}
+
 /// An error for each archive that would be searched and cannot be read.
 fn damaged_archives(options: &Options, files: &Files) -> Vec<Diagnostic> {
-    let searched = [&options.profile_paths, &options.import_paths, &options.libraries, &options.catalogs];
-    let archives = searched.into_iter().flatten().filter_map(Location::as_member);
+    let archives = searched(options).filter_map(Location::as_member);
     archives.filter_map(|(archive, _)| package::damage(archive, files, &options.limits)).collect()
 }

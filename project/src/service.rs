@@ -1,6 +1,6 @@
 //! Turns a path, be it a template, a CSAR, an IR or a snapshot, into a verified [`Ir`] and diagnostics.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use scarpia_compiler::internal::{Emitter, Session, is_tosca};
 use scarpia_compiler::{Code, Diagnostic, Location, SourceFile, Sources};
@@ -10,6 +10,7 @@ use scarpia_ir::Ir;
 use crate::archive::Format;
 use crate::diagnostics::{Findings, whole};
 use crate::error::Error;
+use crate::files::Imports;
 use crate::home::Home;
 use crate::package::{self, Entry};
 use crate::project::Project;
@@ -26,6 +27,9 @@ pub struct Attempt {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file and folder on disk that the outcome depends on, also those that were missing.
     pub files: Vec<Location>,
+    /// Those that no output may replace.
+    pub sources: Vec<PathBuf>,
+    pub imports: Imports,
     /// The limits that applied. One of them says how many diagnostics to show.
     pub limits: Limits,
     /// Whether the file was an IR or a snapshot already.
@@ -88,7 +92,9 @@ impl Service {
             });
             let files = self.project.files.touched();
             let limits = self.project.options.limits;
-            Attempt { ir, diagnostics, files, limits, was_compiled: self.is_compiled(), lock_error }
+            let sources = self.project.sources();
+            let imports = self.project.files.imports();
+            Attempt { ir, diagnostics, files, sources, imports, limits, was_compiled: self.is_compiled(), lock_error }
         })
     }
 
@@ -143,7 +149,7 @@ pub fn verify(path: &Path, settings: Settings) -> Result<Findings, Error> {
             compiled::read(file, &project.files, &limits).err().unwrap_or_default()
         }
     };
-    Ok(Findings { diagnostics, limits, lock_errors: Vec::new() })
+    Ok(Findings { diagnostics, limits, imports: Imports::new(), lock_errors: Vec::new() })
 }
 
 /// A file or folder on disk, by what it holds.
@@ -159,7 +165,7 @@ pub(crate) enum Target {
 pub(crate) fn identify(path: &Path, file: Location, project: &mut Project) -> Result<Target, Error> {
     let target = classify(path, file, project)?;
     let package = match &target {
-        Target::Package(package) => Some(package.clone()),
+        Target::Package(package) => package::wrapped(package, &project.files).or_else(|| Some(package.clone())),
         Target::Template(file) => Some(package::root_above(&file.folder()).unwrap_or_else(|| file.folder())),
         Target::Compiled(_) => None,
     };

@@ -1,9 +1,11 @@
 //! Reads scarpia.toml or scarpia.lock as a TOML table with spans, or gives the diagnostic that says why it cannot.
+//!
+//! Invariant: no diagnostic shows a line, which may hold the value of a sensitive input.
 
 use std::sync::Arc;
 
 use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile};
-use scarpia_grammar::{Limit, Limits};
+use scarpia_grammar::{Limit, Limits, Withheld};
 use toml::Spanned;
 use toml::de::DeTable;
 
@@ -21,13 +23,14 @@ pub fn read(file: &Location) -> Result<Option<Arc<SourceFile>>, Box<Diagnostic>>
     };
     match SourceFile::decode(file.to_string(), bytes) {
         (source, None) => Ok(Some(source)),
-        (_, Some(error)) => Err(Box::new(error)),
+        (source, Some(error)) => Err(Box::new(Withheld::new(&source).without_excerpt(error))),
     }
 }
 
 pub fn parse(source: &Arc<SourceFile>) -> Result<DeTable<'_>, Box<Diagnostic>> {
     DeTable::parse(source.text()).map(Spanned::into_inner).map_err(|error| {
         let message = format!("this is not valid TOML: {}", error.message());
-        Box::new(Diagnostic::new(Code::InvalidConfig, source.span(error.span().unwrap_or(0..0)), message))
+        let error = Diagnostic::new(Code::InvalidConfig, source.span(error.span().unwrap_or(0..0)), message);
+        Box::new(Withheld::new(source).without_excerpt(error))
     })
 }

@@ -23,6 +23,9 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { paths, shared }: Arguments) -> Result<(), Failure> {
-    let checker = Checker::open(&paths, (&shared).into())?;
-    exit(Reporter::new(&shared.reporting, &paths).with_stdout().print_findings(&checker.run()))
+    let reporter = Reporter::new(&shared.reporting, &paths).with_stdout();
+    match Checker::open(&paths, (&shared).into()) {
+        Ok(checker) => exit(reporter.print_findings(&checker.run())),
+        Err(error) => reporter.print_failure(&error.to_string()).and(Err(error.into())),
+    }
 }

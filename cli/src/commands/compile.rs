@@ -47,13 +47,22 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 
 fn finish(build: Build<'_, '_>, arguments: &Arguments, project: &Project) -> Result<(), Failure> {
     warn_of(&build.lock_error);
-    let reporter = Reporter::new(&arguments.shared.reporting, &[&arguments.path]);
+    let reporter = Reporter::new(&arguments.shared.reporting, &[&arguments.path]).with_imports(project.files.imports());
     reporter.print(&build.diagnostics, &project.options.limits)?;
     let built = build.built.ok_or(Failure::Reported)?;
 
     let file = arguments.output.as_deref();
     if let Some(file) = file {
-        overwrite::spare_sources(file, project.settings_files())?;
+        let path = &arguments.path;
+        overwrite::spare_services(file)?;
+        overwrite::spare_sources(file, path, &project.sources())?;
+        if let Built::Ir(ir) = &built {
+            overwrite::spare_files_of(file, path, ir)?;
+        }
+        // Converting a snapshot in place keeps its state.
+        if !overwrite::is_same_file(file, path) {
+            overwrite::spare_snapshot(file)?;
+        }
     }
     let format = arguments.format.unwrap_or(if output::is_yaml(file) { Format::Yaml } else { Format::Json });
     output::write(file, |out| match (built, format) {

@@ -34,8 +34,8 @@ enum Format {
 
 pub fn run(Arguments { path, output, format, shared }: Arguments) -> Result<(), Failure> {
     let file = output.as_deref();
-    service::spare_sources(file, [&path], &shared)?;
-    let graph = Graph::new(service::load(&path, &shared)?.into());
+    service::spare_arguments(file, [&path])?;
+    let graph = Graph::new(service::load_sparing(file, &path, &shared)?.into());
     let format = format.unwrap_or(match output::ending(file).as_str() {
         "dot" | "gv" => Format::Dot,
         "mmd" => Format::Mermaid,

@@ -47,6 +47,11 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> Result<(), Failure> {
+        // A server writes no output file, and goes on ignoring the signals that it was started to ignore.
+        #[cfg(unix)]
+        if !matches!(self.command, Command::Serve(_) | Command::Lsp(_)) {
+            crate::signals::clean_up_when_stopped().map_err(|error| Failure::cannot("handle", "SIGTERM", &error))?;
+        }
         match self.command {
             Command::Check(arguments) => check::run(arguments),
             Command::Compile(arguments) => compile::run(arguments),

@@ -75,8 +75,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         (from, new) => (from, new.or(from)),
     };
     let file = arguments.output.as_deref();
-    service::spare_sources(file, arguments.from.iter().chain(&arguments.new), shared)?;
-    let (mut old, mut new) = load(old_path, new_path, shared)?;
+    service::spare_arguments(file, arguments.from.iter().chain(&arguments.new))?;
+    let (mut old, mut new) = load(old_path, new_path, file, shared)?;
     let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
 
     let format = arguments.format.unwrap_or(match output::ending(file).as_str() {
@@ -85,6 +85,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         _ => Format::Text,
     });
     let has_changes = if format == Format::Ansible {
+        old_path.into_iter().chain(new_path).try_for_each(refuse_wrapper)?;
         let paths = paths(&arguments, old_path, old.as_ref())?;
         let old_package = paths.old_package.as_ref().or(paths.package.as_ref());
         let mut lost = Vec::new();
@@ -118,11 +119,18 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 /// Loads both sides at once, and prints their diagnostics.
-fn load(old: Option<&Path>, new: Option<&Path>, shared: &Shared) -> Result<(Option<Ir>, Option<Ir>), Failure> {
+fn load(
+    old: Option<&Path>,
+    new: Option<&Path>,
+    output: Option<&Path>,
+    shared: &Shared,
+) -> Result<(Option<Ir>, Option<Ir>), Failure> {
     let attempt = |path: Option<&Path>, is_superseded: bool| {
         // The old revision need not have every input of the new one.
         let adjust = |project: &mut Project| project.options.skip_unknown_inputs = is_superseded;
-        path.map(|path| service::attempt(path, shared, adjust)).transpose()
+        let Some(path) = path else { return Ok(None) };
+        let attempt = service::attempt(path, shared, adjust)?;
+        service::spare_sources(output, path, &attempt).map(|()| Some(attempt))
     };
     let is_drift = old.is_some() && old == new;
     let (before, after) = rayon::join(|| attempt(old.filter(|_| !is_drift), new.is_some()), || attempt(new, false));
@@ -138,11 +146,20 @@ fn load(old: Option<&Path>, new: Option<&Path>, shared: &Shared) -> Result<(Opti
     let diagnostics: Vec<_> = loaded().flat_map(|it| it.diagnostics.iter().cloned()).collect();
     if let Some(any) = loaded().find(|_| !diagnostics.is_empty()) {
         let paths: Vec<&Path> = [new, old].into_iter().flatten().collect();
-        Reporter::new(&shared.reporting, &paths).print(&diagnostics, &any.limits)?;
+        let imports = loaded().flat_map(|it| it.imports.clone()).collect();
+        Reporter::new(&shared.reporting, &paths).with_imports(imports).print(&diagnostics, &any.limits)?;
     }
     let [before, after] = [before, after].map(|side| side.map(|it| it.ir.ok_or(Failure::Reported)).transpose());
     let (before, after) = (before?, after?);
     Ok((if is_drift { after.clone() } else { before }, after))
+}
+
+/// A playbook unpacks one archive, and would find no script in the wrapper of a CSAR.
+fn refuse_wrapper(path: &Path) -> Result<(), Failure> {
+    let file = disk::argument(path)?;
+    let Some(inner) = package::wrapped(&file, &Project::for_entry(&file).files) else { return Ok(()) };
+    let name = inner.file_name();
+    Err(Failure::CannotRun(format!("a playbook needs the CSAR itself: take `{name}` out of `{}`", path.display())))
 }
 
 fn tell(heading: &str, lines: &[String]) {

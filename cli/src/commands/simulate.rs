@@ -7,7 +7,9 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use scarpia_compiler::{Code, Location, SourceFile};
 use scarpia_grammar::{Limit, Limits};
-use scarpia_project::{self as project, Home, Project, disk};
+use scarpia_ir::Ir;
+use scarpia_project::service::Attempt;
+use scarpia_project::{self as project, Home, Project, disk, overwrite};
 use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Schedule, Settings, Verdict, report};
 
 use crate::report::{Reporter, printable};
@@ -73,18 +75,22 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let option = if save.is_some() { "--save" } else { "--replay" };
         return Err(Failure::CannotRun(format!("`{option}` takes one scenario, and there are {}", scenarios.len())));
     }
-    service::spare_sources(save.as_deref(), &scenarios, &shared)?;
+    let mut save = save.map(|file| Target { file, is_continued: false });
+    if let Some(Target { file, .. }) = &save {
+        overwrite::spare_services(file)?;
+        overwrite::spare_sources(file, &scenarios[0], &scenarios)?;
+    }
     let mode = if explore { Mode::Explore(bound) } else { replay.map_or(Mode::Plain, Mode::Replay) };
     let settings = Settings { mode, max_runs, keeps_snapshot: save.is_some() };
     // With `--save -`, standard output is the snapshot alone.
-    let is_silent = save.as_deref() == Some(Path::new("-"));
+    let is_silent = save.as_ref().is_some_and(|save| save.file == Path::new("-"));
     let print = |fill: &mut dyn FnMut(&mut dyn Write) -> std::io::Result<()>| {
         if is_silent { Ok(()) } else { output::write(None, fill) }
     };
 
     let (mut outcomes, mut diagnostics, mut limits, mut trouble) = (Vec::new(), Vec::new(), Limits::default(), None);
     for path in &scenarios {
-        let mut outcome = match simulate(path, &shared, &settings, &mut limits) {
+        let mut outcome = match simulate(path, &shared, &settings, save.as_mut(), &mut limits) {
             Ok(outcome) => outcome,
             Err(failure) => {
                 trouble.get_or_insert(failure);
@@ -117,19 +123,62 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     } else {
         Reporter::new(&shared.reporting, &scenarios).print(&diagnostics, &limits)
     };
-    if let Some((path, snapshot)) =
-        save.as_deref().zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref()))
-    {
-        let is_yaml = output::is_yaml(Some(path));
-        output::write(Some(path), |out| if is_yaml { snapshot.write_yaml(out) } else { snapshot.write_json(out) })?;
+    if let Some((target, snapshot)) = save.zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref())) {
+        target.write(snapshot, &scenarios[0])?;
     }
     trouble.map_or(reported, Err)
 }
 
-fn simulate(path: &Path, shared: &Shared, settings: &Settings, limits: &mut Limits) -> Result<Outcome, Failure> {
+/// The file that `--save` names.
+struct Target {
+    file: PathBuf,
+    /// Whether it is a snapshot that the scenario starts from.
+    is_continued: bool,
+}
+
+impl Target {
+    /// Fails if saving would destroy a file of a service that the scenario names.
+    fn spare(&mut self, service: &Path, attempt: &Attempt) -> Result<(), Failure> {
+        if attempt.ir.as_ref().is_some_and(|ir| ir.state.is_some()) {
+            self.is_continued |= overwrite::is_same_file(&self.file, service);
+        } else {
+            overwrite::spare_sources(&self.file, service, &[service])?;
+        }
+        service::spare_sources(Some(&self.file), service, attempt)
+    }
+
+    fn write(&self, snapshot: &Ir, scenario: &Path) -> Result<(), Failure> {
+        let file = self.file.as_path();
+        let mut bytes = Vec::new();
+        let written =
+            if output::is_yaml(Some(file)) { snapshot.write_yaml(&mut bytes) } else { snapshot.write_json(&mut bytes) };
+        written.map_err(|error| Failure::cannot("write", file.display(), &error))?;
+        let save = overwrite::Save { scenario, file };
+        if !self.is_continued {
+            save.spare_other_snapshot(&bytes)?;
+        }
+        output::write(Some(file), |out| out.write_all(&bytes))?;
+        // A snapshot that was continued holds more than this scenario can make again.
+        if !self.is_continued {
+            save.remember(&bytes);
+        }
+        Ok(())
+    }
+}
+
+fn simulate(
+    path: &Path,
+    shared: &Shared,
+    settings: &Settings,
+    save: Option<&mut Target>,
+    limits: &mut Limits,
+) -> Result<Outcome, Failure> {
     let file = disk::argument(path)?;
     let mut project = Project::open(Home::of(&file), shared)?;
     project.admit(path, &file)?;
+    if let Some(save) = &save {
+        overwrite::spare_sources(&save.file, path, &project.sources())?;
+    }
     *limits = project.options.limits;
     let bytes = match project.files.read_up_to(&file, Limit::FileSize) {
         Ok(bytes) => bytes,
@@ -137,8 +186,12 @@ fn simulate(path: &Path, shared: &Shared, settings: &Settings, limits: &mut Limi
     };
     // A scenario from a pipe has no folder of its own.
     let folder = path.parent().filter(|_| !output::is_descriptor(path)).unwrap_or(Path::new(""));
-    let mut templates =
-        Templates { folder, inputs: Location::local(&format!("{file}{}", scarpia_simulate::INPUTS_SUFFIX)), shared };
+    let mut templates = Templates {
+        folder,
+        inputs: Location::local(&format!("{file}{}", scarpia_simulate::INPUTS_SUFFIX)),
+        shared,
+        save,
+    };
     let (scenario, diagnostics) =
         Scenario::read(&file.to_string(), bytes, limits, &mut templates).map_err(Failure::CannotRun)?;
     let Some(scenario) = scenario else { return Ok(Outcome::invalid(diagnostics)) };
@@ -153,6 +206,7 @@ struct Templates<'t> {
     /// The name under which the compiler gets the scenario's input values. No such file is read or shown.
     inputs: Location,
     shared: &'t Shared,
+    save: Option<&'t mut Target>,
 }
 
 impl Loader for Templates<'_> {
@@ -170,6 +224,10 @@ impl Loader for Templates<'_> {
             if !request.inputs.is_empty() {
                 project.add_inputs(self.inputs.clone(), request.inputs.into());
             }
+        });
+        let attempt = attempt.and_then(|attempt| match &mut self.save {
+            Some(save) => save.spare(&path, &attempt).map(|()| attempt),
+            None => Ok(attempt),
         });
         match attempt {
             Ok(attempt) => Ok(Loaded {

@@ -6,6 +6,7 @@ mod human;
 mod json;
 mod names;
 mod sarif;
+mod strangers;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use std::path::Path;
 
 use scarpia_compiler::Diagnostic;
 use scarpia_grammar::{Limit, Limits};
+use scarpia_project::files::Imports;
 use scarpia_project::{Error, Findings};
 
 use self::names::Names;
@@ -43,6 +45,20 @@ impl Reporter {
         Self { uses_stdout: !matches!(self.format, MessageFormat::Human | MessageFormat::Short), ..self }
     }
 
+    /// Says where each remote file is imported, for the formats that can point only into the repository.
+    pub fn with_imports(mut self, imports: Imports) -> Self {
+        self.names.imports = imports;
+        self
+    }
+
+    /// For a command that could not run. A pipeline uploads the SARIF log all the same, so there must be one.
+    pub fn print_failure(&self, reason: &str) -> Result<(), Failure> {
+        if self.format == MessageFormat::Sarif {
+            output::write(None, |out| sarif::write_failure(out, reason))?;
+        }
+        Ok(())
+    }
+
     /// Prints them in the order given, and fails if one is an error. A SARIF log is one call's diagnostics.
     pub fn print(&self, diagnostics: &[Diagnostic], limits: &Limits) -> Result<(), Failure> {
         let fill = |out: &mut dyn Write| self.write(out, diagnostics, limits);
@@ -55,12 +71,13 @@ impl Reporter {
     }
 
     /// Prints all that a check found, and fails if there is an error among the diagnostics.
-    pub fn print_findings(&self, findings: &Findings) -> Result<(), Failure> {
+    pub fn print_findings(self, findings: &Findings) -> Result<(), Failure> {
         warn_of(&findings.lock_errors);
-        self.print(&findings.diagnostics, &findings.limits)
+        self.with_imports(findings.imports.clone()).print(&findings.diagnostics, &findings.limits)
     }
 
     fn write(&self, out: &mut dyn Write, diagnostics: &[Diagnostic], limits: &Limits) -> io::Result<()> {
+        let diagnostics = strangers::withhold(diagnostics);
         let mut seen = HashSet::new();
         let all = diagnostics
             .iter()

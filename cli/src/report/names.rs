@@ -2,8 +2,9 @@
 
 use std::path::{Component, Path};
 
-use scarpia_compiler::{Location, Span};
+use scarpia_compiler::{Location, SourceFile, Span};
 use scarpia_project::disk;
+use scarpia_project::files::Imports;
 use scarpia_project::redact::redact;
 
 use crate::text::printable;
@@ -11,6 +12,9 @@ use crate::text::printable;
 pub struct Names {
     /// The working folder, and the highest folder that a relative argument reaches.
     folders: Option<(Location, Location)>,
+    pub imports: Imports,
+    /// The start of the first path on the command line.
+    first_given: Span,
 }
 
 impl Names {
@@ -21,7 +25,17 @@ impl Names {
         // Everything lies under the root, so working there says nothing.
         let working = working.filter(|folder| folder.folder() != *folder || relative().next().is_some());
         let steps = relative().map(climb).max().unwrap_or(0);
-        Self { folders: working.map(|working| (working.clone(), (0..steps).fold(working, |top, _| top.folder()))) }
+        let folders = working.map(|working| (working.clone(), (0..steps).fold(working, |top, _| top.folder())));
+        let first = given.first().and_then(|path| disk::locate(path.as_ref()).ok());
+        let first_given = SourceFile::new(first.map_or(".".into(), |file| file.to_string()), "").span(0..0);
+        Self { folders, imports: Imports::new(), first_given }
+    }
+
+    /// For a span in a file that is remote or built in: the local place that stands in for it, which is its import.
+    pub fn stand_in(&self, span: &Span) -> Option<&Span> {
+        let name = span.file.name();
+        let is_elsewhere = name.starts_with("builtin:") || Location::from_url(name).is_some();
+        is_elsewhere.then(|| self.imports.get(name).unwrap_or(&self.first_given))
     }
 
     /// The name of a span's file, for a program to read.

@@ -1,29 +1,42 @@
 //! The `sarif` format: one SARIF 2.1.0 log, with a rule for each code that it uses.
+//!
+//! Invariant: each place is a local file, since GitHub refuses a whole log for one URI of another scheme.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, utf8_percent_encode};
-use scarpia_compiler::{Code, Diagnostic, Fix, Location, Span};
+use scarpia_compiler::{Code, Diagnostic, Fix, Span};
 use scarpia_grammar::Level;
 use scarpia_project::redact::redact;
 use scarpia_project::url;
 use serde_json::{Value, json};
 
 use super::json::{showable_fix, write_escaped};
-use super::{Names, full_text, severity};
+use super::{Names, full_text, printable, severity};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 // What to escape in each kind of name. `!` ends the name of an archive, and a `:` in a relative path would end a scheme.
 const IN_ABSOLUTE_PATH: &AsciiSet = &url::all_but(b"/!:");
 const IN_RELATIVE_PATH: &AsciiSet = &url::all_but(b"/!");
-const IN_URL: &AsciiSet = &url::all_but(b"/!:%@*[]");
 
 pub fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic], names: &Names) -> io::Result<()> {
     let codes = Vec::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.code).collect::<BTreeSet<_>>());
-    let rules: Value = codes.iter().copied().map(rule).collect();
+    let rules = codes.iter().copied().map(rule).collect();
+    let results = diagnostics.iter().map(|diagnostic| result(diagnostic, &codes, names)).collect();
+    write_log(out, rules, results, json!({ "executionSuccessful": true }))
+}
+
+/// The log of a check that could not run.
+pub fn write_failure(out: &mut dyn Write, reason: &str) -> io::Result<()> {
+    let notification = json!({ "level": "error", "message": message(&printable(reason)) });
+    let invocation = json!({ "executionSuccessful": false, "toolExecutionNotifications": [notification] });
+    write_log(out, json!([]), json!([]), invocation)
+}
+
+fn write_log(out: &mut dyn Write, rules: Value, results: Value, invocation: Value) -> io::Result<()> {
     let log = json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -31,7 +44,8 @@ pub fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic], names: &Names) ->
             "tool": { "driver": { "name": "scarpia", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n", "\r"],
-            "results": diagnostics.iter().map(|diagnostic| result(diagnostic, &codes, names)).collect::<Value>(),
+            "invocations": [invocation],
+            "results": results,
         }],
     });
     write_escaped(out, &format!("{log:#}"))
@@ -48,23 +62,31 @@ fn rule(code: Code) -> Value {
 }
 
 fn result(diagnostic: &Diagnostic, codes: &[Code], names: &Names) -> Value {
-    let location = |span: &Span| json!({ "artifactLocation": { "uri": uri(span, names) }, "region": region(span) });
+    let location = |span: &Span| {
+        let span = names.stand_in(span).unwrap_or(span);
+        json!({ "artifactLocation": { "uri": uri(span, names) }, "region": region(span) })
+    };
+    let message_at = |span: &Span, text: &str| match names.stand_in(span) {
+        Some(_) => message(&format!("{}: {text}", names.place(span))),
+        None => message(text),
+    };
     let mut result = json!({
         "ruleId": diagnostic.code.name(),
         "ruleIndex": codes.partition_point(|code| *code < diagnostic.code),
         "level": severity(diagnostic),
-        "message": message(&full_text(diagnostic, std::iter::empty())),
+        "message": message_at(&diagnostic.span, &full_text(diagnostic, std::iter::empty())),
         "locations": [{ "physicalLocation": location(&diagnostic.span) }],
     });
     if !diagnostic.related.is_empty() {
         let related = diagnostic.related.iter().enumerate();
         result["relatedLocations"] = related
             .map(
-                |(id, it)| json!({ "id": id, "message": message(&it.message), "physicalLocation": location(&it.span) }),
+                |(id, it)| json!({ "id": id, "message": message_at(&it.span, &it.message), "physicalLocation": location(&it.span) }),
             )
             .collect();
     }
-    if let Some(found) = showable_fix(diagnostic).filter(|fix| !fix.edits.is_empty()) {
+    let is_local = |fix: &&Fix| fix.edits.iter().all(|edit| names.stand_in(&edit.span).is_none());
+    if let Some(found) = showable_fix(diagnostic).filter(|fix| !fix.edits.is_empty()).filter(is_local) {
         result["fixes"] = json!([fix(found, names)]);
     }
     result
@@ -95,9 +117,9 @@ fn region(span: &Span) -> Value {
 fn uri(span: &Span, names: &Names) -> String {
     let name = names.file(span);
     if Path::new(&name).is_absolute() {
-        format!("file:///{}", utf8_percent_encode(name.trim_start_matches('/'), IN_ABSOLUTE_PATH))
-    } else if Location::from_url(&name).is_some() || span.file.name().starts_with("builtin:") {
-        utf8_percent_encode(&name, IN_URL).to_string()
+        // The server of a Windows share is the URI's host.
+        let start = if name.starts_with("//") { "file://" } else { "file:///" };
+        format!("{start}{}", utf8_percent_encode(name.trim_start_matches('/'), IN_ABSOLUTE_PATH))
     } else {
         utf8_percent_encode(&name, IN_RELATIVE_PATH).to_string()
     }

@@ -124,7 +124,7 @@ fn every_span_of_a_file_can_be_drawn() {
         let place = format!("a.yaml:{}:{} ]", span.start().0, span.start().1);
         let margin = format!("\n {} │", span.start().0);
         let diagnostic =
-            Diagnostic::new(Code::YamlSyntax, span, "m").label("primary").related(file.span(3..9), "other");
+            Diagnostic::new(Code::WrongShape, span, "m").label("primary").related(file.span(3..9), "other");
         let shown = render(MessageFormat::Human, &[diagnostic], &Limits::default());
         assert!(shown.contains(&place) && shown.contains(&margin), "{shown}");
         assert!(shown.contains("primary") && shown.contains("other"), "{shown}");

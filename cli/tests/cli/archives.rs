@@ -11,11 +11,11 @@ use crate::harness::{Sandbox, TYPES, service};
 
 const META: &str = "TOSCA-Metadata/TOSCA.meta";
 
-fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
+        zip.write_all(text.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -128,10 +128,50 @@ fn an_archive_that_is_cut_anywhere_gets_one_error() {
     }
 }
 
+/// A service with the artifact `image.bin`.
+fn with_image() -> String {
+    let node = "    web:\n      type: Server\n      properties: { port: 80 }\n";
+    let artifact = "      artifacts:\n        image: { type: File, file: image.bin }\n";
+    format!("{TYPES}artifact_types:\n  File: {{}}\nservice_template:\n  node_templates:\n{node}{artifact}")
+}
+
+#[test]
+fn a_large_file_of_a_zip_counts_only_if_it_is_read() {
+    let sandbox = Sandbox::new();
+    let large = "0".repeat(100_000);
+    sandbox.write("a.csar", zip(&[("unused.bin", large.as_str()), ("a.yaml", &with_image()), ("image.bin", "small")]));
+    assert_eq!(sandbox.findings("a.csar --limit archive-size=50000"), [""; 0]);
+    assert_eq!(sandbox.run("compile a.csar --limit archive-size=50000").port(), 80);
+}
+
+#[test]
+fn an_entry_for_the_root_is_harmless() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csar", zip(&[("/", ""), ("a.yaml", &with_image()), ("image.bin", "")]));
+    assert_eq!(sandbox.run("compile a.csar --deny warnings").port(), 80);
+}
+
+#[test]
+fn a_csar_is_found_inside_the_zip_that_signs_it() {
+    let sandbox = Sandbox::new();
+    let signed = |name, csar: &[u8]| zip(&[(name, csar), ("vnf.cms", b"signature"), ("vnf.cert", b"certificate")]);
+    let csar = zip(&[("a.yaml", with_image()), ("image.bin", "bytes".into())]);
+    let ir = sandbox.write("plain.csar", &csar).run("compile plain.csar").json();
+    for name in ["vnf.csar", "vnf.zip"] {
+        assert_eq!(sandbox.write("signed.zip", signed(name, &csar)).run("compile signed.zip").json(), ir);
+    }
+    sandbox.run("plan signed.zip --format ansible").exits(2).says("take `vnf.zip` out of `signed.zip`");
+
+    sandbox.write("signed.zip", signed("vnf.csar", &zip(&[("a.yaml", TYPES.replace("integer", "lost"))])));
+    assert_eq!(sandbox.findings("."), ["signed.zip!/vnf.csar!/a.yaml:5 error unknown-type"]);
+    sandbox.write("signed.zip", signed("vnf.csar", &csar[..100]));
+    assert_eq!(sandbox.findings("."), ["signed.zip!/vnf.csar:1 error invalid-package"]);
+}
+
 #[test]
 fn the_limits_name_themselves() {
     let sandbox = Sandbox::new();
-    for (name, bytes) in packed(&[("a.yaml", TYPES), ("zeros", &"0".repeat(100_000))]) {
+    for (name, bytes) in packed(&[("a.yaml", &with_image()), ("image.bin", &"0".repeat(100_000))]) {
         sandbox.write(name, bytes);
         for (limit, value) in [("archive-size", 50_000), ("archive-entries", 1), ("file-size", 20)] {
             sandbox

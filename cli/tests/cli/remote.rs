@@ -100,7 +100,7 @@ fn a_server_that_misbehaves_gives_a_located_error() {
     server.redirect("/loop.yaml", "loop.yaml").answer("/silent.yaml", SILENCE);
     server.answer("/cut.yaml", &format!("HTTP/1.1 200 OK\r\ncontent-length: 900\r\n\r\n{TYPES}"));
     server.answer("/large.yaml", &format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{TYPES}{}", "#".repeat(2000)));
-    server.answer("/broken.yaml", "HTTP/1.1 503 Service Unavailable\r\ncontent-length: 0\r\n\r\n");
+    server.answer("/broken.yaml", "HTTP/1.1 503 Service Unavailable\r\nretry-after: 0\r\ncontent-length: 0\r\n\r\n");
     for (name, reason) in [
         ("loop", "redirects"),
         ("silent", "timed out"),

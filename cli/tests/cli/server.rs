@@ -11,7 +11,7 @@ pub const SILENCE: &str = "";
 
 #[derive(Default)]
 struct State {
-    answers: HashMap<String, String>,
+    answers: HashMap<String, Vec<Vec<u8>>>,
     requests: Vec<String>,
 }
 
@@ -40,7 +40,12 @@ impl Server {
 
     /// Answers a path, with its query, with these very bytes.
     pub fn answer(&self, path: &str, answer: &str) -> &Self {
-        self.state.lock().unwrap().answers.insert(path.into(), answer.into());
+        self.answers(path, &[answer.as_bytes()])
+    }
+
+    /// Gives these answers in turn, and the last one from then on.
+    pub fn answers(&self, path: &str, answers: &[&[u8]]) -> &Self {
+        self.state.lock().unwrap().answers.insert(path.into(), answers.iter().map(|it| it.to_vec()).collect());
         self
     }
 
@@ -74,10 +79,11 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> std::io::Result<()> {
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
             continue;
         }
-        let answer = state.lock().unwrap().answers.get(head.split(' ').nth(1).unwrap_or_default()).cloned();
-        return match answer.as_deref() {
-            Some(SILENCE) => reader.read_to_end(&mut Vec::new()).map(drop),
-            Some(answer) => stream.write_all(answer.as_bytes()),
+        let next = |answers: &mut Vec<Vec<u8>>| if answers.len() > 1 { answers.remove(0) } else { answers[0].clone() };
+        let answer = state.lock().unwrap().answers.get_mut(head.split(' ').nth(1).unwrap_or_default()).map(next);
+        return match answer {
+            Some(answer) if answer == SILENCE.as_bytes() => reader.read_to_end(&mut Vec::new()).map(drop),
+            Some(answer) => stream.write_all(&answer),
             None => stream.write_all(b"HTTP/1.1 404 Not Found\r\nconnection: close\r\ncontent-length: 0\r\n\r\n"),
         };
     }

@@ -1,10 +1,10 @@
 //! Reads a zip, tar or tar.gz archive in place. Nothing is ever extracted.
 //!
-//! Invariant: an archive that opens is within the limits, and no name or link in it leads outside.
+//! Invariant: no more is unpacked than the limits allow, and no name or link in an archive that opens leads outside.
 
 mod tarball;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -113,7 +113,7 @@ struct Index<'l> {
 }
 
 impl Index<'_> {
-    /// Counts an entry of any kind, and gives its path from the root.
+    /// Counts an entry of any kind, with the bytes that listing it unpacks, and gives its path from the root.
     pub fn admit(&mut self, name: &str, size: u64) -> Result<String, ArchiveError> {
         self.count += 1;
         self.size = self.size.saturating_add(size);
@@ -122,11 +122,28 @@ impl Index<'_> {
                 return Err(ArchiveError::Source(SourceError::TooLarge(limit)));
             }
         }
+        // Some tools write an entry for the root folder.
+        if name == "/" {
+            return Ok(String::new());
+        }
         resolve("", name).ok_or_else(|| ArchiveError::Invalid(format!("the path `{name}` leads out of the archive")))
     }
 
     pub fn add_file(&mut self, path: String, position: usize, size: u64) -> Option<Entry> {
         self.entries.insert(path, Entry::File(position, size))
+    }
+
+    /// The positions of the largest files, without which the rest are within `archive-size`.
+    fn oversized(&self) -> HashSet<usize> {
+        let file = |entry: &Entry| if let Entry::File(position, size) = *entry { Some((size, position)) } else { None };
+        let mut files: Vec<_> = self.entries.values().filter_map(file).collect();
+        files.sort_unstable();
+        let mut total = 0u64;
+        let fits = |(size, _): &(u64, usize)| {
+            total = total.saturating_add(*size);
+            total <= self.limits.get(Limit::ArchiveSize) as u64
+        };
+        files.into_iter().skip_while(fits).map(|(_, position)| position).collect()
     }
 
     /// A symbolic link's target starts at the link's folder, and a hard link's at the root.
@@ -157,6 +174,8 @@ enum Content {
 pub struct Archive {
     entries: BTreeMap<String, Entry>,
     content: Content,
+    /// The positions of the files that are too large to read. They do no harm while nothing needs them.
+    oversized: HashSet<usize>,
 }
 
 impl Archive {
@@ -171,7 +190,7 @@ impl Archive {
             Some(format) => Content::Tar(Tarball::open(backing, format, &mut index, limits)?),
             None => return Err(ArchiveError::Invalid("this is not a zip, tar or tar.gz archive".into())),
         };
-        Ok(Self { entries: index.entries, content })
+        Ok(Self { oversized: index.oversized(), entries: index.entries, content })
     }
 
     /// The files under a folder, in order: each one's path from the root, and from that folder.
@@ -208,7 +227,8 @@ impl Archive {
     /// The files whose damage shows only when they are read. A tarball is read to its end when it is opened.
     pub fn unverified_files(&self) -> impl Iterator<Item = &str> {
         let is_zip = matches!(self.content, Content::Zip(_));
-        let files = self.entries.iter().filter(move |(_, entry)| is_zip && matches!(entry, Entry::File(..)));
+        let is_readable = |entry: &Entry| matches!(entry, Entry::File(at, _) if !self.oversized.contains(at));
+        let files = self.entries.iter().filter(move |(_, entry)| is_zip && is_readable(entry));
         files.map(|(name, _)| name.as_str())
     }
 
@@ -220,6 +240,7 @@ impl Archive {
     ) -> Result<T, SourceError> {
         match &self.content {
             Content::Tar(tarball) => tarball.with_reader(position, consume),
+            Content::Zip(_) if self.oversized.contains(&position) => Err(SourceError::TooLarge(Limit::ArchiveSize)),
             Content::Zip(zip) => {
                 let mut zip = locked(zip);
                 // The limits were checked against the size that the entry claims.
@@ -275,7 +296,7 @@ fn open_zip(reader: Box<dyn Seekable>, index: &mut Index<'_>) -> Result<ZipArchi
             Err(_) => entry.name().map_err(zip_error)?.into_owned(),
         };
         let (size, is_link, is_folder) = (entry.size(), entry.is_symlink(), entry.is_dir());
-        let path = index.admit(&name, size)?;
+        let path = index.admit(&name, if is_link { size } else { 0 })?;
         if is_link {
             let mut target = String::new();
             let mut reader = zip.by_index(position).map_err(zip_error)?.take(MAX_LINK_BYTES);

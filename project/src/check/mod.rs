@@ -33,6 +33,7 @@ impl Checker {
         let limits = self.groups.iter().map(|group| group.project.options.limits);
         Findings {
             diagnostics: merge(&self.groups, &outcomes),
+            imports: self.groups.iter().rev().flat_map(|group| group.project.files.imports()).collect(),
             limits: limits.max_by_key(|limits| limits.get(Limit::Diagnostics)).unwrap_or_default(),
             lock_errors: outcomes.iter().filter_map(|outcome| outcome.lock_error.clone()).collect(),
         }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use scarpia_compiler::internal::Session;
 use scarpia_compiler::{Location, SourceFile, Sources};
 use scarpia_grammar::Dialect;
 
@@ -11,6 +12,7 @@ use crate::archive::Format;
 use crate::diagnostics::Findings;
 use crate::disk::{self, Depth};
 use crate::error::Error;
+use crate::files::Imports;
 use crate::names::{META_PATHS, has_tosca_extension};
 use crate::project::Project;
 use crate::service::Service;
@@ -35,7 +37,8 @@ pub struct MainFile {
 
 impl Folder {
     pub fn open(path: &Path, settings: Settings) -> Result<Self, Error> {
-        let project = Service::open(path, settings)?.project;
+        let mut project = Service::open(path, settings)?.project;
+        project.files.remote.go_offline();
         if !path.is_dir() {
             return Err(refusal(path, "it is not a folder"));
         }
@@ -61,17 +64,15 @@ impl Folder {
                 entry.map(|entry| entry.file)
             }
         };
-        Ok(MainFile { file, findings: Findings { diagnostics, limits, lock_errors: Vec::new() } })
+        Ok(MainFile {
+            file,
+            findings: Findings { diagnostics, limits, imports: Imports::new(), lock_errors: Vec::new() },
+        })
     }
 
     /// What to write to `archive`. It fails if writing there would destroy a source.
     pub fn members(&self, main_file: &Location, archive: &Path) -> Result<Members, Error> {
-        // An earlier archive may be replaced, but nothing else that would have been packed.
-        let head = disk::head(archive, Format::HEAD_BYTES);
-        let is_replaceable = head.is_ok_and(|head| head.is_empty() || Format::of_bytes(&head).is_some());
-        if !is_replaceable {
-            overwrite::spare_sources(archive, disk::walk(&self.root, Depth::All).files.iter().map(disk::path))?;
-        }
+        self.spare_sources(main_file, archive)?;
         let mut members = gather(&self.path, archive)?;
         let name = main_file.relative_to(&self.root);
         if !members.contains_key(&name) || name.contains(char::is_control) {
@@ -85,6 +86,29 @@ impl Folder {
             members.insert(META_PATHS[0].into(), Content::Text(self.meta(main_file, &name)?));
         }
         Ok(members)
+    }
+
+    /// An earlier CSAR may be replaced, unless the service reads it. Nothing else may that would have been packed.
+    fn spare_sources(&self, main_file: &Location, archive: &Path) -> Result<(), Error> {
+        let Project { files, options, .. } = &self.project;
+        let Ok(head) = disk::head(archive, Format::HEAD_BYTES) else { return overwrite::spare_services(archive) };
+        // Only a check tells what the service reads. Its findings are for `scarpia check` to show.
+        let entry = package::Entry { file: main_file.clone(), root: Some(self.root.clone()), others: Vec::new() };
+        Session::default().check(main_file, files, &entry.options(options));
+        overwrite::spare_sources(archive, &self.path, &self.project.sources())?;
+
+        let is_archive = Format::of_bytes(&head).is_some();
+        if !is_archive {
+            overwrite::spare_services(archive)?;
+            overwrite::spare_snapshot(archive)?;
+        }
+        // One that cannot be opened is of no use to the package.
+        let is_csar = is_archive && package::is_meant_as_csar(&disk::argument(archive)?, files).unwrap_or(true);
+        if is_csar || head.is_empty() {
+            return Ok(());
+        }
+        let packed = disk::walk(&self.root, Depth::All).files;
+        overwrite::spare_sources(archive, &self.path, &Vec::from_iter(packed.iter().map(disk::path)))
     }
 
     /// It does not name Scarpia's version, which would change the archive's bytes with each release.

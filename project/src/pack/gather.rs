@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::write::{Content, Members};
+use crate::atomic::TEMPORARY_PREFIX;
 use crate::error::Error;
 
 /// What version control and file managers leave in a folder.
@@ -15,7 +16,7 @@ const LEFT_OUT: [&str; 6] = [".git", ".hg", ".svn", ".jj", ".DS_Store", "Thumbs.
 pub fn gather(folder: &Path, archive: &Path) -> Result<Members, Error> {
     let root = real_path(folder)?;
     let archive = real_path(archive).ok();
-    let is_packed = |entry: &DirEntry| entry.depth() == 0 || !LEFT_OUT.iter().any(|name| entry.file_name() == *name);
+    let is_packed = |entry: &DirEntry| entry.depth() == 0 || !is_left_out(entry);
     let mut members = Members::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_packed) {
         let entry = entry.map_err(|error| walk_error(&error, folder))?;
@@ -37,6 +38,12 @@ pub fn gather(folder: &Path, archive: &Path) -> Result<Members, Error> {
         members.insert(name, Content::File(target));
     }
     Ok(members)
+}
+
+/// A run that was killed outright, or that is still going on, may have left a temporary file.
+fn is_left_out(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    LEFT_OUT.contains(&&*name) || (name.starts_with(TEMPORARY_PREFIX) && entry.file_type().is_file())
 }
 
 fn member_name(path: &Path, folder: &Path) -> Option<String> {

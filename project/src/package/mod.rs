@@ -6,11 +6,11 @@ use scarpia_grammar::meta::{self, Meta, Word};
 use scarpia_grammar::yaml::{Document, Node};
 use scarpia_grammar::{Dialect, Limits, VERSION_KEY, has_service, top_level_value};
 
-use crate::archive::ArchiveError;
+use crate::archive::{ArchiveError, Format};
 use crate::diagnostics::{unreadable, whole};
 use crate::disk;
 use crate::files::Files;
-use crate::names::{META_PATHS, has_tosca_extension};
+use crate::names::{META_PATHS, has_extension, has_tosca_extension};
 
 /// What to compile.
 #[derive(Clone, Debug)]
@@ -52,6 +52,8 @@ pub fn dialect_of(text: &str) -> Option<Dialect> {
 
 /// Opens an archive or a folder. There is an entry unless one of the diagnostics is an error.
 pub fn open(package: &Location, files: &Files, limits: &Limits) -> (Option<Entry>, Vec<Diagnostic>) {
+    let wrapped = wrapped(package, files);
+    let package = wrapped.as_ref().unwrap_or(package);
     let is_packed = !disk::path(package).is_dir();
     if let Some(error) = is_packed.then(|| damage(package, files, limits)).flatten() {
         return (None, vec![error]);
@@ -62,6 +64,24 @@ pub fn open(package: &Location, files: &Files, limits: &Limits) -> (Option<Entry
     (entry, opener.diagnostics)
 }
 
+/// The CSAR inside an archive that only wraps one, as ETSI's packages do to put a signature beside it.
+pub fn wrapped(archive: &Location, files: &Files) -> Option<Location> {
+    let root = archive.member("").filter(|_| !disk::path(archive).is_dir() && files.archive(archive).is_ok())?;
+    if has_marks(&root, files) {
+        return None;
+    }
+    let mut archives = files.list(&root, false);
+    archives.retain(|file| Format::of_name(file.file_name()).is_some() && !file.file_name().starts_with('.'));
+    let [inner] = <[Location; 1]>::try_from(archives).ok()?;
+    let is_csar = has_extension(inner.file_name(), "csar") || has_marks(&inner.member("")?, files);
+    is_csar.then_some(inner)
+}
+
+/// Whether a folder has what a CSAR has at its root.
+fn has_marks(root: &Location, files: &Files) -> bool {
+    !meta_files(root, files).is_empty() || !root_files(root, files).is_empty()
+}
+
 /// Why an archive cannot be read, if it cannot.
 pub fn damage(archive: &Location, files: &Files, limits: &Limits) -> Option<Diagnostic> {
     Some(match files.archive(archive).err()? {
@@ -70,8 +90,10 @@ pub fn damage(archive: &Location, files: &Files, limits: &Limits) -> Option<Diag
     })
 }
 
-/// Reads all files of a zip, also those that no template names, and gives an error for each that is damaged.
+/// Reads the files of a zip, also those that no template names, and gives an error for each that is damaged.
 pub fn damaged_members(package: &Location, files: &Files, limits: &Limits) -> Vec<Diagnostic> {
+    let wrapped = wrapped(package, files);
+    let package = wrapped.as_ref().unwrap_or(package);
     // `open` says what is wrong with an archive as a whole.
     let Ok(archive) = files.archive(package) else { return Vec::new() };
     let members = archive.unverified_files().filter_map(|name| package.member(name));
@@ -88,8 +110,7 @@ pub fn is_meant_as_csar(archive: &Location, files: &Files) -> Result<bool, Sourc
         return Ok(true);
     }
     files.archive(archive)?;
-    let has_marks = |root: Location| !meta_files(&root, files).is_empty() || !root_files(&root, files).is_empty();
-    Ok(archive.member("").is_some_and(has_marks))
+    Ok(archive.member("").is_some_and(|root| has_marks(&root, files)) || wrapped(archive, files).is_some())
 }
 
 pub fn meta_files(root: &Location, files: &Files) -> Vec<Location> {

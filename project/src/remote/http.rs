@@ -9,8 +9,12 @@ use scarpia_compiler::{Location, SourceError};
 use scarpia_grammar::{Limit, Limits};
 use ureq::http::{Response, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
-use ureq::{Agent, Body, Error, Proxy};
+use ureq::unversioned::resolver::DefaultResolver;
+use ureq::unversioned::transport::{Connector, DefaultConnector};
+use ureq::{Agent, Body, Error};
 
+use super::proxy::proxy_for;
+use super::transport::StrictConnector;
 use crate::error::describe;
 use crate::limited::read_within;
 use crate::redact::redact;
@@ -19,6 +23,10 @@ use crate::url;
 /// All that a URL may not hold. Escapes that it has already stay as they are.
 const ESCAPED: &AsciiSet = &url::all_but(b"%!$&'()*+,/:;=?@[]");
 const MAX_REDIRECTS: usize = 10;
+/// The statuses that may pass, which are those that `curl --retry` tries again.
+const TRANSIENT: [u16; 6] = [408, 429, 500, 502, 503, 504];
+/// The pause before each further try, unless the server names one.
+const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(2)];
 /// The longest wait for a connection, or for the next bytes on one.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 /// A whole download may take this many times as long.
@@ -47,14 +55,14 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .timeout_per_read(Some(*TIMEOUT))
         .timeout_per_write(Some(*TIMEOUT))
         .timeout_global(Some(*TIMEOUT * DOWNLOAD_TIMEOUTS));
-    config.build().new_agent()
+    Agent::with_parts(config.build(), DefaultConnector::new().chain(StrictConnector), DefaultResolver::default())
 });
 
 /// Redirects are followed here, so that each one gets its own proxy and no other host gets the credentials.
 pub fn fetch(url: &Location, limit: Limit, limits: &Limits) -> Result<Vec<u8>, SourceError> {
     let mut url = url.as_url().ok_or(SourceError::NotFound)?;
     for _ in 0..=MAX_REDIRECTS {
-        let response = get(&url).map_err(SourceError::Failed)?;
+        let response = get_patiently(&url).map_err(SourceError::Failed)?;
         let status = response.status();
         let target = response.headers().get("location").map(|target| String::from_utf8_lossy(target.as_bytes()));
         match (status.as_u16(), target) {
@@ -73,10 +81,25 @@ pub fn fetch(url: &Location, limit: Limit, limits: &Limits) -> Result<Vec<u8>, S
     Err(SourceError::Failed(format!("the server redirects more than {MAX_REDIRECTS} times")))
 }
 
+/// Gives the first answer that is not a passing fault, or else the last.
+fn get_patiently(url: &str) -> Result<Response<Body>, String> {
+    for pause in PAUSES {
+        let response = get(url)?;
+        let asked = response.headers().get("retry-after").and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+        let asked = asked.map(Duration::from_secs);
+        if !TRANSIENT.contains(&response.status().as_u16()) || asked.is_some_and(|asked| asked > *TIMEOUT) {
+            return Ok(response);
+        }
+        std::thread::sleep(asked.unwrap_or(pause));
+    }
+    get(url)
+}
+
 fn get(url: &str) -> Result<Response<Body>, String> {
     let uri: Uri = utf8_percent_encode(url, ESCAPED).to_string().parse().map_err(|_| "it is not a valid URL")?;
     let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme));
-    let proxy = proxy(scheme.ok_or("only http and https URLs can be fetched; `--map` can stand in for others")?, &uri)?;
+    let scheme = scheme.ok_or("only http and https URLs can be fetched; `--map` can stand in for others")?;
+    let proxy = proxy_for(scheme, uri.host().unwrap_or_default())?;
     let through = if proxy.is_some() { " (through the proxy)" } else { "" };
     let user = uri.authority().and_then(|authority| authority.as_str().rsplit_once('@'));
     let mut request = AGENT.get(&uri);
@@ -99,17 +122,6 @@ fn get(url: &str) -> Result<Response<Body>, String> {
     })
 }
 
-/// ureq would take the proxy of any scheme for every URL.
-fn proxy(scheme: &str, uri: &Uri) -> Result<Option<Proxy>, String> {
-    let names = [scheme, "all"].map(|scheme| format!("{scheme}_proxy"));
-    let mut names = names.iter().flat_map(|name| [name.clone(), name.to_ascii_uppercase()]);
-    let set = names.find_map(|name| Some((std::env::var(&name).ok().filter(|value| !value.is_empty())?, name)));
-    let is_exempt = Proxy::try_from_env().is_some_and(|proxy| proxy.is_no_proxy(uri));
-    let Some((value, name)) = set.filter(|_| !is_exempt) else { return Ok(None) };
-    let proxy = Proxy::new(&value).ok().filter(|_| !value.to_ascii_lowercase().starts_with("socks"));
-    proxy.map(Some).ok_or_else(|| format!("{name} is not the URL of an HTTP or HTTPS proxy"))
-}
-
 fn redirect(from: &str, target: &str) -> Result<String, String> {
     let (scheme, rest) = from.split_once("://").unwrap_or_default();
     let target = target.split('#').next().unwrap_or_default();
@@ -129,7 +141,20 @@ fn redirect(from: &str, target: &str) -> Result<String, String> {
     if scheme == "https" && !url.starts_with("https://") {
         return Err("the server redirects from https to a URL that is not secure".into());
     }
-    Ok(url)
+    Ok(with_credentials(url, origin))
+}
+
+/// Gives a URL the user and password of `origin`, if it has none and the same scheme, host and port.
+fn with_credentials(url: String, origin: &str) -> String {
+    let (Some((user, _)), Some((scheme, rest))) = (origin.rsplit_once('@'), url.split_once("://")) else { return url };
+    let authority = &rest[..rest.find(['/', '?']).unwrap_or(rest.len())];
+    let server = |scheme: &str, host: &str| {
+        let default_port = if scheme == "https" { ":443" } else { ":80" };
+        format!("{scheme}://{}", host.strip_suffix(default_port).unwrap_or(host)).to_ascii_lowercase()
+    };
+    let own_scheme = origin.split(':').next().unwrap_or_default();
+    let is_same_server = server(scheme, authority) == server(own_scheme, &origin[user.len() + 1..]);
+    if is_same_server { format!("{user}@{rest}") } else { url }
 }
 
 #[cfg(test)]
@@ -143,6 +168,11 @@ mod tests {
             ("../z.yaml", "https://u:p@a.example/z.yaml"),
             ("/z.yaml?k=v#top", "https://u:p@a.example/z.yaml?k=v"),
             ("?t=2", "https://u:p@a.example/x/y.yaml?t=2"),
+            ("https://A.example:443/z//a/", "https://u:p@A.example:443/z//a/"),
+            ("//a.example/z.yaml", "https://u:p@a.example/z.yaml"),
+            ("https://a.example:444/z.yaml", "https://a.example:444/z.yaml"),
+            ("https://v:q@a.example/z.yaml", "https://v:q@a.example/z.yaml"),
+            ("z/", "https://u:p@a.example/x/z/"),
             ("//b.example/z.yaml", "https://b.example/z.yaml"),
         ] {
             assert_eq!(redirect(from, target).as_deref(), Ok(url));

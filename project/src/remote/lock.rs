@@ -2,36 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
-use percent_encoding::{AsciiSet, utf8_percent_encode};
 use scarpia_compiler::{Code, Diagnostic, Location, SourceFile};
 use toml::de::DeValue;
 
-use crate::digest::hex_sha256;
-use crate::{atomic, disk, toml_file, url};
+use crate::{atomic, disk, toml_file};
 
 pub const FILE_NAME: &str = "scarpia.lock";
 const VERSION: &str = "1";
-/// All that a URL may not hold, and the `?` that starts the hash of a query in a key.
-const ESCAPED: &AsciiSet = &url::all_but(b"%!$&'()*+,/:;=@[]");
-/// A query parameter whose name holds one of these is taken for a credential, which may change while the file does not.
-const CREDENTIAL_WORDS: [&str; 10] =
-    ["auth", "credential", "expires", "key", "pass", "secret", "sig", "token", "x-amz-", "x-goog-"];
 
-/// Hexadecimal SHA-256 digests, by [`key`].
+/// Hexadecimal SHA-256 digests, by one of a URL's [keys](super::keys::Keys).
 pub type Digests = BTreeMap<String, String>;
-
-/// The name of a URL in the lock and the cache. A query can choose the file or hold a secret, so only a hash of it shows.
-pub fn key(url: &Location) -> String {
-    let whole = url.as_url().unwrap_or_default();
-    let is_credential = |name: &str| CREDENTIAL_WORDS.iter().any(|word| name.to_ascii_lowercase().contains(word));
-    let parameters = whole.split_once('?').map_or("", |(_, query)| query).split('&');
-    let kept: Vec<_> =
-        parameters.filter(|it| !it.is_empty() && !is_credential(it.split('=').next().unwrap_or(it))).collect();
-    let name = utf8_percent_encode(&url.to_string(), ESCAPED).to_string();
-    if kept.is_empty() { name } else { format!("{name}?{}", &hex_sha256(kept.join("&").as_bytes())[..16]) }
-}
 
 /// A lock that does not exist is empty.
 pub fn read(file: &Location) -> Result<Digests, Box<Diagnostic>> {
@@ -70,11 +53,27 @@ fn parse(source: &Arc<SourceFile>) -> Result<Digests, Box<Diagnostic>> {
         .collect()
 }
 
-/// Adds entries to the lock as it is now, since another command may have written it meanwhile.
-pub fn add(file: &Location, new: Digests) -> io::Result<()> {
-    let mut digests = read(file).map_err(|error| io::Error::other(error.message))?;
-    digests.extend(new);
-    atomic::write(disk::path(file), |out| {
+/// Adds entries to the lock as it is now. `earlier` is how it was when this run read it.
+///
+/// A line that another run has written meanwhile stays, and it is an error if this run got other bytes.
+pub fn add(file: &Location, earlier: &Digests, new: Digests) -> io::Result<()> {
+    let target = atomic::follow_links(disk::path(file))?;
+    atomic::exclusively(target.parent().unwrap_or(Path::new(".")), || {
+        let mut digests = read(file).map_err(|error| io::Error::other(error.message))?;
+        let mut conflict = None;
+        for (key, digest) in new {
+            match digests.get(&key) {
+                Some(now) if *now != digest && earlier.get(&key) != Some(now) => conflict = Some(key),
+                _ => _ = digests.insert(key, digest),
+            }
+        }
+        write(&target, &digests)?;
+        conflict.map_or(Ok(()), |key| Err(io::Error::other(format!("another run has locked other bytes for `{key}`"))))
+    })
+}
+
+fn write(file: &Path, digests: &Digests) -> io::Result<()> {
+    atomic::write(file, |out| {
         writeln!(out, "# Written by Scarpia: the digest of each remote import. Keep it under version control.")?;
         writeln!(out, "version = {VERSION}\n\n[files]")?;
         digests
