@@ -4,10 +4,11 @@ mod algorithm;
 
 use std::collections::BTreeMap;
 
+use scarpia_grammar::Span;
 use sha2::{Digest, Sha256};
 
 pub use self::algorithm::Algorithm;
-use crate::{Location, Span};
+use crate::Location;
 
 /// Supplies the files that the compiler asks for. It is called from several threads.
 pub trait Sources: Sync {

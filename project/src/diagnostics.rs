@@ -1,10 +1,14 @@
 //! Diagnostics about a file as a whole, and the record in which a check returns all that it found.
 
+use std::collections::BTreeMap;
+
 use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Span};
 use scarpia_grammar::Limits;
 
 use crate::error::Error;
-use crate::files::Imports;
+
+/// By the name of a file that is remote or built in: the import in a local file that leads to it.
+pub type Imports = BTreeMap<String, Span>;
 
 /// The outcome of a check.
 pub struct Findings {

@@ -2,7 +2,7 @@
 //! network. It remembers what it asked the disk for, so that a caller can watch those files.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -12,6 +12,7 @@ use scarpia_compiler::{Location, SourceError, Sources, Span};
 use scarpia_grammar::{Limit, Limits};
 
 use crate::archive::{Archive, ArchiveError, Backing};
+use crate::diagnostics::Imports;
 pub use crate::digest::hex_sha256;
 use crate::disk::{self, Depth};
 use crate::limited::read_within;
@@ -30,9 +31,6 @@ impl Mapping {
         Self { prefix: prefix.to_string().trim_end_matches('/').to_owned(), folder }
     }
 }
-
-/// By the name of a file that is remote or built in: the import in a local file that leads to it.
-pub type Imports = BTreeMap<String, Span>;
 
 /// A folder has no digest.
 type DigestResult = Result<Option<Vec<u8>>, SourceError>;

@@ -33,7 +33,7 @@ mod toml_file;
 pub mod url;
 mod watch;
 
-pub use self::diagnostics::{Findings, unreadable};
+pub use self::diagnostics::{Findings, Imports, unreadable};
 pub use self::error::{Error, describe};
 pub use self::files::Files;
 pub use self::home::Home;

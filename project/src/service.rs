@@ -8,9 +8,8 @@ use scarpia_grammar::{Limits, VERSION_KEY, top_level_value};
 use scarpia_ir::Ir;
 
 use crate::archive::Format;
-use crate::diagnostics::{Findings, whole};
+use crate::diagnostics::{Findings, Imports, whole};
 use crate::error::Error;
-use crate::files::Imports;
 use crate::home::Home;
 use crate::package::{self, Entry};
 use crate::project::Project;

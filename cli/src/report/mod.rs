@@ -16,8 +16,7 @@ use std::path::Path;
 
 use scarpia_compiler::Diagnostic;
 use scarpia_grammar::{Limit, Limits};
-use scarpia_project::files::Imports;
-use scarpia_project::{Error, Findings};
+use scarpia_project::{Error, Findings, Imports};
 
 use self::names::Names;
 use crate::failure::Failure;

@@ -3,9 +3,8 @@
 use std::path::{Component, Path};
 
 use scarpia_compiler::{Location, SourceFile, Span};
-use scarpia_project::disk;
-use scarpia_project::files::Imports;
 use scarpia_project::redact::redact;
+use scarpia_project::{Imports, disk};
 
 use crate::text::printable;
 
