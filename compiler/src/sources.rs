@@ -4,6 +4,7 @@ mod algorithm;
 
 use std::collections::BTreeMap;
 
+use scarpia_grammar::Span;
 use sha2::{Digest, Sha256};
 
 pub use self::algorithm::Algorithm;
@@ -34,6 +35,10 @@ pub trait Sources: Sync {
     fn contents(&self, folder: &Location, deep: bool) -> Contents {
         Contents { files: self.list(folder, deep), unreadable: Vec::new() }
     }
+
+    /// Tells that a file is imported, and by which import of a local file it is reached.
+    #[doc(hidden)]
+    fn note_import(&self, _file: &Location, _import: &Span) {}
 
     /// The digest of an artifact by any algorithm, or `None` for a folder.
     #[doc(hidden)]
