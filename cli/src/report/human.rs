@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use ariadne::{Color, Config, Label, Report, ReportKind, Source};
 use scarpia_compiler::{Code, Diagnostic, Span};
+use scarpia_ir::internal::display::counted;
 
 use super::excerpt::{are_near, line_of, quote};
 use super::{Names, printable, severity};
@@ -129,8 +130,7 @@ pub fn write_summary(out: &mut dyn Write, all: &[&Diagnostic], has_color: bool) 
     let Some(first) = all.iter().find(|diagnostic| diagnostic.is_error()).or(all.first()) else { return Ok(()) };
     let errors = all.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let counts = [(errors, "error", RED), (all.len() - errors, "warning", YELLOW)].into_iter().filter(|it| it.0 > 0);
-    let words =
-        |(count, word, style)| paint(&format!("{count} {word}{}", if count == 1 { "" } else { "s" }), style, has_color);
+    let words = |(count, word, style)| paint(&counted(count, word), style, has_color);
     let counts: Vec<_> = counts.map(words).collect();
     writeln!(out, "Found {}. For more about a code, run `scarpia explain {}`.", counts.join(" and "), first.code)
 }

@@ -43,6 +43,7 @@ fn a_slip_in_an_inputs_file_shows_no_value() {
     let sandbox = with_service();
     for (text, place) in [
         (&b"region: eu\npw: *Zq`Zq\n"[..], "in.yaml:2:5: error[yaml-syntax]"),
+        (b"pw: !Zq\n", "error[unknown-tag]"),
         (b"pw=Zq\n", "in.yaml:1:1: error[wrong-shape]"),
         (b"pw:Zq\n", "in.yaml:1:1: error[wrong-shape]"),
         (b"- pw: Zq\n", "in.yaml:1:1: error[wrong-shape]"),

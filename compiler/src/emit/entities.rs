@@ -117,13 +117,11 @@ impl<'a> EntityWriter<'a> {
         let layout = &self.graph.entities[entity].layout;
         let (properties, mut attributes) = self.slots(entity.into());
         let (description, metadata) = self.notes(entity);
-        if attributes
-            .get("tosca_name")
-            .is_some_and(|name| name.value.is_none() && name.expr.is_none() && name.type_id == "string")
+        let is_unnamed = |name: &ir::Slot| name.value.is_none() && name.expr.is_none() && name.type_id == "string";
+        if attributes.get("tosca_name").is_some_and(is_unnamed)
+            && let Some(name) = attributes.get_mut("tosca_name")
         {
-            if let Some(name) = attributes.get_mut("tosca_name") {
-                name.value = Some(template.key.text().into());
-            }
+            name.value = Some(template.key.text().into());
         }
         let capabilities = layout.capabilities.names().zip(0..).map(|(name, position)| {
             let place = Place { entity, part: Part::Capability(position) };

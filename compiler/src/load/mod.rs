@@ -301,7 +301,7 @@ impl Loader<'_> {
                     (source.clone(), Some(self.read_error(error, location, source.span(0..0))))
                 }
             };
-            let (document, mut errors) = Document::parse(source.clone(), limits);
+            let (document, mut errors) = Document::parse_values(source.clone(), limits);
             if !errors.is_empty() || encoding_error.is_some() {
                 // There is no telling where the secrets are in a file that cannot be parsed.
                 let withheld = Withheld::new(&source);

@@ -99,11 +99,34 @@ impl Document {
 
     /// Parses plain data, such as an inputs file: nothing in it is a function call.
     pub fn parse(source: Arc<SourceFile>, limits: &Limits) -> (Self, Vec<Diagnostic>) {
-        let (document, mut findings) = build::build(&source, source.text(), limits);
+        let (document, findings) = Self::parse_with_unique_keys(&source, limits);
+        (document, findings.errors)
+    }
+
+    /// As [`Self::parse`], for a file of values. A tag is an error there, since `password: !abc` would lose its text.
+    pub fn parse_values(source: Arc<SourceFile>, limits: &Limits) -> (Self, Vec<Diagnostic>) {
+        let (document, Findings { mut errors, tags, .. }) = Self::parse_with_unique_keys(&source, limits);
+        for (range, _) in tags.into_iter().filter(|(_, tag)| !matches!(tag.as_str(), "!!binary" | "!!timestamp")) {
+            let diagnostic = Diagnostic::new(
+                Code::UnknownTag,
+                source.span(range),
+                "this value has a YAML tag, which means nothing here",
+            );
+            errors.push(
+                diagnostic
+                    .help("remove the tag, or put text that starts with an exclamation mark in quotes")
+                    .error_if(true),
+            );
+        }
+        (document, errors)
+    }
+
+    fn parse_with_unique_keys(source: &Arc<SourceFile>, limits: &Limits) -> (Self, Findings) {
+        let (document, mut findings) = build::build(source, source.text(), limits);
         for &(first, second) in &findings.duplicates {
             findings.errors.push(document.duplicate_key(first, second).error_if(true));
         }
-        (document, findings.errors)
+        (document, findings)
     }
 
     /// A document that is one string: the whole of the text, as it is.
