@@ -1,5 +1,6 @@
 //! Prints the events and activities of handlers and workflows.
 
+use super::value::duration;
 use super::{Printer, SENSITIVE, folded, split_index, value_path};
 use crate::{Activity, Assignment, Emit, Event, EventKind, Expr, Map};
 
@@ -7,9 +8,15 @@ impl Printer<'_> {
     /// What a handler waits for.
     pub fn event(&self, event: &Event) -> String {
         let name = event.name.as_deref().unwrap_or_default();
+        let expr = event.expr.as_ref().map(|expr| self.expr(expr)).unwrap_or_default();
+        let length = event.duration_ms.map(|length| duration(length.into())).unwrap_or_default();
         match (event.kind, &event.subject, &event.interface) {
             (EventKind::Changed, Some(subject), _) => format!("changed: {}", self.reference(subject)),
             (EventKind::Notification, _, Some(interface)) => format!("{interface}.{name}"),
+            (EventKind::Every, ..) => format!("every: {length}"),
+            (EventKind::At, ..) => format!("at: {expr}"),
+            (EventKind::When, ..) if event.duration_ms.is_some() => format!("when: {expr}, for: {length}"),
+            (EventKind::When, ..) => format!("when: {expr}"),
             (EventKind::Created, ..) => "created".into(),
             (EventKind::Deleted, ..) => "deleted".into(),
             (EventKind::Linked, ..) => format!("linked: {name}"),
@@ -39,7 +46,10 @@ impl Printer<'_> {
     fn assignment(&self, assignment: &Assignment) -> String {
         let writes_secret = self.secrets.is_some_and(|secrets| secrets.is_secret_reference(&assignment.to));
         let value = if writes_secret { SENSITIVE.into() } else { self.expr(&assignment.value) };
-        format!("set {}{} = {value}", self.reference(&assignment.to), value_path(&assignment.path))
+        // The keys of a secret are a part of it.
+        let key = assignment.key.as_ref().map(|key| if writes_secret { SENSITIVE.into() } else { self.expr(key) });
+        let entry = key.map(|key| format!("[{key}]")).unwrap_or_default();
+        format!("set {}{}{entry} = {value}", self.reference(&assignment.to), value_path(&assignment.path))
     }
 
     fn receivers(&self, emit: &Emit) -> String {

@@ -1,6 +1,8 @@
 //! Prints expressions and references.
 
+use super::value::duration;
 use super::{SENSITIVE, ValueStyle};
+use crate::eval::time::milliseconds;
 use crate::{Builtin, Call, Expr, Ref, Step, Value, Variable};
 
 /// How an expression is worded.
@@ -200,6 +202,9 @@ impl Printer<'_> {
             (Builtin::Keep, args) if args.len().is_multiple_of(2) => {
                 let entries: Vec<_> = args.chunks(2).map(|pair| alone(&pair[1]) + &self.proviso(&pair[0])).collect();
                 format!("[{}]", entries.join(", "))
+            }
+            (Builtin::Shift, [start, Expr::Literal(length)]) if let Some(length @ ..0) = milliseconds(length) => {
+                position.enclose(format!("{} - {}", operand(start), duration(-i128::from(length))))
             }
             (Builtin::Total, [list, _]) => format!("sum({})", alone(list)),
             (Builtin::Not, [Expr::Call(inner)]) if inner.call == Builtin::Equal => {

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use super::Key;
+use crate::eval::time::{DURATION, DURATION_UNITS, milliseconds};
 use crate::{Types, Value};
 
-/// How a value is worded. In each style a string has quotes, and a scalar reads `4 B`.
+/// How a value is worded. In each style a string has quotes, a scalar reads `4 B`, and a duration `30 d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueStyle {
     /// As in an expression: a list or map is JSON, even if it holds scalars.
@@ -26,6 +27,7 @@ pub fn value(value: &Value, style: ValueStyle) -> String {
 fn push_value(out: &mut String, value: &Value, style: ValueStyle) {
     let separator = if style == ValueStyle::Spaced { ", " } else { "," };
     match value {
+        _ if let Some(length) = milliseconds(value) => out.push_str(&duration(length.into())),
         _ if value.as_scalar().is_some() => out.push_str(&value.to_text()),
         Value::List(items) if style != ValueStyle::Literal => {
             out.push('[');
@@ -58,12 +60,24 @@ fn push_value(out: &mut String, value: &Value, style: ValueStyle) {
     }
 }
 
+/// So many milliseconds, in the largest unit that gives a whole number.
+pub(super) fn duration(milliseconds: i128) -> String {
+    let sizes = DURATION_UNITS.iter().map(|(unit, size)| (*unit, i128::from(*size)));
+    let mut whole = sizes.filter(|(_, size)| milliseconds != 0 && milliseconds % size == 0);
+    let (unit, size) = whole.next_back().unwrap_or(("ms", 1));
+    format!("{} {unit}", milliseconds / size)
+}
+
 /// As in a table: a scalar in the largest unit that gives a whole number, a string as it is, and the rest as JSON.
 pub fn in_best_unit(value: &Value, type_id: &str, types: &Types) -> String {
     scalar_in_best_unit(value, type_id, types).unwrap_or_else(|| value.to_text().to_string())
 }
 
 fn scalar_in_best_unit(value: &Value, type_id: &str, types: &Types) -> Option<String> {
+    // A query can compute a duration in a service that has no use for the type.
+    if type_id == DURATION && !types.data.contains_key(DURATION) {
+        return Some(duration(milliseconds(value)?.into()));
+    }
     let (number, _) = value.as_scalar()?;
     let number = number.as_f64()?;
     let units = &types.data.get(type_id)?.units;
