@@ -139,6 +139,7 @@ pub mod internal {
     pub use crate::eval::time::{DURATION, DURATION_UNITS, duration, milliseconds};
     pub use crate::eval::{Constants, apply, fold, fold_call, joined_size};
     pub use crate::graph::entity::{Found, Link, Slots, artifact_value};
+    pub use crate::graph::existence::{is_present, is_wanted};
     pub use crate::graph::links::{Links, Target, Topology};
     pub use crate::graph::secrets::Secrets;
     pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};

@@ -291,7 +291,8 @@ impl Needs {
         }
     }
 
-    fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
+    /// Adds expressions that stand outside a document, as those in a plan do.
+    pub fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
         for expr in exprs {
             expr.walk(&mut |part| match part {
                 Expr::Call(call) => self.features.extend(call.call.row().feature),

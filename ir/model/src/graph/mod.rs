@@ -4,6 +4,7 @@
 //! verifier uses it too: an id that names no entity is passed over, and of two entities with one id the first has it.
 
 pub(crate) mod entity;
+pub(crate) mod existence;
 pub(crate) mod links;
 pub(crate) mod secrets;
 pub(crate) mod walk;
