@@ -80,16 +80,18 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
     };
     let printed = match format {
-        Format::Table => output::print(&table(graph.ir(), &answer.rows, &query.select)),
+        Format::Table => output::print(&table(&reader, &answer.rows, &query.select)),
         Format::Json => output::write(None, |out| write_json(out, &mut reader, &answer.rows, &query.select)),
     };
-    if answer.undecided > 0 && shared.reporting.message_format == crate::shared::MessageFormat::Human {
-        let nodes = if answer.undecided == 1 { "node is" } else { "nodes are" };
-        let _ = writeln!(
-            io::stderr(),
-            "note: {} {nodes} left out: the condition needs a value that only run time has",
-            answer.undecided
-        );
+    let is_for_people = shared.reporting.message_format == crate::shared::MessageFormat::Human;
+    for (count, what) in [(answer.undecided, "condition"), (answer.uncounted, "count")] {
+        if count > 0 && is_for_people {
+            let nodes = if count == 1 { "node is" } else { "nodes are" };
+            let _ = writeln!(
+                io::stderr(),
+                "note: {count} {nodes} left out: the {what} needs a value that only run time has"
+            );
+        }
     }
     crate::exit(printed)
 }

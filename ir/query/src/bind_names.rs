@@ -5,7 +5,7 @@
 use scarpia_ir::internal::{Slots, Topology};
 use scarpia_ir::{self as ir, Definition, Interface, Ir, Map, Slot, Text};
 
-use crate::{Observed, Reader};
+use crate::{Existence, Observed, Reader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entity {
@@ -138,6 +138,10 @@ impl<'g> Reader<'g> {
 
     pub(crate) fn is_missing(&self, entity: Entity) -> bool {
         self.is_absent(entity.of(self.index().ir()))
+    }
+
+    pub(crate) fn existence_at(&self, entity: Entity) -> Existence {
+        self.existence(entity.of(self.index().ir()))
     }
 
     pub(crate) fn target(&self, link: Entity) -> Option<(&'g Text, Option<&'g str>)> {

@@ -13,7 +13,7 @@ pub mod table;
 pub mod view;
 
 pub use bind_names::{Entity, Owner, Part};
-pub use reader::{Observed, Reader};
+pub use reader::{Existence, Observed, Reader};
 
 /// The IR's index, over a document that others may hold too. Nothing is added to it, so a node's number is its position.
 pub type Graph = scarpia_ir::Graph<std::sync::Arc<scarpia_ir::Ir>>;

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use scarpia_grammar::expression::Expression;
-use scarpia_ir::{EvalError, Expr, Ir, Schema, Text, Value, evaluate};
+use scarpia_ir::{EvalError, Expr, Ir, Schema, Text, Value, Variable, evaluate};
 
 use crate::bind::{self, BindError, Binder, Bound, ErrorKind, suggest};
-use crate::{Entity, Graph, Reader};
+use crate::{Entity, Existence, Graph, Reader};
 
 /// A node matches if it passes every filter that is given.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +41,8 @@ pub struct Answer {
     pub next: Option<usize>,
     /// How many nodes were left out because the condition needs a value that only run time has.
     pub undecided: usize,
+    /// How many nodes were left out because only run time knows whether their template's count asks for them.
+    pub uncounted: usize,
 }
 
 #[derive(Debug)]
@@ -131,9 +133,11 @@ enum Direction {
 fn neighbors(reader: &Reader, direction: Direction) -> Vec<Vec<usize>> {
     let graph = reader.index();
     let mut neighbors = vec![Vec::new(); graph.ir().nodes.len()];
-    for (dependent, node) in graph.ir().nodes.iter().enumerate() {
+    for (dependent, node) in graph.ir().nodes.iter().enumerate().filter(|(_, node)| reader.shows(&node.id)) {
         let targets = graph.outgoing(dependent).iter().filter_map(|link| reader.target_id(graph.entity(*link)?));
-        for (dependency, _) in node.depends_on.iter().chain(targets).filter_map(|id| graph.node(id)) {
+        for (dependency, _) in
+            node.depends_on.iter().chain(targets).filter(|id| reader.shows(id)).filter_map(|id| graph.node(id))
+        {
             match direction {
                 Direction::Dependents => neighbors[dependency].push(dependent),
                 Direction::Dependencies => neighbors[dependent].push(dependency),
@@ -273,13 +277,18 @@ impl Query {
             if condition.iter().chain(&select).any(|clause| clause.binder.is_hopeless()) {
                 break;
             }
+            let existence = reader.existence_at(Entity::Node(node));
+            if existence != Existence::Present {
+                answer.uncounted += usize::from(existence == Existence::Unknown);
+                continue;
+            }
             if let Some(clause) = &mut condition {
                 let expr = clause.bind(reader, node).expr;
                 let holds = clause.evaluate(reader, &expr, node)?;
                 if holds != Some(Value::Bool(true)) {
                     // The binder leaves a variable in place of a path that this node lacks.
                     let mut lacks_path = false;
-                    expr.walk(&mut |part| lacks_path |= matches!(part, Expr::Variable(_)));
+                    expr.walk(&mut |part| lacks_path |= *part == Expr::Variable(Variable::Value));
                     answer.undecided += usize::from(holds.is_none() && !lacks_path);
                     continue;
                 }

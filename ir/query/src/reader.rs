@@ -4,12 +4,15 @@
 //! before its value is looked at, so no result can depend on that value.
 
 use std::collections::hash_map::Entry;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::internal::display::Sensitivity;
-use scarpia_ir::internal::{Found, Recorded, Target, apply, artifact_value, follow, input_key};
+use scarpia_ir::internal::{
+    CLOCK_KEY, Found, Recorded, Target, apply, artifact_value, follow, gives_id, input_key, is_present,
+};
 use scarpia_ir::{Builtin, Entity, Environment, EvalError, Expr, Part, Place, Reached, Ref, Slot, State, Step};
-use scarpia_ir::{Text, Value, build, evaluate};
+use scarpia_ir::{Text, TimerState, Value, build, evaluate};
 
 use crate::Graph;
 
@@ -33,6 +36,18 @@ pub struct Reader<'g> {
     /// By the slot's address, since its references are absolute. `None` while it waits for what it reads.
     computed: FxHashMap<usize, Option<Result<Value, EvalError>>>,
     is_allocating: bool,
+    /// By id, the nodes that a count leaves out or may. Readers of one state share it.
+    left_out: Arc<OnceLock<FxHashMap<&'g str, Existence>>>,
+}
+
+/// Whether a node that the document lists is a part of the graph now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existence {
+    Present,
+    /// Its template's count leaves it out.
+    Absent,
+    /// The count needs a value that only run time has, or cannot be computed.
+    Unknown,
 }
 
 /// What is still to do for a slot that is being computed.
@@ -52,21 +67,58 @@ impl<'g> Reader<'g> {
     }
 
     pub fn with_state(graph: &'g Graph, state: &'g State) -> Self {
-        Self { graph, state, fulfilments: Recorded::new(state), computed: FxHashMap::default(), is_allocating: false }
+        Self {
+            graph,
+            state,
+            fulfilments: Recorded::new(state),
+            computed: FxHashMap::default(),
+            is_allocating: false,
+            left_out: Arc::default(),
+        }
     }
 
-    /// A reader of the same state that remembers nothing.
+    /// A reader of the same state that remembers no value.
     pub fn fresh(&self) -> Self {
-        Self::with_state(self.graph, self.state)
+        Self { left_out: self.left_out.clone(), ..Self::with_state(self.graph, self.state) }
     }
 
     pub fn index(&self) -> &'g Graph {
         self.graph
     }
 
-    /// Whether the state says that the entity does not exist.
+    /// Whether the state says that the entity does not exist, or a count leaves it out.
     pub fn is_absent(&self, entity: Entity) -> bool {
-        self.state.get(entity.id()).is_some_and(|state| state.missing)
+        self.state.get(entity.id()).is_some_and(|state| state.missing) || self.existence(entity) == Existence::Absent
+    }
+
+    /// What the counts say of a node, or of the source of a link. A node that is merely missing is still present.
+    pub fn existence(&self, entity: Entity) -> Existence {
+        self.existence_of(entity.as_link().map_or(entity.id(), |link| link.source))
+    }
+
+    /// Whether the node with this id is sure to be a part of the graph. Only those are shown.
+    pub fn shows(&self, node: &str) -> bool {
+        self.existence_of(node) == Existence::Present
+    }
+
+    fn existence_of(&self, node: &str) -> Existence {
+        let left_out = self.left_out.get_or_init(|| {
+            // A count guards its own reads of such nodes, so it is read as if every node were there.
+            let mut reader = Self { left_out: Arc::new(OnceLock::from(FxHashMap::default())), ..self.fresh() };
+            let scaled = self.graph.ir().nodes.iter().filter(|node| node.exists.is_some());
+            let left_out = scaled.filter_map(|node| match is_present(node, self.state, &mut reader) {
+                Ok(true) => None,
+                Ok(false) => Some((node.id.as_str(), Existence::Absent)),
+                Err(_) => Some((node.id.as_str(), Existence::Unknown)),
+            });
+            left_out.collect()
+        });
+        left_out.get(node).copied().unwrap_or(Existence::Present)
+    }
+
+    /// How far the timer of one of an entity's handlers has come.
+    pub fn timer(&self, entity: Entity, handler: &str) -> Option<&'g TimerState> {
+        self.state.get(entity.id())?.timers.get(handler)
     }
 
     /// The target of a relationship, or of an open requirement that is fulfilled.
@@ -135,6 +187,25 @@ impl<'g> Reader<'g> {
         reached
     }
 
+    /// As `follow`, without the places that a count leaves out.
+    fn follow_existing<'r>(&self, reference: &'r Ref) -> Result<Reached<'r>, EvalError>
+    where
+        'g: 'r,
+    {
+        let existence = |place: &Place| match *place {
+            Place::Inside { entity, .. } => {
+                self.graph.entity(entity).map_or(Existence::Present, |it| self.existence(it))
+            }
+            Place::Outside { .. } => Existence::Present,
+        };
+        let mut reached = self.follow(reference);
+        if reached.places.iter().any(|place| existence(place) == Existence::Unknown) {
+            return Err(EvalError::Unknown);
+        }
+        reached.places.retain(|place| existence(place) == Existence::Present);
+        Ok(reached)
+    }
+
     /// The slots that a reference reads now.
     fn slots_read_by(&self, reference: &Ref) -> Vec<Observed<'g>> {
         let slot = |place| match place {
@@ -156,6 +227,10 @@ impl<'g> Reader<'g> {
 
     fn read_at(&mut self, place: Place, reference: &Ref) -> Result<Value, EvalError> {
         match place {
+            Place::Inside { entity, .. } if gives_id(reference) => {
+                Ok(self.graph.entity(entity).map_or(Value::Null, |it| it.id().clone().into()))
+            }
+            Place::Outside { id, .. } if gives_id(reference) => Ok(id.into()),
             Place::Inside { entity, part } => self.read_inside(entity, part, reference),
             Place::Outside { id, part } => self.read_outside(id, part, reference).cloned().ok_or(EvalError::Unknown),
         }
@@ -197,7 +272,7 @@ impl<'g> Reader<'g> {
             _ => vec![Step::Incoming],
         };
         let incoming = build!(Ref { entity: Some(node.clone()), via });
-        for place in self.follow(&incoming).places {
+        for place in self.follow_existing(&incoming)?.places {
             if let Place::Inside { entity: link, .. } = place
                 && let Some(taken) = self.allocation(link, name)?
             {
@@ -254,9 +329,13 @@ impl Sensitivity for Reader<'_> {
 
 impl Environment for Reader<'_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
-        let Reached { places, is_list, .. } = self.follow(reference);
+        let Reached { places, is_list, .. } = self.follow_existing(reference)?;
         let mut values = places.into_iter().map(|place| self.read_at(place, reference));
         if is_list { values.collect() } else { values.next().unwrap_or(Ok(Value::Null)) }
+    }
+
+    fn now(&mut self) -> Result<Value, EvalError> {
+        self.state.get(CLOCK_KEY).and_then(|clock| clock.value.clone()).ok_or(EvalError::Unknown)
     }
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {

@@ -6,6 +6,7 @@ use scarpia_ir::{Ir, Text};
 use unicode_width::UnicodeWidthStr;
 
 use crate::query::{Row, Selected};
+use crate::{Reader, view};
 
 /// A longer cell pushes the rest of its own row, and does not widen the others.
 const MAX_PADDED_WIDTH: usize = 60;
@@ -14,7 +15,8 @@ const COLUMN_GAP: usize = 2;
 const EMPTY_CELL: &str = "-";
 
 /// One line for each node: its id, then the selected values, or else its type and what it depends on.
-pub fn table(ir: &Ir, rows: &[Row], select: &[String]) -> String {
+pub fn table(reader: &Reader, rows: &[Row], select: &[String]) -> String {
+    let ir = reader.index().ir();
     let headings = if select.is_empty() { &["TYPE".into(), "DEPENDS ON".into()] } else { select };
     let mut lines = vec![[&["ID".to_owned()], headings].concat()];
     for row in rows {
@@ -22,7 +24,7 @@ pub fn table(ir: &Ir, rows: &[Row], select: &[String]) -> String {
         let mut cells = vec![node.id.to_string()];
         if select.is_empty() {
             cells.push(node.type_id.to_string());
-            cells.push(dependencies_cell(&node.depends_on));
+            cells.push(dependencies_cell(&view::shown(reader, &node.depends_on)));
         }
         cells.extend(row.selected.iter().map(|selected| value_cell(ir, selected)));
         lines.push(cells);

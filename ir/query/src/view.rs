@@ -79,6 +79,19 @@ views! {
         ..
         condition: Option<String>,
         on_failure: Vec<String>,
+        /// It runs at once, whatever the rollout of its node.
+        immediate: bool,
+        /// Of a timer that the snapshot has: when it fires next.
+        due: Option<Text>,
+    }
+
+    /// A condition that is not false whenever events have settled.
+    Invariant {
+        /// As text for people.
+        condition: String,
+        ..
+        /// Its present value, unless that is unset or not known.
+        holds: Option<bool>,
     }
 
     /// What nodes and relationships both have.
@@ -110,6 +123,9 @@ views! {
         metadata: Map<Value>,
         capabilities: Map<Facet>,
         artifacts: Map<Artifact>,
+        invariants: Map<Invariant>,
+        /// A plan that deletes or replaces it is refused.
+        protect: bool,
     }
 
     /// A node's id, and the value of each selected expression under the expression's text.
@@ -239,14 +255,30 @@ fn contents<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Contents {
     let printer = printer(reader, entity.id());
     let lines =
         |activities: &[ir::Activity]| activities.iter().flat_map(|activity| printer.activity(activity)).collect();
-    let handlers = map(entity.handlers(), |_, handler| Handler {
+    let handlers = map(entity.handlers(), |name, handler| Handler {
         event: printer.event(&handler.event),
         action: lines(&handler.action),
         concurrency: handler.concurrency,
         condition: handler.condition.as_ref().map(|condition| printer.expr(condition)),
         on_failure: lines(&handler.on_failure),
+        immediate: handler.immediate,
+        due: reader.timer(entity, name).and_then(|timer| timer.due.clone()),
     });
     Contents { missing: reader.is_absent(entity), properties, attributes, interfaces, handlers }
+}
+
+/// Those of some nodes that exist.
+pub fn shown<'t>(reader: &Reader, nodes: impl IntoIterator<Item = &'t Text>) -> Vec<Text> {
+    nodes.into_iter().filter(|id| reader.shows(id)).cloned().collect()
+}
+
+/// Those of the node `this`, or of the service if it is empty.
+pub fn invariants(reader: &mut Reader, this: &str, declared: &Map<ir::Invariant>) -> Map<Invariant> {
+    map(declared, |_, invariant| {
+        let condition = printer(reader, this).expr(&invariant.condition);
+        let value = ir::evaluate(&invariant.condition, reader).ok();
+        Invariant { condition, holds: value.and_then(|value| value.as_bool()) }
+    })
 }
 
 /// The node at that position in the document.
@@ -258,7 +290,9 @@ pub fn node(reader: &mut Reader, at: usize) -> Node {
         template: node.template.clone(),
         index: node.index,
         type_id: node.type_id.clone(),
-        depends_on: node.depends_on.clone(),
+        depends_on: shown(reader, &node.depends_on),
+        invariants: invariants(reader, &node.id, &node.invariants),
+        protect: node.protect,
         contents: contents(reader, entity),
         parent: node.parent.clone(),
         description: node.description.clone(),
@@ -283,9 +317,9 @@ pub fn matched(reader: &mut Reader, row: &Row, select: &[String]) -> Match {
     Match::Selected(Selection { id: reader.index().ir().nodes[row.node].id.clone(), values })
 }
 
-/// `None` if the entity is neither a relationship nor an open requirement.
+/// `None` if the entity is neither a relationship nor an open requirement, or if a count leaves out its source.
 pub fn relationship<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Option<Relationship> {
-    let link = entity.as_link()?;
+    let link = entity.as_link().filter(|link| reader.shows(link.source))?;
     let open = entity.as_open();
     let target = reader.target_of(entity);
     Some(Relationship {
@@ -298,7 +332,7 @@ pub fn relationship<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Option<R
         type_id: entity.type_id().cloned(),
         hosting: link.hosting,
         open: open.map(|open| open.reason),
-        candidates: open.iter().flat_map(|open| &open.candidates).map(|candidate| candidate.node.clone()).collect(),
+        candidates: shown(reader, open.iter().flat_map(|open| &open.candidates).map(|candidate| &candidate.node)),
     })
 }
 

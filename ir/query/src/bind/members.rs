@@ -63,6 +63,7 @@ impl<'g> Scope<'_, 'g> {
             "index" => Some(constant(node?.index as i64, "integer")),
             "parent" => Some(node?.parent.as_ref().and_then(|id| graph.entity(id)).map_or(Place::Beyond, entity)),
             "metadata" => Some(constant(Value::Map(node?.metadata.clone()), "map")),
+            "protect" => Some(constant(node?.protect, "boolean")),
             "missing" if is_whole => Some(constant(self.reader.is_missing(owner.entity), "boolean")),
             _ => None,
         };

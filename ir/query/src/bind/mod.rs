@@ -4,11 +4,13 @@
 //! A path that ends at a node or a relationship gives its id.
 
 mod calls;
+mod collections;
 mod members;
 mod operators;
 mod outside;
 mod path;
 mod signatures;
+mod time;
 mod types;
 
 use std::collections::BTreeMap;
@@ -20,6 +22,7 @@ use scarpia_ir::internal::Base;
 use scarpia_ir::{Builtin, Expr, Schema, Text, Value, Variable};
 
 use crate::{Entity, Reader};
+use collections::Item;
 use types::{list_of, plain};
 
 /// An expression with its type.
@@ -148,9 +151,10 @@ type Outcome<T = Bound> = Result<T, Box<Failure>>;
 pub(crate) struct Binder {
     /// By the range of a part: `None` once it has bound, and until then the failure that came furthest.
     parts: BTreeMap<(usize, usize), Option<Box<Failure>>>,
-    /// The paths that do not start at `self`, by where they start.
-    shared_paths: BTreeMap<usize, Bound>,
-    refuses_secrets: bool,
+    /// The paths and comprehensions that do not use `self`, by their range.
+    shared: BTreeMap<(usize, usize), Bound>,
+    /// A query reads one state that has no secrets and no clock. A scenario's expression does not.
+    is_query: bool,
     /// Whether every candidate so far has left some part unchecked.
     has_gaps: bool,
 }
@@ -162,15 +166,21 @@ struct Scope<'b, 'g> {
     this: Option<Entity>,
     /// How many parts failed, or could not be checked. A part with one of them inside proves nothing.
     gaps: usize,
+    /// What the comprehensions around the present part bind, the innermost last.
+    items: Vec<Item<'g>>,
+    /// How many paths have started at `self` or at one of its ends.
+    uses_of_self: usize,
+    /// How many entities the comprehensions have gone through.
+    unrolled: usize,
 }
 
 impl Binder {
-    pub fn new(refuses_secrets: bool) -> Self {
-        Self { parts: BTreeMap::new(), shared_paths: BTreeMap::new(), refuses_secrets, has_gaps: true }
+    pub fn new(is_query: bool) -> Self {
+        Self { parts: BTreeMap::new(), shared: BTreeMap::new(), is_query, has_gaps: true }
     }
 
     pub fn bind(&mut self, reader: &Reader, tree: &Expression, this: Option<Entity>, wanted: Option<&Schema>) -> Bound {
-        let mut scope = Scope { binder: self, reader, this, gaps: 0 };
+        let mut scope = Scope { binder: self, reader, this, gaps: 0, items: Vec::new(), uses_of_self: 0, unrolled: 0 };
         let bound = match wanted {
             // No part has this range, so the whole is on record apart from its outermost part.
             Some(schema) => scope.record(usize::MAX..usize::MAX, |scope| scope.expect(tree, schema)),
@@ -211,7 +221,7 @@ impl Binder {
     pub fn errors(self, is_declared: impl Fn(&str) -> bool) -> Vec<BindError> {
         let is_excused = |it: &Failure| it.is_on_node && it.lookup.as_ref().is_some_and(|(name, _)| is_declared(name));
         // A query stops at a final failure, before other candidates could mend the other parts.
-        let was_cut_short = self.refuses_secrets && self.is_hopeless();
+        let was_cut_short = self.is_query && self.is_hopeless();
         self.parts
             .into_values()
             .flatten()
@@ -268,9 +278,10 @@ impl Scope<'_, '_> {
             Kind::Binary(operator, operands) => scope.binary(*operator, operands, range, hint),
             Kind::Chain { first, rest } => scope.chain(first, rest, hint),
             Kind::If(parts) => scope.choice(parts, hint),
-            Kind::Map(_) | Kind::For(_) | Kind::Select(..) | Kind::Error => {
-                Err(Failure::new(ErrorKind::Syntax, range, "this is not an expression".into()))
-            }
+            Kind::Map(entries) => scope.map(entries, hint),
+            Kind::For(parts) => scope.comprehension(parts, range, hint),
+            Kind::Select(whole, segments) => scope.select(whole, segments, range),
+            Kind::Error => Err(Failure::new(ErrorKind::Syntax, range, "this is not an expression".into())),
         })
     }
 
@@ -288,10 +299,25 @@ impl Scope<'_, '_> {
         })
     }
 
+    /// Keeps a part that is the same for every candidate. A query reads one state, so it also computes the part once.
+    fn share(&mut self, range: &Range<usize>, mut bound: Bound) -> Bound {
+        if self.binder.is_query {
+            bound.expr = scarpia_ir::internal::fold(&bound.expr, &mut self.reader.fresh());
+        }
+        self.binder.shared.insert((range.start, range.end), bound.clone());
+        bound
+    }
+
+    /// The type that all of these go with, or else `any`. Integers go with a float.
+    fn common_type<'s>(&self, schemas: impl Iterator<Item = &'s Schema> + Clone) -> Schema {
+        let mut types = schemas.filter(|schema| self.base(schema) != Base::Any);
+        let float = types.clone().find(|schema| self.base(schema) == Base::Float);
+        let first = types.next().filter(|first| types.all(|other| self.agree(first, other)));
+        first.map_or_else(|| plain("any"), |first| float.unwrap_or(first).clone())
+    }
+
     fn list(&self, items: Vec<Bound>) -> Bound {
-        let mut types = items.iter().map(|item| &item.schema).filter(|schema| self.base(schema) != Base::Any);
-        let entry = types.next().filter(|first| types.all(|other| self.agree(first, other)));
-        let schema = list_of(entry.cloned().unwrap_or_else(|| plain("any")));
+        let schema = list_of(self.common_type(items.iter().map(|item| &item.schema)));
         Bound { expr: Expr::call(Builtin::List, None, items.into_iter().map(|item| item.expr).collect()), schema }
     }
 }

@@ -22,7 +22,10 @@ pub(super) enum Sought {
 /// Whether an expression takes its type from its surroundings.
 pub(super) fn is_literal(expression: &Expression) -> bool {
     match &expression.kind {
-        Kind::Path(_) | Kind::Call { .. } => false,
+        Kind::Path(_) | Kind::Call { .. } | Kind::For(_) | Kind::Select(..) => false,
+        Kind::Map(entries) => {
+            entries.iter().all(|[key, value]| (key.as_bare_name().is_some() || is_literal(key)) && is_literal(value))
+        }
         Kind::List(items) => items.iter().all(is_literal),
         Kind::Unary(_, operand) => is_literal(operand),
         Kind::Binary(_, operands) => operands.iter().all(is_literal),
@@ -41,7 +44,7 @@ fn flatten(expr: &mut Expr) {
     let Expr::Call(outer) = expr else { return };
     let outer = Arc::make_mut(outer);
     let Some(Expr::Call(inner)) = outer.args.first_mut() else { return };
-    if inner.call == outer.call && inner.operand == outer.operand {
+    if inner.call == outer.call && outer.call != Builtin::Shift && inner.operand == outer.operand {
         let mut args = std::mem::take(&mut Arc::make_mut(inner).args);
         args.extend(outer.args.drain(1..));
         outer.args = args;
@@ -152,7 +155,11 @@ impl Scope<'_, '_> {
         let mut total = self.value(first, hint.as_ref());
         for (operator, operand) in rest {
             let hint = hint.as_ref().unwrap_or(&total.schema);
+            // A timestamp has no negative.
+            let is_from_instant = *operator == O::Subtract && self.base(&total.schema) == Base::Timestamp;
+            let call = if is_from_instant { Builtin::Difference } else { call };
             let next = match operator {
+                O::Subtract if is_from_instant => self.follower(operand, &total.schema, &total),
                 O::Subtract => self.unary(UnaryOperator::Negate, operand, Some(hint))?,
                 _ => self.follower(operand, hint, &total),
             };
@@ -209,6 +216,9 @@ impl Scope<'_, '_> {
     /// `None` if the call cannot take these types.
     pub(super) fn arithmetic(&self, call: Builtin, left: Bound, right: Bound) -> Option<Bound> {
         use {Base as S, Builtin as B};
+        if let Some(bound) = self.time_arithmetic(call, &left, &right) {
+            return Some(bound);
+        }
         let is_textual = |base| matches!(base, S::String | S::Version | S::Timestamp | S::Any);
         let [a, b] = [&left, &right].map(|operand| self.base(&operand.schema));
         let (call, schema) = match (call, a, b) {
@@ -227,12 +237,7 @@ impl Scope<'_, '_> {
             | (_, S::Integer | S::Float | S::Scalar, S::Any) => (call, plain("any")),
             _ => return None,
         };
-        let number = self.data_type(&schema).map_or(Some(&schema.type_id), |scalar| scalar.number.as_ref());
-        let operand = match number.map(|number| number.as_str()) {
-            Some("integer") => Some(Operand::Integer),
-            Some("float") => Some(Operand::Float),
-            _ => None,
-        };
+        let operand = self.number_operand(&schema);
         Some(Bound { expr: Expr::call(call, operand, vec![left.expr, right.expr]), schema })
     }
 

@@ -12,6 +12,7 @@ use super::{Bound, ErrorKind, Failure, Outcome};
 use crate::bind_names::Graph;
 
 /// The target may have any member, since its type is known only as far as the requirement asks for one.
+#[derive(Clone)]
 pub(super) struct Outside<'g> {
     id: &'g Text,
     open: &'g OpenRequirement,

@@ -4,15 +4,19 @@ use std::ops::Range;
 
 use scarpia_grammar::expression::{Expression, Kind, Segment};
 use scarpia_ir::internal::Base;
-use scarpia_ir::{Builtin, Expr, Map, Schema, Text, Value};
+use scarpia_ir::{Builtin, Expr, Map, Schema, Text, Value, Variable};
 
 use super::members::Section;
 use super::outside::Outside;
 use super::types::{list_of, plain};
 use super::{Bound, ErrorKind, Failure, Outcome, Scope};
-use crate::{Entity, Owner, Part};
+use crate::{Entity, Existence, Owner, Part};
+
+/// The names at which a path can start.
+pub(super) const ROOTS: [&str; 6] = ["self", "source", "target", "nodes", "inputs", "outputs"];
 
 /// How far a path has come.
+#[derive(Clone)]
 pub(super) enum Place<'g> {
     Nodes,
     Inputs,
@@ -23,11 +27,34 @@ pub(super) enum Place<'g> {
     Instances(Text, Vec<Entity>),
     /// After `[*]`.
     Each(Vec<Place<'g>>),
+    /// After `[*]`, where the count gives no instances to list. One of them still tells the names and types.
+    Unlisted(Unlisted, Box<Place<'g>>),
     Value(Bound),
     /// A target that only a snapshot knows of, or a part of one.
     Outside(Outside<'g>),
     /// Past a requirement that has no target. Whatever follows is unset.
     Beyond,
+}
+
+/// Why `[*]` has no instances to list.
+#[derive(Clone, Copy)]
+pub(super) enum Unlisted {
+    Empty,
+    /// Only run time knows the count.
+    Unknown,
+}
+
+impl Unlisted {
+    /// The list, given what one of its entries would be. That stays in it, so that a secret is seen to be read.
+    pub fn list_of(self, example: Bound) -> Bound {
+        let never = Expr::call(Builtin::Keep, None, vec![Expr::Literal(false.into()), example.expr]);
+        let expr = match self {
+            Self::Empty => never,
+            // No reader knows this variable.
+            Self::Unknown => Expr::call(Builtin::Concat, None, vec![Expr::Variable(Variable::Inputs), never]),
+        };
+        Bound { expr, schema: list_of(example.schema) }
+    }
 }
 
 pub(super) fn entity(entity: Entity) -> Place<'static> {
@@ -54,34 +81,38 @@ pub(super) fn names<T>(map: &Map<T>) -> Vec<Text> {
 impl<'g> Scope<'_, 'g> {
     pub(super) fn path(&mut self, segments: &[Segment], range: &Range<usize>) -> Outcome {
         let is_shared = segments.iter().enumerate().all(|(position, segment)| match segment {
-            Segment::Name(name, _) => position > 0 || !matches!(name.as_str(), "self" | "source" | "target"),
+            Segment::Name(name, _) => {
+                position > 0 || !(matches!(name.as_str(), "self" | "source" | "target") || self.item(name).is_some())
+            }
             Segment::Index(index) => super::operators::is_literal(index) && !matches!(index.kind, Kind::If(_)),
             Segment::All(_) => true,
         });
-        if let Some(bound) = self.binder.shared_paths.get(&range.start) {
+        if let Some(bound) = self.binder.shared.get(&(range.start, range.end)) {
             return Ok(bound.clone());
         }
-        let mut bound = self.follow(segments, range).map_err(|it| Box::new(Failure { is_final: is_shared, ..*it }))?;
-        if is_shared {
-            if self.binder.refuses_secrets {
-                // A query reads one state, so what is the same for every candidate is read once.
-                bound.expr = scarpia_ir::internal::fold(&bound.expr, &mut self.reader.fresh());
-            }
-            self.binder.shared_paths.insert(range.start, bound.clone());
-        }
-        Ok(bound)
+        let bound = self.follow(segments, range).map_err(|it| Box::new(Failure { is_final: is_shared, ..*it }))?;
+        Ok(if is_shared { self.share(range, bound) } else { bound })
     }
 
-    fn follow(&mut self, segments: &[Segment], range: &Range<usize>) -> Outcome {
+    /// Where a path ends, which need not be at a value.
+    pub(super) fn walk(&mut self, segments: &[Segment], range: &Range<usize>) -> Outcome<Place<'g>> {
         let [Segment::Name(root, at), rest @ ..] = segments else {
             return Err(Failure::new(ErrorKind::Syntax, range, "a path starts at a name".into()));
         };
-        let mut place = self.root(root, at)?;
+        let mut place = match self.item(root) {
+            Some(item) => self.start_at_item(item.clone(), rest.first()),
+            None => self.root(root, at)?,
+        };
         for segment in rest {
             place = self.step(place, segment)?;
         }
+        Ok(place)
+    }
+
+    fn follow(&mut self, segments: &[Segment], range: &Range<usize>) -> Outcome {
+        let place = self.walk(segments, range)?;
         let bound = self.finish(place, range)?;
-        if self.binder.refuses_secrets && self.reader.reads_secret(&bound.expr) {
+        if self.binder.is_query && self.reader.reads_secret(&bound.expr) {
             let failure = Failure::new(ErrorKind::Sensitive, range, "this value is sensitive".into());
             return Err(failure.help("a query can neither show nor test a sensitive value"));
         }
@@ -89,6 +120,7 @@ impl<'g> Scope<'_, 'g> {
     }
 
     fn root(&mut self, name: &str, at: &Range<usize>) -> Outcome<Place<'g>> {
+        self.uses_of_self += usize::from(matches!(name, "self" | "source" | "target"));
         Ok(match (name, self.this) {
             ("nodes", _) => Place::Nodes,
             ("inputs", _) => Place::Inputs,
@@ -97,6 +129,7 @@ impl<'g> Scope<'_, 'g> {
             ("source" | "target", Some(link @ (Entity::Relationship(_) | Entity::Open(_)))) => self.end(link, name),
             _ => {
                 let roots = ["nodes", "inputs", "outputs"].into_iter().chain(self.this.map(|_| "self"));
+                let roots = roots.chain(self.items.iter().map(|item| item.name.as_str()));
                 let failure = unknown(format!("a path cannot start at `{name}` here"), name, at, roots.map(Text::from));
                 let graph = self.reader.graph();
                 let types = graph.ir().types.node.values();
@@ -130,7 +163,7 @@ impl<'g> Scope<'_, 'g> {
         }
     }
 
-    fn step(&mut self, place: Place<'g>, segment: &Segment) -> Outcome<Place<'g>> {
+    pub(super) fn step(&mut self, place: Place<'g>, segment: &Segment) -> Outcome<Place<'g>> {
         let (name, at) = match segment {
             Segment::Name(name, at) | Segment::Index(Expression { kind: Kind::String(name), range: at }) => {
                 (Some(name.as_str()), at)
@@ -143,7 +176,19 @@ impl<'g> Scope<'_, 'g> {
             (Place::Each(places), ..) => {
                 places.into_iter().map(|place| self.step(place, segment)).collect::<Outcome<_>>().map(Place::Each)
             }
-            (Place::Instances(_, all), _, Segment::All(_)) => Ok(Place::Each(all.into_iter().map(entity).collect())),
+            (Place::Instances(_, all), _, Segment::All(_)) => {
+                let is = |it: &Entity, existence| self.reader.existence_at(*it) == existence;
+                let existing: Vec<_> =
+                    all.iter().filter(|it| is(it, Existence::Present)).map(|it| entity(*it)).collect();
+                Ok(match all.first() {
+                    Some(first) if all.iter().any(|it| is(it, Existence::Unknown)) => {
+                        Place::Unlisted(Unlisted::Unknown, Box::new(entity(*first)))
+                    }
+                    Some(first) if existing.is_empty() => Place::Unlisted(Unlisted::Empty, Box::new(entity(*first))),
+                    _ => Place::Each(existing),
+                })
+            }
+            (Place::Unlisted(why, example), ..) => Ok(Place::Unlisted(why, Box::new(self.step(*example, segment)?))),
             (Place::Instances(name, all), None, Segment::Index(index)) => self.pick(&name, &all, index),
             (Place::Instances(name, all), ..) => match all[..] {
                 [] => Ok(Place::Beyond),
@@ -244,7 +289,7 @@ impl<'g> Scope<'_, 'g> {
         Ok(Bound { expr: Expr::call(Builtin::Get, None, vec![whole.expr, key]), schema })
     }
 
-    fn finish(&mut self, place: Place<'g>, range: &Range<usize>) -> Outcome {
+    pub(super) fn finish(&mut self, place: Place<'g>, range: &Range<usize>) -> Outcome {
         match place {
             Place::Value(bound) => Ok(bound),
             Place::Beyond => {
@@ -253,6 +298,12 @@ impl<'g> Scope<'_, 'g> {
             }
             Place::Outside(outside) if let Some(id) = outside.id() => {
                 self.finish(constant(id.clone(), "string"), range)
+            }
+            Place::Unlisted(why, example) => Ok(why.list_of(self.finish(*example, range)?)),
+            Place::Owner(Owner { entity, part: Part::Whole })
+                if self.reader.existence_at(entity) == Existence::Absent =>
+            {
+                self.finish(constant(Value::Null, "string"), range)
             }
             Place::Owner(Owner { entity, part: Part::Whole }) => {
                 self.finish(constant(self.reader.graph().id(entity).clone(), "string"), range)

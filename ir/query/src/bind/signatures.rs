@@ -3,9 +3,10 @@
 //! The compiler applies the same signatures to templates. A query accepts more only where the row names a leniency.
 
 use scarpia_grammar::expression::Expression;
-use scarpia_ir::internal::{Base, Class, Leniency, Row, Signature, TypeRule, check_pattern};
+use scarpia_ir::internal::{Base, Class, Comparison, Leniency, Row, Signature, TypeRule, check_pattern};
 use scarpia_ir::{Builtin, Expr, Operand, Schema, Value};
 
+use super::operators::is_literal;
 use super::types::{list_of, plain};
 use super::{Bound, Failure, Outcome, Scope};
 
@@ -23,9 +24,8 @@ fn admits(signature: &Signature, parameter: TypeRule, base: Base) -> bool {
     match parameter {
         _ if base == Base::Any => true,
         TypeRule::T => signature.class.admits(base),
-        TypeRule::Plain(Base::Any) | TypeRule::EntryOfT | TypeRule::KeyOfT | TypeRule::KeysOfT | TypeRule::MeanOfT => {
-            true
-        }
+        TypeRule::Plain(Base::Any) | TypeRule::EntryOfT | TypeRule::KeyOfT | TypeRule::KeysOfT => true,
+        TypeRule::MeanOfT => matches!(base, Base::Float | Base::Scalar),
         TypeRule::Plain(Base::Float) => base.is_number(),
         TypeRule::Plain(wanted) => base == wanted,
         TypeRule::ListOf(_) | TypeRule::Texts => base == Base::List,
@@ -46,13 +46,25 @@ fn misfit(builtin: Builtin, arg: &Expression, wanted: &str, found: &str) -> Box<
 impl Scope<'_, '_> {
     pub(super) fn apply_signature(&mut self, builtin: Builtin, signature: &Signature, args: &[Expression]) -> Outcome {
         let row = builtin.row();
+        // The rows that came after `scarpia_1_0` have no leniencies, and type their literals as a template does.
+        let is_strict = row.feature.is_some();
+        let leader = if is_strict { self.leader(signature, args) } else { None };
         let mut bound: Vec<Bound> = Vec::with_capacity(args.len());
         for (arg, parameter) in args.iter().zip(signature.parameter_types()) {
             let hint = match parameter {
                 TypeRule::EntryOfT => Some(self.entry(&self.type_variable(signature, &bound))),
+                TypeRule::T if is_strict => leader.as_ref().map(|(_, leader)| leader.schema.clone()),
                 _ => self.hint_from_first(&bound).cloned(),
             };
-            let value = self.value(arg, hint.as_ref());
+            let mut value = match &leader {
+                Some((position, leader)) if *position == bound.len() => leader.clone(),
+                _ => self.value(arg, hint.as_ref()),
+            };
+            if let Some(hint) =
+                hint.filter(|hint| is_strict && is_literal(arg) && self.is_text_for(&value.schema, hint))
+            {
+                value.schema = hint;
+            }
             let base = self.base(&value.schema);
             if !admits(signature, parameter, base) && !admits(signature, parameter, stands_for(row, base)) {
                 return Err(misfit(builtin, arg, &self.noun(signature, parameter), &self.describe(&value.schema)));
@@ -67,12 +79,45 @@ impl Scope<'_, '_> {
             if parameter == TypeRule::T && signature.class == Class::SEQUENCE {
                 self.check_same_sequence(builtin, &t, arg, value)?;
             }
-            if !row.allows(Leniency::MixedEntries) && !self.fits(parameter, &t, &value.schema) {
+            if parameter == TypeRule::ListOf(&TypeRule::T) && !signature.class.admits(self.base(&t)) {
+                let wanted = format!("a list of {}", signature.class.plural);
+                return Err(misfit(builtin, arg, &wanted, &self.describe_with_entries(&value.schema)));
+            }
+            let fits = match parameter {
+                TypeRule::KeysOfT if self.base(&value.schema) == Base::List => {
+                    self.agree_strictly(&self.entry(&value.schema), &self.key(&t))
+                }
+                _ if is_strict => self.agree_strictly(&value.schema, &self.instantiate(parameter, &t)),
+                _ => row.allows(Leniency::MixedEntries) || self.fits(parameter, &t, &value.schema),
+            };
+            if !fits {
                 let wanted = self.describe_with_entries(&self.instantiate(parameter, &t));
                 return Err(misfit(builtin, arg, &wanted, &self.describe_with_entries(&value.schema)));
             }
         }
-        Ok(self.finish_call(builtin, bound, self.instantiate(signature.result, &t)))
+        let schema = self.instantiate(signature.result, &t);
+        if !is_strict {
+            return Ok(self.finish_call(builtin, bound, schema));
+        }
+        let operand = match row.comparison {
+            Some(Comparison::Arithmetic) => self.number_operand(&t),
+            Some(_) => self.operand(&[&t]),
+            None => None,
+        };
+        Ok(Bound { expr: Expr::call(builtin, operand, bound.into_iter().map(|arg| arg.expr).collect()), schema })
+    }
+
+    /// The first argument for `T` that has a type of its own, with its position. It says what the literals mean.
+    fn leader(&mut self, signature: &Signature, args: &[Expression]) -> Option<(usize, Bound)> {
+        let mut typed = args.iter().zip(signature.parameter_types());
+        let position = typed.position(|(arg, parameter)| parameter == TypeRule::T && !is_literal(arg))?;
+        Some((position, self.value(&args[position], None)))
+    }
+
+    /// Whether a literal is a way to write a value of the wanted type, as a string is for a version.
+    fn is_text_for(&self, literal: &Schema, wanted: &Schema) -> bool {
+        let entries_agree = self.agree(&self.entry(literal), &self.entry(wanted));
+        self.agree(literal, wanted) && entries_agree && !self.agree_strictly(literal, wanted)
     }
 
     /// A first argument that is a list or a scalar says what the literals in the later ones mean.
@@ -90,10 +135,15 @@ impl Scope<'_, '_> {
         Bound { expr: Expr::call(builtin, operand, args.into_iter().map(|arg| arg.expr).collect()), schema }
     }
 
-    /// What `T` is: the type of its first argument, or of a later float if that is an integer.
+    /// What `T` is: the type of its first argument that has one, or of a later float if that is an integer.
     fn type_variable(&self, signature: &Signature, args: &[Bound]) -> Schema {
+        if let (Some(list), [TypeRule::ListOf(TypeRule::T), ..]) = (args.first(), signature.parameters) {
+            return self.entry(&list.schema);
+        }
         let typed = args.iter().zip(signature.parameter_types());
-        let mut schemas = typed.filter(|(_, parameter)| *parameter == TypeRule::T).map(|(arg, _)| &arg.schema);
+        let schemas = typed.filter(|(_, parameter)| *parameter == TypeRule::T).map(|(arg, _)| arg);
+        let mut schemas =
+            schemas.filter(|arg| arg.expr != Expr::default() || arg.schema.type_id != "any").map(|arg| &arg.schema);
         let Some(first) = schemas.next() else { return plain("any") };
         match self.base(first) {
             Base::Integer => schemas.find(|other| self.base(other) == Base::Float).unwrap_or(first).clone(),
@@ -104,6 +154,7 @@ impl Scope<'_, '_> {
     fn instantiate(&self, rule: TypeRule, t: &Schema) -> Schema {
         match rule {
             TypeRule::Plain(base) => plain(base.type_id()),
+            TypeRule::MeanOfT if self.base(t) == Base::Integer => plain("float"),
             TypeRule::T | TypeRule::MeanOfT => t.clone(),
             TypeRule::EntryOfT => self.entry(t),
             TypeRule::KeyOfT | TypeRule::KeysOfT => self.key(t),

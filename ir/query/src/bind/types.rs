@@ -1,10 +1,10 @@
 //! What binding knows of types, and the literals whose meaning depends on one.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use scarpia_ir::internal::{Base, Timestamp, Version, complete_value};
-use scarpia_ir::{Expr, Operand, Schema, Type, build};
+use scarpia_ir::internal::{Base, DURATION, DURATION_UNITS, Timestamp, Version, complete_value};
+use scarpia_ir::{Expr, Operand, Schema, Type, Types, build};
 
 use super::{Bound, Failure, Outcome, Scope};
 
@@ -16,9 +16,24 @@ pub fn list_of(entry: Schema) -> Schema {
     build!(Schema { type_id: "list".into(), entry_schema: Some(Arc::new(entry)) })
 }
 
+pub fn map_of(entry: Schema) -> Schema {
+    build!(Schema { type_id: "map".into(), entry_schema: Some(Arc::new(entry)) })
+}
+
+/// A document lists only the types that it uses, and an expression may need `duration` all the same.
+static BUILT_IN: LazyLock<Types> = LazyLock::new(|| {
+    let duration = build!(Type {
+        base: Some("scalar".into()),
+        number: Some("integer".into()),
+        unit: Some("ms".into()),
+        units: DURATION_UNITS.iter().map(|(unit, size)| (*unit, (*size).into())).collect(),
+    });
+    build!(Types { data: [(DURATION, duration)].into_iter().collect() })
+});
+
 impl<'g> Scope<'_, 'g> {
     pub(super) fn data_type(&self, schema: &Schema) -> Option<&'g Type> {
-        self.reader.graph().ir().types.data.get(&schema.type_id)
+        self.reader.graph().ir().types.data.get(&schema.type_id).or_else(|| BUILT_IN.data.get(&schema.type_id))
     }
 
     /// A range counts as a list, which is the leniency `RangeAsList`.
@@ -59,6 +74,31 @@ impl<'g> Scope<'_, 'g> {
             (Any, _) | (_, Any) | (Integer | Float, Integer | Float) | (Map | Record, Map | Record) => true,
             (String, Version | Timestamp | Bytes) | (Version | Timestamp | Bytes, String) => true,
             (a, b) => a == b,
+        }
+    }
+
+    /// As `agree`, with no leniency.
+    pub(super) fn agree_strictly(&self, a: &Schema, b: &Schema) -> bool {
+        match (self.base(a), self.base(b)) {
+            (Base::Any, _) | (_, Base::Any) => true,
+            (Base::Record, Base::Record) => a.type_id == b.type_id,
+            (Base::List, Base::List) | (Base::Map, Base::Map) => {
+                let [first, second] = [a, b].map(|schema| self.entry(schema));
+                let is_nested = matches!(self.base(&first), Base::List | Base::Map);
+                // A type may hold itself, so this goes one level deep.
+                if is_nested { self.agree(&first, &second) } else { self.agree_strictly(&first, &second) }
+            }
+            (first, second) => self.agree(a, b) && (first == second || first.is_number()),
+        }
+    }
+
+    /// How the evaluator must compute with numbers or scalars of this type.
+    pub(super) fn number_operand(&self, schema: &Schema) -> Option<Operand> {
+        let scalar = self.data_type(schema).and_then(|scalar| scalar.number.as_deref());
+        match (self.base(schema), scalar) {
+            (Base::Integer, _) | (_, Some("integer")) => Some(Operand::Integer),
+            (Base::Float, _) | (_, Some("float")) => Some(Operand::Float),
+            _ => None,
         }
     }
 
@@ -104,18 +144,26 @@ impl<'g> Scope<'_, 'g> {
     /// These are the leniencies `BareQuantity` and `UnitCase`.
     pub(super) fn quantity(&mut self, text: &str, range: &Range<usize>, hint: Option<&Schema>) -> Outcome {
         let unit = text.rsplit(' ').next().unwrap_or(text);
-        let types = &self.reader.graph().ir().types;
-        let hinted = hint.filter(|hint| self.base(hint) == Base::Scalar).map(|hint| &hint.type_id);
-        let scalars =
-            || types.data.iter().filter(|(id, data)| hinted.map_or(data.unit.is_some(), |hinted| hinted == *id));
-        let Some((id, _)) = scalars().find(|(_, data)| data.units.keys().any(|known| known.eq_ignore_ascii_case(unit)))
-        else {
+        let hinted = hint.and_then(|hint| match self.base(hint) {
+            Base::Scalar => Some(hint.type_id.as_str()),
+            Base::Timestamp => Some(DURATION),
+            _ => None,
+        });
+        let own = &self.reader.graph().ir().types;
+        let built_in = Some(&*BUILT_IN).filter(|_| !own.data.contains_key(DURATION));
+        let scalars = || {
+            let all = [own].into_iter().chain(built_in);
+            let all = all.flat_map(|types| types.data.iter().map(move |(id, data)| (types, id, data)));
+            all.filter(|(_, id, data)| hinted.map_or(data.unit.is_some(), |hinted| *id == hinted))
+        };
+        let has_unit = |data: &Type| data.units.keys().any(|known| known.eq_ignore_ascii_case(unit));
+        let Some((types, id, _)) = scalars().find(|(.., data)| has_unit(data)) else {
             let message = match hinted {
                 Some(id) => format!("`{unit}` is not a unit of `{id}`"),
                 None => format!("no scalar type of this service has the unit `{unit}`"),
             };
             return Err(
-                Failure::mismatch(range, message).among(unit, scalars().flat_map(|(_, it)| it.units.keys().cloned()))
+                Failure::mismatch(range, message).among(unit, scalars().flat_map(|(.., it)| it.units.keys().cloned()))
             );
         };
         let schema = plain(id);

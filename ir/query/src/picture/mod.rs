@@ -7,6 +7,7 @@ mod page;
 mod text;
 
 use rustc_hash::FxHashSet;
+use scarpia_ir::Node;
 use scarpia_ir::internal::Link;
 use serde::Serialize;
 
@@ -35,15 +36,19 @@ struct Edge<'g> {
     label: &'g str,
 }
 
+/// The nodes that exist, with their positions in the document.
+fn nodes<'g>(reader: &Reader<'g>) -> Vec<(usize, &'g Node)> {
+    reader.index().ir().nodes.iter().enumerate().filter(|(_, node)| reader.shows(&node.id)).collect()
+}
+
 fn edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
     let graph = reader.index();
-    let ir = graph.ir();
     let mut edges = Vec::new();
-    for (from, node) in ir.nodes.iter().enumerate() {
+    for (from, node) in nodes(reader) {
         let mut drawn = FxHashSet::default();
         let mut targets = FxHashSet::default();
         let mut add = |id: &str, kind, label: &'g str| {
-            let Some((to, target)) = graph.node(id) else { return };
+            let Some((to, target)) = graph.node(id).filter(|_| reader.shows(id)) else { return };
             let is_new_target = targets.insert(to);
             let is_part = target.parent.as_ref() == Some(&node.id);
             // A dependency is drawn only where no other edge explains it.
@@ -65,7 +70,7 @@ fn edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
         for id in &node.depends_on {
             add(id, EdgeKind::Reads, "reads");
         }
-        if let Some((parent, _)) = node.parent.as_ref().and_then(|id| graph.node(id)) {
+        if let Some((parent, _)) = node.parent.as_ref().filter(|id| reader.shows(id)).and_then(|id| graph.node(id)) {
             edges.push(Edge { from: parent, to: from, kind: EdgeKind::Contains, label: "contains" });
         }
     }

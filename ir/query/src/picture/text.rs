@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use scarpia_ir::internal::escape::visible;
 
-use super::{EdgeKind, edges};
+use super::{EdgeKind, edges, nodes};
 use crate::{Graph, Reader};
 
 /// Graphviz reads backslashes and HTML entities in a label.
@@ -18,10 +18,10 @@ fn dot_name(id: &str) -> String {
 }
 
 pub fn dot(graph: &Graph) -> String {
-    let nodes = &graph.ir().nodes;
+    let reader = Reader::new(graph);
     let mut out = String::from("digraph service {\n  rankdir=LR;\n");
     out.push_str("  node [shape=box, style=rounded, fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n");
-    for node in nodes {
+    for (_, node) in nodes(&reader) {
         let _ = writeln!(
             out,
             "  \"{}\" [label=\"{}\\n{}\"];",
@@ -30,15 +30,15 @@ pub fn dot(graph: &Graph) -> String {
             dot_label(&node.type_id)
         );
     }
-    for edge in edges(&Reader::new(graph)) {
+    for edge in edges(&reader) {
         let style = match edge.kind {
             EdgeKind::Relationship => "",
             EdgeKind::Candidate => ", style=dashed",
             EdgeKind::Reads => ", style=dotted",
             EdgeKind::Contains => ", style=bold, arrowhead=none",
         };
-        let from = dot_name(&nodes[edge.from].id);
-        let to = dot_name(&nodes[edge.to].id);
+        let from = dot_name(&graph.ir().nodes[edge.from].id);
+        let to = dot_name(&graph.ir().nodes[edge.to].id);
         let _ = writeln!(out, "  \"{from}\" -> \"{to}\" [label=\"{}\"{style}];", dot_label(edge.label));
     }
     out + "}\n"
@@ -66,10 +66,11 @@ fn mermaid_label(text: &str) -> String {
 
 pub fn mermaid(graph: &Graph) -> String {
     let mut out = String::from("flowchart LR\n");
-    for (at, node) in graph.ir().nodes.iter().enumerate() {
+    let reader = Reader::new(graph);
+    for (at, node) in nodes(&reader) {
         let _ = writeln!(out, "  n{at}[\"{}<br>{}\"]", mermaid_label(&node.id), mermaid_label(&node.type_id));
     }
-    for edge in edges(&Reader::new(graph)) {
+    for edge in edges(&reader) {
         let arrow = match edge.kind {
             EdgeKind::Relationship => "-->",
             EdgeKind::Candidate => "-.-o",

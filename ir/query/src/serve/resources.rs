@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use axum::http::StatusCode;
 use rustc_hash::FxHashSet;
 use scarpia_ir::internal::display::hex;
-use scarpia_ir::{Entity, Text};
+use scarpia_ir::{Entity, Map, Text};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -193,7 +193,11 @@ struct List<T> {
 struct Status {
     /// The digest of the IR. It does not cover a snapshot's state.
     digest: Option<Text>,
+    /// How many exist.
     nodes: usize,
+    /// Those of the service. A node has its own.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    invariants: Map<view::Invariant>,
     /// The files have changed and now have errors, so this is the last good graph.
     stale: bool,
 }
@@ -245,7 +249,14 @@ fn node(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
         let help = first.map(|first| format!("; the first node of that template is `{first}`")).unwrap_or_default();
         return Err(Problem::new(StatusCode::NOT_FOUND, format!("there is no node `{id}`{help}")));
     };
-    Ok(to_json(&view::node(&mut Reader::new(graph), at)))
+    let mut reader = Reader::new(graph);
+    if !reader.shows(&id) {
+        return Err(Problem::new(
+            StatusCode::NOT_FOUND,
+            format!("the count of its template leaves out `{id}`, or is not known"),
+        ));
+    }
+    Ok(to_json(&view::node(&mut reader, at)))
 }
 
 fn relationships(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer {
@@ -314,7 +325,10 @@ fn outputs(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer 
 
 fn status(Served { revision, is_stale }: &Served, _: &Parameters) -> Answer {
     let ir = revision.graph.ir();
-    Ok(to_json(&Status { digest: ir.manifest.digest.clone(), nodes: ir.nodes.len(), stale: *is_stale }))
+    let mut reader = Reader::new(&revision.graph);
+    let nodes = ir.nodes.iter().filter(|node| reader.shows(&node.id)).count();
+    let invariants = view::invariants(&mut reader, "", &ir.invariants);
+    Ok(to_json(&Status { digest: ir.manifest.digest.clone(), nodes, invariants, stale: *is_stale }))
 }
 
 fn page(Served { revision, .. }: &Served, _: &Parameters) -> Answer {

@@ -17,6 +17,8 @@ interface HandlerText {
   concurrency: "serial" | "concurrent";
   condition?: string;
   on_failure?: string[];
+  immediate?: boolean;
+  due?: string;
 }
 
 interface Section {
@@ -30,6 +32,7 @@ interface PageData {
     title: string;
     description: string | null;
     outputs: Section | null;
+    invariants: Section | null;
     templates: { name: string; type: string; description: string | null }[];
     /** One for each template, then the waypoints. */
     spots: [column: number, y: number][];

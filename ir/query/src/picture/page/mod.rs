@@ -81,11 +81,29 @@ fn slots(graph: &Graph, title: String, members: &[&Map<view::Slot>]) -> Option<J
     (!rows.is_empty()).then(|| json!({ "title": title, "rows": rows }))
 }
 
+fn invariants(all: &Map<view::Invariant>) -> Option<Json> {
+    let rows = all.iter().map(|(name, invariant)| {
+        let (state, text) = match invariant.holds {
+            Some(true) => ("set", "holds"),
+            Some(false) => ("error", "is broken"),
+            None => ("unknown", "is not known to hold"),
+        };
+        json!({ "name": name, "state": state, "text": text, "note": invariant.condition })
+    });
+    (!all.is_empty()).then(|| json!({ "title": "Invariants", "rows": rows.collect::<Vec<_>>() }))
+}
+
+fn protection() -> Json {
+    let note = "A plan that deletes or replaces this node is refused.";
+    json!({ "title": "Protection", "rows": [{ "name": "protect", "state": "set", "text": "true", "note": note }] })
+}
+
 /// The sections of a node's panel.
 fn sections(reader: &mut Reader, at: usize) -> Vec<Json> {
     let graph = reader.index();
     let node = view::node(reader, at);
     let mut sections = vec![
+        node.protect.then(protection),
         slots(graph, "Properties".into(), &[&node.contents.properties]),
         slots(graph, "Attributes".into(), &[&node.contents.attributes]),
     ];
@@ -102,6 +120,7 @@ fn sections(reader: &mut Reader, at: usize) -> Vec<Json> {
         .push((artifacts.len() > 0).then(|| json!({ "title": "Artifacts", "rows": artifacts.collect::<Vec<_>>() })));
     let handlers =
         |title: String, all: &Map<view::Handler>| (!all.is_empty()).then(|| json!({ "title": title, "handlers": all }));
+    sections.push(invariants(&node.invariants));
     sections.push(handlers("Handlers".into(), &node.contents.handlers));
     for link in graph.outgoing(at).iter().filter_map(|link| view::relationship(reader, graph.entity(*link)?)) {
         let view::Contents { properties, attributes, .. } = &link.contents;
@@ -120,10 +139,17 @@ fn data(graph: &Graph, title: &str) -> String {
     let mut reader = Reader::new(graph);
     let mut templates = Numbering::new();
     let mut shared_sections = Numbering::new();
-    let template_of: Vec<usize> = (0..ir.nodes.len()).map(|at| templates.number(template_path(graph, at))).collect();
+    let shown = super::nodes(&reader);
+    // The page numbers only the nodes that exist.
+    let mut number_of = vec![0; ir.nodes.len()];
+    let mut template_of = vec![0; ir.nodes.len()];
+    for (number, &(at, _)) in shown.iter().enumerate() {
+        number_of[at] = number;
+        template_of[at] = templates.number(template_path(graph, at));
+    }
     let mut boxes = Vec::new();
     let mut nodes = Vec::new();
-    for (at, node) in ir.nodes.iter().enumerate() {
+    for (at, node) in shown {
         if template_of[at] == boxes.len() {
             let name = templates.keys[boxes.len()].iter().map(|name| name.as_str()).collect::<Vec<_>>().join("/");
             boxes.push(json!({ "name": name, "type": node.type_id, "description": node.description }));
@@ -143,15 +169,19 @@ fn data(graph: &Graph, title: &str) -> String {
     let mut links = Numbering::new();
     let edges: Vec<(usize, usize, EdgeKind, &str, usize)> = edges(&reader)
         .into_iter()
-        .map(|it| (it.from, it.to, it.kind, it.label, links.number((template_of[it.from], template_of[it.to]))))
+        .map(|it| {
+            let route = links.number((template_of[it.from], template_of[it.to]));
+            (number_of[it.from], number_of[it.to], it.kind, it.label, route)
+        })
         .collect();
     let layout = layout(boxes.len(), &links.keys);
     let spots: Vec<_> = layout.spots.iter().map(|spot| (spot.column, spot.y as i64)).collect();
     let outputs: Map<_> =
         ir.outputs.iter().map(|(name, it)| (name.clone(), view::output(&mut reader, name, it).slot)).collect();
+    let service_invariants = invariants(&view::invariants(&mut reader, "", &ir.invariants));
     let service = json!({
         "title": title, "description": ir.description, "outputs": slots(graph, "Outputs".into(), &[&outputs]),
-        "templates": boxes, "spots": spots, "routes": layout.routes, "edges": edges,
+        "invariants": service_invariants, "templates": boxes, "spots": spots, "routes": layout.routes, "edges": edges,
     });
     format!(
         "{{\"service\":{service},\n\"nodes\":[{}],\n\"sections\":[{}]}}",

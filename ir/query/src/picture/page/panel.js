@@ -45,7 +45,9 @@ function handlerEntry([name, handler]) {
     "entry handler",
     element("span", "", name),
     handler.concurrency === "serial" && element("span", "tag soft", "serial"),
+    handler.immediate && element("span", "tag soft", "no rollout"),
     step("on ", handler.event),
+    handler.due && step("next ", handler.due),
     handler.condition && step("if ", handler.condition),
     ...handler.action.map((line) => step(line.slice(0, line.indexOf(" ")), line.slice(line.indexOf(" ")))),
     ...(handler.on_failure ?? []).map((line) => step("on failure ", line)),
@@ -129,6 +131,7 @@ function showService() {
     data.service.description && element("p", "", data.service.description),
     element("p", "soft", instances.length ? "Select a node to see its values and handlers." : "This service has no nodes."),
     titled("Node types", types),
+    data.service.invariants && sectionOf(data.service.invariants),
     data.service.outputs && sectionOf(data.service.outputs),
   );
 }
