@@ -1,6 +1,7 @@
 //! `scarpia plan`: shows the steps from one revision of a service to another, or writes a playbook that takes them.
 
 mod outside;
+mod refusal;
 
 use std::fs;
 use std::io::{self, Write};
@@ -46,6 +47,9 @@ pub struct Arguments {
     /// Exit with status 3 if anything would change
     #[arg(long)]
     detailed_exitcode: bool,
+    /// Let the plan delete or replace this protected template or node; may be repeated
+    #[arg(long, value_name = "NAME")]
+    unprotect: Vec<String>,
     /// Label the value of a sensitive input; a label other than the snapshot's is a change
     #[arg(long, value_name = "NAME=LABEL", value_parser = label, help_heading = "Inputs")]
     input_version: Vec<(String, String)>,
@@ -78,6 +82,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     service::spare_sources(file, arguments.from.iter().chain(&arguments.new), shared)?;
     let (mut old, mut new) = load(old_path, new_path, shared)?;
     let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
+    refusal::check_names(&arguments.unprotect, old.iter().chain(&new))?;
+    let make_plan = |old: Option<&Ir>, new: Option<&Ir>| {
+        let plan = scarpia_plan::plan(old, new, &options);
+        plan.map_err(|refusals| refusal::report(&refusals, old_path, new_path, shared))
+    };
 
     let format = arguments.format.unwrap_or(match output::ending(file).as_str() {
         "json" => Format::Json,
@@ -97,6 +106,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         lost.dedup();
         tell("warning: the playbook will not find these files; give the folder of each, as when compiling", &lost);
         let playbook = scarpia_ansible::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
+            // What no format may do is reported alike in each.
+            if let Err(failure) = make_plan(old.as_ref(), new.as_ref()) {
+                return failure;
+            }
             tell("error: a playbook cannot carry out this plan", &refusals);
             Failure::Reported
         })?;
@@ -104,7 +117,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         output::write(file, |out| out.write_all(playbook.yaml.as_bytes()))?;
         playbook.has_changes
     } else {
-        let plan = Box::leak(Box::new(scarpia_plan::plan(old.as_ref(), new.as_ref(), &options)));
+        let plan = Box::leak(Box::new(make_plan(old.as_ref(), new.as_ref())?));
         let colour = shared.reporting.color;
         let is_coloured =
             if file.is_some() { colour == crate::shared::Color::Always } else { colour.is_on(&io::stdout()) };
@@ -158,7 +171,8 @@ fn options(arguments: &Arguments, ir: Option<&Ir>) -> Result<Options, Failure> {
         return Err(Failure::CannotRun(format!("--input-version: the service has no sensitive input `{name}`")));
     }
     let versions = arguments.input_version.iter().map(|(name, label)| (name.as_str().into(), label.as_str().into()));
-    Ok(Options { parallel: arguments.parallel, input_versions: versions.collect() })
+    let unprotect = arguments.unprotect.iter().map(|name| name.as_str().into()).collect();
+    Ok(Options { parallel: arguments.parallel, input_versions: versions.collect(), unprotect })
 }
 
 /// Where the playbook looks for files and leaves its snapshot, unless its variables say otherwise.

@@ -9,9 +9,11 @@ use crate::trace::Cause;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     EvaluationFailed,
+    InvalidDefinition,
     InvalidIr,
     LimitExceeded,
     NotSettled,
+    ProtectedNode,
     TypeMismatch,
     UnknownWorkflow,
     ValidationFailed,

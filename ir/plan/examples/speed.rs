@@ -67,7 +67,7 @@ fn main() {
     let mut is_fast = true;
     for (name, image, port) in [("none", "one", 80), ("half are updated", "one", 81), ("all are replaced", "two", 80)] {
         let (new, new_time) = compiled(template(nodes, image, port));
-        let (plan, time) = timed(|| scarpia_plan::plan(Some(&old), Some(&new), &Default::default()));
+        let (plan, time) = timed(|| scarpia_plan::plan(Some(&old), Some(&new), &Default::default()).unwrap());
         assert_eq!(plan.has_changes(), name != "none");
         let (both, time) = ((old_time + new_time).as_secs_f64(), time.as_secs_f64());
         println!("| {name} | {both:.2} s | {time:.2} s | {:.2} |", time / both);

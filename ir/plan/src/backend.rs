@@ -11,6 +11,15 @@
 //! | Whether an instance goes on or starts anew | [`Comparison::life`] |
 //! | What a reference names | [`Revision::resolve`] |
 //! | A value, if the plan knows it | [`Comparison::value`], or [`Comparison::shown`] to leave secrets out |
+//! | What has a new id | [`Analysis::moved`] |
+//! | What a count leaves out | [`Sides::absent`] |
+//!
+//! There is no analysis of a change that must not be made, such as the deletion of a protected node: a back end gets
+//! [`Refusal`]s instead, and shows them. It also shows [`Analysis::notes`].
+//!
+//! Moves come before every step, so both revisions have the new ids. A back end that keeps state by id renames it
+//! first, or starts from [`apply_moves`]. Neither revision has the instances that a count leaves out. A snapshot has the
+//! whole document all the same, with `missing: true` for those, and an entry for each other node that has `exists`.
 //!
 //! Steps and instances go by number. A step's number is its position in [`Analysis::steps`]. An instance's number is
 //! its position in [`Revision::instances`], so it means something only together with a [`Side`].
@@ -19,13 +28,13 @@
 //! To translate expressions, match on [`Builtin::exhaustive`](scarpia_ir::Builtin::exhaustive) with no `_` arm.
 //! A new built-in then does not build until the back end translates or refuses it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
-use std::sync::LazyLock;
 
 use rayon::prelude::*;
-use scarpia_ir::{Ir, OpenRequirement, Text};
+use scarpia_ir::{OpenRequirement, Text};
 
+use crate::comparison::Unobserved;
 pub use crate::comparison::{Comparison, Life, Side};
 use crate::decide::Decisions;
 pub use crate::decide::TARGET_PATH;
@@ -34,10 +43,13 @@ pub use crate::events::{RaisedEvent, Reaction};
 pub use crate::instance::{Instance, TypeKey};
 pub use crate::lifecycle::Invocation;
 pub use crate::member::{Cell, Member, Role};
+pub use crate::moves::{Moved, apply_moves};
+pub use crate::refusal::{Refusal, RefusalKind};
 pub use crate::revision::Revision;
 use crate::schedule::Schedule;
-use crate::step::PLAN_VERSION;
-use crate::{Kind, Op, Options, Plan, Step, draft, order, schedule};
+pub use crate::sides::Sides;
+use crate::step::{MOVES, version};
+use crate::{Kind, Op, Options, Plan, Step, draft, order, refusal, schedule};
 
 /// A plan, with the instances and definitions behind its steps.
 pub struct Analysis<'a> {
@@ -49,16 +61,28 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    /// Plans the change from `old`, which may be a snapshot, to `new`. A side that is `None` has nothing in it.
-    pub fn new(old: Option<&'a Ir>, new: Option<&'a Ir>, options: &'a Options) -> Self {
-        static NOTHING: LazyLock<Ir> = LazyLock::new(Ir::default);
-        let comparison = Comparison::new(old.unwrap_or(&NOTHING), new.unwrap_or(&NOTHING), options);
-        let decisions = Decisions::new(comparison);
+    /// Plans the change from one side to the other.
+    pub fn new(sides: &'a Sides<'a>, options: &'a Options) -> Result<Self, Vec<Refusal>> {
+        let decisions = Decisions::new(Comparison::new(sides, options, Unobserved::Unknown));
         let mut drafts = draft::draft(&decisions);
+        let refusals = refusal::protected(&decisions.comparison, sides.wanted, &drafts, options);
+        if !refusals.is_empty() {
+            return Err(refusals);
+        }
         let edges = order::order(&decisions, &mut drafts);
         let is_idle = |step: usize| !drafts.all[step].step.op.is_change();
         let schedule = schedule::schedule(drafts.all.len(), edges, options.parallel.map(NonZeroUsize::get), is_idle);
-        Self { decisions, steps: drafts.all, removal: drafts.removal, schedule }
+        Ok(Self { decisions, steps: drafts.all, removal: drafts.removal, schedule })
+    }
+
+    /// By old id, the new id of each node, relationship and open requirement that `moved_from` renames.
+    pub fn moved(&self) -> &'a BTreeMap<Text, Text> {
+        &self.comparison().sides.moved
+    }
+
+    /// What the plan had to assume, in words for people.
+    pub fn notes(&self) -> &'a BTreeSet<String> {
+        &self.comparison().sides.notes
     }
 
     /// Both revisions, and their values.
@@ -108,7 +132,7 @@ impl<'a> Analysis<'a> {
 
     /// Whether anything would change.
     pub fn has_changes(&self) -> bool {
-        self.steps.iter().any(|it| it.step.op.is_change())
+        !self.moved().is_empty() || self.steps.iter().any(|it| it.step.op.is_change())
     }
 
     /// The plan document.
@@ -122,7 +146,13 @@ impl<'a> Analysis<'a> {
             let step = std::mem::take(&mut self.steps[at].step);
             steps.push(Step { after, wave: self.schedule.wave[at], ..step });
         }
-        Plan { plan_version: PLAN_VERSION.into(), summary, steps }
+        let moved = self.moved().clone();
+        let notes: Vec<Text> = self.notes().iter().map(|note| note.as_str().into()).collect();
+        let features = self.decisions.by_instance.iter().flat_map(|decision| &decision.diff.features);
+        let mut requires: BTreeSet<&str> = features.map(|feature| feature.name()).collect();
+        requires.extend((!moved.is_empty()).then_some(MOVES));
+        let requires: Vec<Text> = requires.into_iter().map(Text::from).collect();
+        Plan { plan_version: version(&requires, &notes).into(), requires, summary, notes, moved, steps }
     }
 
     /// How many nodes have each logical `op`.

@@ -3,7 +3,7 @@
 //! A value that neither side knows has changed only if its expression has, or something that it reads.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::{Topology, artifact_value, fold, input_key};
+use scarpia_ir::internal::{Topology, artifact_value, fold, gives_id, input_key};
 use scarpia_ir::{Environment, EvalError, Expr, Ir, Mutability, Ref, Slot, State, Text, Value, evaluate};
 
 use crate::live::LiveSlots;
@@ -12,6 +12,7 @@ use crate::resolve::{Allocation, is_direct};
 use crate::retype::{self, Retyped};
 use crate::revision::Revision;
 use crate::same::Same;
+use crate::sides::Sides;
 use crate::{Options, Tagged};
 
 /// What becomes of the instance behind an entity of the new graph.
@@ -42,6 +43,15 @@ pub(crate) enum Sources {
     Foreign,
 }
 
+/// What a mutable attribute is taken to hold where no snapshot has its value.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unobserved {
+    /// Anything, since an event may have written it.
+    Unknown,
+    /// Its initial value. A count goes by this, since a plan cannot leave open which nodes it has.
+    Initial,
+}
+
 /// What a slot with an expression will hold.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Forecast {
@@ -68,6 +78,10 @@ pub struct Comparison<'a> {
     pub(crate) rewritten: FxHashSet<Cell<'a>>,
     /// In the order of `live.slots`.
     pub(crate) forecasts: Vec<Forecast>,
+    pub(crate) sides: &'a Sides<'a>,
+    /// By new id, the id that a moved entity had.
+    origins: FxHashMap<&'a str, &'a str>,
+    unobserved: Unobserved,
     options: &'a Options,
     old_live: LiveSlots<'a>,
     old_values: Vec<Option<Value>>,
@@ -76,8 +90,10 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub(crate) fn new(old: &'a Ir, new: &'a Ir, options: &'a Options) -> Self {
+    pub(crate) fn new(sides: &'a Sides<'a>, options: &'a Options, unobserved: Unobserved) -> Self {
         static NO_STATE: State = State::new();
+        let old: &Ir = &sides.old;
+        let new: &Ir = &sides.new;
         let state = old.state.as_ref().unwrap_or(&NO_STATE);
         let side = |ir, own| {
             let revision = Revision::new(ir, own, state);
@@ -109,6 +125,9 @@ impl<'a> Comparison<'a> {
             live,
             predecessor,
             successor,
+            sides,
+            origins: sides.moved.iter().map(|(old, new)| (new.as_str(), old.as_str())).collect(),
+            unobserved,
             options,
             old_live,
             renamed,
@@ -132,7 +151,7 @@ impl<'a> Comparison<'a> {
         Same { renamed: &self.renamed }
     }
 
-    fn reader(&self, side: Side, from: usize) -> Reader<'_, 'a> {
+    pub(crate) fn reader(&self, side: Side, from: usize) -> Reader<'_, 'a> {
         Reader { comparison: self, side, from }
     }
 
@@ -165,13 +184,16 @@ impl<'a> Comparison<'a> {
         if let Some(observed) = instance.observed(cell.member).filter(|_| !slot.sensitive) {
             return Some(observed.clone());
         }
-        let written_once = || slot.value.clone().filter(|_| slot.mutability == Some(Mutability::Immutable));
+        let initial = || self.initial(side, slot);
         match (cell.member.role, side, &slot.expr) {
-            (Role::Attribute, Side::Old, _) => written_once(),
-            (Role::Attribute, Side::New, _) if self.is_reset(cell) => written_once(),
+            (Role::Attribute, Side::Old, _) => initial(),
+            (Role::Attribute, Side::New, _) if self.is_reset(cell) => initial(),
             (Role::Attribute, Side::New, _) => {
                 let before = self.before(cell).filter(|before| self.old.slot(*before).is_some());
-                before.map_or_else(written_once, |before| self.value(Side::Old, before))
+                let before = before.filter(|before| {
+                    self.unobserved == Unobserved::Unknown || !self.old.instance(before.instance).is_missing()
+                });
+                before.map_or_else(initial, |before| self.value(Side::Old, before))
             }
             // What the template leaves out of a selected node comes from the node that is found.
             (_, _, None) if instance.is_selected() && slot.value.is_none() => {
@@ -183,6 +205,31 @@ impl<'a> Comparison<'a> {
             (_, Side::Old, Some(_)) => self.old_values[self.old_live.position(cell)?].clone(),
             (_, Side::New, Some(_)) => self.forecasts[self.live.position(cell)?].value.clone(),
         }
+    }
+
+    /// The value of an attribute that nobody has observed, if the plan may go by the one that it starts with.
+    fn initial(&self, side: Side, slot: &Slot) -> Option<Value> {
+        match (self.unobserved, &slot.expr) {
+            (Unobserved::Unknown, _) => slot.value.clone().filter(|_| slot.mutability == Some(Mutability::Immutable)),
+            (Unobserved::Initial, _) if slot.sensitive => None,
+            (Unobserved::Initial, None) => Some(slot.value.clone().unwrap_or_default()),
+            // What it reads of the graph may have changed since it started.
+            (Unobserved::Initial, Some(expr)) if !expr.refs().is_empty() => None,
+            (Unobserved::Initial, Some(expr)) => evaluate(expr, &mut self.reader(side, 0)).ok(),
+        }
+    }
+
+    /// What a reference with no member gives: the ids that it leads to, as they are before or after the moves.
+    fn ids(&self, side: Side, from: usize, reference: &Ref) -> Option<Value> {
+        let ends = self.revision(side).ends(from, reference)?;
+        let id = |id: &str| match side {
+            Side::Old => Some(Value::from(self.origins.get(id).copied().unwrap_or(id))),
+            // The requirement has lost its target, and gets another at run time.
+            Side::New if self.old.current(id).is_some() && self.new.current(id).is_none() => None,
+            Side::New => Some(Value::from(id)),
+        };
+        let mut ids = ends.ids.iter().map(|it| id(it));
+        if ends.is_list { ids.collect() } else { ids.next().unwrap_or(Some(Value::Null)) }
     }
 
     /// The whole value of a member, as a plan may show it: a secret is left out.
@@ -276,6 +323,9 @@ impl<'a> Comparison<'a> {
             return true;
         }
         let Some(before) = self.predecessor_of(from) else { return false };
+        if gives_id(reference) && self.ids(Side::Old, before, reference) != self.ids(Side::New, from, reference) {
+            return true;
+        }
         let old = self.old.reads(before, reference);
         let old_ids = old.cells.iter().map(|cell| (self.renamed(self.old.instance(cell.instance).id), cell.member));
         let new_ids = new.cells.iter().map(|cell| (self.new.instance(cell.instance).id.as_str(), cell.member));
@@ -377,7 +427,7 @@ fn pair(old: &Revision<'_>, new: &Revision<'_>) -> Vec<Option<usize>> {
     paired
 }
 
-struct Reader<'w, 'a> {
+pub(crate) struct Reader<'w, 'a> {
     comparison: &'w Comparison<'a>,
     side: Side,
     from: usize,
@@ -387,6 +437,13 @@ impl Environment for Reader<'_, '_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
         let revision = self.comparison.revision(self.side);
         let value = |cell: Cell<'_>| self.comparison.value(self.side, cell).ok_or(EvalError::Unknown);
+        let start = reference.entity.as_ref().or(reference.requirement.as_ref());
+        if start.is_some_and(|id| self.comparison.sides.absent(self.side).contains(id)) {
+            return Ok(Value::Null);
+        }
+        if gives_id(reference) {
+            return self.comparison.ids(self.side, self.from, reference).ok_or(EvalError::Unknown);
+        }
         if is_direct(reference) {
             return value(revision.resolve(self.from, reference).ok_or(EvalError::Unknown)?);
         }

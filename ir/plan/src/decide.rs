@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::Needs;
 use scarpia_ir::internal::display::Key;
 use scarpia_ir::{EventKind, Expr, Handler, Mutability, OpenRequirement, Ref, Relationship, Text};
 
@@ -382,6 +383,9 @@ impl<'a> Decisions<'a> {
             }) {
                 diff.push(path, definition(a, SHOWN), definition(b, SHOWN), false);
                 diff.word(&self.comparison, sources, [a, b], |words, it| words.open_requirement(it));
+                let mut needs = Needs::default();
+                needs.exprs(a.into_iter().chain(b).flat_map(|it| it.filter.iter().chain(it.allocation.values())));
+                diff.features.extend(needs.features());
             } else if let Some(target) = lost {
                 diff.push(
                     format!("{path}.target"),

@@ -2,8 +2,8 @@
 
 use scarpia_ir::internal::display::Key;
 use scarpia_ir::internal::{
-    ArtifactFields, CapabilityFields, HandlerFields, InterfaceFields, NodeFields, OperationFields, RelationshipFields,
-    artifact_value,
+    ArtifactFields, CapabilityFields, Feature, HandlerFields, InterfaceFields, Needs, NodeFields, OperationFields,
+    RelationshipFields, artifact_value,
 };
 use scarpia_ir::{Artifact, Capability, Expr, Handler, Interface, Map, Operation, Part, Slot, Text, Value};
 
@@ -29,6 +29,8 @@ pub(crate) struct Touched<'a> {
 pub(crate) struct Diff<'a> {
     pub changes: Vec<Change>,
     pub touched: Vec<Touched<'a>>,
+    /// What a reader must know to read the definitions in `changes`.
+    pub features: Vec<Feature>,
 }
 
 impl Diff<'_> {
@@ -196,6 +198,9 @@ impl<'a> Differ<'_, 'a> {
                 let [was, is] = [a, b].map(|it| definition(it, HandlerFields::NAMES));
                 self.diff.push(format!("handlers{}", Key(name)), was, is, false);
                 self.diff.word(self.comparison, [self.old, self.new], [a, b], |words, it| words.handler(it));
+                let mut needs = Needs::default();
+                a.into_iter().chain(b).for_each(|handler| needs.handler(handler));
+                self.diff.features.extend(needs.features());
             }
         }
     }

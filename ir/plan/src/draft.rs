@@ -148,6 +148,9 @@ impl<'a> Drafter<'_, 'a> {
             _ if it.is_missing() => return None,
             None if it.is_selected() => (Op::Read, Some("it is no longer used, and is left as it is".into())),
             None if it.retired().is_some() => (Op::DeleteReplaced, Some("an earlier run replaced it".into())),
+            None if it.node().is_some() && comparison.sides.absent(Side::New).contains(it.id) => {
+                (Op::Delete, Some("the count leaves it out".into()))
+            }
             None => (Op::Delete, Some(IS_GONE.into())),
             Some(decision) if matches!(decision.op, Op::Replace | Op::ReadReplacement) => {
                 (Op::DeleteReplaced, decision.reason.clone())

@@ -1,7 +1,8 @@
 //! Internal to Scarpia: plans the change between two graphs. It reads only the IR.
 //!
-//! `revision` and `comparison` match the two sides and evaluate them, `diff` and `decide` decide on each entity,
-//! `draft` makes steps of the decisions, and `order` and `schedule` put those into waves.
+//! `sides` applies moves and counts, `revision` and `comparison` match the two sides and evaluate them, `diff` and
+//! `decide` decide on each entity, `draft` makes steps of the decisions, `refusal` holds those against `protect`, and
+//! `order` and `schedule` put them into waves.
 //! [`plan`] gives the document, and [`backend`] gives what it takes to carry a plan out.
 
 #![doc(hidden)]
@@ -17,7 +18,10 @@ mod lifecycle;
 mod lists;
 mod live;
 mod member;
+mod moves;
 mod order;
+mod refusal;
+mod rename;
 mod resolve;
 mod retype;
 mod revision;
@@ -25,20 +29,21 @@ mod same;
 mod schedule;
 mod seen;
 mod shape;
+mod sides;
 mod step;
 #[cfg(test)]
 mod tests;
 mod text;
 mod wording;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
 pub use scarpia_ir::internal::next_run as run_number;
 use scarpia_ir::{Ir, Text};
 pub use step::*;
 
-use crate::backend::Analysis;
+use crate::backend::{Analysis, Refusal, Sides};
 
 /// What shapes a plan, besides the two graphs.
 #[derive(Clone, Debug, Default)]
@@ -47,11 +52,14 @@ pub struct Options {
     pub parallel: Option<NonZeroUsize>,
     /// By sensitive input, a label that changes when the secret does.
     pub input_versions: BTreeMap<Text, Text>,
+    /// The protected nodes that may be deleted or replaced all the same, by the name of their template or by id.
+    pub unprotect: BTreeSet<Text>,
 }
 
 /// The steps from `old`, which may be a snapshot, to `new`. A side that is `None` has nothing in it.
-pub fn plan(old: Option<&Ir>, new: Option<&Ir>, options: &Options) -> Plan {
-    Analysis::new(old, new, options).into_plan()
+pub fn plan(old: Option<&Ir>, new: Option<&Ir>, options: &Options) -> Result<Plan, Vec<Refusal>> {
+    let sides = Sides::new(old, new)?;
+    Ok(Analysis::new(&sides, options)?.into_plan())
 }
 
 /// The JSON Schema (draft 2020-12) of a plan.

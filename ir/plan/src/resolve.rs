@@ -20,6 +20,13 @@ pub(crate) struct Reads<'r> {
     pub unfulfilled: Vec<usize>,
 }
 
+/// The entities that a reference with no member leads to.
+pub(crate) struct Ends {
+    pub ids: Vec<Text>,
+    /// Whether the value is the list of them. If not, there is at most one.
+    pub is_list: bool,
+}
+
 /// The share of a capability's property that one link takes.
 pub(crate) struct Allocation<'a> {
     pub link: usize,
@@ -91,6 +98,18 @@ impl<'a> Revision<'a> {
             && cells.len() == reached.places.len()
             && reference.allocation.is_none();
         Reads { cells, is_list: reached.is_list, is_complete, unfulfilled: noting.unfulfilled }
+    }
+
+    /// Where a reference in `from` leads, unless only run time can tell.
+    pub(crate) fn ends(&self, from: usize, reference: &Ref) -> Option<Ends> {
+        let mut noting = Noting { revision: self, unfulfilled: Vec::new(), has_left_service: false };
+        let Ok(reached) = follow(self, Some(from), reference, &mut noting);
+        let id = |place: &Place<'_>| match *place {
+            Place::Inside { entity, .. } => self.instance(entity).id.clone(),
+            Place::Outside { id, .. } => id.into(),
+        };
+        let ends = Ends { ids: reached.places.iter().map(id).collect(), is_list: reached.is_list };
+        noting.unfulfilled.is_empty().then_some(ends)
     }
 
     /// Calls `visit` with each cell that a reference in `from` reads.

@@ -7,16 +7,36 @@ use scarpia_ir::{EventKind, Map, Ref, Text, Value};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The format version of a plan.
-pub(crate) const PLAN_VERSION: &str = "1.0";
+/// The feature of a plan that has `moved`.
+pub(crate) const MOVES: &str = "moves";
+
+/// The lowest format version that says everything about a plan.
+pub(crate) fn version(requires: &[Text], notes: &[Text]) -> &'static str {
+    match (requires, notes) {
+        ([], []) => "1.0",
+        ([], _) => "1.1",
+        _ => "2.0",
+    }
+}
 
 /// The steps from one graph to another.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Plan {
     /// `MAJOR.MINOR`. Readers refuse an unknown major version, and skip unknown fields.
     pub plan_version: Text,
+    /// Since 2.0: the features that the plan uses. Readers refuse one that they do not know. It is `moves`, or a
+    /// feature of the IR that a definition under `changes` needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requires: Vec<Text>,
     /// How many nodes have each logical `op`. `same` is always there, and the others unless they are 0.
     pub summary: BTreeMap<Op, usize>,
+    /// Since 1.1: what the plan had to assume, in words for people.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Text>,
+    /// By old id, the new id of each node, relationship and open requirement that is renamed before the first step.
+    /// Every step uses the new ids. It needs the feature `moves`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub moved: BTreeMap<Text, Text>,
     /// In an order in which they can run, wave by wave.
     pub steps: Vec<Step>,
 }
@@ -24,13 +44,23 @@ pub struct Plan {
 impl Plan {
     /// Whether anything would change.
     pub fn has_changes(&self) -> bool {
-        self.steps.iter().any(|step| step.op.is_change())
+        !self.moved.is_empty() || self.steps.iter().any(|step| step.op.is_change())
     }
 
     /// Writes the document with one step a line, so that line-based tools can work with it.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let summary = serde_json::to_string(&self.summary)?;
-        write!(out, "{{\n  \"plan_version\": \"{}\",\n  \"summary\": {summary},\n  \"steps\": [", self.plan_version)?;
+        writeln!(out, "{{\n  \"plan_version\": \"{}\",", self.plan_version)?;
+        if !self.requires.is_empty() {
+            writeln!(out, "  \"requires\": {},", serde_json::to_string(&self.requires)?)?;
+        }
+        writeln!(out, "  \"summary\": {},", serde_json::to_string(&self.summary)?)?;
+        if !self.notes.is_empty() {
+            writeln!(out, "  \"notes\": {},", serde_json::to_string(&self.notes)?)?;
+        }
+        if !self.moved.is_empty() {
+            writeln!(out, "  \"moved\": {},", serde_json::to_string(&self.moved)?)?;
+        }
+        out.write_all(b"  \"steps\": [")?;
         let mut line = Vec::new();
         for (at, step) in self.steps.iter().enumerate() {
             line.clear();

@@ -42,6 +42,9 @@ impl<'a> Wording<'a> {
         if handler.concurrency == Concurrency::Serial {
             lines.push("concurrency: serial".into());
         }
+        if handler.immediate {
+            lines.push("rollout: false".into());
+        }
         lines.extend(section("action", display(&handler.action)));
         lines.extend(section("on_failure", display(&handler.on_failure)));
         lines

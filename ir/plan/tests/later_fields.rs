@@ -56,7 +56,7 @@ fn changes(service: &str, from: &str, to: &str) -> Vec<Step> {
     assert!(service.contains(from));
     let old = compiled(service);
     let new = compiled(&service.replace(from, to));
-    let steps = plan(Some(&old), Some(&new), &Options::default()).steps;
+    let steps = plan(Some(&old), Some(&new), &Options::default()).unwrap().steps;
     steps.into_iter().filter(|step| step.op.is_change()).collect()
 }
 

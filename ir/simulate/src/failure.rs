@@ -25,6 +25,8 @@ impl From<Fault> for Failure {
             FaultKind::InvalidIr => Code::InvalidIr,
             FaultKind::LimitExceeded => Code::LimitExceeded,
             FaultKind::NotSettled => Code::NotSettled,
+            FaultKind::InvalidDefinition => Code::InvalidDefinition,
+            FaultKind::ProtectedNode => Code::ProtectedNode,
             FaultKind::TypeMismatch => Code::TypeMismatch,
             FaultKind::UnknownWorkflow => Code::UnknownWorkflow,
             FaultKind::ValidationFailed => Code::ValidationFailed,

@@ -1,9 +1,10 @@
 //! Takes an engine and a new revision, asks the planner for the steps between them, and has the engine take those.
 
 use rustc_hash::FxHashMap;
-use scarpia_engine::{Cause, Engine, Fault, Op, Step};
+use scarpia_engine::{Cause, Engine, Fault, FaultKind, Op, Step};
 use scarpia_ir::internal::{input_key, next_run};
 use scarpia_ir::{EntityState, Ir, OperationCall, Text, build};
+use scarpia_plan::backend::{Refusal, RefusalKind};
 use scarpia_plan::{Call, Kind, Options, Plan};
 
 use crate::scenario::Service;
@@ -14,7 +15,16 @@ pub(crate) fn update(engine: &mut Engine, next: &Service, cause: Cause) -> Resul
     let input_versions = engine.label_secrets(&next.revision, &next.inputs).clone();
     let options = Options { input_versions, ..Options::default() };
     let plan = scarpia_plan::plan(Some(&snapshot), Some(&with_open_inputs(next)), &options);
+    let plan = plan.map_err(|mut refusals| fault_of(refusals.swap_remove(0), cause))?;
     engine.update(&next.revision, &next.inputs, &steps_of(&plan), next_run(&snapshot), cause)
+}
+
+fn fault_of(refusal: Refusal, cause: Cause) -> Fault {
+    let kind = match refusal.kind {
+        RefusalKind::Protected => FaultKind::ProtectedNode,
+        RefusalKind::AmbiguousMove => FaultKind::InvalidDefinition,
+    };
+    Fault { kind, message: refusal.message, cause, location: refusal.location }
 }
 
 /// The revision's document, with the values of its open inputs as its state. It holds no secret.

@@ -23,7 +23,7 @@ use std::fmt::Write;
 
 use scarpia_ir::Ir;
 use scarpia_plan::Options;
-use scarpia_plan::backend::{Analysis, Side};
+use scarpia_plan::backend::{Analysis, Refusal, Side, Sides};
 use serde_json::json;
 
 use self::jinja::{Program, dict};
@@ -62,7 +62,9 @@ pub struct Playbook {
 
 /// The playbook that carries out [`plan`](scarpia_plan::plan), or all that it cannot express.
 pub fn playbook(old: Option<&Ir>, new: Option<&Ir>, options: &Options, paths: &Paths) -> Result<Playbook, Vec<String>> {
-    let analysis = Analysis::new(old, new, options);
+    let messages = |refusals: Vec<Refusal>| Vec::from_iter(refusals.into_iter().map(|it| it.message));
+    let sides = Sides::new(old, new).map_err(messages)?;
+    let analysis = Analysis::new(&sides, options).map_err(messages)?;
     let mut writer = Writer::new(&analysis, paths, Document::of(new));
     let rounds = writer.rounds();
     let outputs = service_outputs(&mut writer);

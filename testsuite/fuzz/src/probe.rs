@@ -93,7 +93,10 @@ fn consume(ir: Ir) {
 
     let options = scarpia_plan::Options::default();
     for (old, new) in [(None, Some(&ir)), (Some(&ir), None), (Some(&ir), Some(&ir))] {
-        let plan = scarpia_plan::plan(old, new, &options);
+        let Ok(plan) = scarpia_plan::plan(old, new, &options) else {
+            assert!(new.is_none() || ir.state.is_some(), "only a plan that deletes something can be refused");
+            continue;
+        };
         let text = plan.to_text(false);
         let is_idle = old.is_some() && new.is_some() && ir.state.is_none();
         assert!(!(is_idle && plan.has_changes()), "a graph must not differ from itself:\n{text}");

@@ -23,7 +23,7 @@ proptest! {
 
     #[test]
     fn a_graph_against_itself_changes_nothing(services in revisions(1)) {
-        let plan = plan(Some(&compile(&services[0])), Some(&compile(&services[0])), &Options::default());
+        let plan = plan(Some(&compile(&services[0])), Some(&compile(&services[0])), &Options::default()).unwrap();
         prop_assert!(!plan.has_changes());
         prop_assert!(plan.steps.iter().all(|it| it.changes.is_empty() && it.operations.is_empty() && it.events.is_empty()));
     }
@@ -31,7 +31,7 @@ proptest! {
     #[test]
     fn steps_are_listed_in_waves_of_the_size_asked_for(services in revisions(2), parallel in 0..4_usize) {
         let options = Options { parallel: NonZeroUsize::new(parallel), ..Options::default() };
-        let plan = plan(Some(&compile(&services[0])), Some(&compile(&services[1])), &options);
+        let plan = plan(Some(&compile(&services[0])), Some(&compile(&services[1])), &options).unwrap();
         let waves: HashMap<&Text, usize> = plan.steps.iter().map(|step| (&step.id, step.wave)).collect();
         prop_assert!(plan.steps.is_sorted_by_key(|step| step.wave));
         prop_assert!(plan.steps.iter().all(|step| step.after.iter().all(|first| waves[first] < step.wave)));
@@ -62,7 +62,7 @@ fn a_change_runs_down_a_long_chain_in_either_direction() {
             };
             build!(Ir { nodes: (0..LENGTH).map(node).collect() })
         };
-        let plan = plan(Some(&chain(1)), Some(&chain(2)), &Options::default());
+        let plan = plan(Some(&chain(1)), Some(&chain(2)), &Options::default()).unwrap();
         assert_eq!(plan.summary, BTreeMap::from([(Op::Same, 0), (Op::Replace, LENGTH as usize)]));
     }
 }

@@ -4,7 +4,7 @@ mod change;
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::Text;
 use scarpia_ir::internal::display::{counted, folded, split_index};
 use scarpia_ir::internal::escape::visible;
@@ -106,6 +106,8 @@ impl Plan {
         for step in self.steps.iter().filter(|step| step.op == Op::Barrier) {
             page.barriers.insert(&step.entity, step);
         }
+        let moves = self.node_moves();
+        page.moves(&moves);
         let entries = self.entries();
         for (kind, title) in [(Kind::Node, "Nodes"), (Kind::Relationship, "Relationships")] {
             let groups = grouped(entries.iter().filter(|entry| entry.step.kind == kind), |entry| entry.likeness());
@@ -123,8 +125,21 @@ impl Plan {
                 }
             }
         }
-        page.line(0, "1", &self.last_line(&entries));
+        for note in &self.notes {
+            page.line(0, YELLOW, &format!("Note: {note}."));
+        }
+        page.line(0, "1", &self.last_line(&entries, moves.len()));
         page.text
+    }
+
+    /// The old and the new id of each node that moves. Its links follow it, and are not shown.
+    fn node_moves(&self) -> Vec<(&Text, &Text)> {
+        if self.moved.is_empty() {
+            return Vec::new();
+        }
+        let nodes: FxHashSet<&Text> =
+            self.steps.iter().filter(|it| it.kind == Kind::Node).map(|it| &it.entity).collect();
+        self.moved.iter().filter(|(_, new)| nodes.contains(new)).collect()
     }
 
     fn entries(&self) -> Vec<Entry<'_>> {
@@ -158,13 +173,14 @@ impl Plan {
         main.into_iter().map(|step| Entry { step, parts: parts(step) }).collect()
     }
 
-    fn last_line(&self, entries: &[Entry<'_>]) -> String {
+    fn last_line(&self, entries: &[Entry<'_>], moves: usize) -> String {
         let count = |ops: &[Op]| ops.iter().filter_map(|op| self.summary.get(op)).sum::<usize>();
         if !self.has_changes() {
             return format!("No changes: {} unchanged.", counted(count(&[Op::Same, Op::Read]), "node"));
         }
         let is_leftover = |entry: &&Entry<'_>| (entry.step.op, entry.step.kind) == (Op::DeleteReplaced, Kind::Node);
         let counts = [
+            (moves, "to move"),
             (count(&[Op::Create]), "to create"),
             (count(&[Op::Update]), "to update"),
             (count(&[Op::Replace, Op::CreateReplacement, Op::ReadReplacement]), "to replace"),
@@ -193,6 +209,19 @@ impl Page<'_> {
         let (on, off) =
             if self.colour && !colour.is_empty() { (format!("\x1b[{colour}m"), "\x1b[0m") } else { Default::default() };
         _ = writeln!(self.text, "{:indent$}{on}{}{off}", "", visible(text));
+    }
+
+    fn moves(&mut self, moves: &[(&Text, &Text)]) {
+        if moves.is_empty() {
+            return;
+        }
+        self.line(0, "1", "Moves");
+        for group in grouped(moves, |(old, _)| split_index(old).0.to_owned()) {
+            let old = folded(group.iter().map(|(old, _)| old.as_str()));
+            let new = folded(group.iter().map(|(_, new)| new.as_str()));
+            self.line(0, CYAN, &format!("  = {old} -> {new}"));
+        }
+        self.text.push('\n');
     }
 
     fn block(&mut self, group: &[&Entry<'_>]) {

@@ -214,7 +214,7 @@ fn the_planner_updates_the_values_that_the_engine_changes() {
         let after = values(&snapshot_after(&files, "template: old\nsteps: [ update: { template: new } ]"));
 
         let changed: BTreeSet<_> = after.keys().filter(|key| before[*key] != after[*key]).cloned().collect();
-        let plan = scarpia_plan::plan(Some(&snapshot), Some(&new), &Default::default());
+        let plan = scarpia_plan::plan(Some(&snapshot), Some(&new), &Default::default()).unwrap();
         assert_eq!(planned(&plan, &after), changed, "{inputs}\n{template}\n{paths:?}");
 
         for ((node, reader), path) in &paths {

@@ -116,7 +116,8 @@ fn unlinked(edits: &[(&str, &str)]) -> Vec<String> {
         }
         _ => None,
     });
-    let plan = scarpia_plan::plan(Some(&passes(&files, "template: s").0), Some(&compile(&next)), &Default::default());
+    let plan =
+        scarpia_plan::plan(Some(&passes(&files, "template: s").0), Some(&compile(&next)), &Default::default()).unwrap();
     let events = plan.steps.iter().flat_map(|step| &step.events).filter(|it| it.kind == EventKind::Unlinked);
     let listed = events.map(|it| format!("{} from {}", it.entity, it.payload["target"].known().unwrap().to_text()));
     let (mut raised, mut listed) = (Vec::from_iter(raised), Vec::from_iter(listed));

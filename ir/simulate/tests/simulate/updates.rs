@@ -91,7 +91,7 @@ const DEPLOYED: &str = "template: s\ndeploy: true\noperations:\n- { node: db, op
 fn left_to_do(snapshot: &Ir) -> Vec<String> {
     let mut target = snapshot.clone();
     target.state = None;
-    let plan = scarpia_plan::plan(Some(snapshot), Some(&target), &Default::default());
+    let plan = scarpia_plan::plan(Some(snapshot), Some(&target), &Default::default()).unwrap();
     let steps = plan
         .steps
         .iter()
@@ -111,7 +111,7 @@ fn a_deployment_feeds_outputs_to_later_steps() {
 #[test]
 fn the_handlers_that_run_are_those_that_the_plan_lists() {
     let (old, new) = (compile(SERVICE), compile(&SERVICE.replace("default: 1 }", "default: 4 }")));
-    let plan = scarpia_plan::plan(Some(&old), Some(&new), &Default::default());
+    let plan = scarpia_plan::plan(Some(&old), Some(&new), &Default::default()).unwrap();
     let listed = plan.steps.iter().flat_map(|step| &step.events).flat_map(|event| &event.handlers);
     let listed: Vec<_> = listed.map(|it| (&it.entity, &it.handler)).collect();
     let outcome = simulate(&FILES, "template: s\nsteps:\n- update: { inputs: { threads: 4 } }", Mode::Plain);
@@ -256,7 +256,7 @@ service_template:
 fn updated_by(inputs: &str) -> Vec<String> {
     let (snapshot, _) = passes(&[("s", File::Template(TWO_HOPS))], "template: s");
     let target = compile_with(TWO_HOPS, inputs).ir.unwrap();
-    let plan = scarpia_plan::plan(Some(&snapshot), Some(&target), &Default::default());
+    let plan = scarpia_plan::plan(Some(&snapshot), Some(&target), &Default::default()).unwrap();
     let updates = plan.steps.iter().filter(|step| step.op == Op::Update);
     let mut updates: Vec<_> = updates.map(|it| format!("{}: {}", it.entity, it.reason.as_ref().unwrap())).collect();
     updates.sort();

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use scarpia_ir::{Ir, Replace, Text};
-use scarpia_plan::backend::{Analysis, Cell, Side};
+use scarpia_plan::backend::{Analysis, Cell, Side, Sides};
 use scarpia_plan::{Options, plan};
 use serde_json::{Value as Json, json};
 
@@ -36,7 +36,8 @@ fn dice() -> impl Strategy<Value = Vec<u8>> {
 /// Gives the snapshot that a playbook would leave.
 fn run(cloud: &mut Cloud, old: Option<&Ir>, new: Option<&Ir>, dice: &mut Dice, flaky: Option<usize>) -> Ir {
     let (options, paths) = (Options::default(), Paths::default());
-    let (plan, analysis) = (plan(old, new, &options), Analysis::new(old, new, &options));
+    let sides = Sides::new(old, new).unwrap();
+    let (plan, analysis) = (plan(old, new, &options).unwrap(), Analysis::new(&sides, &options).unwrap());
     let numbers: HashMap<&Text, usize> =
         analysis.steps().iter().enumerate().map(|(at, it)| (&it.step.id, at)).collect();
     assert_eq!(numbers.len(), plan.steps.len(), "two steps have one id");
