@@ -1,5 +1,7 @@
 //! `scarpia plan`. The playbooks that it writes are run by .ci/check-ansible.
 
+mod open_requirements;
+
 use serde_json::{Value, json};
 
 use crate::harness::Sandbox;

@@ -14,10 +14,14 @@ enum Reason {
     Hosting,
     Relationship,
     Reads,
+    /// It must run on one of some candidates.
+    PossibleHost,
+    /// It must have one of some candidates.
+    Candidate,
 }
 
 /// For each [`Reason`]: the positions of a node and of one that it depends on.
-type Tiers = [Vec<(u32, u32)>; 4];
+type Tiers = [Vec<(u32, u32)>; 6];
 
 impl Composition {
     pub fn finish(self) -> Ir {
@@ -57,6 +61,12 @@ impl Composition {
             add(reason, &relationship.source, &relationship.target);
             for other in entities_read_by(Entity::Relationship(relationship)) {
                 add(Reason::Reads, &relationship.source, other);
+            }
+        }
+        for open in self.ir().open_requirements.iter().filter(|open| !open.optional) {
+            let reason = if open.hosting { Reason::PossibleHost } else { Reason::Candidate };
+            for candidate in &open.candidates {
+                add(reason, &open.source, &candidate.node);
             }
         }
         tiers

@@ -323,6 +323,9 @@ impl<'a> Comparison<'a> {
             return true;
         }
         let Some(before) = self.predecessor_of(from) else { return false };
+        if self.changed_possibility(from, reference).is_some() || self.may_lose_end(before, reference) {
+            return true;
+        }
         if gives_id(reference) && self.ids(Side::Old, before, reference) != self.ids(Side::New, from, reference) {
             return true;
         }
@@ -338,6 +341,27 @@ impl<'a> Comparison<'a> {
         }
         let mut pairs = old.cells.iter().zip(&new.cells);
         reference.allocation.is_some() && pairs.any(|(&old, &new)| self.are_allocations_changed(old, new))
+    }
+
+    /// A cell that changes, and that a path may have read through an open requirement whose target is not recorded.
+    pub(crate) fn changed_possibility<'r>(&self, from: usize, reference: &'r Ref) -> Option<Cell<'r>>
+    where
+        'a: 'r,
+    {
+        // A node that did not exist was not the target.
+        let existed =
+            |cell: &Cell<'_>| self.before(*cell).is_some_and(|it| !self.old.instance(it.instance).is_missing());
+        self.new.possible_reads(from, reference).into_iter().filter(existed).find(|&cell| self.is_changed(cell))
+    }
+
+    /// Whether such a path in the old instance `from` may have led to a node that goes, or to an id that moves.
+    fn may_lose_end(&self, from: usize, reference: &Ref) -> bool {
+        let mut ends = self.old.possible_ends(from, reference).into_iter().filter(|&end| !self.old.is_open(end));
+        ends.any(|end| {
+            let it = &self.old.instances[end];
+            let has_new_id = gives_id(reference) && self.origins.contains_key(it.id.as_str());
+            !it.is_missing() && (self.successor[end].is_none() || has_new_id)
+        })
     }
 
     /// The id that an entity of the old graph has in the new one.

@@ -63,13 +63,12 @@ impl<'a> Decisions<'a> {
         for requirement in &comparison.new.ir.open_requirements {
             open.entry(&requirement.source).or_default().new.push(requirement);
         }
-        // By node, those that run on it through an open requirement.
-        let mut tenants: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-        for requirement in comparison.new.ir.open_requirements.iter().filter(|it| it.hosting) {
-            if let (Some(host), Some(source)) =
-                (fulfiller(&comparison, Side::New, requirement), comparison.new.current(&requirement.source))
-            {
-                tenants.entry(host).or_default().push(source);
+        // By node, those that it may serve through an open requirement.
+        let mut clients: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        for requirement in &comparison.old.ir.open_requirements {
+            let Some(source) = comparison.new.current(&requirement.source) else { continue };
+            for target in possible_targets(&comparison, requirement).filter_map(|it| comparison.successor[it]) {
+                clients.entry(target).or_default().push(source);
             }
         }
         let interface_types = InterfaceTypes::new(&comparison.new);
@@ -86,7 +85,7 @@ impl<'a> Decisions<'a> {
         for (at, life) in
             lives.into_iter().enumerate().filter(|(at, _)| it.by_instance[*at].op != Op::Same).collect::<Vec<_>>()
         {
-            it.spread(at, life, true, &tenants, &mut agenda);
+            it.spread(at, life, true, &clients, &mut agenda);
         }
         let mut seen = Seen::default();
         loop {
@@ -106,7 +105,7 @@ impl<'a> Decisions<'a> {
             let (decision, life) = it.decide(at, &mut seen);
             let is_news = it.by_instance[at].diff.touched.is_empty() && !decision.diff.touched.is_empty();
             it.by_instance[at] = decision;
-            it.spread(at, life, is_news, &tenants, &mut agenda);
+            it.spread(at, life, is_news, &clients, &mut agenda);
         }
     }
 
@@ -125,7 +124,7 @@ impl<'a> Decisions<'a> {
         at: usize,
         life: Life,
         is_news: bool,
-        tenants: &FxHashMap<usize, Vec<usize>>,
+        clients: &FxHashMap<usize, Vec<usize>>,
         agenda: &mut Agenda,
     ) {
         let grew = life > self.comparison.life[at];
@@ -147,7 +146,7 @@ impl<'a> Decisions<'a> {
                 .new
                 .outgoing(at)
                 .iter()
-                .chain(tenants.get(&at).into_iter().flatten())
+                .chain(clients.get(&at).into_iter().flatten())
                 .for_each(|&it| agenda.reconsider(it));
         }
         for &link in comparison.new.incoming(at).iter().filter(|_| grew || is_news) {
@@ -273,7 +272,20 @@ impl<'a> Decisions<'a> {
         // Its link to a host has retired, and none has taken its place: the host has a successor.
         let is_stranded = was.count() > 0 && hosting(&comparison.old, before).all(|(it, _)| it.retired().is_some());
         let lost_host = comparison.new.hosts(at).chain(found).find_map(|host| lost("host", host));
+        let lost_host = lost_host.or_else(|| {
+            let mut unrecorded = open_hosts(Side::Old).filter(|it| comparison.old.is_in_doubt(it));
+            let host = unrecorded.find_map(|it| self.ended_target(it))?;
+            let fate = if comparison.successor[host].is_some() { "replaced" } else { "deleted" };
+            Some(format!("it may run on {}, which is {fate}", comparison.old.instances[host].family()))
+        });
         lost_host.or_else(|| is_stranded.then(|| "its host was replaced".into()))
+    }
+
+    /// An old instance that does not go on, and that is the target of an old open requirement or may be.
+    fn ended_target(&self, requirement: &OpenRequirement) -> Option<usize> {
+        let comparison = &self.comparison;
+        let ends = |&target: &usize| comparison.successor[target].is_none_or(|it| comparison.life[it] == Life::Fresh);
+        possible_targets(comparison, requirement).find(ends)
     }
 
     fn update(&self, before: usize, at: usize, diff: Diff<'a>) -> Decision<'a> {
@@ -349,7 +361,8 @@ impl<'a> Decisions<'a> {
     fn followed(&self, at: usize, reference: &Ref) -> String {
         let comparison = &self.comparison;
         let cells = comparison.new.reads(at, reference).cells;
-        match cells.iter().find(|&&cell| comparison.is_changed(cell)) {
+        let changed = cells.iter().copied().find(|&cell| comparison.is_changed(cell));
+        match changed.or_else(|| comparison.changed_possibility(at, reference)) {
             Some(read) if read.instance == at => format!("follows {}", read.member),
             Some(read) => {
                 format!("follows {}{}", comparison.new.instance(read.instance).family(), Key(read.member.name))
@@ -393,6 +406,10 @@ impl<'a> Decisions<'a> {
                     Tagged::Unknown,
                     it.hosting,
                 );
+            } else if let Some(old) = a.filter(|it| !it.hosting && self.ended_target(it).is_some()) {
+                // A node that loses its host is replaced, and says so in its reason.
+                let target = self.comparison.old.fulfilment(&old.id).map(|state| text(state.target.as_ref()));
+                diff.push(format!("{path}.target"), target.unwrap_or(Tagged::Unknown), Tagged::Unknown, false);
             }
         }
     }
@@ -411,6 +428,19 @@ fn hosting<'g, 'a>(
 pub(crate) fn fulfiller(comparison: &Comparison<'_>, side: Side, requirement: &OpenRequirement) -> Option<usize> {
     let revision = comparison.revision(side);
     revision.current(revision.fulfilment(&requirement.id)?.target.as_deref()?)
+}
+
+/// The old instances that an old open requirement may lead to: the recorded one, or else each candidate that exists.
+fn possible_targets<'c>(
+    comparison: &'c Comparison<'_>,
+    requirement: &'c OpenRequirement,
+) -> impl Iterator<Item = usize> {
+    let old = &comparison.old;
+    let candidates = if old.is_in_doubt(requirement) { &requirement.candidates[..] } else { &[] };
+    let candidates = candidates.iter().filter_map(|it| old.current(&it.node));
+    fulfiller(comparison, Side::Old, requirement)
+        .into_iter()
+        .chain(candidates.filter(|&it| !old.instances[it].is_missing()))
 }
 
 /// What is left to look at again, each in the order of the graph.

@@ -8,6 +8,7 @@
 #![doc(hidden)]
 
 pub mod backend;
+mod candidates;
 mod comparison;
 mod decide;
 mod diff;

@@ -51,10 +51,12 @@ impl<'a> LiveSlots<'a> {
         let mut watches = Vec::new();
         for (at, (cell, expr)) in found.iter().enumerate() {
             each_ref(expr, &mut |reference| {
-                revision.each_read(cell.instance, reference, |read| match read.member.role {
+                let mut note = |read: Cell<'a>| match read.member.role {
                     Role::Attribute => watches.push((read.instance, at)),
                     _ => reads.extend(positions.get(&read).map(|&read| (at, read))),
-                });
+                };
+                revision.each_read(cell.instance, reference, &mut note);
+                revision.possible_reads(cell.instance, reference).into_iter().for_each(note);
             });
         }
         let order = post_order(found.len(), &Lists::new(found.len(), reads.iter().copied()));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use scarpia_ir::{Ref, Replace, Text};
 
+use crate::candidates::{Dependency, unlisted_dependencies};
 use crate::comparison::{Life, Side};
 use crate::decide::{Decisions, fulfiller};
 use crate::draft::{DetailedStep, Drafts};
@@ -37,6 +38,8 @@ fn old_dependents(decisions: &Decisions<'_>) -> Lists {
     for requirement in &old.ir.open_requirements {
         pairs.extend(fulfiller(comparison, Side::Old, requirement).zip(old.current(&requirement.source)));
     }
+    let unlisted = unlisted_dependencies(old).into_iter().filter(|it| !old.instances[it.node].is_missing());
+    pairs.extend(unlisted.map(|Dependency { node, needed }| (needed, node)));
     Lists::new(old.instances.len(), pairs.iter().copied())
 }
 
@@ -172,8 +175,11 @@ impl<'a> Orderer<'_, 'a> {
         let comparison = &self.decisions.comparison;
         let new = &self.decisions.comparison.new;
         let mut linked: FxHashMap<usize, Option<usize>> = FxHashMap::default();
+        let unlisted = unlisted_dependencies(new);
+        let unlisted = Lists::new(new.instances.len(), unlisted.iter().map(|it| (it.node, it.needed)));
         for (at, it) in new.instances.iter().enumerate() {
-            for needed in it.node().into_iter().flat_map(|node| &node.depends_on).filter_map(|id| new.current(id)) {
+            let listed = it.node().into_iter().flat_map(|node| &node.depends_on).filter_map(|id| new.current(id));
+            for needed in listed.chain(unlisted.of(at).iter().copied()) {
                 self.edge(needed, at, Need::Exists);
                 if !new.outgoing(needed).is_empty() {
                     let last = *linked.entry(needed).or_insert_with(|| self.last_link(needed));

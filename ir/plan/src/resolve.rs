@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use scarpia_ir::internal::{Fulfilment, Target, Topology, follow};
+use scarpia_ir::internal::{Fulfilment, Target, Topology, follow, follow_all};
 use scarpia_ir::{Entity, Expr, OpenRequirement, Part, Place, Ref, Text};
 
 use crate::member::{Cell, Member, Role};
@@ -110,6 +110,36 @@ impl<'a> Revision<'a> {
         };
         let ends = Ends { ids: reached.places.iter().map(id).collect(), is_list: reached.is_list };
         noting.unfulfilled.is_empty().then_some(ends)
+    }
+
+    /// Where a reference in `from` may lead, past the open requirements whose targets nobody has recorded.
+    fn possible_places<'r>(&'r self, from: usize, reference: &'r Ref) -> Vec<Place<'r>> {
+        if is_direct(reference) {
+            return Vec::new();
+        }
+        let is_in_doubt = |&open: &usize| self.instance(open).entity.as_open().is_some_and(|it| self.is_in_doubt(it));
+        if !self.reads(from, reference).unfulfilled.iter().any(is_in_doubt) {
+            return Vec::new();
+        }
+        follow_all(self, Some(from), reference).places
+    }
+
+    /// The instances at those places.
+    pub(crate) fn possible_ends(&self, from: usize, reference: &Ref) -> Vec<usize> {
+        let instance = |place| if let Place::Inside { entity, .. } = place { Some(entity) } else { None };
+        self.possible_places(from, reference).into_iter().filter_map(instance).collect()
+    }
+
+    /// The cells at those places.
+    pub(crate) fn possible_reads<'r>(&self, from: usize, reference: &'r Ref) -> Vec<Cell<'r>>
+    where
+        'a: 'r,
+    {
+        let cell = |place| match place {
+            Place::Inside { entity, part } => self.cell_at(entity, part, reference),
+            Place::Outside { .. } => None,
+        };
+        self.possible_places(from, reference).into_iter().filter_map(cell).collect()
     }
 
     /// Calls `visit` with each cell that a reference in `from` reads.

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::internal::{Links, Recorded, Target, Topology, is_old_key};
-use scarpia_ir::{Definition, Entity, EntityState, Graph, Ir, Map, Part, Slot, State, Text, Type};
+use scarpia_ir::{Definition, Entity, EntityState, Graph, Ir, Map, OpenRequirement, Part, Slot, State, Text, Type};
 
 use crate::instance::{Instance, applied_entity};
 use crate::member::{Cell, Role};
@@ -164,6 +164,15 @@ impl<'a> Revision<'a> {
     /// How the snapshot says that an open requirement was fulfilled.
     pub fn fulfilment(&self, requirement: &str) -> Option<&'a EntityState> {
         self.fulfilments.get(requirement).filter(|state| state.target.is_some() && !state.missing)
+    }
+
+    /// Whether an open requirement may have a target that the old revision does not name.
+    /// A snapshot that leaves an optional one without a target is taken at its word.
+    pub(crate) fn is_in_doubt(&self, requirement: &OpenRequirement) -> bool {
+        match self.fulfilments.get(&requirement.id) {
+            Some(state) if state.missing || state.target.is_some() => false,
+            _ => !requirement.optional || self.fulfilments.is_empty(),
+        }
     }
 
     /// The slot of a cell that is not an artifact.

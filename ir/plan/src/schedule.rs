@@ -83,15 +83,21 @@ fn levels(count: usize, edges: &[Edge]) -> Option<Vec<usize>> {
     (placed == count).then_some(levels)
 }
 
-/// Drops the edges of one strength that lie on a cycle.
-fn break_cycles(count: usize, edges: &mut Vec<Edge>, need: Need) {
-    let mut graph = DiGraph::<(), (), usize>::with_capacity(count, edges.len());
+/// Gives each number below `count` a label, which it shares with those that lie on a cycle with it.
+pub(crate) fn components(count: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+    let mut graph = DiGraph::<(), (), usize>::with_capacity(count, edges.size_hint().0);
     (0..count).for_each(|_| _ = graph.add_node(()));
-    edges.iter().for_each(|edge| _ = graph.add_edge(NodeIndex::new(edge.first), NodeIndex::new(edge.then), ()));
+    edges.for_each(|(first, then)| _ = graph.add_edge(NodeIndex::new(first), NodeIndex::new(then), ()));
     let mut component = vec![0; count];
     for (number, members) in kosaraju_scc(&graph).iter().enumerate() {
         members.iter().for_each(|member| component[member.index()] = number);
     }
+    component
+}
+
+/// Drops the edges of one strength that lie on a cycle.
+fn break_cycles(count: usize, edges: &mut Vec<Edge>, need: Need) {
+    let component = components(count, edges.iter().map(|edge| (edge.first, edge.then)));
     // Of the strongest edges, those that run with the order of the steps can stay: alone they form no cycle.
     let may_stay = |edge: &Edge| edge.need > need || need == Need::Exists && edge.first < edge.then;
     edges.retain(|edge| component[edge.first] != component[edge.then] || may_stay(edge));

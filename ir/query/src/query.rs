@@ -129,15 +129,18 @@ enum Direction {
 }
 
 /// For each node, the nodes one step away. A relationship counts even where the order leaves it out to break a cycle,
-/// and so does an open requirement that the state fulfils.
+/// and so does an open requirement: with the target that the state gives it, or else, unless it is optional, with each
+/// candidate.
 fn neighbors(reader: &Reader, direction: Direction) -> Vec<Vec<usize>> {
     let graph = reader.index();
     let mut neighbors = vec![Vec::new(); graph.ir().nodes.len()];
     for (dependent, node) in graph.ir().nodes.iter().enumerate().filter(|(_, node)| reader.shows(&node.id)) {
         let targets = graph.outgoing(dependent).iter().filter_map(|link| reader.target_id(graph.entity(*link)?));
-        for (dependency, _) in
-            node.depends_on.iter().chain(targets).filter(|id| reader.shows(id)).filter_map(|id| graph.node(id))
-        {
+        let open = graph.outgoing(dependent).iter().filter_map(|link| graph.entity(*link));
+        let open = open.filter(|link| reader.target_id(*link).is_none()).filter_map(|link| link.as_open());
+        let candidates = open.filter(|it| !it.optional).flat_map(|it| &it.candidates).map(|it| &it.node);
+        let needed = node.depends_on.iter().chain(targets).chain(candidates).filter(|id| reader.shows(id));
+        for (dependency, _) in needed.filter_map(|id| graph.node(id)) {
             match direction {
                 Direction::Dependents => neighbors[dependency].push(dependent),
                 Direction::Dependencies => neighbors[dependent].push(dependency),

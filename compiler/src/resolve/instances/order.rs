@@ -1,6 +1,7 @@
 //! Orders the nodes so that each comes after all that it depends on.
 //!
-//! To break a cycle, reads are dropped first, silently; then relationships, hosting last, with a warning.
+//! To break a cycle, the candidates of open requirements are dropped first and reads next, both silently; then
+//! relationships, hosting last, with a warning.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -170,6 +171,25 @@ impl Graph<'_> {
         })
     }
 
+    /// From each node to the candidates of which it must have one: those that would host it, and then the others.
+    fn candidate_edges(&self, numbers: &[u32]) -> [Vec<Edge>; 2] {
+        let mut hosts = Vec::new();
+        let mut others = Vec::new();
+        for cause in self.entities.ids().filter(|entity| !self.entities[*entity].is_phantom()) {
+            let Some(link) = self.as_link(cause).filter(|link| link.target.is_none()) else { continue };
+            let Some(open) = link.open.as_ref().filter(|_| !self.assignments[link.assignment as usize].is_optional)
+            else {
+                continue;
+            };
+            let from = numbers[link.source.0 as usize];
+            let edges =
+                open.candidates.iter().map(|candidate| Edge { from, to: numbers[candidate.entity.0 as usize], cause });
+            let tier = if self.is_hosting(link.assignment) { &mut hosts } else { &mut others };
+            tier.extend(edges.filter(|edge| edge.from != edge.to && edge.from != u32::MAX && edge.to != u32::MAX));
+        }
+        [hosts, others]
+    }
+
     /// The relationship edges that close no cycle, and those that do.
     fn break_cycles(&self, count: usize, numbers: &[u32]) -> (Vec<Edge>, Vec<Edge>) {
         let all: Vec<Edge> =
@@ -239,6 +259,9 @@ impl Graph<'_> {
             );
         }
         add_acyclic(nodes.len(), &mut edges, reads);
+        for candidates in self.candidate_edges(&numbers) {
+            add_acyclic(nodes.len(), &mut edges, candidates);
+        }
         let (order, dependencies) = ordered(nodes.len(), &edges);
         Order { nodes: order.into_iter().map(|node| nodes[node as usize]).collect(), dependencies }
     }

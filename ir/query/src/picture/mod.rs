@@ -67,7 +67,10 @@ fn edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
                 }
             }
         }
-        for id in &node.depends_on {
+        // A node also waits for the candidates that it has not chosen, and reads nothing of them.
+        let links = graph.outgoing(from).iter().filter_map(|link| graph.entity(*link));
+        let candidates: FxHashSet<&str> = links.flat_map(|link| link.declared_targets()).map(|it| it.id).collect();
+        for id in node.depends_on.iter().filter(|id| !candidates.contains(id.as_str())) {
             add(id, EdgeKind::Reads, "reads");
         }
         if let Some((parent, _)) = node.parent.as_ref().filter(|id| reader.shows(id)).and_then(|id| graph.node(id)) {
