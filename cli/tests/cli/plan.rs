@@ -1,6 +1,8 @@
 //! `scarpia plan`. The playbooks that it writes are run by .ci/check-ansible.
 
+mod moves;
 mod open_requirements;
+mod scaling;
 
 use serde_json::{Value, json};
 
@@ -461,4 +463,61 @@ fn the_ending_of_the_output_file_picks_the_format() {
     assert_eq!(sandbox.read("plan.json").parse::<Value>().unwrap()["summary"]["create"], 1);
     sandbox.run("plan service.yaml -o run.yml").exits(0);
     assert!(sandbox.read("run.yml").contains("hosts"));
+}
+
+const PROTECTED: &str = "tosca_definitions_version: scarpia_1_1
+capability_types:
+  Room: {}
+relationship_types:
+  RunsOn: { hosting: true }
+node_types:
+  Vm:
+    properties:
+      image: { type: string, mutability: immutable, default: a }
+    capabilities: { room: Room }
+  Db:
+    properties:
+      major: { type: integer, mutability: immutable, default: 16 }
+      cache: { type: integer, default: 1 }
+    requirements:
+    - vm: { capability: Room, relationship: RunsOn }
+service_template:
+  node_templates:
+    vm: { type: Vm }
+    db: { type: Db, count: 3, protect: true, requirements: [ vm: vm ] }
+";
+
+#[test]
+fn a_protected_node_is_neither_deleted_nor_replaced() {
+    for (edit, says) in [
+        (("default: 16", "default: 17"), "replace `db[0..2]`: properties.major is immutable"),
+        (("default: a", "default: b"), "replace `db[0..2]`: its host vm is replaced"),
+        (("count: 3", "count: 2"), "delete `db[2]`"),
+        (("    db:", "    pg:"), "give the new template `moved_from: db`"),
+        (("count: 3, protect: true", "count: 2"), "delete `db[2]`"),
+    ] {
+        let sandbox = revise(PROTECTED, &[edit]);
+        for format in ["text", "json", "ansible"] {
+            let command = format!("plan new.yaml --from old.json --format {format} -o plan.out");
+            sandbox.run(&command).exits(1).says("error[protected-node]").says(".yaml:20:5").says(says);
+            assert!(!sandbox.path("plan.out").exists());
+        }
+        sandbox.run("plan new.yaml --from old.json --unprotect vm").exits(1);
+        sandbox.run("plan new.yaml --from old.json --unprotect db --detailed-exitcode").exits(3);
+    }
+    let sandbox = revise(PROTECTED, &[("default: 1 }", "default: 2 }")]);
+    assert_eq!(plan(&sandbox, "")["summary"], json!({ "same": 1, "update": 3 }));
+    sandbox.run("plan old.json --destroy --unprotect db[0]").exits(1).says("delete `db[1..2]`");
+    sandbox.run("plan old.json --destroy --unprotect bd").exits(2).says("no node or template `bd`");
+}
+
+#[test]
+fn protection_starts_with_the_mark_and_ends_with_a_revision_that_lacks_it() {
+    let plain = PROTECTED.replace("protect: true, ", "");
+    revise(&plain, &[("count: 3", "count: 2, protect: true")]).run("plan new.yaml --from old.json").exits(1);
+    let sandbox = revise(PROTECTED, &[("protect: true, ", "")]);
+    sandbox.run("plan new.yaml --from old.json").exits(0);
+    sandbox.run("plan new.yaml --destroy").exits(0);
+    let renamed = revise(PROTECTED, &[("    db: {", "    pg: { moved_from: db,")]);
+    assert_eq!(plan(&renamed, "")["summary"], json!({ "same": 4 }));
 }

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use scarpia_compiler::{Compilation, Location, Options, compile};
-use scarpia_ir::internal::{Base, Leniency};
+use scarpia_ir::internal::{Base, Form, Leniency};
 use scarpia_ir::{Builtin, Value, evaluate};
 use scarpia_query::bind::{bind, parse};
 use scarpia_query::{Graph, Reader};
@@ -45,12 +45,15 @@ const OPERANDS: &[Operand] = &[
     single("timestamp", "timestamp", Base::Timestamp, &["'2024-01-01T00:00:00Z'", "'2024-01-01T01:00:00+01:00'"]),
     single("size", "Size", Base::Scalar, &["3 B", "4 KiB"]),
     single("time", "Time", Base::Scalar, &["0.5 s", "2 min"]),
+    single("duration", "duration", Base::Scalar, &["1500 ms", "2 h", "30 d"]),
     single("record", "Record", Base::Record, &["{ a: 1 }", "{ a: 2 }"]),
     single("unset", "integer, required: false", Base::Integer, &[]),
     list("integers", "list, entry_schema: integer", Base::Integer, &["[]", "[1]", "[1, 2, 1]"]),
     list("strings", "list, entry_schema: string", Base::String, &["[a]", "['1.2', a]"]),
     list("booleans", "list, entry_schema: boolean", Base::Boolean, &["[true]", "[false, true]"]),
     list("versions", "list, entry_schema: version", Base::Version, &["['1.2']", "['1.2.0', '1.10']"]),
+    list("floats", "list, entry_schema: float", Base::Float, &["[]", "[0.5, -2.0]"]),
+    list("sizes", "list, entry_schema: Size", Base::Scalar, &["[]", "[4 KiB, 3 B]"]),
     Operand {
         name: "map",
         definition: "map, entry_schema: integer",
@@ -63,7 +66,7 @@ const OPERANDS: &[Operand] = &[
 /// A service whose nodes have every operand. It ends where its outputs go.
 fn service(random: &mut Rng) -> String {
     let mut text = "\
-tosca_definitions_version: scarpia_1_0
+tosca_definitions_version: scarpia_1_1
 data_types:
   Size: { derived_from: scalar, data_type: integer, units: { B: 1, KiB: 1024 } }
   Time: { derived_from: scalar, data_type: float, units: { s: 1, min: 60 } }
@@ -86,6 +89,7 @@ node_types:
             }
         }
     }
+    text += "    many:\n      copy: n0\n      count: 3\n";
     text + "  outputs:\n"
 }
 
@@ -200,6 +204,11 @@ fn concerns(leniency: Leniency, operands: &[&Operand]) -> bool {
     }
 }
 
+/// Whether only syntax leads to it, in a query too.
+fn is_unnamed(builtin: Builtin) -> bool {
+    builtin.row().form == Form::Syntax && builtin.row().feature.is_some()
+}
+
 /// The built-in with each leniency that its row names.
 fn leniencies_of(builtin: &Builtin) -> impl Iterator<Item = (Builtin, Leniency)> {
     builtin.row().leniencies.iter().map(|leniency| (*builtin, *leniency))
@@ -209,9 +218,11 @@ fn leniencies_of(builtin: &Builtin) -> impl Iterator<Item = (Builtin, Leniency)>
 fn templates_and_queries_agree_on_every_signature() {
     let random = &mut Rng::with_seed(SEED);
     let service = service(random);
-    let mut cases: Vec<Case> = Builtin::ALL.iter().flat_map(|builtin| calls_of(*builtin, random)).collect();
+    let named = || Builtin::ALL.iter().filter(|builtin| !is_unnamed(**builtin) && **builtin != Builtin::Now);
+    let mut cases: Vec<Case> = named().flat_map(|builtin| calls_of(*builtin, random)).collect();
     // The other operators are one built-in each, and both checkers treat them as its call.
     cases.extend(uses_of("+", &[Builtin::Sum, Builtin::Concat], random));
+    cases.extend(uses_of("-", &[Builtin::Difference], random));
     cases.extend(uses_of("in", &[Builtin::ValidValues, Builtin::HasKey, Builtin::Contains], random));
 
     let expressions: Vec<&str> = cases.iter().map(|case| case.expression.as_str()).collect();
@@ -235,10 +246,76 @@ fn templates_and_queries_agree_on_every_signature() {
     }
     assert!(differences.is_empty(), "{}\n{service}", differences.join("\n"));
 
-    let never_accepted: Vec<_> = Builtin::ALL.iter().filter(|builtin| !accepted.contains(builtin)).collect();
+    let never_accepted: Vec<_> = named().filter(|builtin| !accepted.contains(builtin)).collect();
     assert!(never_accepted.is_empty(), "no operands fit {never_accepted:?}");
     let needless: Vec<_> = Builtin::ALL.iter().flat_map(leniencies_of).filter(|it| !needed.contains(it)).collect();
     assert!(needless.is_empty(), "these leniencies explain no difference: {needless:?}");
+}
+
+/// The syntax of `scarpia_1_1`. `A` and `B` stand for every operand, and `NAME` for the name of each.
+const FORMS: &[&str] = &[
+    "[x for x in A]",
+    "[x for x in nodes.n0.integers if A]",
+    "[[y for y in B if y != x] for x in A]",
+    "[x for x in A if x >= max(B)]",
+    "[n.NAME for n in nodes.many[*]]",
+    "[n for n in nodes.many[*] if n.NAME == A]",
+    "sum([n.NAME for n in nodes.many[*] if n.integer > 0])",
+    "sum([x for x in A if false])",
+    "max(nodes.many[*].NAME)",
+    "{a: A, \"b c\": B}",
+    "{a: A, b: B}.b",
+    "[{x: 1} for x in nodes.n2.strings if A == B]",
+    "values({b: A, a: B})[0]",
+    "[A, B][1]",
+    "coalesce(null, A)",
+    "A + 36 h",
+    "A - 1 d - 1500 ms",
+    "A - B > 1 s",
+    "A + 1 s - 2 m + 3 h - 4 d + 5 s - 6 m + 7 h - 8 d + 9 s - B",
+];
+
+#[test]
+fn templates_and_queries_agree_on_every_form() {
+    let random = &mut Rng::with_seed(SEED);
+    let service = service(random);
+    let mut forms = Vec::new();
+    for form in FORMS {
+        for operand in OPERANDS {
+            let [a, b] = &reads(&[operand, operand], random)[..] else { unreachable!() };
+            forms.push((form, form.replace("NAME", operand.name).replace('A', a).replace('B', b)));
+        }
+    }
+    let expressions: Vec<&str> = forms.iter().map(|(_, expression)| expression.as_str()).collect();
+    let values = in_template(&service, &expressions).into_iter().zip(in_query(&service, &expressions));
+    let mut accepted = HashSet::new();
+    let mut differences = Vec::new();
+    for ((form, expression), (template, query)) in forms.iter().zip(values) {
+        if query.is_some() {
+            accepted.insert(form);
+        }
+        if template != query {
+            differences.push(format!("{expression}: {template:?} in a template, {query:?} in a query"));
+        }
+    }
+    assert!(differences.is_empty(), "{}\n{service}", differences.join("\n"));
+    assert_eq!(accepted.len(), FORMS.len(), "only these fit some operand: {accepted:?}");
+}
+
+#[test]
+fn a_call_that_only_syntax_leads_to_has_no_name() {
+    let service = service(&mut Rng::with_seed(SEED));
+    let calls = [
+        "for(\"x\", [1], true, 1)",
+        "item(\"x\")",
+        "keep(true, 1)",
+        "total([1], 0)",
+        "shift(nodes.n0.timestamp, nodes.n0.duration)",
+        "elapsed(nodes.n0.timestamp, nodes.n0.timestamp)",
+    ];
+    assert_eq!(calls.len(), Builtin::ALL.iter().filter(|builtin| is_unnamed(**builtin)).count());
+    assert_eq!(in_query(&service, &calls), vec![None; calls.len()]);
+    assert_eq!(in_template(&service, &calls), vec![None; calls.len()]);
 }
 
 #[test]

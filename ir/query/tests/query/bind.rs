@@ -26,6 +26,14 @@ fn expressions_have_their_values() {
         ("nodes.vm.capabilities.host.memory / 2 > 3.5 gib", "true"),
         ("-nodes.db.failovers + length(nodes.worker[*]) / 2", "1.5"),
         ("if self.index == 0 then sum(1, 2, 3) else null", "6"),
+        ("[w.index * 2 for w in nodes.worker[*] if w.version >= '1.10']", "[2,4]"),
+        ("[[c.engine for c in w.requirements.cache[*]] for w in nodes.worker[*]]", r#"[[],["postgres"],[]]"#),
+        ("[r.source for r in self.requirements.database[*]]", r#"["worker[0]"]"#),
+        ("[sum([x * y for y in [1, 2]]) for x in [1, 10]]", "[3,30]"),
+        ("max(nodes.worker[*].version) == '1.10' and min('1.11', self.version) == '1.9'", "true"),
+        ("sort(keys(merge({b: 1}, {a: 2})))[0]", r#""a""#),
+        ("nodes.vm.built - 1 d + 30 m", r#""2024-12-31T00:00:00Z""#),
+        ("nodes.vm.built - '2024-12-31' == 1410 m", "true"),
         ("outputs.url", r#""postgres://10.0.0.7""#),
     ] {
         let bound = bind(&reader, &parse(text).unwrap(), graph.number("worker[0]").map(Entity::Node)).expect(text);
@@ -49,6 +57,12 @@ fn a_mistake_is_located_and_explained() {
         ("true and nodes.db.engine", "nodes.db.engine", "expected a boolean"),
         ("lenght(nodes.db.engine)", "lenght", "did you mean `length`?"),
         ("matches(nodes.db.engine, '(')", "'('", "not valid"),
+        ("[w.verison for w in nodes.worker[*]]", "verison", "did you mean `version`?"),
+        ("[x for x in nodes.db.labels]", "nodes.db.labels", "`keys` or `values`"),
+        ("[w for w in nodes.worker]", "nodes.worker", "`worker[*]`"),
+        ("[1 for nodes in [1]]", "nodes", "another name"),
+        ("avg(nodes.worker[*].version)", "nodes.worker[*].version", "a list of numbers or scalars"),
+        ("nodes.vm.built + 4 GiB", "4 GiB", "not a unit of `duration`"),
         ("self.engine", "self", "cannot start at `self`"),
     ] {
         let errors = bind(&Reader::new(&graph), &parse(text).unwrap(), None).expect_err(text);
