@@ -469,7 +469,7 @@ const PROTECTED: &str = "tosca_definitions_version: scarpia_1_1
 capability_types:
   Room: {}
 relationship_types:
-  RunsOn: { hosting: true }
+  HostedOn: {}
 node_types:
   Vm:
     properties:
@@ -480,7 +480,7 @@ node_types:
       major: { type: integer, mutability: immutable, default: 16 }
       cache: { type: integer, default: 1 }
     requirements:
-    - vm: { capability: Room, relationship: RunsOn }
+    - vm: { capability: Room, relationship: HostedOn }
 service_template:
   node_templates:
     vm: { type: Vm }

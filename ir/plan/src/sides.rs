@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use scarpia_ir::internal::display::split_index;
 use scarpia_ir::internal::{is_present, is_wanted};
-use scarpia_ir::{EvalError, Ir, Node, State, Text};
+use scarpia_ir::{EntityState, EvalError, Ir, Node, State, Text, build};
 
 use crate::Options;
 use crate::comparison::{Comparison, Side, Unobserved};
@@ -33,8 +33,8 @@ pub struct Sides<'a> {
 struct Census {
     /// They are not there, and nothing refers to them as if they were.
     old_absent: BTreeSet<Text>,
-    /// They are not there, but the snapshot has an open requirement that one of them fulfils.
-    old_lost: Vec<Text>,
+    /// They are not there, although the count asks for them or the snapshot has them as a target.
+    old_missing: BTreeSet<Text>,
     new_absent: BTreeSet<Text>,
     notes: BTreeSet<String>,
 }
@@ -60,9 +60,7 @@ impl<'a> Sides<'a> {
         };
         if sides.old.nodes.iter().chain(&new.nodes).any(|node| node.exists.is_some()) {
             let census = sides.census();
-            for id in census.old_lost {
-                sides.old.to_mut().state.get_or_insert_default().entry(id).or_default().missing = true;
-            }
+            mark_missing(&mut sides.old, census.old_missing);
             sides.old_absent = remove(&mut sides.old, census.old_absent);
             sides.new_absent = remove(&mut sides.new, census.new_absent);
             sides.notes = census.notes;
@@ -107,10 +105,10 @@ impl<'a> Sides<'a> {
             if is_there[at] {
                 continue;
             }
-            if !comparison.old.recorded.fulfilled_by(&node.id).is_empty() {
-                census.old_lost.push(node.id.clone());
-            } else if is_wanted(node, &mut reader) != Ok(true) {
-                // One that the count asks for stays, as a node that is missing.
+            let is_target = !comparison.old.recorded.fulfilled_by(&node.id).is_empty();
+            if is_target || is_wanted(node, &mut reader) == Ok(true) {
+                census.old_missing.insert(node.id.clone());
+            } else {
                 census.old_absent.insert(node.id.clone());
             }
         }
@@ -145,6 +143,20 @@ fn why(error: &EvalError) -> String {
     match error {
         EvalError::Unknown => "is not known until run time".into(),
         fault => format!("cannot be computed ({fault})"),
+    }
+}
+
+/// Has the state say that nodes are missing, and so are the links from them of which it says nothing.
+fn mark_missing(ir: &mut Cow<'_, Ir>, nodes: BTreeSet<Text>) {
+    if nodes.is_empty() {
+        return;
+    }
+    let ir = ir.to_mut();
+    let relationships = ir.relationships.iter().map(|it| (&it.source, &it.id));
+    let links = relationships.chain(ir.open_requirements.iter().map(|it| (&it.source, &it.id)));
+    let state = ir.state.get_or_insert_default();
+    for id in links.filter(|(source, _)| nodes.contains(*source)).map(|(_, id)| id).chain(&nodes) {
+        state.entry(id.clone()).or_insert_with(|| build!(EntityState { missing: true }));
     }
 }
 

@@ -26,12 +26,14 @@ node_types:
     requirements:
     - db: { capability: Feature, node: Db, relationship: DependsOn }
 service_template:
+  inputs:
+    majors: { type: list, entry_schema: integer, default: [16, 16] }
   node_templates:
     pg:
       type: Db
       count: 2
       properties:
-        major: $([16, 16][index])
+        major: { $get_input: [ majors, $node_index ] }
     app:
       type: App
       properties: { url: $(self.requirements.db.target.address) }
@@ -110,7 +112,7 @@ fn only_the_recorded_target_reaches_its_source() {
 
 #[test]
 fn a_candidate_that_goes_reaches_the_source_and_one_that_comes_does_not() {
-    let service = SERVICE.replace("$([16, 16][index])", "16").replace("count: 2", "count: 3");
+    let service = SERVICE.replace("{ $get_input: [ majors, $node_index ] }", "16").replace("count: 2", "count: 3");
     let summary = |count| plan(&revise(&service, &[("count: 3", count)]), "")["summary"].take();
     assert_eq!(summary("count: 2"), json!({ "same": 2, "update": 1, "delete": 1 }));
     assert_eq!(summary("count: 4"), json!({ "same": 4, "create": 1 }));
@@ -118,9 +120,7 @@ fn a_candidate_that_goes_reaches_the_source_and_one_that_comes_does_not() {
 
 #[test]
 fn a_node_is_replaced_with_a_candidate_that_it_may_run_on() {
-    let service = SERVICE
-        .replace("node: Db, relationship: DependsOn", "node: Db, relationship: RunsOn")
-        .replace("node_types:", "relationship_types:\n  RunsOn: { hosting: true }\nnode_types:");
+    let service = SERVICE.replace("node: Db, relationship: DependsOn", "node: Db, relationship: HostedOn");
     let sandbox = revise(&service, &[("[16, 16]", "[16, 17]")]);
     assert_eq!(step(&plan(&sandbox, ""), "replace", "app[0]")["reason"], "it may run on pg, which is replaced");
     observe(&sandbox, json!({ "app[0].db[0]": { "target": "pg[0]" } }));

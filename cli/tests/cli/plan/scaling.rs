@@ -123,7 +123,9 @@ fn a_count_that_is_not_known_changes_nothing_and_says_so() {
     );
     observe(&sandbox, scaled_to(4));
     let kept = plan(&sandbox, "--defer spare");
-    assert_eq!((&kept["summary"], &kept["plan_version"]), (&json!({ "same": 6 }), &json!("1.1")));
+    assert_eq!((&kept["summary"], &kept["plan_version"]), (&json!({ "same": 5, "update": 1 }), &json!("1.1")));
+    // Its average is over the workers that the new count gives.
+    step(&kept, "update", "scaler[0]");
     let text = sandbox.run("plan new.yaml --defer spare").exits(0).stdout;
     assert!(text.contains("Note: the count of `worker` is not known until run time"), "{text}");
     assert!(text.contains("Plan: 3 to create"), "{text}");
@@ -163,7 +165,7 @@ fn queries_and_pictures_show_what_exists() {
     let sandbox = snapshot(2);
     let nodes = sandbox.run("query old.json --dependents-of store --type Worker --format json").json();
     assert_eq!(all(&nodes, "id"), ["worker[0]", "worker[1]"]);
-    assert_eq!(nodes[0]["invariants"], json!({ "sane": { "condition": "self.load >= 0", "holds": true } }));
+    assert_eq!(nodes[0]["invariants"], json!({ "sane": { "condition": "self.load >= 0.0", "holds": true } }));
     let nodes = sandbox.run("query old.json --where self.protect --format json").json();
     assert_eq!((all(&nodes, "id"), &nodes[0]["protect"]), (vec!["store[0]"], &json!(true)));
 
