@@ -153,7 +153,10 @@ fn calls_of(builtin: Builtin, random: &mut Rng) -> Vec<Case> {
         let count = signature.parameters.len();
         choices.extend(combinations(count));
         if signature.is_variadic {
-            choices.extend(combinations(count + 1));
+            // Every three operands would take long, and the longer calls below stand in for them.
+            if count < 2 {
+                choices.extend(combinations(count + 1));
+            }
             for _ in 0..LONG_CALLS {
                 // Of two types only, or nearly every call would be refused.
                 let pair = [(); 2].map(|()| &OPERANDS[random.usize(..OPERANDS.len())]);
@@ -192,10 +195,12 @@ fn concerns(leniency: Leniency, operands: &[&Operand]) -> bool {
         Leniency::RecordAsMap => has(Base::Record),
         Leniency::MixedEntries => {
             let have_keys = has(Base::Map) || has(Base::Record);
-            let have_no_text = entries == [Base::Boolean];
+            let have_no_text = entries == [Base::Boolean] || entries == [Base::Scalar];
             have_keys || have_no_text || entries.iter().any(|entry| *entry != entries[0])
         }
-        Leniency::FloatAmongIntegers => has(Base::Float) && entries == [Base::Integer],
+        Leniency::FloatAmongIntegers => {
+            (has(Base::Float) && entries == [Base::Integer]) || (has(Base::Integer) && entries == [Base::Float])
+        }
         Leniency::ValuesOfMap => has(Base::Map),
         Leniency::OrderedBytes => has(Base::Bytes),
         Leniency::FloatRemainder => has(Base::Float),

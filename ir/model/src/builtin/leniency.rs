@@ -45,7 +45,7 @@ leniencies! {
     RecordAsMap "record-as-map", "length(self.record)",
     /// The entries of a list and the keys of a map may have any type.
     MixedEntries "mixed-entries", "union(self.integers, self.strings)",
-    /// A float is looked for among integers.
+    /// A float is looked for among integers, or an integer among floats.
     FloatAmongIntegers "float-among-integers", "self.float in self.integers",
     /// `valid_values` looks among the entries of a map.
     ValuesOfMap "values-of-map", "valid_values(1, self.map)",

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use scarpia_grammar::expression::Expression;
+use scarpia_grammar::expression::{Expression, MAX_DEPTH};
 use scarpia_ir::internal::{Base, Class, Form};
 use scarpia_ir::{Builtin, Expr, FunctionCall, Operand, Text, Value, build};
 
@@ -59,13 +59,22 @@ impl Scope<'_, '_> {
     fn total(&mut self, call: Builtin, at: &Range<usize>, operands: &[Expression]) -> Outcome {
         let mut args: Vec<Bound> = Vec::with_capacity(operands.len());
         for operand in operands {
-            let hint = self.hint_from_first(&args);
+            let instant = args.first().map(|first| &first.schema).filter(|it| self.base(it) == Base::Timestamp);
+            let hint = self.hint_from_first(&args).or(instant);
             args.push(self.value(operand, hint));
         }
         if let (Builtin::Sum, [list]) = (call, &args[..])
             && self.base(&list.schema) == Base::List
         {
             return self.sum_of_list(list, &operands[0].range);
+        }
+        if call == Builtin::Sum
+            && (2..=MAX_DEPTH).contains(&args.len())
+            && args.iter().any(|arg| self.base(&arg.schema) == Base::Timestamp)
+        {
+            let mut terms = args.into_iter();
+            let total = terms.next().and_then(|first| terms.try_fold(first, |a, b| self.time_sum(a, b)));
+            return total.ok_or_else(|| Failure::mismatch(at, "`sum` can add only durations to a timestamp".into()));
         }
         let typed = |schema| Bound { expr: Expr::default(), schema };
         let mut types = args.iter().map(|arg| typed(arg.schema.clone()));

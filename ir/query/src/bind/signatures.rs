@@ -3,8 +3,10 @@
 //! The compiler applies the same signatures to templates. A query accepts more only where the row names a leniency.
 
 use scarpia_grammar::expression::Expression;
-use scarpia_ir::internal::{Base, Class, Comparison, Leniency, Row, Signature, TypeRule, check_pattern};
-use scarpia_ir::{Builtin, Expr, Operand, Schema, Value};
+use scarpia_ir::internal::{
+    Base, Class, Comparison, Leniency, Row, Signature, Timestamp, TypeRule, Version, check_pattern,
+};
+use scarpia_ir::{Builtin, Expr, Operand, Schema, Value, evaluate};
 
 use super::operators::is_literal;
 use super::types::{list_of, plain};
@@ -60,9 +62,7 @@ impl Scope<'_, '_> {
                 Some((position, leader)) if *position == bound.len() => leader.clone(),
                 _ => self.value(arg, hint.as_ref()),
             };
-            if let Some(hint) =
-                hint.filter(|hint| is_strict && is_literal(arg) && self.is_text_for(&value.schema, hint))
-            {
+            if let Some(hint) = hint.filter(|hint| is_strict && self.is_text_for(arg, &value, hint)) {
                 value.schema = hint;
             }
             let base = self.base(&value.schema);
@@ -114,10 +114,20 @@ impl Scope<'_, '_> {
         Some((position, self.value(&args[position], None)))
     }
 
-    /// Whether a literal is a way to write a value of the wanted type, as a string is for a version.
-    fn is_text_for(&self, literal: &Schema, wanted: &Schema) -> bool {
-        let entries_agree = self.agree(&self.entry(literal), &self.entry(wanted));
-        self.agree(literal, wanted) && entries_agree && !self.agree_strictly(literal, wanted)
+    /// Whether an argument is a way to write a value of the wanted type, as a string is for a version.
+    fn is_text_for(&self, arg: &Expression, value: &Bound, wanted: &Schema) -> bool {
+        let found = &value.schema;
+        let entries_agree = self.agree(&self.entry(found), &self.entry(wanted));
+        if !self.agree(found, wanted) || !entries_agree || self.agree_strictly(found, wanted) {
+            return false;
+        }
+        // A template takes any string whose value it knows for a literal.
+        let known = evaluate(&value.expr, &mut self.reader.fresh()).ok().filter(|_| self.base(found) == Base::String);
+        match (self.base(wanted), known.as_ref().and_then(Value::as_str)) {
+            (Base::Version, Some(text)) => Version::parse(text).is_some(),
+            (Base::Timestamp, Some(text)) => Timestamp::parse(text).is_some(),
+            _ => is_literal(arg),
+        }
     }
 
     /// A first argument that is a list or a scalar says what the literals in the later ones mean.
