@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum};
 use scarpia_ansible::Paths;
 use scarpia_ir::Ir;
 use scarpia_plan::Options;
+use scarpia_plan::backend::Sides;
 use scarpia_project::{Project, archive, disk, files, package};
 
 use crate::report::{Reporter, printable};
@@ -113,6 +114,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             tell("error: a playbook cannot carry out this plan", &refusals);
             Failure::Reported
         })?;
+        if let Ok(sides) = Sides::new(old.as_ref(), new.as_ref()) {
+            tell("note: the plan rests on assumptions", &Vec::from_iter(sides.notes().iter().cloned()));
+        }
         tell("note: later events are left to an orchestrator", &playbook.notes);
         output::write(file, |out| out.write_all(playbook.yaml.as_bytes()))?;
         playbook.has_changes

@@ -2,7 +2,7 @@
 
 mod moves;
 mod open_requirements;
-mod scaling;
+pub mod scaling;
 
 use serde_json::{Value, json};
 

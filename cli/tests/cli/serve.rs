@@ -233,3 +233,16 @@ fn one_query_and_one_request_list_the_control_plane_with_its_versions() {
     let server = Running::start(&sandbox, &[CLUSTER]);
     assert_eq!(server.get("/v1/nodes?type=ControlPlane&select=self.version", 200), json!({ "items": expected }));
 }
+
+#[test]
+fn an_instance_that_the_count_leaves_out_is_in_no_answer() {
+    let sandbox = crate::plan::scaling::snapshot(4);
+    let server = Running::start(&sandbox, &["old.json"]);
+    let get = |target: &str, status| server.get_with(target, &[], status).json();
+    let status = get("/v1/status", 200);
+    assert_eq!((&status["nodes"], &status["invariants"]["few"]["holds"]), (&json!(6), &json!(false)));
+    assert_eq!(get("/v1/relationships", 200)["items"].as_array().unwrap().len(), 4);
+    assert_eq!(get("/v1/nodes/scaler%5B0%5D", 200)["handlers"]["grow"]["event"], "every: 1 m");
+    get("/v1/nodes/worker%5B3%5D", 200);
+    get("/v1/nodes/worker%5B4%5D", 404);
+}

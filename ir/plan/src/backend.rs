@@ -15,7 +15,7 @@
 //! | What a count leaves out | [`Sides::absent`] |
 //!
 //! There is no analysis of a change that must not be made, such as the deletion of a protected node: a back end gets
-//! [`Refusal`]s instead, and shows them. It also shows [`Analysis::notes`].
+//! [`Refusal`]s instead, and shows them. It also shows [`Sides::notes`].
 //!
 //! Moves come before every step, so both revisions have the new ids. A back end that keeps state by id renames it
 //! first, or starts from [`apply_moves`]. Neither revision has the instances that a count leaves out. A snapshot has the
@@ -80,9 +80,9 @@ impl<'a> Analysis<'a> {
         &self.comparison().sides.moved
     }
 
-    /// What the plan had to assume, in words for people.
-    pub fn notes(&self) -> &'a BTreeSet<String> {
-        &self.comparison().sides.notes
+    /// What the counts leave out, and what had to be assumed for that.
+    pub fn sides(&self) -> &'a Sides<'a> {
+        self.comparison().sides
     }
 
     /// Both revisions, and their values.
@@ -147,7 +147,7 @@ impl<'a> Analysis<'a> {
             steps.push(Step { after, wave: self.schedule.wave[at], ..step });
         }
         let moved = self.moved().clone();
-        let notes: Vec<Text> = self.notes().iter().map(|note| note.as_str().into()).collect();
+        let notes: Vec<Text> = self.sides().notes().iter().map(|note| note.as_str().into()).collect();
         let features = self.decisions.by_instance.iter().flat_map(|decision| &decision.diff.features);
         let mut requires: BTreeSet<&str> = features.map(|feature| feature.name()).collect();
         requires.extend((!moved.is_empty()).then_some(MOVES));

@@ -51,19 +51,20 @@ pub(crate) fn protected(
     let templates: FxHashMap<_, &Node> =
         wanted.nodes.iter().map(|node| ((node.parent.as_ref(), &node.template), node)).collect();
     let revised = |node: &Node| templates.get(&(node.parent.as_ref(), &node.template)).copied();
-    let is_protected = |node: &&Node| {
-        let is_released = options.unprotect.contains(&node.template) || options.unprotect.contains(&node.id);
-        (node.protect || revised(node).is_some_and(|it| it.protect)) && !is_released
-    };
+    let is_protected = |node: &&Node| node.protect || revised(node).is_some_and(|it| it.protect);
+    let is_released = |node: &Node| options.unprotect.contains(&node.template) || options.unprotect.contains(&node.id);
 
     let mut losses: BTreeMap<Loss<'_>, (&Node, Vec<&str>)> = BTreeMap::new();
     for (at, instance) in old.instances.iter().enumerate() {
         let (Some(node), Some(removal)) = (instance.node(), drafts.removal[at]) else { continue };
         let step = &drafts.all[removal].step;
-        // A substituted node is made of the nodes inside it, so its mark covers them.
+        // A substituted node is made of the nodes inside it, so its mark and its release cover them.
         let outer = |node: &&Node| old.instances[old.seen_from(at, node.parent.as_ref()?)?].node();
         let mut nested = std::iter::successors(Some(node), outer).take(old.instances.len());
-        if let Some(marked) = nested.find(is_protected).filter(|_| step.op.deletes()) {
+        if !step.op.deletes() || nested.clone().any(is_released) {
+            continue;
+        }
+        if let Some(marked) = nested.find(is_protected) {
             let loss = Loss { stem: split_index(&node.id).0, op: step.op, reason: step.reason.as_deref() };
             losses.entry(loss).or_insert((marked, Vec::new())).1.push(&node.id);
         }

@@ -23,7 +23,7 @@ pub struct Sides<'a> {
     /// The new document, with every instance that it lists.
     pub(crate) wanted: &'a Ir,
     pub(crate) moved: BTreeMap<Text, Text>,
-    pub(crate) notes: BTreeSet<String>,
+    notes: BTreeSet<String>,
     old_absent: BTreeSet<Text>,
     new_absent: BTreeSet<Text>,
 }
@@ -71,6 +71,11 @@ impl<'a> Sides<'a> {
     /// The ids of the nodes that a document lists and a count leaves out, and of their links. They have no steps.
     pub fn absent(&self, side: Side) -> &BTreeSet<Text> {
         if side == Side::Old { &self.old_absent } else { &self.new_absent }
+    }
+
+    /// What a plan between them has to assume, in words for people.
+    pub fn notes(&self) -> &BTreeSet<String> {
+        &self.notes
     }
 
     fn census(&self) -> Census {

@@ -5,6 +5,7 @@ use scarpia_plan::backend::apply_moves;
 use serde_json::{Value, json};
 
 use super::{all, observe, plan, revise, step};
+use crate::harness::Sandbox;
 
 /// `pg` is named in each kind of place that holds an id.
 const SERVICE: &str = "tosca_definitions_version: scarpia_1_1
@@ -166,4 +167,30 @@ fn a_stale_mark_is_harmless_and_an_ambiguous_one_is_refused() {
     );
     let refused = sandbox.run("plan new.yaml --from both.yaml").exits(1);
     refused.says("`postgres` is moved from `pg`, but the old revision has both");
+}
+
+#[test]
+fn the_nodes_inside_a_substituted_node_move_with_it_and_share_its_protection() {
+    let sandbox = Sandbox::new();
+    sandbox.write("types.yaml", "tosca_definitions_version: scarpia_1_1\nnode_types: { Shop: {}, Db: {} }\n");
+    let compile = |file: &str, outer: &str, marks: &str, inner: &str| {
+        let head = "tosca_definitions_version: scarpia_1_1\nimports: [ types.yaml ]\nservice_template:\n";
+        let shop = format!("{outer}: {{ type: Shop, directives: [ substitute ], protect: true{marks} }}");
+        sandbox.write("main.yaml", format!("{head}  node_templates:\n    {shop}\n"));
+        let mappings = "substitution_mappings: { node_type: Shop }";
+        sandbox.write("inner.yaml", format!("{head}  {mappings}\n  node_templates: {{ {inner} }}\n"));
+        sandbox.run(&format!("compile main.yaml --substitute {outer}=inner.yaml -o {file}")).exits(0);
+    };
+    compile("old.json", "shop", "", "pg: { type: Db }, cache: { type: Db }");
+    compile("moved.json", "store", ", moved_from: shop", "db: { type: Db, moved_from: pg }, cache: { type: Db }");
+    compile("less.json", "shop", "", "cache: { type: Db }");
+
+    let plan = sandbox.run("plan moved.json --from old.json --format json").json();
+    let moved =
+        json!({ "shop[0]": "store[0]", "shop[0]/pg[0]": "store[0]/db[0]", "shop[0]/cache[0]": "store[0]/cache[0]" });
+    assert_eq!((&plan["moved"], &plan["summary"]), (&moved, &json!({ "same": 3 })));
+    sandbox.run("plan less.json --from old.json").exits(1).says("would delete `shop[0]/pg[0]`");
+    for name in ["shop", "pg"] {
+        sandbox.run(&format!("plan less.json --from old.json --unprotect {name}")).exits(0);
+    }
 }

@@ -121,6 +121,7 @@ fn a_candidate_that_goes_reaches_the_source_and_one_that_comes_does_not() {
 #[test]
 fn a_node_is_replaced_with_a_candidate_that_it_may_run_on() {
     let service = SERVICE.replace("node: Db, relationship: DependsOn", "node: Db, relationship: HostedOn");
+    let service = service.replace("node_types:", "relationship_types:\n  HostedOn: {}\nnode_types:");
     let sandbox = revise(&service, &[("[16, 16]", "[16, 17]")]);
     assert_eq!(step(&plan(&sandbox, ""), "replace", "app[0]")["reason"], "it may run on pg, which is replaced");
     observe(&sandbox, json!({ "app[0].db[0]": { "target": "pg[0]" } }));

@@ -154,7 +154,8 @@ fn a_changed_handler_shows_its_timer_and_names_the_features_that_it_needs() {
     assert_eq!(plan["requires"], json!(["collections", "immediate", "time", "timers"]));
 }
 
-fn snapshot(count: usize) -> Sandbox {
+/// With old.json as a snapshot of so many workers.
+pub fn snapshot(count: usize) -> Sandbox {
     let sandbox = revise(&SERVICE.replace("protect: false", "protect: true"), &[]);
     observe(&sandbox, scaled_to(count));
     sandbox
