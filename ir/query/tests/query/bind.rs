@@ -1,10 +1,10 @@
 //! Expressions, from text to value.
 
-use scarpia_ir::evaluate;
+use scarpia_ir::{EvalError, Value, evaluate};
 use scarpia_query::bind::{bind, parse};
 use scarpia_query::{Entity, Reader};
 
-use crate::support::shop;
+use crate::support::{graph, shop};
 
 #[test]
 fn expressions_have_their_values() {
@@ -70,4 +70,17 @@ fn a_mistake_is_located_and_explained() {
         assert_eq!(&text[error.range.clone()], blamed);
         assert!(format!("{} {:?}", error.message, error.help).contains(says), "{text}: {error:?}");
     }
+}
+
+#[test]
+fn the_clock_is_that_of_the_state_and_a_declared_function_wins_over_a_later_built_in() {
+    let graph = graph(serde_json::json!({
+        "functions": { "max": { "signatures": [] }, "length": { "signatures": [] } },
+        "state": { "clock": { "value": "2030-01-01T00:00:00Z" } },
+    }));
+    let mut reader = Reader::new(&graph);
+    let mut value = |text: &str| evaluate(&bind(&reader, &parse(text).unwrap(), None).unwrap().expr, &mut reader);
+    assert_eq!(value("now() + 1 h"), Ok("2030-01-01T01:00:00Z".into()));
+    assert_eq!(value("max(1, 2)"), Err(EvalError::Unknown));
+    assert_eq!(value("min(length('ab'), 3)"), Ok(Value::Integer(2)));
 }

@@ -145,7 +145,7 @@ proptest! {
         let goal = Some(&graphs[dice.roll(graphs.len())]).filter(|_| dice.roll(4) > 0);
         snapshot = run(&mut cloud, Some(&snapshot), goal, &mut dice, None);
         cloud.assert_is(goal.unwrap_or(&Ir::default()));
-        let next = plan(Some(&snapshot), goal, &Options::default());
+        let next = plan(Some(&snapshot), goal, &Options::default()).unwrap();
         prop_assert!(!next.has_changes(), "{}", next.to_text(false));
     }
 }
