@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use scarpia_grammar::Code;
-use scarpia_ir::internal::{fold_call, gives_list};
+use scarpia_ir::internal::{Rewrite, Visit, fold_call, gives_list};
 use scarpia_ir::{Activity, Builtin, Expr, Graph, Ir, Mutability, Ref, Relationship, Slot, Text, WorkflowCall, build};
 
 use super::composition::{Composition, Endpoint, Fault};
 use super::inline::operation_workflow;
-use super::visit::{Rewrite, Visit};
 
 impl Composition {
     /// Gives the faults that show only once every service is in place.

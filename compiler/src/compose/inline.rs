@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Code;
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_ir::internal::{fold_call, gives_list};
+use scarpia_ir::internal::{Rewrite, TypeKind, Visit, fold_call, gives_list};
 use scarpia_ir::{Builtin, Expr, Ir, Mutability, Node, Ref, Relationship, Substitution, Text, Value};
 
 use super::Unit;
@@ -15,7 +14,6 @@ use super::binding::{Arguments, MappedValue, Recipient};
 use super::composition::{Composition, Endpoint, Fault, SlotsMut};
 use super::constraints::Constraint;
 use super::merge::{Renames, merge};
-use super::visit::{Rewrite, Visit};
 
 /// Qualifies the ids and names of the inner service, so that they are unique in the whole.
 pub struct Qualifier<'g> {

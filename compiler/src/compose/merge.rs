@@ -3,10 +3,8 @@
 //! A definition that both have is kept once. Another one of the same name gets an id with its file in it.
 
 use rustc_hash::FxHashMap;
-use scarpia_grammar::keynames::TypeKind;
+use scarpia_ir::internal::{Rewrite, TypeKind, Visit};
 use scarpia_ir::{Ir, Map, Text, Type, Types};
-
-use super::visit::{Rewrite, Visit};
 
 /// What the definitions of one substituting template are called in the whole.
 #[derive(Default)]

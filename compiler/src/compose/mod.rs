@@ -15,7 +15,6 @@ mod merge;
 mod order;
 mod paths;
 mod relationships;
-mod visit;
 
 use std::collections::VecDeque;
 use std::rc::Rc;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::internal::fold_call;
+use scarpia_ir::internal::{Rewrite, Visit, fold_call};
 use scarpia_ir::{Builtin, Candidate, Entity, Expr, Ir, OpenReason, OpenRequirement, Ref, Relationship, Text, build};
 
 use super::Unit;
@@ -11,7 +11,6 @@ use super::binding::{Arguments, Recipient};
 use super::composition::{Composition, Endpoint};
 use super::constraints::{Constraint, WantedCapability};
 use super::inline::Qualifier;
-use super::visit::{Rewrite, Visit};
 
 /// Makes what reads through one open requirement read through another.
 struct Redirect<'r> {

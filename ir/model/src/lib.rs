@@ -87,6 +87,7 @@ mod expr;
 mod graph;
 mod map;
 mod read;
+mod rewrite;
 mod schema;
 mod state;
 mod state_key;
@@ -143,6 +144,7 @@ pub mod internal {
     pub use crate::graph::links::{Links, Target, Topology};
     pub use crate::graph::secrets::Secrets;
     pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};
+    pub use crate::rewrite::{Rewrite, TypeKind, Visit};
     pub use crate::state_key::{CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key};
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;

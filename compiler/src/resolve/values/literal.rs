@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
                 }
                 version
             }
-            (Base::Timestamp | Base::Bytes, Kind::String) => {
+            (Base::Timestamp | Base::Bytes, Kind::String) if !node.is_quantity() => {
                 let parsed = if base == Base::Bytes { bytes(node.text()) } else { timestamp(node) };
                 parsed.map_err(|problem| self.warn(cx, at(Code::InvalidLiteral, node, problem))).ok()
             }

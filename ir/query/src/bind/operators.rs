@@ -89,7 +89,10 @@ impl Scope<'_, '_> {
             let [first, second] = [&first, &second].map(|branch| self.describe(&branch.schema));
             return Err(Failure::mismatch(&no.range, format!("`then` gives {first}, but `else` gives {second}")));
         }
-        let is_wider = self.base(&first.schema) == Base::Any || self.base(&second.schema) == Base::Float;
+        // As in a template, a string that is written out beside a version or a timestamp is one too.
+        let is_read_as_second = is_literal(yes) && matches!(self.base(&second.schema), Base::Version | Base::Timestamp);
+        let is_wider =
+            self.base(&first.schema) == Base::Any || self.base(&second.schema) == Base::Float || is_read_as_second;
         let schema = if is_wider { second.schema } else { first.schema };
         Ok(Bound { expr: Expr::call(Builtin::If, None, vec![condition.expr, first.expr, second.expr]), schema })
     }

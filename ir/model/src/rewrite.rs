@@ -2,16 +2,34 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::keynames::TypeKind;
-use scarpia_ir::internal::fold_call;
-use scarpia_ir::*;
+use crate::eval::fold_call;
+use crate::*;
+
+/// Which table of [`Types`] an id is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum TypeKind {
+    Node,
+    Relationship,
+    Capability,
+    Interface,
+    Data,
+    Artifact,
+    Group,
+    Policy,
+}
 
 /// What a pass does at each place. By default, nothing.
 pub trait Rewrite {
+    /// At the id of an entity.
     fn entity(&mut self, _id: &mut Text) {}
+    /// At the id of a type.
     fn type_id(&mut self, _kind: TypeKind, _id: &mut Text) {}
+    /// At the id of a declared function.
     fn function(&mut self, _id: &mut Text) {}
+    /// At the id of a repository.
     fn repository(&mut self, _id: &mut Text) {}
+    /// At the name of a workflow that is inlined.
     fn workflow(&mut self, _name: &mut Text) {}
     /// Before its parts are visited.
     fn activity(&mut self, _activity: &mut Activity) {}
@@ -34,7 +52,9 @@ pub trait Rewrite {
     }
 }
 
+/// A part of a document.
 pub trait Visit {
+    /// Takes the pass through all of it.
     fn visit(&mut self, pass: &mut dyn Rewrite);
 }
 
@@ -120,7 +140,7 @@ impl Visit for Activity {
                 pass.workflow(&mut call.workflow);
                 call.inputs.visit(pass);
             }
-            _ => {}
+            Activity::SetState(_) => {}
         }
     }
 }
