@@ -1,4 +1,4 @@
-//! The built-in calls, in Jinja. .ci/check-ansible compares their results with those of the evaluator.
+//! The built-in calls, in Jinja. `tests::differential` compares their values and faults with those of the evaluator.
 
 use std::fmt::Write;
 
@@ -7,6 +7,33 @@ use scarpia_ir::{Builtin, Call, ExhaustiveBuiltin, Expr, Operand, Value};
 use scarpia_plan::backend::Side;
 
 use crate::jinja::{Program, Term, fault, string};
+
+/// Python's names for the kinds of value.
+const BOOLEAN: &str = "['bool']";
+const STRING: &str = "['str']";
+const LIST: &str = "['list']";
+const MAP: &str = "['dict']";
+const COLLECTION: &str = "['list', 'dict']";
+const SEQUENCE: &str = "['str', 'list']";
+const SIZED: &str = "['str', 'list', 'dict']";
+
+/// Whether a value is of one of some kinds.
+fn is(code: &str, kinds: &str) -> String {
+    format!("{code} | type_debug in {kinds}")
+}
+
+fn all_are(args: &[&str], kinds: &str) -> String {
+    format!("[{}] | map('type_debug') | reject('in', {kinds}) | list == []", args.join(", "))
+}
+
+/// What the compiler says of a call's arguments, for the macros.
+fn operand(call: &Call) -> &'static str {
+    match call.operand {
+        None => "none",
+        Some(Operand::Integer) => "'Integer'",
+        Some(_) => "'Float'",
+    }
+}
 
 impl<'a> Program<'_, '_, 'a> {
     /// A built-in call in an expression of one instance.
@@ -35,8 +62,13 @@ impl<'a> Program<'_, '_, 'a> {
             self.code.push_str("{% endif %}");
         } else {
             let (decisive, neutral) = if call.call == Builtin::Or { ("true", "false") } else { ("false", "true") };
+            let failure = fault(&format!("`{}` needs booleans", call.call.name()));
             for arg in &call.args {
-                let value = |arg: &str| format!("{name} if {arg} is {neutral} else {arg}");
+                let value = |arg: &str| {
+                    format!(
+                        "{name} if {arg} is {neutral} else {arg} if {arg} is none or {arg} is boolean else {failure}"
+                    )
+                };
                 arm(self, &format!("{{% if {name} is not {decisive} %}}"), arg, &value);
                 self.code.push_str("{% endif %}");
             }
@@ -57,16 +89,17 @@ impl<'a> Program<'_, '_, 'a> {
         } else if is_numeric && args.iter().any(|arg| arg.is_scalar) {
             return self.obstacle(format!("`{name}` of scalars that only run time knows"));
         }
-        let Some(code) = self.operation(call, args) else { return self.obstacle(format!("this use of `{name}`")) };
         let is_total = matches!(call.call, B::List | B::Map | B::Equal);
-        let unset: Vec<_> = args.iter().filter(|arg| !arg.is_set).map(|arg| format!("{} is none", arg.code)).collect();
-        let term = match is_total || unset.is_empty() {
-            true => self.assign(&code),
-            false => self.assign(&format!("none if {} else ({code})", unset.join(" or "))),
-        };
+        let may_be_unset = args.iter().filter(|arg| !is_total && !arg.is_set);
+        let tests: Vec<_> =
+            may_be_unset.map(|arg| format!("{} is not none", arg.code)).chain(["true".into()]).collect();
+        let result = self.assign("none");
+        _ = write!(self.code, "{{% if {} %}}", tests.join(" and "));
+        let code = self.operation(call, args).unwrap_or_else(|| self.obstacle(format!("this use of `{name}`")).code);
+        _ = write!(self.code, "{{% set {} = {code} %}}{{% endif %}}", result.code);
         let is_text =
             matches!(call.call, B::Join | B::Token) || call.call == B::Concat && args.iter().any(|arg| arg.is_text);
-        Term { is_text, is_set: is_total, ..term }
+        Term { is_text, is_set: is_total, ..result }
     }
 
     /// A call on arguments that are set, unless Jinja cannot express this use of it.
@@ -75,113 +108,114 @@ impl<'a> Program<'_, '_, 'a> {
     fn operation(&mut self, call: &Call, terms: &[Term]) -> Option<String> {
         use ExhaustiveBuiltin as B;
         let args: Vec<&str> = terms.iter().map(|term| term.code.as_str()).collect();
+        let list = format!("[{}]", args.join(", "));
         let one = <[&str; 1]>::try_from(args.as_slice()).ok();
         let two = <[&str; 2]>::try_from(args.as_slice()).ok();
-        let infix = |operator: &str| two.map(|[a, b]| format!("{a} {operator} {b}"));
-        let entries = |all: &str| format!("({all}.values() | list if {all} is mapping else {all})");
-        let nonzero = |b: &str| format!("({b} or {})", fault("division by zero"));
-        let distinct = " | unique(case_sensitive=true) | list";
-        let has_text = terms.iter().any(|term| term.is_text);
+        // Python has a meaning for much that the evaluator refuses, such as `not 'a'`.
+        let misuse = fault(&format!("`{}` cannot take these arguments", call.call.name()));
+        let given = |test: String, code: String| format!("({code}) if {test} else {misuse}");
+        let has_entry =
+            |all: &str, value: &str| given(is(all, COLLECTION), format!("canonical({value}) in identities({all})"));
+        let piece = |test: &dyn Fn(String, String) -> String| {
+            let [whole, part] = two?;
+            let are_alike = format!("{} and {whole} | type_debug == {part} | type_debug", is(whole, SEQUENCE));
+            Some(given(are_alike, test(format!("spelled({whole})"), format!("spelled({part})"))))
+        };
+        let keys = |filter: &str, test: &str| {
+            let [map, keys] = two?;
+            let code = format!("texts({keys}) | {filter}('in', {map}) | list {test} []");
+            Some(given(format!("{} and {}", is(map, MAP), is(keys, LIST)), code))
+        };
+        let entries = |filter: &str, test: &str| {
+            let [all, wanted] = two?;
+            let code = format!("identities({wanted}) | {filter}('in', identities({all})) | list {test} []");
+            Some(given(format!("{} and {}", is(all, COLLECTION), is(wanted, LIST)), code))
+        };
+        let order = |this: &mut Self, operator: &str| {
+            let [a, b] = two?;
+            let pair = this.assign(&format!("comparable({}, {a}, {b})", operand(call))).code;
+            Some(given(pair.clone(), format!("{pair}[0] {operator} {pair}[1]")))
+        };
+        let numeric = |this: &mut Self, code: &dyn Fn(&str) -> String| {
+            let numbers = this.assign(&format!("operands('{}', {}, {list})", call.call.name(), operand(call))).code;
+            format!("none if {numbers} is none else ({})", code(&numbers))
+        };
+        let by_zero = fault("division by zero");
         match call.call.exhaustive() {
             // `lazy_call` has taken these.
             B::If | B::And | B::Or => None,
-            B::List => Some(format!("[{}]", args.join(", "))),
-            B::Map => Some(self.map(terms)),
+            B::List => Some(list.clone()),
+            B::Map => args.len().is_multiple_of(2).then(|| format!("paired({list} | batch(2) | list)")),
             B::Get => two.map(|[all, key]| {
-                let name = self.text(&terms[1]);
-                format!(
-                    "{all}.get({name}) if {all} is mapping else {all}[{key}] if 0 <= {key} < {all} | length else none"
-                )
+                let index = self.assign(&format!("as_integer({key}) if {} else none", is(all, LIST))).code;
+                let entry = format!("{all}[{index}] if 0 <= {index} < {all} | length else none");
+                let of_list = given(format!("{index} is not none"), entry);
+                format!("{all}.get({}) if {all} is mapping else {of_list}", terms[1].text())
             }),
-            B::Not => one.map(|[a]| format!("not {a}")),
-            B::Xor => infix("!="),
-            B::Equal => infix("=="),
-            B::GreaterThan => infix(">"),
-            B::GreaterOrEqual => infix(">="),
-            B::LessThan => infix("<"),
-            B::LessOrEqual => infix("<="),
-            B::ValidValues => two.map(|[value, all]| format!("{value} in {}", entries(all))),
-            B::HasEntry => two.map(|[all, value]| format!("{value} in {}", entries(all))),
+            B::Not => one.map(|[a]| given(is(a, BOOLEAN), format!("not {a}"))),
+            B::Xor => two.map(|[a, b]| given(all_are(&args, BOOLEAN), format!("{a} != {b}"))),
+            B::Equal if terms.iter().any(|term| term.is_text) => two.map(|[a, b]| format!("{a} == {b}")),
+            B::Equal => two.map(|[a, b]| format!("canonical({a}) == canonical({b})")),
+            B::GreaterThan => order(self, ">"),
+            B::GreaterOrEqual => order(self, ">="),
+            B::LessThan => order(self, "<"),
+            B::LessOrEqual => order(self, "<="),
+            B::ValidValues => two.map(|[value, all]| has_entry(all, value)),
+            B::HasEntry => two.map(|[all, value]| has_entry(all, value)),
             B::Matches => {
                 let [text, pattern] = two?;
                 let pattern = match call.args[1].as_literal().and_then(Value::as_str) {
                     Some(written) => string(&python_pattern(written).ok()?),
                     None => pattern.to_owned(),
                 };
-                Some(format!("{text} is search({pattern})"))
+                Some(given(all_are(&args, STRING), format!("{text} is search({pattern})")))
             }
-            B::HasPrefix => two.map(|[whole, part]| format!("{whole}[:{part} | length] == {part}")),
-            B::HasSuffix => {
-                two.map(|[whole, part]| format!("{part} | length == 0 or {whole}[-({part} | length):] == {part}"))
-            }
-            // Jinja's `in` finds a piece of a string, but not a piece of a list.
-            B::Contains => two.filter(|_| has_text).map(|[whole, part]| format!("{part} in {whole}")),
-            B::HasKey => two.map(|[map, _]| format!("{} in {map}", self.text(&terms[1]))),
-            B::HasAllKeys => two.map(|[map, keys]| format!("{} | reject('in', {map}) | list == []", self.texts(keys))),
-            B::HasAnyKey => two.map(|[map, keys]| format!("{} | select('in', {map}) | list != []", self.texts(keys))),
-            B::HasAllEntries => {
-                two.map(|[all, wanted]| format!("{wanted} | reject('in', {}) | list == []", entries(all)))
-            }
-            B::HasAnyEntry => {
-                two.map(|[all, wanted]| format!("{wanted} | select('in', {}) | list != []", entries(all)))
-            }
-            B::Length => one.map(|[a]| format!("{a} | length")),
+            B::HasPrefix => piece(&|whole, part| format!("{whole}.startswith({part})")),
+            B::HasSuffix => piece(&|whole, part| format!("{whole}.endswith({part})")),
+            B::Contains => piece(&|whole, part| format!("{part} in {whole}")),
+            B::HasKey => two.map(|[map, _]| given(is(map, MAP), format!("{} in {map}", terms[1].text()))),
+            B::HasAllKeys => keys("reject", "=="),
+            B::HasAnyKey => keys("select", "!="),
+            B::HasAllEntries => entries("reject", "=="),
+            B::HasAnyEntry => entries("select", "!="),
+            B::Length => one.map(|[a]| given(is(a, SIZED), format!("{a} | length"))),
             B::Concat => {
-                let first = args.first()?;
-                let texts: Vec<String> = terms.iter().map(|term| self.text(term)).collect();
-                let joined = format!("[{}] | join", texts.join(", "));
-                if has_text {
-                    return Some(joined);
-                }
-                let is_list = format!("{first} is sequence and {first} is not string and {first} is not mapping");
-                Some(format!("[{}] | sum(start=[]) if {is_list} else {joined}", args.join(", ")))
+                let joined = format!("[{}] | join", terms.iter().map(Term::text).collect::<Vec<_>>().join(", "));
+                let Some(first) = terms.first().filter(|first| !first.is_text) else { return Some(joined) };
+                let chained = given(all_are(&args, LIST), format!("{list} | sum(start=[])"));
+                Some(format!("({chained}) if {} else {joined}", is(&first.code, LIST)))
             }
             B::Join => {
-                let (list, separator) = args.split_first()?;
-                Some(format!("none if none in {list} else {} | join({})", self.texts(list), separator.join("")))
+                let [items, separator] = two.or(one.map(|[items]| [items, "''"]))?;
+                let code = format!("none if none in {items} else {separator}.join(texts({items}))");
+                Some(given(format!("{} and {}", is(items, LIST), is(separator, STRING)), code))
             }
-            B::Token => token(call, &args),
-            B::Union => Some(format!("[{}] | sum(start=[]){distinct}", args.join(", "))),
+            B::Token => {
+                let [text, separators, index] = <[&str; 3]>::try_from(args.as_slice()).ok()?;
+                let code = format!("token({text}, {separators}, as_integer({index}))");
+                Some(given(all_are(&[text, separators], STRING), code))
+            }
+            B::Union => Some(given(all_are(&args, LIST), format!("distinct({list} | sum(start=[]), [])"))),
             B::Intersection => {
                 let (first, others) = args.split_first()?;
-                let filters: String = others.iter().map(|other| format!(" | select('in', {other})")).collect();
-                Some(format!("{first}{filters}{distinct}"))
+                let test = format!("{} and {}", is(first, LIST), all_are(others, COLLECTION));
+                Some(given(test, format!("distinct({first}, [{}])", others.join(", "))))
             }
-            B::Sum => (!args.is_empty()).then(|| format!("[{}] | sum", args.join(", "))),
-            B::Product => (!args.is_empty()).then(|| args.join(" * ")),
-            B::Difference => infix("-"),
-            B::Quotient => two.map(|[a, b]| format!("{a} / {}", nonzero(b))),
-            B::Remainder => two.map(|[a, b]| format!("({a} | abs) % ({} | abs) * (-1 if {a} < 0 else 1)", nonzero(b))),
-            B::Round => one.map(|[a]| format!("({a} // 1 + (1 if {a} % 1 > 0.5 else 0)) | int")),
-            B::Floor => one.map(|[a]| format!("({a} // 1) | int")),
-            B::Ceil => one.map(|[a]| format!("(-(-{a} // 1)) | int")),
+            B::Sum => Some(numeric(self, &|n| format!("total('sum', {n})"))),
+            B::Product => Some(numeric(self, &|n| format!("total('product', {n})"))),
+            B::Difference => two.map(|_| numeric(self, &|n| format!("portable({n}[0] - {n}[1])"))),
+            B::Quotient => {
+                two.map(|_| numeric(self, &|n| format!("{by_zero} if {n}[1] == 0 else portable({n}[0] / {n}[1])")))
+            }
+            B::Remainder => {
+                let rest = |n: &str| format!("({n}[0] | abs) % ({n}[1] | abs) * (-1 if {n}[0] < 0 else 1)");
+                two.map(|_| numeric(self, &|n| format!("{by_zero} if {n}[1] == 0 else portable({})", rest(n))))
+            }
+            B::Round => {
+                one.map(|_| numeric(self, &|n| format!("truncated({n}[0] // 1 + (1 if {n}[0] % 1 > 0.5 else 0))")))
+            }
+            B::Floor => one.map(|_| numeric(self, &|n| format!("truncated({n}[0] // 1)"))),
+            B::Ceil => one.map(|_| numeric(self, &|n| format!("truncated(-(-{n}[0] // 1))"))),
         }
     }
-
-    /// The map of keys and values that take turns, less the pairs in which either is unset.
-    fn map(&mut self, terms: &[Term]) -> String {
-        let pair = |pair: &[Term]| format!("[{}, {}, {}]", self.text(&pair[0]), pair[1].code, pair[0].code);
-        let pairs: Vec<_> = terms.chunks_exact(2).map(pair).collect();
-        let set = format!("[{}] | rejectattr(1, 'none') | rejectattr(2, 'none') | list", pairs.join(", "));
-        let set = self.assign(&set).code;
-        format!("dict({set} | map('first') | zip({set} | map(attribute=1)))")
-    }
-
-    /// A variable with the text of each entry of a list.
-    fn texts(&mut self, list: &str) -> String {
-        let all = self.assign("[]").code;
-        _ = write!(self.code, "{{% for v in {list} or [] %}}{{% set _ = {all}.append(text(v)) %}}{{% endfor %}}");
-        all
-    }
-}
-
-/// Python splits at one separator, so the others become the first. That needs them as a constant.
-fn token(call: &Call, args: &[&str]) -> Option<String> {
-    let [text, _, index] = args else { return None };
-    let mut separators = call.args[1].as_literal()?.as_str()?.chars().map(|it| string(&it.to_string()));
-    let first = separators.next()?;
-    let unified: String = separators.map(|other| format!(".replace({other}, {first})")).collect();
-    let parts = format!("{text}{unified}.split({first})");
-    let failure = fault("token has no part at that index");
-    Some(format!("{parts}[{index}] if 0 <= {index} < {parts} | length else {failure}"))
 }

@@ -2,6 +2,9 @@
 //!
 //! A template is a row of assignments, so that each value is worked out once and nothing nests deeply.
 //! Users' text enters it only as a percent-encoded constant, which Jinja cannot take for code.
+//!
+//! Ansible turns an error into an undefined value, which is lost unless something prints or tests it. So a fault is
+//! no such value: it goes on the list `faults` and leaves its call unset, and a template with a fault has no result.
 
 use std::fmt::Write;
 
@@ -9,16 +12,13 @@ use rustc_hash::FxHashMap;
 use scarpia_ir::{Expr, Ref, Slot, Value, Variable};
 use scarpia_plan::backend::{Cell, Life, Role, Side};
 
+use crate::macros;
+use crate::shapes::Shape;
+use crate::staging::{Staging, located};
 use crate::tables::Writer;
 
 /// The longest chain of properties, each reading the next, that one template follows.
 const MAX_CHAIN: usize = 200;
-
-/// `Value::to_text`.
-const TEXT_MACRO: &str = "{% macro text(v) %}{{ v if v is string \
-    else text(v['value']) ~ ' ' ~ v['unit'] if v is mapping and v | sort == ['unit', 'value'] \
-    else v | int | string if v is float and v == v | int \
-    else v | to_json(separators=[',', ':'], sort_keys=true, ensure_ascii=false) }}{% endmacro %}";
 
 /// A constant or a variable of the template.
 #[derive(Clone, Default)]
@@ -40,6 +40,27 @@ impl Term {
         let is_scalar = value.as_scalar().is_some();
         Self { code: constant(value), is_text: value.as_str().is_some(), is_set: !value.is_null(), is_scalar }
     }
+
+    /// The text of a value that is set.
+    pub fn text(&self) -> String {
+        if self.is_text { self.code.clone() } else { format!("text({})", self.code) }
+    }
+
+    pub fn text_or_none(&self) -> String {
+        if self.is_text || self.is_set {
+            self.text()
+        } else {
+            format!("none if {} is none else {}", self.code, self.text())
+        }
+    }
+}
+
+/// A slot that has been worked out ahead of its uses.
+#[derive(Clone)]
+struct Hoisted {
+    term: Term,
+    /// The variable with its faults, which count only where the slot is read.
+    faults: Option<String>,
 }
 
 pub(crate) fn string(text: &str) -> String {
@@ -72,7 +93,7 @@ pub(crate) fn dict<'k>(entries: impl IntoIterator<Item = (&'k str, String)>) -> 
 
 /// An expression that fails the step, with a message that holds no value.
 pub(crate) fn fault(message: &str) -> String {
-    format!("undef({})", string(&format!("scarpia: {message}")))
+    format!("fault({})", string(message))
 }
 
 /// One template, while it is written.
@@ -86,8 +107,13 @@ pub(crate) struct Program<'p, 'x, 'a> {
     /// What it reads that a playbook cannot have.
     pub obstacles: Vec<String>,
     pub code: String,
+    /// The shapes that it checks values against, and their macros.
+    pub shapes: Vec<(Side, Shape<'a>)>,
+    pub checkers: String,
+    /// The files of the implementation whose inputs it gives.
+    pub staging: Option<Staging>,
     variables: usize,
-    hoisted: FxHashMap<(Side, Cell<'a>), Term>,
+    hoisted: FxHashMap<(Side, Cell<'a>), Hoisted>,
 }
 
 impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
@@ -99,6 +125,9 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             is_secret: false,
             obstacles: Vec::new(),
             code: String::new(),
+            shapes: Vec::new(),
+            checkers: String::new(),
+            staging: None,
             variables: 0,
             hoisted: FxHashMap::default(),
         }
@@ -106,8 +135,9 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
 
     /// The template that gives the value of `result`.
     pub fn finish(&self, result: &str) -> String {
-        let uses_text = [&self.code, result].iter().any(|code| code.contains("text(v"));
-        format!("{}{}{{{{ {result} }}}}", if uses_text { TEXT_MACRO } else { "" }, self.code)
+        let code = format!("{}{}{{% set result = {result} %}}", self.checkers, self.code);
+        let end = "{{ undef('scarpia: ' ~ faults[0]) if faults else result }}";
+        format!("{{% set faults = [] %}}{}{code}{end}", macros::needed_by(&code))
     }
 
     pub fn assign(&mut self, code: &str) -> Term {
@@ -116,12 +146,28 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
         Term::new(format!("v{}", self.variables))
     }
 
-    /// The text of a value that is set.
-    pub fn text(&mut self, term: &Term) -> String {
-        match term.is_text {
-            true => term.code.clone(),
-            false => format!("text({})", self.assign(&term.code).code),
-        }
+    /// Evaluates some code for its effect. A test makes an error in it count, where an assignment would not.
+    pub fn act(&mut self, code: &str) {
+        _ = write!(self.code, "{{% if {code} %}}{{% endif %}}");
+    }
+
+    /// Writes code that runs only if a test holds. What it works out is not there for the code after it.
+    pub fn when(&mut self, test: &str, write: impl FnOnce(&mut Self)) {
+        let hoisted = self.hoisted.clone();
+        _ = write!(self.code, "{{% if {test} %}}");
+        write(self);
+        self.code.push_str("{% endif %}");
+        self.hoisted = hoisted;
+    }
+
+    /// Writes code, but takes it back if it meets an obstacle, and gives that.
+    pub fn attempt(&mut self, write: impl FnOnce(&mut Self)) -> Option<String> {
+        let (length, obstacles, hoisted) = (self.code.len(), self.obstacles.len(), self.hoisted.clone());
+        write(self);
+        let obstacle = self.obstacles.drain(obstacles..).next()?;
+        self.code.truncate(length);
+        self.hoisted = hoisted;
+        Some(obstacle)
     }
 
     pub fn obstacle(&mut self, what: String) -> Term {
@@ -137,7 +183,16 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
 
     pub fn cell(&mut self, side: Side, cell: Cell<'a>) -> Term {
         self.hoist(side, cell);
-        self.hoisted.get(&(side, cell)).cloned().unwrap_or_else(|| Term::new("none"))
+        self.recall(side, cell)
+    }
+
+    /// Reads a slot that has been hoisted.
+    fn recall(&mut self, side: Side, cell: Cell<'a>) -> Term {
+        let Some(Hoisted { term, faults }) = self.hoisted.get(&(side, cell)).cloned() else { return Term::new("none") };
+        if let Some(faults) = faults {
+            self.act(&format!("faults.extend({faults})"));
+        }
+        term
     }
 
     fn needs(&self, side: Side, from: usize, expr: &'a Expr) -> Vec<Cell<'a>> {
@@ -150,7 +205,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
         let comparison = self.writer.comparison;
         let is_settled =
             side == Side::Old && cell.member.role != Role::Attribute && comparison.value(side, cell).is_some();
-        comparison.revision(side).slot(cell)?.expr.as_ref().filter(|_| !is_settled)
+        comparison.revision(side).slot(cell)?.expr.as_ref().filter(|expr| !is_settled || located(expr).is_some())
     }
 
     /// Assigns a slot to a variable, after all that it reads.
@@ -164,7 +219,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
                     return;
                 }
                 // Slots that read each other find one another unset.
-                self.hoisted.insert((side, cell), Term::new("none"));
+                self.hoisted.insert((side, cell), Hoisted { term: Term::new("none"), faults: None });
                 let needs = self.formula(side, cell).map(|expr| self.needs(side, cell.instance, expr));
                 stack.push((cell, needs.unwrap_or_default()));
             }
@@ -173,13 +228,13 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             if next.is_none() {
                 let cell = *cell;
                 stack.pop();
-                let term = self.read(side, cell);
-                self.hoisted.insert((side, cell), term);
+                let hoisted = self.read(side, cell);
+                self.hoisted.insert((side, cell), hoisted);
             }
         }
     }
 
-    fn read(&mut self, side: Side, cell: Cell<'a>) -> Term {
+    fn read(&mut self, side: Side, cell: Cell<'a>) -> Hoisted {
         let comparison = self.writer.comparison;
         let revision = comparison.revision(side);
         let instance = &revision.instances[cell.instance];
@@ -189,8 +244,18 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             (Role::Attribute, Some(slot)) => slot.value.clone().or_else(|| comparison.value(side, cell)),
             _ => comparison.value(side, cell),
         };
+        let mut faults = None;
         let mut term = match (self.formula(side, cell), &known) {
-            (Some(expr), _) => self.inline(side, cell.instance, expr),
+            (Some(expr), _) => {
+                let earlier = self.assign("faults | length").code;
+                let term = self.inline(side, cell.instance, expr);
+                faults = Some(self.assign(&format!("faults[{earlier}:][:1]")).code);
+                _ = write!(
+                    self.code,
+                    "{{% for _ in faults[{earlier}:] %}}{{% if faults.pop() %}}{{% endif %}}{{% endfor %}}"
+                );
+                term
+            }
             (None, Some(value)) => Term::constant(value),
             (None, None) if instance.is_selected() => {
                 let name = instance.family();
@@ -209,19 +274,22 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
                     instance.family()
                 ))
             }
-            (None, None) => Term::new(self.writer.provided(side, cell)),
+            (None, None) => Term::new(format!("({})", self.writer.provided(side, cell))),
         };
         if cell.member.role == Role::Attribute {
             let name = self.writer.cell(side, cell);
             self.writer.uses.reads.push(name.clone());
             term =
                 self.assign(&format!("scarpia_run.writes.get('{name}', scarpia_cells.get('{name}', {}))", term.code));
+            // The initial value has no say once the attribute is written.
+            let is_written = format!("'{name}' in scarpia_run.writes or '{name}' in scarpia_cells");
+            faults = faults.map(|faults| format!("[] if {is_written} else {faults}"));
         }
         if let Some(slot) = slot {
             term.is_text |= slot.type_id == "string";
             term.is_scalar |= self.writer.comparison.revision(side).base(&slot.type_id) == "scalar";
         }
-        term
+        Hoisted { term, faults }
     }
 
     /// An input of an operation, or another slot that nothing can refer to.
@@ -235,7 +303,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
 
     fn reference(&mut self, side: Side, from: usize, reference: &'a Ref) -> Term {
         match (self.writer.comparison.revision(side).resolve(from, reference), &reference.requirement) {
-            (Some(cell), _) => self.hoisted.get(&(side, cell)).cloned().unwrap_or_else(|| Term::new("none")),
+            (Some(cell), _) => self.recall(side, cell),
             (None, Some(id)) if self.writer.is_optional(side, id) => Term::new("none"),
             (None, Some(id)) => self.obstacle(format!("a value behind the open requirement `{id}`")),
             (None, None) if reference.allocation.is_some() => self.obstacle("what is left of an allocation".into()),
@@ -261,7 +329,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             Expr::Function(call) => {
                 self.obstacle(format!("the function `{}`, which only an orchestrator provides", call.function))
             }
-            Expr::Call(call) => self.call(side, from, call),
+            Expr::Call(call) => self.location(side, from, expr).unwrap_or_else(|| self.call(side, from, call)),
             _ => self.obstacle("an expression of a later version".into()),
         }
     }

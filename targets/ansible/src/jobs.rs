@@ -47,8 +47,9 @@ impl<'x, 'a> Writer<'x, 'a> {
         for raised in &detailed.raised {
             for reaction in raised.reactions.iter().filter(|reaction| detailed.runs(reaction)) {
                 let made = if side == Side::New { &detailed.calls[..] } else { &[] };
+                let earlier = handlers.len();
                 self.handler(*reaction, raised, made, &mut handlers);
-                if let Some(last) = handlers.last_mut().filter(|_| raised.subject.is_none()) {
+                if let Some(last) = handlers[earlier..].last_mut().filter(|_| raised.subject.is_none()) {
                     last.retain(|(key, _)| *key != "marks");
                     last.push(("marks", self.marks(side, instance, &reaction.label())));
                 }
@@ -99,15 +100,17 @@ impl<'x, 'a> Writer<'x, 'a> {
             computed.map(move |(name, _)| Cell { instance, member: Member { part, role: Role::Attribute, name } })
         });
         let mut program = Program::new(self);
-        let writes: Vec<_> =
-            slots.map(|cell| (program.cell(Side::New, cell).code, program.writer.write(Side::New, cell))).collect();
-        if !writes.is_empty() {
-            let template = program.finish(&dict(writes.iter().map(|(code, name)| (name.as_str(), code.clone()))));
-            program.report(Side::New, instance, "an attribute's initial value");
-            actions.push(
-                [self.named(Side::New, instance, "initial values"), vec![("writes", Field::Template(template))]]
-                    .concat(),
-            );
+        let cells: Vec<_> = slots.collect();
+        if !cells.is_empty() {
+            let mut writes = program.start_writes(Side::New);
+            for cell in cells {
+                let value = program.cell(Side::New, cell);
+                program.store(cell, &[], &value, &mut writes);
+            }
+            let template = program.finish_writes(writes);
+            let is_secret = program.report(Side::New, instance, "an attribute's initial value");
+            let fields = vec![("writes", Field::Template(template)), ("secret", Field::Data(is_secret.into()))];
+            actions.push([self.named(Side::New, instance, "initial values"), fields].concat());
         }
     }
 
@@ -197,14 +200,14 @@ impl<'x, 'a> Writer<'x, 'a> {
             Activity::Set(assignments) => {
                 let mut program = self.program(Some(scope));
                 let values: Vec<Term> = assignments.iter().map(|it| program.expr(side, instance, &it.value)).collect();
-                let writes = program.assign("{}").code;
+                let mut writes = program.start_writes(side);
                 for (Assignment { to, path, .. }, value) in assignments.iter().zip(&values) {
                     match revision.resolve(instance, to) {
-                        Some(cell) => program.store(side, cell, path, value, &writes),
+                        Some(cell) => program.store(cell, path, value, &mut writes),
                         None => _ = program.obstacle("a write behind an open requirement".into()),
                     }
                 }
-                let template = program.finish(&writes);
+                let template = program.finish_writes(writes);
                 let fields = vec![
                     ("writes", Field::Template(template)),
                     ("secret", Field::Data(program.report(side, instance, &place).into())),

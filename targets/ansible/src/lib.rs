@@ -1,7 +1,7 @@
 //! Internal to Scarpia: writes a plan as one Ansible playbook that needs nothing but ansible-core and the template's
 //! own files. It knows the plan only through `scarpia_plan::backend`.
 //!
-//! The tasks are always the same, and come from the YAML files in `tasks/`. What differs is their data: the actions of
+//! The tasks are always the same, and come from the files in `tasks/`. What differs is their data: the actions of
 //! each step (`jobs`), the order (`rounds`) and what the snapshot holds (`records`).
 
 #![doc(hidden)]
@@ -9,9 +9,12 @@
 mod calls;
 mod jinja;
 mod jobs;
+mod macros;
 mod operations;
 mod records;
 mod rounds;
+mod shapes;
+mod staging;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -86,6 +89,10 @@ pub fn playbook(old: Option<&Ir>, new: Option<&Ir>, options: &Options, paths: &P
         ("scarpia_input_cells", Field::Template(input_cells)),
         ("scarpia_plan_json", Field::Data(plan.to_string().into())),
         ("scarpia_document_json", Field::Data(document(new.or(old)).into())),
+        ("scarpia_prepare_py", Field::Data(include_str!("tasks/prepare.py").into())),
+        ("scarpia_books_py", Field::Data(include_str!("tasks/books.py").into())),
+        ("scarpia_playbook_py", Field::Data(include_str!("tasks/playbook.py").into())),
+        ("scarpia_plugins_py", Field::Data(include_str!("tasks/plugins.py").into())),
     ];
     let data: Vec<_> = data.iter().map(|(name, field)| format!("    {name}: {}", field.to_yaml())).collect();
     let mut yaml = format!("{HEADER}\n{}", include_str!("tasks/start.yml").replace("@DATA@", &data.join("\n")));
@@ -174,5 +181,6 @@ fn write_rounds(yaml: &mut String, rounds: &[Round]) {
             _ = writeln!(yaml, "    block: {}", shared("action", &action));
             _ = writeln!(yaml, "    rescue: {}", shared("rescue", include_str!("tasks/rescue.yml")));
         }
+        yaml.push_str(include_str!("tasks/report.yml"));
     }
 }

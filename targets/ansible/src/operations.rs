@@ -1,16 +1,19 @@
 //! The action that runs one operation: its files, its machine, its inputs and what its outputs write.
 
-use scarpia_ir::{Artifact, Expr, Map, Operation};
-use scarpia_plan::backend::{Invocation, Side};
+use scarpia_ir::{Artifact, Expr, Implementation, Map, Operation, Part};
+use scarpia_plan::backend::{Cell, Invocation, Member, Role, Side};
+use serde_json::json;
 
-use crate::jinja::{Program, Term, dict, string};
+use crate::jinja::{Program, Term, dict, fault, string};
 use crate::jobs::{Action, Scope, variable};
+use crate::staging::Staging;
 use crate::tables::{Reading, Writer};
+use crate::writes::Writes;
 use crate::yaml::Field;
 
 /// What runs the file that implements an operation.
 #[derive(Clone, Copy, PartialEq)]
-enum Runner {
+pub(crate) enum Runner {
     Shell,
     Ansible,
 }
@@ -39,7 +42,9 @@ impl<'a> Writer<'_, 'a> {
         };
         let mut action = self.named(side, instance, &call.label());
 
+        let staging = self.staging(side, instance, implementation, runner, &place);
         let mut program = self.program(handler.map(|(scope, _)| scope));
+        program.staging = Some(staging);
         let mut inputs: Vec<(&str, Term)> = Vec::new();
         for (name, slot) in
             operation.inputs.iter().filter(|(name, _)| handler.is_none_or(|it| !it.1.contains_key(name)))
@@ -57,7 +62,7 @@ impl<'a> Writer<'_, 'a> {
         let context: Vec<_> = context.filter(|(name, _)| inputs.iter().all(|input| input.0 != *name)).collect();
         inputs.extend(context.into_iter().map(|(name, text)| (name, Term::constant(&text.clone().into()))));
         let inputs: Vec<(String, String)> = match runner {
-            Runner::Shell => inputs.iter().map(|(name, it)| (variable(name), program.text_or_none(it))).collect(),
+            Runner::Shell => inputs.iter().map(|(name, it)| (variable(name), it.text_or_none())).collect(),
             Runner::Ansible => inputs.into_iter().map(|(name, it)| (name.to_owned(), it.code)).collect(),
         };
         if let Some((name, _)) =
@@ -65,31 +70,52 @@ impl<'a> Writer<'_, 'a> {
         {
             program.obstacle(format!("two environment variables named `{name}`"));
         }
-        action.push((
-            "inputs",
-            Field::Template(program.finish(&dict(inputs.iter().map(|(name, code)| (name.as_str(), code.clone()))))),
-        ));
+        let inputs = dict(inputs.iter().map(|(name, code)| (name.as_str(), code.clone())));
+        let inputs = if runner == Runner::Shell { format!("environment({inputs})") } else { inputs };
+        action.push(("inputs", Field::Template(program.finish(&inputs))));
+        let files = program.staging.take().into_iter().flat_map(|it| it.files);
+        action.push(match runner {
+            Runner::Shell => ("script", Field::Data(files.map(|it| it.number).collect())),
+            Runner::Ansible => ("playbook", Field::Data(files.map(|it| json!([it.number, it.name])).collect())),
+        });
         let mut is_secret = program.report(side, instance, &place);
         is_secret |= self.outputs(side, instance, operation, runner, &place, &mut action);
         action.push(("secret", Field::Data(is_secret.into())));
 
-        if runner == Runner::Shell {
-            let files = std::iter::once(primary).chain(&implementation.dependencies);
-            action.push((
-                "script",
-                Field::Data(files.map(|it| self.file(side, instance, it, Reading::BeforeTheRun, &place)).collect()),
-            ));
-        } else {
-            action.push((
-                "playbook",
-                Field::Data(self.file(side, instance, primary, Reading::BeforeTheRun, &place).into()),
-            ));
-        }
         action.push(("machine", Field::Data(self.machine(side, call.site(self.comparison.revision(side))).into())));
         if let Some(seconds) = implementation.timeout {
             action.push(("timeout", Field::Data(seconds.into())));
         }
         Some(action)
+    }
+
+    /// The files of an implementation, the one that runs first. A playbook gets its entity's artifacts too.
+    fn staging(
+        &mut self,
+        side: Side,
+        instance: usize,
+        implementation: &Implementation,
+        runner: Runner,
+        place: &str,
+    ) -> Staging {
+        let mut staging = Staging::new(runner);
+        if let Some(primary) = &implementation.primary {
+            let reading = if runner == Runner::Shell { Reading::Script } else { Reading::WhenCopied };
+            staging.add(self.file(side, instance, primary, reading, place), primary);
+        }
+        if runner == Runner::Shell {
+            for file in &implementation.dependencies {
+                let is_script = self.runner(side, file) == Some(Runner::Shell);
+                let reading = if is_script { Reading::Script } else { Reading::BeforeTheRun };
+                staging.add(self.file(side, instance, file, reading, place), file);
+            }
+        } else {
+            let artifacts = self.comparison.revision(side).instances[instance].artifacts().values();
+            for file in implementation.dependencies.iter().chain(artifacts) {
+                staging.offer(self, side, instance, file);
+            }
+        }
+        staging
     }
 
     /// Adds the writes that an operation's outputs make. Tells whether one of them is a secret.
@@ -104,7 +130,7 @@ impl<'a> Writer<'_, 'a> {
     ) -> bool {
         let revision = self.comparison.revision(side);
         let mut program = Program::new(self);
-        let writes = program.assign("{}").code;
+        let mut writes = program.start_writes(side);
         let mut names = Vec::new();
         for (name, output) in operation.outputs.iter() {
             let Some(to) = &output.to else { continue };
@@ -113,23 +139,25 @@ impl<'a> Writer<'_, 'a> {
                 continue;
             };
             let key = if runner == Runner::Shell { variable(name) } else { name.to_string() };
-            // Read ahead, since a variable that is set inside the `if` below may be needed outside it.
-            program.prepare(side, cell, &output.path);
-            program.code.push_str(&format!("{{% if {} in scarpia_outputs %}}", string(&key)));
             let type_id =
                 revision.slot(cell).filter(|_| output.path.is_empty()).map_or(&output.type_id, |slot| &slot.type_id);
-            let value = program.typed(
-                side,
-                &format!("scarpia_outputs[{}]", string(&key)),
-                type_id,
-                &format!("the output {name}"),
-            );
-            program.store(side, cell, &output.path, &value, &writes);
-            program.code.push_str("{% endif %}");
+            let is_given = format!("{} in scarpia_outputs", string(&key));
+            if runner == Runner::Ansible {
+                let failure = fault(&format!("the playbook gave no output {name} with set_stats"));
+                program.act(&format!("not ({is_given}) and {failure}"));
+            }
+            program.when(&is_given, |program| {
+                let given = format!("scarpia_outputs[{}]", string(&key));
+                let value = program.typed(side, &given, type_id, &format!("the output {name}"));
+                program.store(cell, &output.path, &value, &mut writes);
+            });
             names.push(key);
         }
-        if !names.is_empty() {
-            action.push(("writes", Field::Template(program.finish(&writes))));
+        if runner == Runner::Ansible {
+            program.unmapped_stats(side, instance, operation, &mut writes);
+        }
+        if runner == Runner::Ansible || !names.is_empty() {
+            action.push(("writes", Field::Template(program.finish_writes(writes))));
         }
         if runner == Runner::Shell {
             action.push(("outputs", Field::Data(names.into())));
@@ -148,5 +176,33 @@ impl<'a> Writer<'_, 'a> {
             "yml" | "yaml" | "ansible" | "playbook" => Some(Runner::Ansible),
             _ => None,
         })
+    }
+}
+
+impl<'a> Program<'_, '_, 'a> {
+    /// As under xOpera, a key of `set_stats` that no output maps goes to the attribute of its name, or is a fault.
+    fn unmapped_stats(&mut self, side: Side, instance: usize, operation: &Operation, writes: &mut Writes<'a>) {
+        let it = &self.writer.comparison.revision(side).instances[instance];
+        let attributes = it.attribute_sets().filter(|(part, _)| *part == Part::Whole).flat_map(|(_, all)| all.iter());
+        let mut known: Vec<String> = operation.outputs.keys().map(|name| string(name)).collect();
+        for (name, slot) in attributes.filter(|(name, _)| operation.outputs.get(name).is_none_or(|it| it.to.is_none()))
+        {
+            let cell = Cell { instance, member: Member { part: Part::Whole, role: Role::Attribute, name } };
+            let (key, what) = (string(name), format!("the output {name}"));
+            self.when(&format!("{key} in scarpia_outputs"), |this| {
+                let obstacle = this.attempt(|this| {
+                    let value = this.typed(side, &format!("scarpia_outputs[{key}]"), &slot.type_id, &what);
+                    this.store(cell, &[], &value, writes);
+                });
+                // Most playbooks never give this key, so the plan is not refused for it.
+                if let Some(need) = obstacle {
+                    this.act(&fault(&format!("{what} needs {need}")));
+                }
+            });
+            known.push(key);
+        }
+        let strangers = self.assign(&format!("scarpia_outputs | reject('in', [{}]) | list", known.join(", "))).code;
+        let message = format!("'set_stats gave ' ~ {strangers}[0] ~ ', which is neither an output nor an attribute'");
+        self.act(&format!("{strangers} and fault({message})"));
     }
 }

@@ -26,9 +26,10 @@ fn marks<const N: usize>(marks: [Mark<'_>; N]) -> Vec<String> {
     marks.iter().map(Mark::to_string).collect()
 }
 
-/// Set from the first operation that succeeds for a new instance, or when its step is through.
+/// Set from the first operation that succeeds for a new instance, or when its step is through. While the step is
+/// under way the instance may exist, so a run that is killed leaves it to be finished or deleted.
 fn exists(instance: usize) -> Vec<String> {
-    marks([Mark::Exists(instance), Mark::Done(instance)])
+    marks([Mark::Exists(instance), Mark::Done(instance), Mark::Underway(instance)])
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -250,6 +251,16 @@ impl<'a> Writer<'_, 'a> {
         let comparison = self.comparison;
         for (step, detailed) in self.analysis.steps().iter().enumerate() {
             let Some((side, instance)) = detailed.subject else { continue };
+            if side == Side::Old && !detailed.calls.is_empty() {
+                // It may be gone in part, so a plan that wants it back must not take it for whole.
+                records.push(Record {
+                    key: self.leaving_key(instance),
+                    when: marks([Mark::Underway(step)]),
+                    unless: marks([Mark::Done(step)]),
+                    fields: build!(EntityState { deleting: Some(Vec::new()) }),
+                    cells: Vec::new(),
+                });
+            }
             let reactions =
                 detailed.raised.iter().flat_map(|raised| raised.reactions.iter().map(move |it| (raised, it)));
             let own =

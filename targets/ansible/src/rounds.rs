@@ -16,7 +16,7 @@ const MAX_HOST_NAME: usize = 60;
 
 #[derive(Default)]
 pub(crate) struct Round {
-    /// For progress.yml: the steps to settle before the play, then those that the play runs.
+    /// For books.py: the steps to settle before the play, then those that the play runs.
     pub entries: Vec<Json>,
     /// By host, the actions of each step that the play runs.
     pub jobs: Vec<(String, Vec<Action>)>,

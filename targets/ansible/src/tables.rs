@@ -15,17 +15,20 @@ use serde_json::{Value as Json, json};
 use crate::Paths;
 use crate::jinja::{Program, Term, dict, fault, string};
 use crate::jobs::variable;
+use crate::shapes::Shape;
 
 /// How many of the nodes under a node are looked up in the inventory.
 const MAX_HOSTS: usize = 64;
 
-/// Something that has happened in a run. progress.yml sets `Done`, `Begun` and `Heard`; actions set the rest.
+/// Something that has happened in a run. Actions set `Exists` and `Did`, and books.py the rest.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark<'m> {
     /// A step has succeeded.
     Done(usize),
-    /// A step has run, with whatever result.
+    /// A step has been let run, with whatever result.
     Begun(usize),
+    /// A step has been let run, and its result is not known. It stays so if the run is killed.
+    Underway(usize),
     /// Something has succeeded for a new instance.
     Exists(usize),
     /// An operation or handler of an instance has succeeded.
@@ -39,6 +42,7 @@ impl fmt::Display for Mark<'_> {
         match self {
             Self::Done(step) => write!(f, "step {step}"),
             Self::Begun(step) => write!(f, "begun {}", Self::Done(*step)),
+            Self::Underway(step) => write!(f, "underway {}", Self::Done(*step)),
             Self::Exists(instance) => write!(f, "exists {instance}"),
             Self::Did(side, instance, label) => write!(f, "{side:?} {instance} {label}"),
             Self::Heard(instance) => write!(f, "heard {instance}"),
@@ -86,8 +90,19 @@ pub(crate) struct Uses {
 /// When the playbook reads a file.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reading {
+    /// Before the run, to be run by a shell.
+    Script,
     BeforeTheRun,
     WhenCopied,
+}
+
+pub(crate) fn is_remote(artifact: &Artifact) -> bool {
+    artifact.repository.is_some() || artifact.file.contains("://")
+}
+
+/// The path of an artifact's copy, which stays inside the folder that it is copied to.
+pub(crate) fn path_inside(artifact: &Artifact) -> String {
+    artifact.file.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect::<Vec<_>>().join("/")
 }
 
 /// An input whose value the playbook is given.
@@ -221,9 +236,9 @@ impl<'x, 'a> Writer<'x, 'a> {
             (Part::Whole, "tosca_id") => string(it.id),
             (Part::Whole, "tosca_name") => string(it.family()),
             (Part::Whole, "private_address" | "public_address") if it.node().is_some() => {
-                let machine = format!("scarpia_machines[{}]", self.machine(side, Some(cell.instance)));
+                let machine = format!("scarpia_machines[{}].name", self.machine(side, Some(cell.instance)));
                 format!(
-                    "'127.0.0.1' if {machine} == 'localhost' else hostvars[{machine}].ansible_host | default({machine})"
+                    "'127.0.0.1' if {machine} == 'localhost' else hostvars[{machine}].get('ansible_host', {machine})"
                 )
             }
             _ => "none".into(),
@@ -244,12 +259,24 @@ impl<'x, 'a> Writer<'x, 'a> {
         recorded.or_else(|| self.paths.old_package.as_deref().map(Text::from))
     }
 
-    /// The number of a file.
+    /// The number of a file that the run cannot do without.
     pub fn file(&mut self, side: Side, instance: usize, artifact: &Artifact, reading: Reading, place: &str) -> usize {
-        if artifact.repository.is_some() || artifact.file.contains("://") {
+        if is_remote(artifact) {
             let name = artifact.file.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
             self.refuse(side, instance, place, &format!("the remote file `{name}`"));
         }
+        let row = self.file_row(side, instance, artifact, reading);
+        self.files.add(row)
+    }
+
+    /// The number of a file that may be absent, unless the compiler has just read it.
+    pub fn file_if_there(&mut self, side: Side, instance: usize, artifact: &Artifact, reading: Reading) -> usize {
+        let mut row = self.file_row(side, instance, artifact, reading);
+        row["needed"] = json!(side == Side::New && artifact.digest.is_some() && !artifact.file.starts_with('/'));
+        self.files.add(row)
+    }
+
+    fn file_row(&self, side: Side, instance: usize, artifact: &Artifact, reading: Reading) -> Json {
         let mut places = vec![json!([null, artifact.file])];
         if side == Side::Old {
             let old = &self.comparison.old.instances[instance];
@@ -270,8 +297,15 @@ impl<'x, 'a> Writer<'x, 'a> {
         }
         // An old instance takes its files as they are today, so that one that fails can be mended.
         let digest = artifact.digest.as_ref().filter(|digest| side == Side::New && digest.starts_with("sha256:"));
-        let inside: Vec<_> = artifact.file.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        self.files.add(json!({ "name": artifact.file, "places": places, "digest": digest, "read": reading == Reading::BeforeTheRun, "copy_as": inside.join("/") }))
+        json!({
+            "name": artifact.file,
+            "places": places,
+            "digest": digest,
+            "needed": true,
+            "read": reading != Reading::WhenCopied,
+            "is_script": reading == Reading::Script,
+            "copy_as": path_inside(artifact),
+        })
     }
 
     pub fn input_cell(&mut self, name: &Text) -> String {
@@ -313,14 +347,21 @@ impl<'x, 'a> Writer<'x, 'a> {
             let what = format!("the input {name}");
             let type_id = definition.map_or_else(|| "any".into(), |it| it.type_id.clone());
             let result = program.assign(&Term::constant(&fallback.unwrap_or_default()).code).code;
-            program.code.push_str(&format!("{{% if {key} in scarpia_given %}}"));
-            let value = program.typed(side, &format!("scarpia_given[{key}]"), &type_id, &what);
-            let mut value = program.validated(side, &type_id, definition, value, &what).code;
-            if recorded.is_some() {
-                let failure = fault(&format!("{what} has another value in the snapshot. Plan again, with --input."));
-                value = format!("{value} if {value} == {result} else {failure}");
-            }
-            program.code.push_str(&format!("{{% set {result} = {value} %}}{{% endif %}}"));
+            program.when(&format!("{key} in scarpia_given"), |program| {
+                let mut value = program.typed(side, &format!("scarpia_given[{key}]"), &type_id, &what);
+                if let Some(definition) = definition {
+                    value = program.checked(side, Shape::of_definition(definition), &value, &what);
+                }
+                if is_needed {
+                    program.act(&format!("{} is none and {}", value.code, fault(&format!("{what} has no value"))));
+                }
+                if recorded.is_some() {
+                    let failure =
+                        fault(&format!("{what} has another value in the snapshot. Plan again, with --input."));
+                    program.act(&format!("{} != {result} and {failure}", value.code));
+                }
+                program.code.push_str(&format!("{{% set {result} = {} %}}", value.code));
+            });
             let obstacles = std::mem::take(&mut program.obstacles);
             let refused =
                 obstacles.iter().filter(|_| is_read).map(|need| format!("the open input `{name}` needs {need}"));

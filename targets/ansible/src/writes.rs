@@ -1,9 +1,18 @@
-//! Checks values that arrive at run time, and writes attributes, so that the snapshot stays sound.
+//! Takes in values that arrive at run time, and writes attributes, so that the snapshot stays sound.
 
-use scarpia_ir::{Definition, Mutability, Text, Value};
+use scarpia_ir::{Mutability, Part, Text, Value};
 use scarpia_plan::backend::{Cell, Role, Side};
 
 use crate::jinja::{Program, Term, fault, string};
+use crate::shapes::{Shape, parsed};
+
+/// The writes of one action.
+pub(crate) struct Writes<'a> {
+    side: Side,
+    /// The variable that has the values, by cell.
+    map: String,
+    cells: Vec<Cell<'a>>,
+}
 
 impl<'a> Program<'_, '_, 'a> {
     /// Refuses what the template could not express. Tells whether it reads a secret.
@@ -12,89 +21,50 @@ impl<'a> Program<'_, '_, 'a> {
         self.is_secret
     }
 
-    pub fn text_or_none(&mut self, term: &Term) -> String {
-        let text = self.text(term);
-        if term.is_text || term.is_set { text } else { format!("none if {} is none else {text}", term.code) }
-    }
-
-    /// A value from outside, as text or as it is, in the form that its type has.
+    /// A value from outside, as text or as it is, in the form that its type has. It is not checked yet.
     pub fn typed(&mut self, side: Side, code: &str, type_id: &Text, what: &str) -> Term {
-        let given = self.assign(code);
-        let name = &given.code;
-        let test = match self.writer.comparison.revision(side).base(type_id) {
-            "any" => return given,
-            "scalar" => return self.obstacle(format!("to read {what} as a scalar with a unit")),
+        let imported = |code: &str| format!("imported({}, {code})", string(what));
+        let given = self.assign(code).code;
+        match self.writer.comparison.revision(side).base(type_id) {
+            "any" => self.assign(&imported(&given)),
+            "scalar" => self.obstacle(format!("to read {what} as a scalar with a unit")),
             "string" | "version" | "timestamp" | "bytes" => {
-                let code = self.text_or_none(&given);
-                return self.assign(&code);
+                let value = self.assign(&imported(&given));
+                self.assign(&value.text_or_none())
             }
-            "integer" => "is integer",
-            "float" => "is number",
-            "boolean" => "is boolean",
-            "nil" => "is none",
-            "list" | "range" => "| type_debug == 'list'",
-            _ => "is mapping",
-        };
-        // Only what looks like JSON is parsed, so that any other text gets the message below.
-        let json = string(r#"\s*(-?\d+(\.\d+)?([eE][-+]?\d+)?|true|false|null|[\[{][\s\S]*)\s*$"#);
-        let parsed = self
-            .assign(&format!("{name} | from_json if {name} is string and {name} is match({json}) else {name}"))
-            .code;
-        let failure = fault(&format!("{what} is not of the type {type_id}"));
-        self.assign(&format!("{parsed} if {parsed} {test} else {failure}"))
-    }
-
-    /// The value if it meets these conditions. Those that Jinja cannot express are left to `scarpia verify`.
-    pub fn validated(
-        &mut self,
-        side: Side,
-        type_id: &Text,
-        definition: Option<&'a Definition>,
-        mut value: Term,
-        what: &str,
-    ) -> Term {
-        let data = self.writer.comparison.revision(side).ir.types.data.get(type_id);
-        let conditions =
-            definition.into_iter().flat_map(|it| &it.validation).chain(data.into_iter().flat_map(|it| &it.validation));
-        for condition in conditions.filter(|condition| condition.refs().is_empty()) {
-            let length = self.code.len();
-            let obstacles = self.obstacles.len();
-            self.value = Some(Term {
-                is_scalar: self.writer.comparison.revision(side).base(type_id) == "scalar",
-                ..value.clone()
-            });
-            let holds = self.inline(side, 0, condition).code;
-            if self.obstacles.len() == obstacles {
-                value = self.assign(&format!(
-                    "{} if {holds} is not false else {}",
-                    value.code,
-                    fault(&format!("{what} fails its validation"))
-                ));
-            } else {
-                self.code.truncate(length);
-                self.obstacles.truncate(obstacles);
+            "nil" => self.assign(&imported(&parsed(&given))),
+            base => {
+                let mut value = self.assign(&parsed(&given)).code;
+                if base == "float" {
+                    value = format!("{value} | float if {value} is integer else {value}");
+                }
+                let value = self.assign(&imported(&value));
+                let failure = fault(&format!("{what} is not of the type {type_id}"));
+                self.act(&format!("{} is none and {failure}", value.code));
+                value
             }
         }
-        value
     }
 
-    /// The present value of an attribute, if writing it needs that.
-    pub fn prepare(&mut self, side: Side, cell: Cell<'a>, path: &[Value]) -> Option<Term> {
-        let slot = self.writer.comparison.revision(side).slot(cell)?;
-        let is_once = slot.mutability == Some(Mutability::Immutable) && !slot.sensitive;
-        (is_once || !path.is_empty()).then(|| self.cell(side, cell))
+    pub fn start_writes(&mut self, side: Side) -> Writes<'a> {
+        Writes { side, map: self.assign("{}").code, cells: Vec::new() }
     }
 
-    /// Adds a write of an attribute, or of a part of it, to the map in the variable `writes`.
-    pub fn store(&mut self, side: Side, cell: Cell<'a>, path: &[Value], value: &Term, writes: &str) {
-        let revision = self.writer.comparison.revision(side);
-        let Some(slot) = revision.slot(cell).filter(|_| cell.member.role == Role::Attribute) else { return };
+    /// Adds a write of an attribute, or of a part of it.
+    pub fn store(&mut self, cell: Cell<'a>, path: &[Value], value: &Term, writes: &mut Writes<'a>) {
+        let side = writes.side;
+        let what = cell.member.to_string();
+        let slot = self.writer.comparison.revision(side).slot(cell);
+        let Some(slot) = slot.filter(|_| cell.member.role == Role::Attribute) else {
+            return self.act(&fault(&format!("there is no attribute to write at {what}")));
+        };
         self.is_secret |= self.writer.is_secret(side, slot);
         let name = self.writer.write(side, cell);
-        let what = cell.member.to_string();
+        let is_immutable = slot.mutability == Some(Mutability::Immutable);
         let mut value = value.clone();
-        if let Some(present) = self.prepare(side, cell, path) {
-            let mut wholes = vec![self.assign(&format!("{writes}.get('{name}', {})", present.code)).code];
+        if is_immutable && !slot.sensitive || !path.is_empty() {
+            let present = self.cell(side, cell);
+            let mut wholes = vec![self.assign(&format!("{}.get('{name}', {})", writes.map, present.code)).code];
             if path.iter().any(|key| key.as_str().is_none()) {
                 self.obstacle(format!("a write to one entry of a list in {what}"));
             }
@@ -102,17 +72,44 @@ impl<'a> Program<'_, '_, 'a> {
             for key in &keys {
                 wholes.push(self.assign(&format!("({} or {{}}).get({key})", wholes[wholes.len() - 1])).code);
             }
-            if slot.mutability == Some(Mutability::Immutable) {
-                let was = &wholes[keys.len()];
+            if is_immutable {
                 let failure = fault(&format!("{what} is immutable, and has another value"));
-                value = self.assign(&format!("{0} if {was} in [none, {0}] else {failure}", value.code));
+                self.act(&format!("{} not in [none, {}] and {failure}", wholes[keys.len()], value.code));
             }
             for (whole, key) in wholes.iter().zip(&keys).rev() {
                 value = self.assign(&format!("({whole} or {{}}) | combine({{ {key}: {} }})", value.code));
             }
         }
-        let definition = self.writer.comparison.revision(side).definition(cell);
-        let value = self.validated(side, &slot.type_id, definition, value, &what);
-        self.code.push_str(&format!("{{% set _ = {writes}.update({{ '{name}': {} }}) %}}", value.code));
+        self.act(&format!("{}.update({{ '{name}': {} }})", writes.map, value.code));
+        if !writes.cells.contains(&cell) {
+            writes.cells.push(cell);
+        }
+    }
+
+    /// The template that gives the writes. They are checked last, since several may make up one value.
+    pub fn finish_writes(&mut self, writes: Writes<'a>) -> String {
+        let Writes { side, map, cells } = writes;
+        let revision = self.writer.comparison.revision(side);
+        for cell in cells {
+            let name = self.writer.cell(side, cell);
+            let what = cell.member.to_string();
+            let definition = revision.definition(cell);
+            let declared = definition.map(Shape::of_definition);
+            let own = revision.slot(cell).map(Shape::of_slot);
+            let own = own.filter(|own| declared.is_none_or(|declared| !own.has_type_of(declared)));
+            self.when(&format!("'{name}' in {map}"), |this| {
+                let mut value = Term::new(format!("{map}['{name}']"));
+                for shape in declared.into_iter().chain(own) {
+                    value = this.checked(side, shape, &value, &what);
+                }
+                value.is_scalar = definition.is_some_and(|it| revision.base(&it.type_id) == "scalar");
+                let conditions = definition.iter().flat_map(|it| &it.validation);
+                for condition in conditions.filter(|it| cell.member.part == Part::Whole && !it.refs().is_empty()) {
+                    this.validate(side, cell.instance, condition, value.clone(), &string(&what));
+                }
+                this.act(&format!("{map}.update({{ '{name}': {} }})", value.code));
+            });
+        }
+        self.finish(&map)
     }
 }

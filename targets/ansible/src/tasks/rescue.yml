@@ -1,8 +1,9 @@
+    # An operation whose outputs are refused has run, so its instance exists, which its second mark says.
     - name: Keep the failure
       ansible.builtin.set_fact:
         scarpia_run: >-
           {%- set result = ansible_failed_result -%}
-          {%- set cause = result.msg | default('') -%}
+          {%- set cause = result.get('msg', '') | string -%}
           {%- if 'rc' in result and 'stderr_lines' in result -%}
           {%-   set errors = result.stderr_lines | select('match', '.ERROR.: ') | list or result.stderr_lines -%}
           {%-   set last = [] if scarpia_is_secret else errors[-1:] -%}
@@ -12,6 +13,9 @@
           {%- elif scarpia_is_secret -%}
           {%-   set cause = 'the cause is hidden, since a secret is involved' -%}
           {%- endif -%}
-          {{- scarpia_run | combine({'failed': scarpia_action.handler | default(-1),
-                                     'error': scarpia_run.error | default(scarpia_action.entity ~ ' ' ~ scarpia_action.name ~ ': ' ~ cause)}) -}}
+          {%- set has_run = ansible_failed_task.name == 'Keep the result' and scarpia_result.get('rc') == 0 -%}
+          {{- scarpia_run | combine({
+                'failed': scarpia_action.get('handler', -1),
+                'marks': scarpia_run.marks + (scarpia_action.get('marks', [])[1:] if has_run else []),
+                'error': scarpia_run.get('error', scarpia_action.entity ~ ' ' ~ scarpia_action.name ~ ': ' ~ cause)}) -}}
       no_log: true

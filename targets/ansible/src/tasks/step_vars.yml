@@ -1,51 +1,55 @@
+      # Nothing here uses the filter `default`, which would take a fault for a missing key.
       scarpia_run: {marks: [], writes: {}, failed: null}
       scarpia_cells: "{{ hostvars['scarpia.control'].scarpia_books.cells }}"
+      scarpia_files: "{{ hostvars['scarpia.control'].scarpia_files }}"
       scarpia_machines: "{{ hostvars['scarpia.control'].scarpia_machines }}"
       scarpia_action: "{{ scarpia_steps[inventory_hostname][scarpia_at] }}"
       scarpia_is_due: >-
         {{ scarpia_at < scarpia_steps[inventory_hostname] | length
-           and scarpia_action.on_failure_of | default(none) == scarpia_run.failed
-           and scarpia_action.when | default(true) }}
-      scarpia_is_secret: "{{ scarpia_action.secret | default(false) }}"
-      scarpia_machine: "{{ scarpia_machines[scarpia_action.machine | default(0)] }}"
+           and scarpia_action.get('on_failure_of') == scarpia_run.failed
+           and scarpia_action.get('when', true) }}
+      scarpia_is_secret: "{{ scarpia_at < scarpia_steps[inventory_hostname] | length and scarpia_action.get('secret', false) }}"
+      scarpia_machine: "{{ scarpia_machines[scarpia_action.get('machine', 0)] }}"
       scarpia_delegate: >-
-        {{ 'scarpia.control' if 'playbook' in scarpia_action | default({}) or scarpia_machine == 'localhost'
-           else scarpia_machine }}
+        {{ 'scarpia.control' if scarpia_at >= scarpia_steps[inventory_hostname] | length
+                                or 'playbook' in scarpia_action or not scarpia_machine.is_target
+           else 'scarpia.local' if scarpia_machine.name == 'localhost'
+           else scarpia_machine.name }}
       scarpia_outputs: >-
-        {%- set outputs = scarpia_result.stdout | from_json -%}
-        {{- outputs if 'playbook' in scarpia_action else dict(outputs | zip(outputs.values() | map('b64decode'))) -}}
-      # Values reach the shell quoted, on its standard input, so that they show in no command line.
-      scarpia_program: >-
-        {%- set control = hostvars['scarpia.control'] -%}
-        {%- set words = {} -%}
-        {%- if 'playbook' in scarpia_action -%}
-        {%-   set command = [ansible_playbook_python, '-m', 'ansible', 'playbook', '--limit', scarpia_machine] -%}
-        {%-   set unlisted = [] if scarpia_machine in control.scarpia_inventory else ['localhost,'] -%}
-        {%-   for source in ansible_inventory_sources | list + unlisted -%}
-        {%-     set _ = command.extend(['--inventory', source]) -%}
-        {%-   endfor -%}
-        {%-   set is_local = scarpia_machine == 'localhost' -%}
-        {%-   set _ = command.extend(['--connection', 'local' if is_local else ansible_connection | default('ssh')]) -%}
-        {%-   set settings = {'ansible_python_interpreter': ansible_playbook_python} if is_local else {} -%}
-        {#-   A connection setting that a step's own host has too is one for all hosts, and may be from `-e`. -#}
-        {%-   for name in ['python_interpreter', 'user', 'port', 'ssh_private_key_file', 'become', 'become_user'] if not is_local -%}
-        {%-     set value = hostvars[inventory_hostname].get('ansible_' ~ name) -%}
-        {%-     if value is not none and value == hostvars[scarpia_machine].get('ansible_' ~ name) -%}
-        {%-       set _ = settings.update({'ansible_' ~ name: value}) -%}
-        {%-     endif -%}
-        {%-   endfor -%}
-        {%-   set _ = words.update(command=command + [control.scarpia_paths[scarpia_action.playbook]]) -%}
-        {%-   set _ = words.update(inputs=[settings | combine(scarpia_action.inputs) | to_json(ensure_ascii=false)]) -%}
-        {%- else -%}
-        {%-   set _ = words.update(files=[], inputs=[], unset=[], outputs=scarpia_action.outputs) -%}
-        {%-   for file in scarpia_action.script -%}
-        {%-     set _ = words.files.extend([control.scarpia_plan.files[file].copy_as, control.scarpia_contents[file]]) -%}
-        {%-   endfor -%}
-        {%-   for name, text in scarpia_action.inputs.items() -%}
-        {%-     set _ = words.unset.append(name) if text is none else words.inputs.append(name ~ '=' ~ text) -%}
-        {%-   endfor -%}
-        {%- endif -%}
-        {%- for name, all in words.items() -%}
-        scarpia_{{ name }}=({{ all | map('quote') | join(' ') }});
+        {%- set all = namespace(outputs=scarpia_result.stdout | from_json) -%}
+        {%- for name, text in all.outputs.items() if 'script' in scarpia_action -%}
+        {%-   set all.outputs = all.outputs | combine({name: (text | b64decode).removesuffix('%0A' | urldecode)}) -%}
         {%- endfor -%}
-        scarpia_timeout={{ scarpia_action.timeout | default(0) }}; {{ scarpia_runner }}
+        {{- all.outputs -}}
+      # Values reach the shell quoted, on its standard input, so that they show in no command line.
+      scarpia_run_script: >-
+        {%- set inputs = scarpia_action.inputs.items() | list -%}
+        scarpia_files=({% for file in scarpia_action.script %} {{ scarpia_files[file].words }}{% endfor %});
+        scarpia_inputs=({% for name, text in inputs if text is not none %} {{ (name ~ '=' ~ text) | quote }}{% endfor %});
+        scarpia_unset=({% for name, text in inputs if text is none %} {{ name }}{% endfor %});
+        scarpia_outputs=({{ scarpia_action.outputs | join(' ') }});
+        scarpia_timeout={{ scarpia_action.get('timeout', 0) }}; {{ scarpia_runner }}
+      scarpia_run_playbook: "{{ hostvars['scarpia.control'].scarpia_sources.playbook }}\nmain({{ scarpia_call | to_json | to_json }})"
+      scarpia_call:
+        files: "{{ scarpia_action.playbook | map('first') | map('extract', scarpia_files) | list }}"
+        names: "{{ scarpia_action.playbook | map('last') | list }}"
+        inputs: "{{ scarpia_action.inputs }}"
+        timeout: "{{ scarpia_action.get('timeout', 0) }}"
+        machine: "{{ scarpia_machine }}"
+        inventory: "{{ hostvars['scarpia.control'].scarpia_inventory }}"
+        sources: "{{ ansible_inventory_sources | list }}"
+        connection: "{{ hostvars['scarpia.plain'].scarpia_connection }}"
+        plugins: "{{ hostvars['scarpia.control'].scarpia_sources.plugins }}"
+        settings: >-
+          {%- set all = namespace(settings=[]) -%}
+          {%- for name in ['python_interpreter', 'user', 'port', 'ssh_private_key_file', 'become', 'become_user'] -%}
+          {%-   set key = 'ansible_' ~ name -%}
+          {%-   set values = [hostvars[inventory_hostname].get(key), hostvars[scarpia_machine.name].get(key)] -%}
+          {%-   set all.settings = all.settings + [[key] + values] -%}
+          {%- endfor -%}
+          {{- all.settings -}}
+        configured:
+          file: "{{ ansible_config_file }}"
+          callback_path: "{{ lookup('ansible.builtin.config', 'DEFAULT_CALLBACK_PLUGIN_PATH') }}"
+          inventory_path: "{{ lookup('ansible.builtin.config', 'DEFAULT_INVENTORY_PLUGIN_PATH') }}"
+          inventory_plugins: "{{ lookup('ansible.builtin.config', 'INVENTORY_ENABLED') }}"

@@ -2,6 +2,7 @@
 //! playbook would leave. .ci/check-ansible runs real playbooks.
 
 mod cloud;
+mod differential;
 #[path = "../../../../ir/plan/src/tests/graphs.rs"]
 mod graphs;
 
@@ -94,7 +95,7 @@ fn run(cloud: &mut Cloud, old: Option<&Ir>, new: Option<&Ir>, dice: &mut Dice, f
     snapshot
 }
 
-/// Ansible's `combine`, as progress.yml uses it.
+/// As books.py merges records.
 fn merge(into: &mut Json, part: Json) {
     match (into, part) {
         (Json::Object(into), Json::Object(part)) => {
@@ -107,6 +108,19 @@ fn merge(into: &mut Json, part: Json) {
 
 fn has_delete_first(ir: &Ir) -> bool {
     ir.nodes.iter().any(|node| node.replace == Some(Replace::DeleteFirst))
+}
+
+/// Ansible hands an error on as an undefined value, which `default` replaces and an unread variable loses.
+#[test]
+fn no_template_can_swallow_an_error() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let files = [source.join("tasks"), source].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    for file in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        for habit in ["| default", "set _ =", "ignore_errors", "failed_when"] {
+            assert!(!text.contains(habit), "{} has `{habit}`", file.display());
+        }
+    }
 }
 
 /// PROPTEST_CASES asks for more cases.
