@@ -91,6 +91,8 @@ jobs:
           mkdir "$RUNNER_TEMP/bin"
           ln -s "$(command -v google-chrome)" "$RUNNER_TEMP/bin/chromium"
           echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
+      - if: matrix.script == 'check-ansible'
+        run: sudo apt-get update && sudo apt-get install --yes openssh-server
       - if: matrix.script == 'check-release'
         uses: actions/cache@v6
         with:
