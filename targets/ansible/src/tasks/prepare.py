@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import shlex
-import shutil
 import sys
 import tarfile
 import zipfile
@@ -41,7 +40,6 @@ def sha256(path: Path) -> str:
 
 def unpack(archive: Path, folder: Path) -> None:
     """Some Windows tools write a backslash for a slash, which the compiler accepts."""
-    shutil.rmtree(folder, ignore_errors=True)
     if zipfile.is_zipfile(archive):
         with zipfile.ZipFile(archive) as zipped:
             for entry in zipped.infolist():
