@@ -10,6 +10,8 @@ use crate::trace::Cause;
 pub enum FaultKind {
     EvaluationFailed,
     InvalidIr,
+    InvalidTransition,
+    InvariantBroken,
     LimitExceeded,
     NotSettled,
     TypeMismatch,
@@ -27,7 +29,7 @@ pub struct Fault {
     pub kind: FaultKind,
     pub message: String,
     pub cause: Cause,
-    /// Where the handler at fault is declared.
+    /// Where the handler or the invariant at fault is declared.
     pub location: Option<SourceLocation>,
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::internal::Topology;
-use scarpia_ir::{Activity, Concurrency, Expr, Ref, Schema, Type};
+use scarpia_ir::{Activity, Concurrency, Expr, Ref, Schema, Text, Type};
 
-use crate::graph::{CellGraph, CellId, EntityId, HandlerId, Rule, Signal, expressions};
+use crate::graph::{CellGraph, CellId, CellKind, EntityId, HandlerId, Purpose, Rule, Signal, expressions};
 use crate::machine::{Access, Contested, Engine, Task};
 
 #[derive(Default)]
@@ -30,6 +30,8 @@ impl Footprint {
 struct Body<'g> {
     activities: Vec<&'g Activity>,
     conditions: Vec<&'g Expr>,
+    /// The ids that its tasks and calls act on.
+    subjects: Vec<&'g Text>,
 }
 
 /// Works out footprints in one graph, each once.
@@ -75,7 +77,8 @@ impl Footprints {
 
     /// The cells that the pending runs, and all that they can trigger, may write.
     pub fn contested(&self, engine: &Engine) -> Contested {
-        Contested::Only(self.of_all(engine.due_handlers()).writes)
+        // Any timer may fire in the pause of a rollout, or be overdue.
+        Contested::Only(self.of_all(engine.due_handlers().chain(self.graph.timers())).writes)
     }
 
     /// The footprint of these handlers, and of all that they can trigger.
@@ -119,7 +122,9 @@ impl Footprints {
         }
         // An `emit` is a part of the turn before it.
         let owner = graph.handlers[task.handler].owner;
-        for activity in self.body(task.handler).activities {
+        let body = self.body(task.handler);
+        self.add_existence(task.handler, &body, &mut footprint, &mut Vec::new());
+        for activity in body.activities {
             if let Activity::Emit(emit) = activity {
                 emit.to
                     .iter()
@@ -136,18 +141,52 @@ impl Footprints {
         let mut activities: Vec<&Activity> = definition.action.iter().chain(&definition.on_failure).collect();
         let mut conditions = Vec::from_iter(&definition.condition);
         let mut inlined = FxHashSet::default();
+        let mut subjects = Vec::new();
         let mut at = 0;
         while let Some(activity) = activities.get(at).copied() {
             at += 1;
+            if let Activity::CallOperation(call) = activity {
+                subjects.push(&call.entity);
+            }
             if let Activity::Inline(call) = activity
                 && let Some(workflow) = workflows.get(&call.workflow).filter(|_| inlined.insert(&call.workflow))
             {
                 let tasks = workflow.steps.values().flat_map(|step| &step.tasks);
                 conditions.extend(tasks.clone().flat_map(|task| &task.condition).chain(&workflow.precondition));
+                subjects.extend(tasks.clone().map(|task| &task.entity));
                 activities.extend(tasks.flat_map(|task| &task.activities));
             }
         }
-        Body { activities, conditions }
+        Body { activities, conditions, subjects }
+    }
+
+    /// Each turn of a run looks at whether the instances that it acts on, its own too, are still there.
+    fn add_existence(&self, handler: HandlerId, body: &Body, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
+        let graph = &*self.graph;
+        let owner = graph.handlers[handler].owner;
+        let subjects = body.subjects.iter().filter_map(|id| graph.lookup(id, owner));
+        let entities = subjects.chain([owner]).chain(graph.source(owner));
+        footprint.reads.extend(entities.filter(|it| graph.comes_and_goes(*it)).map(|it| graph.presence(it)));
+        if graph.handlers[handler].purpose() == Some(Purpose::Create) {
+            for entity in graph.with_links(owner) {
+                footprint.reads.insert(graph.presence(entity));
+                footprint.writes.extend(graph.unfinished(entity));
+                self.add_presence_events(entity, triggered);
+            }
+        }
+    }
+
+    /// What may run when an entity comes or goes.
+    fn add_presence_events(&self, entity: EntityId, triggered: &mut Vec<HandlerId>) {
+        let graph = &*self.graph;
+        let mut signals = vec![(entity, Signal::Created), (entity, Signal::Deleted)];
+        if let Some((source, link)) = graph.source(entity).zip(graph.entities[entity].link()) {
+            signals.push((source, Signal::Linked(link.requirement.clone())));
+            signals.push((source, Signal::Unlinked(link.requirement.clone())));
+        }
+        triggered.extend(signals.iter().flat_map(|(entity, signal)| graph.on_signal(*entity, signal)));
+        triggered.extend(graph.timers_of(entity));
+        triggered.extend([Purpose::Create, Purpose::Delete].into_iter().filter_map(|it| graph.routine(entity, it)));
     }
 
     fn add_locks(&self, handler: HandlerId, footprint: &mut Footprint) {
@@ -163,9 +202,11 @@ impl Footprints {
         }
     }
 
-    /// Delivery looks at whether an open relationship exists, and a payload's validation may read its receiver.
+    /// Delivery looks at whether an entity that can come and go exists, and a payload's validation may read its receiver.
     fn add_receiver(&self, entity: EntityId, footprint: &mut Footprint) {
-        footprint.reads.extend(self.graph.entities[entity].open().map(|_| self.graph.presence(entity)));
+        if self.graph.entities[entity].open().is_some() || self.graph.comes_and_goes(entity) {
+            footprint.reads.insert(self.graph.presence(entity));
+        }
         for reference in &self.validation_refs {
             let reach = self.graph.reach(entity, reference);
             footprint.reads.extend(reach.cells);
@@ -175,7 +216,9 @@ impl Footprints {
 
     fn add_handler(&self, handler: HandlerId, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
         let graph = &*self.graph;
-        let Body { activities, conditions: mut exprs } = self.body(handler);
+        let body = self.body(handler);
+        self.add_existence(handler, &body, footprint, triggered);
+        let Body { activities, conditions: mut exprs, .. } = body;
         let owner = graph.handlers[handler].owner;
         let mut written: Vec<&Ref> = graph.handler(handler).writes.iter().collect();
         let mut reads = Vec::new();
@@ -220,7 +263,8 @@ impl Footprints {
         let graph = &*self.graph;
         let mut pending = vec![cell];
         while let Some(cell) = pending.pop() {
-            if !footprint.writes.insert(cell) {
+            // An invariant is read only once every run has ended.
+            if matches!(graph.cells[cell].rule, Rule::Invariant(_)) || !footprint.writes.insert(cell) {
                 continue;
             }
             let owner = graph.cells[cell].owner;
@@ -232,16 +276,8 @@ impl Footprints {
                 self.add_receiver(graph.handlers[handler].owner, footprint);
                 triggered.push(handler);
             }
-            if let (Rule::Link, Some(source), Some(link)) =
-                (&graph.cells[cell].rule, graph.source(owner), graph.entities[owner].link())
-            {
-                let signals = [
-                    (owner, Signal::Created),
-                    (owner, Signal::Deleted),
-                    (source, Signal::Linked(link.requirement.clone())),
-                    (source, Signal::Unlinked(link.requirement.clone())),
-                ];
-                triggered.extend(signals.iter().flat_map(|(entity, signal)| graph.on_signal(*entity, signal)));
+            if graph.cells[cell].key.member == CellKind::Presence {
+                self.add_presence_events(owner, triggered);
             }
         }
     }

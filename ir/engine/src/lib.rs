@@ -19,6 +19,6 @@ pub use datum::{Datum, Fields, MAX_VALUE_SIZE};
 pub use fault::{Fault, FaultKind};
 pub use footprint::Footprints;
 pub use graph::{CellGraph, Instance, Revision, index};
-pub use machine::{Answer, Contested, Engine, Task, fit};
-pub use plan::{Op, Step};
+pub use machine::{Answer, Contested, Engine, Task, fit, unix_ms};
+pub use plan::{Lifecycle, Lifecycles, Op, Plan, Step};
 pub use trace::{Cause, Change, Record, Run, Seen, Trace, What};

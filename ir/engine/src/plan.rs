@@ -1,6 +1,34 @@
 //! The steps of an update, as far as the engine needs to know them. It carries them out, and never makes them.
 
-use scarpia_ir::{OperationCall, Text};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use scarpia_ir::{Map, OperationCall, Text, Value};
+
+use crate::graph::Revision;
+
+/// The way to a new revision.
+pub struct Plan<'p> {
+    pub revision: &'p Revision,
+    /// The values of its open inputs.
+    pub inputs: &'p Map<Value>,
+    pub lifecycles: &'p Lifecycles,
+    pub steps: &'p [Step],
+    /// By the old id of a node whose template has a new name, its new id.
+    pub moved: &'p FxHashMap<Text, Text>,
+    /// The number of the instances that the steps set aside.
+    pub run: u64,
+}
+
+/// The operations that create and delete an instance that comes and goes with a count.
+#[derive(Clone, Default)]
+pub struct Lifecycle {
+    pub create: Vec<OperationCall>,
+    pub delete: Vec<OperationCall>,
+}
+
+/// By the id of a node or relationship.
+pub type Lifecycles = FxHashMap<Text, Arc<Lifecycle>>;
 
 /// What a step does to its entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -35,6 +35,19 @@ pub enum What {
         subject: Option<Text>,
         payload: Fields,
     },
+    Timer {
+        entity: Text,
+        handler: Text,
+        /// `every`, `at` or `when`.
+        timer: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        duration_ms: Option<u64>,
+    },
+    /// The creation or deletion of an instance that a count has added or taken away begins.
+    Scale {
+        entity: Text,
+        op: &'static str,
+    },
     Handler(Run),
     /// A handler whose condition is not true.
     Skip(Run),

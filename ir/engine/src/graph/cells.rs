@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 use scarpia_ir::internal::{Target, Topology, artifact_value};
 use scarpia_ir::{Expr, Part, Slot, Text};
 
-use super::{CellGraph, CellId, Def, EntityId, Instance};
+use super::listeners::timer_key;
+use super::shared::share;
+use super::{CellGraph, CellId, Def, EntityId, Instance, SERVICE};
 
 /// What holds a cell within its entity. Unlike a [`Part`], it owns its name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +47,17 @@ pub(crate) enum CellKind {
     Remaining,
     /// The subject of the handler of this name, where that lies past an open requirement.
     Watch,
+    /// The value of a node's `exists`.
+    Wanted,
+    /// How far the creation of an entity that comes and goes has come. It is unset once that is finished.
+    Unfinished,
+    /// The timestamp or condition of the timer of the handler of this name.
+    Trigger,
+    /// How far the timer of a handler has come.
+    Timer,
+    Invariant,
+    /// A part that the expressions of several cells have in common.
+    Shared,
 }
 
 /// Names a cell within its entity, in every revision.
@@ -56,6 +69,11 @@ pub(crate) struct CellKey {
 }
 
 impl CellKey {
+    /// Of a cell that is in no capability or interface.
+    pub fn own(member: CellKind, name: Text) -> Self {
+        Self { part: Holder::Whole, member, name }
+    }
+
     /// As an expression names it, after the entity.
     pub fn path(&self) -> Text {
         match (&self.part, self.member) {
@@ -77,6 +95,10 @@ pub(crate) enum Rule {
     /// It is the target of an open requirement.
     Link,
     Remaining,
+    /// It holds nothing. The condition is checked once events have settled, if what it reads has changed.
+    Invariant(Expr),
+    /// It has a list with the expression's value. It is unset if there is a fault, which only a reader may raise.
+    Shared(Expr),
 }
 
 pub(crate) struct Cell {
@@ -97,7 +119,7 @@ impl CellGraph {
         for (owner, entity) in self.entities.iter().enumerate() {
             let start = cells.len();
             let mut add = |key, rule, secret| cells.push(Cell { owner, key, rule, secret });
-            let own = |member, name: &Text| CellKey { part: Holder::Whole, member, name: name.clone() };
+            let own = |member, name: &Text| CellKey::own(member, name.clone());
             let presence = if entity.open().is_some() { Rule::Link } else { Rule::Given };
             add(own(CellKind::Presence, &"target".into()), presence, false);
             if let Def::Service = entity.def {
@@ -124,11 +146,33 @@ impl CellGraph {
                 {
                     add(own(CellKind::Watch, name), Rule::Live(Expr::Ref(Arc::new(subject.clone()))), false);
                 }
+                if let Some(key) = timer_key(name, &handler.event) {
+                    add(key, Rule::Given, false);
+                }
+                if let Some(expr) = &handler.event.expr {
+                    add(own(CellKind::Trigger, name), Rule::Live(expr.clone()), false);
+                }
+            }
+            for (name, invariant) in entity.invariants().iter() {
+                add(own(CellKind::Invariant, name), Rule::Invariant(invariant.condition.clone()), false);
+            }
+            if self.comes_and_goes(owner) {
+                add(own(CellKind::Unfinished, &"creating".into()), Rule::Given, false);
+                if let Some(exists) = entity.node().and_then(|node| node.exists.clone()) {
+                    add(own(CellKind::Wanted, &"exists".into()), Rule::Live(exists), false);
+                }
             }
             cells[start..].sort_by(|a, b| a.key.cmp(&b.key));
             self.first_cell.push(start);
         }
         self.first_cell.push(cells.len());
+        // A document of version 1 has no aggregates.
+        if !self.revision.ir().requires.is_empty() {
+            let shared = share(&mut cells, &self.entities);
+            let end = self.first_cell[SERVICE + 1];
+            self.first_cell[SERVICE + 1..].iter_mut().for_each(|first| *first += shared.len());
+            cells.splice(end..end, shared);
+        }
         self.cells = cells;
     }
 
@@ -162,9 +206,18 @@ impl CellGraph {
         let owner = *owner;
         let entity: &Instance = &self.entities[owner];
         let mut sources = Vec::new();
+        match key.member {
+            CellKind::Invariant => sources.push(self.presence(owner)),
+            _ if !self.comes_and_goes(owner) => {}
+            CellKind::Wanted => {}
+            CellKind::Presence => sources.extend(self.wanted(self.source(owner).unwrap_or(owner))),
+            _ => sources.push(self.presence(owner)),
+        }
         match rule {
             Rule::Given => {}
-            Rule::Live(expr) => self.possible_reads(owner, expr, &mut sources),
+            Rule::Live(expr) | Rule::Invariant(expr) | Rule::Shared(expr) => {
+                self.possible_reads(owner, expr, &mut sources);
+            }
             Rule::Initial(expr) => {
                 self.possible_reads(owner, expr, &mut sources);
                 sources.extend(entity.open().map(|_| self.presence(owner)));
@@ -213,8 +266,9 @@ impl CellGraph {
         let sources: Vec<Vec<CellId>> = (0..count).map(|cell| self.sources(cell)).collect();
         let mut readers = vec![Vec::new(); count];
         for (id, cell) in self.cells.iter().enumerate() {
-            // An attribute reads its initial value once, except that an open relationship starts afresh with each target.
-            if !matches!(cell.rule, Rule::Initial(_)) || self.owner(id).open().is_some() {
+            // An attribute reads its initial value once, unless its entity can start afresh.
+            let starts_afresh = self.owner(id).open().is_some() || self.comes_and_goes(cell.owner);
+            if !matches!(cell.rule, Rule::Initial(_)) || starts_afresh {
                 sources[id].iter().for_each(|source| readers[*source].push(id));
             }
         }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use scarpia_ir::internal::Link;
 use scarpia_ir::{Artifact, Capability, Definition, Entity, Group, Handler, Interface, Ir, Map, Node, OpenRequirement};
+use scarpia_ir::{Invariant, Transition};
 use scarpia_ir::{Operation, OperationDefinition, Policy, Relationship, Schema, Slot, Text, Type, Types};
 
 use super::{CellKey, CellKind, Holder, LinkTarget};
+use crate::plan::{Lifecycle, Lifecycles};
 
 /// A compiled service, with its index.
 pub type Revision = Arc<scarpia_ir::Graph<Arc<Ir>>>;
@@ -53,6 +55,10 @@ pub struct Instance {
     pub(crate) progress: Option<Arc<Progress>>,
     /// Of an open requirement: the node and capability that it starts with, which need not be a candidate.
     pub(crate) first_target: Option<LinkTarget>,
+    /// Of an entity that comes and goes with a count.
+    pub(crate) lifecycle: Option<Arc<Lifecycle>>,
+    /// Of a node whose template has a new name: its id before.
+    pub(crate) former_id: Option<Text>,
 }
 
 /// The declared name and the profile of a type.
@@ -112,6 +118,8 @@ impl Instance {
             type_origin: None,
             progress: None,
             first_target: None,
+            lifecycle: None,
+            former_id: None,
         }
     }
 
@@ -129,6 +137,28 @@ impl Instance {
             .chain(of(&ir.policies, |it| &it.id, Def::Policy))
             .map(|(id, def)| Self::new(id, def, revision))
             .collect()
+    }
+
+    pub(crate) fn all_with(revision: &Revision, lifecycles: &Lifecycles) -> Vec<Self> {
+        let mut entities = Self::all(revision);
+        for entity in &mut entities {
+            entity.lifecycle = lifecycles.get(&entity.id).cloned();
+        }
+        entities
+    }
+
+    /// What must hold of it. An instance that awaits deletion promises nothing.
+    pub(crate) fn invariants(&self) -> &Map<Invariant> {
+        match &self.def {
+            Def::Service => &self.revision.ir().invariants,
+            Def::Node(node) if !self.is_old() => &node.invariants,
+            _ => const { &Map::new() },
+        }
+    }
+
+    /// The only changes that an attribute may make. With none listed, it may make any.
+    pub(crate) fn transitions(&self, key: &CellKey) -> &[Transition] {
+        self.definition(key).map_or(&[], |definition| &definition.transitions)
     }
 
     /// Its key in a snapshot's `state`.

@@ -5,16 +5,20 @@
 
 mod cells;
 mod instance;
+mod listeners;
 mod references;
+mod shared;
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::internal::Links;
-use scarpia_ir::{Event, EventKind, Expr, Handler, Operation, OperationCall, Ref, Text, Variable};
+use scarpia_ir::internal::{Links, Topology};
+use scarpia_ir::{Event, EventKind, Expr, Handler, Operation, OperationCall, Ref, Text};
 
 pub(crate) use cells::{Cell, CellKey, CellKind, Holder, Rule};
 pub(crate) use instance::{Def, Progress, Standing, TypeOrigin, output_definition};
 pub use instance::{Instance, Revision, index};
+pub(crate) use listeners::{Listener, Purpose, timer_word};
 pub(crate) use references::{LinkTarget, entities_at, target_in, target_value};
+use shared::is_shared_name;
 
 pub(crate) type EntityId = usize;
 pub(crate) type CellId = usize;
@@ -49,15 +53,6 @@ impl Signal {
     }
 }
 
-pub(crate) struct Listener {
-    pub owner: EntityId,
-    pub name: Text,
-    /// Runs that differ only in a payload that they never read are equal.
-    pub reads_event: bool,
-    /// Of a handler of `changed`: the cell that it watches.
-    pub subject: Option<CellId>,
-}
-
 pub struct CellGraph {
     pub(crate) revision: Revision,
     pub(crate) entities: Vec<Instance>,
@@ -69,7 +64,11 @@ pub struct CellGraph {
     old: FxHashMap<Text, EntityId>,
     /// The old entities, by their keys in a snapshot.
     keys: FxHashMap<Text, EntityId>,
+    /// The nodes whose template has a new name, by the id that earlier revisions know them by.
+    former: FxHashMap<Text, EntityId>,
     links: Links,
+    /// By entity: whether it exists only while a count says so.
+    comes_and_goes: Vec<bool>,
     pub(crate) cells: Vec<Cell>,
     /// By entity, and one more: where its cells start. They are sorted by key, and the first is its presence.
     first_cell: Vec<CellId>,
@@ -79,6 +78,7 @@ pub struct CellGraph {
     pub(crate) rank: Vec<usize>,
     pub(crate) handlers: Vec<Listener>,
     on_signal: FxHashMap<(EntityId, Signal), Vec<HandlerId>>,
+    /// By cell: the handlers that watch it, or whose timer follows it.
     on_change: FxHashMap<CellId, Vec<HandlerId>>,
 }
 
@@ -87,7 +87,9 @@ impl CellGraph {
         let mut current = FxHashMap::with_capacity_and_hasher(entities.len(), Default::default());
         let mut old = FxHashMap::default();
         let mut keys = FxHashMap::default();
+        let mut former = FxHashMap::default();
         for (at, entity) in entities.iter().enumerate().skip(1) {
+            former.extend(entity.former_id.clone().map(|id| (id, at)));
             if entity.is_old() {
                 old.insert(entity.id.clone(), at);
                 keys.insert(entity.state_key().clone(), at);
@@ -102,7 +104,9 @@ impl CellGraph {
             current,
             old,
             keys,
+            former,
             links: Links::default(),
+            comes_and_goes: Vec::new(),
             entities,
             cells: Vec::new(),
             first_cell: Vec::new(),
@@ -113,43 +117,53 @@ impl CellGraph {
             on_change: FxHashMap::default(),
         };
         graph.links = Links::new(&graph);
+        graph.comes_and_goes = (0..graph.entities.len()).map(|entity| graph.follows_count(entity)).collect();
         graph.add_cells();
         graph.order_cells();
         graph.add_handlers();
         graph
     }
 
-    fn add_handlers(&mut self) {
-        for (owner, entity) in self.entities.iter().enumerate() {
-            // A notification's outputs are stored before other handlers look at the attributes.
-            let (first, rest): (Vec<_>, Vec<_>) =
-                entity.handlers().iter().partition(|(name, _)| name.ends_with(":outputs"));
-            for (name, handler) in first.into_iter().chain(rest) {
-                let id = self.handlers.len();
-                let subject = handler.event.subject.as_ref().and_then(|subject| {
-                    let watch =
-                        self.cell(owner, &CellKey { part: Holder::Whole, member: CellKind::Watch, name: name.clone() });
-                    watch.or_else(|| self.reach(owner, subject).cells.pop())
-                });
-                if let Some(cell) = subject {
-                    self.on_change.entry(cell).or_default().push(id);
-                } else if let Some(signal) = Signal::of(&handler.event) {
-                    self.on_signal.entry((owner, signal)).or_default().push(id);
-                }
-                self.handlers.push(Listener { owner, name: name.clone(), reads_event: reads_event(handler), subject });
-            }
-        }
-    }
-
     /// The entity of an id, as `from` means it: the one that it is bound to, or else, for an old entity, an old one.
     pub(crate) fn lookup(&self, id: &str, from: EntityId) -> Option<EntityId> {
         let from = &self.entities[from];
         let bound = from.progress.as_ref().and_then(|progress| progress.bound.get(id));
-        match bound {
+        let found = match bound {
             Some(key) if *key != id => self.keys.get(key).copied(),
             _ if from.is_old() => self.old(id).or_else(|| self.current(id)),
             _ => self.current(id).or_else(|| self.old(id)),
-        }
+        };
+        found.or_else(|| self.former.get(id).copied())
+    }
+
+    fn follows_count(&self, entity: EntityId) -> bool {
+        let node = match self.entities[entity].def {
+            Def::Relationship(_) => self.source(entity),
+            _ => Some(entity),
+        };
+        let node = node.map(|node| &self.entities[node]).filter(|node| !node.is_old());
+        !self.entities[entity].is_old() && node.and_then(Instance::node).is_some_and(|node| node.exists.is_some())
+    }
+
+    /// Whether it is a node with `exists`, or a fixed relationship of one.
+    pub(crate) fn comes_and_goes(&self, entity: EntityId) -> bool {
+        self.comes_and_goes[entity]
+    }
+
+    /// The cell with the value of a node's `exists`.
+    pub(crate) fn wanted(&self, node: EntityId) -> Option<CellId> {
+        self.cell(node, &CellKey::own(CellKind::Wanted, "exists".into()))
+    }
+
+    /// The cell that is set while an entity that comes and goes is not fully created.
+    pub(crate) fn unfinished(&self, entity: EntityId) -> Option<CellId> {
+        let key = || CellKey::own(CellKind::Unfinished, "creating".into());
+        self.comes_and_goes(entity).then(key).and_then(|key| self.cell(entity, &key))
+    }
+
+    /// A node, and then the links that start at it.
+    pub(crate) fn with_links(&self, node: EntityId) -> impl Iterator<Item = EntityId> {
+        [node].into_iter().chain(self.links.by_requirement(node).iter().copied())
     }
 
     /// The entity of an id in the graph's own revision.
@@ -207,7 +221,8 @@ impl CellGraph {
     }
 
     pub(crate) fn input(&self, name: &str) -> Option<CellId> {
-        self.cell(SERVICE, &CellKey { part: Holder::Whole, member: CellKind::Input, name: name.into() })
+        let kind = if is_shared_name(name) { CellKind::Shared } else { CellKind::Input };
+        self.cell(SERVICE, &CellKey::own(kind, name.into()))
     }
 
     pub(crate) fn owner(&self, cell: CellId) -> &Instance {
@@ -216,12 +231,19 @@ impl CellGraph {
 
     /// A cell as messages name it.
     pub(crate) fn describe(&self, cell: CellId) -> String {
-        format!("{}.{}", self.owner(cell).id, self.cells[cell].key.path())
+        let key = &self.cells[cell].key;
+        match key.member {
+            CellKind::Trigger => format!("{}.handlers.{}.event", self.owner(cell).id, key.name),
+            _ => format!("{}.{}", self.owner(cell).id, key.path()),
+        }
     }
 
     pub(crate) fn handler(&self, id: HandlerId) -> &Handler {
         let listener = &self.handlers[id];
-        &self.entities[listener.owner].handlers()[&listener.name]
+        match &listener.routine {
+            Some(routine) => &routine.handler,
+            None => &self.entities[listener.owner].handlers()[&listener.name],
+        }
     }
 
     /// The handlers of one entity.
@@ -242,20 +264,12 @@ impl CellGraph {
 pub(crate) fn expressions(activity: &scarpia_ir::Activity) -> Vec<&Expr> {
     use scarpia_ir::Activity as A;
     match activity {
-        A::Set(assignments) => assignments.iter().map(|it| &it.value).collect(),
+        A::Set(assignments) => assignments.iter().flat_map(|it| it.key.iter().chain([&it.value])).collect(),
         A::Emit(emit) => emit.payload.values().collect(),
         A::CallOperation(call) => call.inputs.values().collect(),
         A::Delegate(call) | A::Inline(call) => call.inputs.values().collect(),
         _ => Vec::new(),
     }
-}
-
-fn reads_event(handler: &Handler) -> bool {
-    let mut found = false;
-    for expr in handler.action.iter().chain(&handler.on_failure).flat_map(expressions).chain(&handler.condition) {
-        expr.walk(&mut |expr| found |= matches!(expr, Expr::Variable(Variable::Event)));
-    }
-    found
 }
 
 /// Whether a reference names the attribute in which an entity shows its lifecycle state.

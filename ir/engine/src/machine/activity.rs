@@ -36,10 +36,12 @@ impl Engine {
             Activity::Set(assignments) => {
                 for assignment in assignments {
                     let datum = view.evaluate(&assignment.value)?;
+                    let key = assignment.key.as_ref().map(|key| view.evaluate(key)).transpose()?;
                     let cells = view.cells(&assignment.to)?.into_iter();
                     writes.extend(cells.map(|cell| Write {
                         cell,
                         path: assignment.path.clone(),
+                        key: key.clone(),
                         datum: datum.clone(),
                     }));
                 }
@@ -51,6 +53,7 @@ impl Engine {
                 }
                 self.flush(Some(task));
             }
+            Activity::CallOperation(call) if self.passes_over(task, &call.entity) => {}
             Activity::CallOperation(call) => {
                 let called = self.answer(&mut view, call)?;
                 self.note_call(called.record, task.cause);
@@ -65,6 +68,7 @@ impl Engine {
                     writes.extend(cells.map(|cell| Write {
                         cell,
                         path: Vec::new(),
+                        key: None,
                         datum: Datum::plain(state.clone()),
                     }));
                 }
@@ -100,7 +104,7 @@ impl Engine {
             receivers.extend(view.entities(reference)?);
         }
         let mut seen = rustc_hash::FxHashSet::default();
-        receivers.retain(|receiver| seen.insert(*receiver));
+        receivers.retain(|receiver| seen.insert(*receiver) && !self.is_absent(*receiver));
         let message = |receiver: EntityId| {
             let entity = &self.graph.entities[receiver];
             let declared = entity.declared().and_then(|it| it.events.get(&emit.event));
@@ -169,7 +173,7 @@ impl Engine {
                 datum.value = fitted.map_err(|fault| fault.within(format_args!("in output `{output}` of `{name}`")))?;
                 for cell in mapping.to.as_ref().map(|to| view.cells(to)).transpose()?.unwrap_or_default() {
                     datum = datum.hidden_if(graph.cells[cell].secret);
-                    writes.push(Write { cell, path: mapping.path.clone(), datum: datum.clone() });
+                    writes.push(Write { cell, path: mapping.path.clone(), key: None, datum: datum.clone() });
                 }
             }
             outputs.0.insert(output.clone(), datum);

@@ -25,7 +25,20 @@ impl Engine {
         let is_uncreated = self.waiting.get(&entity) == Some(&Waiting::Uncreated);
         let receiver = if is_uncreated { graph.old(&graph.entities[entity].id) } else { Some(entity) };
         let is_there = |receiver: &EntityId| self.exists(*receiver) || *signal == Signal::Deleted;
-        let handlers = receiver.filter(is_there).map_or(&[][..], |receiver| graph.on_signal(receiver, signal));
+        self.deliver(entity, receiver.filter(is_there), signal, payload, cause);
+    }
+
+    /// Records an event on `entity`, and triggers the handlers that `receiver` has for it.
+    pub(super) fn deliver(
+        &mut self,
+        entity: EntityId,
+        receiver: Option<EntityId>,
+        signal: &Signal,
+        payload: &Fields,
+        cause: Cause,
+    ) {
+        let graph = self.graph.clone();
+        let handlers = receiver.map_or(&[][..], |receiver| graph.on_signal(receiver, signal));
         let is_due = |handler: &&HandlerId| {
             let name = Some(graph.handlers[**handler].name.as_str());
             matches!(signal, Signal::Named(_)) || !self.done.iter().any(|it| it.strip_prefix("handlers.") == name)
@@ -59,10 +72,12 @@ impl Engine {
         }
     }
 
-    fn trigger(&mut self, handler: HandlerId, payload: &Fields, cause: Cause) {
+    pub(super) fn trigger(&mut self, handler: HandlerId, payload: &Fields, cause: Cause) {
         self.queued += 1;
         let payload = if self.graph.handlers[handler].reads_event { payload.clone() } else { Fields::default() };
-        self.burst.push(Task::new(handler, payload, self.queued, cause));
+        let mut task = Task::new(handler, payload, self.queued, cause);
+        task.is_immediate = self.graph.handler(handler).immediate;
+        self.burst.push(task);
     }
 
     pub(super) fn change(&self, cell: CellId, old: Datum) -> Change {
@@ -72,9 +87,12 @@ impl Engine {
         Change { entity, slot, old, new }
     }
 
-    /// Records what a wave has changed, and raises the events: those of the written cell, of open
-    /// requirements, and of the other values, each in the order of the document. `cause` is the record of the write.
+    /// Records what a wave has changed, and raises the events: those of instances that come and go, of the written
+    /// cell, of open requirements, and of the other values, each in the order of the document. `cause` is the record of
+    /// the write.
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
+        let graph = self.graph.clone();
+        let scaled = self.announce_scaling(&wave, cause);
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
         let (links, mut values): (Vec<_>, Vec<_>) =
             wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == CellKind::Presence);
@@ -84,7 +102,7 @@ impl Engine {
         values.retain(|(cell, _)| {
             let cell = &self.graph.cells[*cell];
             let is_own = cell.key.member != CellKind::Watch && self.graph.entities[cell.owner].open().is_some();
-            !(is_own && moved.contains(&cell.owner))
+            !((is_own || cell.key.member == CellKind::Trigger) && moved.contains(&cell.owner))
         });
         for (cell, old) in first.into_iter().chain(links).chain(values) {
             if old.value == self.store.get(cell).value {
@@ -94,23 +112,31 @@ impl Engine {
             let member = self.graph.cells[cell].key.member;
             let cause = match member {
                 CellKind::Presence => {
-                    self.announce_link(owner, &old, cause);
+                    if !scaled.contains(&owner) || self.exists(owner) {
+                        self.announce_link(owner, &old, cause);
+                    }
+                    self.restart_timers(owner, cause);
+                    continue;
+                }
+                CellKind::Trigger => {
+                    graph.on_change(cell).iter().for_each(|handler| self.follow_trigger(*handler, cause));
                     continue;
                 }
                 CellKind::Property | CellKind::Attribute | CellKind::Artifact
-                    if Some(cell) != written && self.is_live(owner) =>
+                    if Some(cell) != written && self.is_live(owner) && !scaled.contains(&owner) =>
                 {
                     let change = self.change(cell, old.clone());
                     self.record(cause, || What::Change(change))
                 }
                 _ => cause,
             };
-            let graph = self.graph.clone();
-            self.raise_change(cell, graph.on_change(cell), &old, cause);
+            // To an instance that has just come, nothing has changed.
+            let listeners = graph.on_change(cell).iter().filter(|it| !scaled.contains(&graph.handlers[**it].owner));
+            self.raise_change(cell, &listeners.copied().collect::<Vec<_>>(), &old, cause);
         }
     }
 
-    fn is_live(&self, entity: EntityId) -> bool {
+    pub(super) fn is_live(&self, entity: EntityId) -> bool {
         self.exists(entity) && self.waiting.get(&entity) != Some(&Waiting::Uncreated)
     }
 
@@ -160,6 +186,10 @@ impl Engine {
         let change = Change { entity: open.source.clone(), slot: open.requirement.clone(), old: old_target, new };
         let is_seen = graph.source(link).is_some_and(|source| self.exists(source));
         let cause = if is_seen { self.record(cause, || What::Link(change)) } else { cause };
+        // The end of its source's creation tells of the link that there is then.
+        if graph.source(link).is_some_and(|source| self.creating(source).is_some()) {
+            return;
+        }
         if let Some(target) = before {
             let start = self.burst.len();
             self.raise(link, &Signal::Deleted, &Fields::default(), cause);

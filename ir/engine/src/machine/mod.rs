@@ -1,19 +1,23 @@
 //! The reference semantics: an engine holds the values of a graph, the handlers that wait to run, and a virtual clock.
 //!
-//! Invariant: between two writes, every live value agrees with its sources. Handlers take no time; only the pauses of
-//! rollouts and [`Engine::wait`] move the clock.
+//! Invariant: between two writes, every live value agrees with its sources. Handlers take no time: only the pauses of
+//! rollouts and [`Engine::wait`] move the clock, and the caller says at which date it starts.
 
 mod activity;
+mod clock;
 mod events;
+mod invariants;
 mod outcome;
 mod propagate;
 mod rollout;
+mod scaling;
 mod snapshot;
 mod start;
 mod steps;
 mod store;
 mod targets;
 mod task;
+mod timers;
 mod update;
 mod view;
 mod workflow;
@@ -26,14 +30,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::{Definition, Expr, Map, Text};
 
 use self::rollout::Rollout;
-use self::store::{Store, fingerprint, sum};
+pub(crate) use self::store::fingerprint;
+use self::store::{Store, sum};
+pub use self::timers::unix_ms;
 pub(crate) use self::task::Access;
 pub use self::task::Task;
 use self::view::View;
 pub use self::view::{Contested, fit};
 use crate::datum::{Datum, Fields};
 use crate::fault::{Fault, FaultKind};
-use crate::graph::{CellGraph, CellId, EntityId, Revision, SERVICE, Signal};
+use crate::graph::{CellGraph, CellId, EntityId, HandlerId, Revision, SERVICE, Signal};
 use crate::trace::{Cause, Trace, What};
 
 /// The default limit on handler runs in one step, unless the graph has more than a tenth as many handlers.
@@ -94,7 +100,20 @@ enum Waiting {
 #[derive(Clone)]
 pub struct Engine {
     pub graph: Arc<CellGraph>,
+    /// The time since the start.
     clock_ms: u64,
+    /// The date of the start. Like every date, it is in milliseconds from the start of 1970.
+    start_date_ms: i64,
+    /// The date up to which timers fire in the present step.
+    horizon_ms: i64,
+    /// The timers that are running, by the date at which they are due.
+    agenda: BTreeSet<(i64, HandlerId)>,
+    /// The record of the present step.
+    step: Cause,
+    /// The cells of the invariants that may have another value than when they were checked.
+    unchecked: BTreeSet<CellId>,
+    /// While a plan or a snapshot says what exists, no count adds or takes away an instance, and no invariant counts.
+    is_updating: bool,
     pub trace: Trace,
     /// The runs that have begun, the latest first, and then the others, the oldest first.
     pub queue: VecDeque<Arc<Task>>,
@@ -122,11 +141,12 @@ pub struct Engine {
     versions: BTreeMap<Text, Text>,
 }
 
-/// What the present step has used.
+/// What the present step has used. All but `firings` count from the last time that timers fired.
 #[derive(Clone, Default)]
 struct Spent {
     runs: usize,
     bytes: usize,
+    firings: usize,
     first_record: usize,
 }
 
@@ -136,6 +156,12 @@ impl Engine {
             store: Store::new(vec![Datum::default(); graph.cells.len()]),
             graph: Arc::new(graph),
             clock_ms: 0,
+            start_date_ms: clock::DEFAULT_DATE_MS,
+            horizon_ms: i64::MIN,
+            agenda: BTreeSet::new(),
+            step: None,
+            unchecked: BTreeSet::new(),
+            is_updating: false,
             trace: Trace::default(),
             queue: VecDeque::new(),
             answers: Arc::default(),
@@ -159,7 +185,7 @@ impl Engine {
     }
 
     fn view(&self, from: EntityId) -> View<'_> {
-        View::new(&self.graph, &self.store, from)
+        View::new(&self.graph, &self.store, self.now_ms(), from)
     }
 
     pub fn revision(&self) -> &Revision {
@@ -195,24 +221,21 @@ impl Engine {
         Ok(())
     }
 
-    /// Moves the clock on.
-    pub fn wait(&mut self, ms: u64) {
-        self.clock_ms = self.clock_ms.saturating_add(ms);
-    }
-
     fn exists(&self, entity: EntityId) -> bool {
         !self.store.get(self.graph.presence(entity)).value.is_null()
     }
 
     /// Starts the counts that limit a step, and that of calls, afresh.
-    pub fn begin_step(&mut self) {
+    pub fn begin_step(&mut self, record: Cause) {
+        self.step = record;
+        self.horizon_ms = self.now_ms();
         self.spent = Spent { first_record: self.trace.records.len(), ..Spent::default() };
         self.calls.iter_mut().for_each(BTreeMap::clear);
     }
 
     /// Runs handlers in the order of the queue until no event is pending.
     pub fn settle(&mut self) -> Result<(), Fault> {
-        while self.has_work() {
+        while self.has_work()? {
             self.take_turn(0)?;
         }
         Ok(())
@@ -249,6 +272,7 @@ impl Engine {
             rollouts,
             behind,
             self.clock_ms,
+            self.horizon_ms,
             &self.calls,
             &self.pending,
         ))
@@ -256,6 +280,6 @@ impl Engine {
 
     /// About how many items a copy has to copy.
     pub fn weight(&self) -> usize {
-        self.store.weight() + self.queue.len() + self.calls.as_ref().map_or(0, BTreeMap::len)
+        self.store.weight() + self.queue.len() + self.agenda.len() + self.calls.as_ref().map_or(0, BTreeMap::len)
     }
 }

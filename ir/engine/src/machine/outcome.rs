@@ -64,6 +64,7 @@ impl Engine {
                 instance: Instance {
                     id: entity.id.clone(),
                     standing: Standing::Outdated,
+                    former_id: entity.former_id.clone(),
                     ..before.graph.entities[earlier].clone()
                 },
                 present: Some(present),

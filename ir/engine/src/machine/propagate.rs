@@ -1,7 +1,7 @@
 //! Brings computed cells up to date after a change, each after its sources.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use crate::fault::FaultKind;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +9,7 @@ use scarpia_ir::internal::{MisfitKind, Topology};
 
 use super::{Engine, Fault, Waiting};
 use crate::datum::Datum;
-use crate::graph::{CellId, CellKind, Rule};
+use crate::graph::{CellId, CellKind, EntityId, Rule};
 
 /// A cell that changes this often in one go is part of a cycle that never comes to rest.
 const MAX_CHANGES: usize = 100;
@@ -19,6 +19,8 @@ const MAX_CHANGES: usize = 100;
 pub(super) struct Wave {
     /// By cell, the value that it had before.
     pub old: BTreeMap<CellId, Datum>,
+    /// The nodes that a count has added or taken away.
+    pub scaled: BTreeSet<EntityId>,
     due: BinaryHeap<Reverse<(usize, CellId)>>,
     is_due: FxHashSet<CellId>,
     /// The attributes that take their initial value.
@@ -63,12 +65,22 @@ impl Engine {
             let holder =
                 if graph.entities[cell.owner].open().is_some() { graph.source(cell.owner) } else { Some(cell.owner) };
             let waiting = holder.and_then(|holder| self.waiting.get(&holder));
-            if matches!(waiting, Some(Waiting::Frozen | Waiting::Uncreated)) && cell.key.member != CellKind::Watch {
+            let always_follows = matches!(cell.key.member, CellKind::Watch | CellKind::Trigger | CellKind::Wanted);
+            if matches!(waiting, Some(Waiting::Frozen | Waiting::Uncreated)) && !always_follows {
                 continue;
             }
             let datum = match &cell.rule {
                 Rule::Given => continue,
+                Rule::Invariant(_) => {
+                    self.unchecked.insert(id);
+                    continue;
+                }
                 Rule::Initial(_) if !wave.resets.remove(&id) => continue,
+                _ if cell.key.member != CellKind::Wanted && self.is_absent(cell.owner) => Ok(Datum::default()),
+                Rule::Shared(expr) => {
+                    let listed = |it: Datum| Datum::new([it.value].into_iter().collect(), it.secret);
+                    Ok(self.view(cell.owner).evaluate(expr).map(listed).unwrap_or_default())
+                }
                 Rule::Live(expr) | Rule::Initial(expr) => self.view(cell.owner).evaluate(expr).map_err(Fault::from),
                 Rule::Link => self.choose_target(cell.owner).map(Datum::plain),
                 Rule::Remaining => self.remaining(id, None),
@@ -78,6 +90,7 @@ impl Engine {
                 continue;
             }
             match &cell.rule {
+                _ if cell.key.member == CellKind::Wanted && !self.is_updating => self.follow_count(wave, cell.owner),
                 Rule::Link => graph.cells_in(cell.owner).skip(1).for_each(|own| self.reset(wave, own)),
                 Rule::Live(expr) | Rule::Initial(expr) if expr.as_literal().is_none() => computed.push(id),
                 _ => continue,
@@ -90,10 +103,17 @@ impl Engine {
             }
         }
         // A validation may read other slots, so it waits until all have their values.
-        computed.into_iter().try_for_each(|cell| match self.fitted(cell, &self.store.get(cell).value) {
-            // The compiler saw every required field given, so one that is missing only waits for its source.
-            Err(misfit) if misfit.kind != MisfitKind::MissingField => Err(misfit.into()),
-            _ => Ok(()),
-        })
+        for cell in computed {
+            let datum = self.store.get(cell);
+            match self.fitted(cell, &datum.value) {
+                // The compiler saw every required field given, so one that is missing only waits for its source.
+                Err(misfit) if misfit.kind != MisfitKind::MissingField => return Err(misfit.into()),
+                _ => {}
+            }
+            if matches!(graph.cells[cell].rule, Rule::Initial(_)) {
+                self.check_transition(cell, &Datum::default(), datum)?;
+            }
+        }
+        Ok(())
     }
 }

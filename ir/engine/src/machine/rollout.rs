@@ -20,8 +20,12 @@ pub(super) struct Rollout {
     runs: Arc<[Vec<Arc<Task>>]>,
     /// How many instances have been released.
     released: usize,
-    due_ms: u64,
+    pub due_ms: u64,
+    /// Whether a timer has led to it.
+    pub is_timed: bool,
     pub failed: BTreeSet<EntityId>,
+    /// The entities that a count has taken away since it began.
+    pub gone: BTreeSet<EntityId>,
     /// Of all its runs, released or not.
     content: std::sync::OnceLock<u128>,
 }
@@ -33,7 +37,7 @@ impl Rollout {
 
     pub fn fingerprint(&self) -> u128 {
         let content = self.content.get_or_init(|| sum(self.runs.iter().flatten().map(|task| task.fingerprint())));
-        fingerprint((content, self.released, self.due_ms, &self.failed))
+        fingerprint((content, self.released, self.due_ms, &self.failed, &self.gone))
     }
 }
 
@@ -46,8 +50,10 @@ impl Engine {
     /// Queues the runs that one action has triggered. `parent` is the run that acted.
     pub(crate) fn flush(&mut self, parent: Option<&Task>) {
         let graph = self.graph.clone();
-        let node =
-            |task: &Task| graph.entities[graph.handlers[task.handler].owner].node().filter(|it| it.rollout.is_some());
+        let node = |task: &Task| {
+            let node = graph.entities[graph.handlers[task.handler].owner].node();
+            node.filter(|it| it.rollout.is_some() && !task.is_immediate)
+        };
         let mut instances = BTreeMap::<_, BTreeMap<u64, Vec<Arc<Task>>>>::new();
         for node in self.burst.iter().filter_map(node) {
             instances.entry((&node.parent, &node.template)).or_default().entry(node.index).or_default();
@@ -55,6 +61,7 @@ impl Engine {
         let mut rules = BTreeMap::new();
         for mut task in std::mem::take(&mut self.burst) {
             task.depth = parent.map_or(0, |parent| parent.depth + 1);
+            task.is_timed |= parent.is_some_and(|parent| parent.is_timed);
             if let Some((node, rule)) = node(&task).and_then(|node| Some((node, node.rollout.as_ref()?)))
                 && let key = (&node.parent, &node.template)
                 && let Some(all) = instances.get_mut(&key).filter(|all| all.len() as u64 > rule.batch)
@@ -70,11 +77,13 @@ impl Engine {
             self.queue.push_back(Arc::new(task));
         }
         for (key, (id, rule)) in rules {
-            let runs = instances.remove(&key).unwrap_or_default().into_values().collect();
+            let runs: Arc<[Vec<Arc<Task>>]> = instances.remove(&key).unwrap_or_default().into_values().collect();
             self.rollouts.push(Rollout {
                 id,
                 template: key.1.clone(),
                 rule: rule.clone(),
+                is_timed: runs[0][0].is_timed,
+                gone: BTreeSet::new(),
                 runs,
                 released: 0,
                 due_ms: self.clock_ms,
@@ -88,7 +97,8 @@ impl Engine {
     fn release(&mut self, at: usize) {
         let rollout = &mut self.rollouts[at];
         let size = rollout.batch();
-        self.queue.extend(rollout.runs[rollout.released..].iter().take(size).flatten().cloned());
+        let runs = rollout.runs[rollout.released..].iter().take(size).flatten();
+        self.queue.extend(runs.filter(|task| !rollout.gone.contains(&self.graph.handlers[task.handler].owner)).cloned());
         let template = rollout.template.clone();
         let batch = rollout.released / size + 1;
         let batches = rollout.runs.len().div_ceil(size);
@@ -98,11 +108,8 @@ impl Engine {
         self.record(cause, || What::Batch { template, batch, batches });
     }
 
-    /// Whether a handler waits to run. With none in the queue, the clock moves on to the next batch of a rollout.
-    pub fn has_work(&mut self) -> bool {
-        if !self.queue.is_empty() {
-            return true;
-        }
+    /// Drops the rollouts that have released every batch, or have gone past their budget.
+    pub(super) fn end_rollouts(&mut self) {
         let is_over = |it: &mut Rollout| it.released == it.runs.len() || it.failed.len() as u64 > it.rule.max_failures;
         for rollout in
             self.rollouts.extract_if(.., is_over).filter(|it| it.released < it.runs.len()).collect::<Vec<_>>()
@@ -114,14 +121,14 @@ impl Engine {
             let cause = self.trace.cause_of(rollout.runs[0][0].cause);
             self.record(cause, || What::HoldBack { template: rollout.template, failures, max_failures, entities });
         }
-        let Some(due_ms) = self.rollouts.iter().map(|rollout| rollout.due_ms).min() else { return false };
-        self.clock_ms = self.clock_ms.max(due_ms);
+    }
+
+    pub(super) fn release_batches(&mut self, due_ms: u64) {
         for at in 0..self.rollouts.len() {
             if self.rollouts[at].due_ms == due_ms {
                 self.release(at);
             }
         }
-        true
     }
 
     /// The handlers of all runs that are queued, or wait for their batch.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use scarpia_ir::internal::{MisfitKind, input_key};
+use scarpia_ir::internal::{CLOCK_KEY, Feature, MisfitKind, input_key};
 use scarpia_ir::{Applied, EntityState, Ir, Map, PartState, State, Text, Value, build};
 
 use super::Engine;
+use super::timers::saved_timestamp;
 use crate::graph::{CellKey, CellKind, Def, EntityId, Holder, Instance, Progress, Standing, TypeOrigin, target_in};
 
 fn observe(state: &mut EntityState, key: &CellKey, value: Value) {
@@ -71,8 +72,12 @@ impl Engine {
             } else if detail == Detail::Values {
                 if self.exists(id) {
                     self.describe_values(id, &mut state);
+                    state.timers = self.saved_timers(id);
                 }
                 describe_standing(entity, &mut state);
+                if graph.comes_and_goes(id) {
+                    state.creating = self.creating(id);
+                }
             }
             if state != EntityState::default() {
                 all.push((entity.state_key().clone(), state));
@@ -86,6 +91,11 @@ impl Engine {
             if value.is_some() || version.is_some() {
                 all.push((input_key(&name), build!(EntityState { value, version })));
             }
+        }
+        let knows_time = [Feature::Time, Feature::Timers].iter().any(|feature| feature.is_in(graph.revision.ir()));
+        if knows_time && detail == Detail::Values {
+            let value = saved_timestamp(self.now_ms()).map(Value::from);
+            all.push((CLOCK_KEY.into(), build!(EntityState { value })));
         }
         all.into_iter().collect()
     }

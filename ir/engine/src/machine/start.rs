@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use scarpia_ir::internal::{Recorded, input_key};
+use scarpia_ir::internal::{CLOCK_KEY, Recorded, Topology, input_key};
 use scarpia_ir::{Capability, EntityState, Interface, Map, Node, PartState, Slot, Text, Value, build};
 
 use super::propagate::Wave;
-use super::{Engine, Fault};
+use super::{Engine, Fault, unix_ms};
 use crate::datum::Datum;
 use crate::graph::{
     CellGraph, CellId, CellKey, CellKind, Def, Holder, Instance, LinkTarget, Progress, Revision, Rule, SERVICE,
     Standing, TypeOrigin, target_value,
 };
+use crate::plan::Lifecycles;
 use crate::trace::Cause;
 
 fn observed<'s>(state: &'s EntityState, key: &CellKey) -> Option<&'s Value> {
@@ -38,7 +39,7 @@ fn progress(state: &EntityState) -> Option<Arc<Progress>> {
 }
 
 /// The entities of a snapshot: those of the document, each with the definition that it really has, and the old ones.
-fn entities_of(revision: &Revision) -> Vec<Instance> {
+fn entities_of(revision: &Revision, lifecycles: &Lifecycles) -> Vec<Instance> {
     let applied = |state: &EntityState, standing| {
         let applied = state.applied.as_deref()?;
         let (id, def) = match (&applied.node, &applied.relationship) {
@@ -49,10 +50,11 @@ fn entities_of(revision: &Revision) -> Vec<Instance> {
         let type_origin = Some(TypeOrigin { name: applied.type_name.clone(), profile: applied.type_profile.clone() });
         Some(Instance { standing, type_origin, ..Instance::new(id, def, revision) })
     };
-    let mut entities = Instance::all(revision);
+    let mut entities = Instance::all_with(revision, lifecycles);
     for entity in &mut entities[1..] {
         if let Some(earlier) = revision.state().get(&entity.id).and_then(|state| applied(state, Standing::Outdated)) {
-            *entity = Instance { id: entity.id.clone(), ..earlier };
+            let former_id = earlier.node().map(|node| node.id.clone()).filter(|id| *id != entity.id);
+            *entity = Instance { id: entity.id.clone(), lifecycle: entity.lifecycle.take(), former_id, ..earlier };
         }
     }
     let old = revision.state().iter().filter(|(key, _)| revision.get(key).is_none());
@@ -98,19 +100,30 @@ fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Instance
 
 impl Engine {
     /// An engine with the entities of a revision, and no values yet.
-    pub fn new(revision: &Revision) -> Self {
-        Self::empty(CellGraph::new(revision.clone(), entities_of(revision)))
+    pub fn new(revision: &Revision, lifecycles: &Lifecycles) -> Self {
+        Self::empty(CellGraph::new(revision.clone(), entities_of(revision, lifecycles)))
     }
 
     /// Gives every cell its first value. Unless the revision is a snapshot, its entities now enter the graph.
-    pub fn start(&mut self, inputs: &Map<Value>, cause: Cause) -> Result<(), Fault> {
+    ///
+    /// `date_ms` is the date of the start, in milliseconds from the start of 1970. A snapshot has its own, and the
+    /// timers that fall due between the two fire once.
+    pub fn start(&mut self, inputs: &Map<Value>, date_ms: Option<i64>, cause: Cause) -> Result<(), Fault> {
         let graph = self.graph.clone();
         let snapshot = graph.revision.state();
+        let is_snapshot = graph.revision.ir().state.is_some();
+        let saved_date = snapshot.get(CLOCK_KEY).and_then(|clock| unix_ms(clock.value.as_ref()?.as_str()?));
+        self.start_date_ms = date_ms.or(saved_date).unwrap_or(self.start_date_ms);
+        self.horizon_ms = date_ms.unwrap_or(i64::MIN);
+        self.is_updating = is_snapshot;
         let mut wave = Wave::default();
         let mut fallbacks = Vec::new();
         for (id, entity) in graph.entities.iter().enumerate() {
             let state = snapshot.get(entity.state_key()).filter(|_| id != SERVICE);
-            let is_missing = state.is_some_and(|state| state.missing);
+            // A count brings its instances in, unless a snapshot says which there are.
+            let awaits_count =
+                graph.comes_and_goes(id) && (!is_snapshot || graph.source(id).is_some_and(|it| !self.exists(it)));
+            let is_missing = awaits_count || state.is_some_and(|state| state.missing);
             let presence = match entity.open() {
                 Some(_) => entity.first_target.as_ref().map(|target| target_value(target.borrowed())),
                 None => (!is_missing).then_some(true.into()),
@@ -119,6 +132,8 @@ impl Engine {
             for cell in graph.cells_in(id) {
                 let definition = &graph.cells[cell];
                 match (state.and_then(|state| observed(state, &definition.key)), &definition.rule) {
+                    _ if definition.key.member == CellKind::Wanted => self.refresh(&mut wave, cell),
+                    _ if is_missing && graph.comes_and_goes(id) => {}
                     (Some(value), Rule::Live(expr)) if expr.as_literal().is_none() => {
                         fallbacks.push((cell, value));
                         self.refresh(&mut wave, cell);
@@ -131,6 +146,9 @@ impl Engine {
                     }
                     (None, _) => self.reset(&mut wave, cell),
                 }
+            }
+            if let Some(done) = state.and_then(|state| state.creating.as_ref()).filter(|_| !is_missing) {
+                self.set_creating(id, done.iter().cloned().map(Value::from).collect());
             }
             let pending = state.iter().flat_map(|state| state.pending.iter());
             self.pending.extend(
@@ -150,15 +168,27 @@ impl Engine {
             self.put(&mut wave, cell, Datum::plain(value.clone()));
         }
         self.propagate(&mut wave)?;
-        if graph.revision.ir().state.is_none() {
+        self.is_updating = false;
+        if is_snapshot {
+            // Of an instance that the snapshot does not mention, the count decides.
+            for (node, entity) in graph.entities.iter().enumerate() {
+                if graph.comes_and_goes(node) && !snapshot.contains_key(&entity.id) {
+                    self.follow_count(&mut wave, node);
+                }
+            }
+            self.propagate(&mut wave)?;
+            self.restore_timers();
+        } else {
             (0..graph.entities.len()).for_each(|entity| self.raise_created(entity, cause));
+            self.follow_all_triggers(cause);
             self.flush_at_once();
         }
         Ok(())
     }
 
     pub(super) fn input_cells(&self) -> Vec<(Text, CellId)> {
-        self.graph.cells_in(SERVICE).skip(1).map(|cell| (self.graph.cells[cell].key.name.clone(), cell)).collect()
+        let inputs = self.graph.cells_in(SERVICE).filter(|cell| self.graph.cells[*cell].key.member == CellKind::Input);
+        inputs.map(|cell| (self.graph.cells[cell].key.name.clone(), cell)).collect()
     }
 
     /// What the input was compiled with, or else what is given, what it had before, or its default.

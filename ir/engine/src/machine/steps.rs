@@ -86,7 +86,10 @@ impl Engine {
                 }
                 continue;
             };
-            self.clock_ms = start;
+            if start > self.clock_ms {
+                self.wait(start - self.clock_ms);
+                self.settle()?;
+            }
             if let Some(entity) = update.subjects[at] {
                 let template = self.graph.entities[entity].node().map(|node| node.template.clone());
                 if let Some((template, batch)) = template.zip(step.batch)
@@ -240,6 +243,10 @@ impl Engine {
         self.waiting.remove(&entity);
         if is_called && step.op == Op::Create {
             self.raise_created(entity, cause);
+            if self.creating(entity).is_some() {
+                self.set_creating(entity, Value::Null);
+                graph.open_links(entity).for_each(|link| self.raise_created(link, cause));
+            }
         }
         for handler in graph.handlers_of(entity) {
             if let Some((old, cell)) =
@@ -262,6 +269,7 @@ impl Engine {
             return Ok(());
         }
         self.waiting.insert(entity, Waiting::Creating);
+        self.set_creating(entity, Value::Null);
         let graph = self.graph.clone();
         let mut wave = Wave::default();
         let is_frozen =

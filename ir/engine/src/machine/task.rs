@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use scarpia_ir::{Concurrency, Handler};
 
+use super::scaling::LastValues;
 use super::store::fingerprint;
 use super::view::Turns;
 use super::workflow::WorkflowRun;
 use super::write::Write;
 use super::{Engine, Fault, Stop, View};
 use crate::datum::{Datum, Fields};
-use crate::graph::{CellId, EntityId, HandlerId};
+use crate::graph::{CellId, EntityId, HandlerId, Purpose};
 use crate::trace::{Cause, Run, What};
 
 /// What a run does in its next turn.
@@ -45,6 +46,12 @@ pub struct Task {
     pub(super) depth: u64,
     /// Of an open relationship that is gone: the target that it had.
     pub(super) pinned: Option<Datum>,
+    /// Of an entity that a count has taken away: the values that it had.
+    pub(super) last: Option<Arc<LastValues>>,
+    /// Whether no rollout delays it.
+    pub(super) is_immediate: bool,
+    /// Whether the passing of time has led to it.
+    pub(super) is_timed: bool,
     pub(super) frames: Vec<Frame>,
     /// The values that the present activity has evaluated and not yet written.
     pub(super) writes: VecDeque<Write>,
@@ -64,6 +71,9 @@ impl Task {
             rollout: None,
             depth: 0,
             pinned: None,
+            last: None,
+            is_immediate: false,
+            is_timed: false,
             frames: vec![Frame::Condition],
             writes: VecDeque::new(),
             payload,
@@ -73,8 +83,8 @@ impl Task {
     }
 
     pub(super) fn fingerprint(&self) -> u128 {
-        let Self { handler, next, depth, pinned, frames, writes, payload, seen, locks, .. } = self;
-        fingerprint((handler, next, depth, pinned, frames, writes, payload, seen, locks))
+        let Self { handler, next, depth, pinned, last, is_timed, frames, writes, payload, seen, locks, .. } = self;
+        fingerprint((handler, next, depth, pinned, last, is_timed, frames, writes, payload, seen, locks))
     }
 }
 
@@ -84,6 +94,7 @@ impl Engine {
         let mut view = self.view(self.graph.handlers[task.handler].owner);
         view.event = Some(&task.payload);
         view.pinned = task.pinned.as_ref();
+        view.last = task.last.as_deref();
         view.turns = self.contested.as_deref().map(|contested| Turns { contested, seen: &task.seen });
         if let Some(Frame::Workflow(workflow)) = task.frames.last() {
             view.inputs = Some(&workflow.inputs);
@@ -127,7 +138,13 @@ impl Engine {
             Ok(None) => {}
             Ok(Some(next)) => self.queue.push_front(Arc::new(Task { next, ..task })),
             Err(fault) => {
-                let place = format!("in handler `{}` of {}", listener.name, graph.entities[listener.owner].id);
+                let id = &graph.entities[listener.owner].id;
+                let place = match listener.purpose() {
+                    None => format!("in handler `{}` of {id}", listener.name),
+                    Some(Purpose::Create) => format!("in the creation of {id}"),
+                    Some(Purpose::Delete) => format!("in the deletion of {id}"),
+                    Some(Purpose::Workflow) => "in the workflow".to_owned(),
+                };
                 let cause = fault.cause.or(task.cause);
                 let location = handler.location.clone();
                 return Err(Fault { cause, location, ..fault.within(place) });
@@ -142,12 +159,17 @@ impl Engine {
         match task.next {
             Access::Start => {
                 let listener = &graph.handlers[task.handler];
-                let run = Run {
-                    entity: graph.entities[listener.owner].id.clone(),
-                    handler: listener.name.clone(),
-                    run: task.run,
+                let entity = graph.entities[listener.owner].id.clone();
+                let what = match listener.purpose() {
+                    None => Some(What::Handler(Run { entity, handler: listener.name.clone(), run: task.run })),
+                    Some(Purpose::Create) => Some(What::Scale { entity, op: "create" }),
+                    Some(Purpose::Delete) => Some(What::Scale { entity, op: "delete" }),
+                    Some(Purpose::Workflow) => None,
                 };
-                task.cause = self.record(task.cause, || What::Handler(run));
+                if let Some(what) = what {
+                    task.cause = self.record(task.cause, || what);
+                }
+                self.note_progress(task, 0);
                 task.locks = self.locks(task.handler);
                 self.spent.runs += 1;
             }
@@ -175,8 +197,13 @@ impl Engine {
 
     fn write_next(&mut self, task: &mut Task) -> Result<(), Fault> {
         let owner = self.graph.handlers[task.handler].owner;
-        // The attributes of an open relationship that is gone belong to its successor.
-        let is_lost = |write: &Write| task.pinned.is_some() && self.graph.cells[write.cell].owner == owner;
+        // The attributes of an entity that is gone belong to its successor.
+        let is_lost = |write: &Write| {
+            let holder = self.graph.cells[write.cell].owner;
+            (task.pinned.is_some() && holder == owner)
+                || task.last.as_ref().is_some_and(|last| last.contains_key(&write.cell))
+                || self.is_absent(holder)
+        };
         if let Some(write) = task.writes.pop_front().filter(|write| !is_lost(write)) {
             self.write(write, task.cause)?;
             self.flush(Some(task));
@@ -204,16 +231,29 @@ impl Engine {
         match activity {
             Some(activity) => self.perform(task, activity, then),
             None => {
+                if matches!(then, Frame::Action(_)) {
+                    self.finish_creation(task);
+                }
                 task.frames.clear();
                 Ok(())
             }
         }
     }
 
+    /// Whether a run passes over an entity, since a count leaves that out. Its own entity may be gone.
+    pub(super) fn passes_over(&self, task: &Task, id: &str) -> bool {
+        let entity = self.graph.lookup(id, self.graph.handlers[task.handler].owner);
+        let is_own = |entity| task.last.as_ref().is_some_and(|last| last.contains_key(&self.graph.presence(entity)));
+        entity.is_some_and(|entity| self.is_absent(entity) && !is_own(entity))
+    }
+
     /// A failed operation ends the activities around it.
     pub(super) fn fail(&mut self, task: &mut Task) {
         let graph = self.graph.clone();
         let listener = &graph.handlers[task.handler];
+        if let Some(Frame::Action(next)) = task.frames.last() {
+            self.note_progress(task, next.saturating_sub(1));
+        }
         match task.frames.last_mut() {
             Some(Frame::Workflow(workflow)) => workflow.fail_task(),
             Some(frame @ Frame::Action(_)) => {

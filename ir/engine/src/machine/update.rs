@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::{Constants, Topology, check_value, old_key};
+use scarpia_ir::internal::{Constants, Target, Topology, check_value, old_key};
 use scarpia_ir::{Map, Text, Value};
 
 use super::propagate::Wave;
@@ -15,9 +15,9 @@ use super::store::Store;
 use super::{Engine, Fault, Waiting};
 use crate::datum::Datum;
 use crate::graph::{
-    CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in,
+    CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in, target_value,
 };
-use crate::plan::{Op, Step};
+use crate::plan::{Op, Plan};
 use crate::trace::Cause;
 
 /// An update that is under way. Its ids are those of the graph in between.
@@ -47,30 +47,66 @@ enum Identity<'e> {
         requirement: &'e Text,
         target: &'e Text,
     },
+    Open {
+        source: &'e Text,
+        requirement: &'e Text,
+        index: u64,
+    },
     Id(&'e Text),
 }
 
-fn identity(entity: &Instance) -> Identity<'_> {
+type Moved = FxHashMap<Text, Text>;
+
+/// `moved` gives the new ids of the nodes that it names.
+fn identity<'e>(entity: &'e Instance, moved: &'e Moved) -> Identity<'e> {
+    let now = |id: &'e Text| moved.get(id).unwrap_or(id);
     match &entity.def {
         Def::Relationship(it) => {
-            Identity::Relationship { source: &it.source, requirement: &it.requirement, target: &it.target }
+            Identity::Relationship { source: now(&it.source), requirement: &it.requirement, target: now(&it.target) }
         }
-        _ => Identity::Id(&entity.id),
+        Def::Open(it) => Identity::Open { source: now(&it.source), requirement: &it.requirement, index: it.index },
+        _ => Identity::Id(now(&entity.id)),
     }
 }
 
 /// By entity of the new revision, the one in the old graph that it continues or replaces.
-fn predecessors(old: &CellGraph, entities: &[Instance]) -> Vec<Option<EntityId>> {
+fn predecessors(old: &CellGraph, entities: &[Instance], moved: &Moved) -> Vec<Option<EntityId>> {
+    let unmoved = Moved::default();
     let mut unmatched = FxHashMap::<_, Vec<EntityId>>::default();
     // Backwards, so that of several with one identity the first is popped first.
     for (at, entity) in old.entities.iter().enumerate().skip(1).rev() {
         if !matches!(entity.standing, Standing::Old { retired: Some(_), .. }) {
-            unmatched.entry(identity(entity)).or_default().push(at);
+            unmatched.entry(identity(entity, moved)).or_default().push(at);
         }
     }
-    let mut found: Vec<_> = entities.iter().map(|entity| unmatched.get_mut(&identity(entity))?.pop()).collect();
+    let mut found: Vec<_> = entities.iter().map(|it| unmatched.get_mut(&identity(it, &unmoved))?.pop()).collect();
     found[SERVICE] = Some(SERVICE);
     found
+}
+
+/// An instance that the plan deletes may still be listed, as one that its count leaves out. That one and its links
+/// continue nothing.
+fn part_from_deleted(entities: &[Instance], predecessor: &mut [Option<EntityId>], due: &FxHashMap<EntityId, Op>) {
+    let deleted: FxHashSet<EntityId> =
+        due.iter().filter(|(_, op)| op.deletes()).filter_map(|(entity, _)| predecessor[*entity]).collect();
+    let is_left_out = |at: &EntityId| {
+        let has_count = entities[*at].node().is_some_and(|node| node.exists.is_some());
+        has_count && !due.contains_key(at) && predecessor[*at].is_some_and(|it| deleted.contains(&it))
+    };
+    let nodes: FxHashSet<&Text> = (0..entities.len()).filter(is_left_out).map(|at| &entities[at].id).collect();
+    for (at, entity) in entities.iter().enumerate().filter(|(at, it)| !it.is_old() && !due.contains_key(at)) {
+        if nodes.contains(entity.link().map_or(&entity.id, |link| link.source)) {
+            predecessor[at] = None;
+        }
+    }
+}
+
+/// The value of an open requirement's cell, with the id that its target has now.
+fn retargeted(datum: Datum, moved: &Moved) -> Datum {
+    match target_in(&datum.value).and_then(|target| Some(Target { id: moved.get(target.id)?, ..target })) {
+        Some(target) => Datum::plain(target_value(target)),
+        None => datum,
+    }
 }
 
 impl Update {
@@ -100,18 +136,29 @@ impl Engine {
         &self.versions
     }
 
-    /// Carries out the steps that lead to a revision. `run` numbers the instances that they set aside.
-    pub fn update(
-        &mut self,
-        revision: &Revision,
-        inputs: &Map<Value>,
-        steps: &[Step],
-        run: u64,
-        cause: Cause,
-    ) -> Result<(), Fault> {
-        let mut update = self.enter(revision, inputs, steps, run, cause)?;
-        self.run_steps(&mut update, steps, cause)?;
-        self.leave(&update, cause)
+    /// Carries out the steps that lead to a revision.
+    pub fn update(&mut self, plan: &Plan<'_>, cause: Cause) -> Result<(), Fault> {
+        self.is_updating = true;
+        let mut update = self.enter(plan, cause)?;
+        self.run_steps(&mut update, plan.steps, cause)?;
+        let unmade = update.due.iter().filter(|(_, op)| **op != Op::Update && !op.deletes());
+        let unmade: FxHashSet<Text> = unmade.map(|(entity, _)| self.graph.entities[*entity].id.clone()).collect();
+        self.leave(&update, cause)?;
+        self.is_updating = false;
+
+        // A count may have changed on the way. An instance whose creation failed is left to the next plan.
+        let graph = self.graph.clone();
+        let mut wave = Wave::default();
+        for (node, entity) in graph.entities.iter().enumerate() {
+            if graph.comes_and_goes(node) && (self.exists(node) || !unmade.contains(&entity.id)) {
+                self.follow_count(&mut wave, node);
+            }
+        }
+        self.propagate(&mut wave)?;
+        self.announce(wave, None, cause);
+        self.follow_all_triggers(cause);
+        self.doubt_invariants();
+        self.conclude(Wave::default(), cause)
     }
 
     pub(super) fn untraced_copy(&mut self) -> Self {
@@ -136,6 +183,8 @@ impl Engine {
         self.store = Store::new(values.collect());
         self.graph = Arc::new(graph);
         self.waiting.clear();
+        self.unchecked.clear();
+        self.list_timers();
         let mut wave = Wave::default();
         new_watches.into_iter().for_each(|cell| self.refresh(&mut wave, cell));
         self.propagate(&mut wave)
@@ -165,24 +214,22 @@ impl Engine {
     }
 
     /// Takes the graph in between, and moves on the entities that have no step.
-    fn enter(
-        &mut self,
-        revision: &Revision,
-        inputs: &Map<Value>,
-        steps: &[Step],
-        run: u64,
-        cause: Cause,
-    ) -> Result<Update, Fault> {
+    fn enter(&mut self, plan: &Plan<'_>, cause: Cause) -> Result<Update, Fault> {
+        let Plan { revision, inputs, lifecycles, steps, moved, run } = *plan;
         let before = self.untraced_copy();
         let old = &*before.graph;
-        let mut entities = Instance::all(revision);
+        let mut entities = Instance::all_with(revision, lifecycles);
         entities.extend(
             old.entities
                 .iter()
                 .filter(|it| matches!(it.standing, Standing::Outside(_)) && revision.get(&it.id).is_none())
                 .cloned(),
         );
-        let mut predecessor = predecessors(old, &entities);
+        let mut predecessor = predecessors(old, &entities, moved);
+        for (entity, earlier) in entities.iter_mut().zip(&predecessor).filter(|(it, _)| it.node().is_some()) {
+            let earlier = earlier.and_then(|it| old.entities[it].node());
+            entity.former_id = earlier.map(|node| node.id.clone()).filter(|id| *id != entity.id);
+        }
 
         let by_id: FxHashMap<Text, EntityId> =
             entities.iter().enumerate().skip(1).map(|(at, it)| (it.id.clone(), at)).collect();
@@ -214,10 +261,15 @@ impl Engine {
             due.extend(subject.map(|it| (it, if step.op == Op::Create && exists { Op::Update } else { step.op })));
             subjects.push(subject);
         }
+        part_from_deleted(&entities, &mut predecessor, &due);
         before.carry_links(&mut entities, &mut predecessor, run);
+        let pending = std::mem::take(&mut self.pending).into_iter();
+        self.pending = pending.map(|((id, name), old)| ((moved.get(&id).cloned().unwrap_or(id), name), old)).collect();
 
-        let carried =
-            |graph: &CellGraph, cell: usize| before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell);
+        let carried = |graph: &CellGraph, cell: usize| {
+            let datum = before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell)?;
+            Some(if matches!(graph.cells[cell].rule, Rule::Link) { retargeted(datum, moved) } else { datum })
+        };
         self.switch(CellGraph::new(revision.clone(), entities), carried)?;
         let graph = self.graph.clone();
         let waits = |op: &Op| if *op == Op::Update || op.deletes() { Waiting::Frozen } else { Waiting::Uncreated };
@@ -237,11 +289,15 @@ impl Engine {
             stale_links: FxHashSet::default(),
         };
         for entity in (0..graph.entities.len()).filter(|entity| !update.due.contains_key(entity)) {
-            if update.predecessor[entity].is_none() && graph.entities[entity].open().is_none() {
+            let is_given = graph.entities[entity].open().is_none() && !graph.comes_and_goes(entity);
+            if update.predecessor[entity].is_none() && is_given {
                 self.put(&mut wave, graph.presence(entity), Datum::plain(true));
             }
             self.renew(&mut wave, &update, entity);
         }
+        // The timers of an entity that waits for its step follow the new revision too, as its handlers do.
+        let triggers = graph.timers().filter_map(|handler| graph.handlers[handler].trigger);
+        triggers.for_each(|cell| self.refresh(&mut wave, cell));
         self.conclude(wave, cause)?;
         Ok(update)
     }

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 
 use crate::fault::FaultKind;
 use rustc_hash::FxHashSet;
-use scarpia_ir::internal::{Fulfilment, Misfit, MisfitKind, Target, check_value, complete_value, follow};
+use scarpia_ir::internal::{Fulfilment, Misfit, MisfitKind, Target, check_value, complete_value, follow, gives_id};
 use scarpia_ir::{
-    Builtin, Environment, EvalError, Expr, OpenRequirement, Reached, Ref, Schema, Types, Value, Variable, evaluate,
+    Builtin, Environment, EvalError, Expr, OpenRequirement, Place, Reached, Ref, Schema, Types, Value, Variable, evaluate,
 };
 
+use super::scaling::LastValues;
 use super::store::Store;
+use super::timers::timestamp;
 use super::{Fault, Stop};
 use crate::datum::{Datum, Fields, MAX_VALUE_DEPTH, MAX_VALUE_SIZE};
-use crate::graph::{CellGraph, CellId, EntityId, Holder, entities_at, target_in};
+use crate::graph::{CellGraph, CellId, EntityId, Holder, Rule, entities_at, target_in};
 
 /// The cells that a handler reads in a turn of their own, since another may write them meanwhile.
 pub enum Contested {
@@ -31,12 +33,16 @@ pub(crate) struct Turns<'w> {
 pub(crate) struct View<'w> {
     pub graph: &'w CellGraph,
     pub store: &'w Store,
+    /// In milliseconds from the start of 1970.
+    now_ms: i64,
     /// Whose expression it is.
     pub from: EntityId,
     /// In a validation: the capability or interface that a reference with no entity looks at first.
     pub part: Option<&'w Holder>,
     /// A target that the open requirement `from` is taken to have.
     pub pinned: Option<&'w Datum>,
+    /// What `from` held, if a count has taken it away.
+    pub last: Option<&'w LastValues>,
     pub event: Option<&'w Fields>,
     pub inputs: Option<&'w Fields>,
     pub turns: Option<Turns<'w>>,
@@ -46,12 +52,14 @@ pub(crate) struct View<'w> {
 }
 
 impl<'w> View<'w> {
-    pub fn new(graph: &'w CellGraph, store: &'w Store, from: EntityId) -> Self {
+    pub fn new(graph: &'w CellGraph, store: &'w Store, now_ms: i64, from: EntityId) -> Self {
         Self {
             graph,
             store,
+            now_ms,
             from,
             part: None,
+            last: None,
             pinned: None,
             event: None,
             inputs: None,
@@ -120,6 +128,7 @@ impl<'w> View<'w> {
     fn load(&mut self, cell: CellId) -> Result<&'w Value, EvalError> {
         let datum = match (self.pinned, self.turns) {
             (Some(pinned), _) if cell == self.graph.presence(self.from) => pinned,
+            _ if let Some(last) = self.last.and_then(|last| last.get(&cell)) => last,
             (_, Some(Turns { contested: Contested::Only(cells), .. })) if !cells.contains(&cell) => {
                 self.store.get(cell)
             }
@@ -179,13 +188,26 @@ impl Environment for View<'_> {
         }
         let graph = self.graph;
         let Reached { places, is_list, .. } = self.follow(reference)?;
-        let cells = places.into_iter().map(|place| graph.cell_at(place, reference));
-        let mut values = cells.map(|cell| cell.map_or(Ok(Value::Null), |cell| self.load(cell).cloned()));
+        let mut values = places.into_iter().map(|place| match place {
+            Place::Inside { entity, .. } if gives_id(reference) => Ok(graph.entities[entity].id.clone().into()),
+            Place::Outside { id, .. } if gives_id(reference) => Ok(id.into()),
+            _ => graph.cell_at(place, reference).map_or(Ok(Value::Null), |cell| self.load(cell).cloned()),
+        });
         if is_list { values.collect() } else { values.next().unwrap_or(Ok(Value::Null)) }
     }
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {
-        self.graph.input(name).map_or(Ok(Value::Null), |cell| self.load(cell).cloned())
+        let graph = self.graph;
+        let Some(cell) = graph.input(name) else { return Ok(Value::Null) };
+        match (&graph.cells[cell].rule, self.load(cell)?) {
+            (Rule::Shared(_), Value::List(result)) => Ok(result.first().cloned().unwrap_or_default()),
+            (Rule::Shared(expr), _) => evaluate(expr, self),
+            (_, value) => Ok(value.clone()),
+        }
+    }
+
+    fn now(&mut self) -> Result<Value, EvalError> {
+        timestamp(self.now_ms).map(Value::from).ok_or_else(|| EvalError::Fault("the clock is past the year 9999".into()))
     }
 
     fn variable(&mut self, variable: Variable) -> Result<Value, EvalError> {

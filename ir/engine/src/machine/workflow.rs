@@ -1,4 +1,4 @@
-//! A workflow that a handler inlines: its steps run one at a time, each after those that lead to it.
+//! A workflow that a handler inlines, or that the caller starts: its steps run one at a time, each after those that lead to it.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use scarpia_ir::{Text, Workflow, WorkflowCall, WorkflowTask};
 use super::task::Frame;
 use super::{Engine, Fault, Stop, Task, View};
 use crate::datum::Fields;
-use crate::graph::{CellGraph, EntityId};
+use crate::graph::{CellGraph, EntityId, Purpose, SERVICE};
+use crate::trace::Cause;
 
 const MAX_NESTING: usize = 100;
 
@@ -78,6 +79,20 @@ impl WorkflowRun {
 }
 
 impl Engine {
+    /// Queues a run of a workflow, and says whether it has: its precondition may not be true.
+    pub fn start_workflow(&mut self, name: &Text, inputs: &Fields, cause: Cause) -> Result<bool, Fault> {
+        let frame = self.enter_workflow(&self.view(SERVICE), name, inputs, 0)?;
+        let Some((frame, routine)) = frame.zip(self.graph.routine(SERVICE, Purpose::Workflow)) else {
+            return Ok(false);
+        };
+        self.queued += 1;
+        let mut task = Task::new(routine, Fields::default(), self.queued, cause);
+        task.frames = vec![Frame::Action(0), frame];
+        self.burst.push(task);
+        self.flush(None);
+        Ok(true)
+    }
+
     /// The frame of a workflow, unless its precondition is not true.
     pub(super) fn begin_workflow(
         &self,
@@ -85,25 +100,31 @@ impl Engine {
         call: &WorkflowCall,
         depth: usize,
     ) -> Result<Option<Frame>, Stop> {
-        let Some(workflow) = self.graph.entities[view.from].revision.ir().workflows.get(&call.workflow) else {
+        let inputs = view.fields(call.inputs.iter())?;
+        self.enter_workflow(view, &call.workflow, &inputs, depth)
+    }
+
+    fn enter_workflow(&self, view: &View, name: &Text, inputs: &Fields, depth: usize) -> Result<Option<Frame>, Stop> {
+        let Some(workflow) = self.graph.entities[view.from].revision.ir().workflows.get(name) else {
             return Err(
-                Fault::new(FaultKind::UnknownWorkflow, format!("there is no workflow `{}`", call.workflow)).into()
+                Fault::new(FaultKind::UnknownWorkflow, format!("there is no workflow `{name}`")).into()
             );
         };
         if depth > MAX_NESTING {
             return Err(
-                Fault::new(FaultKind::WorkflowCycle, format!("workflow `{}` inlines itself", call.workflow)).into()
+                Fault::new(FaultKind::WorkflowCycle, format!("workflow `{name}` inlines itself")).into()
             );
         }
-        let inputs = self.complete(view.from, &workflow.inputs, &view.fields(call.inputs.iter())?)?;
+        let inputs = self.complete(view.from, &workflow.inputs, inputs)?;
         let mut inside = self.view(view.from);
         inside.inputs = Some(&inputs);
         inside.turns = view.turns;
+        inside.last = view.last;
         if !inside.is_true(workflow.precondition.as_ref())? {
             return Ok(None);
         }
         let run = WorkflowRun {
-            name: call.workflow.clone(),
+            name: name.clone(),
             inputs,
             step: None,
             task: 0,
@@ -120,6 +141,7 @@ impl Engine {
         let Some(Frame::Workflow(mut run)) = task.frames.last().cloned() else { return Ok(()) };
         let workflow = run.workflow(&graph, owner);
         match (run.task(&graph, owner), run.activity) {
+            (Some(present), _) if self.passes_over(task, &present.entity) => run.end_task(),
             (Some(present), None) if self.view_of(task).is_true(present.condition.as_ref())? => run.activity = Some(0),
             (Some(present), Some(at)) if let Some(activity) = present.activities.get(at) => {
                 run.activity = Some(at + 1);

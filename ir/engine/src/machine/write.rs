@@ -1,8 +1,8 @@
-//! One atomic write of an attribute: its validation, the write-once rule, and all that follows from it.
+//! One atomic write of an attribute: its validation, the write-once rule, its transitions, and all that follows from it.
 
 use crate::fault::FaultKind;
 use scarpia_ir::internal::Misfit;
-use scarpia_ir::{Mutability, Schema, Types, Value};
+use scarpia_ir::{Mutability, Schema, Transition, Types, Value};
 
 use super::propagate::Wave;
 use super::{Engine, Fault, fit};
@@ -15,6 +15,8 @@ pub(crate) struct Write {
     pub cell: CellId,
     /// The keys and indexes that lead to the part that is written.
     pub path: Vec<Value>,
+    /// If that part is a map of which one entry is written: its key.
+    pub key: Option<Datum>,
     pub datum: Datum,
 }
 
@@ -29,13 +31,23 @@ impl Engine {
             return Err(Fault::new(FaultKind::WriteToProperty, format!("`{}` is not an attribute", name())));
         };
         let old = self.store.get(cell).clone();
-        let Some(value) = replace_part(&old.value, &write.path, write.datum.value) else {
+        let part = match &write.key {
+            Some(key) if key.value.is_null() => {
+                let message = format!("cannot write an entry of `{}`: its key is unset", name());
+                return Err(Fault::new(FaultKind::EvaluationFailed, message));
+            }
+            Some(key) => with_entry(part_at(&old.value, &write.path), &key.value, write.datum.value),
+            None => Some(write.datum.value),
+        };
+        let Some(value) = part.and_then(|part| replace_part(&old.value, &write.path, part)) else {
             return Err(Fault::new(
                 FaultKind::TypeMismatch,
                 format!("`{}` has no part at the path that is written", name()),
             ));
         };
-        let is_secret = write.datum.secret || graph.cells[cell].secret || (old.secret && !write.path.is_empty());
+        let keeps_secret = old.secret && (!write.path.is_empty() || write.key.is_some());
+        let has_secret_key = write.key.is_some_and(|key| key.secret);
+        let is_secret = write.datum.secret || graph.cells[cell].secret || keeps_secret || has_secret_key;
         let new = Datum::new(value, is_secret);
         let new =
             Datum::new(self.fitted(cell, &new.value).map_err(|misfit| with_value(misfit.into(), &new))?, is_secret);
@@ -45,6 +57,7 @@ impl Engine {
             let message = format!("`{}{field}` is immutable: the attribute is {old}, and cannot become {new}", name());
             return Err(Fault::new(FaultKind::WriteToImmutable, message));
         }
+        self.check_transition(cell, &old, &new)?;
         self.spent.bytes += new.size().unwrap_or_default();
         let mut wave = Wave::default();
         self.put(&mut wave, cell, new);
@@ -53,6 +66,27 @@ impl Engine {
         self.propagate(&mut wave).map_err(|fault| Fault { cause: written, ..fault })?;
         self.announce(wave, Some(cell), written);
         Ok(())
+    }
+
+    /// Whether the `transitions` of an attribute let it go from one value to another.
+    pub(super) fn check_transition(&self, cell: CellId, old: &Datum, new: &Datum) -> Result<(), Fault> {
+        let transitions = self.graph.owner(cell).transitions(&self.graph.cells[cell].key);
+        if transitions.is_empty() || old.value == new.value {
+            return Ok(());
+        }
+        let allowed = successors(transitions, &old.value);
+        if allowed.contains(&&new.value) {
+            return Ok(());
+        }
+        let names: Vec<String> = allowed.into_iter().map(|state| Datum::plain(state.clone()).shortened()).collect();
+        let reason = match names.as_slice() {
+            _ if old.secret => String::new(),
+            [] => ": that state is final".to_owned(),
+            _ => format!(": it can become only {}", names.join(" or ")),
+        };
+        let name = self.graph.describe(cell);
+        let message = format!("`{name}` cannot go from {} to {}{reason}", old.shortened(), new.shortened());
+        Err(Fault::new(FaultKind::InvalidTransition, message))
     }
 
     /// The value as the cell would hold it, if it fits the cell's type and validation.
@@ -69,6 +103,40 @@ impl Engine {
 
 fn with_value(fault: Fault, value: &Datum) -> Fault {
     Fault { message: format!("cannot write {} to {}", value.shortened(), fault.message), ..fault }
+}
+
+/// The states that may follow a value. Any may follow unset.
+fn successors<'t>(transitions: &'t [Transition], old: &Value) -> Vec<&'t Value> {
+    let mut states = Vec::new();
+    for row in transitions.iter().filter(|row| old.is_null() || row.from == *old) {
+        for state in old.is_null().then_some(&row.from).into_iter().chain(&row.to) {
+            if !states.contains(&state) {
+                states.push(state);
+            }
+        }
+    }
+    states
+}
+
+fn part_at<'v>(whole: &'v Value, path: &[Value]) -> Option<&'v Value> {
+    path.iter().try_fold(whole, |part, key| match part {
+        Value::List(items) => items.get(usize::try_from(key.as_i64()?).ok()?),
+        _ => part.as_map()?.get(&key.to_text()),
+    })
+}
+
+/// The map with one entry written. An unset value removes the entry, and an unset map starts empty.
+fn with_entry(map: Option<&Value>, key: &Value, entry: Value) -> Option<Value> {
+    let mut map = match map {
+        None | Some(Value::Null) => scarpia_ir::Map::new(),
+        Some(map) => map.as_map()?.clone(),
+    };
+    if entry.is_null() {
+        map.remove(&key.to_text());
+    } else {
+        map.insert(key.to_text(), entry);
+    }
+    Some(Value::Map(map))
 }
 
 /// The whole with one part replaced. A missing map or list comes into being, and a list grows by one at its end.
