@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use scarpia_compiler::{Code, Location, SourceFile};
+use scarpia_compiler::{Code, Location, SourceError, SourceFile};
 use scarpia_grammar::{Limit, Limits};
 use scarpia_project::{self as project, Home, Project, disk};
 use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Schedule, Settings, Verdict, report};
@@ -15,7 +15,7 @@ use crate::{Failure, Shared, output, service};
 
 const EXAMPLES: &str = "\
 Examples:
-  scarpia simulate scenarios/*.yaml
+  scarpia simulate scenarios
   scarpia simulate scenarios/race.yaml --explore
   scarpia simulate scenarios/failover.yaml --save snapshot.json";
 
@@ -25,10 +25,10 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Scenario files
+    /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
-    /// Try every interleaving of each `together` block
+    /// Try every interleaving of each `together` block, and every sequence of each `any` step
     #[arg(long)]
     explore: bool,
     /// The most states that --explore visits in one scenario
@@ -67,8 +67,41 @@ fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
 
+/// The paths, with the scenarios in each folder in its place. Services, snapshots and files of inputs are passed over.
+fn scenario_files(paths: Vec<PathBuf>, shared: &Shared) -> Result<Vec<PathBuf>, Failure> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path);
+            continue;
+        }
+        let folder = disk::argument(&path)?;
+        let limits = Project::open(Home::of(&folder), shared)?.options.limits;
+        let contents = disk::walk(&folder, disk::Depth::All);
+        let unreadable = contents.unreadable.iter().map(|(file, _)| file);
+        let is_scenario = |file: &&Location| {
+            let has_suffix = |suffix: &str| disk::path(file).extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
+            ["yaml", "yml", "json"].into_iter().any(has_suffix)
+                && match disk::read(disk::path(file), Limit::FileSize, &limits) {
+                    Ok(bytes) => scarpia_simulate::is_scenario(bytes, &limits),
+                    Err(SourceError::TooLarge(_)) => false,
+                    // Running it says what is wrong.
+                    Err(_) => true,
+                }
+        };
+        let first = files.len();
+        let found = contents.files.iter().filter(is_scenario).chain(unreadable);
+        files.extend(found.map(|file| path.join(file.relative_to(&folder))));
+        if files.len() == first {
+            return Err(Failure::CannotRun(format!("there is no scenario in `{}`", path.display())));
+        }
+    }
+    Ok(files)
+}
+
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { scenarios, explore, bound, replay, max_runs, save, format, quiet, shared } = arguments;
+    let scenarios = scenario_files(scenarios, &shared)?;
     if scenarios.len() > 1 && (save.is_some() || replay.is_some()) {
         let option = if save.is_some() { "--save" } else { "--replay" };
         return Err(Failure::CannotRun(format!("`{option}` takes one scenario, and there are {}", scenarios.len())));
@@ -123,6 +156,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         let is_yaml = output::is_yaml(Some(path));
         output::write(Some(path), |out| if is_yaml { snapshot.write_yaml(out) } else { snapshot.write_json(out) })?;
     }
+    if save.is_some() && outcomes.iter().any(|(_, it)| it.verdict == Verdict::Passed && it.snapshot.is_none()) {
+        return Err(Failure::CannotRun("there is no state to save after a fault, even one that is expected".into()));
+    }
     trouble.map_or(reported, Err)
 }
 
@@ -161,10 +197,17 @@ impl Loader for Templates<'_> {
         if !path.try_exists().unwrap_or(true) {
             return Ok(Loaded { is_missing: true, ..Loaded::default() });
         }
+        let inputs_file = request.inputs_file.map(|name| self.folder.join(name));
+        if inputs_file.as_ref().is_some_and(|file| !file.is_file()) {
+            return Ok(Loaded { lacks_inputs_file: true, ..Loaded::default() });
+        }
+        let inputs_file = inputs_file.as_deref().map(|file| disk::open(file).and_then(|_| disk::locate(file)));
+        let inputs_file = inputs_file.transpose().map_err(|error| format!("cannot read `inputs_file`: {error}"))?;
         let mut loaded = Loaded::default();
         let attempt = service::attempt(&path, self.shared, |project| {
             project.options.inputs.retain(|(name, _)| !request.updated.contains(&name.as_str()));
             loaded.typed_inputs.clone_from(&project.options.inputs);
+            project.options.input_files.extend(inputs_file);
             let read = |file| Some(SourceFile::decode("", project.files.read_up_to(file, Limit::FileSize).ok()?).0);
             loaded.input_files = project.options.input_files.iter().filter_map(read).collect();
             if !request.inputs.is_empty() {

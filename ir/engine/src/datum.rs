@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use scarpia_ir::internal::display::{self, SENSITIVE, ValueStyle};
+use scarpia_ir::internal::{DURATION_UNITS, milliseconds};
 use scarpia_ir::{Map, Value};
 use serde::{Serialize, Serializer};
 
@@ -13,6 +14,13 @@ const MAX_SHOWN: usize = 200;
 /// The most bytes and entries in one value. A handler can double a value each time that it runs.
 pub const MAX_VALUE_SIZE: usize = 16 << 20;
 pub const MAX_VALUE_DEPTH: usize = 100;
+
+/// A length of time as people write it: in the largest unit that gives a whole number.
+pub fn duration_text(ms: u64) -> String {
+    let divides = |(_, size): &(&str, i64)| ms > 0 && ms.is_multiple_of(size.unsigned_abs());
+    let (unit, size) = DURATION_UNITS.into_iter().rfind(divides).unwrap_or(DURATION_UNITS[0]);
+    format!("{} {unit}", ms / size.unsigned_abs())
+}
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Datum {
@@ -66,6 +74,9 @@ impl fmt::Display for Datum {
         match self.shown() {
             None => f.write_str(SENSITIVE),
             Some(Value::Null) => f.write_str("unset"),
+            Some(value) if let Some(ms) = milliseconds(value) => {
+                write!(f, "{}{}", if ms < 0 { "-" } else { "" }, duration_text(ms.unsigned_abs()))
+            }
             Some(value) => f.write_str(&display::value(value, ValueStyle::Compact)),
         }
     }

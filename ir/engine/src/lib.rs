@@ -15,7 +15,7 @@ mod machine;
 mod plan;
 mod trace;
 
-pub use datum::{Datum, Fields, MAX_VALUE_SIZE};
+pub use datum::{Datum, Fields, MAX_VALUE_SIZE, duration_text};
 pub use fault::{Fault, FaultKind};
 pub use footprint::Footprints;
 pub use graph::{CellGraph, Instance, Revision, index};

@@ -1,5 +1,6 @@
 //! The steps of an update, as far as the engine needs to know them. It carries them out, and never makes them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -14,8 +15,8 @@ pub struct Plan<'p> {
     pub inputs: &'p Map<Value>,
     pub lifecycles: &'p Lifecycles,
     pub steps: &'p [Step],
-    /// By the old id of a node whose template has a new name, its new id.
-    pub moved: &'p FxHashMap<Text, Text>,
+    /// By old id, the new id of each entity that `moved_from` renames. The steps have the new ones.
+    pub moved: &'p BTreeMap<Text, Text>,
     /// The number of the instances that the steps set aside.
     pub run: u64,
 }

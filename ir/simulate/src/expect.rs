@@ -8,11 +8,13 @@ use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span};
 use scarpia_ir::{Expr, Text, Value};
+use scarpia_plan::Op;
 use scarpia_query::Reader;
 use scarpia_query::bind::{self, BindError, ErrorKind};
 
 use crate::failure::Failure;
 use crate::scenario::{Scenario, masked};
+use crate::update::Summary;
 
 pub(crate) struct Expectation {
     text: String,
@@ -37,6 +39,9 @@ fn parts(tree: &Expression) -> Vec<&Expression> {
                 pending.push(first);
             }
             Kind::If(branches) => pending.extend(branches.iter().rev()),
+            Kind::Map(entries) => pending.extend(entries.iter().flatten().rev()),
+            Kind::For(each) => pending.extend(each.condition.iter().chain([&each.list, &each.value])),
+            Kind::Select(whole, _) => pending.push(whole),
             _ => {}
         }
     }
@@ -198,6 +203,31 @@ impl CallCount {
             ok,
             values: vec![Seen { path, value: Datum::plain(seen as i64) }],
         });
+        (!ok).then(|| Diagnostic::new(Code::ExpectationFailed, span, message))
+    }
+}
+
+/// How many nodes the plan of the last update was to create, update, replace and delete.
+pub(crate) struct PlanCounts(pub [usize; 4]);
+
+impl PlanCounts {
+    pub const OPS: [Op; 4] = [Op::Create, Op::Update, Op::Replace, Op::Delete];
+
+    fn words(&self) -> String {
+        let changes = Self::OPS.iter().zip(self.0).filter(|(_, count)| *count > 0);
+        let parts: Vec<String> = changes.map(|(op, count)| format!("{count} to {}", op.as_str())).collect();
+        if parts.is_empty() { "no change".to_owned() } else { parts.join(", ") }
+    }
+
+    pub fn check(&self, span: Span, summary: &Summary, engine: &mut Engine, cause: Cause) -> Option<Diagnostic> {
+        let planned = Self(Self::OPS.map(|op| summary.get(&op).copied().unwrap_or(0)));
+        let ok = planned.0 == self.0;
+        engine.record(cause, || What::Expect {
+            expression: format!("a plan with {}", self.words()),
+            ok,
+            values: vec![Seen { path: "the plan".to_owned(), value: Datum::plain(planned.words().as_str()) }],
+        });
+        let message = format!("expected a plan with {}, but it had {}", self.words(), planned.words());
         (!ok).then(|| Diagnostic::new(Code::ExpectationFailed, span, message))
     }
 }

@@ -1,20 +1,22 @@
-//! Searches the interleavings of `together` blocks for one in which the scenario fails.
+//! Searches the sequences of `any` steps and the interleavings of `together` blocks for a way to fail the scenario.
 //!
 //! In each state it tries only a persistent set of runs: the default one, and those that can conflict with the set's
-//! next turns. That reaches every final state and every fault. Equal states are visited once. Schedules are tried in
-//! the order of how often they depart from the default order, so the first that fails is a shortest one.
+//! next turns. That reaches every final state and every fault. Equal states are visited once. Shorter sequences are
+//! tried first, and for each length the schedules that depart less often from the default order. So the first that
+//! fails is a shortest one.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::rc::Rc;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use scarpia_engine::{Engine, Footprints};
 use serde::Serialize;
 
-use crate::run::Simulation;
+use crate::run::{Pause, Simulation};
+use crate::scenario::{Any, Choice};
 
 /// The most states that a search visits, unless it is told otherwise.
 pub const DEFAULT_BOUND: usize = 250_000;
@@ -56,7 +58,7 @@ impl Serialize for Schedule {
 /// How a search ended.
 #[derive(Clone, Debug, Serialize)]
 pub struct Exploration {
-    /// Whether it went through every interleaving. It stops at the first that fails.
+    /// Whether it went through every interleaving and sequence. It stops at the first that fails.
     pub complete: bool,
     /// How many schedules it followed, to their end or to a state that it had seen.
     pub schedules: usize,
@@ -65,18 +67,53 @@ pub struct Exploration {
     /// The shortest schedule that fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schedule: Option<Schedule>,
+    /// The scenario with the shortest sequence that fails in place of each `any`. The schedule is one of this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
+    /// Whether the scenario has an `any` step.
+    #[serde(skip)]
+    pub(crate) has_sequences: bool,
 }
 
-/// A state, and a run other than the default one that may go next in it.
+/// What is decided in a state.
+#[derive(Clone, Copy)]
+enum Move<'s> {
+    /// The scenario goes on with its next step.
+    Proceed,
+    /// The run at this position of the queue takes a turn.
+    Turn(usize),
+    /// The step at this position of an `any` is taken.
+    Take(&'s Any, usize),
+}
+
+/// A state, and a move other than the default one that may be made in it.
 struct Branch<'s> {
     state: Rc<Simulation<'s>>,
-    position: Option<usize>,
+    next: Move<'s>,
     schedule: Rc<Schedule>,
 }
 
+/// How far a branch is from the plain run.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    steps: usize,
+    departures: usize,
+}
+
+/// All that the rest of a scenario depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct StateKey {
+    next_step: usize,
+    engine: u128,
+    answers: Vec<Choice>,
+    /// Whether the step before has settled.
+    is_settled: bool,
+}
+
 struct Search<'s> {
-    branches: VecDeque<Branch<'s>>,
-    seen: FxHashSet<(usize, u128)>,
+    branches: BTreeMap<Distance, VecDeque<Branch<'s>>>,
+    /// By state, the fewest steps of its `any` with which it was reached.
+    seen: FxHashMap<StateKey, usize>,
     /// By the address of the graph, which each entry keeps alive.
     footprints: FxHashMap<usize, Footprints>,
     states: usize,
@@ -89,72 +126,123 @@ enum Path {
     IsCut,
 }
 
-pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> Exploration {
-    let first = Branch { state: Rc::new(start), position: None, schedule: Rc::default() };
-    let mut search = Search {
-        branches: [first].into(),
-        seen: FxHashSet::default(),
-        footprints: FxHashMap::default(),
+/// Also gives the sequence that fails, if one does.
+pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> (Exploration, Vec<Choice>) {
+    let mut search =
+        Search { branches: BTreeMap::new(), seen: FxHashMap::default(), footprints: FxHashMap::default(), states: 0, bound };
+    search.add(Branch { state: Rc::new(start), next: Move::Proceed, schedule: Rc::default() });
+    let mut result = Exploration {
+        complete: false,
+        schedules: 0,
         states: 0,
         bound,
+        schedule: None,
+        scenario: None,
+        has_sequences: false,
     };
-    let mut result = Exploration { complete: false, schedules: 0, states: 0, bound, schedule: None };
-    while let Some(Branch { state, position, schedule }) = search.branches.pop_front() {
-        let simulation = Rc::unwrap_or_clone(state);
-        let mut schedule = Rc::unwrap_or_clone(schedule);
-        schedule.0.extend(position.map(|at| (simulation.turns + 1, simulation.engine.queue[at].run)));
-        let schedule = Rc::new(schedule);
-        let path = search.follow(simulation, position, &schedule);
+    while let Some(Branch { state, next, mut schedule }) = search.nearest() {
+        let mut simulation = Rc::unwrap_or_clone(state);
+        if let Move::Turn(at) = next {
+            Rc::make_mut(&mut schedule).0.push((simulation.turns + 1, simulation.engine.queue[at].run));
+        }
+        let path = search.follow(&mut simulation, next, &schedule);
         result.schedules += 1;
         result.states = search.states.min(bound);
         match path {
             Path::Passes => {}
-            Path::Fails => return Exploration { schedule: Some(Rc::unwrap_or_clone(schedule)), ..result },
-            Path::IsCut => return result,
+            Path::Fails => {
+                return (Exploration { schedule: Some(Rc::unwrap_or_clone(schedule)), ..result }, simulation.sequence);
+            }
+            Path::IsCut => return (result, Vec::new()),
         }
     }
-    Exploration { complete: true, ..result }
+    (Exploration { complete: true, ..result }, Vec::new())
 }
 
 impl<'s> Search<'s> {
-    /// Goes on in the default order after one departure, and notes the other runs that could go at each turn.
-    fn follow(&mut self, mut simulation: Simulation<'s>, mut position: Option<usize>, schedule: &Rc<Schedule>) -> Path {
+    fn add(&mut self, branch: Branch<'s>) {
+        let steps = branch.state.sequence.len() + usize::from(matches!(branch.next, Move::Take(..)));
+        let departures = branch.schedule.0.len() + usize::from(matches!(branch.next, Move::Turn(_)));
+        self.branches.entry(Distance { steps, departures }).or_default().push_back(branch);
+    }
+
+    fn nearest(&mut self) -> Option<Branch<'s>> {
+        let mut nearest = self.branches.first_entry()?;
+        let branch = nearest.get_mut().pop_front();
+        if nearest.get().is_empty() {
+            nearest.remove();
+        }
+        branch
+    }
+
+    /// Notes the other moves that could be made in a state.
+    fn branch(&mut self, simulation: &Simulation<'s>, moves: Vec<Move<'s>>, schedule: &Rc<Schedule>) {
+        if moves.is_empty() {
+            return;
+        }
+        self.states += simulation.engine.weight() / STATE_WEIGHT;
+        let state = Rc::new(simulation.clone());
+        for next in moves {
+            self.add(Branch { state: state.clone(), next, schedule: schedule.clone() });
+        }
+    }
+
+    /// Makes one move, and goes on in the default way: with the first run that is ready, and no further step of an `any`.
+    fn follow(&mut self, simulation: &mut Simulation<'s>, mut next: Move<'s>, schedule: &Rc<Schedule>) -> Path {
         loop {
-            if let Some(at) = position {
+            if !matches!(next, Move::Proceed) {
                 self.states += 1 + simulation.engine.queue.len() / (STATE_WEIGHT * STATE_WEIGHT);
                 if self.states > self.bound {
                     return Path::IsCut;
                 }
-                if simulation.take_turn(at).is_err() {
-                    return Path::Fails;
-                }
-                if simulation.engine.queue.is_empty() && !self.is_new(&simulation) {
-                    return Path::Passes;
-                }
             }
-            match simulation.advance() {
-                Ok(true) if simulation.failures.is_empty() => {}
-                Ok(false) if simulation.failures.is_empty() => return Path::Passes,
+            match next {
+                Move::Proceed => {}
+                Move::Take(any, option) if simulation.choose(any, option).is_err() => return Path::Fails,
+                Move::Take(..) => {}
+                Move::Turn(at) if simulation.take_turn(at).is_err() => return Path::Fails,
+                Move::Turn(_) if simulation.has_ended => {}
+                Move::Turn(_) if simulation.engine.queue.is_empty() && !self.is_new(simulation) => return Path::Passes,
+                Move::Turn(_) => {}
+            }
+            next = match simulation.advance() {
+                Ok(pause) if simulation.failures.is_empty() => match pause {
+                    Pause::End => return Path::Passes,
+                    Pause::Choice(_) if !self.is_new(simulation) => return Path::Passes,
+                    Pause::Choice(any) => {
+                        let may_go_on = simulation.length() < any.length;
+                        let options = (0..any.of.len()).filter(|at| may_go_on && simulation.can_take(&any.of[*at]));
+                        self.branch(simulation, options.map(|at| Move::Take(any, at)).collect(), schedule);
+                        simulation.leave_any();
+                        Move::Proceed
+                    }
+                    Pause::Turn => {
+                        let first = simulation.first_ready();
+                        let others = self.persistent_set(&simulation.engine, first);
+                        if !others.is_empty() && !self.is_new(simulation) {
+                            return Path::Passes;
+                        }
+                        self.branch(simulation, others.into_iter().map(Move::Turn).collect(), schedule);
+                        Move::Turn(first)
+                    }
+                },
                 _ => return Path::Fails,
-            }
-            let first = simulation.first_ready();
-            let others = self.persistent_set(&simulation.engine, first);
-            position = Some(first);
-            if others.is_empty() {
-                continue;
-            }
-            if !self.is_new(&simulation) {
-                return Path::Passes;
-            }
-            self.states += simulation.engine.weight() / STATE_WEIGHT;
-            let state = Rc::new(simulation.clone());
-            let branch = |at| Branch { state: state.clone(), position: Some(at), schedule: schedule.clone() };
-            self.branches.extend(others.into_iter().map(branch));
+            };
         }
     }
 
+    /// A state counts as new if more steps of its `any` are left than when it was seen.
     fn is_new(&mut self, simulation: &Simulation) -> bool {
-        self.seen.insert((simulation.next_step, simulation.engine.fingerprint()))
+        let key = StateKey {
+            next_step: simulation.next_step,
+            engine: simulation.engine.fingerprint(),
+            answers: simulation.chosen_answers(),
+            is_settled: simulation.engine.contested.is_none(),
+        };
+        let fewest = self.seen.entry(key).or_insert(usize::MAX);
+        let is_new = simulation.length() < *fewest;
+        *fewest = simulation.length().min(*fewest);
+        is_new
     }
 
     /// The runs besides `first` that have to be tried in this state.

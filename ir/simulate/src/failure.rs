@@ -8,9 +8,28 @@ pub(crate) struct Failure {
     pub code: Code,
     pub message: String,
     pub cause: Cause,
-    /// Where the handler at fault is declared.
+    /// Where the handler or the invariant at fault is declared.
     pub location: Option<SourceLocation>,
 }
+
+/// The codes with which a run can end.
+pub(crate) const FAULTS: [Code; 15] = [
+    Code::DuplicateName,
+    Code::EvaluationFailed,
+    Code::InvalidTransition,
+    Code::InvariantBroken,
+    Code::LimitExceeded,
+    Code::NotSettled,
+    Code::ProtectedNode,
+    Code::TypeMismatch,
+    Code::UnknownTemplate,
+    Code::UnknownWorkflow,
+    Code::ValidationFailed,
+    Code::ValueCycle,
+    Code::WorkflowCycle,
+    Code::WriteToImmutable,
+    Code::WriteToProperty,
+];
 
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
@@ -23,6 +42,8 @@ impl From<Fault> for Failure {
         let code = match kind {
             FaultKind::EvaluationFailed => Code::EvaluationFailed,
             FaultKind::InvalidIr => Code::InvalidIr,
+            FaultKind::InvalidTransition => Code::InvalidTransition,
+            FaultKind::InvariantBroken => Code::InvariantBroken,
             FaultKind::LimitExceeded => Code::LimitExceeded,
             FaultKind::NotSettled => Code::NotSettled,
             FaultKind::TypeMismatch => Code::TypeMismatch,

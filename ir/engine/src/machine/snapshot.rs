@@ -79,7 +79,8 @@ impl Engine {
                     state.creating = self.creating(id);
                 }
             }
-            if state != EntityState::default() {
+            // Of an instance that has no entry, a reader would go by the count.
+            if state != EntityState::default() || (graph.comes_and_goes(id) && entity.node().is_some()) {
                 all.push((entity.state_key().clone(), state));
             }
         }

@@ -47,24 +47,18 @@ enum Identity<'e> {
         requirement: &'e Text,
         target: &'e Text,
     },
-    Open {
-        source: &'e Text,
-        requirement: &'e Text,
-        index: u64,
-    },
     Id(&'e Text),
 }
 
-type Moved = FxHashMap<Text, Text>;
+type Moved = BTreeMap<Text, Text>;
 
-/// `moved` gives the new ids of the nodes that it names.
+/// `moved` gives the new ids of the entities that it names.
 fn identity<'e>(entity: &'e Instance, moved: &'e Moved) -> Identity<'e> {
     let now = |id: &'e Text| moved.get(id).unwrap_or(id);
     match &entity.def {
         Def::Relationship(it) => {
             Identity::Relationship { source: now(&it.source), requirement: &it.requirement, target: now(&it.target) }
         }
-        Def::Open(it) => Identity::Open { source: now(&it.source), requirement: &it.requirement, index: it.index },
         _ => Identity::Id(now(&entity.id)),
     }
 }
@@ -99,6 +93,12 @@ fn part_from_deleted(entities: &[Instance], predecessor: &mut [Option<EntityId>]
             predecessor[at] = None;
         }
     }
+}
+
+/// The key that an instance which a stopped run left behind had before its template was renamed.
+fn unmoved_key(key: &str, old_ids: &FxHashMap<&Text, &Text>) -> Option<Text> {
+    let id = key.splitn(3, ':').nth(2)?;
+    Some(format!("{}{}", key.strip_suffix(id)?, old_ids.get(&Text::from(id))?).into())
 }
 
 /// The value of an open requirement's cell, with the id that its target has now.
@@ -234,11 +234,14 @@ impl Engine {
         let by_id: FxHashMap<Text, EntityId> =
             entities.iter().enumerate().skip(1).map(|(at, it)| (it.id.clone(), at)).collect();
         let old_keys: FxHashMap<&Text, EntityId> = old.entities.iter().map(Instance::state_key).zip(0..).collect();
+        let old_ids: FxHashMap<&Text, &Text> = moved.iter().map(|(old, new)| (new, old)).collect();
         let mut subjects = Vec::new();
         let mut due = FxHashMap::default();
         for step in steps {
-            let gone =
-                step.instance.as_ref().map_or_else(|| old.current(&step.entity), |key| old_keys.get(key).copied());
+            let gone = match &step.instance {
+                Some(key) => old_keys.get(key).or_else(|| old_keys.get(&unmoved_key(key, &old_ids)?)).copied(),
+                None => old.current(old_ids.get(&step.entity).copied().unwrap_or(&step.entity)),
+            };
             let subject = match gone.filter(|_| step.op.deletes()) {
                 Some(gone) => {
                     let entity = &old.entities[gone];

@@ -2,11 +2,13 @@
 //!
 //! Instances of one template that do the same thing for the same reason share a paragraph, or a line.
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use rustc_hash::FxHashMap;
-use scarpia_ir::internal::display::counted;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::internal::display::{counted, split_index};
+use scarpia_engine::duration_text;
 use scarpia_ir::{Map, Text, Value};
 
 use super::passage::{Passage, WHO, fold, name_all};
@@ -43,7 +45,9 @@ fn old_and_new(change: &Change) -> String {
 
 fn clock(ms: u64) -> String {
     let fraction = if ms.is_multiple_of(1000) { String::new() } else { format!(".{:03}", ms % 1000) };
-    format!("{}:{:02}:{:02}{fraction}", ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60)
+    let hours = ms / 3_600_000;
+    let days = if hours < 24 { String::new() } else { format!("{} d ", hours / 24) };
+    format!("{days}{}:{:02}:{:02}{fraction}", hours % 24, ms / 60_000 % 60, ms / 1000 % 60)
 }
 
 /// Whether the graph raises the event, so that the line of its cause tells of it.
@@ -51,11 +55,31 @@ fn is_implied(event: &str) -> bool {
     matches!(event, "changed" | "created" | "deleted" | "linked" | "unlinked")
 }
 
-/// The entity of a handler, or of a step of a plan.
+/// The entity of a handler, of a step of a plan, or of a creation or deletion by a count.
 fn entity_of(actor: &Record) -> Option<&Text> {
     match &actor.what {
-        What::Handler(Run { entity, .. }) | What::Skip(Run { entity, .. }) | What::Apply { entity, .. } => Some(entity),
+        What::Handler(Run { entity, .. }) | What::Skip(Run { entity, .. }) | What::Apply { entity, .. } | What::Scale { entity, .. } => Some(entity),
         _ => None,
+    }
+}
+
+/// What has started a run, after the name of its handler.
+fn occasion(run: &Run, cause: &What) -> String {
+    match cause {
+        What::Timer { timer: "every", duration_ms: Some(ms), .. } => format!("on `every` {}", duration_text(*ms)),
+        What::Timer { timer: "when", duration_ms: Some(ms), .. } => format!("on `when` for {}", duration_text(*ms)),
+        What::Timer { timer, .. } => format!("on `{timer}`"),
+        What::Event { entity, event, subject, payload } => {
+            match (subject, payload.0.get("target").and_then(|it| it.shown()?.as_str())) {
+                (Some(subject), Some(target)) => {
+                    format!("on {event} {subject} {} {target}", if *event == "linked" { "to" } else { "from" })
+                }
+                (Some(subject), None) if *entity == run.entity => format!("on {event} {subject}"),
+                (Some(subject), None) => format!("on {event} {entity}.{subject}"),
+                (None, _) => format!("on {event}"),
+            }
+        }
+        _ => String::new(),
     }
 }
 
@@ -70,6 +94,16 @@ struct Teller<'t> {
     numbers: FxHashMap<usize, usize>,
     count: usize,
     text: String,
+    /// The time of the last heading that gave one.
+    time_ms: u64,
+    /// By template and handler, the runs of this step that a timer started and whose condition was not true.
+    idle: BTreeMap<(&'t str, &'t Text), Idle>,
+}
+
+#[derive(Default)]
+struct Idle {
+    entities: FxHashSet<Text>,
+    runs: usize,
 }
 
 impl<'t> Teller<'t> {
@@ -95,19 +129,33 @@ impl<'t> Teller<'t> {
             if self.cause(record).is_some_and(|it| matches!(it.what, What::Write(_))) { "  which " } else { "" };
         let (before, entity, after) = match &record.what {
             What::Step { step, text } => {
+                self.tell_idle();
                 self.step = *step;
+                self.time_ms = record.time_ms;
                 if text != "expect" {
                     self.heading(&format!("\n{time} step {step}: {text}"));
                 }
                 return;
             }
             What::Expect { expression, ok, values } => return self.expectation(record, expression, *ok, values),
-            What::Fault { code, message } => return self.heading(&format!("  FAULT {code}: {message}")),
+            What::Fault { code, message } => {
+                self.tell_idle();
+                return self.heading(&format!("  FAULT {code}: {message}"));
+            }
+            What::Timer { .. } => return,
+            // A year has half a million minutes, and in most of them nothing happens.
+            What::Skip(run) if self.cause(record).is_some_and(|it| matches!(it.what, What::Timer { timer: "every", .. })) => {
+                let idle = self.idle.entry((split_index(&run.entity).0, &run.handler)).or_default();
+                idle.entities.insert(run.entity.clone());
+                idle.runs += 1;
+                return;
+            }
             What::Batch { template, batch: 1, batches } if self.actor(record).is_some() => {
                 ("starts a rollout over ".into(), template, format!(", in {batches} batches"))
             }
             What::Batch { template, batch, batches } => {
                 self.close();
+                self.time_ms = record.time_ms;
                 let from = self.origin(record.cause);
                 return self.heading(&format!("  {time} rollout over {template}{from}: batch {batch} of {batches}"));
             }
@@ -116,7 +164,14 @@ impl<'t> Teller<'t> {
                 let held = if entities.is_empty() { "nothing".to_owned() } else { name_all(entities) };
                 return self.heading(&format!("  rollout over {template} stops: {budget}; held back: {held}"));
             }
-            What::Handler(_) | What::Skip(_) | What::Apply { .. } => return self.introduce(record, false),
+            What::Handler(_) | What::Skip(_) | What::Apply { .. } | What::Scale { .. } => {
+                let is_timed = self.cause(record).is_some_and(|it| matches!(it.what, What::Timer { .. }));
+                if is_timed && record.time_ms != self.time_ms {
+                    self.time_ms = record.time_ms;
+                    self.heading(&format!("  {time}"));
+                }
+                return self.introduce(record, false);
+            }
             What::NotApplied { entity, op, failed: false } => {
                 self.speaker = None;
                 let reason = ", since a step before it did not succeed";
@@ -172,6 +227,13 @@ impl<'t> Teller<'t> {
         }
     }
 
+    fn tell_idle(&mut self) {
+        for ((_, handler), idle) in std::mem::take(&mut self.idle) {
+            let who = name_all(&Vec::from_iter(idle.entities));
+            self.heading(&format!("  {who} skips {handler} {}, as its condition is not true", counted(idle.runs, "time")));
+        }
+    }
+
     /// Adds a line to the paragraph of an actor, which starts again if another has come between.
     fn add_line(&mut self, actor: &'t Record, mut line: Passage) {
         let host = self.host(actor);
@@ -199,6 +261,14 @@ impl<'t> Teller<'t> {
                 Passage::new(actor.id, &format!("plan: {op} "), entity, if is_resumed { ", continued" } else { "" }),
                 None,
             ),
+            (What::Scale { entity, op }, cause) => (
+                Passage::new(actor.id, &format!("count: {op} "), entity, if is_resumed { ", continued" } else { "" }),
+                cause.filter(|it| !is_resumed && !matches!(it.what, What::Step { .. })).map(|it| it.id),
+            ),
+            (What::Handler(run) | What::Skip(run), Some(record @ Record { what: What::Timer { .. }, .. })) => (
+                Passage::new(actor.id, "", &run.entity, &self.deed(actor, run, &record.what, is_resumed)),
+                self.cause(record).filter(|it| !is_resumed && !matches!(it.what, What::Step { .. })).map(|it| it.id),
+            ),
             (What::Handler(run) | What::Skip(run), Some(record @ Record { what: What::Event { event, .. }, .. })) => {
                 let passage = Passage::new(actor.id, "", &run.entity, &self.deed(actor, run, &record.what, is_resumed));
                 if let Some(step) = self.host(actor) {
@@ -220,24 +290,16 @@ impl<'t> Teller<'t> {
 
     /// What a handler does, after the name of its entity.
     fn deed(&self, actor: &Record, run: &Run, event: &What, is_resumed: bool) -> String {
-        let What::Event { entity, event, subject, payload } = event else { return String::new() };
         let name = if self.outcome.turn_takers.contains(&run.run) {
             format!("{} (run {})", run.handler, run.run)
         } else {
             run.handler.to_string()
         };
-        let about = match (subject, payload.0.get("target").and_then(|it| it.shown()?.as_str())) {
-            (Some(subject), Some(target)) => {
-                format!(" {subject} {} {target}", if *event == "linked" { "to" } else { "from" })
-            }
-            (Some(subject), None) if *entity == run.entity => format!(" {subject}"),
-            (Some(subject), None) => format!(" {entity}.{subject}"),
-            (None, _) => String::new(),
-        };
+        let occasion = occasion(run, event);
         match actor.what {
             _ if is_resumed => format!(" goes on with {name}"),
-            What::Skip(_) => format!(" skips {name} on {event}{about}, as its condition is not true"),
-            _ => format!(" runs {name} on {event}{about}"),
+            What::Skip(_) => format!(" skips {name} {occasion}, as its condition is not true"),
+            _ => format!(" runs {name} {occasion}"),
         }
     }
 
@@ -287,9 +349,10 @@ impl<'t> Teller<'t> {
 pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_story: bool) -> io::Result<()> {
     let name = visible(name);
     if tells_story && !outcome.trace.is_empty() {
-        let (step, open, speaker, numbers, count, text) = Default::default();
-        let mut teller = Teller { outcome, step, open, speaker, numbers, count, text };
+        let (step, open, speaker, numbers, count, text, time_ms, idle) = Default::default();
+        let mut teller = Teller { outcome, step, open, speaker, numbers, count, text, time_ms, idle };
         outcome.trace.iter().for_each(|record| teller.tell(record));
+        teller.tell_idle();
         teller.close();
         writeln!(out, "scenario {name}\n{}", teller.text)?;
     }
@@ -307,6 +370,14 @@ pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_stor
     let Some(search) = &outcome.exploration else { return Ok(()) };
     let effort = format!("{}, {}", counted(search.schedules, "schedule"), counted(search.states, "state"));
     match &search.schedule {
+        Some(schedule) if let Some(scenario) = &search.scenario => {
+            let replay = if schedule.0.is_empty() { String::new() } else { format!(" with --replay {schedule}") };
+            writeln!(out, "  the shortest sequence that fails ({effort} explored) is this scenario; save it beside {name}, and run it{replay}:\n")?;
+            write!(out, "{scenario}")
+        }
+        None if search.complete && search.has_sequences => {
+            writeln!(out, "  holds in every sequence ({effort} explored, within the bound of {})", search.bound)
+        }
         Some(schedule) => writeln!(
             out,
             "  the shortest schedule that fails is {schedule} ({effort} explored); to see it again: --replay {schedule}"

@@ -7,9 +7,11 @@ use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
 use scarpia_ir::{Definition, Map, Value};
 
+use super::any::quoted;
 use super::catalog::Catalog;
 use super::values::{among, typed_value};
 use super::{INPUTS_SUFFIX, Loaded, Reader, Request, Service};
+use crate::update::lifecycles;
 
 #[derive(Clone, Copy)]
 pub(super) struct Input<'r> {
@@ -38,13 +40,7 @@ fn write_yaml(node: Node, text: &mut String) {
             text.push(if node.kind() == Kind::List { ']' } else { '}' });
         }
         Kind::Bool | Kind::Integer | Kind::Float => text.push_str(node.text()),
-        Kind::String => {
-            let escaped = node.text().chars().map(|c| match c {
-                ' '..='~' if !matches!(c, '"' | '\\') => c.to_string(),
-                _ => format!("\\U{:08X}", u32::from(c)),
-            });
-            text.extend(["\"".to_owned()].into_iter().chain(escaped).chain(["\"".to_owned()]));
-        }
+        Kind::String => text.push_str(&quoted(node.text())),
         _ => text.push_str("null"),
     }
 }
@@ -74,14 +70,21 @@ impl<'r> Reader<'r> {
         };
         self.secrets.extend(self.inputs.iter().filter(|it| !is_open(it.key.text())).map(|it| it.value.range()));
         self.diagnostics.append(&mut loaded.diagnostics);
-        if let Some((node, name)) = name.filter(|_| loaded.is_missing) {
-            let missing = Diagnostic::new(Code::ImportNotFound, node.span(), format!("there is no file `{name}`"));
+        let lost_template = self.template.filter(|_| loaded.is_missing);
+        let lost_inputs = self.inputs_file.take_if(|_| loaded.lacks_inputs_file);
+        for node in lost_template.into_iter().chain(lost_inputs) {
+            let message = format!("there is no file `{}`", node.text());
+            let missing = Diagnostic::new(Code::ImportNotFound, node.span(), message);
             self.diagnostics.push(missing.help("the path starts at the folder of the scenario"));
         }
         let Some((revision, (place, _))) = revision.zip(name) else { return Ok(None) };
         self.catalogs.push(Arc::new(Catalog::new(revision.clone())));
         self.is_broken = false;
-        Ok(Some(Service { inputs: self.open_inputs(&revision, &loaded, place), revision }))
+        let inputs = self.open_inputs(&revision, &loaded, place);
+        match lifecycles(revision.ir()) {
+            Ok(lifecycles) => Ok(Some(Service { revision, inputs, lifecycles })),
+            Err(failure) => Ok(self.report(Diagnostic::new(failure.code, place.span(), failure.message))),
+        }
     }
 
     /// Asks the loader, and moves what it says of the input values to where the scenario gives them.
@@ -99,7 +102,8 @@ impl<'r> Reader<'r> {
                 text.push('\n');
             }
             let updated: Vec<&str> = inputs.iter().filter(|it| it.is_updated).map(|it| it.key.text()).collect();
-            let mut loaded = self.loader.load(&Request { template, inputs: &text, updated: &updated })?;
+            let inputs_file = self.inputs_file.map(Node::text);
+            let mut loaded = self.loader.load(&Request { template, inputs: &text, inputs_file, updated: &updated })?;
             let is_given = |span: &Span| !inputs.is_empty() && span.file.name().ends_with(INPUTS_SUFFIX);
             let mut dropped = Vec::new();
             for diagnostic in &mut loaded.diagnostics {
@@ -145,10 +149,27 @@ impl<'r> Reader<'r> {
                 _ => {}
             }
         };
-        for (file, _) in loaded.input_files.iter().map(|file| Document::parse(file.clone(), self.limits)) {
+        let mut unknown = Vec::new();
+        for (at, file) in loaded.input_files.iter().enumerate() {
+            let (file, flaws) = Document::parse(file.clone(), self.limits);
+            // No compiler has looked at the scenario's own file, if the template is an IR.
+            let place = self.inputs_file.filter(|_| loaded.was_compiled && at + 1 == loaded.input_files.len());
+            if let Some(place) = place.filter(|_| !flaws.is_empty() || file.root().is_some_and(|it| it.kind() != Kind::Map)) {
+                let message = format!("`{}` is not a YAML or JSON map of input values", place.text());
+                unknown.push(Diagnostic::new(Code::WrongShape, place.span(), message));
+                continue;
+            }
             let is_wrapped = |root: &Node| root.entries().len() == 1 && !declared.contains_key("inputs");
             let root = file.root().filter(is_wrapped).and_then(|root| root.get("inputs")).or(file.root());
-            root.into_iter().flat_map(Node::entries).for_each(|(key, value)| take(key.text(), value, None));
+            for (key, value) in root.into_iter().flat_map(Node::entries) {
+                take(key.text(), value, place);
+                if let Some(place) = place.filter(|_| !declared.contains_key(key.text())) {
+                    // The key is not quoted, since a slip may have joined a secret to it.
+                    let line = key.span().start().0;
+                    let message = format!("line {line} of `{}` names an input that the service lacks", place.text());
+                    unknown.push(Diagnostic::new(Code::UnknownInput, place.span(), message));
+                }
+            }
         }
         self.inputs.iter().for_each(|input| take(input.key.text(), input.value, Some(input.value)));
         for (name, text) in &loaded.typed_inputs {
@@ -178,7 +199,7 @@ impl<'r> Reader<'r> {
                 Diagnostic::new(Code::UnknownInput, key.span(), format!("the service has no input `{}`", key.text()));
             errors.push(among(unknown, key.text(), declared.keys()));
         }
-        self.diagnostics.extend(errors);
+        self.diagnostics.extend(errors.into_iter().chain(unknown));
         values
     }
 }

@@ -3,6 +3,7 @@
 //! Invariants: nothing runs unless the whole scenario is right, and one mistake hides no other. No diagnostic quotes a
 //! line with a secret in it.
 
+mod any;
 mod catalog;
 mod inputs;
 mod schema;
@@ -12,15 +13,17 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
-use scarpia_engine::{Answer, Fields, Revision};
+use scarpia_engine::{Answer, Fields, Lifecycles, Revision, unix_ms};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Limits, SourceFile, Span};
+use scarpia_ir::internal::CLOCK_KEY;
 use scarpia_ir::{Definition, Ir, Map, Text, Value};
 
+pub(crate) use self::any::{Any, Choice, Script};
 use self::catalog::Catalog;
 use self::inputs::Input;
 pub use self::schema::json_schema;
-use crate::expect::{CallCount, Expectation};
+use crate::expect::{CallCount, Expectation, PlanCounts};
 
 /// How the name ends under which a loader hands on a scenario's input values.
 pub const INPUTS_SUFFIX: &str = ".scenario-inputs";
@@ -36,6 +39,8 @@ pub struct Request<'r> {
     pub template: &'r str,
     /// The scenario's input values, as a YAML map. Diagnostics about this text are moved to the scenario.
     pub inputs: &'r str,
+    /// A file of input values, relative to the scenario. It wins over other files, and loses to `inputs`.
+    pub inputs_file: Option<&'r str>,
     /// The inputs that `update` steps have set. They win even over the command line.
     pub updated: &'r [&'r str],
 }
@@ -47,6 +52,8 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether there is no such file.
     pub is_missing: bool,
+    /// Whether there is no such file as the request's `inputs_file`. If there is, it is the last of `input_files`.
+    pub lacks_inputs_file: bool,
     /// Whether the file was an IR already, so that no input value went into it.
     pub was_compiled: bool,
     /// The other sources of input values, for the inputs that stay open: files, which the scenario wins over, in
@@ -65,14 +72,19 @@ pub struct Scenario {
     pub(crate) start_range: Range<usize>,
     /// Whether it starts with the plan from nothing, and not with a service that is already there.
     pub(crate) deploys: bool,
+    /// The date of the start, in milliseconds from the start of 1970.
+    pub(crate) date_ms: Option<i64>,
     pub(crate) answers: Arc<Vec<Answer>>,
     pub(crate) steps: Vec<Step>,
+    /// Empty unless a step is `any`.
+    pub(crate) script: Script,
 }
 
 /// A revision, with the values of its open inputs.
 pub(crate) struct Service {
     pub revision: Revision,
     pub inputs: Map<Value>,
+    pub lifecycles: Lifecycles,
 }
 
 pub(crate) struct Step {
@@ -89,6 +101,27 @@ pub(crate) enum Action {
     Update(Service),
     Wait(u64),
     Operations(Vec<Answer>),
+    Run { workflow: Text, inputs: Fields },
+    ExpectPlan(PlanCounts),
+    /// The step before it ends in this fault.
+    ExpectFault(Code),
+    Any(Any),
+}
+
+impl Action {
+    /// Whether it only looks at what the steps before it have done.
+    pub fn is_expectation(&self) -> bool {
+        matches!(self, Self::Expect(_) | Self::ExpectCalls(_) | Self::ExpectPlan(_) | Self::ExpectFault(_))
+    }
+}
+
+/// Whether a file in a folder is meant as a scenario. One that does not parse may be.
+pub fn is_scenario(bytes: Vec<u8>, limits: &Limits) -> bool {
+    let (source, error) = SourceFile::decode("", bytes);
+    let (document, errors) = Document::parse(source, limits);
+    let has = |keys: [&str; 2]| document.root().is_some_and(|root| keys.iter().any(|key| root.get(key).is_some()));
+    let is_other = has(["tosca_definitions_version", "ir_version"]) || has(["plan_version", "trace_version"]);
+    !is_other && (error.is_some() || !errors.is_empty() || has(["template", "steps"]))
 }
 
 pub(crate) struct Message {
@@ -131,6 +164,7 @@ impl Scenario {
             inputs: Vec::new(),
             secrets: Vec::new(),
             template: None,
+            inputs_file: None,
             is_broken: false,
         };
         let scenario = match document.root() {
@@ -213,6 +247,7 @@ struct Reader<'r> {
     /// Whether the latest revision has failed to load, so that nothing can be checked against it.
     is_broken: bool,
     template: Option<Node<'r>>,
+    inputs_file: Option<Node<'r>>,
     inputs: Vec<Input<'r>>,
     secrets: Vec<Range<usize>>,
 }
@@ -291,6 +326,21 @@ impl<'r> Reader<'r> {
         self.catalogs.last().filter(|_| !self.is_broken).cloned()
     }
 
+    fn date(&mut self, node: Node<'r>, start: Option<&Service>) -> Option<i64> {
+        let Some(date_ms) = node.as_str().and_then(unix_ms) else {
+            let error = Diagnostic::new(Code::InvalidLiteral, node.span(), "`start` needs a timestamp");
+            return self.report(error.help("write a date, as in `2030-01-31` or `2030-01-31T12:00:00Z`"));
+        };
+        let saved = start.and_then(|it| it.revision.state().get(CLOCK_KEY)?.value.as_ref()?.as_str());
+        match saved.filter(|saved| unix_ms(saved).is_some_and(|saved| saved > date_ms)) {
+            Some(saved) => {
+                let message = format!("this is before the time of the snapshot, {saved}");
+                self.report(Diagnostic::new(Code::InvalidLiteral, node.span(), message))
+            }
+            None => Some(date_ms),
+        }
+    }
+
     fn scenario(&mut self, root: Node<'r>) -> Result<Option<Scenario>, String> {
         if let Some((key, _)) =
             root.entries().find(|(key, _)| matches!(key.text(), "tosca_definitions_version" | "ir_version"))
@@ -300,21 +350,27 @@ impl<'r> Reader<'r> {
                 self.report(error.help("a scenario is a file of its own, which names the service under `template`"))
             );
         }
-        let keys = ["template", "description", "inputs", "deploy", "operations", "steps"];
-        let Some([template, description, inputs, deploy, operations, steps]) = self.keys(root, "a scenario", keys, 1)
+        let keys = ["template", "description", "inputs", "inputs_file", "start", "deploy", "operations", "steps"];
+        let Some([template, description, inputs, inputs_file, date, deploy, operations, steps]) =
+            self.keys(root, "a scenario", keys, 1)
         else {
             return Ok(None);
         };
+        self.inputs_file = inputs_file.filter(|node| self.name(*node, "`inputs_file`").is_some());
         let description = description.and_then(|node| self.name(node, "`description`"));
         let deploys = self.flag(deploy, "`deploy`");
         let start = self.load(template, inputs, false)?;
-        let steps = self.steps(steps)?;
+        let date_ms = date.and_then(|node| self.date(node, start.as_ref()));
+        let steps = self.steps(steps, deploys)?;
         let answers = Arc::new(self.answers(operations));
+        let has_any = steps.iter().any(|step| matches!(step.action, Action::Any(_)));
+        let script = if has_any { Script::of(root, &self.secrets) } else { Script::default() };
         Ok(start.zip(template).map(|(start, template)| {
             let about = description
                 .map(|text| format!(": {}", text.split_whitespace().collect::<Vec<_>>().join(" ")))
                 .unwrap_or_default();
-            let start_text = format!("{} {}{about}", if deploys { "deploy" } else { "start" }, template.text());
+            let at = date.map(|date| format!(" at {}", date.text())).unwrap_or_default();
+            let start_text = format!("{} {}{at}{about}", if deploys { "deploy" } else { "start" }, template.text());
             let source = root.document().source().clone();
             Scenario {
                 source,
@@ -323,8 +379,10 @@ impl<'r> Reader<'r> {
                 start_text,
                 start_range: template.range(),
                 deploys,
+                date_ms,
                 answers,
                 steps,
+                script,
             }
         }))
     }

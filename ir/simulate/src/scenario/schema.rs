@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::failure::FAULTS;
+
 fn object(description: &str, required: &[&str], properties: Value) -> Value {
     json!({
         "description": description,
@@ -39,15 +41,32 @@ pub fn json_schema() -> Value {
     let send = json!({ "$ref": "#/$defs/send" });
     let answers = json!({ "$ref": "#/$defs/answers" });
     let calls = json!({ "operation": operation, "node": node, "count": { "type": "integer", "minimum": 0 } });
-    let step = one_key(json!({
+    let count = json!({ "type": "integer", "minimum": 0 });
+    let counts = json!({ "create": count, "update": count, "replace": count, "delete": count });
+    let run = json!({
+        "workflow": of_type("string", "The name of a workflow of the service."),
+        "inputs": optional("object", "Values of the workflow's inputs."),
+    });
+    let choices = json!({
         "send": send,
         "together": { "description": "Events whose handlers may overlap.", "type": "array", "items": one_key(json!({ "send": send })) },
-        "expect": of_type("string", "An expression, `$( … )`, that must be true."),
-        "expect_calls": object("How often the step before has called an operation.", &["operation", "count"], calls),
-        "update": object("Applies the plan to a new revision.", &[], json!({ "template": template, "inputs": inputs })),
-        "wait": { "description": "Moves the clock on, as in `5 m`.", "type": "string", "pattern": "^[0-9.]+ *(ms|s|m|h)$" },
+        "wait": { "description": "Moves the clock on, as in `5 m`, and fires the timers that fall due.", "type": "string", "pattern": "^[0-9.]+ *(ms|s|m|h|d)$" },
+        "run": object("Runs a workflow.", &["workflow"], run),
         "operations": answers,
-    }));
+    });
+    let any = json!({
+        "of": { "description": "The steps to choose from.", "type": "array", "minItems": 1, "items": one_key(choices.clone()) },
+        "length": { "description": "The most steps in a sequence.", "type": "integer", "minimum": 1 },
+    });
+    let mut step = choices;
+    step["expect"] = of_type("string", "An expression, `$( … )`, that must be true.");
+    step["expect_calls"] = object("How often the step before has called an operation.", &["operation", "count"], calls);
+    step["expect_plan"] = object("How many nodes the last update changes. A count that is left out is 0.", &[], counts);
+    step["expect_fault"] =
+        json!({ "description": "The fault in which the step before ends.", "enum": FAULTS.map(|code| code.name()) });
+    step["update"] = object("Applies the plan to a new revision.", &[], json!({ "template": template, "inputs": inputs }));
+    step["any"] = object("With `--explore`, every sequence of some steps.", &["of", "length"], any);
+    let step = one_key(step);
     let answer = json!({
         "operation": operation,
         "node": node,
@@ -63,6 +82,8 @@ pub fn json_schema() -> Value {
         "template": template,
         "description": of_type("string", "What the scenario shows."),
         "inputs": inputs,
+        "inputs_file": of_type("string", "A file of input values, relative to this file. `inputs` wins over it."),
+        "start": of_type("string", "The date at which the clock starts, as in `2030-01-31T12:00:00Z`."),
         "deploy": of_type("boolean", "Whether to start with the plan from nothing, which calls lifecycle operations."),
         "operations": answers,
         "steps": list("Each runs until no event is pending.", step),

@@ -4,21 +4,22 @@ use rustc_hash::FxHashSet;
 use scarpia_engine::{Answer, Instance, Revision};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic};
+use scarpia_ir::internal::DURATION_UNITS;
 use scarpia_ir::{Definition, Map, Text};
 
 use super::values::among;
 use super::{Action, Message, Reader, Step, cut_expression};
-use crate::expect::{CallCount, Expectation};
+use crate::expect::{CallCount, Expectation, PlanCounts};
+use crate::failure::FAULTS;
 
-const STEPS: [&str; 7] = ["send", "together", "expect", "expect_calls", "update", "wait", "operations"];
+const STEPS: [&str; 11] = ["send", "together", "expect", "expect_calls", "expect_plan", "expect_fault", "update", "wait", "run", "operations", "any"];
 const RAISED_BY_THE_GRAPH: [&str; 5] = ["changed", "created", "deleted", "linked", "unlinked"];
 
 /// `90 s` or `1.5h`, in milliseconds.
 fn duration(text: &str) -> Option<u64> {
     let number = text.trim_end_matches(char::is_alphabetic);
-    let units = [("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6)];
-    let (_, size) = units.into_iter().find(|(unit, _)| *unit == &text[number.len()..])?;
-    let ms = number.trim().parse::<f64>().ok()? * size;
+    let (_, size) = DURATION_UNITS.into_iter().find(|(unit, _)| *unit == &text[number.len()..])?;
+    let ms = number.trim().parse::<f64>().ok()? * size as f64;
     (0.0..=9e15).contains(&ms).then_some(ms.round() as u64)
 }
 
@@ -31,30 +32,33 @@ struct Found {
 }
 
 impl<'r> Reader<'r> {
-    pub(super) fn steps(&mut self, node: Option<Node<'r>>) -> Result<Vec<Step>, String> {
+    /// `deploys` says whether the start is a plan.
+    pub(super) fn steps(&mut self, node: Option<Node<'r>>, deploys: bool) -> Result<Vec<Step>, String> {
         let mut steps = Vec::new();
         let mut answering = Vec::new();
-        for item in self.items(node, "`steps`") {
+        let items = self.items(node, "`steps`");
+        let mut last_deed = if deploys { "update" } else { "start" };
+        let mut previous = last_deed;
+        for (at, &item) in items.iter().enumerate() {
             let Some((key, value)) = self.step_of(item, &STEPS) else { continue };
-            let (action, text) = match key.text() {
-                "send" => self.message(value).map(|message| {
-                    let text = format!("send {} to {}", message.event, message.written_to);
-                    (Action::Send(message), text)
-                }),
-                "together" => Some(self.together(value)),
-                "expect" => self.expectation(value).map(|it| (Action::Expect(it), "expect".to_owned())),
-                "expect_calls" => self.call_count(value).map(|it| (Action::ExpectCalls(it), "expect".to_owned())),
-                "update" => self.update(value)?,
-                "wait" => self.wait(value),
-                _ => {
-                    answering.push((steps.len(), value));
-                    Some((Action::Operations(Vec::new()), "change what operations answer".to_owned()))
+            let problem = match key.text() {
+                "expect_plan" if last_deed != "update" => Some("must come after an `update`, or after a deployment"),
+                "expect_fault" if at + 1 < items.len() => Some("must be the last step, since a fault ends the scenario"),
+                "expect_fault" if previous != last_deed || matches!(previous, "any" | "operations") => {
+                    Some("must come right after the step that has the fault")
                 }
+                _ => None,
+            };
+            if let Some(problem) = problem {
+                let message = format!("`{}` {problem}", key.text());
+                self.report::<()>(Diagnostic::new(Code::MisplacedKeyname, key.span(), message));
             }
-            .unzip();
-            // A step of several lines is pointed at by its key.
-            let range = if item.span().text().contains('\n') { key.range() } else { item.range() };
-            steps.extend(action.zip(text).map(|(action, text)| Step { range, text, action }));
+            previous = key.text();
+            if !previous.starts_with("expect") {
+                last_deed = previous;
+            }
+            answering.extend((key.text() == "operations").then_some((steps.len(), value)));
+            steps.extend(self.step(item, key, value)?);
         }
         // An answer may be for a node that only a later revision has.
         for (at, node) in answering {
@@ -63,8 +67,77 @@ impl<'r> Reader<'r> {
         Ok(steps)
     }
 
+    /// Of `operations`, the caller reads the answers.
+    pub(super) fn step(&mut self, item: Node<'r>, key: Node<'r>, value: Node<'r>) -> Result<Option<Step>, String> {
+        let expect = |action| (action, "expect".to_owned());
+        let read = match key.text() {
+            "send" => self.message(value).map(|message| {
+                let text = format!("send {} to {}", message.event, message.written_to);
+                (Action::Send(message), text)
+            }),
+            "together" => Some(self.together(value)),
+            "expect" => self.expectation(value).map(Action::Expect).map(expect),
+            "expect_calls" => self.call_count(value).map(Action::ExpectCalls).map(expect),
+            "expect_plan" => self.plan_counts(value).map(Action::ExpectPlan).map(expect),
+            "expect_fault" => self.fault_code(value).map(Action::ExpectFault).map(expect),
+            "update" => self.update(value)?,
+            "wait" => self.wait(value),
+            "run" => self.workflow(value),
+            "any" => self.any(value)?,
+            _ => Some((Action::Operations(Vec::new()), "change what operations answer".to_owned())),
+        };
+        // A step of several lines is pointed at by its key.
+        let range = if item.span().text().contains('\n') { key.range() } else { item.range() };
+        Ok(read.map(|(action, text)| Step { range, text, action }))
+    }
+
+    fn count(&mut self, node: Node, what: &str) -> Option<u64> {
+        let count = node.as_integer().and_then(|count| count.try_into().ok());
+        count.or_else(|| self.wrong_shape(node, what, "a whole number from 0"))
+    }
+
+    fn plan_counts(&mut self, node: Node<'r>) -> Option<PlanCounts> {
+        let counts = self.keys(node, "`expect_plan`", PlanCounts::OPS.map(|op| op.as_str()), 0)?;
+        Some(PlanCounts(counts.map(|count| count.and_then(|it| self.count(it, "a count")).unwrap_or(0) as usize)))
+    }
+
+    fn fault_code(&mut self, node: Node<'r>) -> Option<Code> {
+        let name = self.name(node, "`expect_fault`")?;
+        FAULTS.into_iter().find(|code| code.name() == name).or_else(|| {
+            let names = FAULTS.map(|code| code.name());
+            let unknown = Diagnostic::new(Code::InvalidLiteral, node.span(), format!("no fault has the code `{name}`"));
+            self.report(unknown.help(format!("the faults are `{}`", names.join("`, `"))).suggest(name, names))
+        })
+    }
+
+    fn workflow(&mut self, node: Node<'r>) -> Option<(Action, String)> {
+        let [place, given] = self.keys(node, "`run`", ["workflow", "inputs"], 1)?;
+        let place = place?;
+        let name = self.name(place, "`workflow`")?;
+        let catalog = self.catalog()?;
+        let workflows = &catalog.revision.ir().workflows;
+        let Some(workflow) = workflows.get(name) else {
+            let message = format!("the service has no workflow `{name}`");
+            return self.report(among(Diagnostic::new(Code::UnknownWorkflow, place.span(), message), name, workflows.keys()));
+        };
+        if workflow.steps.is_empty() && workflow.implementation.is_some() {
+            let message = format!("workflow `{name}` has no steps: only an orchestrator can run its implementation");
+            return self.report(Diagnostic::new(Code::UnknownWorkflow, place.span(), message));
+        }
+        let inputs = self.fields(given, Some(&workflow.inputs), &catalog.revision, ("input", name));
+        for (input, definition) in workflow.inputs.iter() {
+            let is_given = given.and_then(|it| it.get(input)).is_some_and(|it| !it.is_null());
+            if definition.required && definition.default.is_none() && !is_given {
+                let message = format!("workflow `{name}` needs the input `{input}`");
+                let missing = Diagnostic::new(Code::MissingProperty, given.unwrap_or(place).span(), message);
+                self.report::<()>(missing.help(format!("add `{input}` under `inputs`")));
+            }
+        }
+        Some((Action::Run { workflow: name.into(), inputs }, format!("run the workflow {name}")))
+    }
+
     /// The one key of a step, and its value.
-    fn step_of(&mut self, item: Node<'r>, kinds: &[&str]) -> Option<(Node<'r>, Node<'r>)> {
+    pub(super) fn step_of(&mut self, item: Node<'r>, kinds: &[&str]) -> Option<(Node<'r>, Node<'r>)> {
         let help = format!("a step here is one of `{}`", kinds.join("`, `"));
         let mut entries = item.entries();
         match (entries.next(), entries.next()) {
@@ -73,7 +146,10 @@ impl<'r> Reader<'r> {
                 Diagnostic::new(
                     Code::MisplacedKeyname,
                     key.span(),
-                    format!("`{}` cannot overlap with other steps", key.text()),
+                    match kinds {
+                        ["send"] => format!("`{}` cannot overlap with other steps", key.text()),
+                        _ => format!("`{}` cannot be a part of `any`", key.text()),
+                    },
                 )
                 .help(help),
             ),
@@ -107,7 +183,7 @@ impl<'r> Reader<'r> {
     fn wait(&mut self, node: Node) -> Option<(Action, String)> {
         let Some(ms) = node.as_str().and_then(duration) else {
             let error = Diagnostic::new(Code::InvalidLiteral, node.span(), "`wait` needs a duration");
-            return self.report(error.help("write a number and one of `ms`, `s`, `m` and `h`, as in `5 m`"));
+            return self.report(error.help("write a number and one of `ms`, `s`, `m`, `h` and `d`, as in `5 m`"));
         };
         Some((Action::Wait(ms), format!("wait {}", node.text())))
     }
@@ -246,11 +322,7 @@ impl<'r> Reader<'r> {
 
     fn call_count(&mut self, node: Node<'r>) -> Option<CallCount> {
         let [operation, count, node] = self.keys(node, "`expect_calls`", ["operation", "count", "node"], 2)?;
-        let count = count.and_then(|it| {
-            it.as_integer()
-                .and_then(|count| count.try_into().ok())
-                .or_else(|| self.wrong_shape(it, "`count`", "a whole number from 0"))
-        });
+        let count = count.and_then(|it| self.count(it, "`count`"));
         let found = self.operation(node, operation)?;
         Some(CallCount { operation: found.name, nodes: found.nodes, count: count? })
     }

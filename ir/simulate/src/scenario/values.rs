@@ -53,7 +53,7 @@ pub(super) fn typed_value(node: Node, definition: Option<&Definition>, types: &T
 }
 
 impl<'r> Reader<'r> {
-    /// Reads a payload or outputs. `kind` is what one field is called, and `of` is what has them.
+    /// Reads a payload, outputs or a workflow's inputs. `kind` is what one field is called, and `of` is what has them.
     /// With no definitions, any field is right.
     pub(super) fn fields(
         &mut self,
@@ -63,12 +63,16 @@ impl<'r> Reader<'r> {
         (kind, of): (&str, &str),
     ) -> Fields {
         let mut fields = Vec::new();
-        for (key, value) in self.entries(node, if kind == "output" { "`outputs`" } else { "`payload`" }) {
+        let (holder, unknown_code) = match kind {
+            "output" => ("`outputs`", Code::UnknownOutput),
+            "input" => ("`inputs`", Code::UnknownInput),
+            _ => ("`payload`", Code::UnknownProperty),
+        };
+        for (key, value) in self.entries(node, holder) {
             let name = key.text();
             let definition = definitions.and_then(|all| all.get(key.text()));
             if let (Some(all), None) = (definitions, definition) {
-                let code = if kind == "output" { Code::UnknownOutput } else { Code::UnknownProperty };
-                let unknown = Diagnostic::new(code, key.span(), format!("`{of}` has no {kind} `{name}`"));
+                let unknown = Diagnostic::new(unknown_code, key.span(), format!("`{of}` has no {kind} `{name}`"));
                 self.report::<()>(among(unknown, name, all.keys()));
                 continue;
             }
