@@ -9,11 +9,13 @@ use crate::trace::Cause;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     EvaluationFailed,
+    InvalidDefinition,
     InvalidIr,
     InvalidTransition,
     InvariantBroken,
     LimitExceeded,
     NotSettled,
+    ProtectedNode,
     TypeMismatch,
     UnknownWorkflow,
     ValidationFailed,

@@ -46,6 +46,8 @@ impl From<Fault> for Failure {
             FaultKind::InvariantBroken => Code::InvariantBroken,
             FaultKind::LimitExceeded => Code::LimitExceeded,
             FaultKind::NotSettled => Code::NotSettled,
+            FaultKind::InvalidDefinition => Code::InvalidDefinition,
+            FaultKind::ProtectedNode => Code::ProtectedNode,
             FaultKind::TypeMismatch => Code::TypeMismatch,
             FaultKind::UnknownWorkflow => Code::UnknownWorkflow,
             FaultKind::ValidationFailed => Code::ValidationFailed,
