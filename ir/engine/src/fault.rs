@@ -9,13 +9,11 @@ use crate::trace::Cause;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     EvaluationFailed,
-    InvalidDefinition,
     InvalidIr,
     InvalidTransition,
     InvariantBroken,
     LimitExceeded,
     NotSettled,
-    ProtectedNode,
     TypeMismatch,
     UnknownWorkflow,
     ValidationFailed,

@@ -14,8 +14,8 @@ pub(crate) struct Failure {
 
 /// The codes with which a run can end.
 pub(crate) const FAULTS: [Code; 15] = [
-    Code::DuplicateName,
     Code::EvaluationFailed,
+    Code::InvalidDefinition,
     Code::InvalidTransition,
     Code::InvariantBroken,
     Code::LimitExceeded,
@@ -46,8 +46,6 @@ impl From<Fault> for Failure {
             FaultKind::InvariantBroken => Code::InvariantBroken,
             FaultKind::LimitExceeded => Code::LimitExceeded,
             FaultKind::NotSettled => Code::NotSettled,
-            FaultKind::InvalidDefinition => Code::InvalidDefinition,
-            FaultKind::ProtectedNode => Code::ProtectedNode,
             FaultKind::TypeMismatch => Code::TypeMismatch,
             FaultKind::UnknownWorkflow => Code::UnknownWorkflow,
             FaultKind::ValidationFailed => Code::ValidationFailed,

@@ -39,7 +39,7 @@ pub(crate) fn update(engine: &mut Engine, next: &Service, cause: Cause) -> Resul
 fn refused(refusals: &[Refusal]) -> Failure {
     let is_protected = refusals.iter().all(|refusal| refusal.kind == RefusalKind::Protected);
     let messages: Vec<&str> = refusals.iter().map(|refusal| refusal.message.as_str()).collect();
-    Failure::new(if is_protected { Code::ProtectedNode } else { Code::DuplicateName }, messages.join("; "))
+    Failure::new(if is_protected { Code::ProtectedNode } else { Code::InvalidDefinition }, messages.join("; "))
 }
 
 /// The operations of the plans that would create and delete every instance that a count may leave out.
