@@ -5,6 +5,7 @@ use std::sync::Arc;
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node, parse_float, parse_integer};
+use scarpia_ir::internal::DURATION_UNITS;
 use scarpia_ir::{Text, Value};
 
 use super::{Base, Refiner, TypeId};
@@ -26,6 +27,8 @@ pub struct Units {
     pub all: Vec<(Text, Number)>,
     /// Simple Profile takes a unit in any case, and with no space before it.
     pub is_lenient: bool,
+    /// Whether an integer may be written with a fraction of a larger unit, as in `1.5 h`.
+    pub takes_fractions: bool,
     bare: Vec<(Text, Number)>,
     prefixes: Vec<(Text, Number)>,
 }
@@ -81,7 +84,7 @@ impl Units {
         exact.or_else(any_case).map(|(_, multiplier)| *multiplier)
     }
 
-    /// The units of Simple Profile's `scalar-unit` types.
+    /// The units of Simple Profile's `scalar-unit` types, and of `duration`.
     pub(super) fn builtin(id: TypeId) -> Option<Arc<Self>> {
         use Number::{Float, Integer};
         let decimal =
@@ -106,6 +109,9 @@ impl Units {
                     vec![],
                 )
             }
+            TypeId::DURATION => {
+                (TypeId::INTEGER, DURATION_UNITS.map(|(unit, size)| (unit, Integer(size))).into(), vec![])
+            }
             _ => return None,
         };
         let owned =
@@ -114,7 +120,8 @@ impl Units {
             number,
             canonical: bare[0].0.into(),
             all: vec![],
-            is_lenient: true,
+            is_lenient: id != TypeId::DURATION,
+            takes_fractions: id == TypeId::DURATION,
             bare: owned(bare),
             prefixes: owned(prefixes),
         };
@@ -159,6 +166,7 @@ impl<'a> Refiner<'_, 'a> {
             canonical: Text::default(),
             all: vec![],
             is_lenient: false,
+            takes_fractions: false,
             bare: vec![],
             prefixes: vec![],
         };

@@ -6,6 +6,8 @@
 
 use std::fmt;
 
+use crate::display::counted;
+
 /// The built-in type that a type derives from, which says what its values are like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -143,7 +145,7 @@ impl TypeRule {
     }
 }
 
-/// Which entries of its arguments a list that a call gives is made of.
+/// Which entries of its arguments a list or map that a call gives is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kept {
     /// So each entry of an argument must be valid where the result is used.
@@ -163,7 +165,7 @@ pub struct Signature {
     pub class: Class,
     /// The type of the result.
     pub result: TypeRule,
-    /// If this is set, a place that needs a list says what `T` is.
+    /// If this is set, a place that needs a list or map says what `T` is.
     pub kept: Option<Kept>,
 }
 
@@ -222,10 +224,10 @@ impl Arity {
 impl fmt::Display for Arity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { fewest, most } = *self;
-        let noun = if fewest == 1 { "argument" } else { "arguments" };
+        let least = counted(fewest, "argument");
         match most {
-            usize::MAX => write!(f, "at least {fewest} {noun}"),
-            _ if most == fewest => write!(f, "{fewest} {noun}"),
+            usize::MAX => write!(f, "at least {least}"),
+            _ if most == fewest => f.write_str(&least),
             _ if most == fewest + 1 => write!(f, "{fewest} or {most} arguments"),
             _ => write!(f, "{fewest} to {most} arguments"),
         }
