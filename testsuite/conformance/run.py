@@ -66,12 +66,21 @@ def differences(engine: list[str], case: Path, timeout: float) -> list[str]:
     return missing + [f"unexpected  {line}" for line in (actual - expected).elements()]
 
 
+def features(case: Path) -> set[str]:
+    """What the IR of a case requires."""
+    return set(json.loads((case / "ir.json").read_bytes()).get("requires", []))
+
+
 def main() -> int:
     cases = {
         path.parent.name: path.parent for path in sorted(Path(__file__).resolve().parent.glob("cases/*/trace.json"))
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--case", action="append", choices=cases, metavar="NAME", help="run only this case")
+    known = sorted(set().union(*map(features, cases.values())))
+    parser.add_argument(
+        "--without", action="append", choices=known, metavar="FEATURE", help="leave out the cases that require this"
+    )
     parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="for one case (default: 60)")
     parser.add_argument(
         "engine", nargs="+", help="the command, after `--`; it gets a scenario's path as its last argument"
@@ -80,6 +89,10 @@ def main() -> int:
     names: list[str] = arguments.case or list(cases)
     if not names:
         parser.error("there is no `cases` folder beside this script")
+    left_out = [name for name in names if features(cases[name]) & set(arguments.without or [])]
+    for name in left_out:
+        print(f"skip {name}")
+        names.remove(name)
     failures = 0
     for name in names:
         try:

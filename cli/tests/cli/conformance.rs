@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use scarpia_ir::Ir;
+use scarpia_ir::internal::Feature;
 use serde_json::Value;
 
 use crate::harness::{Outcome, Sandbox};
@@ -54,6 +56,15 @@ fn each_case_gives_its_trace_from_its_ir_and_from_its_source() {
         let expected = fs::read_to_string(case.join("trace.json")).unwrap();
         assert_eq!(Vec::from_iter(actual.lines()), Vec::from_iter(expected.lines()), "{}", case.display());
         assert_eq!(trace(&sandbox.path("scenario.json")), trace(&case.join("scenario.json")), "{}", case.display());
+    }
+}
+
+#[test]
+fn the_kit_has_a_case_for_each_feature_of_the_ir() {
+    let cases = entries(&root().join("testsuite/conformance/cases"));
+    let irs: Vec<Ir> = cases.iter().map(|case| Ir::from_json(&fs::read(case.join("ir.json")).unwrap()).unwrap()).collect();
+    for feature in Feature::ALL {
+        assert!(irs.iter().any(|ir| feature.is_in(ir)), "no case requires `{}`", feature.name());
     }
 }
 

@@ -17,6 +17,7 @@ mod overwrite;
 mod plan;
 mod query;
 mod remote;
+mod scenarios;
 mod serve;
 mod server;
 mod simulate;

@@ -5,6 +5,9 @@
 //! Each event writes an attribute that some nodes read in a live property, which each has a handler for. All other
 //! nodes have the same property and handler, and read another source. It fails if a graph of 100 times the size makes
 //! the same event cost more than twice as much.
+//!
+//! It also fails if ten times the instances under an aggregate, or ten times the simulated time, cost more than twelve
+//! times as much. With `aggregate` or `year` as its argument, it measures only that.
 
 use std::collections::BTreeMap;
 use std::process::ExitCode;
@@ -16,7 +19,12 @@ use scarpia_simulate::{Loaded, Loader, Request, Scenario, Settings, Verdict};
 
 /// How many handler runs one measurement has in all.
 const RUNS: usize = 500_000;
+/// How many instances the events of one measurement go through in all.
+const READS: usize = 1_000_000;
 const ROUNDS: usize = 3;
+const MINUTES_IN_A_YEAR: usize = 365 * 24 * 60;
+/// The most that ten times the work may cost.
+const MAX_RATIO: f64 = 12.0;
 
 const TYPES: &str = "\
 tosca_definitions_version: scarpia_1_0
@@ -48,30 +56,79 @@ service_template:
   node_templates:
 ";
 
-struct Service {
-    nodes: usize,
-    readers: usize,
-}
+const WORKERS: &str = "\
+tosca_definitions_version: scarpia_1_1
+node_types:
+  Worker:
+    attributes:
+      load: { type: integer, default: 0 }
+    events:
+      raised: {}
+    handlers:
+      raise:
+        event: raised
+        concurrency: serial
+        action:
+        - set:
+            load: $(self.load + 1)
+      recount:
+        event: { every: 400 d }
+        action:
+        - emit: raised
+    invariants:
+      positive: $(self.load >= 0)
+  Board:
+    properties:
+      total: { type: integer }
+      busy: { type: integer }
+  Clock:
+    attributes:
+      ticks: { type: integer, default: 0 }
+    handlers:
+      tick:
+        event: { every: 1 m }
+        concurrency: serial
+        action:
+        - set:
+            ticks: $(self.ticks + 1)
+service_template:
+  node_templates:
+    clock: { type: Clock }
+    board:
+      type: Board
+      properties:
+        total: $(sum(nodes.worker[*].load))
+        busy: $(length([w for w in nodes.worker[*] if w.load > 0]))
+";
+
+/// The text of a template.
+struct Service(String);
 
 impl Loader for Service {
     fn load(&mut self, _: &Request<'_>) -> Result<Loaded, String> {
-        let group = |(name, count): (&str, usize)| {
-            let readers = format!("type: Reader, count: {count}, properties: {{ level: $(nodes.{name}.level) }}");
-            format!("    {name}: {{ type: Source }}\n    {name}_reader: {{ {readers} }}\n")
-        };
-        let groups = [("busy", self.readers), ("idle", self.nodes - self.readers - 2)].map(group).concat();
         let entry = Location::local("/service.yaml");
-        let files = BTreeMap::from([(entry.clone(), (TYPES.to_owned() + &groups).into_bytes())]);
+        let files = BTreeMap::from([(entry.clone(), self.0.clone().into_bytes())]);
         let compiled = scarpia_compiler::compile(&entry, &files, &Options::default());
         Ok(Loaded { ir: compiled.ir, diagnostics: compiled.diagnostics, ..Loaded::default() })
     }
 }
 
 impl Service {
-    /// The least time that a scenario with this many events takes, in seconds.
-    fn seconds(&mut self, events: usize) -> f64 {
-        let sends = "- send: { to: busy, event: raised }\n".repeat(events);
-        let text = format!("template: service\nsteps:\n{sends}- expect: $(nodes.busy_reader[0].seen == {events})\n");
+    fn with_readers(nodes: usize, readers: usize) -> Self {
+        let group = |(name, count): (&str, usize)| {
+            let readers = format!("type: Reader, count: {count}, properties: {{ level: $(nodes.{name}.level) }}");
+            format!("    {name}: {{ type: Source }}\n    {name}_reader: {{ {readers} }}\n")
+        };
+        Self(TYPES.to_owned() + &[("busy", readers), ("idle", nodes - readers - 2)].map(group).concat())
+    }
+
+    fn with_workers(count: usize) -> Self {
+        Self(format!("{WORKERS}    worker: {{ type: Worker, count: {count} }}\n"))
+    }
+
+    /// The least time that a scenario with these steps takes, in seconds.
+    fn seconds(&mut self, steps: &str) -> f64 {
+        let text = format!("template: service\nsteps:\n{steps}");
         let (scenario, diagnostics) =
             Scenario::read("scenario", text.into(), &Limits::default(), self).expect("it is in memory");
         let scenario = scenario.unwrap_or_else(|| panic!("{diagnostics:#?}"));
@@ -85,15 +142,23 @@ impl Service {
         };
         (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min)
     }
+
+    /// The same, of so many events, each of which adds one to a value.
+    fn seconds_of_events(&mut self, events: usize, to: &str, value: &str) -> f64 {
+        let sends = format!("- send: {{ to: '{to}', event: raised }}\n").repeat(events);
+        self.seconds(&format!("{sends}- expect: $({value} == {events})\n"))
+    }
 }
 
-fn main() -> ExitCode {
+fn readers() -> bool {
     println!("{:>8} {:>8} {:>10} {:>14}", "nodes", "readers", "start (ms)", "an event (µs)");
     let sizes = [(1_000, 10), (10_000, 10), (100_000, 10), (100_000, 100), (100_000, 1_000)];
     let costs = sizes.map(|(nodes, readers)| {
-        let (mut service, events) = (Service { nodes, readers }, RUNS / readers);
-        let start = service.seconds(1);
-        let cost = (service.seconds(events + 1) - start) / events as f64;
+        let mut service = Service::with_readers(nodes, readers);
+        let mut seconds = |events| service.seconds_of_events(events, "busy", "nodes.busy_reader[0].seen");
+        let events = RUNS / readers;
+        let start = seconds(1);
+        let cost = (seconds(events + 1) - start) / events as f64;
         println!("{nodes:>8} {readers:>8} {:>10.0} {:>14.1}", start * 1e3, cost * 1e6);
         cost
     });
@@ -101,5 +166,49 @@ fn main() -> ExitCode {
     println!(
         "100 times the nodes: {by_size:.2} times the cost. 100 times the readers: {by_readers:.0} times the cost."
     );
-    if by_size <= 2.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    by_size <= 2.0
+}
+
+/// Each event writes to one instance, under a sum and a comprehension over all.
+fn aggregate() -> bool {
+    println!("{:>9} {:>14}", "instances", "an event (µs)");
+    let [small, large] = [1_000, 10_000].map(|count| {
+        let mut service = Service::with_workers(count);
+        let mut seconds = |events| service.seconds_of_events(events, "worker[7]", "nodes.board.total");
+        let events = READS / count;
+        let cost = (seconds(events + 1) - seconds(1)) / events as f64;
+        println!("{count:>9} {:>14.1}", cost * 1e6);
+        cost
+    });
+    println!("10 times the instances under an aggregate: {:.1} times the cost.", large / small);
+    large / small <= MAX_RATIO
+}
+
+/// One timer fires each minute, beside 1,000 timers and invariants that have nothing to do.
+fn year() -> bool {
+    println!("{:>9} {:>9} {:>10}", "days", "events", "time (ms)");
+    let mut service = Service::with_workers(1_000);
+    let mut seconds =
+        |minutes: usize| service.seconds(&format!("- wait: {minutes} m\n- expect: $(nodes.clock.ticks == {minutes})\n"));
+    let start = seconds(0);
+    let [tenth, whole] = [MINUTES_IN_A_YEAR / 10, MINUTES_IN_A_YEAR].map(|minutes| {
+        let cost = seconds(minutes) - start;
+        println!("{:>9.1} {minutes:>9} {:>10.0}", minutes as f64 / 1440.0, cost * 1e3);
+        cost
+    });
+    println!("10 times the simulated time: {:.1} times the cost.", whole / tenth);
+    whole / tenth <= MAX_RATIO
+}
+
+fn main() -> ExitCode {
+    let results = match std::env::args().nth(1).as_deref() {
+        None => vec![readers(), aggregate(), year()],
+        Some("aggregate") => vec![aggregate()],
+        Some("year") => vec![year()],
+        Some(other) => {
+            eprintln!("there is no measurement `{other}`: give `aggregate`, `year` or nothing");
+            return ExitCode::from(2);
+        }
+    };
+    if results.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

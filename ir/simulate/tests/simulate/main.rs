@@ -2,10 +2,14 @@
 
 mod agreement;
 mod interleavings;
+mod living;
 mod paths;
 mod requirements;
 mod scale;
+mod scaling;
+mod sequences;
 mod snapshots;
 mod support;
+mod timers;
 mod updates;
 mod writes;
