@@ -1,7 +1,7 @@
 //! Takes a reference, and returns the cells that it names. `scarpia-ir` walks the path.
 
 use scarpia_ir::internal::{Links, Target, Topology, follow_all};
-use scarpia_ir::{Entity, Place, Ref, Text, Value};
+use scarpia_ir::{Entity, Place, Ref, Step, Text, Value};
 
 use super::{CellGraph, CellId, CellKey, CellKind, EntityId, Holder};
 
@@ -37,7 +37,7 @@ pub(crate) fn target_in(value: &Value) -> Option<Target<'_>> {
 pub(crate) struct Reach {
     pub entities: Vec<EntityId>,
     pub cells: Vec<CellId>,
-    /// The cells of the open requirements on the way.
+    /// The cells that say where the links on the way lead, and whether they exist.
     pub links: Vec<CellId>,
 }
 
@@ -84,10 +84,18 @@ impl CellGraph {
 
     pub(crate) fn reach(&self, from: EntityId, reference: &Ref) -> Reach {
         let possible = follow_all(self, Some(from), reference);
+        let mut links = possible.passed;
+        // The walker does not name the fixed relationships that it passes, and a count may leave some out.
+        for (at, _) in reference.via.iter().enumerate().filter(|(_, step)| **step == Step::Incoming) {
+            let mut prefix = reference.clone();
+            prefix.via.truncate(at + 1);
+            let passed = entities_at(&follow_all(self, Some(from), &prefix).places);
+            links.extend(passed.into_iter().filter(|link| self.comes_and_goes(*link)));
+        }
         Reach {
             entities: entities_at(&possible.places),
             cells: possible.places.iter().filter_map(|place| self.cell_at(*place, reference)).collect(),
-            links: possible.passed.iter().map(|link| self.presence(*link)).collect(),
+            links: links.iter().map(|link| self.presence(*link)).collect(),
         }
     }
 

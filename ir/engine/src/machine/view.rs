@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::fault::FaultKind;
 use rustc_hash::FxHashSet;
-use scarpia_ir::internal::{Fulfilment, Misfit, MisfitKind, Target, check_value, complete_value, follow, gives_id};
+use scarpia_ir::internal::{Fulfilment, Links, Misfit, MisfitKind, Target, Topology, check_value, complete_value, follow, gives_id};
 use scarpia_ir::{
-    Builtin, Environment, EvalError, Expr, OpenRequirement, Place, Reached, Ref, Schema, Types, Value, Variable, evaluate,
+    Builtin, Entity, Environment, EvalError, Expr, OpenRequirement, Place, Reached, Ref, Schema, Types, Value, Variable, evaluate,
 };
 
 use super::scaling::LastValues;
@@ -28,6 +28,35 @@ pub(crate) struct Turns<'w> {
     pub contested: &'w Contested,
     /// The values that its earlier turns have read.
     pub seen: &'w BTreeMap<CellId, Datum>,
+}
+
+/// The graph as a path finds it now: a relationship that a count leaves out leads nowhere.
+struct Present<'w> {
+    graph: &'w CellGraph,
+    store: &'w Store,
+}
+
+impl Topology for Present<'_> {
+    fn count(&self) -> usize {
+        Topology::count(self.graph)
+    }
+
+    fn entity(&self, number: usize) -> Option<Entity<'_>> {
+        self.graph.entity(number)
+    }
+
+    fn find(&self, id: &str, from: Option<usize>) -> Option<usize> {
+        Topology::find(self.graph, id, from)
+    }
+
+    fn links(&self) -> &Links {
+        self.graph.links()
+    }
+
+    fn possible_targets(&self, link: usize) -> impl Iterator<Item = Target<'_>> {
+        let is_absent = self.graph.comes_and_goes(link) && self.store.get(self.graph.presence(link)).value.is_null();
+        self.graph.possible_targets(link).filter(move |_| !is_absent)
+    }
 }
 
 pub(crate) struct View<'w> {
@@ -95,22 +124,28 @@ impl<'w> View<'w> {
 
     /// The cells that a reference names now.
     pub fn cells(&mut self, reference: &Ref) -> Result<Vec<CellId>, Stop> {
-        let reached = self.follow(reference);
+        let present = self.present();
+        let reached = self.follow(&present, reference);
         let places = self.finish(reached)?.places;
         Ok(places.into_iter().filter_map(|place| self.graph.cell_at(place, reference)).collect())
     }
 
     /// The entities that a reference leads to now.
     pub fn entities(&mut self, reference: &Ref) -> Result<Vec<EntityId>, Stop> {
-        let reached = self.follow(reference);
+        let present = self.present();
+        let reached = self.follow(&present, reference);
         Ok(entities_at(&self.finish(reached)?.places))
     }
 
-    fn follow<'r>(&mut self, reference: &'r Ref) -> Result<Reached<'r>, EvalError>
+    fn present(&self) -> Present<'w> {
+        Present { graph: self.graph, store: self.store }
+    }
+
+    fn follow<'r>(&mut self, present: &'r Present<'w>, reference: &'r Ref) -> Result<Reached<'r>, EvalError>
     where
         'w: 'r,
     {
-        follow(self.graph, Some(self.from), reference, self)
+        follow(present, Some(self.from), reference, self)
     }
 
     /// The value in the form that its type has in the IR, if it fits that type and its validation.
@@ -187,7 +222,8 @@ impl Environment for View<'_> {
             return self.load(cell).cloned();
         }
         let graph = self.graph;
-        let Reached { places, is_list, .. } = self.follow(reference)?;
+        let present = self.present();
+        let Reached { places, is_list, .. } = self.follow(&present, reference)?;
         let mut values = places.into_iter().map(|place| match place {
             Place::Inside { entity, .. } if gives_id(reference) => Ok(graph.entities[entity].id.clone().into()),
             Place::Outside { id, .. } if gives_id(reference) => Ok(id.into()),

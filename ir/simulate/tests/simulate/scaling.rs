@@ -189,3 +189,25 @@ fn an_aggregate_that_all_instances_read_faults_only_where_it_is_read() {
     assert_eq!(outcome.verdict, Verdict::Failed);
     assert!(story(&outcome).contains("cannot compute `cell[0].share`"), "{}", story(&outcome));
 }
+
+#[test]
+fn a_path_passes_only_the_relationships_that_exist() {
+    let watcher = "  Watcher:
+    properties:
+      size: { type: integer, default: 9 }
+      sizes: { type: list, mutability: mutable, required: false }
+    requirements:
+    - hub: { capability: Port, node: Hub, relationship: Uses }
+service_template:
+  node_templates:
+    watcher:
+      type: Watcher
+      properties:
+        sizes: { $get_property: [ SELF, RELATIONSHIP, hub, CAPABILITY, RELATIONSHIP, ALL, SOURCE, size ] }
+      requirements:
+      - hub: { node: Hub, node_filter: $(target.wanted > 0) }
+";
+    let service = SERVICE.replace("service_template:\n  node_templates:\n", watcher);
+    let expect = |count: usize| format!("- expect: $(length(nodes.watcher.sizes) == {count})\n");
+    passes(&[("s", File::Template(&service))], &format!("template: s\nsteps:\n{}{}{}", expect(2), resize(3), expect(4)));
+}
