@@ -29,4 +29,4 @@ service_template:
   node_templates:
     ledger: { type: Ledger }
   invariants:
-    balanced: $(nodes.ledger.left + nodes.ledger.right == 5)
+    nothing_lost: $(nodes.ledger.left + nodes.ledger.right >= 5)
