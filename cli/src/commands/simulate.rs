@@ -80,7 +80,8 @@ fn scenario_files(paths: Vec<PathBuf>, shared: &Shared) -> Result<Vec<PathBuf>, 
         let contents = disk::walk(&folder, disk::Depth::All);
         let unreadable = contents.unreadable.iter().map(|(file, _)| file);
         let is_scenario = |file: &&Location| {
-            let has_suffix = |suffix: &str| disk::path(file).extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
+            let has_suffix =
+                |suffix: &str| disk::path(file).extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
             ["yaml", "yml", "json"].into_iter().any(has_suffix)
                 && match disk::read(disk::path(file), Limit::FileSize, &limits) {
                     Ok(bytes) => scarpia_simulate::is_scenario(bytes, &limits),

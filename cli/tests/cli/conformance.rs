@@ -62,7 +62,8 @@ fn each_case_gives_its_trace_from_its_ir_and_from_its_source() {
 #[test]
 fn the_kit_has_a_case_for_each_feature_of_the_ir() {
     let cases = entries(&root().join("testsuite/conformance/cases"));
-    let irs: Vec<Ir> = cases.iter().map(|case| Ir::from_json(&fs::read(case.join("ir.json")).unwrap()).unwrap()).collect();
+    let irs: Vec<Ir> =
+        cases.iter().map(|case| Ir::from_json(&fs::read(case.join("ir.json")).unwrap()).unwrap()).collect();
     for feature in Feature::ALL {
         assert!(irs.iter().any(|ir| feature.is_in(ir)), "no case requires `{}`", feature.name());
     }

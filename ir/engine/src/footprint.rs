@@ -161,7 +161,13 @@ impl Footprints {
     }
 
     /// Each turn of a run looks at whether the instances that it acts on, its own too, are still there.
-    fn add_existence(&self, handler: HandlerId, body: &Body, footprint: &mut Footprint, triggered: &mut Vec<HandlerId>) {
+    fn add_existence(
+        &self,
+        handler: HandlerId,
+        body: &Body,
+        footprint: &mut Footprint,
+        triggered: &mut Vec<HandlerId>,
+    ) {
         let graph = &*self.graph;
         let owner = graph.handlers[handler].owner;
         let subjects = body.subjects.iter().filter_map(|id| graph.lookup(id, owner));

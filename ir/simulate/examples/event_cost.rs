@@ -188,8 +188,9 @@ fn aggregate() -> bool {
 fn year() -> bool {
     println!("{:>9} {:>9} {:>10}", "days", "events", "time (ms)");
     let mut service = Service::with_workers(1_000);
-    let mut seconds =
-        |minutes: usize| service.seconds(&format!("- wait: {minutes} m\n- expect: $(nodes.clock.ticks == {minutes})\n"));
+    let mut seconds = |minutes: usize| {
+        service.seconds(&format!("- wait: {minutes} m\n- expect: $(nodes.clock.ticks == {minutes})\n"))
+    };
     let start = seconds(0);
     let [tenth, whole] = [MINUTES_IN_A_YEAR / 10, MINUTES_IN_A_YEAR].map(|minutes| {
         let cost = seconds(minutes) - start;

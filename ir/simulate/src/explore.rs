@@ -128,8 +128,13 @@ enum Path {
 
 /// Also gives the sequence that fails, if one does.
 pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> (Exploration, Vec<Choice>) {
-    let mut search =
-        Search { branches: BTreeMap::new(), seen: FxHashMap::default(), footprints: FxHashMap::default(), states: 0, bound };
+    let mut search = Search {
+        branches: BTreeMap::new(),
+        seen: FxHashMap::default(),
+        footprints: FxHashMap::default(),
+        states: 0,
+        bound,
+    };
     search.add(Branch { state: Rc::new(start), next: Move::Proceed, schedule: Rc::default() });
     let mut result = Exploration {
         complete: false,

@@ -164,7 +164,8 @@ fn follow<'s>(scenario: &'s Scenario, steps: Rc<[&'s Step]>, settings: &'s Setti
     if let Some(departure) = departures.next().filter(|_| result.is_ok()) {
         return Err(misfit(departure));
     }
-    let snapshot = (settings.keeps_snapshot && result.is_ok() && !simulation.has_ended).then(|| simulation.engine.snapshot());
+    let snapshot =
+        (settings.keeps_snapshot && result.is_ok() && !simulation.has_ended).then(|| simulation.engine.snapshot());
     if let Err(fault) = result {
         simulation.report(fault);
     }
@@ -259,7 +260,8 @@ impl<'s> Simulation<'s> {
     /// Ends the scenario well if the next step expects this fault. Any other fault is handed back.
     fn excuse(&mut self, fault: Failure) -> Result<(), Failure> {
         let number = self.next_step;
-        if !matches!(self.step_at(number).map(|it| &it.action), Some(Action::ExpectFault(code)) if *code == fault.code) {
+        if !matches!(self.step_at(number).map(|it| &it.action), Some(Action::ExpectFault(code)) if *code == fault.code)
+        {
             return Err(fault);
         }
         self.has_ended = true;
@@ -300,7 +302,9 @@ impl<'s> Simulation<'s> {
         match &step.action {
             Action::Send(message) => is_received(message),
             Action::Together(messages) => messages.iter().all(is_received),
-            Action::Run { workflow, inputs } => self.engine.clone().start_workflow(workflow, inputs, None).unwrap_or(true),
+            Action::Run { workflow, inputs } => {
+                self.engine.clone().start_workflow(workflow, inputs, None).unwrap_or(true)
+            }
             _ => true,
         }
     }

@@ -138,7 +138,8 @@ impl CellGraph {
         let steps = self.revision.ir().workflows.values().flat_map(|workflow| workflow.steps.values());
         let tasks = steps.flat_map(|step| &step.tasks);
         let setters = tasks.filter(|task| task.activities.iter().any(|it| matches!(it, Activity::SetState(_))));
-        let has_state = |id: &&Text| self.current(id).is_some_and(|it| self.entities[it].attributes().contains_key("state"));
+        let has_state =
+            |id: &&Text| self.current(id).is_some_and(|it| self.entities[it].attributes().contains_key("state"));
         let entities: std::collections::BTreeSet<&Text> = setters.map(|task| &task.entity).filter(has_state).collect();
         let state_of = |id: &Text| build!(Ref { entity: Some(id.clone()), attribute: Some("state".into()) });
         let handler = build!(Handler { writes: entities.into_iter().map(state_of).collect() });

@@ -98,7 +98,8 @@ impl Engine {
         let rollout = &mut self.rollouts[at];
         let size = rollout.batch();
         let runs = rollout.runs[rollout.released..].iter().take(size).flatten();
-        self.queue.extend(runs.filter(|task| !rollout.gone.contains(&self.graph.handlers[task.handler].owner)).cloned());
+        self.queue
+            .extend(runs.filter(|task| !rollout.gone.contains(&self.graph.handlers[task.handler].owner)).cloned());
         let template = rollout.template.clone();
         let batch = rollout.released / size + 1;
         let batches = rollout.runs.len().div_ceil(size);

@@ -63,7 +63,9 @@ impl Engine {
     pub(super) fn announce_scaling(&mut self, wave: &Wave, cause: Cause) -> FxHashSet<EntityId> {
         let graph = self.graph.clone();
         let mut nodes: Vec<EntityId> = wave.scaled.iter().copied().collect();
-        nodes.retain(|node| wave.old.get(&graph.presence(*node)).is_some_and(|old| old.value.is_null() == self.exists(*node)));
+        nodes.retain(|node| {
+            wave.old.get(&graph.presence(*node)).is_some_and(|old| old.value.is_null() == self.exists(*node))
+        });
         let (come, gone): (Vec<EntityId>, Vec<EntityId>) = nodes.iter().partition(|node| self.exists(**node));
         let mut last = FxHashMap::default();
         for &node in &gone {

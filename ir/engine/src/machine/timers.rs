@@ -207,7 +207,9 @@ impl Engine {
             let state = graph.revision.state().get(graph.entities[listener.owner].state_key());
             if let Some(saved) = state.and_then(|state| state.timers.get(&listener.name)) {
                 let fired = match (graph.handler(handler).event.kind, &saved.fired) {
-                    (EventKind::At, Some(Value::Bool(true))) => self.trigger_of(handler).value.as_str().and_then(unix_ms),
+                    (EventKind::At, Some(Value::Bool(true))) => {
+                        self.trigger_of(handler).value.as_str().and_then(unix_ms)
+                    }
                     (EventKind::At, Some(time)) => time.as_str().and_then(unix_ms),
                     (EventKind::When, Some(Value::Bool(true))) => Some(0),
                     _ => None,

@@ -15,7 +15,8 @@ use super::store::Store;
 use super::{Engine, Fault, Waiting};
 use crate::datum::Datum;
 use crate::graph::{
-    CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in, target_value,
+    CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in,
+    target_value,
 };
 use crate::plan::{Op, Plan};
 use crate::trace::Cause;

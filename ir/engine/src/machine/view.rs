@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::fault::FaultKind;
 use rustc_hash::FxHashSet;
-use scarpia_ir::internal::{Fulfilment, Links, Misfit, MisfitKind, Target, Topology, check_value, complete_value, follow, gives_id};
+use scarpia_ir::internal::{
+    Fulfilment, Links, Misfit, MisfitKind, Target, Topology, check_value, complete_value, follow, gives_id,
+};
 use scarpia_ir::{
-    Builtin, Entity, Environment, EvalError, Expr, OpenRequirement, Place, Reached, Ref, Schema, Types, Value, Variable, evaluate,
+    Builtin, Entity, Environment, EvalError, Expr, OpenRequirement, Place, Reached, Ref, Schema, Types, Value,
+    Variable, evaluate,
 };
 
 use super::scaling::LastValues;
@@ -243,7 +246,9 @@ impl Environment for View<'_> {
     }
 
     fn now(&mut self) -> Result<Value, EvalError> {
-        timestamp(self.now_ms).map(Value::from).ok_or_else(|| EvalError::Fault("the clock is past the year 9999".into()))
+        timestamp(self.now_ms)
+            .map(Value::from)
+            .ok_or_else(|| EvalError::Fault("the clock is past the year 9999".into()))
     }
 
     fn variable(&mut self, variable: Variable) -> Result<Value, EvalError> {

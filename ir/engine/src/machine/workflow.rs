@@ -106,14 +106,10 @@ impl Engine {
 
     fn enter_workflow(&self, view: &View, name: &Text, inputs: &Fields, depth: usize) -> Result<Option<Frame>, Stop> {
         let Some(workflow) = self.graph.entities[view.from].revision.ir().workflows.get(name) else {
-            return Err(
-                Fault::new(FaultKind::UnknownWorkflow, format!("there is no workflow `{name}`")).into()
-            );
+            return Err(Fault::new(FaultKind::UnknownWorkflow, format!("there is no workflow `{name}`")).into());
         };
         if depth > MAX_NESTING {
-            return Err(
-                Fault::new(FaultKind::WorkflowCycle, format!("workflow `{name}` inlines itself")).into()
-            );
+            return Err(Fault::new(FaultKind::WorkflowCycle, format!("workflow `{name}` inlines itself")).into());
         }
         let inputs = self.complete(view.from, &workflow.inputs, inputs)?;
         let mut inside = self.view(view.from);

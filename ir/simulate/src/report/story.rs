@@ -7,8 +7,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::display::{counted, split_index};
 use scarpia_engine::duration_text;
+use scarpia_ir::internal::display::{counted, split_index};
 use scarpia_ir::{Map, Text, Value};
 
 use super::passage::{Passage, WHO, fold, name_all};
@@ -58,7 +58,10 @@ fn is_implied(event: &str) -> bool {
 /// The entity of a handler, of a step of a plan, or of a creation or deletion by a count.
 fn entity_of(actor: &Record) -> Option<&Text> {
     match &actor.what {
-        What::Handler(Run { entity, .. }) | What::Skip(Run { entity, .. }) | What::Apply { entity, .. } | What::Scale { entity, .. } => Some(entity),
+        What::Handler(Run { entity, .. })
+        | What::Skip(Run { entity, .. })
+        | What::Apply { entity, .. }
+        | What::Scale { entity, .. } => Some(entity),
         _ => None,
     }
 }
@@ -144,7 +147,9 @@ impl<'t> Teller<'t> {
             }
             What::Timer { .. } => return,
             // A year has half a million minutes, and in most of them nothing happens.
-            What::Skip(run) if self.cause(record).is_some_and(|it| matches!(it.what, What::Timer { timer: "every", .. })) => {
+            What::Skip(run)
+                if self.cause(record).is_some_and(|it| matches!(it.what, What::Timer { timer: "every", .. })) =>
+            {
                 let idle = self.idle.entry((split_index(&run.entity).0, &run.handler)).or_default();
                 idle.entities.insert(run.entity.clone());
                 idle.runs += 1;
@@ -230,7 +235,10 @@ impl<'t> Teller<'t> {
     fn tell_idle(&mut self) {
         for ((_, handler), idle) in std::mem::take(&mut self.idle) {
             let who = name_all(&Vec::from_iter(idle.entities));
-            self.heading(&format!("  {who} skips {handler} {}, as its condition is not true", counted(idle.runs, "time")));
+            self.heading(&format!(
+                "  {who} skips {handler} {}, as its condition is not true",
+                counted(idle.runs, "time")
+            ));
         }
     }
 
@@ -372,7 +380,10 @@ pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_stor
     match &search.schedule {
         Some(schedule) if let Some(scenario) = &search.scenario => {
             let replay = if schedule.0.is_empty() { String::new() } else { format!(" with --replay {schedule}") };
-            writeln!(out, "  the shortest sequence that fails ({effort} explored) is this scenario; save it beside {name}, and run it{replay}:\n")?;
+            writeln!(
+                out,
+                "  the shortest sequence that fails ({effort} explored) is this scenario; save it beside {name}, and run it{replay}:\n"
+            )?;
             write!(out, "{scenario}")
         }
         None if search.complete && search.has_sequences => {

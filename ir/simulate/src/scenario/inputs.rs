@@ -154,7 +154,9 @@ impl<'r> Reader<'r> {
             let (file, flaws) = Document::parse(file.clone(), self.limits);
             // No compiler has looked at the scenario's own file, if the template is an IR.
             let place = self.inputs_file.filter(|_| loaded.was_compiled && at + 1 == loaded.input_files.len());
-            if let Some(place) = place.filter(|_| !flaws.is_empty() || file.root().is_some_and(|it| it.kind() != Kind::Map)) {
+            if let Some(place) =
+                place.filter(|_| !flaws.is_empty() || file.root().is_some_and(|it| it.kind() != Kind::Map))
+            {
                 let message = format!("`{}` is not a YAML or JSON map of input values", place.text());
                 unknown.push(Diagnostic::new(Code::WrongShape, place.span(), message));
                 continue;

@@ -101,7 +101,10 @@ pub(crate) enum Action {
     Update(Service),
     Wait(u64),
     Operations(Vec<Answer>),
-    Run { workflow: Text, inputs: Fields },
+    Run {
+        workflow: Text,
+        inputs: Fields,
+    },
     ExpectPlan(PlanCounts),
     /// The step before it ends in this fault.
     ExpectFault(Code),

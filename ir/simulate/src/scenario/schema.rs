@@ -64,7 +64,8 @@ pub fn json_schema() -> Value {
     step["expect_plan"] = object("How many nodes the last update changes. A count that is left out is 0.", &[], counts);
     step["expect_fault"] =
         json!({ "description": "The fault in which the step before ends.", "enum": FAULTS.map(|code| code.name()) });
-    step["update"] = object("Applies the plan to a new revision.", &[], json!({ "template": template, "inputs": inputs }));
+    step["update"] =
+        object("Applies the plan to a new revision.", &[], json!({ "template": template, "inputs": inputs }));
     step["any"] = object("With `--explore`, every sequence of some steps.", &["of", "length"], any);
     let step = one_key(step);
     let answer = json!({

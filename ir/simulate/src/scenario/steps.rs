@@ -12,7 +12,19 @@ use super::{Action, Message, Reader, Step, cut_expression};
 use crate::expect::{CallCount, Expectation, PlanCounts};
 use crate::failure::FAULTS;
 
-const STEPS: [&str; 11] = ["send", "together", "expect", "expect_calls", "expect_plan", "expect_fault", "update", "wait", "run", "operations", "any"];
+const STEPS: [&str; 11] = [
+    "send",
+    "together",
+    "expect",
+    "expect_calls",
+    "expect_plan",
+    "expect_fault",
+    "update",
+    "wait",
+    "run",
+    "operations",
+    "any",
+];
 const RAISED_BY_THE_GRAPH: [&str; 5] = ["changed", "created", "deleted", "linked", "unlinked"];
 
 /// `90 s` or `1.5h`, in milliseconds.
@@ -43,7 +55,9 @@ impl<'r> Reader<'r> {
             let Some((key, value)) = self.step_of(item, &STEPS) else { continue };
             let problem = match key.text() {
                 "expect_plan" if last_deed != "update" => Some("must come after an `update`, or after a deployment"),
-                "expect_fault" if at + 1 < items.len() => Some("must be the last step, since a fault ends the scenario"),
+                "expect_fault" if at + 1 < items.len() => {
+                    Some("must be the last step, since a fault ends the scenario")
+                }
                 "expect_fault" if previous != last_deed || matches!(previous, "any" | "operations") => {
                     Some("must come right after the step that has the fault")
                 }
@@ -118,7 +132,11 @@ impl<'r> Reader<'r> {
         let workflows = &catalog.revision.ir().workflows;
         let Some(workflow) = workflows.get(name) else {
             let message = format!("the service has no workflow `{name}`");
-            return self.report(among(Diagnostic::new(Code::UnknownWorkflow, place.span(), message), name, workflows.keys()));
+            return self.report(among(
+                Diagnostic::new(Code::UnknownWorkflow, place.span(), message),
+                name,
+                workflows.keys(),
+            ));
         };
         if workflow.steps.is_empty() && workflow.implementation.is_some() {
             let message = format!("workflow `{name}` has no steps: only an orchestrator can run its implementation");

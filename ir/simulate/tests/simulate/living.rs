@@ -117,7 +117,8 @@ fn handlers(dice: &mut Dice, own_events: &[&str]) -> String {
 }
 
 fn service(dice: &mut Dice) -> String {
-    let grow = "        grow: { event: [ prodded, { every: 11 m } ], action: [ set: { wanted: $(self.wanted % 3 + 1) } ] }\n";
+    let grow =
+        "        grow: { event: [ prodded, { every: 11 m } ], action: [ set: { wanted: $(self.wanted % 3 + 1) } ] }\n";
     let scaler = format!("    scaler:\n      type: Base\n      handlers:\n{grow}{}", handlers(dice, &[]));
     let boss = handlers(dice, &["{ linked: hand }", "{ changed: self.total }", "{ changed: 'nodes.worker[1].a' }"]);
     let rollout = dice.pick(&["", "      rollout: { batch: 1, pause: 3 m }\n"]);
@@ -128,7 +129,9 @@ fn service(dice: &mut Dice) -> String {
 fn steps(dice: &mut Dice) -> Vec<String> {
     let step = |_| match dice.below(8) {
         0 => "- send: { to: scaler, event: prodded }\n".to_owned(),
-        1..=3 => format!("- send: {{ to: {}, event: poked }}\n", dice.pick(&["scaler", "boss", "worker", "'worker[0]'"])),
+        1..=3 => {
+            format!("- send: {{ to: {}, event: poked }}\n", dice.pick(&["scaler", "boss", "worker", "'worker[0]'"]))
+        }
         4 => format!("- update: {{ template: service, inputs: {{ knob: {} }} }}\n", dice.below(3)),
         _ => format!("- wait: {} m\n", dice.pick(&[1, 4, 6, 13])),
     };
@@ -137,7 +140,8 @@ fn steps(dice: &mut Dice) -> Vec<String> {
 
 #[track_caller]
 fn run(template: &str, start: Option<&Ir>, steps: &[String], mode: Mode) -> Outcome {
-    let files = [("service", File::Template(template)), ("start", start.map_or(File::Template(template), File::Compiled))];
+    let files =
+        [("service", File::Template(template)), ("start", start.map_or(File::Template(template), File::Compiled))];
     let outcome = simulate(&files, &format!("template: start\nsteps:\n{}", steps.concat()), mode);
     assert_eq!(outcome.verdict, Verdict::Passed, "{template}\n{}", story(&outcome));
     outcome

@@ -101,7 +101,8 @@ fn one_that_comes_back_within_a_run_is_deleted_and_created_afresh() {
 #[test]
 fn one_that_goes_before_its_creation_begins_never_was() {
     let service = SERVICE.replace("set: { wanted: 1 }, set: { wanted: 2 }", "set: { wanted: 2 }, set: { wanted: 1 }");
-    let steps = "template: s\nsteps: [ send: { to: hub, event: bounced }, expect: \"$(nodes.hub.heard == ['hello'])\" ]";
+    let steps =
+        "template: s\nsteps: [ send: { to: hub, event: bounced }, expect: \"$(nodes.hub.heard == ['hello'])\" ]";
     let (_, story) = passes(&[("s", File::Template(&service))], steps);
     assert!(!story.contains("calls"), "{story}");
 }
@@ -209,5 +210,8 @@ service_template:
 ";
     let service = SERVICE.replace("service_template:\n  node_templates:\n", watcher);
     let expect = |count: usize| format!("- expect: $(length(nodes.watcher.sizes) == {count})\n");
-    passes(&[("s", File::Template(&service))], &format!("template: s\nsteps:\n{}{}{}", expect(2), resize(3), expect(4)));
+    passes(
+        &[("s", File::Template(&service))],
+        &format!("template: s\nsteps:\n{}{}{}", expect(2), resize(3), expect(4)),
+    );
 }

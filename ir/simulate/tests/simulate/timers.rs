@@ -60,7 +60,8 @@ fn when_needs_an_unbroken_stretch_and_fires_once_for_it() {
 
 #[test]
 fn at_follows_its_value_and_fires_at_once_for_the_past() {
-    let steps = [arm("00:30"), arm("00:40"), "- wait: 50 m\n".into(), arm("00:40"), arm("00:10"), "- wait: 1 h\n".into()];
+    let steps =
+        [arm("00:30"), arm("00:40"), "- wait: 50 m\n".into(), arm("00:40"), arm("00:10"), "- wait: 1 h\n".into()];
     assert_eq!(minutes(&run(SERVICE, "", &steps.concat()), "ring"), [40, 50]);
 }
 
@@ -107,11 +108,13 @@ fn the_limit_on_runs_counts_from_the_last_timer() {
 
 #[test]
 fn a_snapshot_does_not_tell_a_secret_time() {
-    let service = SERVICE
-        .replace("at: $(self.alarm)", "at: $(inputs.deadline)")
-        .replace("  node_templates:", "  inputs:\n    deadline: { type: timestamp, sensitive: true }\n  node_templates:");
+    let service = SERVICE.replace("at: $(self.alarm)", "at: $(inputs.deadline)").replace(
+        "  node_templates:",
+        "  inputs:\n    deadline: { type: timestamp, sensitive: true }\n  node_templates:",
+    );
     let inputs = "inputs: { deadline: '2000-01-01T00:17:00Z' }";
-    let (saved, _) = passes(&[("s", File::Template(&service))], &format!("template: s\n{inputs}\nsteps: [ wait: 20 m ]"));
+    let (saved, _) =
+        passes(&[("s", File::Template(&service))], &format!("template: s\n{inputs}\nsteps: [ wait: 20 m ]"));
     assert!(!serde_json::to_string(&saved).unwrap().contains("00:17"));
     let again = format!("template: saved\n{inputs}\nsteps: [ wait: 20 m ]");
     assert!(minutes(&simulate(&[("saved", File::Compiled(&saved))], &again, Mode::Plain), "ring").is_empty());
