@@ -291,9 +291,14 @@ impl Engine {
     /// Calls the lifecycle operations of a step, up to the first that fails.
     fn call_all(&mut self, update: &mut Update, step: &Step, entity: EntityId, cause: Cause) -> Result<bool, Fault> {
         for call in &step.operations {
+            let mut call = call.clone();
+            // An instance that is deleted keeps the id that it had before its template was renamed.
+            if step.op.deletes() && call.entity == step.entity {
+                call.entity = self.graph.entities[entity].id.clone();
+            }
             let Some(callee) = self.graph.lookup(&call.entity, entity) else { continue };
             self.prepare(update, callee, cause)?;
-            let called = self.answer(&mut self.view(callee), call)?;
+            let called = self.answer(&mut self.view(callee), &call)?;
             self.note_call(called.record, cause);
             if called.failed {
                 return Ok(false);
