@@ -2,7 +2,7 @@
 
 use scarpia_simulate::{Mode, Outcome, Verdict, What};
 
-use crate::support::{File, passes, simulate, story};
+use crate::support::{File, compile, passes, simulate, story};
 
 const SERVICE: &str = r#"tosca_definitions_version: scarpia_1_1
 interface_types:
@@ -108,14 +108,10 @@ fn the_limit_on_runs_counts_from_the_last_timer() {
 
 #[test]
 fn a_snapshot_does_not_tell_a_secret_time() {
-    let service = SERVICE.replace("at: $(self.alarm)", "at: $(inputs.deadline)").replace(
-        "  node_templates:",
-        "  inputs:\n    deadline: { type: timestamp, sensitive: true }\n  node_templates:",
-    );
-    let inputs = "inputs: { deadline: '2000-01-01T00:17:00Z' }";
-    let (saved, _) =
-        passes(&[("s", File::Template(&service))], &format!("template: s\n{inputs}\nsteps: [ wait: 20 m ]"));
-    assert!(!serde_json::to_string(&saved).unwrap().contains("00:17"));
-    let again = format!("template: saved\n{inputs}\nsteps: [ wait: 20 m ]");
-    assert!(minutes(&simulate(&[("saved", File::Compiled(&saved))], &again, Mode::Plain), "ring").is_empty());
+    let mut ir = compile(SERVICE);
+    ir.nodes[0].attributes.get_mut("alarm").unwrap().sensitive = true;
+    let scenario = format!("template: s\nsteps:\n{}- wait: 20 m", arm("00:17"));
+    let outcome = simulate(&[("s", File::Compiled(&ir))], &scenario, Mode::Plain);
+    assert_eq!(minutes(&outcome, "ring"), [17]);
+    assert!(!serde_json::to_string(&outcome.snapshot.unwrap().state).unwrap().contains("00:17"));
 }
