@@ -20,6 +20,7 @@ mod pipeline;
 mod plan;
 mod query;
 mod remote;
+mod scenarios;
 mod secrets;
 mod serve;
 mod server;

@@ -9,11 +9,11 @@ use crate::trace::Cause;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     EvaluationFailed,
-    InvalidDefinition,
     InvalidIr,
+    InvalidTransition,
+    InvariantBroken,
     LimitExceeded,
     NotSettled,
-    ProtectedNode,
     TypeMismatch,
     UnknownWorkflow,
     ValidationFailed,
@@ -29,7 +29,7 @@ pub struct Fault {
     pub kind: FaultKind,
     pub message: String,
     pub cause: Cause,
-    /// Where the handler at fault is declared.
+    /// Where the handler or the invariant at fault is declared.
     pub location: Option<SourceLocation>,
 }
 

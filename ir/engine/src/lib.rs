@@ -15,10 +15,10 @@ mod machine;
 mod plan;
 mod trace;
 
-pub use datum::{Datum, Fields, MAX_VALUE_SIZE};
+pub use datum::{Datum, Fields, MAX_VALUE_SIZE, duration_text};
 pub use fault::{Fault, FaultKind};
 pub use footprint::Footprints;
 pub use graph::{CellGraph, Instance, Revision, index};
-pub use machine::{Answer, Contested, Engine, Task, fit};
-pub use plan::{Op, Step};
+pub use machine::{Answer, Contested, Engine, Task, fit, unix_ms};
+pub use plan::{Lifecycle, Lifecycles, Op, Plan, Step};
 pub use trace::{Cause, Change, Record, Run, Seen, Trace, What};

@@ -86,7 +86,10 @@ impl Engine {
                 }
                 continue;
             };
-            self.clock_ms = start;
+            if start > self.clock_ms {
+                self.wait(start - self.clock_ms);
+                self.settle()?;
+            }
             if let Some(entity) = update.subjects[at] {
                 let template = self.graph.entities[entity].node().map(|node| node.template.clone());
                 if let Some((template, batch)) = template.zip(step.batch)
@@ -240,6 +243,10 @@ impl Engine {
         self.waiting.remove(&entity);
         if is_called && step.op == Op::Create {
             self.raise_created(entity, cause);
+            if self.creating(entity).is_some() {
+                self.set_creating(entity, Value::Null);
+                graph.open_links(entity).for_each(|link| self.raise_created(link, cause));
+            }
         }
         for handler in graph.handlers_of(entity) {
             if let Some((old, cell)) =
@@ -262,6 +269,7 @@ impl Engine {
             return Ok(());
         }
         self.waiting.insert(entity, Waiting::Creating);
+        self.set_creating(entity, Value::Null);
         let graph = self.graph.clone();
         let mut wave = Wave::default();
         let is_frozen =
@@ -283,9 +291,14 @@ impl Engine {
     /// Calls the lifecycle operations of a step, up to the first that fails.
     fn call_all(&mut self, update: &mut Update, step: &Step, entity: EntityId, cause: Cause) -> Result<bool, Fault> {
         for call in &step.operations {
+            let mut call = call.clone();
+            // An instance that is deleted keeps the id that it had before its template was renamed.
+            if step.op.deletes() && call.entity == step.entity {
+                call.entity = self.graph.entities[entity].id.clone();
+            }
             let Some(callee) = self.graph.lookup(&call.entity, entity) else { continue };
             self.prepare(update, callee, cause)?;
-            let called = self.answer(&mut self.view(callee), call)?;
+            let called = self.answer(&mut self.view(callee), &call)?;
             self.note_call(called.record, cause);
             if called.failed {
                 return Ok(false);

@@ -4,15 +4,20 @@ use std::collections::BTreeMap;
 
 use crate::fault::FaultKind;
 use rustc_hash::FxHashSet;
-use scarpia_ir::internal::{Fulfilment, Misfit, MisfitKind, Target, check_value, complete_value, follow};
+use scarpia_ir::internal::{
+    Fulfilment, Links, Misfit, MisfitKind, Target, Topology, check_value, complete_value, follow, gives_id,
+};
 use scarpia_ir::{
-    Builtin, Environment, EvalError, Expr, OpenRequirement, Reached, Ref, Schema, Types, Value, Variable, evaluate,
+    Builtin, Entity, Environment, EvalError, Expr, OpenRequirement, Place, Reached, Ref, Schema, Types, Value,
+    Variable, evaluate,
 };
 
+use super::scaling::LastValues;
 use super::store::Store;
+use super::timers::timestamp;
 use super::{Fault, Stop};
 use crate::datum::{Datum, Fields, MAX_VALUE_DEPTH, MAX_VALUE_SIZE};
-use crate::graph::{CellGraph, CellId, EntityId, Holder, entities_at, target_in};
+use crate::graph::{CellGraph, CellId, EntityId, Holder, Rule, entities_at, target_in};
 
 /// The cells that a handler reads in a turn of their own, since another may write them meanwhile.
 pub enum Contested {
@@ -28,15 +33,48 @@ pub(crate) struct Turns<'w> {
     pub seen: &'w BTreeMap<CellId, Datum>,
 }
 
+/// The graph as a path finds it now: a relationship that a count leaves out leads nowhere.
+struct Present<'w> {
+    graph: &'w CellGraph,
+    store: &'w Store,
+}
+
+impl Topology for Present<'_> {
+    fn count(&self) -> usize {
+        Topology::count(self.graph)
+    }
+
+    fn entity(&self, number: usize) -> Option<Entity<'_>> {
+        self.graph.entity(number)
+    }
+
+    fn find(&self, id: &str, from: Option<usize>) -> Option<usize> {
+        Topology::find(self.graph, id, from)
+    }
+
+    fn links(&self) -> &Links {
+        self.graph.links()
+    }
+
+    fn possible_targets(&self, link: usize) -> impl Iterator<Item = Target<'_>> {
+        let is_absent = self.graph.comes_and_goes(link) && self.store.get(self.graph.presence(link)).value.is_null();
+        self.graph.possible_targets(link).filter(move |_| !is_absent)
+    }
+}
+
 pub(crate) struct View<'w> {
     pub graph: &'w CellGraph,
     pub store: &'w Store,
+    /// In milliseconds from the start of 1970.
+    now_ms: i64,
     /// Whose expression it is.
     pub from: EntityId,
     /// In a validation: the capability or interface that a reference with no entity looks at first.
     pub part: Option<&'w Holder>,
     /// A target that the open requirement `from` is taken to have.
     pub pinned: Option<&'w Datum>,
+    /// What `from` held, if a count has taken it away.
+    pub last: Option<&'w LastValues>,
     pub event: Option<&'w Fields>,
     pub inputs: Option<&'w Fields>,
     pub turns: Option<Turns<'w>>,
@@ -46,12 +84,14 @@ pub(crate) struct View<'w> {
 }
 
 impl<'w> View<'w> {
-    pub fn new(graph: &'w CellGraph, store: &'w Store, from: EntityId) -> Self {
+    pub fn new(graph: &'w CellGraph, store: &'w Store, now_ms: i64, from: EntityId) -> Self {
         Self {
             graph,
             store,
+            now_ms,
             from,
             part: None,
+            last: None,
             pinned: None,
             event: None,
             inputs: None,
@@ -87,22 +127,28 @@ impl<'w> View<'w> {
 
     /// The cells that a reference names now.
     pub fn cells(&mut self, reference: &Ref) -> Result<Vec<CellId>, Stop> {
-        let reached = self.follow(reference);
+        let present = self.present();
+        let reached = self.follow(&present, reference);
         let places = self.finish(reached)?.places;
         Ok(places.into_iter().filter_map(|place| self.graph.cell_at(place, reference)).collect())
     }
 
     /// The entities that a reference leads to now.
     pub fn entities(&mut self, reference: &Ref) -> Result<Vec<EntityId>, Stop> {
-        let reached = self.follow(reference);
+        let present = self.present();
+        let reached = self.follow(&present, reference);
         Ok(entities_at(&self.finish(reached)?.places))
     }
 
-    fn follow<'r>(&mut self, reference: &'r Ref) -> Result<Reached<'r>, EvalError>
+    fn present(&self) -> Present<'w> {
+        Present { graph: self.graph, store: self.store }
+    }
+
+    fn follow<'r>(&mut self, present: &'r Present<'w>, reference: &'r Ref) -> Result<Reached<'r>, EvalError>
     where
         'w: 'r,
     {
-        follow(self.graph, Some(self.from), reference, self)
+        follow(present, Some(self.from), reference, self)
     }
 
     /// The value in the form that its type has in the IR, if it fits that type and its validation.
@@ -120,6 +166,7 @@ impl<'w> View<'w> {
     fn load(&mut self, cell: CellId) -> Result<&'w Value, EvalError> {
         let datum = match (self.pinned, self.turns) {
             (Some(pinned), _) if cell == self.graph.presence(self.from) => pinned,
+            _ if let Some(last) = self.last.and_then(|last| last.get(&cell)) => last,
             (_, Some(Turns { contested: Contested::Only(cells), .. })) if !cells.contains(&cell) => {
                 self.store.get(cell)
             }
@@ -178,14 +225,30 @@ impl Environment for View<'_> {
             return self.load(cell).cloned();
         }
         let graph = self.graph;
-        let Reached { places, is_list, .. } = self.follow(reference)?;
-        let cells = places.into_iter().map(|place| graph.cell_at(place, reference));
-        let mut values = cells.map(|cell| cell.map_or(Ok(Value::Null), |cell| self.load(cell).cloned()));
+        let present = self.present();
+        let Reached { places, is_list, .. } = self.follow(&present, reference)?;
+        let mut values = places.into_iter().map(|place| match place {
+            Place::Inside { entity, .. } if gives_id(reference) => Ok(graph.entities[entity].id.clone().into()),
+            Place::Outside { id, .. } if gives_id(reference) => Ok(id.into()),
+            _ => graph.cell_at(place, reference).map_or(Ok(Value::Null), |cell| self.load(cell).cloned()),
+        });
         if is_list { values.collect() } else { values.next().unwrap_or(Ok(Value::Null)) }
     }
 
     fn input(&mut self, name: &str) -> Result<Value, EvalError> {
-        self.graph.input(name).map_or(Ok(Value::Null), |cell| self.load(cell).cloned())
+        let graph = self.graph;
+        let Some(cell) = graph.input(name) else { return Ok(Value::Null) };
+        match (&graph.cells[cell].rule, self.load(cell)?) {
+            (Rule::Shared(_), Value::List(result)) => Ok(result.first().cloned().unwrap_or_default()),
+            (Rule::Shared(expr), _) => evaluate(expr, self),
+            (_, value) => Ok(value.clone()),
+        }
+    }
+
+    fn now(&mut self) -> Result<Value, EvalError> {
+        timestamp(self.now_ms)
+            .map(Value::from)
+            .ok_or_else(|| EvalError::Fault("the clock is past the year 9999".into()))
     }
 
     fn variable(&mut self, variable: Variable) -> Result<Value, EvalError> {
