@@ -173,4 +173,5 @@ codes! {
     InvalidTransition "invalid-transition" Error "An attribute takes a value that its `transitions` do not allow."
     InvariantBroken "invariant-broken" Error "An invariant is false."
     ProtectedNode "protected-node" Error "A plan would delete or replace a node that is protected."
+    RepeatedSeparator "repeated-separator" Warning "The separators of `token` look like one string to cut at."
 }

@@ -145,7 +145,9 @@ pub mod internal {
     pub use crate::graph::secrets::Secrets;
     pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};
     pub use crate::rewrite::{Rewrite, TypeKind, Visit};
-    pub use crate::state_key::{CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key};
+    pub use crate::state_key::{
+        CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key, retired_instance_meant,
+    };
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]

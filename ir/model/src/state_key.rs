@@ -42,3 +42,14 @@ pub fn next_run(snapshot: &Ir) -> u64 {
     });
     runs.max().map_or(1, |last| last.saturating_add(1))
 }
+
+/// Which retired instance an id means in an earlier definition whose `bound` does not list it. `None` for the present one.
+///
+/// `own_run` is the `retired` of the entry that has the definition, and `retired` has those of that id with theirs.
+pub fn retired_instance_meant<T>(own_run: Option<u64>, retired: impl Iterator<Item = (u64, T)>) -> Option<T> {
+    let meant = match own_run {
+        Some(own_run) => retired.filter(|(run, _)| *run >= own_run).min_by_key(|(run, _)| *run),
+        None => retired.max_by_key(|(run, _)| *run),
+    };
+    meant.map(|(_, instance)| instance)
+}

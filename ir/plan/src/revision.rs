@@ -4,6 +4,7 @@
 //! that, and as a [`Topology`] it gets its lists of links and its walker from `scarpia-ir`.
 
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::retired_instance_meant;
 use scarpia_ir::internal::{Links, Recorded, Target, Topology, is_old_key};
 use scarpia_ir::{Definition, Entity, EntityState, Graph, Ir, Map, OpenRequirement, Part, Slot, State, Text, Type};
 
@@ -148,11 +149,9 @@ impl<'a> Revision<'a> {
         if let Some(key) = reader.state.and_then(|state| state.bound.get(id)) {
             return if key == id { self.current(id) } else { self.keyed.get(key.as_str()).copied() };
         }
-        let earlier = match reader.retired() {
-            Some(run) => self.retired(id).iter().find(|&&at| self.instances[at].retired() >= Some(run)),
-            None => self.retired(id).last().filter(|_| reader.is_behind()),
-        };
-        earlier.copied().or_else(|| self.current(id))
+        let retired = self.retired(id).iter().filter_map(|&at| Some((self.instances[at].retired()?, at)));
+        let is_earlier = reader.retired().is_some() || reader.is_behind();
+        retired_instance_meant(reader.retired(), retired).filter(|_| is_earlier).or_else(|| self.current(id))
     }
 
     /// The nodes that a node runs on.

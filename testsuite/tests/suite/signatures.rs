@@ -274,6 +274,7 @@ const FORMS: &[&str] = &[
     "values({b: A, a: B})[0]",
     "[A, B][1]",
     "coalesce(null, A)",
+    "(if A == A then \"1.10\" else nodes.n0.version) > \"1.9\"",
     "A + 36 h",
     "A - 1 d - 1500 ms",
     "A - B > 1 s",

@@ -46,6 +46,9 @@ impl<'a> Evaluator<'a> {
             return self.wrong_count(call, &wanted_arguments(row), cx);
         };
         let nodes: Vec<Node<'a>> = call.args.iter().collect();
+        if builtin == Builtin::Token {
+            self.check_separators(nodes[1], cx);
+        }
         match row.form {
             _ if builtin == Builtin::Now => self.now(call, cx),
             Form::Ordinary | Form::Syntax | Form::EntryInCollection => {

@@ -1,5 +1,6 @@
 //! Checks the arguments that are text: the parts of `concat` and `join`, and regular expressions.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Call, Kind, Node};
@@ -76,6 +77,20 @@ impl<'a> Evaluator<'a> {
         }
         regex.expr = Expr::Literal(used.as_str().into());
         regex
+    }
+
+    /// The separators of `token` are a set, so one that stands twice shows that a whole string was meant.
+    pub(super) fn check_separators(&mut self, separators: Node<'a>, cx: Context<'_, 'a>) {
+        let mut seen = HashSet::new();
+        let text = separators.as_str().filter(|_| separators.call().is_none()).unwrap_or_default();
+        if let Some(repeated) = text.chars().find(|c| !seen.insert(*c)) {
+            let message =
+                format!("`token` cuts at each of these characters, and `{}` is here twice", repeated.escape_debug());
+            let diagnostic = at(Code::RepeatedSeparator, separators, message)
+                .note("some tools cut at the whole string, but the standard does not")
+                .help("give one character to cut at, and count the empty parts in the index");
+            self.warn(cx, diagnostic);
+        }
     }
 
     /// The list that `join` takes.

@@ -166,6 +166,11 @@ impl Instance {
         if let Standing::Old { key, .. } = &self.standing { key } else { &self.id }
     }
 
+    /// The run that gave it a successor.
+    pub(crate) fn retired(&self) -> Option<u64> {
+        if let Standing::Old { retired, .. } = self.standing { retired } else { None }
+    }
+
     pub(crate) fn is_old(&self) -> bool {
         matches!(self.standing, Standing::Old { .. })
     }

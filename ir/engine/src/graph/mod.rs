@@ -10,6 +10,7 @@ mod references;
 mod shared;
 
 use rustc_hash::FxHashMap;
+use scarpia_ir::internal::retired_instance_meant;
 use scarpia_ir::internal::{Links, Topology};
 use scarpia_ir::{Event, EventKind, Expr, Handler, Operation, OperationCall, Ref, Text};
 
@@ -61,7 +62,7 @@ pub struct CellGraph {
     /// The entities of the revision, by id.
     current: FxHashMap<Text, EntityId>,
     /// The entities that await deletion, by id.
-    old: FxHashMap<Text, EntityId>,
+    old: FxHashMap<Text, Vec<EntityId>>,
     /// The old entities, by their keys in a snapshot.
     keys: FxHashMap<Text, EntityId>,
     /// The nodes whose template has a new name, by the id that earlier revisions know them by.
@@ -85,13 +86,13 @@ pub struct CellGraph {
 impl CellGraph {
     pub(crate) fn new(revision: Revision, entities: Vec<Instance>) -> Self {
         let mut current = FxHashMap::with_capacity_and_hasher(entities.len(), Default::default());
-        let mut old = FxHashMap::default();
+        let mut old: FxHashMap<Text, Vec<EntityId>> = FxHashMap::default();
         let mut keys = FxHashMap::default();
         let mut former = FxHashMap::default();
         for (at, entity) in entities.iter().enumerate().skip(1) {
             former.extend(entity.former_id.clone().map(|id| (id, at)));
             if entity.is_old() {
-                old.insert(entity.id.clone(), at);
+                old.entry(entity.id.clone()).or_default().push(at);
                 keys.insert(entity.state_key().clone(), at);
             } else {
                 current.insert(entity.id.clone(), at);
@@ -124,13 +125,20 @@ impl CellGraph {
         graph
     }
 
-    /// The entity of an id, as `from` means it: the one that it is bound to, or else, for an old entity, an old one.
+    /// The entity of an id, as `from` means it. One with an earlier definition still knows the instance of its time.
     pub(crate) fn lookup(&self, id: &str, from: EntityId) -> Option<EntityId> {
-        let from = &self.entities[from];
-        let bound = from.progress.as_ref().and_then(|progress| progress.bound.get(id));
-        let found = match bound {
-            Some(key) if *key != id => self.keys.get(key).copied(),
-            _ if from.is_old() => self.old(id).or_else(|| self.current(id)),
+        let reader = &self.entities[from];
+        let bound = reader.progress.as_ref().and_then(|progress| progress.bound.get(id));
+        let earlier = || {
+            let retired = self.old.get(id)?.iter().filter_map(|&at| Some((self.entities[at].retired()?, at)));
+            retired_instance_meant(reader.retired(), retired)
+        };
+        let found = match (bound, &reader.standing) {
+            (Some(key), _) if *key != id => self.keys.get(key).copied(),
+            (None, Standing::Old { .. } | Standing::Outdated) if reader.id == id => Some(from),
+            (None, Standing::Old { .. } | Standing::Outdated) => {
+                earlier().or_else(|| self.current(id)).or_else(|| self.old(id))
+            }
             _ => self.current(id).or_else(|| self.old(id)),
         };
         found.or_else(|| self.former.get(id).copied())
@@ -173,7 +181,7 @@ impl CellGraph {
 
     /// The instance of that id that awaits deletion.
     pub(crate) fn old(&self, id: &str) -> Option<EntityId> {
-        self.old.get(id).copied()
+        self.old.get(id)?.last().copied()
     }
 
     /// The operation that a call in `from` names.

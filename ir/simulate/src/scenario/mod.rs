@@ -122,7 +122,7 @@ impl Action {
 /// Whether a file in a folder is meant as a scenario. One that does not parse may be.
 pub fn is_scenario(bytes: Vec<u8>, limits: &Limits) -> bool {
     let (source, error) = SourceFile::decode("", bytes);
-    let (document, errors) = Document::parse(source, limits);
+    let (document, errors) = Document::parse_values(source, limits);
     let has = |keys: [&str; 2]| document.root().is_some_and(|root| keys.iter().any(|key| root.get(key).is_some()));
     let is_other = has(["tosca_definitions_version", "ir_version"]) || has(["plan_version", "trace_version"]);
     !is_other && (error.is_some() || !errors.is_empty() || has(["template", "steps"]))
@@ -158,7 +158,7 @@ impl Scenario {
         if let Some(error) = error {
             return Ok((None, vec![Withheld::new(&source).without_excerpt(error)]));
         }
-        let (document, errors) = Document::parse(source.clone(), limits);
+        let (document, errors) = Document::parse_values(source.clone(), limits);
         let withheld = Withheld::new(&source);
         let diagnostics = errors.into_iter().map(|error| explain_syntax(error, &withheld)).collect();
         let mut reader = Reader {

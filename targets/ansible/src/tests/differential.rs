@@ -210,7 +210,8 @@ fn ansible_agrees_with_the_evaluator() {
     let exprs: Vec<Expr> = (0..CASES).map(|case| generator.call(case % count, case / count % 3)).collect();
 
     let (options, paths) = (Options::default(), Paths::default());
-    let analysis = Analysis::new(None, None, &options);
+    let sides = scarpia_plan::backend::Sides::new(None, None).unwrap();
+    let analysis = Analysis::new(&sides, &options).unwrap();
     let mut writer = Writer::new(&analysis, &paths, Document::New);
     let mut templates = Vec::new();
     for expr in &exprs {
@@ -257,7 +258,8 @@ fn every_call_is_compared_or_refused() {
     let calls: Vec<Expr> = others
         .flat_map(|&call| (0..4).map(move |count| Expr::call(call, None, vec![Expr::default(); count])))
         .collect();
-    let analysis = Analysis::new(None, None, &options);
+    let sides = scarpia_plan::backend::Sides::new(None, None).unwrap();
+    let analysis = Analysis::new(&sides, &options).unwrap();
     let mut writer = Writer::new(&analysis, &paths, Document::New);
     for call in &calls {
         let mut program = Program::new(&mut writer);
