@@ -160,7 +160,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some((target, snapshot)) = save.zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref())) {
         target.write(snapshot, &scenarios[0])?;
     }
-    if save.is_some() && outcomes.iter().any(|(_, it)| it.verdict == Verdict::Passed && it.snapshot.is_none()) {
+    if settings.keeps_snapshot && outcomes.iter().any(|(_, it)| it.verdict == Verdict::Passed && it.snapshot.is_none())
+    {
         return Err(Failure::CannotRun("there is no state to save after a fault, even one that is expected".into()));
     }
     trouble.map_or(reported, Err)

@@ -76,6 +76,8 @@ pub struct CellGraph {
     pub(crate) readers: Vec<Vec<CellId>>,
     /// By cell: a number that is higher than those of the cells that it is computed from, unless they form a cycle.
     pub(crate) rank: Vec<usize>,
+    /// By the address of a reference in a rule that names one slot outright: its cell. An aggregate has thousands.
+    direct: FxHashMap<usize, CellId>,
     pub(crate) handlers: Vec<Listener>,
     on_signal: FxHashMap<(EntityId, Signal), Vec<HandlerId>>,
     /// By cell: the handlers that watch it, or whose timer follows it.
@@ -112,6 +114,7 @@ impl CellGraph {
             first_cell: Vec::new(),
             readers: Vec::new(),
             rank: Vec::new(),
+            direct: FxHashMap::default(),
             handlers: Vec::new(),
             on_signal: FxHashMap::default(),
             on_change: FxHashMap::default(),
@@ -120,6 +123,7 @@ impl CellGraph {
         graph.comes_and_goes = (0..graph.entities.len()).map(|entity| graph.follows_count(entity)).collect();
         graph.add_cells();
         graph.order_cells();
+        graph.direct = graph.direct_references();
         graph.add_handlers();
         graph
     }

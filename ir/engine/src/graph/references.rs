@@ -1,9 +1,10 @@
 //! Takes a reference, and returns the cells that it names. `scarpia-ir` walks the path.
 
+use rustc_hash::FxHashMap;
 use scarpia_ir::internal::{Links, Target, Topology, follow_all};
 use scarpia_ir::{Entity, Place, Ref, Step, Text, Value};
 
-use super::{CellGraph, CellId, CellKey, CellKind, EntityId, Holder};
+use super::{CellGraph, CellId, CellKey, CellKind, EntityId, Holder, Rule, SERVICE};
 
 /// The far end of a link. The cell of a fulfilled open requirement holds it as a list: the node, and any capability.
 #[derive(Clone)]
@@ -76,7 +77,34 @@ impl Topology for CellGraph {
     }
 }
 
+/// A rule with fewer references is quick enough without a table of their cells.
+const MANY_REFERENCES: usize = 16;
+
 impl CellGraph {
+    /// The rules keep these references alive, so no other can have one of the addresses.
+    pub(super) fn direct_references(&self) -> FxHashMap<usize, CellId> {
+        let mut direct = FxHashMap::default();
+        for cell in &self.cells {
+            let (Rule::Live(expr) | Rule::Invariant(expr) | Rule::Shared(expr)) = &cell.rule else { continue };
+            let references = expr.refs();
+            if references.len() < MANY_REFERENCES {
+                continue;
+            }
+            for reference in references.into_iter().filter(|it| it.entity.is_some() && it.via.is_empty()) {
+                let found = self.reach(SERVICE, reference).cells.pop();
+                direct.extend(found.map(|cell| (std::ptr::from_ref(reference).addr(), cell)));
+            }
+        }
+        direct
+    }
+
+    /// The cell of a reference, if it is known without a walk. An old or bound entity may mean another by the same id.
+    pub(crate) fn direct_cell(&self, from: EntityId, reference: &Ref) -> Option<CellId> {
+        let cell = self.direct.get(&std::ptr::from_ref(reference).addr())?;
+        let from = &self.entities[from];
+        (!from.is_old() && from.progress.is_none()).then_some(*cell)
+    }
+
     /// The nodes of the service at which a link may end.
     pub(crate) fn possible_nodes(&self, link: EntityId) -> impl Iterator<Item = EntityId> {
         self.possible_targets(link).filter_map(move |target| self.node_at(link, target))

@@ -221,7 +221,8 @@ impl<'r, 'w: 'r> Fulfilment<'r> for View<'w> {
 
 impl Environment for View<'_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
-        if let Some(cell) = self.part.and_then(|part| self.graph.cell_in_part(self.from, part, reference)) {
+        let in_part = || self.graph.cell_in_part(self.from, self.part?, reference);
+        if let Some(cell) = self.graph.direct_cell(self.from, reference).or_else(in_part) {
             return self.load(cell).cloned();
         }
         let graph = self.graph;
