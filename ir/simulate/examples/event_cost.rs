@@ -20,7 +20,7 @@ use scarpia_simulate::{Loaded, Loader, Request, Scenario, Settings, Verdict};
 /// How many handler runs one measurement has in all.
 const RUNS: usize = 500_000;
 /// How many instances the events of one measurement go through in all.
-const READS: usize = 1_000_000;
+const READS: usize = 10_000_000;
 const ROUNDS: usize = 3;
 const MINUTES_IN_A_YEAR: usize = 365 * 24 * 60;
 /// The most that ten times the work may cost.
