@@ -38,21 +38,63 @@ fn operand(call: &Call) -> &'static str {
 impl<'a> Program<'_, '_, 'a> {
     /// A built-in call in an expression of one instance.
     pub fn call(&mut self, side: Side, from: usize, call: &'a Call) -> Term {
-        if matches!(call.call, Builtin::If | Builtin::And | Builtin::Or) {
-            return self.lazy_call(side, from, call);
+        match (call.call, call.args.as_slice()) {
+            (Builtin::If | Builtin::And | Builtin::Or | Builtin::Coalesce, _) => self.lazy_call(side, from, call),
+            (Builtin::Keep, args) if args.len().is_multiple_of(2) => {
+                let mut kept = self.assign("[]");
+                args.chunks_exact(2).for_each(|pair| self.keep(side, from, &pair[0], &pair[1], &mut kept));
+                kept
+            }
+            (Builtin::For, [Expr::Literal(name), list, condition, value]) => {
+                let list = self.inline(side, from, list);
+                let failure = fault("`for` needs a list");
+                let code =
+                    format!("none if {0} is none else [] if {1} else {failure}", list.code, is(&list.code, LIST));
+                let mut kept = self.assign(&code);
+                let item = Term { is_scalar: list.has_scalars, ..Term::new(format!("{}_item", kept.code)) };
+                _ = write!(self.code, "{{% for {} in ([] if {} is none else {}) %}}", item.code, kept.code, list.code);
+                self.items.push((name, item));
+                self.keep(side, from, condition, value, &mut kept);
+                self.items.pop();
+                self.code.push_str("{% endfor %}");
+                kept
+            }
+            (Builtin::Item, [Expr::Literal(name)]) if let Some(at) = self.items.iter().rposition(|it| it.0 == name) => {
+                self.items[at].1.clone()
+            }
+            (Builtin::Now, _) => self.obstacle("`now()`, which only an orchestrator provides".into()),
+            (Builtin::Shift, _) => self.obstacle("`+` or `-` of a timestamp and a duration at run time".into()),
+            (Builtin::Elapsed, _) => self.obstacle("`-` of two timestamps at run time".into()),
+            (_, args) => {
+                let args: Vec<Term> = args.iter().map(|arg| self.inline(side, from, arg)).collect();
+                self.eager_call(call, &args)
+            }
         }
-        let args: Vec<Term> = call.args.iter().map(|arg| self.inline(side, from, arg)).collect();
-        self.eager_call(call, &args)
+    }
+
+    /// Adds a value to a list if a condition is true, and does not work it out otherwise.
+    fn keep(&mut self, side: Side, from: usize, condition: &'a Expr, value: &'a Expr, kept: &mut Term) {
+        let holds = self.inline(side, from, condition).code;
+        self.when(&format!("{holds} is true"), |this| {
+            let value = this.inline(side, from, value);
+            kept.has_scalars |= value.is_scalar;
+            this.act(&format!("{}.append({})", kept.code, value.code));
+        });
     }
 
     /// The calls that read their arguments only as far as needed.
     fn lazy_call(&mut self, side: Side, from: usize, call: &'a Call) -> Term {
-        let mut result = self.assign(if call.call == Builtin::Or { "false" } else { "true" });
+        let mut result = self.assign(match call.call {
+            Builtin::Or => "false",
+            Builtin::Coalesce => "none",
+            _ => "true",
+        });
         let name = result.code.clone();
         let mut arm = |this: &mut Self, opening: &str, arg: &'a Expr, value: &dyn Fn(&str) -> String| {
             this.code.push_str(opening);
             let term = this.inline(side, from, arg);
             result.is_scalar |= term.is_scalar;
+            result.has_scalars |= term.has_scalars;
             _ = write!(this.code, "{{% set {name} = {} %}}", value(&term.code));
         };
         if let (Builtin::If, [condition, then, otherwise]) = (call.call, call.args.as_slice()) {
@@ -60,6 +102,11 @@ impl<'a> Program<'_, '_, 'a> {
             arm(self, &format!("{{% if {name} is true %}}"), then, &str::to_owned);
             arm(self, "{% else %}", otherwise, &str::to_owned);
             self.code.push_str("{% endif %}");
+        } else if call.call == Builtin::Coalesce {
+            for arg in &call.args {
+                arm(self, &format!("{{% if {name} is none %}}"), arg, &str::to_owned);
+                self.code.push_str("{% endif %}");
+            }
         } else {
             let (decisive, neutral) = if call.call == Builtin::Or { ("true", "false") } else { ("false", "true") };
             let failure = fault(&format!("`{}` needs booleans", call.call.name()));
@@ -79,18 +126,23 @@ impl<'a> Program<'_, '_, 'a> {
     /// The calls that read all their arguments.
     fn eager_call(&mut self, call: &Call, args: &[Term]) -> Term {
         use Builtin as B;
-        let name = call.call.name();
+        // Authors write `sum` for both.
+        let name = if call.call == B::Total { B::Sum.name() } else { call.call.name() };
+        let is_aggregate = matches!(call.call, B::Total | B::Min | B::Max | B::Avg | B::Sort);
+        let any_scalar = args.iter().any(|arg| arg.is_scalar);
+        let any_has_scalars = args.iter().any(|arg| arg.has_scalars);
         let is_numeric = matches!(
             call.call,
             B::Sum | B::Difference | B::Product | B::Quotient | B::Remainder | B::Round | B::Floor | B::Ceil
         ) || matches!(call.call, B::GreaterThan | B::GreaterOrEqual | B::LessThan | B::LessOrEqual);
         if matches!(call.operand, Some(Operand::Version | Operand::Timestamp | Operand::Bytes)) {
             return self.obstacle(format!("`{name}` of versions, timestamps or bytes that only run time knows"));
-        } else if is_numeric && args.iter().any(|arg| arg.is_scalar) {
+        } else if is_numeric && any_scalar || is_aggregate && (any_scalar || any_has_scalars) {
             return self.obstacle(format!("`{name}` of scalars that only run time knows"));
         }
         let is_total = matches!(call.call, B::List | B::Map | B::Equal);
-        let may_be_unset = args.iter().filter(|arg| !is_total && !arg.is_set);
+        let skips_unset = matches!(call.call, B::Min | B::Max) && args.len() > 1;
+        let may_be_unset = args.iter().filter(|arg| !is_total && !skips_unset && !arg.is_set);
         let tests: Vec<_> =
             may_be_unset.map(|arg| format!("{} is not none", arg.code)).chain(["true".into()]).collect();
         let result = self.assign("none");
@@ -99,7 +151,12 @@ impl<'a> Program<'_, '_, 'a> {
         _ = write!(self.code, "{{% set {} = {code} %}}{{% endif %}}", result.code);
         let is_text =
             matches!(call.call, B::Join | B::Token) || call.call == B::Concat && args.iter().any(|arg| arg.is_text);
-        Term { is_text, is_set: is_total, ..result }
+        let has_scalars = match call.call {
+            B::List => any_scalar,
+            B::Values | B::Merge | B::Without | B::Concat | B::Union | B::Intersection => any_has_scalars,
+            _ => false,
+        };
+        Term { is_text, is_set: is_total, has_scalars, ..result }
     }
 
     /// A call on arguments that are set, unless Jinja cannot express this use of it.
@@ -140,10 +197,18 @@ impl<'a> Program<'_, '_, 'a> {
             let numbers = this.assign(&format!("operands('{}', {}, {list})", call.call.name(), operand(call))).code;
             format!("none if {numbers} is none else ({})", code(&numbers))
         };
+        let set_entries = |list: &str| format!("({list} | reject('none') | list)");
+        let truths = |test: &str| {
+            let [all] = one?;
+            let strangers = format!("{} | reject('boolean') | list", set_entries(all));
+            Some(given(format!("{} and {strangers} == []", is(all, LIST)), format!("{test} in {all}")))
+        };
+        let of_entries =
+            |part: &str| one.map(|[map]| given(is(map, MAP), format!("{map} | dictsort(true) | map('{part}') | list")));
         let by_zero = fault("division by zero");
         match call.call.exhaustive() {
-            // `lazy_call` has taken these.
-            B::If | B::And | B::Or => None,
+            // `call` has taken every sound use of these.
+            B::If | B::And | B::Or | B::Coalesce | B::For | B::Item | B::Keep | B::Now | B::Shift | B::Elapsed => None,
             B::List => Some(list.clone()),
             B::Map => args.len().is_multiple_of(2).then(|| format!("paired({list} | batch(2) | list)")),
             B::Get => two.map(|[all, key]| {
@@ -216,8 +281,36 @@ impl<'a> Program<'_, '_, 'a> {
             }
             B::Floor => one.map(|_| numeric(self, &|n| format!("truncated({n}[0] // 1)"))),
             B::Ceil => one.map(|_| numeric(self, &|n| format!("truncated(-(-{n}[0] // 1))"))),
-            B::For | B::Item | B::Keep | B::Total | B::Min | B::Max | B::Avg | B::Any | B::All | B::Sort => None,
-            B::Keys | B::Values | B::Merge | B::Without | B::Coalesce | B::Now | B::Shift | B::Elapsed => None,
+            B::Total => two.map(|[all, zero]| {
+                let terms = format!("operands('sum', {}, [{zero}] + {})", operand(call), set_entries(all));
+                let numbers = self.assign(&given(is(all, LIST), terms)).code;
+                format!("none if {numbers} is none else total('sum', {numbers})")
+            }),
+            B::Avg => one.map(|[all]| {
+                let terms = format!("operands('sum', 'Float', {})", set_entries(all));
+                let numbers = self.assign(&given(is(all, LIST), terms)).code;
+                format!("portable(as_number(total('sum', {numbers})) / ({numbers} | length)) if {numbers} else none")
+            }),
+            B::Min | B::Max => {
+                let extreme = |all: &str| format!("extreme('{}', {}, {all})", call.call.name(), operand(call));
+                match args[..] {
+                    [] => None,
+                    [all] => Some(given(is(all, LIST), extreme(all))),
+                    _ => Some(extreme(&list)),
+                }
+            }
+            B::Sort => {
+                one.map(|[all]| given(is(all, LIST), format!("ordered({}, {})", operand(call), set_entries(all))))
+            }
+            B::Any => truths("true"),
+            B::All => truths("false not"),
+            B::Keys => of_entries("first"),
+            B::Values => of_entries("last"),
+            B::Merge => Some(given(all_are(&args, MAP), format!("merged({list})"))),
+            B::Without => {
+                let (map, keys) = args.split_first()?;
+                Some(given(is(map, MAP), format!("less({map}, [{}])", keys.join(", "))))
+            }
         }
     }
 }

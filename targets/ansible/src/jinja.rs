@@ -9,7 +9,8 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use scarpia_ir::{Expr, Ref, Slot, Value, Variable};
+use scarpia_ir::internal::gives_id;
+use scarpia_ir::{Expr, Map, Ref, Schema, Slot, Step, Text, Value, Variable};
 use scarpia_plan::backend::{Cell, Life, Role, Side};
 
 use crate::macros;
@@ -29,6 +30,8 @@ pub(crate) struct Term {
     pub is_set: bool,
     /// Whether it may be a number with a unit.
     pub is_scalar: bool,
+    /// Whether it may be a list or a map of those.
+    pub has_scalars: bool,
 }
 
 impl Term {
@@ -38,7 +41,10 @@ impl Term {
 
     pub fn constant(value: &Value) -> Self {
         let is_scalar = value.as_scalar().is_some();
-        Self { code: constant(value), is_text: value.as_str().is_some(), is_set: !value.is_null(), is_scalar }
+        let mut entries = value.as_list().into_iter().flatten().chain(value.as_map().into_iter().flat_map(Map::values));
+        let has_scalars = entries.any(|entry| entry.as_scalar().is_some());
+        let is_text = value.as_str().is_some();
+        Self { code: constant(value), is_text, is_set: !value.is_null(), is_scalar, has_scalars }
     }
 
     /// The text of a value that is set.
@@ -102,6 +108,8 @@ pub(crate) struct Program<'p, 'x, 'a> {
     /// The variables `event` and `value`, where the place of the expression has them.
     pub event: Option<Term>,
     pub value: Option<Term>,
+    /// The names of the comprehensions around the code in hand, with their entries. The innermost is last.
+    pub items: Vec<(&'a Value, Term)>,
     /// Whether it reads a secret.
     pub is_secret: bool,
     /// What it reads that a playbook cannot have.
@@ -122,6 +130,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             writer,
             event: None,
             value: None,
+            items: Vec::new(),
             is_secret: false,
             obstacles: Vec::new(),
             code: String::new(),
@@ -196,8 +205,20 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
     }
 
     fn needs(&self, side: Side, from: usize, expr: &'a Expr) -> Vec<Cell<'a>> {
+        expr.refs().into_iter().filter_map(|reference| self.resolve(side, from, reference)).collect()
+    }
+
+    /// What belongs to no instance reads as the first, and a count may leave none.
+    fn resolve(&self, side: Side, from: usize, reference: &'a Ref) -> Option<Cell<'a>> {
         let revision = self.writer.comparison.revision(side);
-        expr.refs().into_iter().filter_map(|reference| revision.resolve(from, reference)).collect()
+        revision.instances.get(from).and_then(|_| revision.resolve(from, reference))
+    }
+
+    /// Whether a type is a list or a map of scalars.
+    fn has_scalars(&self, side: Side, type_id: &Text, entries: Option<&Schema>) -> bool {
+        let revision = self.writer.comparison.revision(side);
+        let entries = entries.or_else(|| revision.ir.types.data.get(type_id)?.entry_schema.as_deref());
+        entries.is_some_and(|it| revision.base(&it.type_id) == "scalar")
     }
 
     /// The expression behind a slot, unless its value is settled. An old property keeps the value that it had.
@@ -288,6 +309,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
         if let Some(slot) = slot {
             term.is_text |= slot.type_id == "string";
             term.is_scalar |= self.writer.comparison.revision(side).base(&slot.type_id) == "scalar";
+            term.has_scalars |= self.has_scalars(side, &slot.type_id, slot.entry_schema.as_deref());
         }
         Hoisted { term, faults }
     }
@@ -302,13 +324,33 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
     }
 
     fn reference(&mut self, side: Side, from: usize, reference: &'a Ref) -> Term {
-        match (self.writer.comparison.revision(side).resolve(from, reference), &reference.requirement) {
+        let is_absent = self.writer.is_absent(side, reference);
+        match (self.resolve(side, from, reference), &reference.requirement) {
             (Some(cell), _) => self.recall(side, cell),
+            (None, _) if is_absent && side == Side::Old => Term::new("none"),
+            // The compiler guards such a read with the count, so this runs only if the count has grown in this run.
+            (None, _) if is_absent => {
+                self.assign(&fault("it reads an instance that a count has just added, so another plan is needed"))
+            }
             (None, Some(id)) if self.writer.is_optional(side, id) => Term::new("none"),
+            (None, Some(id)) if gives_id(reference) => self.id_behind(side, id, &reference.via),
             (None, Some(id)) => self.obstacle(format!("a value behind the open requirement `{id}`")),
             (None, None) if reference.allocation.is_some() => self.obstacle("what is left of an allocation".into()),
             // An old instance may outlive what it used to read.
             (None, None) => Term::new("none"),
+        }
+    }
+
+    /// The id of the relationship that fulfils an open requirement, or that of its target.
+    fn id_behind(&mut self, side: Side, requirement: &Text, via: &[Step]) -> Term {
+        let comparison = self.writer.comparison;
+        let revision = comparison.revision(side);
+        // A target that the plan deletes leaves the requirement to be fulfilled anew.
+        let stays = |id: &&Text| revision.current(id).is_some() || comparison.old.current(id).is_none();
+        match (revision.fulfilment(requirement).and_then(|it| it.target.as_ref()).filter(stays), via) {
+            (Some(_), []) => Term::constant(&requirement.clone().into()),
+            (Some(target), [Step::Target]) => Term::constant(&target.clone().into()),
+            _ => self.obstacle(format!("the id of what lies behind the open requirement `{requirement}`")),
         }
     }
 
@@ -321,7 +363,10 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
                 None => {
                     let (cell, is_secret) = self.writer.input(name);
                     self.is_secret |= is_secret;
-                    self.assign(&format!("scarpia_cells['{cell}']"))
+                    let definition = self.writer.comparison.revision(side).ir.inputs.get(name);
+                    let has_scalars =
+                        definition.is_some_and(|it| self.has_scalars(side, &it.type_id, it.entry_schema.as_deref()));
+                    Term { has_scalars, ..self.assign(&format!("scarpia_cells['{cell}']")) }
                 }
             },
             Expr::Variable(Variable::Event) => self.event.clone().unwrap_or_else(|| Term::new("none")),

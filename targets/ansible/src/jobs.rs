@@ -4,8 +4,9 @@ use scarpia_ir::internal::escape::visible;
 use scarpia_ir::{Activity, Assignment, Part};
 use scarpia_plan::backend::{Cell, DetailedStep, Invocation, Life, Member, RaisedEvent, Reaction, Role, Side};
 
-use crate::jinja::{Program, Term, dict, string};
+use crate::jinja::{Program, Term, dict};
 use crate::tables::{Mark, Reading, Writer};
+use crate::writes::Portion;
 use crate::yaml::Field;
 
 /// One turn of the generic tasks. The keys are those that action.yml and step_vars.yml read.
@@ -105,7 +106,8 @@ impl<'x, 'a> Writer<'x, 'a> {
             let mut writes = program.start_writes(Side::New);
             for cell in cells {
                 let value = program.cell(Side::New, cell);
-                program.store(cell, &[], &value, &mut writes);
+                program.check_transition(Side::New, cell, "none", &value);
+                program.store(cell, Portion::default(), &value, &mut writes);
             }
             let template = program.finish_writes(writes);
             let is_secret = program.report(Side::New, instance, "an attribute's initial value");
@@ -199,11 +201,18 @@ impl<'x, 'a> Writer<'x, 'a> {
         match activity {
             Activity::Set(assignments) => {
                 let mut program = self.program(Some(scope));
-                let values: Vec<Term> = assignments.iter().map(|it| program.expr(side, instance, &it.value)).collect();
+                // Every value and key is worked out before anything is written.
+                let mut worked_out = Vec::new();
+                for assignment in assignments {
+                    let value = program.expr(side, instance, &assignment.value);
+                    let key = assignment.key.as_ref().map(|key| program.expr(side, instance, key));
+                    worked_out.push((assignment, value, key));
+                }
                 let mut writes = program.start_writes(side);
-                for (Assignment { to, path, .. }, value) in assignments.iter().zip(&values) {
+                for (Assignment { to, path, .. }, value, key) in worked_out {
                     match revision.resolve(instance, to) {
-                        Some(cell) => program.store(cell, path, value, &mut writes),
+                        Some(cell) => program.store(cell, Portion { path, entry: key.as_ref() }, &value, &mut writes),
+                        None if program.writer.is_absent(side, to) => {}
                         None => _ = program.obstacle("a write behind an open requirement".into()),
                     }
                 }
@@ -239,14 +248,13 @@ impl<'x, 'a> Writer<'x, 'a> {
                 let cell =
                     Cell { instance, member: Member { part: Part::Whole, role: Role::Attribute, name: "state" } };
                 revision.slot(cell)?;
-                let template = format!("{{{{ {} }}}}", dict([(self.write(side, cell).as_str(), string(state))]));
-                Some(
-                    [
-                        self.named(side, instance, &format!("handler {name}")),
-                        vec![("writes", Field::Template(template))],
-                    ]
-                    .concat(),
-                )
+                let mut program = Program::new(self);
+                let mut writes = program.start_writes(side);
+                program.store(cell, Portion::default(), &Term::constant(&state.clone().into()), &mut writes);
+                let template = program.finish_writes(writes);
+                program.report(side, instance, &place);
+                let fields = vec![("writes", Field::Template(template))];
+                Some([self.named(side, instance, &format!("handler {name}")), fields].concat())
             }
             Activity::Delegate(call) | Activity::Inline(call) => {
                 self.refuse(side, instance, &place, &format!("the workflow `{}`", call.workflow));

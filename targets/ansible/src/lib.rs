@@ -2,11 +2,13 @@
 //! own files. It knows the plan only through `scarpia_plan::backend`.
 //!
 //! The tasks are always the same, and come from the files in `tasks/`. What differs is their data: the actions of
-//! each step (`jobs`), the order (`rounds`) and what the snapshot holds (`records`).
+//! each step (`jobs`), the order (`rounds`), what is checked at the end (`checks`) and what
+//! the snapshot holds (`records`).
 
 #![doc(hidden)]
 
 mod calls;
+mod checks;
 mod jinja;
 mod jobs;
 mod macros;
@@ -31,7 +33,7 @@ use serde_json::json;
 
 use self::jinja::{Program, dict};
 use self::rounds::Round;
-use self::tables::{Document, Writer};
+use self::tables::Writer;
 use self::yaml::Field;
 
 const HEADER: &str = "\
@@ -68,8 +70,10 @@ pub fn playbook(old: Option<&Ir>, new: Option<&Ir>, options: &Options, paths: &P
     let messages = |refusals: Vec<Refusal>| Vec::from_iter(refusals.into_iter().map(|it| it.message));
     let sides = Sides::new(old, new).map_err(messages)?;
     let analysis = Analysis::new(&sides, options).map_err(messages)?;
-    let mut writer = Writer::new(&analysis, paths, Document::of(new));
+    let mut writer = Writer::new(&analysis, paths, new);
     let rounds = writer.rounds();
+    writer.note_timers();
+    writer.unlinked_instances();
     let outputs = service_outputs(&mut writer);
     let records = writer.records();
     let (inputs, input_cells) = writer.open_inputs();

@@ -8,7 +8,7 @@ use crate::jinja::{Program, Term, dict, fault, string};
 use crate::jobs::{Action, Scope, variable};
 use crate::staging::Staging;
 use crate::tables::{Reading, Writer};
-use crate::writes::Writes;
+use crate::writes::{Portion, Writes};
 use crate::yaml::Field;
 
 /// What runs the file that implements an operation.
@@ -133,7 +133,7 @@ impl<'a> Writer<'_, 'a> {
         let mut writes = program.start_writes(side);
         let mut names = Vec::new();
         for (name, output) in operation.outputs.iter() {
-            let Some(to) = &output.to else { continue };
+            let Some(to) = output.to.as_ref().filter(|to| !program.writer.is_absent(side, to)) else { continue };
             let Some(cell) = revision.resolve(instance, to) else {
                 program.obstacle("a write behind an open requirement".into());
                 continue;
@@ -149,7 +149,7 @@ impl<'a> Writer<'_, 'a> {
             program.when(&is_given, |program| {
                 let given = format!("scarpia_outputs[{}]", string(&key));
                 let value = program.typed(side, &given, type_id, &format!("the output {name}"));
-                program.store(cell, &output.path, &value, &mut writes);
+                program.store(cell, Portion { path: &output.path, entry: None }, &value, &mut writes);
             });
             names.push(key);
         }
@@ -192,7 +192,7 @@ impl<'a> Program<'_, '_, 'a> {
             self.when(&format!("{key} in scarpia_outputs"), |this| {
                 let obstacle = this.attempt(|this| {
                     let value = this.typed(side, &format!("scarpia_outputs[{key}]"), &slot.type_id, &what);
-                    this.store(cell, &[], &value, writes);
+                    this.store(cell, Portion::default(), &value, writes);
                 });
                 // Most playbooks never give this key, so the plan is not refused for it.
                 if let Some(need) = obstacle {

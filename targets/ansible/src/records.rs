@@ -3,12 +3,13 @@
 //! A record counts once one of its `when` marks is set, and until one of its `unless` marks is. So whichever steps
 //! succeed, each instance that exists is in the snapshot, with the definition that it has had applied.
 
-use scarpia_ir::internal::{input_key, old_key};
-use scarpia_ir::{Applied, EntityState, Expr, Map, Part, Text, Value, build};
+use scarpia_ir::internal::{CLOCK_KEY, input_key, old_key};
+use scarpia_ir::{Applied, EntityState, Expr, Handler, Map, Part, Text, TimerState, Value, build};
 use scarpia_plan::backend::{Cell, Life, Member, Role, Side, TARGET_PATH};
 use scarpia_plan::{Op, Tagged};
 use serde::Serialize;
 
+use crate::checks::has_timer;
 use crate::tables::{Document, Mark, Writer};
 
 /// A part of one entry of the snapshot's `state`.
@@ -20,6 +21,8 @@ pub(crate) struct Record {
     pub fields: EntityState,
     /// The values that only run time has, each with its path in the entry.
     pub cells: Vec<(String, Vec<Text>)>,
+    /// Whether the entry is written even if it is empty.
+    pub is_listed: bool,
 }
 
 fn marks<const N: usize>(marks: [Mark<'_>; N]) -> Vec<String> {
@@ -57,13 +60,37 @@ impl<'a> Writer<'_, 'a> {
                 when: exists(at),
                 unless: marks([Mark::Done(at)]),
                 fields,
-                cells: Vec::new(),
+                ..Record::default()
             });
         }
         self.progress(&mut records);
         self.outside(&mut records);
         records.retain(|record| record.fields != EntityState::default() || !record.cells.is_empty());
+        self.counts(&mut records);
         records
+    }
+
+    /// Which instances of a template with a count exist. Of one that has no entry, a reader would go by the count.
+    fn counts(&self, records: &mut Vec<Record>) {
+        let side = self.document_side();
+        let absent = self.analysis.sides().absent(side);
+        records.extend(absent.iter().map(|id| missing(id, Vec::new(), Vec::new())));
+        for node in self.comparison.revision(side).ir.nodes.iter().filter(|node| node.exists.is_some()) {
+            records.push(Record { key: node.id.clone(), is_listed: true, ..Record::default() });
+        }
+        for scaled in self.scaled() {
+            records.extend(self.followers(&scaled).into_iter().map(|(at, member)| Record {
+                key: self.comparison.new.instances[at].id.clone(),
+                when: marks([Mark::Begun(scaled.check)]),
+                unless: marks([Mark::Done(scaled.check)]),
+                fields: build!(EntityState { uncertain: vec![member.to_string().into()] }),
+                ..Record::default()
+            }));
+        }
+    }
+
+    fn document_side(&self) -> Side {
+        if self.document == Document::Old { Side::Old } else { Side::New }
     }
 
     /// The attributes of an instance, and the place of its files.
@@ -154,6 +181,7 @@ impl<'a> Writer<'_, 'a> {
         let analysis = self.analysis;
         let detailed = &analysis.steps()[at];
         let mut after = self.values(it.id, Side::New, at);
+        after.fields.timers = old.state.map(|state| running(state, it.handlers)).unwrap_or_default();
         if !detailed.step.op.is_change() {
             if let Some(state) = old.state.filter(|_| it.is_selected()) {
                 after.fields.properties = state
@@ -175,7 +203,7 @@ impl<'a> Writer<'_, 'a> {
                 when: marks([when]),
                 unless: done.clone(),
                 fields,
-                cells: Vec::new(),
+                ..Record::default()
             });
         };
         uncertain(Mark::Begun(at), analysis.changed_members(at).map(|member| member.to_string().into()).collect());
@@ -216,7 +244,7 @@ impl<'a> Writer<'_, 'a> {
                 when: gone.clone(),
                 unless: tenant_gone.clone(),
                 fields,
-                cells: Vec::new(),
+                ..Record::default()
             });
             if !it.is_missing() {
                 records.push(Record { unless: gone.clone(), ..std::mem::take(&mut record) });
@@ -234,7 +262,7 @@ impl<'a> Writer<'_, 'a> {
                 when,
                 unless: gone,
                 fields: build!(EntityState { retired: Some(self.run) }),
-                cells: Vec::new(),
+                ..Record::default()
             });
         }
     }
@@ -258,7 +286,7 @@ impl<'a> Writer<'_, 'a> {
                     when: marks([Mark::Underway(step)]),
                     unless: marks([Mark::Done(step)]),
                     fields: build!(EntityState { deleting: Some(Vec::new()) }),
-                    cells: Vec::new(),
+                    ..Record::default()
                 });
             }
             let reactions =
@@ -278,25 +306,26 @@ impl<'a> Writer<'_, 'a> {
                         (self.leaving_key(instance), step, build!(EntityState { deleting: Some(vec![label]) }))
                     }
                 };
-                records.push(Record { key, when, unless: marks([Mark::Done(done)]), fields, cells: Vec::new() });
+                records.push(Record { key, when, unless: marks([Mark::Done(done)]), fields, ..Record::default() });
             }
             for (raised, reaction) in reactions.filter(|(_, reaction)| !detailed.runs(reaction)) {
                 let old = raised.payload.get("old").and_then(Tagged::known).unwrap_or(Value::Null);
                 records.push(Record {
                     key: comparison.new.instances[reaction.instance].id.clone(),
                     when: exists(step),
-                    unless: marks([Mark::Heard(reaction.instance)]),
+                    unless: marks([Mark::heard(reaction)]),
                     fields: build!(EntityState { pending: [(reaction.name.clone(), old)].into_iter().collect() }),
-                    cells: Vec::new(),
+                    ..Record::default()
                 });
             }
         }
     }
 
-    /// The inputs, and how open requirements were fulfilled.
+    /// The inputs, the clock, and how open requirements were fulfilled.
     fn outside(&mut self, records: &mut Vec<Record>) {
         let comparison = self.comparison;
-        let document = comparison.revision(if self.document == Document::Old { Side::Old } else { Side::New });
+        let document = comparison.revision(self.document_side());
+        let saved = |key: &str| comparison.old.ir.state.as_ref()?.get(key);
         let mut keep =
             |key: &Text, fields: EntityState| records.push(Record { key: key.clone(), fields, ..Record::default() });
         for requirement in &document.ir.open_requirements {
@@ -307,12 +336,19 @@ impl<'a> Writer<'_, 'a> {
             };
             let is_outside = comparison.old.current(target).is_none();
             if is_outside || document.current(target).is_some() {
-                keep(&requirement.id, state.clone());
+                let mut kept = state.clone();
+                kept.timers = running(state, &requirement.handlers);
+                keep(&requirement.id, kept);
             }
-            if is_outside && let Some(outside) = comparison.old.ir.state.as_ref().and_then(|state| state.get(target)) {
+            if is_outside && let Some(outside) = saved(target) {
                 keep(target, outside.clone());
             }
         }
+        for policy in &document.ir.policies {
+            let timers = saved(&policy.id).map(|state| running(state, &policy.handlers)).unwrap_or_default();
+            keep(&policy.id, build!(EntityState { timers }));
+        }
+        keep(&CLOCK_KEY.into(), saved(CLOCK_KEY).cloned().unwrap_or_default());
         for (name, input) in document.ir.inputs.iter().filter(|(_, input)| input.value.is_none()) {
             let key = input_key(name);
             let fields =
@@ -323,6 +359,12 @@ impl<'a> Writer<'_, 'a> {
     }
 }
 
+/// The timers of an entity that its handlers still have. An orchestrator fits each to its handler when it starts.
+fn running(state: &EntityState, handlers: &Map<Handler>) -> Map<TimerState> {
+    let kept = state.timers.iter().filter(|(name, _)| handlers.get(name).is_some_and(has_timer));
+    kept.map(|(name, timer)| (name.clone(), timer.clone())).collect()
+}
+
 fn missing(key: &Text, when: Vec<String>, unless: Vec<String>) -> Record {
-    Record { key: key.clone(), when, unless, fields: build!(EntityState { missing: true }), cells: Vec::new() }
+    Record { key: key.clone(), when, unless, fields: build!(EntityState { missing: true }), ..Record::default() }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use scarpia_ir::Text;
 use scarpia_plan::Op;
-use scarpia_plan::backend::Side;
+use scarpia_plan::backend::{RaisedEvent, Reaction};
 use serde_json::{Value as Json, json};
 
 use crate::jobs::Action;
@@ -85,7 +85,15 @@ fn done(steps: impl IntoIterator<Item = usize>) -> Vec<String> {
     steps.into_iter().map(|step| Mark::Done(step).to_string()).collect()
 }
 
-impl Writer<'_, '_> {
+/// A handler that listens to another entity, and the step that raises its event.
+#[derive(Clone, Copy)]
+struct Heard<'h, 'a> {
+    step: usize,
+    raised: &'h RaisedEvent<'a>,
+    reaction: Reaction<'a>,
+}
+
+impl<'a> Writer<'_, 'a> {
     /// The last round has no jobs: it settles what is left.
     pub fn rounds(&mut self) -> Vec<Round> {
         let analysis = self.analysis;
@@ -103,7 +111,27 @@ impl Writer<'_, '_> {
             rounds.end_wave();
         }
         self.observers(&mut rounds);
+        self.checks(&mut rounds);
         rounds.all
+    }
+
+    /// Counts are checked whatever has failed, since the next plan depends on it. Invariants are checked only if
+    /// nothing has, since the service is otherwise halfway.
+    fn checks(&mut self, rounds: &mut Rounds) {
+        let all_scaled = self.scaled();
+        for scaled in &all_scaled {
+            let entry = json!({ "step": Mark::Done(scaled.check).to_string(), "after": [] });
+            let actions = vec![self.count_check(scaled)];
+            rounds.add(entry, &format!("count {}", scaled.template), actions, std::mem::take(&mut self.uses));
+        }
+        rounds.end_wave();
+        if let Some(action) = self.invariant_check() {
+            let after: Vec<&Json> = rounds.all.iter().flat_map(|it| &it.entries).map(|it| &it["step"]).collect();
+            let check = self.analysis.steps().len() + all_scaled.len();
+            let entry = json!({ "step": Mark::Done(check).to_string(), "after": after });
+            rounds.add(entry, "invariants", vec![action], std::mem::take(&mut self.uses));
+            rounds.end_wave();
+        }
     }
 
     /// A barrier counts the instances of its batch that have a step that did not succeed, on top of the count of the
@@ -129,17 +157,23 @@ impl Writer<'_, '_> {
         })
     }
 
-    /// Runs the handlers that listen to other entities, once all steps are through, in the batches of their rollouts.
+    /// Runs the handlers that listen to other entities, once all steps are through: first those that no rollout
+    /// delays, then the others in the batches of their rollouts.
     fn observers(&mut self, rounds: &mut Rounds) {
         let analysis = self.analysis;
         let comparison = self.comparison;
-        let mut heard: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        let mut heard: BTreeMap<usize, Vec<Heard<'_, 'a>>> = BTreeMap::new();
+        let mut at_once = heard.clone();
         for (step, detailed) in analysis.steps().iter().enumerate() {
             for raised in &detailed.raised {
-                let later = raised.reactions.iter().filter(|reaction| !detailed.runs(reaction));
-                later.for_each(|reaction| heard.entry(reaction.instance).or_default().push((step, raised, *reaction)));
+                for &reaction in raised.reactions.iter().filter(|reaction| !detailed.runs(reaction)) {
+                    let all = if reaction.handler.immediate { &mut at_once } else { &mut heard };
+                    all.entry(reaction.instance).or_default().push(Heard { step, raised, reaction });
+                }
             }
         }
+        at_once.values().for_each(|heard| self.observer(heard, None, rounds));
+        rounds.end_wave();
         let mut families: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for &instance in heard.keys() {
             let node = comparison.new.instances[instance].node().filter(|node| node.rollout.is_some());
@@ -151,15 +185,7 @@ impl Writer<'_, '_> {
             let mut gate: Option<String> = None;
             let mut batches = members.chunks(size).peekable();
             while let Some(batch) = batches.next() {
-                for &instance in batch {
-                    let mut actions = Vec::new();
-                    heard[&instance].iter().for_each(|(_, raised, it)| self.handler(*it, raised, &[], &mut actions));
-                    let mut after = done(heard[&instance].iter().map(|it| it.0).chain([instance]));
-                    after.extend(gate.clone());
-                    let entry = json!({ "step": Mark::Heard(instance).to_string(), "after": after });
-                    let name = format!("handle {}", comparison.revision(Side::New).instances[instance].id);
-                    rounds.add(entry, &name, actions, std::mem::take(&mut self.uses));
-                }
+                batch.iter().for_each(|instance| self.observer(&heard[instance], gate.clone(), rounds));
                 rounds.end_wave();
                 if let Some(rollout) = rollout.filter(|_| batches.peek().is_some()) {
                     let step = format!("barrier after {}", batch[0]);
@@ -174,5 +200,17 @@ impl Writer<'_, '_> {
                 }
             }
         }
+    }
+
+    /// Adds the job that runs some handlers of one instance, once a barrier is passed.
+    fn observer(&mut self, heard: &[Heard<'_, 'a>], gate: Option<String>, rounds: &mut Rounds) {
+        let first = heard[0].reaction;
+        let mut actions = Vec::new();
+        heard.iter().for_each(|it| self.handler(it.reaction, it.raised, &[], &mut actions));
+        let mut after = done(heard.iter().map(|it| it.step).chain([first.instance]));
+        after.extend(gate);
+        let entry = json!({ "step": Mark::heard(&first).to_string(), "after": after });
+        let name = format!("handle {}", self.comparison.new.instances[first.instance].id);
+        rounds.add(entry, &name, actions, std::mem::take(&mut self.uses));
     }
 }

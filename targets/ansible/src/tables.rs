@@ -8,8 +8,8 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::internal::next_run;
-use scarpia_ir::{Artifact, Definition, Ir, Part, Slot, Text, Value};
-use scarpia_plan::backend::{Analysis, Cell, Comparison, Instance, Life, Side};
+use scarpia_ir::{Artifact, Definition, Ir, Part, Ref, Slot, Text, Transition, Value};
+use scarpia_plan::backend::{Analysis, Cell, Comparison, Instance, Life, Reaction, Revision, Side};
 use serde_json::{Value as Json, json};
 
 use crate::Paths;
@@ -35,6 +35,15 @@ pub(crate) enum Mark<'m> {
     Did(Side, usize, &'m str),
     /// The handlers of an instance that listen to others have succeeded.
     Heard(usize),
+    /// As `Heard`, of its handlers that no rollout delays.
+    HeardAtOnce(usize),
+}
+
+impl Mark<'_> {
+    /// The one that is set when a handler that listens to another entity has succeeded.
+    pub fn heard(reaction: &Reaction<'_>) -> Self {
+        if reaction.handler.immediate { Self::HeardAtOnce(reaction.instance) } else { Self::Heard(reaction.instance) }
+    }
 }
 
 impl fmt::Display for Mark<'_> {
@@ -46,6 +55,7 @@ impl fmt::Display for Mark<'_> {
             Self::Exists(instance) => write!(f, "exists {instance}"),
             Self::Did(side, instance, label) => write!(f, "{side:?} {instance} {label}"),
             Self::Heard(instance) => write!(f, "heard {instance}"),
+            Self::HeardAtOnce(instance) => write!(f, "heard at once {instance}"),
         }
     }
 }
@@ -72,12 +82,6 @@ pub(crate) enum Document {
     New,
     /// The plan destroys the service, so there is no new one.
     Old,
-}
-
-impl Document {
-    pub fn of(new: Option<&Ir>) -> Self {
-        if new.is_some() { Self::New } else { Self::Old }
-    }
 }
 
 /// The cells that a step reads and writes.
@@ -113,11 +117,36 @@ struct OpenInput {
     is_read: bool,
 }
 
+/// The unfulfilled optional requirements that have a candidate left among the instances of a template whose count
+/// changes. An author names such instances as any others, so these requirements must not pass for empty.
+fn awaited<'a>(revision: &Revision<'a>, wanted: &Ir) -> FxHashSet<&'a str> {
+    let scaled = wanted.nodes.iter().filter(|node| node.exists.is_some());
+    let templates: FxHashSet<_> = scaled.map(|node| (&node.parent, &node.template)).collect();
+    let is_scaled = |id: &Text| {
+        let node = revision.current(id).and_then(|at| revision.instances[at].node());
+        node.is_some_and(|node| templates.contains(&(&node.parent, &node.template)))
+    };
+    let all = &revision.ir.open_requirements;
+    let target = |id: &Text| revision.fulfilment(id)?.target.as_ref();
+    let taken: FxHashSet<_> =
+        all.iter().filter_map(|it| Some((&it.source, &it.requirement, target(&it.id)?))).collect();
+    let unfulfilled = all.iter().filter(|it| it.optional && !it.hosting && target(&it.id).is_none());
+    let awaited = unfulfilled.filter(|open| {
+        let is_free = |id: &Text| !taken.contains(&(&open.source, &open.requirement, id));
+        open.candidates.iter().any(|it| is_scaled(&it.node) && is_free(&it.node))
+    });
+    awaited.map(|open| open.id.as_str()).collect()
+}
+
 /// A playbook, while it is written.
 pub(crate) struct Writer<'x, 'a> {
     pub analysis: &'x Analysis<'a>,
     pub comparison: &'x Comparison<'a>,
     pub document: Document,
+    /// The new document, with the instances that a count leaves out.
+    pub wanted: Option<&'a Ir>,
+    /// The optional requirements that an orchestrator would fulfil with an instance of a template whose count changes.
+    pub awaited: FxHashSet<&'a str>,
     pub run: u64,
     /// The nodes that have inner nodes.
     pub parents: FxHashSet<&'a Text>,
@@ -137,13 +166,15 @@ pub(crate) struct Writer<'x, 'a> {
 }
 
 impl<'x, 'a> Writer<'x, 'a> {
-    pub fn new(analysis: &'x Analysis<'a>, paths: &'x Paths, document: Document) -> Self {
+    pub fn new(analysis: &'x Analysis<'a>, paths: &'x Paths, wanted: Option<&'a Ir>) -> Self {
         let comparison = analysis.comparison();
+        let awaited = wanted.map(|wanted| awaited(&comparison.new, wanted)).unwrap_or_default();
         let mut optional = FxHashSet::default();
         for side in [Side::Old, Side::New] {
             let revision = comparison.revision(side);
             for open in &revision.ir.open_requirements {
-                if open.optional && revision.fulfilment(&open.id).is_none() {
+                let is_awaited = side == Side::New && awaited.contains(open.id.as_str());
+                if open.optional && revision.fulfilment(&open.id).is_none() && !is_awaited {
                     optional.insert((side, open.id.as_str()));
                 }
             }
@@ -154,7 +185,9 @@ impl<'x, 'a> Writer<'x, 'a> {
         Self {
             analysis,
             comparison,
-            document,
+            document: if wanted.is_some() { Document::New } else { Document::Old },
+            wanted,
+            awaited,
             run: next_run(comparison.old.ir),
             parents: comparison.new.ir.nodes.iter().filter_map(|node| node.parent.as_ref()).collect(),
             seeds: BTreeMap::new(),
@@ -180,6 +213,16 @@ impl<'x, 'a> Writer<'x, 'a> {
 
     pub fn is_secret(&self, side: Side, slot: &Slot) -> bool {
         self.comparison.revision(side).holds_secret(slot)
+    }
+
+    pub fn transitions(&self, side: Side, cell: Cell<'_>) -> &'a [Transition] {
+        self.comparison.revision(side).definition(cell).map_or(&[], |it| &it.transitions)
+    }
+
+    /// Whether a reference starts at something that a count leaves out.
+    pub fn is_absent(&self, side: Side, reference: &Ref) -> bool {
+        let start = reference.entity.as_ref().or(reference.requirement.as_ref());
+        start.is_some_and(|id| self.analysis.sides().absent(side).contains(id))
     }
 
     pub fn is_optional(&self, side: Side, requirement: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Takes in values that arrive at run time, and writes attributes, so that the snapshot stays sound.
 
-use scarpia_ir::{Mutability, Part, Text, Value};
+use scarpia_ir::{Mutability, Part, Text, Transition, Value};
 use scarpia_plan::backend::{Cell, Role, Side};
 
 use crate::jinja::{Program, Term, fault, string};
@@ -12,6 +12,14 @@ pub(crate) struct Writes<'a> {
     /// The variable that has the values, by cell.
     map: String,
     cells: Vec<Cell<'a>>,
+}
+
+/// The part of an attribute that is written. By default it is the whole.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Portion<'p> {
+    pub path: &'p [Value],
+    /// If only one entry of the map at that path is written: its key.
+    pub entry: Option<&'p Term>,
 }
 
 impl<'a> Program<'_, '_, 'a> {
@@ -51,7 +59,8 @@ impl<'a> Program<'_, '_, 'a> {
     }
 
     /// Adds a write of an attribute, or of a part of it.
-    pub fn store(&mut self, cell: Cell<'a>, path: &[Value], value: &Term, writes: &mut Writes<'a>) {
+    pub fn store(&mut self, cell: Cell<'a>, portion: Portion<'_>, value: &Term, writes: &mut Writes<'a>) {
+        let Portion { path, entry } = portion;
         let side = writes.side;
         let what = cell.member.to_string();
         let slot = self.writer.comparison.revision(side).slot(cell);
@@ -62,7 +71,8 @@ impl<'a> Program<'_, '_, 'a> {
         let name = self.writer.write(side, cell);
         let is_immutable = slot.mutability == Some(Mutability::Immutable);
         let mut value = value.clone();
-        if is_immutable && !slot.sensitive || !path.is_empty() {
+        let has_transitions = !self.writer.transitions(side, cell).is_empty();
+        if is_immutable && !slot.sensitive || !path.is_empty() || entry.is_some() || has_transitions {
             let present = self.cell(side, cell);
             let mut wholes = vec![self.assign(&format!("{}.get('{name}', {})", writes.map, present.code)).code];
             if path.iter().any(|key| key.as_str().is_none()) {
@@ -72,6 +82,10 @@ impl<'a> Program<'_, '_, 'a> {
             for key in &keys {
                 wholes.push(self.assign(&format!("({} or {{}}).get({key})", wholes[wholes.len() - 1])).code);
             }
+            if let Some(key) = entry {
+                let map = &wholes[keys.len()];
+                value = self.assign(&format!("with_entry({}, {map}, {}, {})", string(&what), key.code, value.code));
+            }
             if is_immutable {
                 let failure = fault(&format!("{what} is immutable, and has another value"));
                 self.act(&format!("{} not in [none, {}] and {failure}", wholes[keys.len()], value.code));
@@ -79,10 +93,22 @@ impl<'a> Program<'_, '_, 'a> {
             for (whole, key) in wholes.iter().zip(&keys).rev() {
                 value = self.assign(&format!("({whole} or {{}}) | combine({{ {key}: {} }})", value.code));
             }
+            self.check_transition(side, cell, &wholes[0], &value);
         }
         self.act(&format!("{}.update({{ '{name}': {} }})", writes.map, value.code));
         if !writes.cells.contains(&cell) {
             writes.cells.push(cell);
+        }
+    }
+
+    /// Notes a fault unless the `transitions` of an attribute, if it has any, let it go from one value to another.
+    pub fn check_transition(&mut self, side: Side, cell: Cell<'a>, old: &str, new: &Term) {
+        let row = |it: &Transition| Value::from_iter([it.from.clone(), it.to.iter().cloned().collect::<Value>()]);
+        let transitions = self.writer.transitions(side, cell);
+        if !transitions.is_empty() {
+            let rows = Term::constant(&transitions.iter().map(row).collect()).code;
+            let failure = fault(&format!("the transitions of {} do not allow this change", cell.member));
+            self.act(&format!("not may_follow({rows}, {old}, {}) and {failure}", new.code));
         }
     }
 

@@ -185,7 +185,8 @@ def state_of(records: list[Json], ledger: Json) -> Json:
                 for key in path:
                     holder = holder.setdefault(key, {})
                 holder[name] = cells[cell]
-    return {key: entry for key, entry in state.items() if entry}
+    listed = {record["key"] for record in records if record["is_listed"]}
+    return {key: entry for key, entry in state.items() if entry or key in listed}
 
 
 def merge(into: Json, part: Json) -> None:

@@ -12,10 +12,10 @@ use serde_json::{Value as Json, json};
 
 use crate::Paths;
 use crate::jinja::{Program, Term};
-use crate::tables::{Document, Writer};
+use crate::tables::Writer;
 use crate::yaml::Field;
 
-const CASES: usize = 700;
+const CASES: usize = 900;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -23,6 +23,10 @@ enum Kind {
     Number,
     Text,
     List,
+    /// Lists whose entries are alike, but for some that are unset.
+    Numbers,
+    Texts,
+    Booleans,
     Map,
     Any,
 }
@@ -65,6 +69,22 @@ fn signatures() -> Vec<(Builtin, Vec<Kind>, Kind)> {
     add(&[B::Map], &[Text, Any, Any, Number], Map);
     add(&[B::Get], &[List, Number], Any);
     add(&[B::Get], &[Map, Text], Any);
+    add(&[B::Total], &[Numbers, Number], Number);
+    add(&[B::Min, B::Max, B::Avg], &[Numbers], Number);
+    add(&[B::Min, B::Max, B::Coalesce], &[Number, Number, Number], Number);
+    add(&[B::Min, B::Max], &[Texts], Text);
+    add(&[B::Any, B::All], &[Booleans], Boolean);
+    add(&[B::Sort], &[Numbers], Numbers);
+    add(&[B::Sort], &[Texts], Texts);
+    add(&[B::Sort], &[List], List);
+    add(&[B::Keys], &[Map], Texts);
+    add(&[B::Values], &[Map], List);
+    add(&[B::Merge], &[Map, Map], Map);
+    add(&[B::Without], &[Map, Text, List], Map);
+    add(&[B::Keep], &[Boolean, Number, Boolean, Number], Numbers);
+    add(&[B::For], &[Numbers, Boolean, Number], Numbers);
+    add(&[B::For], &[Numbers, Boolean, Boolean], Booleans);
+    add(&[B::For], &[List, Boolean, Numbers], List);
     all
 }
 
@@ -127,6 +147,19 @@ fn samples(kind: Kind) -> Json {
             [], [1], [true], [1, 2], [1.0, true, "1"], ["a", "B", "b", "a"], ["a"], ["a", null], [[1], [true]],
             [0, false, ""], [1e-7, 1e21, 2.0], [{ "a": 1 }, { "a": true }], ["items", "1"]
         ]),
+        Kind::Numbers => json!([
+            [],
+            [null],
+            [2],
+            [3, null, -1, 2, 1],
+            [2.5, 1, 1.0, -7, 0.1, 0.2],
+            [1, "NaN"],
+            ["Infinity", 1],
+            ["9223372036854775807", 1],
+            ["9007199254740993", 2, "-9223372036854775808"]
+        ]),
+        Kind::Texts => json!([["b", "B", null, "a", ""], ["😀", "\u{ff5e}", "é"], ["10", "9"]]),
+        Kind::Booleans => json!([[], [null], [true, null], [true, false], [false, false], [1]]),
         Kind::Map | Kind::Any => json!([
             {}, { "a": 1, "B": true }, { "items": 1, "get": "a", "values": [2] }, { "1": "a", "true": 2.0 },
             { "😀": 1, "\u{ff5e}": 1e-6 }, { "a": null }, { "value": "a", "unit": "B" }
@@ -141,6 +174,8 @@ struct Generator {
     signatures: Vec<(Builtin, Vec<Kind>, Kind)>,
     /// The values of the open inputs, which are named by number.
     inputs: Vec<Value>,
+    /// The names of the comprehensions around the expression in hand.
+    items: Vec<Expr>,
 }
 
 impl Generator {
@@ -159,15 +194,30 @@ impl Generator {
 
     fn call(&mut self, signature: usize, depth: usize) -> Expr {
         let (call, kinds, _) = self.signatures[signature].clone();
+        if call == Builtin::For {
+            let name = Expr::Literal(["x", "y"][self.rng.usize(..2)].into());
+            let list = self.expr(kinds[0], depth);
+            self.items.push(name.clone());
+            let args = vec![name, list, self.expr(kinds[1], depth), self.expr(kinds[2], depth)];
+            self.items.pop();
+            return Expr::call(call, None, args);
+        }
         let mut args: Vec<Expr> = kinds.iter().map(|&kind| self.expr(kind, depth)).collect();
         if call == Builtin::Matches {
             args[1] = Expr::Literal(PATTERNS[self.rng.usize(..PATTERNS.len())].into());
         }
         let operands = [None, Some(Operand::Integer), Some(Operand::Float)];
-        Expr::call(call, operands[self.rng.usize(..3)].filter(|_| kinds[0] == Kind::Number), args)
+        Expr::call(
+            call,
+            operands[self.rng.usize(..3)].filter(|_| matches!(kinds[0], Kind::Number | Kind::Numbers)),
+            args,
+        )
     }
 
     fn leaf(&mut self, kind: Kind) -> Expr {
+        if kind == Kind::Number && !self.items.is_empty() && self.rng.u8(..3) > 0 {
+            return Expr::call(Builtin::Item, None, vec![self.items[self.rng.usize(..self.items.len())].clone()]);
+        }
         let samples: Vec<Value> = serde_json::from_value(samples(kind)).unwrap();
         let value = if self.rng.u8(..25) == 0 { Value::Null } else { samples[self.rng.usize(..samples.len())].clone() };
         if self.rng.bool() {
@@ -205,14 +255,15 @@ fn in_ansible(templates: &[String], cells: &Json) -> Vec<Json> {
 #[ignore = "needs ansible-playbook; .ci/check-ansible runs it"]
 fn ansible_agrees_with_the_evaluator() {
     let seed = env::var("SCARPIA_SEED").map_or(14, |seed| seed.parse().unwrap());
-    let mut generator = Generator { rng: Rng::with_seed(seed), signatures: signatures(), inputs: Vec::new() };
+    let mut generator =
+        Generator { rng: Rng::with_seed(seed), signatures: signatures(), inputs: Vec::new(), items: Vec::new() };
     let count = generator.signatures.len();
     let exprs: Vec<Expr> = (0..CASES).map(|case| generator.call(case % count, case / count % 3)).collect();
 
     let (options, paths) = (Options::default(), Paths::default());
     let sides = scarpia_plan::backend::Sides::new(None, None).unwrap();
     let analysis = Analysis::new(&sides, &options).unwrap();
-    let mut writer = Writer::new(&analysis, &paths, Document::New);
+    let mut writer = Writer::new(&analysis, &paths, None);
     let mut templates = Vec::new();
     for expr in &exprs {
         let mut program = Program::new(&mut writer);
@@ -260,7 +311,7 @@ fn every_call_is_compared_or_refused() {
         .collect();
     let sides = scarpia_plan::backend::Sides::new(None, None).unwrap();
     let analysis = Analysis::new(&sides, &options).unwrap();
-    let mut writer = Writer::new(&analysis, &paths, Document::New);
+    let mut writer = Writer::new(&analysis, &paths, None);
     for call in &calls {
         let mut program = Program::new(&mut writer);
         program.expr(Side::New, 0, call);

@@ -18,7 +18,7 @@ use serde_json::{Value as Json, json};
 use self::cloud::{Cloud, UID};
 use self::graphs::{compile, revisions};
 use crate::Paths;
-use crate::tables::{Document, Mark, Writer};
+use crate::tables::{Mark, Writer};
 
 /// Choices that a test case brings along.
 struct Dice(std::iter::Cycle<std::vec::IntoIter<u8>>);
@@ -71,7 +71,7 @@ fn run(cloud: &mut Cloud, old: Option<&Ir>, new: Option<&Ir>, dice: &mut Dice, f
     }
     assert!(waiting.is_empty() || flaky.is_some(), "these steps wait for ever: {waiting:#?}");
 
-    let mut writer = Writer::new(&analysis, &paths, Document::of(new));
+    let mut writer = Writer::new(&analysis, &paths, new);
     writer.rounds();
     let records = writer.records();
     let mut cells: BTreeMap<String, Json> = writer.seeds.iter().map(|(name, it)| (name.clone(), json!(it))).collect();
