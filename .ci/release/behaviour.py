@@ -38,7 +38,7 @@ def require(condition: object, problem: str) -> None:
 def at_least_one(items: Iterable[T], what: str) -> list[T]:
     """Guards against a check that passes because it found nothing to try."""
     found = list(items)
-    require(found, f"found no {what} in the release")
+    require(found, f"found no {what}")
     return found
 
 
@@ -178,33 +178,48 @@ def conformance_kit(release: Release) -> str:
     return f"{len(irs)} conformance cases with their IRs and traces"
 
 
-def valid_cases(release: Release) -> str:
-    """Each test case of the compiler that expects no error still has none."""
-    count = 0
-    problems = []
-    for case in release.files("testsuite/cases/**/*.yaml"):
-        name = case.relative_to(release.root / "testsuite/cases").as_posix()
-        header, *parts = re.split(r"^-- (.+) --\n", case.read_text(), flags=re.MULTILINE)
+@dataclass
+class Case:
+    """A test case of the compiler, written out as files."""
+
+    name: str
+    folder: Path
+    options: list[str]
+
+
+def valid_cases_under(root: Path, scratch: Path) -> list[Case]:
+    """Writes out each test case of a tree that expects no error."""
+    cases = []
+    for file in sorted(root.glob("testsuite/cases/**/*.yaml")):
+        name = file.relative_to(root / "testsuite/cases").as_posix()
+        header, *parts = re.split(r"^-- (.+) --\n", file.read_text(), flags=re.MULTILINE)
         files = dict(zip(parts[::2], parts[1::2], strict=True))
         expects_error = any(re.search(r"^ *#[ ^.<]*error: ", text, re.MULTILINE) for text in files.values())
         # Only the test runner can give a file a URL or an absolute path.
         needs_runner = any("://" in path or path.startswith("/") for path in files)
-        if expects_error or needs_runner or name in CORRECTED:
+        if expects_error or needs_runner:
             continue
-        folder = release.scratch / "cases" / name
+        folder = scratch / "cases" / name
         for path, text in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text)
         options = " ".join(re.findall(r"^options: (.*)", header, re.MULTILINE)).split()
         options += [f"--input={value}" for value in re.findall(r"^input: (.*)", header, re.MULTILINE)]
+        cases.append(Case(name, folder, options))
+    return at_least_one(cases, "valid case")
+
+
+def valid_cases(release: Release) -> str:
+    """Each test case of the compiler that expects no error still has none."""
+    cases = [case for case in valid_cases_under(release.root, release.scratch) if case.name not in CORRECTED]
+    problems = []
+    for case in cases:
         try:
-            release.run("check", "--offline", "--message-format=short", "main.yaml", *options, folder=folder)
+            release.run("check", "--offline", "--message-format=short", "main.yaml", *case.options, folder=case.folder)
         except Broken as problem:
-            problems.append(f"{name}: {problem}")
-        count += 1
-    require(count > 0, "found no valid case in the release")
+            problems.append(f"{case.name}: {problem}")
     require(not problems, "\n".join(problems))
-    return f"{count} valid test cases"
+    return f"{len(cases)} valid test cases"
 
 
 def plan(release: Release) -> str:

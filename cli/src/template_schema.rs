@@ -91,7 +91,8 @@ impl Generator<'_> {
         let others = entity.bare_operation().filter(|_| self.dialect.is_simple_profile());
         let others = others.map_or(json!(false), |operation| self.reference(operation));
         let mut schema = match entity {
-            Entity::Activity | Entity::HandlerEvent => single_key(others),
+            Entity::Activity => single_key(others),
+            Entity::HandlerEvent => event(),
             _ if entity == Entity::Import || !required.is_empty() => {
                 json!({ "type": "object", "additionalProperties": others })
             }
@@ -170,6 +171,18 @@ fn is_top_level(entity: Entity) -> bool {
 
 fn single_key(value: Value) -> Value {
     json!({ "type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": value })
+}
+
+/// An event has one key, but for `when`, which `for` may accompany.
+fn event() -> Value {
+    json!({
+        "type": "object",
+        "minProperties": 1,
+        "additionalProperties": false,
+        "if": { "required": ["for"] },
+        "then": { "required": ["when"], "maxProperties": 2 },
+        "else": { "maxProperties": 1 },
+    })
 }
 
 fn or_null(mut schema: Value) -> Value {

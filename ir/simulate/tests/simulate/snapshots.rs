@@ -69,6 +69,20 @@ fn how_far_a_run_came_is_carried_into_the_saved_snapshot() {
 }
 
 #[test]
+fn a_snapshot_that_names_no_binding_means_the_instance_that_retired_since() {
+    let ir = compile(SERVICE);
+    let applied = |at: usize| json!({ "node": ir.nodes[at], "type_name": ir.nodes[at].type_id });
+    let state_of_release = json!({
+        "db[0]": { "attributes": { "address": "new" } },
+        "app[0]": { "applied": applied(1) },
+        "old:3:db[0]": { "applied": applied(0), "retired": 3, "attributes": { "address": "old" } },
+    });
+    let start = observed(SERVICE, state_of_release);
+    let (saved, _) = passes(&[("start", File::Compiled(&start))], "template: start");
+    assert_eq!(state(&saved)["app[0]"]["properties"]["peer"]["host"], "old");
+}
+
+#[test]
 fn an_update_takes_up_where_the_run_stopped() {
     let start = halfway();
     let files = [("start", File::Compiled(&start))];
