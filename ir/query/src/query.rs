@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use scarpia_grammar::expression::Expression;
-use scarpia_ir::{EvalError, Expr, Ir, Schema, Text, Value, evaluate};
+use scarpia_ir::{EvalError, Expr, Ir, Schema, Text, Value, Variable, evaluate};
 
 use crate::bind::{self, BindError, Binder, Bound, ErrorKind, suggest};
-use crate::{Entity, Graph, Reader};
+use crate::{Entity, Existence, Graph, Reader};
 
 /// A node matches if it passes every filter that is given.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +41,8 @@ pub struct Answer {
     pub next: Option<usize>,
     /// How many nodes were left out because the condition needs a value that only run time has.
     pub undecided: usize,
+    /// How many nodes were left out because only run time knows whether their template's count asks for them.
+    pub uncounted: usize,
 }
 
 #[derive(Debug)]
@@ -127,13 +129,18 @@ enum Direction {
 }
 
 /// For each node, the nodes one step away. A relationship counts even where the order leaves it out to break a cycle,
-/// and so does an open requirement that the state fulfils.
+/// and so does an open requirement: with the target that the state gives it, or else, unless it is optional, with each
+/// candidate.
 fn neighbors(reader: &Reader, direction: Direction) -> Vec<Vec<usize>> {
     let graph = reader.index();
     let mut neighbors = vec![Vec::new(); graph.ir().nodes.len()];
-    for (dependent, node) in graph.ir().nodes.iter().enumerate() {
+    for (dependent, node) in graph.ir().nodes.iter().enumerate().filter(|(_, node)| reader.shows(&node.id)) {
         let targets = graph.outgoing(dependent).iter().filter_map(|link| reader.target_id(graph.entity(*link)?));
-        for (dependency, _) in node.depends_on.iter().chain(targets).filter_map(|id| graph.node(id)) {
+        let open = graph.outgoing(dependent).iter().filter_map(|link| graph.entity(*link));
+        let open = open.filter(|link| reader.target_id(*link).is_none()).filter_map(|link| link.as_open());
+        let candidates = open.filter(|it| !it.optional).flat_map(|it| &it.candidates).map(|it| &it.node);
+        let needed = node.depends_on.iter().chain(targets).chain(candidates).filter(|id| reader.shows(id));
+        for (dependency, _) in needed.filter_map(|id| graph.node(id)) {
             match direction {
                 Direction::Dependents => neighbors[dependency].push(dependent),
                 Direction::Dependencies => neighbors[dependent].push(dependency),
@@ -273,13 +280,18 @@ impl Query {
             if condition.iter().chain(&select).any(|clause| clause.binder.is_hopeless()) {
                 break;
             }
+            let existence = reader.existence_at(Entity::Node(node));
+            if existence != Existence::Present {
+                answer.uncounted += usize::from(existence == Existence::Unknown);
+                continue;
+            }
             if let Some(clause) = &mut condition {
                 let expr = clause.bind(reader, node).expr;
                 let holds = clause.evaluate(reader, &expr, node)?;
                 if holds != Some(Value::Bool(true)) {
                     // The binder leaves a variable in place of a path that this node lacks.
                     let mut lacks_path = false;
-                    expr.walk(&mut |part| lacks_path |= matches!(part, Expr::Variable(_)));
+                    expr.walk(&mut |part| lacks_path |= *part == Expr::Variable(Variable::Value));
                     answer.undecided += usize::from(holds.is_none() && !lacks_path);
                     continue;
                 }
