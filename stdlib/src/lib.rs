@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod index;
+pub mod kubernetes;
 mod named;
 mod simple;
 

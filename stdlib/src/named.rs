@@ -22,6 +22,7 @@ static PROFILES: &[(&str, Profile)] = &[
     ("org.oasis-open.tosca.simple:2.0", SIMPLE_2_0),
     ("org.oasis-open.simple-tosca:2.0", SIMPLE_2_0),
     ("scarpia.core:1.0", embed!("scarpia_core_1_0.yaml")),
+    (crate::kubernetes::NAME, crate::kubernetes::PROFILE),
 ];
 
 /// The built-in profile that `profile: NAME` imports.

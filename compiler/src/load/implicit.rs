@@ -24,7 +24,7 @@ pub fn simple_version(dialect: Dialect) -> Option<SimpleVersion> {
     }
 }
 
-fn defined_types(file: &ToscaFile) -> impl Iterator<Item = (TypeKind, &str)> {
+pub(super) fn defined_types(file: &ToscaFile) -> impl Iterator<Item = (TypeKind, &str)> {
     let sections = file.root().into_iter().flat_map(|root| TypeKind::ALL.map(|kind| (kind, root)));
     sections.flat_map(|(kind, root)| root.section(Key::Types(kind)).map(move |(name, _)| (kind, name.text())))
 }

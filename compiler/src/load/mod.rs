@@ -6,6 +6,7 @@
 mod cache;
 mod implicit;
 mod imports;
+mod kubernetes;
 mod listing;
 mod outside;
 
@@ -117,6 +118,7 @@ impl Program {
         loader.follow_imports();
         loader.add_library_files();
         loader.add_normative_types();
+        loader.add_kubernetes_types();
         loader.report_unreadable_catalogs();
         loader.read_inputs();
         loader.program
@@ -233,7 +235,11 @@ impl Loader<'_> {
             return self.program.diagnostics.push(limits.exceeded(Limit::Imports, span));
         }
         let files = &self.program.files;
+        let options = self.options;
         let parse = |request: &&Request| {
+            if let Some(header) = kubernetes::stand_in(&request.location, options, cache) {
+                return (request.location.clone(), Ok(header));
+            }
             let dialect = files[request.importer].parsed.document.dialect();
             (request.location.clone(), cache.parse_for(dialect, &request.location, sources, limits))
         };

@@ -85,6 +85,7 @@ mod escape;
 mod eval;
 mod expr;
 mod graph;
+mod kubernetes;
 mod map;
 mod read;
 mod schema;
@@ -143,6 +144,7 @@ pub mod internal {
     pub use crate::graph::links::{Links, Target, Topology};
     pub use crate::graph::secrets::Secrets;
     pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};
+    pub use crate::kubernetes::{Quantity, object_name};
     pub use crate::state_key::{CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key};
     pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value};
     pub use crate::verify::read_verified;

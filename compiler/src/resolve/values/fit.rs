@@ -183,6 +183,7 @@ impl<'a> Evaluator<'a> {
         let model = self.model;
         let conformed = match (self.model.base_of(schema), value) {
             (_, Value::Null) => return Some(Value::Null),
+            (Base::Any, _) if self.is_number_or_string(schema) => Some(self.number_or_string(value, schema, node, cx)?),
             (Base::Any, _)
             | (Base::String, Value::String(_))
             | (Base::Boolean, Value::Bool(_))

@@ -31,6 +31,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn literal(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, cx: Context<'_, 'a>) -> Typed<'a> {
         let base = self.model.base_of(expected);
         let value = match (base, node.kind()) {
+            (Base::Any, _) if self.is_number_or_string(expected) => {
+                return self.number_or_string_literal(node, expected, cx);
+            }
             (Base::List | Base::Any, Kind::List) => return self.list(node, expected, cx),
             (Base::Map | Base::Any, Kind::Map) => return self.map(node, expected, cx),
             (Base::Record, Kind::Map) => return self.record(node, expected, cx),
@@ -44,6 +47,9 @@ impl<'a> Evaluator<'a> {
                 self.wrong_kind(node, expected, cx)
             }
             (Base::String, Kind::String) if !node.is_quantity() => Some(node.value_text().into()),
+            (Base::String, _) if self.is_community_number(node, expected) && !is_lenient(node) => {
+                Some(node.text().into())
+            }
             (Base::String, _) => self.unquoted_string(node, expected, cx),
             (Base::Integer | Base::Float, _) => self.number(node, base, expected, cx),
             (Base::Boolean, _) => self.boolean(node, expected, cx),

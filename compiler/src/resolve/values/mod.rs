@@ -22,6 +22,7 @@ mod expression_path;
 mod fit;
 mod functions;
 mod inputs;
+mod kubernetes;
 mod literal;
 mod lowered;
 mod mutability;

@@ -160,7 +160,8 @@ impl<'a> Evaluator<'a> {
             }
             None => SlotState::Done(this.preset(&definition, node, &owner)),
         });
-        self.graph.slots.states[index] = state.unwrap_or_else(|| self.graph.store(self.invalid()));
+        let state = state.unwrap_or_else(|| self.graph.store(self.invalid()));
+        self.graph.slots.states[index] = self.with_object_name(id, &definition, state);
         self.graph.slots.states[index]
     }
 

@@ -1,0 +1,44 @@
+//! Loads only those types of the built-in Kubernetes profile that the files mention.
+//!
+//! What they mention is known once all are read. Until then, the profile's header stands in for it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use scarpia_grammar::{Limits, ToscaFile};
+use scarpia_stdlib::kubernetes;
+
+use super::implicit::defined_types;
+use super::{Cache, Loader};
+use crate::{Location, Options};
+
+fn is_cut(location: &Location, options: &Options) -> bool {
+    location.is_builtin() && location.file_name() == kubernetes::PROFILE.file_name && !options.loads_all_builtins
+}
+
+pub(super) fn stand_in(location: &Location, options: &Options, cache: &Cache) -> Option<Arc<ToscaFile>> {
+    is_cut(location, options).then(|| cache.parse_bytes(location, kubernetes::header().into(), &Limits::default()))
+}
+
+fn without_prefix(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+impl Loader<'_> {
+    pub(super) fn add_kubernetes_types(&mut self) {
+        let files = &self.program.files;
+        let Some(id) = files.iter().position(|file| is_cut(&file.location, self.options)) else { return };
+        // A type of the same name is kept too, so that a clash is reported as it is with the whole profile.
+        let defined: FxHashSet<&str> =
+            files.iter().flat_map(|file| defined_types(&file.parsed)).map(|(_, name)| name).collect();
+        let mentions = files.iter().filter(|file| !file.location.is_builtin());
+        let mentions = mentions.flat_map(|file| &file.parsed.type_mentions).map(|(_, name)| without_prefix(name));
+        // Those of the profile start with a capital, unlike `string` and the names of templates.
+        let is_type = |name: &&str| name.starts_with(|c: char| c.is_ascii_uppercase());
+        let required = mentions.clone().filter(is_type).filter(|name| !defined.contains(name));
+        let text = kubernetes::text_for(required, mentions.chain(defined.iter().copied()));
+        let text = text.unwrap_or_else(|| kubernetes::PROFILE.text.to_owned());
+        let parsed = self.cache.parse_bytes(&files[id].location, text.into_bytes(), &Limits::default());
+        self.program.files[id].parsed = parsed;
+    }
+}
