@@ -7,6 +7,7 @@ mod activity;
 mod clock;
 mod events;
 mod invariants;
+mod observed;
 mod outcome;
 mod propagate;
 mod rollout;

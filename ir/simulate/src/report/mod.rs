@@ -10,7 +10,7 @@ use scarpia_ir::internal::escape::visible;
 use serde_json::json;
 
 pub use self::junit::write_junit;
-pub use self::story::{summary, write_text};
+pub use self::story::{story_of, summary, write_text};
 use crate::{Outcome, What};
 
 /// The lowest version that says everything about this trace.

@@ -349,12 +349,7 @@ impl<'t> Teller<'t> {
 pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_story: bool) -> io::Result<()> {
     let name = visible(name);
     if tells_story && !outcome.trace.is_empty() {
-        let (step, open, speaker, numbers, count, text, time_ms, idle) = Default::default();
-        let mut teller = Teller { outcome, step, open, speaker, numbers, count, text, time_ms, idle };
-        outcome.trace.iter().for_each(|record| teller.tell(record));
-        teller.tell_idle();
-        teller.close();
-        writeln!(out, "scenario {name}\n{}", teller.text)?;
+        writeln!(out, "scenario {name}\n{}", story(outcome))?;
     }
     let expectations =
         outcome.trace.iter().filter_map(|it| if let What::Expect { ok, .. } = it.what { Some(ok) } else { None });
@@ -405,4 +400,18 @@ pub fn summary(verdicts: &[Verdict]) -> String {
     let parts: Vec<String> =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
     format!("{}: {}", counted(verdicts.len(), "scenario"), parts.join(", "))
+}
+
+fn story(outcome: &Outcome) -> String {
+        let (step, open, speaker, numbers, count, text, time_ms, idle) = Default::default();
+        let mut teller = Teller { outcome, step, open, speaker, numbers, count, text, time_ms, idle };
+        outcome.trace.iter().for_each(|record| teller.tell(record));
+        teller.tell_idle();
+        teller.close();
+    teller.text
+}
+
+/// The story of records that no scenario has caused.
+pub fn story_of(trace: Vec<Record>) -> String {
+    story(&Outcome { trace, ..Outcome::invalid(Vec::new()) })
 }
