@@ -19,6 +19,11 @@ pub fn load(path: &Path, shared: &Shared) -> Result<Ir, Failure> {
 pub fn load_sparing(output: Option<&Path>, path: &Path, shared: &Shared) -> Result<Ir, Failure> {
     let attempt = attempt(path, shared, |_| {})?;
     spare_sources(output, path, &attempt)?;
+    report(path, shared, attempt)
+}
+
+/// The IR of an attempt, once its diagnostics are printed.
+pub fn report(path: &Path, shared: &Shared, attempt: Attempt) -> Result<Ir, Failure> {
     if !attempt.diagnostics.is_empty() {
         let reporter = Reporter::new(&shared.reporting, &[path]).with_imports(attempt.imports);
         reporter.print(&attempt.diagnostics, &attempt.limits)?;

@@ -1,14 +1,19 @@
 //! The list of commands. Each is a file here, with its `Arguments` and a function `run`.
 
+mod apply;
 mod check;
 mod compile;
 mod completions;
 mod csar;
 mod explain;
 mod graph;
+mod import;
+mod kubernetes;
 mod lsp;
+mod observe;
 mod plan;
 mod query;
+mod render;
 mod schema;
 mod serve;
 mod simulate;
@@ -38,6 +43,10 @@ enum Command {
     Query(query::Arguments),
     Graph(graph::Arguments),
     Serve(serve::Arguments),
+    Import(import::Arguments),
+    Render(render::Arguments),
+    Observe(observe::Arguments),
+    Apply(apply::Arguments),
     Csar(csar::Arguments),
     Explain(explain::Arguments),
     Schema(schema::Arguments),
@@ -61,6 +70,10 @@ impl Cli {
             Command::Query(arguments) => query::run(arguments),
             Command::Graph(arguments) => graph::run(arguments),
             Command::Serve(arguments) => serve::run(arguments),
+            Command::Import(arguments) => import::run(arguments),
+            Command::Render(arguments) => render::run(arguments),
+            Command::Observe(arguments) => observe::run(arguments),
+            Command::Apply(arguments) => apply::run(arguments),
             Command::Csar(arguments) => csar::run(arguments),
             Command::Explain(arguments) => explain::run(arguments),
             Command::Schema(arguments) => schema::run(arguments),

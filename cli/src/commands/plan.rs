@@ -1,7 +1,7 @@
 //! `scarpia plan`: shows the steps from one revision of a service to another, or writes a playbook that takes them.
 
 mod outside;
-mod refusal;
+pub(super) mod refusal;
 
 use std::fs;
 use std::io::{self, Write};

@@ -12,7 +12,7 @@ use scarpia_ir::{Builtin, Expr, Map, Value};
 
 use super::context::Context;
 use super::{Evaluator, validate};
-use crate::declare::{Base, Property, Schema, TypeId};
+use crate::declare::{Property, Schema, TypeId};
 use crate::resolve::instances::{SlotId, SlotState, Typed};
 
 const INT_OR_STRING: &str = "IntOrString";

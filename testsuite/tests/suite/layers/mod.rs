@@ -21,6 +21,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("query", &["grammar", "ir"]),
     ("simulate", &["grammar", "ir", "plan", "engine", "query"]),
     ("ansible", &["ir", "plan"]),
+    ("kubernetes", &["stdlib", "ir", "plan", "engine"]),
     ("project", &["grammar", "ir", "compiler"]),
     ("lsp", &["grammar", "ir", "compiler", "project"]),
 ];

@@ -1,0 +1,156 @@
+//! The part of a live object that is ours to compare: takes the object, what we want, and an outline of what we applied.
+//!
+//! Invariant: the result equals what we want unless a field that we set, now or last time, has another value.
+//! Defaults, other managers' fields and list entries, and respelled quantities make no difference.
+
+use scarpia_ir::internal::Quantity;
+use serde_json::{Map, Value as Json};
+
+use crate::shape::{Shape, entries};
+
+/// What an outline has for a value that the server drops or replaces with a default, and for any other.
+const ZERO: i64 = 0;
+const SET: i64 = 1;
+
+/// Whether the server may take the value for none at all.
+fn is_zero(value: &Json) -> bool {
+    match value {
+        Json::Null => true,
+        Json::Bool(value) => !value,
+        Json::Number(number) => number.as_f64() == Some(0.0),
+        Json::String(text) => text.is_empty(),
+        Json::Array(items) => items.is_empty(),
+        Json::Object(map) => map.values().all(is_zero),
+    }
+}
+
+/// The keys and positions of a value, with nothing of what they hold.
+pub fn outline(value: &Json) -> Json {
+    match value {
+        Json::Object(map) => Json::Object(map.iter().map(|(key, part)| (key.clone(), outline(part))).collect()),
+        Json::Array(items) => items.iter().map(outline).collect(),
+        _ => if is_zero(value) { ZERO } else { SET }.into(),
+    }
+}
+
+/// The same part of four things.
+#[derive(Clone, Copy)]
+pub struct Views<'v> {
+    pub live: &'v Json,
+    pub wanted: &'v Json,
+    /// The outline of what was applied last.
+    pub applied: &'v Json,
+    /// The fields that the server says we manage. It lists nothing inside a value that is replaced as a whole.
+    pub managed: &'v Json,
+}
+
+impl<'v> Views<'v> {
+    pub fn field(self, key: &str) -> Self {
+        let managed = &self.managed[format!("f:{key}")];
+        Self { live: &self.live[key], wanted: &self.wanted[key], applied: &self.applied[key], managed }
+    }
+
+    /// The entries of a live list that are ours, each with what we manage of it. A list without keys is ours as a whole.
+    fn own_items(self, items: &'v [Json]) -> Vec<(&'v Json, &'v Json)> {
+        let parse = |(key, managed): (&String, &'v Json)| {
+            let key = key.strip_prefix("k:").or(key.strip_prefix("v:"))?;
+            Some((serde_json::from_str::<Json>(key).ok()?, managed))
+        };
+        let keys: Vec<(Json, &Json)> = entries(self.managed).filter_map(parse).collect();
+        if keys.is_empty() {
+            return items.iter().map(|item| (item, &Json::Null)).collect();
+        }
+        let has_key = |item: &Json, key: &Json| item == key || (key.is_object() && entries(key).all(|(name, it)| item[name] == *it));
+        items.iter().filter_map(|item| Some((item, keys.iter().find(|(key, _)| has_key(item, key))?.1))).collect()
+    }
+}
+
+fn is_same_scalar(shape: Shape<'_>, live: &Json, wanted: &Json) -> bool {
+    let quantity = |it: &Json| Quantity::parse(&it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+    if shape.is_named("Quantity") && quantity(live).is_some() {
+        return quantity(live) == quantity(wanted);
+    }
+    (live.is_f64() || wanted.is_f64()) && live.as_f64() == wanted.as_f64()
+}
+
+/// A field of a map, as [`project`] gives it. `None` if it is not there.
+pub fn project_field(shape: Shape<'_>, whole: Views<'_>, key: &str) -> Option<Json> {
+    let part = whole.field(key);
+    let wanted = whole.wanted.get(key);
+    if wanted.is_none() && part.applied.is_null() {
+        return None;
+    }
+    let is_lost = entries(whole.managed).next().is_some() && part.managed.is_null() && !part.applied.is_null();
+    let is_scalar = !part.wanted.is_object() && !part.wanted.is_array();
+    let was_zero = wanted.is_some_and(is_zero) && outline(part.wanted) == *part.applied;
+    match part.live {
+        // The server has dropped it, unless another manager has removed it.
+        Json::Null if was_zero && !(is_lost && is_scalar) => wanted.cloned(),
+        Json::Null => None,
+        // The server has filled it in, or else we would no longer manage it.
+        _ if was_zero && is_scalar && !part.managed.is_null() => wanted.cloned(),
+        // A map such as a selector is replaced as a whole, so a key that someone adds is a change to our field.
+        Json::Object(_) if is_lost && shape.base() == "map" && !was_zero => Some(part.live.clone()),
+        _ => Some(project(shape, part)),
+    }
+}
+
+fn project(shape: Shape<'_>, views: Views<'_>) -> Json {
+    match views.live {
+        Json::Object(_) if views.wanted.is_object() || views.applied.is_object() => {
+            let keys = entries(views.wanted).chain(entries(views.applied)).map(|(key, _)| key);
+            let mut fields = Map::new();
+            for key in keys {
+                if !fields.contains_key(key) {
+                    fields.extend(project_field(shape.part(key), views, key).map(|part| (key.clone(), part)));
+                }
+            }
+            Json::Object(fields)
+        }
+        Json::Array(items) => {
+            let own = views.own_items(items).into_iter().enumerate();
+            let parts = own.map(|(at, (live, managed))| Views { live, wanted: &views.wanted[at], applied: &views.applied[at], managed });
+            parts.map(|part| project(shape.item(), part)).collect()
+        }
+        live if is_same_scalar(shape, live, views.wanted) => views.wanted.clone(),
+        live => live.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use scarpia_ir::{Slot, Types, build};
+    use serde_json::json;
+
+    use super::*;
+
+    fn seen(live: Json, wanted: &Json, before: &Json, managed: Json) -> Json {
+        let slot = build!(Slot { type_id: "any".into() });
+        project(Shape::of(&Types::default(), &slot), Views { live: &live, wanted, applied: &outline(before), managed: &managed })
+    }
+
+    #[test]
+    fn defaults_and_the_entries_of_others_are_left_out() {
+        let wanted = json!({ "env": [{ "name": "A", "value": "" }], "hostNetwork": false, "clusterIP": "" });
+        let live = json!({ "env": [{ "name": "B" }, { "name": "A" }], "dnsPolicy": "None", "clusterIP": "10.0.0.1" });
+        let managed = json!({ "f:env": { r#"k:{"name":"A"}"#: { "f:name": {}, "f:value": {} } }, "f:hostNetwork": {}, "f:clusterIP": {} });
+        assert_eq!(seen(live, &wanted, &wanted, managed), wanted);
+    }
+
+    #[test]
+    fn a_field_that_is_no_longer_wanted_shows() {
+        let before = json!({ "ports": [{ "port": 1, "protocol": "UDP" }, { "port": 2 }] });
+        let live = json!({ "ports": [{ "port": 1, "protocol": "UDP" }, { "port": 2, "protocol": "TCP" }] });
+        let wanted = json!({ "ports": [{ "port": 1 }, { "port": 2 }] });
+        assert_eq!(seen(live, &wanted, &before, json!({ "f:ports": {} })), before);
+    }
+
+    #[test]
+    fn a_zero_that_is_new_or_was_removed_shows() {
+        let wanted = json!({ "mount": false, "replicas": 0 });
+        let managed = json!({ "f:replicas": {} });
+        let before = json!({ "replicas": 3 });
+        assert_eq!(seen(before.clone(), &wanted, &before, managed.clone()), before);
+        assert_eq!(seen(json!({ "replicas": 0 }), &wanted, &wanted, managed), json!({ "replicas": 0 }));
+    }
+}
