@@ -184,12 +184,10 @@ impl Engine {
         let mut saved = Map::new();
         for handler in self.graph.timers_of(entity) {
             let Timer { due, fired } = self.timer(handler);
-            let state = match (self.graph.handler(handler).event.kind, self.trigger_of(handler)) {
-                // Of a secret time, it says only whether the timer has fired for it.
-                (EventKind::At, time) if time.secret => {
-                    build!(TimerState { fired: (fired.is_some() && due.is_none()).then_some(true.into()) })
-                }
-                (EventKind::At, _) => build!(TimerState { fired: fired.and_then(saved_timestamp).map(Value::from) }),
+            let state = match self.graph.handler(handler).event.kind {
+                // The compiler allows no secret time, but an IR may come from elsewhere.
+                EventKind::At if self.trigger_of(handler).secret => continue,
+                EventKind::At => build!(TimerState { fired: fired.and_then(saved_timestamp).map(Value::from) }),
                 _ => build!(TimerState { due: due.and_then(saved_timestamp), fired: fired.map(|_| true.into()) }),
             };
             if state != TimerState::default() {
@@ -207,7 +205,6 @@ impl Engine {
             let state = graph.revision.state().get(graph.entities[listener.owner].state_key());
             if let Some(saved) = state.and_then(|state| state.timers.get(&listener.name)) {
                 let fired = match (graph.handler(handler).event.kind, &saved.fired) {
-                    (EventKind::At, Some(Value::Bool(true))) => self.trigger_of(handler).value.as_str().and_then(unix_ms),
                     (EventKind::At, Some(time)) => time.as_str().and_then(unix_ms),
                     (EventKind::When, Some(Value::Bool(true))) => Some(0),
                     _ => None,

@@ -10,10 +10,29 @@ use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Diagnostic, Withheld};
 
 /// The keys whose scalar is a name or a setting.
-const HARMLESS: [&str; 10] =
-    ["count", "deploy", "description", "event", "fail", "node", "operation", "template", "to", "wait"];
+const HARMLESS: [&str; 18] = [
+    "count",
+    "create",
+    "delete",
+    "deploy",
+    "description",
+    "event",
+    "expect_fault",
+    "fail",
+    "inputs_file",
+    "length",
+    "node",
+    "operation",
+    "replace",
+    "start",
+    "template",
+    "to",
+    "wait",
+    "workflow",
+];
 /// The keys under which the scenario's own keys go on.
-const STRUCTURE: [&str; 6] = ["expect_calls", "operations", "send", "steps", "together", "update"];
+const STRUCTURE: [&str; 10] =
+    ["any", "expect_calls", "expect_plan", "of", "operations", "run", "send", "steps", "together", "update"];
 
 #[derive(Default)]
 struct Unchecked {
