@@ -67,6 +67,7 @@ jobs:
           - check-consumers
           - check-editors
           - check-install
+          - check-kubernetes
           - check-page
           - check-release
           - check-sarif
@@ -81,7 +82,7 @@ jobs:
       - run: rustup update stable && rustup default stable
       - uses: actions/setup-node@v7
         with: { node-version: 24 }
-      - if: matrix.script == 'check-editors'
+      - if: matrix.script == 'check-editors' || matrix.script == 'check-kubernetes'
         uses: mamba-org/setup-micromamba@v3
         with: { init-shell: none }
       # The script would install these itself, but only as root. Ubuntu's Chromium is a snap, so the runner's Chrome stands in.

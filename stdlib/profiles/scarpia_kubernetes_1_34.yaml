@@ -64,7 +64,8 @@ data_types:
       devices: { type: DeviceAllocationResult, required: false }
       nodeSelector: { type: NodeSelector, required: false }
 
-  Any: {}
+  Any:
+    properties: {}
 
   AppArmorProfile:
     properties:
@@ -1188,7 +1189,8 @@ data_types:
       hosts: { type: list, entry_schema: { type: string }, required: false }
       secretName: { type: string, required: false }
 
-  IntOrString: {}
+  IntOrString:
+    properties: {}
 
   Job.spec:
     derived_from: JobSpec
@@ -2109,7 +2111,8 @@ data_types:
       defaultMode: { type: integer, required: false }
       sources: { type: list, entry_schema: { type: VolumeProjection }, required: false }
 
-  Quantity: {}
+  Quantity:
+    properties: {}
 
   QueuingConfiguration:
     properties:

@@ -27,6 +27,9 @@ relationship_types:
 
 ";
 
+/// A data type with no properties takes any value. The compiler knows which `IntOrString` and `Quantity` take.
+const ANY_VALUE: &str = "    properties: {}\n";
+
 const OBJECT_METADATA: &str = "    derived_from: ObjectMeta
     properties:
       name: { mutability: immutable }
@@ -242,7 +245,7 @@ impl<'s, 'd> Types<'s, 'd> {
                 text += &format!("{section}:\n");
             }
             for (name, body) in types {
-                text += &if body.is_empty() { format!("  {name}: {{}}\n\n") } else { format!("  {name}:\n{body}\n") };
+                text += &format!("  {name}:\n{body}\n");
             }
         }
         text
@@ -279,7 +282,7 @@ pub fn profile(documents: &[Document], name: Option<&str>) -> Result<Imported, E
     let is_built_in = name.starts_with("scarpia.kubernetes:") && schemas.named.contains_key(OBJECT_META);
     let mut types = Types::new(&schemas, if is_built_in { "" } else { "k8s:" });
     if is_built_in {
-        types.data.extend(["Any", "IntOrString", "Quantity"].map(|name| (name.to_owned(), String::new())));
+        types.data.extend(["Any", "IntOrString", "Quantity"].map(|name| (name.to_owned(), ANY_VALUE.to_owned())));
         types.named_type(OBJECT_META, Role::Written);
         types.data.insert("Object.metadata".to_owned(), OBJECT_METADATA.to_owned());
         types.nodes.insert("Object".to_owned(), OBJECT.to_owned());

@@ -2,6 +2,7 @@
 
 mod axes;
 mod headline;
+mod kubernetes;
 mod limits;
 mod markdown;
 mod measure;
@@ -40,6 +41,8 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
     match *part {
         [] => headline::report(binary).and_then(|()| axes::report(binary, axes::ALL)),
         ["scan"] => headline::report(binary),
+        ["kubernetes", kubeconfig] => kubernetes::report(binary, kubeconfig),
+        ["kubernetes"] => kubernetes::report_beside_control_plane(binary),
         ["limits"] => limits::report(binary),
         ["peers"] => peers::report(binary),
         [name] if let Some(axis) = axes::ALL.iter().find(|axis| axis.name == name) => {
@@ -51,5 +54,5 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
 
 fn usage() -> String {
     let axes: Vec<_> = axes::ALL.iter().map(|axis| axis.name).collect();
-    format!("usage: bench BINARY [scan | limits | peers | AXIS]\nThe axes are {}.", axes.join(", "))
+    format!("usage: bench BINARY [scan | kubernetes | limits | peers | AXIS]\nThe axes are {}.", axes.join(", "))
 }
