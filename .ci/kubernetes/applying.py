@@ -157,6 +157,17 @@ def own_namespace(story: Story) -> None:
     assert not story.plane.has("/api/v1/namespaces/brought")
 
 
+def large(story: Story) -> None:
+    """An object with too many fields to list in an annotation."""
+    data = {f"a-rather-long-key-{number}": "a" for number in range(3000)}
+    story.write({"big": node("ConfigMap", data=data)})
+    story.finish()
+    del data["a-rather-long-key-7"]
+    story.write({"big": node("ConfigMap", data=data)})
+    says(story.finish(), "1 to update")
+    same(story.get("configmaps/big")["data"], data)
+
+
 def rollout(story: Story) -> None:
     """Instances change in batches, and a batch that fails holds back the rest."""
 
@@ -179,4 +190,4 @@ def rollout(story: Story) -> None:
     eventually("the third is gone", lambda: images() == ["web-0=b", "web-1=b"])
 
 
-STORIES = [shop, killed, own_namespace, pruning, rollout]
+STORIES = [shop, killed, own_namespace, pruning, large, rollout]

@@ -4,10 +4,34 @@ import base64
 import json
 import socket
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from applying import APPS, uid
 from control_plane import eventually
 from harness import PASSWORD, ROOT, Story, node, same, says, workload
+
+
+@contextmanager
+def asking(story: Story, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
+    """A run that has shown its plan, and waits for the answer."""
+    command = [story.binary, "apply", *story.target(), *arguments]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=story.folder, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as run:
+        assert run.stderr
+        says(run.stderr.readline(), "Apply this")
+        yield run
+
+
+def overtaken(story: Story) -> None:
+    """Of two runs that have planned from the same state, only one goes ahead."""
+    for value in ("first", "second"):
+        story.write({"settings": node("ConfigMap", data={"a": "slow"})})
+        with asking(story) as slow:
+            story.write({"settings": node("ConfigMap", data={"a": value})})
+            story.apply()
+            says(slow.communicate("yes\n")[1], "another run is changing")
+        same((slow.returncode, story.get("configmaps/settings")["data"]), (1, {"a": value}))
 
 
 def strangers(story: Story) -> None:
@@ -28,14 +52,10 @@ def strangers(story: Story) -> None:
 
     # One that comes between the plan and the step.
     story.write({"late": node("ConfigMap", data={"b": "ours"})})
-    command = [story.binary, "apply", *story.target(), "--force-conflicts"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, cwd=story.folder, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as asking:
-        assert asking.stderr
-        says(asking.stderr.readline(), "Apply this")
+    with asking(story, "--force-conflicts") as run:
         late = story.send("POST", story.path("configmaps"), {"metadata": {"name": "late"}})
-        says(asking.communicate("yes\n")[1], "`late[0]` cannot be created")
-    same(asking.returncode, 1)
+        says(run.communicate("yes\n")[1], "`late[0]` cannot be created")
+    same(run.returncode, 1)
     story.apply("--destroy")
     same([story.get("configmaps/taken"), story.get("configmaps/late")], [stranger, late])
 
@@ -125,4 +145,4 @@ def secrets(story: Story) -> None:
     assert "hunter2" not in story.printed and base64.b64encode(PASSWORD.encode()).decode()[:12] not in story.printed
 
 
-STORIES = [strangers, no_access, missing_kind, conflict, refusals, secrets]
+STORIES = [overtaken, strangers, no_access, missing_kind, conflict, refusals, secrets]

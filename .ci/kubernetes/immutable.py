@@ -73,7 +73,7 @@ SAMPLES = [
         SELECTOR | spec(serviceName="b", podManagementPolicy="Parallel", volumeClaimTemplates=[{"metadata": {"name": "a"}, "spec": CLAIM}]),
         TEMPLATE | spec(replicas=2, minReadySeconds=3),
     ),
-    Sample("ControllerRevision", "apps/v1", "controllerrevisions", {"revision": 1, "data": {"a": 1}}, top(data={"a": 2}), top(revision=2)),
+    Sample("ControllerRevision", "apps/v1", "controllerrevisions", {"revision": 1, "data": {"a": 1}}, top(data={"a": 2})),
     Sample(
         "Service",
         "v1",

@@ -29,7 +29,7 @@ def tell(binary: str, plane: ControlPlane, name: str) -> bool:
         story.send("POST", "/api/v1/namespaces", {"metadata": {"name": namespace}})
         eventually("the namespace has its account", lambda: story.get("serviceaccounts/default"))
         STORIES[name](story)
-    except Exception:  # noqa: BLE001 - the other stories go on
+    except Exception:
         print(f"check-kubernetes: {name} FAILED\n{traceback.format_exc()}", file=sys.stderr, flush=True)
         return False
     print(f"check-kubernetes: {name} passed in {time.monotonic() - start:.0f} s", flush=True)

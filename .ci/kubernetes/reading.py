@@ -114,7 +114,6 @@ def watch(story: Story) -> None:
             story.kubectl("delete", "database/database")
             eventually("it is missing", lambda: json.loads(story.read("live.json"))["state"]["database[0]"].get("missing"))
         same(watching.poll(), None)
-    print(story.read("watch.log")) if os.environ.get("SHOW") else None
     assert "hunter2" not in story.read("watch.log") + story.read("live.json")
 
 

@@ -3062,7 +3062,7 @@ node_types:
       source: { type: EventSource, required: false }
       type: { type: string, required: false }
 
-  Event2:
+  Event.events:
     derived_from: Object
     metadata:
       x-kubernetes-group-version-kind: { group: events.k8s.io, version: v1, kind: Event }

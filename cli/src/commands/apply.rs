@@ -73,7 +73,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         force_conflicts: arguments.force_conflicts,
         unprotect: arguments.unprotect.clone(),
     };
-    let applied = inputs(&ir).and_then(|inputs| scarpia_kubernetes::apply(ir, inputs, &connection, &settings, &arguments));
+    let applied =
+        inputs(&ir).and_then(|inputs| scarpia_kubernetes::apply(ir, inputs, &connection, &settings, &arguments));
     let Some(outcome) = applied.map_err(|error| printer.fail(error))? else {
         say("Nothing was changed. To go ahead, answer `yes` or give `--yes`.");
         return Err(Failure::Reported);
@@ -83,7 +84,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         say(&format!("Done: {made} made."));
         return Ok(());
     }
-    say(&format!("Not done: {made} made, {} failed, {} held back.", counted(outcome.failed, "step"), outcome.held_back));
+    say(&format!(
+        "Not done: {made} made, {} failed, {} held back.",
+        counted(outcome.failed, "step"),
+        outcome.held_back
+    ));
     Err(Failure::Reported)
 }
 

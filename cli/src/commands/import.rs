@@ -32,7 +32,11 @@ fn read(path: &Path) -> Result<String, Failure> {
     let most = Limits::default().get(Limit::IrSize);
     let mut bytes = Vec::new();
     let mut fill = |stream: &mut dyn Read| stream.take(most as u64 + 1).read_to_end(&mut bytes);
-    let read = if path == Path::new("-") { fill(&mut io::stdin()) } else { fs::File::open(path).and_then(|mut file| fill(&mut file)) };
+    let read = if path == Path::new("-") {
+        fill(&mut io::stdin())
+    } else {
+        fs::File::open(path).and_then(|mut file| fill(&mut file))
+    };
     let refuse = |reason: &str| Failure::CannotRun(format!("cannot read `{}`: {reason}", path.display()));
     if read.map_err(|error| Failure::cannot("read", path.display(), &error))? > most {
         return Err(refuse("it is too large"));

@@ -36,7 +36,8 @@ pub struct Arguments {
 fn spare(file: &Path, service: &Path) -> Result<(), Failure> {
     overwrite::spare_services(file)?;
     overwrite::spare_sources(file, service, &[service])?;
-    let is_of_cluster = file.is_file() && fs::read_to_string(file).is_ok_and(|text| text.contains(scarpia_kubernetes::KIND_KEY));
+    let is_of_cluster =
+        file.is_file() && fs::read_to_string(file).is_ok_and(|text| text.contains(scarpia_kubernetes::KIND_KEY));
     if !is_of_cluster {
         overwrite::spare_snapshot(file)?;
     }
@@ -59,7 +60,8 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
         let ended = scarpia_kubernetes::watch(ir, inputs, &connection, &mut arguments);
         return ended.map_err(|error| Printer { path: &arguments.path, shared: &arguments.shared }.fail(error));
     }
-    let observed = scarpia_kubernetes::observe(ir, inputs, &connection).map_err(|error| Printer { path, shared }.fail(error))?;
+    let observed =
+        scarpia_kubernetes::observe(ir, inputs, &connection).map_err(|error| Printer { path, shared }.fail(error))?;
     observed.warnings.iter().for_each(|warning| print("warning", warning, path));
     write(file, &observed.snapshot)
 }

@@ -73,7 +73,10 @@ fn is_rendered(file: &Path) -> bool {
 fn write_folder(folder: &Path, files: &[(String, String)]) -> Result<(), Failure> {
     let mut targets = files.iter().map(|(name, _)| folder.join(name));
     if let Some(other) = targets.find(|file| file.symlink_metadata().is_ok() && !is_rendered(file)) {
-        return Err(Failure::CannotRun(format!("will not write over `{}`, which `render` has not written", other.display())));
+        return Err(Failure::CannotRun(format!(
+            "will not write over `{}`, which `render` has not written",
+            other.display()
+        )));
     }
     fs::create_dir_all(folder).map_err(|error| Failure::cannot("make", folder.display(), &error))?;
     for (name, text) in files {

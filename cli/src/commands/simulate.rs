@@ -157,7 +157,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     } else {
         Reporter::new(&shared.reporting, &scenarios).print(&diagnostics, &limits)
     };
-    if let Some((target, snapshot)) = save.as_ref().zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref())) {
+    if let Some((target, snapshot)) =
+        save.as_ref().zip(outcomes.first().and_then(|(_, outcome)| outcome.snapshot.as_ref()))
+    {
         target.write(snapshot, &scenarios[0])?;
     }
     if save.is_some() && outcomes.iter().any(|(_, it)| it.verdict == Verdict::Passed && it.snapshot.is_none()) {

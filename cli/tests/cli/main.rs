@@ -10,6 +10,7 @@ mod csar;
 mod downloads;
 mod graph;
 mod harness;
+mod kubernetes;
 mod limits;
 mod lock;
 mod lsp;

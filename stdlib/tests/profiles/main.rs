@@ -5,5 +5,6 @@ mod source;
 
 mod cutting;
 mod document;
+mod kubernetes;
 mod named;
 mod simple;

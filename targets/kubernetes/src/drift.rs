@@ -60,7 +60,9 @@ impl<'v> Views<'v> {
         if keys.is_empty() {
             return items.iter().map(|item| (item, &Json::Null)).collect();
         }
-        let has_key = |item: &Json, key: &Json| item == key || (key.is_object() && entries(key).all(|(name, it)| item[name] == *it));
+        let has_key = |item: &Json, key: &Json| {
+            item == key || (key.is_object() && entries(key).all(|(name, it)| item[name] == *it))
+        };
         items.iter().filter_map(|item| Some((item, keys.iter().find(|(key, _)| has_key(item, key))?.1))).collect()
     }
 }
@@ -109,7 +111,12 @@ fn project(shape: Shape<'_>, views: Views<'_>) -> Json {
         }
         Json::Array(items) => {
             let own = views.own_items(items).into_iter().enumerate();
-            let parts = own.map(|(at, (live, managed))| Views { live, wanted: &views.wanted[at], applied: &views.applied[at], managed });
+            let parts = own.map(|(at, (live, managed))| Views {
+                live,
+                wanted: &views.wanted[at],
+                applied: &views.applied[at],
+                managed,
+            });
             parts.map(|part| project(shape.item(), part)).collect()
         }
         live if is_same_scalar(shape, live, views.wanted) => views.wanted.clone(),
@@ -126,7 +133,10 @@ mod tests {
 
     fn seen(live: Json, wanted: &Json, before: &Json, managed: Json) -> Json {
         let slot = build!(Slot { type_id: "any".into() });
-        project(Shape::of(&Types::default(), &slot), Views { live: &live, wanted, applied: &outline(before), managed: &managed })
+        project(
+            Shape::of(&Types::default(), &slot),
+            Views { live: &live, wanted, applied: &outline(before), managed: &managed },
+        )
     }
 
     #[test]

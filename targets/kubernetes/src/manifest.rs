@@ -54,7 +54,8 @@ impl Manifest {
         let mut manifest = Self { values: Map::new(), fields: json!({}), gaps: Vec::new() };
         for field in &object.fields {
             let slot = &object.node.properties[field.as_str()];
-            let value = if slot.expr.is_some() { value_of(field)? } else { Some(slot.value.clone().unwrap_or_default()) };
+            let value =
+                if slot.expr.is_some() { value_of(field)? } else { Some(slot.value.clone().unwrap_or_default()) };
             let Some(value) = value else {
                 manifest.gaps.push(field.to_string());
                 continue;

@@ -27,7 +27,8 @@ fn holds(object: &Json, name: &str) -> bool {
 /// The object's own conditions, for a message.
 pub fn conditions(object: &Json) -> String {
     let spell = |it: &Json| {
-        let details: Vec<&str> = [text(&it["reason"]), text(&it["message"])].into_iter().filter(|it| !it.is_empty()).collect();
+        let details: Vec<&str> =
+            [text(&it["reason"]), text(&it["message"])].into_iter().filter(|it| !it.is_empty()).collect();
         let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(": ")) };
         format!("{}={}{details}", text(&it["type"]), text(&it["status"]))
     };
@@ -67,7 +68,9 @@ fn stateful_set(object: &Json, replicas: i64) -> Readiness {
     match counts(object, replicas, &["replicas", "readyReplicas"]) {
         _ if strategy["type"] == "OnDelete" => Ready,
         Ready => match strategy["rollingUpdate"]["partition"].as_i64() {
-            Some(kept) => when(status["updatedReplicas"].as_i64().unwrap_or(0) >= replicas - kept, "its rollout is not complete"),
+            Some(kept) => {
+                when(status["updatedReplicas"].as_i64().unwrap_or(0) >= replicas - kept, "its rollout is not complete")
+            }
             None => when(status["currentRevision"] == status["updateRevision"], "its rollout is not complete"),
         },
         other => other,
@@ -79,14 +82,17 @@ fn pod(object: &Json) -> Readiness {
     match text(&object["status"]["phase"]) {
         "Succeeded" | "Failed" => Ready,
         "Running" if holds(object, "Ready") => Ready,
-        _ if items(&object["status"]["containerStatuses"]).iter().any(is_crashing) => Failed("a container keeps crashing".to_owned()),
+        _ if items(&object["status"]["containerStatuses"]).iter().any(is_crashing) => {
+            Failed("a container keeps crashing".to_owned())
+        }
         phase => Waiting(format!("it is {phase}, and not ready")),
     }
 }
 
 pub fn readiness(kind: &Kind, object: &Json) -> Readiness {
     let status = &object["status"];
-    let is_seen = status["observedGeneration"].as_i64().map(|seen| Some(seen) == object["metadata"]["generation"].as_i64());
+    let is_seen =
+        status["observedGeneration"].as_i64().map(|seen| Some(seen) == object["metadata"]["generation"].as_i64());
     if !object["metadata"]["deletionTimestamp"].is_null() {
         return Waiting("it is being deleted".to_owned());
     }
@@ -103,7 +109,9 @@ pub fn readiness(kind: &Kind, object: &Json) -> Readiness {
     match kind.key().as_str() {
         "Deployment.apps" => deployment(object, replicas),
         "StatefulSet.apps" => stateful_set(object, replicas),
-        "ReplicaSet.apps" => counts(object, replicas, &["replicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas"]),
+        "ReplicaSet.apps" => {
+            counts(object, replicas, &["replicas", "fullyLabeledReplicas", "readyReplicas", "availableReplicas"])
+        }
         "DaemonSet.apps" if is_seen.is_none() => Waiting("its controller has not seen it".to_owned()),
         "DaemonSet.apps" => {
             let fields = ["currentNumberScheduled", "updatedNumberScheduled", "numberAvailable", "numberReady"];
@@ -111,10 +119,18 @@ pub fn readiness(kind: &Kind, object: &Json) -> Readiness {
         }
         "Pod" => pod(object),
         "Job.batch" if holds(object, "Failed") => Failed("it has failed".to_owned()),
-        "Job.batch" => when(holds(object, "Complete") || holds(object, "Suspended") || status["startTime"].is_string(), "it has not started"),
-        "Service" => when(object["spec"]["type"] != "LoadBalancer" || object["spec"]["clusterIP"].is_string(), "it has no address"),
+        "Job.batch" => when(
+            holds(object, "Complete") || holds(object, "Suspended") || status["startTime"].is_string(),
+            "it has not started",
+        ),
+        "Service" => when(
+            object["spec"]["type"] != "LoadBalancer" || object["spec"]["clusterIP"].is_string(),
+            "it has no address",
+        ),
         CLAIM => when(status["phase"] == "Bound", "it is not bound"),
-        DEFINITION if condition(object, "NamesAccepted")["status"] == "False" => Failed("its names are taken".to_owned()),
+        DEFINITION if condition(object, "NamesAccepted")["status"] == "False" => {
+            Failed("its names are taken".to_owned())
+        }
         DEFINITION => when(holds(object, "Established"), "it is not established"),
         _ => when(condition(object, "Ready").is_null() || holds(object, "Ready"), "its condition `Ready` is not true"),
     }
@@ -136,7 +152,8 @@ mod tests {
     fn a_deployment_is_ready_once_its_controller_has_rolled_out_the_latest_change() {
         let conditions = json!([{ "type": "Available", "status": "True" }, { "type": "Progressing", "reason": "NewReplicaSetAvailable" }]);
         let status = json!({ "observedGeneration": 2, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1, "conditions": conditions });
-        let ready = json!({ "metadata": { "generation": 2 }, "spec": { "progressDeadlineSeconds": 600 }, "status": status });
+        let ready =
+            json!({ "metadata": { "generation": 2 }, "spec": { "progressDeadlineSeconds": 600 }, "status": status });
         let with = |pointer: &str, value: Json| {
             let mut object = ready.clone();
             *object.pointer_mut(pointer).unwrap() = value;
@@ -152,7 +169,11 @@ mod tests {
     #[test]
     fn any_other_kind_goes_by_its_conditions() {
         let with = |name: &str, status: &str| {
-            judge("example.com/v1", "Database", json!({ "status": { "conditions": [{ "type": name, "status": status }] } }))
+            judge(
+                "example.com/v1",
+                "Database",
+                json!({ "status": { "conditions": [{ "type": name, "status": status }] } }),
+            )
         };
         assert_eq!(judge("example.com/v1", "Database", json!({})), Ready);
         assert_eq!(with("Ready", "True"), Ready);

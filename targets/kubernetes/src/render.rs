@@ -33,8 +33,10 @@ pub struct Rendered {
 /// `snapshot` supplies what only a cluster knows. `namespace` is that of the objects whose templates give none.
 pub fn render(ir: Ir, snapshot: Option<&Ir>, namespace: Option<&str>) -> Result<Rendered, Error> {
     let service = Service::new(ir, Inputs::default(), namespace)?;
+    service.require_objects()?;
     // Nothing is deleted here, so no protection is in the way.
-    let left_behind = snapshot.iter().flat_map(|it| it.state.iter().flatten()).filter_map(|(_, it)| it.applied.as_ref());
+    let left_behind =
+        snapshot.iter().flat_map(|it| it.state.iter().flatten()).filter_map(|(_, it)| it.applied.as_ref());
     let nodes = snapshot.iter().flat_map(|it| &it.nodes).chain(left_behind.flat_map(|it| &it.node));
     let unprotect = nodes.chain(&service.ir.nodes).map(|node| node.template.clone()).collect();
     let options = Options { unprotect, ..Options::default() };
@@ -64,7 +66,9 @@ pub fn render(ir: Ir, snapshot: Option<&Ir>, namespace: Option<&str>) -> Result<
             continue;
         }
         let mut manifest = complete(manifest.fields, object);
-        if let Some(namespace) = namespace.filter(|_| object.is_namespaced && manifest["metadata"]["namespace"].is_null()) {
+        if let Some(namespace) =
+            namespace.filter(|_| object.is_namespaced && manifest["metadata"]["namespace"].is_null())
+        {
             set(&mut manifest, &["metadata", "namespace"], namespace.into());
         }
         let wave = waves[object.id()];
@@ -108,7 +112,8 @@ impl Rendered {
             files.push(file(name, manifest)?);
         }
         let resources: Vec<&String> = files.iter().map(|(name, _)| name).collect();
-        let list = json!({ "apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": resources });
+        let list =
+            json!({ "apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": resources });
         files.push(file("kustomization.yaml".to_owned(), &list)?);
         Ok(files)
     }

@@ -130,7 +130,8 @@ fn objects(ir: &Ir, inputs: &Inputs, problems: &mut Vec<Problem>) -> Vec<Object>
         let is_selected = node.directives.first().is_some_and(|it| *it == "select");
         let Some(bound) = types.clone().find(|it| it.metadata.contains_key(KIND_KEY)) else {
             if has_implementation(&node.interfaces) && !is_selected {
-                let problem = Problem::of(node, "is no Kubernetes object, and has operations that nothing here can run");
+                let problem =
+                    Problem::of(node, "is no Kubernetes object, and has operations that nothing here can run");
                 problems.push(problem.help("move it to a service of its own, for `scarpia plan --format ansible`"));
             }
             continue;
@@ -176,6 +177,15 @@ impl Service {
         Error::unless_empty(problems).map(|()| service)
     }
 
+    /// A service that was meant for another engine must not seem to have been dealt with.
+    pub fn require_objects(&self) -> Result<(), Problem> {
+        if self.objects.is_empty() {
+            let help = format!("use the types of the profile `{}`", scarpia_stdlib::kubernetes::NAME);
+            return Err(Problem::new("the service has no Kubernetes object").help(help));
+        }
+        Ok(())
+    }
+
     pub fn object(&self, id: &str) -> Option<&Object> {
         self.positions.get(id).map(|at| &self.objects[*at])
     }
@@ -195,7 +205,8 @@ impl Service {
 
     fn check_relationships(&self, problems: &mut Vec<Problem>) {
         for relationship in self.ir.relationships.iter().filter(|it| has_implementation(&it.interfaces)) {
-            let message = format!("has operations on its requirement `{}`, which nothing here can run", relationship.requirement);
+            let message =
+                format!("has operations on its requirement `{}`, which nothing here can run", relationship.requirement);
             let source = self.ir.nodes.iter().find(|node| node.id == relationship.source);
             problems.extend(source.map(|node| Problem::of(node, message)));
         }
@@ -204,7 +215,9 @@ impl Service {
     fn check_secrets(&self, problems: &mut Vec<Problem>) {
         let secrets = Secrets::new(&self.ir);
         for object in self.owned() {
-            let leaks = |field: &&Text| secrets.is_sensitive(&object.node.properties[field.as_str()]) && !object.holds_secret_in(field);
+            let leaks = |field: &&Text| {
+                secrets.is_sensitive(&object.node.properties[field.as_str()]) && !object.holds_secret_in(field)
+            };
             problems.extend(object.fields.iter().filter(leaks).map(|field| misplaced_secret(object, field)));
         }
     }

@@ -42,7 +42,9 @@ impl<'t> Shape<'t> {
 
     pub fn item(self) -> Self {
         match self.entry.or_else(|| self.declared()?.entry_schema.as_deref()) {
-            Some(it) => Self { type_id: &it.type_id, entry: it.entry_schema.as_deref(), validation: &it.validation, ..self },
+            Some(it) => {
+                Self { type_id: &it.type_id, entry: it.entry_schema.as_deref(), validation: &it.validation, ..self }
+            }
             None => Self { type_id: "any", entry: None, validation: &[], ..self },
         }
     }
@@ -57,7 +59,8 @@ impl<'t> Shape<'t> {
             Value::Float(value) => (*value).into(),
             Value::String(text) => {
                 // The IR spells a huge integer as text, and the community's profile every integer-or-string.
-                let may_be_number = self.base() == "integer" || (self.base() == "string" && self.is_named("IntOrString"));
+                let may_be_number =
+                    self.base() == "integer" || (self.base() == "string" && self.is_named("IntOrString"));
                 text.parse::<i64>().ok().filter(|_| may_be_number).map_or_else(|| text.as_str().into(), Json::from)
             }
             Value::List(items) => items.iter().filter(|it| is_kept(it)).map(|it| self.item().write(it)).collect(),

@@ -10,14 +10,16 @@ pub fn read(text: &str) -> Result<Vec<Json>, String> {
     if let Ok(document @ Json::Object(_)) = serde_json::from_str(text) {
         return Ok(vec![document]);
     }
-    let budget = serde_saphyr::budget! { max_documents: 100_000, max_nodes: 10_000_000, max_events: 30_000_000, max_depth: 100 };
+    let budget =
+        serde_saphyr::budget! { max_documents: 100_000, max_nodes: 10_000_000, max_events: 30_000_000, max_depth: 100 };
     let options = serde_saphyr::options! { legacy_octal_numbers: true, with_snippet: false, budget: budget };
     serde_saphyr::from_str_multiple_with_options(text, options).map_err(|error| error.to_string())
 }
 
 pub fn write(value: &Json) -> Result<String, Error> {
     let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
-    serde_saphyr::to_string_with_options(value, options).map_err(|it| Error::CannotRun(format!("cannot write YAML: {it}")))
+    serde_saphyr::to_string_with_options(value, options)
+        .map_err(|it| Error::CannotRun(format!("cannot write YAML: {it}")))
 }
 
 /// A string on one line, as a key or inside brackets.

@@ -53,7 +53,8 @@ impl<'a> Evaluator<'a> {
             }
             Form::Connective => self.connective(builtin, call, cx),
             Form::Equality => {
-                let (args, common) = self.alike(&nodes, None, cx);
+                let (mut args, common) = self.alike(&nodes, None, cx);
+                self.respell_quantities(&nodes, &mut args, cx);
                 self.check_equality(&nodes, &args, cx);
                 self.test(builtin, self.equality_tag(&common), args, call, cx)
             }
@@ -99,6 +100,9 @@ impl<'a> Evaluator<'a> {
         let (args, common) = self.alike(nodes, None, cx);
         if args.iter().any(|arg| arg.traits.is_invalid) || !self.all_take(call, nodes[0], &common, Class::ORDERED, cx) {
             return self.invalid();
+        }
+        if args.iter().any(|arg| self.is_quantity(&arg.schema)) {
+            return self.unordered_quantity(call.node, cx);
         }
         self.test(builtin, self.operand_tag(&common), args, call, cx)
     }

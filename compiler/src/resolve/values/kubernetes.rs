@@ -13,6 +13,7 @@ use scarpia_ir::{Builtin, Expr, Map, Value};
 use super::context::Context;
 use super::{Evaluator, validate};
 use crate::declare::{Property, Schema, TypeId};
+use crate::report::at;
 use crate::resolve::instances::{SlotId, SlotState, Typed};
 
 const INT_OR_STRING: &str = "IntOrString";
@@ -89,6 +90,24 @@ impl<'a> Evaluator<'a> {
             self.warn(cx, diagnostic);
         }
         stored
+    }
+
+    /// Gives a constant that is compared with a quantity the same spelling, so that `0.5` equals `500m`.
+    pub(super) fn respell_quantities(&mut self, nodes: &[Node<'a>], operands: &mut [Typed<'a>], cx: Context<'_, 'a>) {
+        let Some(schema) = operands.iter().map(|it| &it.schema).find(|it| self.is_quantity(it)).cloned() else {
+            return;
+        };
+        for (node, operand) in nodes.iter().zip(operands) {
+            if let Some(value) = operand.constant().cloned() {
+                let respelled = self.number_or_string(&value, &schema, *node, cx);
+                *operand = respelled.map_or_else(|| self.invalid(), |value| Typed::literal(value, &schema));
+            }
+        }
+    }
+
+    /// The IR has a quantity as text, by which `500m` would be more than `2`.
+    pub(super) fn unordered_quantity(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        self.fault(cx, at(Code::TypeMismatch, node, "a `Quantity` can only be tested for equality"))
     }
 
     /// The state of a slot, with a name added if it is the `metadata` of an object that has none.

@@ -414,11 +414,11 @@ pub fn summary(verdicts: &[Verdict]) -> String {
 }
 
 fn story(outcome: &Outcome) -> String {
-        let (step, open, speaker, numbers, count, text, time_ms, idle) = Default::default();
-        let mut teller = Teller { outcome, step, open, speaker, numbers, count, text, time_ms, idle };
-        outcome.trace.iter().for_each(|record| teller.tell(record));
-        teller.tell_idle();
-        teller.close();
+    let (step, open, speaker, numbers, count, text, time_ms, idle) = Default::default();
+    let mut teller = Teller { outcome, step, open, speaker, numbers, count, text, time_ms, idle };
+    outcome.trace.iter().for_each(|record| teller.tell(record));
+    teller.tell_idle();
+    teller.close();
     teller.text
 }
 

@@ -52,13 +52,22 @@ pub trait Console {
 }
 
 /// Gives `None` if the answer was no. The console has been told of each step that failed.
-pub fn apply(ir: Ir, inputs: Inputs, connection: &Connection, settings: &Settings, console: &dyn Console) -> Result<Option<Outcome>, Error> {
+pub fn apply(
+    ir: Ir,
+    inputs: Inputs,
+    connection: &Connection,
+    settings: &Settings,
+    console: &dyn Console,
+) -> Result<Option<Outcome>, Error> {
     if !settings.destroy {
         Error::unless_empty(inputs.missing.clone())?;
     }
     block_on(async {
         let cluster = Cluster::connect(connection).await?;
         let service = Service::new(ir, inputs, Some(&cluster.owner.namespace))?;
+        if !settings.destroy {
+            service.require_objects()?;
+        }
         let mut lease = Lease::read(&cluster).await?;
         if lease.has_holder() {
             console.progress("Another run has the lock of this service. Waiting to see whether it is still alive.");
@@ -79,15 +88,18 @@ pub fn apply(ir: Ir, inputs: Inputs, connection: &Connection, settings: &Setting
         let is_object = |id: &Text| service.object(id).is_some() || matches.left_over.contains_key(id);
         let has_changes = relabelled > 0 || plan.steps.iter().any(|it| it.op.is_change() && is_object(&it.entity));
         let owner = &cluster.owner;
-        let question = format!("Apply this to `{}` in the namespace `{}` at {}?", owner.name, owner.namespace, cluster.address());
+        let question =
+            format!("Apply this to `{}` in the namespace `{}` at {}?", owner.name, owner.namespace, cluster.address());
         if has_changes && !console.confirm(&question) {
             return Ok(None);
         }
 
-        let places: BTreeSet<Place> = service.owned().filter(|_| !settings.destroy).map(|it| survey.place(it).clone()).collect();
+        let places: BTreeSet<Place> =
+            service.owned().filter(|_| !settings.destroy).map(|it| survey.place(it).clone()).collect();
         let run = Run::new(&cluster, &service, &survey, &matches, settings, console, reports);
         let run = Run { previewed: wanted, mislabelled, may_write: has_changes, ..run };
-        let needs_lease = has_changes || lease.has_holder() || lease.places != places || (lease.exists() && settings.destroy);
+        let needs_lease =
+            has_changes || lease.has_holder() || lease.places != places || (lease.exists() && settings.destroy);
         let blocked = blocked.into_keys().collect();
         if !needs_lease {
             return Ok(Some(walk(&run, &plan, &blocked).await));
@@ -97,7 +109,13 @@ pub fn apply(ir: Ir, inputs: Inputs, connection: &Connection, settings: &Setting
 }
 
 /// `places` are those in which the service has objects once the plan has succeeded.
-async fn walk_with_lease(run: &Run<'_>, plan: &Plan, blocked: &BTreeSet<Text>, lease: &Lease<'_>, places: &BTreeSet<Place>) -> Result<Outcome, Error> {
+async fn walk_with_lease(
+    run: &Run<'_>,
+    plan: &Plan,
+    blocked: &BTreeSet<Text>,
+    lease: &Lease<'_>,
+    places: &BTreeSet<Place>,
+) -> Result<Outcome, Error> {
     let found = run.matches.found.iter().filter(|(id, _)| run.service.object(id).is_some_and(|it| !it.is_selected));
     let present = found.chain(&run.matches.left_over).map(|(_, found)| found.place);
     let all: BTreeSet<Place> = present.chain(&lease.places).chain(places).cloned().collect();
@@ -130,8 +148,16 @@ async fn walk_with_lease(run: &Run<'_>, plan: &Plan, blocked: &BTreeSet<Text>, l
 }
 
 /// By node, why its step is sure to fail.
-async fn obstacles(cluster: &Cluster, service: &Service, survey: &Survey, matches: &Matches<'_>, plan: &Plan) -> Result<BTreeMap<Text, Problem>, Error> {
-    let objects_of = |wanted: fn(Op) -> bool| plan.steps.iter().filter(move |it| wanted(it.op)).filter_map(|it| service.object(&it.entity));
+async fn obstacles(
+    cluster: &Cluster,
+    service: &Service,
+    survey: &Survey,
+    matches: &Matches<'_>,
+    plan: &Plan,
+) -> Result<BTreeMap<Text, Problem>, Error> {
+    let objects_of = |wanted: fn(Op) -> bool| {
+        plan.steps.iter().filter(move |it| wanted(it.op)).filter_map(|it| service.object(&it.entity))
+    };
     let mut obstacles = BTreeMap::new();
     for object in objects_of(|op| op == Op::Read).filter(|it| !matches.found.contains_key(it.id())) {
         let what = survey.place(object).describe(object.name().unwrap_or("*"));
@@ -139,14 +165,21 @@ async fn obstacles(cluster: &Cluster, service: &Service, survey: &Survey, matche
     }
 
     let keeps_name = |object: &Object| {
-        matches.found.get(object.id()).is_some_and(|it| Some(it.name()) == object.name() && it.place.namespace == survey.place(object).namespace)
+        matches
+            .found
+            .get(object.id())
+            .is_some_and(|it| Some(it.name()) == object.name() && it.place.namespace == survey.place(object).namespace)
     };
-    let (served, unserved): (Vec<&Object>, Vec<&Object>) = objects_of(Op::creates).filter(|it| !keeps_name(it)).partition(|it| survey.is_served(it));
+    let (served, unserved): (Vec<&Object>, Vec<&Object>) =
+        objects_of(Op::creates).filter(|it| !keeps_name(it)).partition(|it| survey.is_served(it));
     for object in unserved {
         let is_definition = |id: &Text| service.object(id).is_some_and(|it| it.kind.is(DEFINITION));
         if !crate::order::ancestors(&service.after, object.id()).into_iter().any(is_definition) {
             let problem = object.problem(format!("cannot be created: {}", Failure::UnknownKind(object.kind.clone())));
-            obstacles.insert(object.id().clone(), problem.help("install its CustomResourceDefinition, or add that to the service"));
+            obstacles.insert(
+                object.id().clone(),
+                problem.help("install its CustomResourceDefinition, or add that to the service"),
+            );
         }
     }
 
@@ -168,11 +201,17 @@ async fn obstacles(cluster: &Cluster, service: &Service, survey: &Survey, matche
 fn notes(service: &Service, plan: &Plan, relabelled: usize) -> BTreeSet<String> {
     let mut notes = BTreeSet::new();
     if relabelled > 0 {
-        notes.insert(format!("note: {} will be applied again, to record the new revision", counted(relabelled, "unchanged object")));
+        notes.insert(format!(
+            "note: {} will be applied again, to record the new revision",
+            counted(relabelled, "unchanged object")
+        ));
     }
     for step in plan.steps.iter().filter(|step| step.op.is_change()) {
         if let Some(object) = service.object(&step.entity).filter(|it| has_implementation(&it.node.interfaces)) {
-            notes.insert(format!("note: `{}` is applied through the API, and its operations are not run", object.node.template));
+            notes.insert(format!(
+                "note: `{}` is applied through the API, and its operations are not run",
+                object.node.template
+            ));
         }
         for listener in step.events.iter().flat_map(|event| &event.handlers) {
             notes.insert(format!("note: the handler `{}` of `{}` is not run", listener.handler, listener.entity));

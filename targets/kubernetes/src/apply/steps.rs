@@ -122,7 +122,9 @@ impl<'r> Run<'r> {
         if step.op.deletes() && step.kind == Kind::Node {
             return self.delete(step, object).await;
         }
-        let Some(object) = object.filter(|it| !it.is_selected && step.op != Op::Replace) else { return Ok(Done::default()) };
+        let Some(object) = object.filter(|it| !it.is_selected && step.op != Op::Replace) else {
+            return Ok(Done::default());
+        };
         let has_changed = self.may_write && (step.op != Op::Same || self.needs_write(object)?);
         if has_changed {
             let manifest = self.await_values(object).await?;
@@ -177,14 +179,19 @@ impl<'r> Run<'r> {
         let mut known = self.known.borrow_mut();
         let engine = match known.engine.take() {
             Some(engine) => engine,
-            None => self.service.engine(known.reports.clone()).map_err(|it| object.problem(format!("has no manifest: {}", it.message)))?,
+            None => self
+                .service
+                .engine(known.reports.clone())
+                .map_err(|it| object.problem(format!("has no manifest: {}", it.message)))?,
         };
         Manifest::of_engine(object, known.engine.insert(engine))
     }
 
     /// Reads an object again. A failure that may pass leaves what is known as it is, and is returned.
     async fn refresh(&self, object: &Object) -> Result<Option<Failure>, Problem> {
-        let Some(metadata) = self.known.borrow().live.get(object.id()).map(|it| it["metadata"].clone()) else { return Ok(None) };
+        let Some(metadata) = self.known.borrow().live.get(object.id()).map(|it| it["metadata"].clone()) else {
+            return Ok(None);
+        };
         match self.cluster.read(self.survey.place(object), text(&metadata["name"])).await {
             Ok(live) => self.learn(object, live.filter(|live| live["metadata"]["uid"] == metadata["uid"])),
             Err(failure) if failure.is_passing() => return Ok(Some(failure)),
@@ -202,7 +209,8 @@ impl<'r> Run<'r> {
             if patience.is_fresh() {
                 self.console.progress(&format!("{}: waiting for a value for `{gap}`", object.id()));
             }
-            let sources = ancestors(&self.service.after, object.id()).into_iter().filter_map(|id| self.service.object(id));
+            let sources =
+                ancestors(&self.service.after, object.id()).into_iter().filter_map(|id| self.service.object(id));
             if !patience.wait().await {
                 let problem = object.problem(format!("has timed out: what `{gap}` reads still has no value"));
                 return Err(problem.help("if it may stay unset, give it another value with `coalesce`"));
@@ -228,7 +236,9 @@ impl<'r> Run<'r> {
                     self.console.progress(&format!("{id}: ready"));
                     return Ok(());
                 }
-                Readiness::Failed(why) => return Err(self.problem(object, "will not be ready", &format!("{why}; {conditions}"))),
+                Readiness::Failed(why) => {
+                    return Err(self.problem(object, "will not be ready", &format!("{why}; {conditions}")));
+                }
                 Readiness::Waiting(lack) => lack,
             };
             if patience.is_fresh() {
@@ -236,7 +246,11 @@ impl<'r> Run<'r> {
             }
             if !patience.wait().await {
                 let lack = trouble.map_or(lack, |failure| failure.to_string());
-                return Err(self.problem(object, "has timed out before it was ready", &format!("{lack}; {conditions}")));
+                return Err(self.problem(
+                    object,
+                    "has timed out before it was ready",
+                    &format!("{lack}; {conditions}"),
+                ));
             }
             trouble = self.refresh(object).await?;
         }
@@ -279,14 +293,17 @@ impl<'r> Run<'r> {
                 return Err(not_ours(object, place));
             }
             // What a person has changed with kubectl is drift. What a controller manages is not ours to take.
-            let is_drift = !conflicts.is_empty() && conflicts.iter().all(|it| it.starts_with("conflict with \"kubectl"));
+            let is_drift =
+                !conflicts.is_empty() && conflicts.iter().all(|it| it.starts_with("conflict with \"kubectl"));
             if is_drift && manner == Apply::Politely {
                 manner = Apply::ByForce;
                 continue;
             }
             if !conflicts.is_empty() {
                 let problem = self.problem(object, "sets a field that another manager owns", &failure.to_string());
-                return Err(problem.help("leave the field out of the template, or take it over with `--force-conflicts`"));
+                return Err(
+                    problem.help("leave the field out of the template, or take it over with `--force-conflicts`")
+                );
             }
             if !(matches!(failure, Failure::UnknownKind(_)) && patience.wait().await) {
                 let message = if is_new { "cannot be created" } else { "cannot be updated" };
@@ -301,13 +318,20 @@ impl<'r> Run<'r> {
         if !manifest.gaps.is_empty() {
             return Ok(());
         }
-        let Err(failure) = self.cluster.try_to_create(self.survey.place(object), &self.body(object, &manifest)).await else {
+        let Err(failure) = self.cluster.try_to_create(self.survey.place(object), &self.body(object, &manifest)).await
+        else {
             return Ok(());
         };
         let message = failure.to_string();
         // The present object still has the name, the address and the quota, and a new namespace may be yet to come.
-        let will_pass = matches!(failure.code(), Some(404 | 409)) || message.contains("already allocated") || message.contains("exceeded quota");
-        if will_pass { Ok(()) } else { Err(self.problem(object, "is kept, since its replacement cannot be created", &message)) }
+        let will_pass = matches!(failure.code(), Some(404 | 409))
+            || message.contains("already allocated")
+            || message.contains("exceeded quota");
+        if will_pass {
+            Ok(())
+        } else {
+            Err(self.problem(object, "is kept, since its replacement cannot be created", &message))
+        }
     }
 
     async fn delete(&self, step: &Step, object: Option<&Object>) -> Result<Done, Problem> {

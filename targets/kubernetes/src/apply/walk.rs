@@ -93,7 +93,9 @@ pub async fn walk(run: &Run<'_>, plan: &Plan, blocked: &BTreeSet<Text>) -> Outco
     let mut running = FuturesUnordered::new();
     let mut busy = 0;
     loop {
-        while busy < most && let Some(at) = walk.ready.pop_front() {
+        while busy < most
+            && let Some(at) = walk.ready.pop_front()
+        {
             if walk.may_start(at) {
                 busy += 1;
                 running.push(perform(run, steps, Task::Step(at)));
@@ -155,9 +157,13 @@ impl Walk<'_> {
         let nodes = self.run.service.ir.nodes.iter().filter(|node| node.template == barrier.entity);
         let instances: BTreeSet<&Text> = nodes.map(|node| &node.id).collect();
         let has_failed = |(step, state): &(&Step, &State)| {
-            **state == State::Failed && step.batch.is_some() && step.batch <= barrier.batch && instances.contains(&step.entity)
+            **state == State::Failed
+                && step.batch.is_some()
+                && step.batch <= barrier.batch
+                && instances.contains(&step.entity)
         };
-        let failed: BTreeSet<&Text> = self.steps.iter().zip(&self.states).filter(has_failed).map(|(it, _)| &it.entity).collect();
+        let failed: BTreeSet<&Text> =
+            self.steps.iter().zip(&self.states).filter(has_failed).map(|(it, _)| &it.entity).collect();
         failed.len() as u64 <= barrier.max_failures.unwrap_or(0)
     }
 

@@ -83,7 +83,8 @@ impl<'c> Lease<'c> {
     }
 
     fn busy(&self) -> Error {
-        let problem = Problem::new(format!("another run is changing the service `{}`, or just has", self.cluster.owner.name));
+        let problem =
+            Problem::new(format!("another run is changing the service `{}`, or just has", self.cluster.owner.name));
         problem.help("run this again once it has ended").into()
     }
 
@@ -111,10 +112,12 @@ impl<'c> Lease<'c> {
 
     /// It fails with a conflict if any run has had it since it was read, since what was observed is then out of date.
     pub async fn take(&self, places: &BTreeSet<Place>) -> Result<(), Failure> {
-        let fresh = json!({ "apiVersion": self.place.kind.api_version(), "kind": "Lease", "metadata": { "name": self.name } });
+        let fresh =
+            json!({ "apiVersion": self.place.kind.api_version(), "kind": "Lease", "metadata": { "name": self.name } });
         let mut lease = self.seen.clone().unwrap_or(fresh);
         set(&mut lease, &["metadata", "annotations", PLACES], places_text(places).into());
-        let spec = json!({ "holderIdentity": self.identity, "leaseDurationSeconds": DURATION.as_secs(), "renewTime": now() });
+        let spec =
+            json!({ "holderIdentity": self.identity, "leaseDurationSeconds": DURATION.as_secs(), "renewTime": now() });
         set(&mut lease, &["spec"], spec);
         let (method, path) = match self.seen {
             Some(_) => (Method::PUT, self.cluster.path(&self.place, &self.name).await?),
@@ -150,7 +153,8 @@ impl<'c> Lease<'c> {
 
     /// Lets the next run through. With no place left to list, the Lease goes too.
     pub async fn release(&self, places: &BTreeSet<Place>) -> Result<(), Error> {
-        let parts = [("/spec/holderIdentity", String::new()), ("/metadata/annotations/scarpia~1places", places_text(places))];
+        let parts =
+            [("/spec/holderIdentity", String::new()), ("/metadata/annotations/scarpia~1places", places_text(places))];
         let released = match self.patch(&parts[usize::from(places.is_empty())..]).await {
             // It is deleted while it is still held, so no other run can have taken it.
             Ok(lease) if places.is_empty() => self.cluster.delete(&self.place, &lease).await,

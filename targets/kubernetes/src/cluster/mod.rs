@@ -147,7 +147,10 @@ impl Cluster {
     pub async fn connect(connection: &Connection) -> Result<Self, Error> {
         let unusable = |error: &(dyn std::error::Error + 'static)| {
             let file = connection.kubeconfig.as_ref().map(|it| format!(" `{}`", it.display())).unwrap_or_default();
-            Error::CannotRun(format!("there is no cluster to talk to: cannot use the kubeconfig{file}: {}", root_cause(error)))
+            Error::CannotRun(format!(
+                "there is no cluster to talk to: cannot use the kubeconfig{file}: {}",
+                root_cause(error)
+            ))
         };
         let kubeconfig = connection.kubeconfig.as_ref().map_or_else(Kubeconfig::read, Kubeconfig::read_from);
         let options = KubeConfigOptions { context: connection.context.clone(), ..KubeConfigOptions::default() };
@@ -155,11 +158,17 @@ impl Cluster {
         let config = config.map_err(|it| unusable(&it))?;
         let namespace = connection.namespace.clone().unwrap_or_else(|| config.default_namespace.clone());
         if let Some(name) = [&connection.name, &namespace].into_iter().find(|name| !is_dns_label(name)) {
-            return Err(Error::CannotRun(format!("`{name}` cannot be a name: use at most 63 lower-case letters, digits and hyphens")));
+            return Err(Error::CannotRun(format!(
+                "`{name}` cannot be a name: use at most 63 lower-case letters, digits and hyphens"
+            )));
         }
         let url = &config.cluster_url;
         let cluster = Self {
-            address: format!("{}{}", url.host().unwrap_or_default(), url.port().map(|it| format!(":{it}")).unwrap_or_default()),
+            address: format!(
+                "{}{}",
+                url.host().unwrap_or_default(),
+                url.port().map(|it| format!(":{it}")).unwrap_or_default()
+            ),
             client: Client::try_from(config).map_err(|it| unusable(&it))?,
             owner: Owner { name: connection.name.clone(), namespace },
             discovered: RefCell::default(),
@@ -203,11 +212,19 @@ impl Cluster {
     /// A kind that was not there before is asked for again, since its definition may have come meanwhile.
     async fn resource(&self, kind: &Kind) -> Result<Resource, Failure> {
         let version = encoded(&kind.version);
-        let path = if kind.group.is_empty() { format!("/api/{version}") } else { format!("/apis/{}/{version}", encoded(&kind.group)) };
+        let path = if kind.group.is_empty() {
+            format!("/api/{version}")
+        } else {
+            format!("/apis/{}/{version}", encoded(&kind.group))
+        };
         let find = |list: &Json| {
             let is_it = |it: &&Json| it["kind"] == kind.name && !text(&it["name"]).contains('/');
             let it = items(&list["resources"]).iter().find(is_it)?;
-            Some(Resource { path: path.clone(), plural: encoded(text(&it["name"])), is_namespaced: it["namespaced"] == true })
+            Some(Resource {
+                path: path.clone(),
+                plural: encoded(text(&it["name"])),
+                is_namespaced: it["namespaced"] == true,
+            })
         };
         if let Some(known) = self.discovered.borrow().get(&kind.api_version()).and_then(find) {
             return Ok(known);
@@ -272,8 +289,17 @@ impl Cluster {
     }
 
     /// The changes after a resource version, as one event a line. The server ends it after `seconds`.
-    pub async fn watch(&self, place: &Place, filter: &Filter, version: &str, seconds: u64) -> Result<impl AsyncBufRead + use<>, Failure> {
-        let query = format!("watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}&resourceVersion={}", encoded(version));
+    pub async fn watch(
+        &self,
+        place: &Place,
+        filter: &Filter,
+        version: &str,
+        seconds: u64,
+    ) -> Result<impl AsyncBufRead + use<>, Failure> {
+        let query = format!(
+            "watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}&resourceVersion={}",
+            encoded(version)
+        );
         let path = format!("{}?{query}{}", self.collection(place).await?, self.selector(filter));
         let request = Request::get(path).body(Vec::new()).map_err(|error| self.unreachable(error))?;
         let answer = tokio::time::timeout(REQUEST_TIMEOUT, self.client.request_stream(request)).await;

@@ -73,7 +73,10 @@ pub fn links(manifests: &[Json]) -> Order<usize> {
     let mut positions = BTreeMap::new();
     let mut definitions = BTreeMap::new();
     for (at, it) in manifests.iter().enumerate() {
-        positions.insert(Name { kind: text(&it["kind"]), name: text(&it["metadata"]["name"]), namespace: namespace_of(it) }, at);
+        positions.insert(
+            Name { kind: text(&it["kind"]), name: text(&it["metadata"]["name"]), namespace: namespace_of(it) },
+            at,
+        );
         if Kind::of_manifest(it).is_some_and(|kind| kind.is(DEFINITION)) {
             definitions.extend(Kind::key_defined_by(&it["spec"]).map(|key| (key, at)));
         }

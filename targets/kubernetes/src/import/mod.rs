@@ -50,7 +50,10 @@ fn documents(sources: &[Source<'_>]) -> Result<Vec<Document>, Error> {
         for (json, number) in all.into_iter().zip(1..).filter(|(json, _)| !json.is_null()) {
             let origin = format!("document {number} of `{name}`");
             if json["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && json["items"].is_array() {
-                let item = |(json, at): (&Json, u32)| Document { origin: format!("item {at} of {origin}"), json: json.clone() };
+                let item = |(json, at): (&Json, u32)| Document {
+                    origin: format!("item {at} of {origin}"),
+                    json: json.clone(),
+                };
                 documents.extend(items(&json["items"]).iter().zip(1..).map(item));
             } else {
                 documents.push(Document { origin, json });
@@ -70,7 +73,8 @@ pub fn import(sources: &[Source<'_>], profile: Option<&str>) -> Result<Imported,
     match documents.iter().find(|document| !is_schema(document)) {
         None => profile::profile(&documents, profile),
         Some(other) if profile.is_some() => {
-            let problem = other.problem("is neither a CustomResourceDefinition nor OpenAPI, so it has no place in a profile");
+            let problem =
+                other.problem("is neither a CustomResourceDefinition nor OpenAPI, so it has no place in a profile");
             Err(problem.help("leave out `--profile` to get a service template").into())
         }
         Some(_) => template::template(&documents),

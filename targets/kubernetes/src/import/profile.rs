@@ -83,7 +83,8 @@ fn unused(wanted: &str, taken: &BTreeMap<String, String>) -> String {
 }
 
 fn is_unchangeable(schema: &Json) -> bool {
-    let rules = items(&schema["x-kubernetes-validations"]).iter().map(|it| text(&it["rule"]).replace(char::is_whitespace, ""));
+    let rules =
+        items(&schema["x-kubernetes-validations"]).iter().map(|it| text(&it["rule"]).replace(char::is_whitespace, ""));
     rules.into_iter().any(|rule| rule == "self==oldSelf" || rule == "oldSelf==self")
 }
 
@@ -120,9 +121,12 @@ impl<'s, 'd> Types<'s, 'd> {
         }
         let inner = if role == Role::Reported { role } else { Role::Entry };
         let has_fields = entries(&schema["properties"]).next().is_some();
-        let is_open = schema["x-kubernetes-preserve-unknown-fields"] == true || schema["x-kubernetes-embedded-resource"] == true;
+        let is_open =
+            schema["x-kubernetes-preserve-unknown-fields"] == true || schema["x-kubernetes-embedded-resource"] == true;
         match text(&schema["type"]) {
-            _ if schema["x-kubernetes-int-or-string"] == true || schema["format"] == "int-or-string" => self.built_in("IntOrString"),
+            _ if schema["x-kubernetes-int-or-string"] == true || schema["format"] == "int-or-string" => {
+                self.built_in("IntOrString")
+            }
             base @ ("string" | "integer" | "boolean") => format!("type: {base}{}", enumeration(schema)),
             "number" => format!("type: float{}", enumeration(schema)),
             "array" => format!("type: list, entry_schema: {{ {} }}", self.type_of(&schema["items"], path, inner)),
@@ -166,7 +170,8 @@ impl<'s, 'd> Types<'s, 'd> {
         for (field, _) in entries(&schema["properties"]) {
             let written = self.type_of(&schema["properties"][field], &format!("{name}.{field}"), role);
             let is_immutable = role == Role::Written && is_unchangeable(&schema["properties"][field]);
-            let is_required = role != Role::Reported && is_required(schema, field) && (path, field.as_str()) != DEFAULTED;
+            let is_required =
+                role != Role::Reported && is_required(schema, field) && (path, field.as_str()) != DEFAULTED;
             body += &member(field, &written, is_required, is_immutable);
         }
         self.data.insert(name.clone(), body);
@@ -176,19 +181,22 @@ impl<'s, 'd> Types<'s, 'd> {
     /// A type like another, with some fields immutable. The other may also serve where they are not.
     fn restricted(&mut self, parent: &str, fields: &[&str], path: &str) -> String {
         let name = unused(path, &self.data);
-        let lines: String = fields.iter().map(|field| format!("      {field}: {{ mutability: immutable }}\n")).collect();
+        let lines: String =
+            fields.iter().map(|field| format!("      {field}: {{ mutability: immutable }}\n")).collect();
         self.data.insert(name.clone(), format!("    derived_from: {parent}\n    properties:\n{lines}"));
         format!("type: {name}")
     }
 
-    /// Adds a node type for each kind. Of two kinds with one name, the later gets a number.
+    /// Adds a node type for each kind. Of two kinds with one name, the later also has the first word of its group.
     pub fn add_kinds(&mut self) {
         let schemas = self.schemas;
         // Fields come first, so that a type which a status shares keeps what it requires.
         let properties: Vec<String> = schemas.kinds.values().map(|described| self.properties(described)).collect();
         for (described, properties) in schemas.kinds.values().zip(properties) {
             let body = format!("{}{properties}{}", self.head(described), self.attributes(described));
-            let name = unused(&described.kind.name, &self.nodes);
+            let Kind { name, group, .. } = &described.kind;
+            let qualified = format!("{name}.{}", group.split('.').next().unwrap_or_default());
+            let name = unused(if self.nodes.contains_key(name) { &qualified } else { name }, &self.nodes);
             self.nodes.insert(name.clone(), body);
             self.node_names.insert(described.kind.clone(), name);
         }
@@ -206,13 +214,16 @@ impl<'s, 'd> Types<'s, 'd> {
     }
 
     fn properties(&mut self, Described { kind, schema, .. }: &Described<'d>) -> String {
-        let is_field = |(name, _): &(&String, &Json)| !matches!(name.as_str(), "apiVersion" | "kind" | "metadata" | "status");
+        let is_field =
+            |(name, _): &(&String, &Json)| !matches!(name.as_str(), "apiVersion" | "kind" | "metadata" | "status");
         let mut lines = String::new();
         for (field, part) in entries(&schema["properties"]).filter(is_field) {
             let path = format!("{}.{field}", kind.name);
             let mut written = self.type_of(part, &path, Role::Written);
             let inside = kind.immutable_inside(field);
-            if let Some(parent) = written.strip_prefix("type: ").filter(|it| !inside.is_empty() && self.data.contains_key(*it)) {
+            if let Some(parent) =
+                written.strip_prefix("type: ").filter(|it| !inside.is_empty() && self.data.contains_key(*it))
+            {
                 written = self.restricted(parent, &inside, &path);
             }
             let is_immutable = kind.is_immutable(field) || is_unchangeable(part);
@@ -228,7 +239,8 @@ impl<'s, 'd> Types<'s, 'd> {
     fn attributes(&mut self, Described { kind, schema, .. }: &Described<'d>) -> String {
         let mut lines = String::new();
         if schema["properties"]["status"].is_object() || schema["x-kubernetes-preserve-unknown-fields"] == true {
-            let status = self.type_of(&schema["properties"]["status"], &format!("{}.status", kind.name), Role::Reported);
+            let status =
+                self.type_of(&schema["properties"]["status"], &format!("{}.status", kind.name), Role::Reported);
             lines += &format!("      status: {{ {status} }}\n");
         }
         for allocated in ALLOCATED.iter().filter(|it| kind.is(it.kind)) {

@@ -36,7 +36,8 @@ impl<'d> Schemas<'d> {
             if document.is_openapi() {
                 schemas.add_openapi(&document.json);
             } else {
-                let problem = || document.problem("is a CustomResourceDefinition that lacks its group, its kind or a version");
+                let problem =
+                    || document.problem("is a CustomResourceDefinition that lacks its group, its kind or a version");
                 schemas.add(definition(&document.json["spec"]).ok_or_else(problem)?);
             }
         }

@@ -111,7 +111,9 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
     // A kind that nothing describes gets the fields that its manifests have, with no types.
     let mut untyped: BTreeMap<&Kind, Json> = BTreeMap::new();
     let is_defined = |kind: &Kind| defined.kinds.get(&kind.key()).is_some_and(|it| it.kind == *kind);
-    for (manifest, kind) in manifests.iter().zip(&kinds).filter(|(_, it)| !built_in.contains_key(*it) && !is_defined(it)) {
+    for (manifest, kind) in
+        manifests.iter().zip(&kinds).filter(|(_, it)| !built_in.contains_key(*it) && !is_defined(it))
+    {
         let schema = untyped.entry(kind).or_insert_with(|| json!({ "properties": { "status": {} } }));
         entries(manifest).for_each(|(field, _)| set(schema, &["properties", field.as_str()], json!({})));
     }
@@ -120,7 +122,11 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
         schemas.kinds.insert(format!("{:?}", described.kind), described);
     }
     for (&kind, schema) in &untyped {
-        notes.push(format!("nothing describes the {} of {}, so its fields are not checked", kind.name, kind.api_version()));
+        notes.push(format!(
+            "nothing describes the {} of {}, so its fields are not checked",
+            kind.name,
+            kind.api_version()
+        ));
         schemas.kinds.insert(format!("{kind:?}"), Described { kind: kind.clone(), is_namespaced: true, schema });
     }
     let mut types = Types::new(&schemas, "k8s:");
@@ -139,7 +145,10 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
             for (key, _) in entries(&manifest[field]) {
                 let input = identifier(&[&names[at], key], &mut secrets);
                 let form = if field == "data" { ", in Base64" } else { "" };
-                notes.push(format!("`{key}` of the Secret `{}` is left out: give it as SCARPIA_INPUT_{input}{form}", names[at]));
+                notes.push(format!(
+                    "`{key}` of the Secret `{}` is left out: give it as SCARPIA_INPUT_{input}{form}",
+                    names[at]
+                ));
                 set(&mut properties, &[field, escaped(key).as_str()], format!("$(inputs.{input})").into());
             }
         }
@@ -153,7 +162,11 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
         nodes += "\n";
     }
 
-    let mut text = format!("tosca_definitions_version: scarpia_1_1\n\n{}{}service_template:\n", import_of_built_in(), types.text());
+    let mut text = format!(
+        "tosca_definitions_version: scarpia_1_1\n\n{}{}service_template:\n",
+        import_of_built_in(),
+        types.text()
+    );
     if !secrets.is_empty() {
         text += "  inputs:\n";
         text.extend(secrets.iter().map(|name| format!("    {name}: {{ type: string, sensitive: true }}\n")));

@@ -70,7 +70,8 @@ impl<'s> Matches<'s> {
         let (template, index) = split_index(id);
         let was_it = |it: &&Object| it.node.moved_from.as_deref() == Some(template) && Some(it.node.index) == index;
         let heir = service.object(id).or_else(|| service.objects.iter().find(was_it));
-        let heir = heir.filter(|it| !it.is_selected && it.kind.is(&found.place.kind.key()) && !self.found.contains_key(it.id()));
+        let heir = heir
+            .filter(|it| !it.is_selected && it.kind.is(&found.place.kind.key()) && !self.found.contains_key(it.id()));
         if let Some(heir) = heir {
             self.found.insert(heir.id().clone(), found);
             return;
@@ -78,7 +79,8 @@ impl<'s> Matches<'s> {
         let is_taken = index.is_none() || self.left_over.contains_key(id) || service.after.contains_key(id);
         let stem = found.place.describe(found.name());
         let mut others = (0..).map(|index| Text::from(format!("{stem}[{index}]")));
-        let id = if is_taken { others.find(|id| !self.left_over.contains_key(id)).unwrap_or_default() } else { id.into() };
+        let id =
+            if is_taken { others.find(|id| !self.left_over.contains_key(id)).unwrap_or_default() } else { id.into() };
         self.left_over.insert(id, found);
     }
 
@@ -146,7 +148,9 @@ impl Candidate<'_> {
 
 impl Environment for Candidate<'_> {
     fn read(&mut self, reference: &Ref) -> Result<Value, EvalError> {
-        let is_own = reference.entity.as_ref() == Some(self.id) && reference.capability.is_none() && reference.interface.is_none();
+        let is_own = reference.entity.as_ref() == Some(self.id)
+            && reference.capability.is_none()
+            && reference.interface.is_none();
         let attribute = reference.attribute.as_ref().and_then(|name| self.state.attributes.get(name));
         let name = reference.property.as_ref().or(reference.attribute.as_ref());
         match attribute.or_else(|| self.state.properties.get(name?)).filter(|_| is_own) {

@@ -32,8 +32,10 @@ fn snapshot_of(service: &Service, state: State) -> Ir {
 }
 
 async fn survey(cluster: &Cluster, service: &Service) -> Result<Survey, Error> {
+    service.require_objects()?;
     // Whoever only selects objects need not be allowed to read Leases.
-    let recorded = if service.owned().next().is_some() { Lease::read(cluster).await?.places } else { Default::default() };
+    let recorded =
+        if service.owned().next().is_some() { Lease::read(cluster).await?.places } else { Default::default() };
     Survey::take(cluster, service, &recorded).await
 }
 

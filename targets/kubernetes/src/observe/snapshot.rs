@@ -33,7 +33,12 @@ pub fn key_of_left_over(id: &str) -> Text {
     old_key(1, id)
 }
 
-pub fn observation(service: &Service, survey: &Survey, matches: &Matches<'_>, engine: &Engine) -> Result<Observation, Error> {
+pub fn observation(
+    service: &Service,
+    survey: &Survey,
+    matches: &Matches<'_>,
+    engine: &Engine,
+) -> Result<Observation, Error> {
     let mut seen = Observation { state: engine.state(), wanted: BTreeMap::new(), mislabelled: BTreeSet::new() };
     let missing = || build!(EntityState { missing: true });
     for object in &service.objects {
@@ -46,8 +51,13 @@ pub fn observation(service: &Service, survey: &Survey, matches: &Matches<'_>, en
         let reported = report(service, object, Some(found.live));
         entry.missing = false;
         entry.creating = None;
-        for (values, known) in [(&reported.attributes, &mut entry.attributes), (&reported.properties, &mut entry.properties)] {
-            values.iter().filter(|(_, value)| !value.is_null()).for_each(|(name, it)| known.insert(name.clone(), it.clone()));
+        for (values, known) in
+            [(&reported.attributes, &mut entry.attributes), (&reported.properties, &mut entry.properties)]
+        {
+            values
+                .iter()
+                .filter(|(_, value)| !value.is_null())
+                .for_each(|(name, it)| known.insert(name.clone(), it.clone()));
         }
         if object.is_selected {
             continue;
@@ -57,7 +67,8 @@ pub fn observation(service: &Service, survey: &Survey, matches: &Matches<'_>, en
         }
         let wanted = Manifest::of_engine(object, engine)?;
         let marks = Marks::new(service, object, &wanted.sent(object));
-        Comparison { service, object, place: survey.place(object), found, wanted: &wanted, marks: &marks }.record(entry);
+        Comparison { service, object, place: survey.place(object), found, wanted: &wanted, marks: &marks }
+            .record(entry);
         if wanted.gaps.is_empty() && marks != Marks::of(found.live) {
             seen.mislabelled.insert(id.clone());
         }
@@ -72,7 +83,10 @@ pub fn observation(service: &Service, survey: &Survey, matches: &Matches<'_>, en
         seen.state.extend(owned.map(|node| (node.id.clone(), missing())));
     }
     for relationship in &service.ir.relationships {
-        if [&relationship.source, &relationship.target].iter().any(|end| seen.state.get(*end).is_some_and(|it| it.missing)) {
+        if [&relationship.source, &relationship.target]
+            .iter()
+            .any(|end| seen.state.get(*end).is_some_and(|it| it.missing))
+        {
             seen.state.insert(relationship.id.clone(), missing());
         }
     }
@@ -169,7 +183,8 @@ impl Comparison<'_> {
             ("namespace", self.found.place.namespace.as_deref(), self.place.namespace.as_deref()),
         ];
         for (key, actual, wanted) in parts {
-            let spelled = if actual == wanted { written.and_then(|it| it.get(key)).cloned() } else { actual.map(Json::from) };
+            let spelled =
+                if actual == wanted { written.and_then(|it| it.get(key)).cloned() } else { actual.map(Json::from) };
             match spelled {
                 Some(value) => set(&mut seen, &[key], value),
                 None => drop(seen.as_object_mut().map(|fields| fields.remove(key))),

@@ -63,7 +63,8 @@ impl Survey {
                 };
                 scopes.insert(&object.kind, is_namespaced);
             }
-            place.namespace = scopes[&object.kind].then(|| object.namespace().unwrap_or(&cluster.owner.namespace).to_owned());
+            place.namespace =
+                scopes[&object.kind].then(|| object.namespace().unwrap_or(&cluster.owner.namespace).to_owned());
             let filter = match object.name() {
                 _ if !object.is_selected => Filter::Labelled,
                 Some(name) => Filter::Named(name.to_owned()),

@@ -84,7 +84,9 @@ impl<'q> Follower<'q> {
                 }
                 Some(failure) if failure.is_passing() => {
                     if !std::mem::replace(&mut self.is_failing, true) {
-                        self.tell(News::Warning(format!("the watch of each {kind} is interrupted, and will be resumed: {failure}")));
+                        self.tell(News::Warning(format!(
+                            "the watch of each {kind} is interrupted, and will be resumed: {failure}"
+                        )));
                     }
                 }
                 Some(failure) => return self.tell(News::Stop(format!("cannot watch each {kind}: {failure}"))),
@@ -143,11 +145,8 @@ impl Session<'_> {
             // Timers fire first, so that what follows happens at the present time.
             let received = timeout(TICK, news.recv()).await;
             is_behind |= self.step("time passes".to_owned(), false)?;
-            match received {
-                Ok(Some(received)) => is_behind |= self.hear(received)?,
-                // A service with no objects has only its timers.
-                Ok(None) => sleep(TICK).await,
-                Err(_) => {}
+            if let Ok(Some(received)) = received {
+                is_behind |= self.hear(received)?;
             }
             if news.is_empty() && std::mem::take(&mut is_behind) {
                 self.publish()?;
@@ -242,7 +241,8 @@ pub fn watch(ir: Ir, inputs: Inputs, connection: &Connection, watcher: &mut dyn 
             Follower { cluster: &cluster, query, version, news: sender.clone(), is_failing: false }.run()
         };
         let followers = join_all(queries.iter().map(follower));
-        let mut session = Session { cluster: &cluster, service: &service, survey, engine, watcher, steps: 0, published: None };
+        let mut session =
+            Session { cluster: &cluster, service: &service, survey, engine, watcher, steps: 0, published: None };
         match select(pin!(session.run(receiver)), followers).await {
             Either::Left((result, _)) => result,
             Either::Right((_, rest)) => rest.await,

@@ -39,7 +39,8 @@ fn manifests() -> String {
     repeat(APPLICATIONS, |number| {
         let name = format!("metadata: {{ name: app-{number} }}");
         let labels = format!("{{ app: app-{number} }}");
-        let pod = format!("{{ metadata: {{ labels: {labels} }}, spec: {{ containers: [ {{ name: a, image: a }} ] }} }}");
+        let pod =
+            format!("{{ metadata: {{ labels: {labels} }}, spec: {{ containers: [ {{ name: a, image: a }} ] }} }}");
         let deployment = format!("{{ replicas: 0, selector: {{ matchLabels: {labels} }}, template: {pod} }}");
         format!(
             "---\n{{ apiVersion: v1, kind: ServiceAccount, {name} }}\n\
@@ -76,7 +77,8 @@ pub fn report(binary: &Path, kubeconfig: &str) -> Outcome<()> {
     let seconds = |program: &Path, words: &[&str], file: &Path| -> Outcome<f64> {
         count.set(count.get() + 1);
         let namespace = format!("bench-{}", count.get());
-        Job::new(Path::new("kubectl"), &["--kubeconfig", kubeconfig, "create", "namespace"], Path::new(&namespace)).cost(0)?;
+        Job::new(Path::new("kubectl"), &["--kubeconfig", kubeconfig, "create", "namespace"], Path::new(&namespace))
+            .cost(0)?;
         let words = [&["apply", "--kubeconfig", kubeconfig, "--namespace", &namespace], words].concat();
         Ok(Job::new(program, &words, file).cost(0)?.seconds)
     };
