@@ -90,7 +90,9 @@ def shop(story: Story) -> None:
 def pruning(story: Story) -> None:
     kept = node("ConfigMap", data={"a": "1", "b": "2"})
     front = node("Service", spec={"selector": {"a": "b"}, "ports": [{"port": 80}]})
-    claim = node("PersistentVolumeClaim", spec={"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}})
+    claim = node(
+        "PersistentVolumeClaim", spec={"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    )
     role = node("ClusterRole", after="account", metadata={"name": "pruning"})
     story.write({"kept": kept, "account": node("ServiceAccount"), "a_role": role, "front": front, "claim": claim})
     story.apply("--no-wait")
@@ -107,7 +109,10 @@ def pruning(story: Story) -> None:
     printed = story.apply("--unprotect", "claim")
     assert printed.index("deleted ClusterRole") < printed.index("deleted ServiceAccount"), printed
     story.is_settled()
-    same([story.get(it) for it in ("serviceaccounts/account", "services/front", "persistentvolumeclaims/claim")], [None] * 3)
+    same(
+        [story.get(it) for it in ("serviceaccounts/account", "services/front", "persistentvolumeclaims/claim")],
+        [None] * 3,
+    )
     same((uid(story.get("configmaps/kept")), story.get("configmaps/kept")["data"]), (before, {"a": "1"}))
 
     story.write({"renamed": node("ConfigMap", data={"a": "1"}, immutable=True)})

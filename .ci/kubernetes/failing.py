@@ -128,7 +128,9 @@ def secrets(story: Story) -> None:
     binding = {"policyName": "echo", "validationActions": ["Deny"]}
     story.send("POST", f"{policies}ybindings", {"metadata": {"name": "echo"}, "spec": binding})
     probe = {"metadata": {"name": "probe"}, "stringData": {"echo": "a"}}
-    eventually("the policy holds", lambda: story.plane.request("POST", story.path("secrets?dryRun=All"), probe)[0] == 422)
+    eventually(
+        "the policy holds", lambda: story.plane.request("POST", story.path("secrets?dryRun=All"), probe)[0] == 422
+    )
 
     story.environment["SCARPIA_INPUT_key"] = PASSWORD
     inputs = {"key": {"type": "string", "sensitive": True}}

@@ -62,7 +62,14 @@ def volume(source: str, before: Json, after: Json, **more: Json) -> Sample:
 
 
 SAMPLES = [
-    Sample("Deployment", "apps/v1", "deployments", {"spec": workload("a", replicas=0)}, SELECTOR, TEMPLATE | spec(replicas=2)),
+    Sample(
+        "Deployment",
+        "apps/v1",
+        "deployments",
+        {"spec": workload("a", replicas=0)},
+        SELECTOR,
+        TEMPLATE | spec(replicas=2),
+    ),
     Sample("ReplicaSet", "apps/v1", "replicasets", {"spec": workload("a", replicas=0)}, SELECTOR, TEMPLATE),
     Sample("DaemonSet", "apps/v1", "daemonsets", {"spec": workload("a")}, SELECTOR, TEMPLATE),
     Sample(
@@ -70,10 +77,17 @@ SAMPLES = [
         "apps/v1",
         "statefulsets",
         {"spec": workload("a", replicas=0, serviceName="a")},
-        SELECTOR | spec(serviceName="b", podManagementPolicy="Parallel", volumeClaimTemplates=[{"metadata": {"name": "a"}, "spec": CLAIM}]),
+        SELECTOR
+        | spec(
+            serviceName="b",
+            podManagementPolicy="Parallel",
+            volumeClaimTemplates=[{"metadata": {"name": "a"}, "spec": CLAIM}],
+        ),
         TEMPLATE | spec(replicas=2, minReadySeconds=3),
     ),
-    Sample("ControllerRevision", "apps/v1", "controllerrevisions", {"revision": 1, "data": {"a": 1}}, top(data={"a": 2})),
+    Sample(
+        "ControllerRevision", "apps/v1", "controllerrevisions", {"revision": 1, "data": {"a": 1}}, top(data={"a": 2})
+    ),
     Sample(
         "Service",
         "v1",
@@ -156,13 +170,28 @@ SAMPLES = [
         ),
         spec(activeDeadlineSeconds=5),
     ),
-    Sample("Secret", "v1", "secrets", {"stringData": {"a": "a"}}, top(type="example.com/a"), top(stringData={"a": "b"})),
+    Sample(
+        "Secret", "v1", "secrets", {"stringData": {"a": "a"}}, top(type="example.com/a"), top(stringData={"a": "b"})
+    ),
     Sample("ConfigMap", "v1", "configmaps", {"data": {"a": "a"}}, {}, top(data={"a": "b"}, immutable=True)),
-    Sample("ResourceQuota", "v1", "resourcequotas", {"spec": {"hard": {"pods": "9"}}}, spec(scopes=["BestEffort"]), spec(hard={"pods": "8"})),
+    Sample(
+        "ResourceQuota",
+        "v1",
+        "resourcequotas",
+        {"spec": {"hard": {"pods": "9"}}},
+        spec(scopes=["BestEffort"]),
+        spec(hard={"pods": "8"}),
+    ),
     Sample("RoleBinding", RBAC, "rolebindings", BINDING, top(roleRef={"name": "b"}), SUBJECTS),
     Sample("ClusterRoleBinding", RBAC, "clusterrolebindings", BINDING, top(roleRef={"name": "b"}), SUBJECTS),
     Sample("EndpointSlice", "discovery.k8s.io/v1", "endpointslices", {"addressType": "IPv4"}, top(addressType="IPv6")),
-    Sample("IngressClass", NETWORKING, "ingressclasses", {"spec": {"controller": "a.example.com/a"}}, spec(controller="a.example.com/b")),
+    Sample(
+        "IngressClass",
+        NETWORKING,
+        "ingressclasses",
+        {"spec": {"controller": "a.example.com/a"}},
+        spec(controller="a.example.com/b"),
+    ),
     Sample(
         "IPAddress",
         NETWORKING,
@@ -170,7 +199,14 @@ SAMPLES = [
         {"metadata": {"name": "192.0.2.1"}, "spec": {"parentRef": {"resource": "things", "name": "a"}}},
         spec(parentRef={"name": "b"}),
     ),
-    Sample("PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", {"value": 1}, top(value=2, preemptionPolicy="Never"), top(description="a")),
+    Sample(
+        "PriorityClass",
+        "scheduling.k8s.io/v1",
+        "priorityclasses",
+        {"value": 1},
+        top(value=2, preemptionPolicy="Never"),
+        top(description="a"),
+    ),
     Sample("RuntimeClass", "node.k8s.io/v1", "runtimeclasses", {"handler": "a"}, top(handler="b")),
     Sample(
         "StorageClass",
@@ -180,7 +216,14 @@ SAMPLES = [
         top(provisioner="b", parameters={"a": "b"}, reclaimPolicy="Retain", volumeBindingMode="WaitForFirstConsumer"),
         top(allowVolumeExpansion=True),
     ),
-    Sample("CSIDriver", STORAGE, "csidrivers", {"spec": {}}, spec(attachRequired=False, volumeLifecycleModes=["Ephemeral"]), spec(podInfoOnMount=True)),
+    Sample(
+        "CSIDriver",
+        STORAGE,
+        "csidrivers",
+        {"spec": {}},
+        spec(attachRequired=False, volumeLifecycleModes=["Ephemeral"]),
+        spec(podInfoOnMount=True),
+    ),
     Sample(
         "CSIStorageCapacity",
         STORAGE,
@@ -204,7 +247,13 @@ SAMPLES = [
         top(driverName="b", parameters={"a": "b"}),
     ),
     Sample("ResourceClaim", RESOURCE, "resourceclaims", {"spec": devices("a")}, top(spec=devices("b"))),
-    Sample("ResourceClaimTemplate", RESOURCE, "resourceclaimtemplates", {"spec": {"spec": devices("a")}}, top(spec={"spec": devices("b")})),
+    Sample(
+        "ResourceClaimTemplate",
+        RESOURCE,
+        "resourceclaimtemplates",
+        {"spec": {"spec": devices("a")}},
+        top(spec={"spec": devices("b")}),
+    ),
     Sample(
         "CustomResourceDefinition",
         "apiextensions.k8s.io/v1",
@@ -215,7 +264,9 @@ SAMPLES = [
 ]
 
 # How the server says that the change itself is the fault.
-CANNOT_CHANGE = re.compile(r"immutable|may not change|cannot change|may not be changed|updates to .* are forbidden|may not add")
+CANNOT_CHANGE = re.compile(
+    r"immutable|may not change|cannot change|may not be changed|updates to .* are forbidden|may not add"
+)
 
 
 def immutable_fields(story: Story) -> None:

@@ -9,7 +9,7 @@ import urllib.request
 
 from applying import copy_shop, report_database
 from control_plane import Json, eventually
-from harness import ROOT, Relay, Story, same, says
+from harness import ROOT, Relay, Story, same
 
 MANIFESTS = ROOT / "targets/kubernetes/fixtures/manifests.yaml"
 PROFILE = ROOT / "stdlib/profiles/scarpia_kubernetes_1_34.yaml"
@@ -54,11 +54,15 @@ def round_trip(story: Story) -> None:
     story.finish()
     story.apply("--destroy", "--unprotect", "imported", "--unprotect", "widgets_example_com")
     story.namespace = "imported"
-    subprocess.run(["kubectl", "apply", "--server-side", "-f", "stream.yaml"], cwd=story.folder, check=False, capture_output=True)
+    subprocess.run(
+        ["kubectl", "apply", "--server-side", "-f", "stream.yaml"], cwd=story.folder, check=False, capture_output=True
+    )
     eventually("widgets are served", lambda: story.plane.has("/apis/example.com/v1alpha1/widgets"))
     story.kubectl("apply", "--server-side", "-f", "stream.yaml")
     # With the objects gone, each dry run starts from nothing.
-    story.kubectl("delete", "deployments,statefulsets,cronjobs,services,configmaps,hpa,netpol,roles,rolebindings,widgets", "--all")
+    story.kubectl(
+        "delete", "deployments,statefulsets,cronjobs,services,configmaps,hpa,netpol,roles,rolebindings,widgets", "--all"
+    )
     expected = stored("-f", MANIFESTS)
     same(len(expected), 13)
     for source in (["-f", "stream.yaml"], ["-f", "built.yaml"], ["-k", "folder"]):
@@ -87,7 +91,9 @@ def watch(story: Story) -> None:
         expected = [{"id": "database[0]", "self.outages": count}]
         eventually(f"serve shows {expected}", lambda: ask(story, "type=Database&select=self.outages") == expected)
 
-    with story.started("watch.log", "observe", *story.target(), "--watch", "-o", "live.json", *through_relay) as watching:
+    with story.started(
+        "watch.log", "observe", *story.target(), "--watch", "-o", "live.json", *through_relay
+    ) as watching:
         story.await_text("live.json", "db.internal")
         with story.started("serve.log", "serve", "live.json", "--listen", "0"):
             story.await_text("serve.log", "Listening")
@@ -112,7 +118,9 @@ def watch(story: Story) -> None:
             await_outages(4)
 
             story.kubectl("delete", "database/database")
-            eventually("it is missing", lambda: json.loads(story.read("live.json"))["state"]["database[0]"].get("missing"))
+            eventually(
+                "it is missing", lambda: json.loads(story.read("live.json"))["state"]["database[0]"].get("missing")
+            )
         same(watching.poll(), None)
     assert "hunter2" not in story.read("watch.log") + story.read("live.json")
 

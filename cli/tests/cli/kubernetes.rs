@@ -77,7 +77,7 @@ fn a_plan_knows_what_needs_a_new_object() {
 
 #[test]
 fn a_misspelled_kind_is_looked_for_in_the_whole_profile() {
-    with("    web: { type: k8s:Deploymnet }\n").run("check main.yaml").exits(1).says("k8s:Deployment");
+    with("    web: { type: k8s:Deploymnet }\n").run("check main.yaml").exits(1).says("Deployment`?");
 }
 
 #[test]

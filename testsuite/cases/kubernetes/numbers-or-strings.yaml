@@ -1,4 +1,5 @@
 # The Kubernetes profile: an integer-or-string and a quantity take what the API server takes, and nothing else.
+-- main.yaml --
 tosca_definitions_version: scarpia_1_1
 imports:
 - { profile: "scarpia.kubernetes:1.34", namespace: k8s }
