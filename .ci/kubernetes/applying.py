@@ -162,6 +162,24 @@ def own_namespace(story: Story) -> None:
     assert not story.plane.has("/api/v1/namespaces/brought")
 
 
+def defaults(story: Story) -> None:
+    """What the server drops, fills in or appends is no drift, and what someone else appends is."""
+    ports = [{"port": 80, "nodePort": 0, "targetPort": 0}]
+    rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}
+    nodes = {
+        "pod": node("Pod", spec=pod_template("a", tolerations=[{"key": "a", "operator": "Exists"}])["spec"]),
+        "front": node("Service", spec={"type": "NodePort", "clusterIP": "", "ports": ports}),
+        "binding": node("RoleBinding", roleRef={"kind": "Role", "name": "role"}),
+        "role": node("Role", metadata={"labels": {}, "finalizers": []}, rules=[rule]),
+    }
+    story.write(nodes)
+    story.apply("--no-wait")
+    story.is_settled()
+    story.kubectl("patch", "role/role", "--type=merge", "--patch", json.dumps({"rules": [rule, rule]}))
+    says(story.apply("--no-wait"), "1 to update")
+    same(story.get("roles/role", "rbac.authorization.k8s.io/v1")["rules"], [rule])
+
+
 def large(story: Story) -> None:
     """An object with too many fields to list in an annotation."""
     data = {f"a-rather-long-key-{number}": "a" for number in range(3000)}
@@ -195,4 +213,4 @@ def rollout(story: Story) -> None:
     eventually("the third is gone", lambda: images() == ["web-0=b", "web-1=b"])
 
 
-STORIES = [shop, killed, own_namespace, pruning, large, rollout]
+STORIES = [shop, killed, own_namespace, pruning, defaults, large, rollout]

@@ -8,7 +8,7 @@ use scarpia_grammar::Diagnostic;
 use crate::compose::Composer;
 use crate::declare::Model;
 use crate::emit::Emitter;
-use crate::load::{Cache, Program};
+use crate::load::{Cache, Detail, Program};
 use crate::report::Report;
 use crate::resolve::{Goal, Request, Resolved};
 use crate::service::Service;
@@ -28,7 +28,7 @@ pub struct Checked {
 
 impl Session {
     pub fn check(&self, entry: &Location, sources: &dyn Sources, options: &Options) -> Checked {
-        let program = Program::load(entry, sources, options, &self.cache);
+        let program = Program::load_for(Detail::Findings, entry, sources, options, &self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
         let (service, report) = Service::check(Request::new(&program, &model, sources, options, Goal::Check), report);

@@ -75,6 +75,29 @@ fn a_plan_knows_what_needs_a_new_object() {
     sandbox.run("plan main.yaml --from old.json --input b=other").exits(1).says("protected-node");
 }
 
+/// A check loads less of the profile than a compilation does.
+#[test]
+fn check_and_compile_find_the_same() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.yaml", MANIFESTS).run("import in.yaml -o good.yaml").exits(0);
+    let good = sandbox.read("good.yaml").replace('\\', "");
+    let slips = [
+        ("fieldPath:", "fieldPaht:"),
+        ("containerPort: 8080", "containerPort: http"),
+        ("defaultMode: 420", "defaultMode: [ 420 ]"),
+        ("restartPolicy: Never", "restartPolicy: Rarely"),
+        ("storage: 1.5Gi", "storage: 1.5GB"),
+        ("image: web:1", "image: $(nodes.store.spec.template.spec.affinity.nodeAfinity)"),
+        ("readinessProbe:", "readynessProbe:"),
+    ];
+    for (right, wrong) in slips {
+        assert!(good.contains(right), "no `{right}` in:\n{good}");
+        sandbox.write("main.yaml", good.replace(right, wrong));
+        let found = |command| sandbox.run(&format!("{command} main.yaml --message-format short")).exits(1).stderr;
+        assert_eq!(found("check"), found("compile"));
+    }
+}
+
 #[test]
 fn a_misspelled_kind_is_looked_for_in_the_whole_profile() {
     with("    web: { type: k8s:Deploymnet }\n").run("check main.yaml").exits(1).says("Deployment`?");

@@ -9,7 +9,7 @@ use scarpia_grammar::{Limits, ToscaFile};
 use scarpia_stdlib::kubernetes;
 
 use super::implicit::defined_types;
-use super::{Cache, Loader};
+use super::{Cache, Detail, Loader};
 use crate::{Location, Options};
 
 fn is_cut(location: &Location, options: &Options) -> bool {
@@ -25,7 +25,19 @@ fn without_prefix(name: &str) -> &str {
 }
 
 impl Loader<'_> {
-    pub(super) fn add_kubernetes_types(&mut self) {
+    /// Every word in the files, if no value can come to a field whose name is not among them.
+    fn all_words(&self) -> Option<FxHashSet<&str>> {
+        let files = self.program.files.iter().filter(|file| !file.location.is_builtin());
+        let texts = files.map(|file| file.parsed.document.source().text());
+        // An escape can spell a name, and inputs and substituting templates are not among the files.
+        let hides_names = |text: &str| text.contains('\\') || text.contains("substitut");
+        if !self.options.inputs.is_empty() || !self.options.input_files.is_empty() || texts.clone().any(hides_names) {
+            return None;
+        }
+        Some(texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric())).collect())
+    }
+
+    pub(super) fn add_kubernetes_types(&mut self, detail: Detail) {
         let files = &self.program.files;
         let Some(id) = files.iter().position(|file| is_cut(&file.location, self.options)) else { return };
         // A type of the same name is kept too, so that a clash is reported as it is with the whole profile.
@@ -36,7 +48,12 @@ impl Loader<'_> {
         // Those of the profile start with a capital, unlike `string` and the names of templates.
         let is_type = |name: &&str| name.starts_with(|c: char| c.is_ascii_uppercase());
         let required = mentions.clone().filter(is_type).filter(|name| !defined.contains(name));
-        let text = kubernetes::text_for(required, mentions.chain(defined.iter().copied()));
+        let words = if detail == Detail::Findings { self.all_words() } else { None };
+        let is_wanted = |field: &str| {
+            let mut parts = field.split(|c: char| !c.is_ascii_alphanumeric());
+            words.as_ref().is_none_or(|words| parts.all(|part| words.contains(part)))
+        };
+        let text = kubernetes::text_for(required, mentions.chain(defined.iter().copied()), &is_wanted);
         let text = text.unwrap_or_else(|| kubernetes::PROFILE.text.to_owned());
         let parsed = self.cache.parse_bytes(&files[id].location, text.into_bytes(), &Limits::default());
         self.program.files[id].parsed = parsed;

@@ -95,8 +95,21 @@ struct Request {
     origin: Option<Origin>,
 }
 
+/// What the types that are loaded must be good for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// An IR has every field of the types in use.
+    Ir,
+    /// A check needs the types of only those fields that a file names.
+    Findings,
+}
+
 impl Program {
     pub fn load(entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
+        Self::load_for(Detail::Ir, entry, sources, options, cache)
+    }
+
+    pub fn load_for(detail: Detail, entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
         let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
         let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
         let program = Self { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
@@ -118,7 +131,7 @@ impl Program {
         loader.follow_imports();
         loader.add_library_files();
         loader.add_normative_types();
-        loader.add_kubernetes_types();
+        loader.add_kubernetes_types(detail);
         loader.report_unreadable_catalogs();
         loader.read_inputs();
         loader.program

@@ -5,7 +5,7 @@ use scarpia_stdlib::kubernetes::{PROFILE, text_for};
 use crate::document::{parse, types};
 
 fn cut(name: &str) -> Option<String> {
-    text_for([name].into_iter(), [].into_iter())
+    text_for([name].into_iter(), [].into_iter(), &|_| true)
 }
 
 #[test]
@@ -31,6 +31,13 @@ fn a_part_leaves_out_what_is_not_needed_and_an_unknown_name_gives_none() {
     assert!(!cut("ConfigMap").unwrap().contains("PodSpec"));
     assert!(cut("Existence").is_some());
     assert_eq!(cut("Deploymnet"), None);
+}
+
+#[test]
+fn a_field_that_is_not_wanted_keeps_its_name_and_needs_no_type() {
+    let text = text_for(["Pod"].into_iter(), [].into_iter(), &|field| field == "volumes").unwrap();
+    assert!(text.contains("      affinity: { type: Any, required: false }\n") && !text.contains("  Affinity:"));
+    assert!(["Any", "Volume", "Container"].iter().all(|name| text.contains(&format!("\n  {name}:\n"))));
 }
 
 #[test]

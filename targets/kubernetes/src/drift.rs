@@ -58,7 +58,10 @@ impl<'v> Views<'v> {
         };
         let keys: Vec<(Json, &Json)> = entries(self.managed).filter_map(parse).collect();
         if keys.is_empty() {
-            return items.iter().map(|item| (item, &Json::Null)).collect();
+            // Nobody else has changed a list that we still manage, so what follows our entries is the server's.
+            let applied = self.applied.as_array().filter(|_| !self.managed.is_null());
+            let count = applied.map_or(items.len(), Vec::len);
+            return items.iter().take(count).map(|item| (item, &Json::Null)).collect();
         }
         let has_key = |item: &Json, key: &Json| {
             item == key || (key.is_object() && entries(key).all(|(name, it)| item[name] == *it))
@@ -145,6 +148,14 @@ mod tests {
         let live = json!({ "env": [{ "name": "B" }, { "name": "A" }], "dnsPolicy": "None", "clusterIP": "10.0.0.1" });
         let managed = json!({ "f:env": { r#"k:{"name":"A"}"#: { "f:name": {}, "f:value": {} } }, "f:hostNetwork": {}, "f:clusterIP": {} });
         assert_eq!(seen(live, &wanted, &wanted, managed), wanted);
+    }
+
+    #[test]
+    fn an_entry_that_the_server_appends_is_left_out_and_one_that_someone_else_does_shows() {
+        let wanted = json!({ "tolerations": ["a"], "priority": 1 });
+        let live = json!({ "tolerations": ["a", "b"], "priority": 1 });
+        assert_eq!(seen(live.clone(), &wanted, &wanted, json!({ "f:tolerations": {}, "f:priority": {} })), wanted);
+        assert_eq!(seen(live.clone(), &wanted, &wanted, json!({ "f:priority": {} })), live);
     }
 
     #[test]
