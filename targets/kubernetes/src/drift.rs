@@ -1,4 +1,4 @@
-//! The part of a live object that is ours to compare: takes the object, what we want, and an outline of what we applied.
+//! The part of a live object that is ours to compare: takes it, what we want, and an outline of what we applied.
 //!
 //! Invariant: the result equals what we want unless a field that we set, now or last time, has another value.
 //! Defaults, other managers' fields and list entries, and respelled quantities make no difference.
@@ -50,7 +50,7 @@ impl<'v> Views<'v> {
         Self { live: &self.live[key], wanted: &self.wanted[key], applied: &self.applied[key], managed }
     }
 
-    /// The entries of a live list that are ours, each with what we manage of it. A list without keys is ours as a whole.
+    /// The entries of a live list that are ours, each with what we manage of it.
     fn own_items(self, items: &'v [Json]) -> Vec<(&'v Json, &'v Json)> {
         let parse = |(key, managed): (&String, &'v Json)| {
             let key = key.strip_prefix("k:").or(key.strip_prefix("v:"))?;
@@ -146,7 +146,8 @@ mod tests {
     fn defaults_and_the_entries_of_others_are_left_out() {
         let wanted = json!({ "env": [{ "name": "A", "value": "" }], "hostNetwork": false, "clusterIP": "" });
         let live = json!({ "env": [{ "name": "B" }, { "name": "A" }], "dnsPolicy": "None", "clusterIP": "10.0.0.1" });
-        let managed = json!({ "f:env": { r#"k:{"name":"A"}"#: { "f:name": {}, "f:value": {} } }, "f:hostNetwork": {}, "f:clusterIP": {} });
+        let env = json!({ r#"k:{"name":"A"}"#: { "f:name": {}, "f:value": {} } });
+        let managed = json!({ "f:env": env, "f:hostNetwork": {}, "f:clusterIP": {} });
         assert_eq!(seen(live, &wanted, &wanted, managed), wanted);
     }
 

@@ -1,4 +1,4 @@
-//! What an applied object says about itself, so that no state file is needed: whose it is, which node, and what was set.
+//! What an applied object says about itself, in place of a state file: whose it is, which node, and what was set.
 
 use std::collections::BTreeMap;
 

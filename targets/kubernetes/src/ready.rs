@@ -150,8 +150,15 @@ mod tests {
 
     #[test]
     fn a_deployment_is_ready_once_its_controller_has_rolled_out_the_latest_change() {
-        let conditions = json!([{ "type": "Available", "status": "True" }, { "type": "Progressing", "reason": "NewReplicaSetAvailable" }]);
-        let status = json!({ "observedGeneration": 2, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1, "conditions": conditions });
+        let progress = json!({ "type": "Progressing", "reason": "NewReplicaSetAvailable" });
+        let status = json!({
+            "observedGeneration": 2,
+            "replicas": 1,
+            "updatedReplicas": 1,
+            "readyReplicas": 1,
+            "availableReplicas": 1,
+            "conditions": [{ "type": "Available", "status": "True" }, progress],
+        });
         let ready =
             json!({ "metadata": { "generation": 2 }, "spec": { "progressDeadlineSeconds": 600 }, "status": status });
         let with = |pointer: &str, value: Json| {

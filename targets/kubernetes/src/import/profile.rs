@@ -1,6 +1,6 @@
 //! Writes the types of kinds from their schemas: names, types, enumerations and mutability, and no descriptions.
 //!
-//! Invariant: each type ends with an empty line and each member has one line, which stdlib relies on to cut the profile.
+//! Invariant: each type ends with an empty line and each member has one line, so that stdlib can cut the profile.
 
 use std::collections::{BTreeMap, BTreeSet};
 

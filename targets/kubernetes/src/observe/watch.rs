@@ -83,7 +83,8 @@ impl<'q> Follower<'q> {
                     self.tell(News::Listed(self.query, BTreeMap::new()));
                 }
                 Some(failure) if failure.is_passing() => {
-                    if !std::mem::replace(&mut self.is_failing, true) {
+                    let was_failing = std::mem::replace(&mut self.is_failing, true);
+                    if !was_failing {
                         self.tell(News::Warning(format!(
                             "the watch of each {kind} is interrupted, and will be resumed: {failure}"
                         )));

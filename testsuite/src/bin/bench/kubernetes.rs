@@ -41,12 +41,13 @@ fn manifests() -> String {
         let labels = format!("{{ app: app-{number} }}");
         let pod =
             format!("{{ metadata: {{ labels: {labels} }}, spec: {{ containers: [ {{ name: a, image: a }} ] }} }}");
+        let service = format!("{{ selector: {labels}, ports: [ {{ port: 80 }} ] }}");
         let deployment = format!("{{ replicas: 0, selector: {{ matchLabels: {labels} }}, template: {pod} }}");
         format!(
             "---\n{{ apiVersion: v1, kind: ServiceAccount, {name} }}\n\
              ---\n{{ apiVersion: v1, kind: ConfigMap, {name}, data: {{ mode: fast }} }}\n\
              ---\n{{ apiVersion: apps/v1, kind: Deployment, {name}, spec: {deployment} }}\n\
-             ---\n{{ apiVersion: v1, kind: Service, {name}, spec: {{ selector: {labels}, ports: [ {{ port: 80 }} ] }} }}\n"
+             ---\n{{ apiVersion: v1, kind: Service, {name}, spec: {service} }}\n"
         )
     })
 }
