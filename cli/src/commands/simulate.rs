@@ -162,7 +162,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     {
         target.write(snapshot, &scenarios[0])?;
     }
-    if save.is_some() && outcomes.iter().any(|(_, it)| it.verdict == Verdict::Passed && it.snapshot.is_none()) {
+    if settings.keeps_snapshot && outcomes.iter().any(|(_, it)| it.verdict == Verdict::Passed && it.snapshot.is_none())
+    {
         return Err(Failure::CannotRun("there is no state to save after a fault, even one that is expected".into()));
     }
     trouble.map_or(reported, Err)
