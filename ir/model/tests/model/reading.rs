@@ -31,10 +31,10 @@ fn a_later_minor_version_is_read() {
 
 #[test]
 fn the_version_is_reported_before_the_shape() {
-    let message = "unsupported IR version 2.0: this reader takes versions 1.x (at /ir_version)";
-    assert_eq!(refusal(r#"{"nodes": 7, "ir_version": "2.0"}"#).to_string(), message);
-    assert_eq!(refusal(&edited("/ir_version", r#""2.0""#).to_string()).to_string(), message);
-    assert_eq!(Ir::from_yaml("nodes: 7\nir_version: '2.0'").unwrap_err().to_string(), message);
+    let message = "unsupported IR version 3.0: this reader takes versions 1.x and 2.x (at /ir_version)";
+    assert_eq!(refusal(r#"{"nodes": 7, "ir_version": "3.0"}"#).to_string(), message);
+    assert_eq!(refusal(&edited("/ir_version", r#""3.0""#).to_string()).to_string(), message);
+    assert_eq!(Ir::from_yaml("nodes: 7\nir_version: '3.0'").unwrap_err().to_string(), message);
     for version in ["1", "1.", "1.0.0", "10.0", "one"] {
         let findings = verify(format!(r#"{{"ir_version": "{version}"}}"#).as_bytes());
         assert_eq!(findings[0].kind, FindingKind::Version, "{version}");

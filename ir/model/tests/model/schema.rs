@@ -15,7 +15,8 @@ fn the_schema_and_the_reader_agree() {
     let cases = [
         ("/later", "1", true),
         ("/ir_version", r#""1.9""#, true),
-        ("/ir_version", r#""2.0""#, false),
+        ("/ir_version", r#""2.0""#, true),
+        ("/ir_version", r#""3.0""#, false),
         ("/manifest", "", false),
         ("/nodes/0/later", "1", true),
         ("/nodes/0/index", "-1", false),
