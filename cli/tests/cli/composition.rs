@@ -93,3 +93,27 @@ fn a_package_brings_its_own_templates() {
     assert_eq!(first_node(&sandbox, "app.csar --substitute db=catalog/a.yaml"), "db[0]/a[0]");
     assert_eq!(sandbox.findings("app.csar"), [""; 0]);
 }
+
+#[test]
+fn a_value_names_an_inner_node_by_its_id_in_the_whole_graph() {
+    let sandbox = sandbox();
+    let main = service("  node_templates: { db: { type: Database, count: 2, directives: [ substitute ] } }");
+    let inner = "\
+tosca_definitions_version: scarpia_1_1
+imports: [ /types.yaml ]
+node_types:
+  Pool: { properties: { members: { type: list, entry_schema: string } } }
+service_template:
+  node_templates:
+    server: { type: Server, count: 1 }
+    pool: { type: Pool, properties: { members: '$([it for it in nodes.server[*]])' } }
+  substitution_mappings: { node_type: Database }
+";
+    sandbox.write("app/main.yaml", main).write("app/pooled/inner.yaml", inner);
+    let printed = sandbox.run("compile app/main.yaml --catalog app/pooled").exits(0).stdout;
+    let ir: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    for parent in ["db[0]", "db[1]"] {
+        let pool = ir["nodes"].as_array().unwrap().iter().find(|node| node["id"] == format!("{parent}/pool[0]"));
+        assert_eq!(pool.unwrap()["properties"]["members"]["value"], serde_json::json!([format!("{parent}/server[0]")]));
+    }
+}

@@ -14,21 +14,20 @@ use super::binding::{Arguments, MappedValue, Recipient};
 use super::composition::{Composition, Endpoint, Fault, SlotsMut};
 use super::constraints::Constraint;
 use super::merge::{Renames, merge};
+use crate::binding::Ids;
 
 /// Qualifies the ids and names of the inner service, so that they are unique in the whole.
 pub struct Qualifier<'g> {
-    parent: Text,
+    pub ids: Ids,
     renames: &'g Renames,
     live: &'g FxHashMap<Text, Expr>,
-    /// For a selected node that stands for a target of the outer node: that target.
-    pub aliases: FxHashMap<Text, Text>,
     /// The inputs that are read, and that the outer node does not give.
     open_inputs: BTreeSet<Text>,
 }
 
 impl Qualifier<'_> {
     fn prefixed(&self, name: &str) -> Text {
-        format!("{}/{name}", self.parent).into()
+        self.ids.prefixed(name)
     }
 
     pub fn qualified<T: Visit + Clone>(&mut self, part: &T) -> T {
@@ -40,7 +39,7 @@ impl Qualifier<'_> {
 
 impl Rewrite for Qualifier<'_> {
     fn entity(&mut self, id: &mut Text) {
-        *id = self.aliases.get(id).cloned().unwrap_or_else(|| self.prefixed(id));
+        *id = self.ids.in_whole(id);
     }
 
     fn type_id(&mut self, kind: TypeKind, id: &mut Text) {
@@ -88,10 +87,9 @@ impl Composition {
             .or_insert_with(|| Rc::new(merge(self.graph.document_mut(), inner)))
             .clone();
         let mut qualifier = Qualifier {
-            parent: outer.id.clone(),
+            ids: self.ids_inside(&outer, inner, arguments),
             renames: &renames,
             live: &arguments.live,
-            aliases: self.aliases(inner, arguments),
             open_inputs: BTreeSet::new(),
         };
         let first_part = self.ir().nodes.len();
@@ -124,9 +122,9 @@ impl Composition {
         own.filter = None;
     }
 
-    fn aliases(&self, inner: &Ir, arguments: &Arguments) -> FxHashMap<Text, Text> {
+    pub(super) fn ids_inside(&self, outer: &Node, inner: &Ir, arguments: &Arguments) -> Ids {
         let alias = |node: &Node| Some((node.id.clone(), self.replacing_relationship(node, arguments)?.target.clone()));
-        inner.nodes.iter().filter_map(alias).collect()
+        Ids { parent: outer.id.clone(), aliases: inner.nodes.iter().filter_map(alias).collect() }
     }
 
     /// The outer relationship whose target replaces a selected node.
@@ -141,7 +139,7 @@ impl Composition {
         for node in &inner.nodes {
             let Some(link) = self.replacing_relationship(node, arguments) else { continue };
             let target = Endpoint::of(link);
-            let mut constraint = Constraint::new(qualifier.parent.clone(), qualifier.prefixed(&node.id), target);
+            let mut constraint = Constraint::new(qualifier.ids.parent.clone(), qualifier.prefixed(&node.id), target);
             let mut type_id = node.type_id.clone();
             qualifier.type_id(TypeKind::Node, &mut type_id);
             constraint.node_type = Some(type_id);
@@ -151,11 +149,11 @@ impl Composition {
     }
 
     fn map_capabilities(&mut self, inner: &Ir, substitution: &Substitution, qualifier: &Qualifier<'_>) {
-        let outer = &qualifier.parent;
+        let outer = &qualifier.ids.parent;
         for (name, provider) in substitution.capabilities.iter() {
             let first = inner.nodes.iter().find(|node| node.template == provider.template);
             // A selected node may stand for one outside, and that must not lead back here.
-            if let Some(node) = first.filter(|node| !qualifier.aliases.contains_key(&node.id)) {
+            if let Some(node) = first.filter(|node| !qualifier.ids.aliases.contains_key(&node.id)) {
                 let outside = Endpoint { node: outer.clone(), capability: Some(name.clone()) };
                 let inside = Endpoint { node: qualifier.prefixed(&node.id), capability: provider.name.clone() };
                 self.providers.insert(outside, inside);
@@ -170,8 +168,8 @@ impl Composition {
     /// The parts of a node wait for all that the node itself does.
     fn add_nodes(&mut self, inner: &Ir, outer: &Node, qualifier: &mut Qualifier<'_>) {
         for node in &inner.nodes {
-            if !qualifier.aliases.contains_key(&node.id) {
-                let is_first = node.depends_on.iter().all(|other| qualifier.aliases.contains_key(other));
+            if !qualifier.ids.aliases.contains_key(&node.id) {
+                let is_first = node.depends_on.iter().all(|other| qualifier.ids.aliases.contains_key(other));
                 let mut node = qualifier.qualified(node);
                 node.parent = Some(outer.id.clone());
                 node.protect |= outer.protect;
@@ -242,7 +240,7 @@ impl Composition {
                 if let Some(workflow) = self.ir().workflows.get(&qualifier.prefixed(name)).cloned() {
                     self.ir_mut()
                         .workflows
-                        .insert(operation_workflow(&qualifier.parent, interface, operation), workflow);
+                        .insert(operation_workflow(&qualifier.ids.parent, interface, operation), workflow);
                 }
             }
         }

@@ -19,11 +19,12 @@ mod relationships;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use binding::Arguments;
 use composition::{Composition, Fault};
 use importer_types::ImporterTypes;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span};
-use scarpia_ir::{Expr, FindingKind, Ir, Text};
+use scarpia_ir::{Expr, FindingKind, Ir, Node, Text};
 
 use crate::binding::Binding;
 use crate::declare::Model;
@@ -43,6 +44,7 @@ struct Unit {
     /// By the id of a relationship to a selected node: its filter.
     filters: FxHashMap<Text, Expr>,
     stand_ins: Vec<Text>,
+    has_ids_as_values: bool,
 }
 
 /// A service in the composition, as its nodes know it.
@@ -190,7 +192,7 @@ impl<'c> Composer<'c> {
             return None;
         }
         let given = binding::arguments(composition, &node, &alone.ir);
-        let unit = self.unit(&file, Some(given.binding.clone()), &place)?;
+        let unit = self.bound_unit(composition, &node, &file, &alone, &given, &place)?;
         let links = |ir: &Ir| ir.relationships.len() + ir.open_requirements.len();
         let counts = [
             (Limit::Instances, composition.ir().nodes.len() + unit.ir.nodes.len()),
@@ -203,6 +205,23 @@ impl<'c> Composer<'c> {
         composition.inline(position, &unit, &given);
         let path = format!("{}{}/", level.path, node.template);
         Some(Rc::new(Level { file, keys: unit.keys.clone(), path, outer: Some((level.clone(), place)) }))
+    }
+
+    /// Compiles a substituting template with what its outer node gives. `alone` is the same with nothing given.
+    fn bound_unit(
+        &mut self,
+        composition: &Composition,
+        outer: &Node,
+        file: &Location,
+        alone: &Unit,
+        given: &Arguments,
+        place: &Span,
+    ) -> Option<Rc<Unit>> {
+        let ids_by = |unit: &Unit| unit.has_ids_as_values.then(|| composition.ids_inside(outer, &unit.ir, given));
+        let binding = |ids| Some(Binding { ids, ..given.binding.clone() });
+        let first = self.unit(file, binding(ids_by(alone)), place)?;
+        // An input may decide which nodes there are. If none does, this is the unit that was just compiled.
+        self.unit(file, binding(ids_by(&first)), place)
     }
 
     /// Compiles a substituting template, unless that is done. `place` is the node that needs it.
@@ -232,8 +251,10 @@ impl<'c> Composer<'c> {
         let keys = keys_of(&service.resolved);
         let stand_ins = stand_ins_of(&service.resolved);
         let filters = std::mem::take(&mut service.resolved.filters_of_selected);
+        let has_ids_as_values = service.resolved.has_ids_as_values();
         let emitter = if is_sound { service.emitter(&mut self.diagnostics) } else { None };
-        let unit = emitter.map(|emitter| Rc::new(Unit { ir: emitter.ir(), keys, filters, stand_ins }));
+        let unit =
+            emitter.map(|emitter| Rc::new(Unit { ir: emitter.ir(), keys, filters, stand_ins, has_ids_as_values }));
         self.units.entry(key).or_insert(unit).clone()
     }
 

@@ -69,7 +69,7 @@ fn pair_up<'i>(inner: &'i Ir, arguments: &'i Arguments) -> FxHashMap<&'i Text, &
 impl Composition {
     pub(super) fn add_relationships(&mut self, unit: &Unit, arguments: &Arguments, qualifier: &mut Qualifier<'_>) {
         let inner = &unit.ir;
-        let selected = inner.nodes.iter().filter(|node| qualifier.aliases.contains_key(&node.id));
+        let selected = inner.nodes.iter().filter(|node| qualifier.ids.aliases.contains_key(&node.id));
         let selected: FxHashMap<&Text, _> = selected.map(|node| (&node.id, node)).collect();
         for own in inner.relationships.iter().filter(|link| !selected.contains_key(&link.source)) {
             let mut link = qualifier.qualified(own);

@@ -39,6 +39,11 @@ impl<'a> Resolved<'a> {
         &self.evaluator.inputs
     }
 
+    /// Whether some value holds the id of a node, which differs when the service stands in for another's node.
+    pub fn has_ids_as_values(&self) -> bool {
+        self.evaluator.has_ids_as_values
+    }
+
     /// For an editor: the other node templates that a requirement assignment could name.
     pub fn possible_targets(&mut self, assignment: u32) -> Vec<u32> {
         self.evaluator.matcher().possible_targets(assignment)

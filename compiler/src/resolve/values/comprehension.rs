@@ -375,7 +375,10 @@ impl<'a> Evaluator<'a> {
             if self.graph.is_link(cursor) { self.graph.target_of(cursor, TargetPart::Node) } else { cursor.clone() };
         match &node {
             Cursor::Place(place) if self.graph.instance(place.entity).is_none_or(|node| node.index.is_some()) => {
-                Typed::literal(self.graph.id_of(place.entity), string)
+                self.has_ids_as_values = true;
+                let own = self.graph.id_of(place.entity);
+                let ids = self.options.binding.as_ref().and_then(|binding| binding.ids.as_ref());
+                Typed::literal(ids.map(|ids| ids.in_whole(&own)).unwrap_or(own), string)
             }
             Cursor::Sketch(sketch) if sketch.route.requirement.is_some() => {
                 let mut typed = Typed::new(Expr::Ref(Arc::new(sketch.route.clone())), string);

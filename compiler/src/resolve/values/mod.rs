@@ -88,6 +88,7 @@ pub struct Evaluator<'a> {
 
     /// Goes up whenever a value looks at `SELF`. One that leaves it alone can be shared.
     pub context_uses: u64,
+    pub has_ids_as_values: bool,
     /// The latest error in a probe.
     pub probe_fault: Option<Box<Diagnostic>>,
     /// The policy whose trigger is being resolved: `SELF` falls back on it.
@@ -143,6 +144,7 @@ impl<'a> Evaluator<'a> {
             inputs: Inputs::default(),
             matching: Matching::default(),
             context_uses: 0,
+            has_ids_as_values: false,
             probe_fault: None,
             triggering_policy: None,
             artifact_schema: Arc::new(Schema { entry: Some(text), ..Schema::of(TypeId::MAP) }),
