@@ -7,7 +7,7 @@ mod top_level;
 
 use std::sync::Arc;
 
-pub use self::top_level::top_level_value;
+pub use self::top_level::{is_block_list, top_level_value};
 use crate::keynames::TypeKind;
 use crate::yaml::{Document, Findings, Kind, Node};
 use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, check, lower, nearest};

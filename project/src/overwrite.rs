@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use scarpia_compiler::SourceFile;
 use scarpia_compiler::internal::is_tosca;
-use scarpia_grammar::{Limit, Limits, top_level_value};
+use scarpia_grammar::{Limit, Limits, is_block_list, top_level_value};
 use scarpia_ir::Ir;
 
 use crate::archive::Format;
@@ -18,6 +18,8 @@ use crate::{atomic, config, disk};
 
 /// How much of a file is read to tell whether it holds a service.
 const HEAD_BYTES: usize = 64 << 10;
+/// How each playbook of ours begins, in every release.
+const OWN_PLAYBOOK: &str = "# Written by `scarpia ";
 /// Files that the next command would take for settings, whether or not they exist yet.
 const SETTINGS: [&str; 3] = [config::FILE_NAME, lock::FILE_NAME, "TOSCA.meta"];
 
@@ -25,17 +27,35 @@ fn refusal(file: &Path, what: &str) -> Error {
     Error::new(format!("will not write over `{}`, which {what}", file.display()))
 }
 
-/// Fails if the file is a template, a package or a file of settings, whichever service it belongs to.
+/// Fails if the file is a template, a package, a script, a playbook, a scenario or a file of settings, whichever service it belongs to.
 pub fn spare_services(file: &Path) -> Result<(), Error> {
     let head = disk::head(file, HEAD_BYTES).unwrap_or_default();
     if Format::of_bytes(&head).is_some() || is_tosca(&head) {
         return Err(refusal(file, "holds a service"));
+    }
+    if let Some(kind) = handwritten_kind(head) {
+        return Err(refusal(file, &format!("looks like {kind} that Scarpia did not write")));
     }
     let target = atomic::follow_links(file).map_err(|error| Error::cannot("write", file.display(), &error))?;
     if SETTINGS.iter().any(|name| file.ends_with(name) || target.ends_with(name)) {
         return Err(refusal(file, "is the name of a file of settings"));
     }
     Ok(())
+}
+
+/// Tells by its first bytes a file that a service may need although no template names it, such as a role's tasks.
+fn handwritten_kind(head: Vec<u8>) -> Option<&'static str> {
+    let (source, _) = SourceFile::decode("", head);
+    let text = source.text();
+    if text.starts_with("#!") {
+        Some("a script")
+    } else if is_block_list(text) && !text.starts_with(OWN_PLAYBOOK) {
+        Some("a playbook")
+    } else if ["template", "steps"].iter().all(|key| top_level_value(text, key).is_some()) {
+        Some("a scenario")
+    } else {
+        None
+    }
 }
 
 /// Fails if the file is one of a service's sources, or lies in one that is a folder.

@@ -33,6 +33,23 @@ fn an_output_replaces_an_earlier_one() {
     assert!(sandbox.read("ir.YAML").starts_with("ir_version:"));
 }
 
+#[test]
+fn an_output_spares_handwritten_files_that_no_template_names() {
+    let sandbox = Sandbox::with_service();
+    for (file, text, kind) in [
+        ("roles/web/tasks/main.yml", "---\n# Tasks\n- name: Start\n  ping:\n", "a playbook"),
+        ("helper", "#!/bin/sh\ntrue\n", "a script"),
+        ("other.yaml", "template: main.yaml\nsteps: []\n", "a scenario"),
+    ] {
+        sandbox.write(file, text);
+        sandbox.run(&format!("compile main.yaml -o {file}")).exits(2).says(&format!("looks like {kind}"));
+        assert_eq!(sandbox.read(file), text);
+    }
+    for _ in 0..2 {
+        sandbox.run("plan main.yaml --format ansible -o run.yml").exits(0);
+    }
+}
+
 const WITH_FILES: &str = "\
 tosca_definitions_version: tosca_simple_yaml_1_3
 imports: [bare.yaml]

@@ -49,6 +49,7 @@ fn a_slip_in_an_inputs_file_shows_no_value() {
         (b"- pw: Zq\n", "in.yaml:1:1: error[wrong-shape]"),
         (b"pw: \"Zq\n", "error[yaml-syntax]"),
         (b"pw: Zq\xe9\n", "in.yaml:1:7: error[invalid-encoding]"),
+        (b"region:\n  pw: Zq\n", "in.yaml:2:3: error[type-mismatch]"),
         (b"pw: Zq1\npw: Zq2\n", "in.yaml:2:1: error[duplicate-key]"),
         (b"{ pw:Zq }\n", "in.yaml:1:3: error[unknown-input]"),
         (b"{ pw: Zq,Zq }\n", "in.yaml:1:10: error[unknown-input]"),
@@ -80,6 +81,7 @@ fn a_slip_in_the_settings_shows_no_value() {
         ("[input]\npw = Zq\n", "scarpia.toml:2:6: error[invalid-config]: this is not valid TOML"),
         ("pw = \"Zq\"\n", "scarpia.toml:1:1: error[invalid-config]: scarpia.toml has no key `pw`"),
         ("inputs = [\"pw=Zq\"]\n", "scarpia.toml:1:11: error[invalid-config]: cannot read this path"),
+        ("defer = [\"pw=Zq\"]\n", "error[unknown-input]"),
         ("[limits]\npw = \"Zq\"\n", "scarpia.toml:2:1: error[invalid-config]"),
     ] {
         assert_hidden(sandbox.write("scarpia.toml", text), "check s.yaml", place);
@@ -109,6 +111,7 @@ fn a_slip_in_a_scenario_shows_no_value() {
         ("inputs: { pw:Zq }", "run.yaml:2:11: error[unknown-input]"),
         ("steps:\n- send: { to: db, event: rotated, payload: { pin: Zq } }", "run.yaml:3:51: error[type-mismatch]"),
         ("steps:\n- expect: $(nodes.db.pw == \"Zq\" \"Zq\")", "run.yaml:3:"),
+        ("inputs: { pw: a, region: b }\nsteps:\n- expect: $(nodes.db.pw == Zq)", "run.yaml:4:28: error[invalid-path]"),
         ("inputs: pw=Zq", "run.yaml:2:9: error[wrong-shape]"),
         ("steps:\n- send: { to: dbb, event: e, payload: { to: Zq } }", "run.yaml:3:15: error[unknown-template]"),
         ("steps:\n- expect: $(nodes.dbb.pw == \"Zq\")", "run.yaml:3:"),

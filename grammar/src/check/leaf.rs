@@ -3,7 +3,10 @@
 use super::Checker;
 use crate::keynames::{Referent, Shape};
 use crate::yaml::Kind;
-use crate::{Code, Diagnostic, Dialect};
+use crate::{Code, Diagnostic, Dialect, nearest};
+
+/// The keynames that a standard file says in its metadata, after `scarpia.`.
+const SETTINGS: [&str; 4] = ["moved_from", "mutability", "protect", "sensitive"];
 
 impl Checker<'_> {
     pub(super) fn leaf(&mut self, id: u32, shape: Shape, owner: u32) -> u32 {
@@ -52,7 +55,10 @@ impl Checker<'_> {
             (Shape::Boolean, _) => self.boolean(id, owner),
             (Shape::Choice(words), _) => self.choice(id, words, owner),
             (Shape::Range, _) => self.range(id, owner),
-            (Shape::Metadata, Kind::Map) => id,
+            (Shape::Metadata, Kind::Map) => {
+                self.misspelled_settings(id);
+                id
+            }
             (Shape::Metadata, _) if !self.is_strict() => {
                 self.other_collection(id, owner, "a map", "give the value a name");
                 id
@@ -60,6 +66,20 @@ impl Checker<'_> {
             (Shape::Metadata, _) => self.wrong_shape(id, owner, "a map"),
             (Shape::Path, Kind::String) if self.dialect.is_scarpia() => self.lower_path(id),
             _ => self.wrong_shape(id, owner, "a path, such as `self.address`"),
+        }
+    }
+
+    /// Metadata takes any key, so a slip in one of ours would leave a node unprotected or a secret in the open.
+    fn misspelled_settings(&mut self, id: u32) {
+        for (key, _) in self.document.node(id).entries() {
+            let Some(name) = key.text().strip_prefix("scarpia.").filter(|name| !SETTINGS.contains(name)) else {
+                continue;
+            };
+            if let Some(meant) = nearest(name, SETTINGS) {
+                let diagnostic =
+                    Diagnostic::new(Code::IgnoredKeyname, key.span(), format!("`scarpia.{name}` has no effect"));
+                self.diagnostics.push(diagnostic.help(format!("did you mean `scarpia.{meant}`?")));
+            }
         }
     }
 

@@ -24,6 +24,13 @@ pub fn top_level_value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
     })
 }
 
+/// Whether the document is a list whose entries start with dashes, and whose first is a map.
+pub fn is_block_list(text: &str) -> bool {
+    let first = skip_preamble(text).and_then(|content| content.trim_start().strip_prefix("- "));
+    let key = first.and_then(|entry| entry.split_once(':')).map(|(key, _)| key.trim_start());
+    key.is_some_and(|key| !key.contains(char::is_whitespace))
+}
+
 /// The text from the first line that is not blank, a comment, a directive or `---`.
 fn skip_preamble(text: &str) -> Option<&str> {
     let mut offset = 0;

@@ -10,3 +10,7 @@ service_template:
     # error: invalid-definition
     c: { type: It, moved_from: a }
     # error: invalid-definition
+    d: { type: It, moved_from: "older[0]" }
+    # error: invalid-definition
+    e: { type: It, metadata: { scarpia.protected: "true", scarpia.owner: me } }
+    # warning: ignored-keyname

@@ -43,7 +43,10 @@ impl<'a> Evaluator<'a> {
 
     fn event_field(&mut self, word: Node<'a>, keys: Nodes<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let Some(payload) = cx.event else {
-            return self.fault(cx, at(Code::InvalidPath, word, "only a handler has an `event`"));
+            return self.fault(
+                cx,
+                at(Code::InvalidPath, word, "only the condition and the activities of a handler can read `event`"),
+            );
         };
         let mut typed = Typed::new(Expr::Variable(Variable::Event), self.model.plain(TypeId::MAP));
         typed.traits.mutable = self.reason(word, Cause::Event);

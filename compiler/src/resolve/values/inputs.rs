@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
         for name in &self.options.defer {
             match self.inputs.get_mut(name.as_str()) {
                 Some(input) => input.is_deferred = true,
-                None => self.unknown_given_input(name, SourceFile::new("--defer", name.as_str()).span(0..name.len())),
+                None => self.unknown_in_option("--defer", name),
             }
         }
     }
@@ -79,8 +79,7 @@ impl<'a> Evaluator<'a> {
     /// A value from the command line is text wherever the input's type is.
     fn take_argument(&mut self, name: &str, given: &'a GivenInputs) {
         let Some(input) = self.inputs.get(name) else {
-            let name = if Withheld::may_hold_value(name) { "***" } else { name };
-            return self.unknown_given_input(name, SourceFile::new("--input", name).span(0..name.len()));
+            return self.unknown_in_option("--input", name);
         };
         let as_string = given.as_string.as_ref().and_then(|text| text.root());
         let parsed = given.document.root().filter(|_| given.errors.is_empty());
@@ -123,6 +122,12 @@ impl<'a> Evaluator<'a> {
                 self.report.keep_secret(source.span(key.range().end + ": ".len()..value.range().end + comment));
                 self.report.keep_secret(value.span());
             }
+            // With one level of indentation too many, a secret stands inside the value of the input above it.
+            for (inner, secret) in value.entries() {
+                if self.inputs.get(inner.text()).is_some_and(|input| input.definition.is_sensitive) {
+                    self.report.keep_secret(secret.span());
+                }
+            }
             match self.inputs.get(key.text()) {
                 Some(input) if value.is_null() && self.null_means_unset(value, &input.definition) => {}
                 Some(_) => self.take(key.text(), Some(value)),
@@ -151,6 +156,11 @@ impl<'a> Evaluator<'a> {
                 self.warn_if_deprecated(value, value, &definition, Context::new(&Cursor::Nowhere));
             }
         }
+    }
+
+    fn unknown_in_option(&mut self, option: &str, name: &str) {
+        let name = if Withheld::may_hold_value(name) { "***" } else { name };
+        self.unknown_given_input(name, SourceFile::new(option, name).span(0..name.len()));
     }
 
     fn unknown_given_input(&mut self, name: &str, span: scarpia_grammar::Span) {

@@ -99,6 +99,11 @@ impl<'a> Evaluator<'a> {
             expected,
             cx,
         );
+        let looks_like_path = ["self.", "nodes.", "inputs.", "event."].iter().any(|head| node.text().starts_with(head));
+        if node.kind() == Kind::String && looks_like_path && node.dialect().is_some_and(Dialect::is_scarpia) {
+            self.warn(cx, diagnostic.help("an expression stands inside `$( )`"));
+            return None;
+        }
         let sole_key = node.entries().next().filter(|_| node.entries().len() == 1).map(|(key, _)| key);
         let diagnostic = match sole_key.map(|key| (key, key.text().trim_start_matches('$'))) {
             Some((key, name)) if node.is_simple_profile() && key.text() != name => {

@@ -52,14 +52,13 @@ impl<'a> Evaluator<'a> {
             Base::Range => (self.check_as(key, TypeId::INTEGER, cx.operand()), model.plain(TypeId::INTEGER)),
             Base::Any => (self.infer(key, cx), model.plain(TypeId::ANY)),
             _ => {
-                return self.fault(
-                    cx,
-                    at(
-                        Code::InvalidPath,
-                        key,
-                        format!("the path is at {}, which has no parts", model.describe(&schema)),
-                    ),
-                );
+                let message = format!("the path is at {}, which has no parts", model.describe(&schema));
+                let mut diagnostic = at(Code::InvalidPath, key, message);
+                if model.base_of(&schema) == Base::String && cx.local.is_some() {
+                    let help = "a list of nodes holds only their ids: filter and read them in one comprehension";
+                    diagnostic = diagnostic.help(help);
+                }
+                return self.fault(cx, diagnostic);
             }
         };
         // In a validation, and for a key in an expression, a part that is absent is unset. Elsewhere it is a mistake.

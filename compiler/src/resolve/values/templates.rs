@@ -56,7 +56,11 @@ impl<'a> Evaluator<'a> {
                 self.report.add(at(Code::WrongShape, old, "this must be the name that the template had before"));
                 continue;
             };
-            if let Some(&present) = self.graph.template_names.get(name) {
+            if let Some((template, _)) = name.strip_suffix(']').and_then(|name| name.rsplit_once('[')) {
+                let diagnostic =
+                    at(Code::InvalidDefinition, old, "a whole template moves, and not one of its instances");
+                self.report.add(diagnostic.help(format!("write `{template}`")));
+            } else if let Some(&present) = self.graph.template_names.get(name) {
                 let diagnostic =
                     at(Code::InvalidDefinition, old, format!("`{name}` has not moved, since it is still here"));
                 let present = self.graph.templates[present as usize].key;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Document, Kind, Node};
-use scarpia_grammar::{Diagnostic, Withheld};
+use scarpia_grammar::{Code, Diagnostic, Withheld};
 
 /// The keys whose scalar is a name or a setting.
 const HARMLESS: [&str; 18] = [
@@ -55,9 +55,22 @@ pub(super) fn hide_unchecked(
     for diagnostic in diagnostics.iter_mut().filter(|it| Arc::ptr_eq(&it.span.file, document.source())) {
         if unchecked.keys.contains(&diagnostic.span.range) {
             *diagnostic = withheld.without_text(diagnostic.clone());
+        } else if is_unquoted_operand(diagnostic) {
+            let error = Diagnostic::new(Code::InvalidPath, diagnostic.span.clone(), "a path cannot start at this word");
+            *diagnostic = error.help("a path starts at `self`, `nodes`, `inputs` or `outputs`; a string needs quotes");
+            unchecked.values.push(diagnostic.span.range.clone());
         }
     }
     [unchecked.values, unchecked.keys].concat()
+}
+
+/// Whether the error is at a bare word after `==` or `!=`, which is most often a value that lacks its quotes.
+fn is_unquoted_operand(diagnostic: &Diagnostic) -> bool {
+    let text = diagnostic.span.file.text();
+    let before = text[..diagnostic.span.range.start].trim_end();
+    let after = &text[diagnostic.span.range.end..];
+    let is_compared = before.ends_with("==") || before.ends_with("!=");
+    diagnostic.code == Code::InvalidPath && is_compared && diagnostic.span.text() != "self" && !after.starts_with('.')
 }
 
 impl Unchecked {
