@@ -270,6 +270,31 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// The properties and operation inputs that would be behind if an attribute of the new graph changed, although
+    /// the plan does not expect it to. An input that only reads a property of its own entity is left to that.
+    pub fn unprepared_readers(&self, attribute: Cell<'a>) -> Vec<Cell<'a>> {
+        if self.is_changed(attribute) {
+            return Vec::new();
+        }
+        let reads_it = |&slot: &usize| {
+            let (cell, expr) = self.live.slots[slot];
+            expr.refs().into_iter().any(|it| self.new.reads(cell.instance, it).cells.contains(&attribute))
+        };
+        let mut found: Vec<usize> =
+            self.live.watchers.of(attribute.instance).iter().copied().filter(reads_it).collect();
+        let mut seen: FxHashSet<usize> = FxHashSet::default();
+        let mut readers = Vec::new();
+        while let Some(slot) = found.pop() {
+            if seen.insert(slot) {
+                let cell = self.live.slots[slot].0;
+                let is_echo = |it: Cell<'_>| it.instance == cell.instance && matches!(it.member.role, Role::Input(_));
+                found.extend(self.live.followers.of(slot).iter().filter(|&&it| !is_echo(self.live.slots[it].0)));
+                readers.extend((!self.new.is_open(cell.instance)).then_some(cell));
+            }
+        }
+        readers
+    }
+
     /// Evaluates one of `live.slots`, from what is decided so far.
     pub(crate) fn forecast(&self, at: usize) -> Forecast {
         let (cell, expr) = self.live.slots[at];

@@ -27,7 +27,7 @@ pub(crate) fn has_timer(handler: &Handler) -> bool {
 }
 
 /// The action of a check, which writes nothing.
-fn action(entity: &str, name: &str, program: &Program<'_, '_, '_>) -> Action {
+pub(crate) fn action(entity: &str, name: &str, program: &Program<'_, '_, '_>) -> Action {
     vec![
         ("name", Field::Data(name.into())),
         ("entity", Field::Data(visible(entity).into())),

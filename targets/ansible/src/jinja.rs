@@ -6,6 +6,7 @@
 //! Ansible turns an error into an undefined value, which is lost unless something prints or tests it. So a fault is
 //! no such value: it goes on the list `faults` and leaves its call unset, and a template with a fault has no result.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
@@ -112,6 +113,8 @@ pub(crate) struct Program<'p, 'x, 'a> {
     pub items: Vec<(&'a Value, Term)>,
     /// Whether it reads a secret.
     pub is_secret: bool,
+    /// The cells of the sensitive inputs and attributes that it reads.
+    pub secrets: BTreeSet<String>,
     /// What it reads that a playbook cannot have.
     pub obstacles: Vec<String>,
     pub code: String,
@@ -132,6 +135,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
             value: None,
             items: Vec::new(),
             is_secret: false,
+            secrets: BTreeSet::new(),
             obstacles: Vec::new(),
             code: String::new(),
             shapes: Vec::new(),
@@ -300,6 +304,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
         if cell.member.role == Role::Attribute {
             let name = self.writer.cell(side, cell);
             self.writer.uses.reads.push(name.clone());
+            self.secrets.extend(slot.is_some_and(|slot| slot.sensitive).then(|| name.clone()));
             term =
                 self.assign(&format!("scarpia_run.writes.get('{name}', scarpia_cells.get('{name}', {}))", term.code));
             // The initial value has no say once the attribute is written.
@@ -363,6 +368,7 @@ impl<'p, 'x, 'a> Program<'p, 'x, 'a> {
                 None => {
                     let (cell, is_secret) = self.writer.input(name);
                     self.is_secret |= is_secret;
+                    self.secrets.extend(is_secret.then(|| cell.clone()));
                     let definition = self.writer.comparison.revision(side).ir.inputs.get(name);
                     let has_scalars =
                         definition.is_some_and(|it| self.has_scalars(side, &it.type_id, it.entry_schema.as_deref()));

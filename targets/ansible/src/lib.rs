@@ -14,9 +14,11 @@ mod jobs;
 mod macros;
 mod operations;
 mod records;
+mod reserved;
 mod rounds;
 mod shapes;
 mod staging;
+mod surprises;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,14 @@
 //! The action that runs one operation: its files, its machine, its inputs and what its outputs write.
 
+use std::collections::BTreeSet;
+
 use scarpia_ir::{Artifact, Expr, Implementation, Map, Operation, Part};
 use scarpia_plan::backend::{Cell, Invocation, Member, Role, Side};
 use serde_json::json;
 
 use crate::jinja::{Program, Term, dict, fault, string};
 use crate::jobs::{Action, Scope, variable};
+use crate::reserved;
 use crate::staging::Staging;
 use crate::tables::{Reading, Writer};
 use crate::writes::{Portion, Writes};
@@ -70,6 +73,11 @@ impl<'a> Writer<'_, 'a> {
         {
             program.obstacle(format!("two environment variables named `{name}`"));
         }
+        for (name, _) in &inputs {
+            if let Some(owner) = reserved::owner(runner, name) {
+                program.obstacle(format!("another name for its input `{name}`, which {owner} sets itself"));
+            }
+        }
         let inputs = dict(inputs.iter().map(|(name, code)| (name.as_str(), code.clone())));
         let inputs = if runner == Runner::Shell { format!("environment({inputs})") } else { inputs };
         action.push(("inputs", Field::Template(program.finish(&inputs))));
@@ -78,8 +86,9 @@ impl<'a> Writer<'_, 'a> {
             Runner::Shell => ("script", Field::Data(files.map(|it| it.number).collect())),
             Runner::Ansible => ("playbook", Field::Data(files.map(|it| json!([it.number, it.name])).collect())),
         });
+        let secrets = std::mem::take(&mut program.secrets);
         let mut is_secret = program.report(side, instance, &place);
-        is_secret |= self.outputs(side, instance, operation, runner, &place, &mut action);
+        is_secret |= self.outputs(side, call, runner, &secrets, &place, &mut action);
         action.push(("secret", Field::Data(is_secret.into())));
 
         action.push(("machine", Field::Data(self.machine(side, call.site(self.comparison.revision(side))).into())));
@@ -119,15 +128,17 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Adds the writes that an operation's outputs make. Tells whether one of them is a secret.
+    /// `secrets` are the cells of those that the operation is given.
     fn outputs(
         &mut self,
         side: Side,
-        instance: usize,
-        operation: &'a Operation,
+        call: Invocation<'a>,
         runner: Runner,
+        secrets: &BTreeSet<String>,
         place: &str,
         action: &mut Action,
     ) -> bool {
+        let Invocation { instance, operation, .. } = call;
         let revision = self.comparison.revision(side);
         let mut program = Program::new(self);
         let mut writes = program.start_writes(side);
@@ -149,12 +160,13 @@ impl<'a> Writer<'_, 'a> {
             program.when(&is_given, |program| {
                 let given = format!("scarpia_outputs[{}]", string(&key));
                 let value = program.typed(side, &given, type_id, &format!("the output {name}"));
+                program.refuse_leak(side, cell, name, &value, secrets);
                 program.store(cell, Portion { path: &output.path, entry: None }, &value, &mut writes);
             });
             names.push(key);
         }
         if runner == Runner::Ansible {
-            program.unmapped_stats(side, instance, operation, &mut writes);
+            program.unmapped_stats(side, instance, operation, secrets, &mut writes);
         }
         if runner == Runner::Ansible || !names.is_empty() {
             action.push(("writes", Field::Template(program.finish_writes(writes))));
@@ -180,8 +192,28 @@ impl<'a> Writer<'_, 'a> {
 }
 
 impl<'a> Program<'_, '_, 'a> {
+    /// Notes a fault if an output would carry one of some secrets into the snapshot.
+    fn refuse_leak(&mut self, side: Side, to: Cell<'a>, output: &str, value: &Term, secrets: &BTreeSet<String>) {
+        let slot = self.writer.comparison.revision(side).slot(to);
+        if secrets.is_empty() || slot.is_some_and(|slot| self.writer.is_secret(side, slot)) {
+            return;
+        }
+        let read = |cell| format!("scarpia_run.writes.get('{cell}', scarpia_cells.get('{cell}'))");
+        let secrets = secrets.iter().map(read).collect::<Vec<_>>().join(", ");
+        let failure =
+            fault(&format!("the output {output} holds a secret: leave that out, or make {} sensitive", to.member));
+        self.act(&format!("reveals({}, [{secrets}]) and {failure}", value.code));
+    }
+
     /// As under xOpera, a key of `set_stats` that no output maps goes to the attribute of its name, or is a fault.
-    fn unmapped_stats(&mut self, side: Side, instance: usize, operation: &Operation, writes: &mut Writes<'a>) {
+    fn unmapped_stats(
+        &mut self,
+        side: Side,
+        instance: usize,
+        operation: &Operation,
+        secrets: &BTreeSet<String>,
+        writes: &mut Writes<'a>,
+    ) {
         let it = &self.writer.comparison.revision(side).instances[instance];
         let attributes = it.attribute_sets().filter(|(part, _)| *part == Part::Whole).flat_map(|(_, all)| all.iter());
         let mut known: Vec<String> = operation.outputs.keys().map(|name| string(name)).collect();
@@ -191,7 +223,9 @@ impl<'a> Program<'_, '_, 'a> {
             let (key, what) = (string(name), format!("the output {name}"));
             self.when(&format!("{key} in scarpia_outputs"), |this| {
                 let obstacle = this.attempt(|this| {
-                    let value = this.typed(side, &format!("scarpia_outputs[{key}]"), &slot.type_id, &what);
+                    let given = format!("scarpia_outputs[{key}]");
+                    let value = this.typed(side, &given, &slot.type_id, &what);
+                    this.refuse_leak(side, cell, name, &value, secrets);
                     this.store(cell, Portion::default(), &value, writes);
                 });
                 // Most playbooks never give this key, so the plan is not refused for it.
@@ -199,6 +233,7 @@ impl<'a> Program<'_, '_, 'a> {
                     this.act(&fault(&format!("{what} needs {need}")));
                 }
             });
+            writes.unforeseen.push(cell);
             known.push(key);
         }
         let strangers = self.assign(&format!("scarpia_outputs | reject('in', [{}]) | list", known.join(", "))).code;

@@ -29,8 +29,8 @@ fn marks<const N: usize>(marks: [Mark<'_>; N]) -> Vec<String> {
     marks.iter().map(Mark::to_string).collect()
 }
 
-/// Set from the first operation that succeeds for a new instance, or when its step is through. While the step is
-/// under way the instance may exist, so a run that is killed leaves it to be finished or deleted.
+/// Set from the first operation that runs for a new instance, even if it fails, or when its step is through. While
+/// the step is under way the instance may exist, so a run that is killed leaves it to be finished or deleted.
 fn exists(instance: usize) -> Vec<String> {
     marks([Mark::Exists(instance), Mark::Done(instance), Mark::Underway(instance)])
 }
@@ -64,6 +64,7 @@ impl<'a> Writer<'_, 'a> {
             });
         }
         self.progress(&mut records);
+        self.surprise_records(&mut records);
         self.outside(&mut records);
         records.retain(|record| record.fields != EntityState::default() || !record.cells.is_empty());
         self.counts(&mut records);

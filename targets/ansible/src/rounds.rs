@@ -99,6 +99,7 @@ impl<'a> Writer<'_, 'a> {
         let analysis = self.analysis;
         let mut rounds = Rounds { all: vec![Round::default()], first: 0, used: FxHashMap::default(), hosts: 0 };
         for wave in analysis.waves() {
+            wave.iter().for_each(|at| _ = self.later_steps.remove(at));
             for &at in wave {
                 let detailed = &analysis.steps()[at];
                 let entry = match detailed.step.op {
@@ -115,7 +116,7 @@ impl<'a> Writer<'_, 'a> {
         rounds.all
     }
 
-    /// Counts are checked whatever has failed, since the next plan depends on it. Invariants are checked only if
+    /// Counts and readers are checked whatever has failed, for the next plan. Invariants are checked only if
     /// nothing has, since the service is otherwise halfway.
     fn checks(&mut self, rounds: &mut Rounds) {
         let all_scaled = self.scaled();
@@ -123,6 +124,9 @@ impl<'a> Writer<'_, 'a> {
             let entry = json!({ "step": Mark::Done(scaled.check).to_string(), "after": [] });
             let actions = vec![self.count_check(scaled)];
             rounds.add(entry, &format!("count {}", scaled.template), actions, std::mem::take(&mut self.uses));
+        }
+        if let Some(action) = self.surprise_check() {
+            rounds.add(json!({ "step": "readers", "after": [] }), "readers", vec![action], Uses::default());
         }
         rounds.end_wave();
         if let Some(action) = self.invariant_check() {

@@ -10,8 +10,12 @@ use scarpia_plan::backend::Side;
 use crate::jinja::{Program, Term, dict, string};
 
 const VERSION: &str = r"[0-9]{1,19}\.[0-9]{1,19}(\.[0-9]{1,19}(\.\w+(-[0-9]{1,19})?)?)?\Z";
-const TIMESTAMP: &str =
-    r"(?a)\d{4}-\d\d-\d\d([Tt]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[-+]([01]\d|2[0-3]):[0-5]\d))?\Z";
+/// Only days that the calendar has, since a template cannot catch the error of a filter that reads dates.
+const TIMESTAMP: &str = concat!(
+    r"(?a)(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)",
+    r"|(\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)",
+    r"([Tt]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[-+]([01]\d|2[0-3]):[0-5]\d))?\Z",
+);
 const BASE64: &str = r"([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)?\Z";
 
 /// What a schema, a definition and a slot say of a value.
@@ -64,8 +68,7 @@ fn test(base: &str, declared: Option<&Type>) -> String {
         "float" => "v is integer or as_number(v) is float".into(),
         "version" => matches(VERSION),
         "bytes" => matches(BASE64),
-        // A day that the calendar lacks is an error of the filter.
-        "timestamp" => format!("{} and v[:10] | to_datetime({})", matches(TIMESTAMP), string("%Y-%m-%d")),
+        "timestamp" => matches(TIMESTAMP),
         "list" => "v | type_debug == 'list'".into(),
         "range" => "v | type_debug == 'list' and v | length == 2 and as_integer(v[0]) is not none \
             and (v[1] is none or as_integer(v[1]) is not none and as_integer(v[0]) <= as_integer(v[1]))"

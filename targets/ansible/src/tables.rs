@@ -16,11 +16,12 @@ use crate::Paths;
 use crate::jinja::{Program, Term, dict, fault, string};
 use crate::jobs::variable;
 use crate::shapes::Shape;
+use crate::surprises::Surprise;
 
 /// How many of the nodes under a node are looked up in the inventory.
 const MAX_HOSTS: usize = 64;
 
-/// Something that has happened in a run. Actions set `Exists` and `Did`, and books.py the rest.
+/// Something that has happened in a run. Actions set `Exists`, `Did` and `Changed`, and books.py the rest.
 #[derive(Clone, Copy)]
 pub(crate) enum Mark<'m> {
     /// A step has succeeded.
@@ -29,7 +30,7 @@ pub(crate) enum Mark<'m> {
     Begun(usize),
     /// A step has been let run, and its result is not known. It stays so if the run is killed.
     Underway(usize),
-    /// Something has succeeded for a new instance.
+    /// Something has run for a new instance.
     Exists(usize),
     /// An operation or handler of an instance has succeeded.
     Did(Side, usize, &'m str),
@@ -37,6 +38,8 @@ pub(crate) enum Mark<'m> {
     Heard(usize),
     /// As `Heard`, of its handlers that no rollout delays.
     HeardAtOnce(usize),
+    /// One of the writer's `surprises` has come about. It travels among an action's writes.
+    Changed(usize),
 }
 
 impl Mark<'_> {
@@ -56,6 +59,7 @@ impl fmt::Display for Mark<'_> {
             Self::Did(side, instance, label) => write!(f, "{side:?} {instance} {label}"),
             Self::Heard(instance) => write!(f, "heard {instance}"),
             Self::HeardAtOnce(instance) => write!(f, "heard at once {instance}"),
+            Self::Changed(surprise) => write!(f, "changed {surprise}"),
         }
     }
 }
@@ -156,6 +160,9 @@ pub(crate) struct Writer<'x, 'a> {
     pub machines: Table,
     /// Those of the step in hand.
     pub uses: Uses,
+    /// The steps of the waves after the one in hand.
+    pub later_steps: FxHashSet<usize>,
+    pub surprises: Vec<Surprise<'a>>,
     pub refusals: BTreeSet<String>,
     pub notes: BTreeSet<String>,
     paths: &'x Paths,
@@ -194,6 +201,8 @@ impl<'x, 'a> Writer<'x, 'a> {
             files: Table::default(),
             machines,
             uses: Uses::default(),
+            later_steps: (0..analysis.steps().len()).collect(),
+            surprises: Vec::new(),
             refusals: BTreeSet::new(),
             notes: BTreeSet::new(),
             paths,

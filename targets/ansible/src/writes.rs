@@ -12,6 +12,8 @@ pub(crate) struct Writes<'a> {
     /// The variable that has the values, by cell.
     map: String,
     cells: Vec<Cell<'a>>,
+    /// Those of the cells that the plan does not know to be written.
+    pub unforeseen: Vec<Cell<'a>>,
 }
 
 /// The part of an attribute that is written. By default it is the whole.
@@ -38,6 +40,8 @@ impl<'a> Program<'_, '_, 'a> {
             "scalar" => self.obstacle(format!("to read {what} as a scalar with a unit")),
             "string" | "version" | "timestamp" | "bytes" => {
                 let value = self.assign(&imported(&given));
+                let failure = fault(&format!("{what} is not of the type {type_id}"));
+                self.act(&format!("{} | type_debug in ['list', 'dict'] and {failure}", value.code));
                 self.assign(&value.text_or_none())
             }
             "nil" => self.assign(&imported(&parsed(&given))),
@@ -55,7 +59,7 @@ impl<'a> Program<'_, '_, 'a> {
     }
 
     pub fn start_writes(&mut self, side: Side) -> Writes<'a> {
-        Writes { side, map: self.assign("{}").code, cells: Vec::new() }
+        Writes { side, map: self.assign("{}").code, cells: Vec::new(), unforeseen: Vec::new() }
     }
 
     /// Adds a write of an attribute, or of a part of it.
@@ -114,7 +118,7 @@ impl<'a> Program<'_, '_, 'a> {
 
     /// The template that gives the writes. They are checked last, since several may make up one value.
     pub fn finish_writes(&mut self, writes: Writes<'a>) -> String {
-        let Writes { side, map, cells } = writes;
+        let Writes { side, map, cells, unforeseen } = writes;
         let revision = self.writer.comparison.revision(side);
         for cell in cells {
             let name = self.writer.cell(side, cell);
@@ -134,6 +138,9 @@ impl<'a> Program<'_, '_, 'a> {
                     this.validate(side, cell.instance, condition, value.clone(), &string(&what));
                 }
                 this.act(&format!("{map}.update({{ '{name}': {} }})", value.code));
+                if side == Side::New && unforeseen.contains(&cell) {
+                    this.note_surprise(cell, &value, &map);
+                }
             });
         }
         self.finish(&map)

@@ -131,6 +131,7 @@ def save(request: Json) -> Json:
 
 def take_in(ledger: Json, report: Json) -> None:
     ledger["marks"].update(dict.fromkeys(report["marks"], 0))
+    ledger["marks"].update({key: 0 for key in report["writes"] if key.startswith("changed ")})
     ledger["cells"].update(report["writes"])
 
 

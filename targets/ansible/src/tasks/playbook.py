@@ -3,6 +3,7 @@
 What Ansible says goes to standard error. To the playbook, `all` is its machine, and `localhost` the one that runs it.
 """
 
+import filecmp
 import json
 import os
 import shutil
@@ -19,6 +20,8 @@ Json = dict[str, Any]
 GRACE_SECONDS = 5
 # These would be wrong for a play on localhost, so they are set for the machine alone.
 OF_THE_MACHINE = ("ansible_python_interpreter", "ansible_become", "ansible_become_user")
+# Ansible looks for a file in these folders before it looks beside the playbook.
+SEARCHED_FIRST = ("files", "templates", "vars", "roles/*/files", "roles/*/templates")
 
 
 def main(text: str) -> None:
@@ -26,12 +29,13 @@ def main(text: str) -> None:
     with tempfile.TemporaryDirectory(prefix="scarpia-") as name:
         work = Path(name)
         playbook = stage(request["files"], request["names"], work / "package")
+        refuse_rivals(playbook.parent, request["names"][1:])
         run([*command(request, work), str(playbook)], environment(request, work), request["timeout"], work / "log")
         if not (work / "result.json").exists():
             sys.exit("the playbook's set_stats cannot be read as JSON")
         result = json.loads((work / "result.json").read_text())
-    if result["plays"] == 0:
-        sys.exit("the playbook has no play for its host: use 'hosts: all'")
+    if result["unmatched"]:
+        sys.exit(f"the play for '{result['unmatched'][0]}' matches no host: use 'hosts: all'")
     outputs: Json = {}
     for stats in result["stats"].values():
         for key, value in stats.items():
@@ -59,6 +63,23 @@ def stage(files: list[Json], names: list[str], root: Path) -> Path:
             if not (mirror / entry.name).exists():
                 (mirror / entry.name).symlink_to(entry.absolute())
     return home / names[0]
+
+
+def refuse_rivals(home: Path, names: list[str]) -> None:
+    """Ends the step if Ansible could take another file for one that the template declares."""
+    folders = [folder for pattern in SEARCHED_FIRST for folder in sorted(home.glob(pattern))]
+    for name in names:
+        declared = home / name
+        for rival in (folder / name for folder in folders):
+            if declared.exists() and rival.exists() and not is_alike(declared, rival):
+                sys.exit(f"the playbook's {rival.relative_to(home)} would hide the declared {name}: rename one of them")
+
+
+def is_alike(one: Path, other: Path) -> bool:
+    if not (one.is_dir() and other.is_dir()):
+        return filecmp.cmp(one, other, shallow=False)
+    names = set(os.listdir(one))
+    return names == set(os.listdir(other)) and all(is_alike(one / name, other / name) for name in names)
 
 
 def command(request: Json, work: Path) -> list[str]:

@@ -37,14 +37,15 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]
     CALLBACK_NAME = "scarpia"
     CALLBACK_NEEDS_ENABLED = False
 
-    plays = 0
+    pattern = ""
+    unmatched: tuple[str, ...] = ()
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
-        self.plays += 1
+        self.pattern = play.hosts if isinstance(play.hosts, str) else ",".join(play.hosts)
 
     def v2_playbook_on_no_hosts_matched(self) -> None:
-        self.plays -= 1
+        self.unmatched += (self.pattern,)
 
     def v2_playbook_on_stats(self, stats: Any) -> None:
-        result = json.dumps({"plays": self.plays, "stats": stats.custom}, default=lambda date: date.isoformat())
-        Path(os.environ["SCARPIA_RESULT"]).write_text(result)
+        result = {"unmatched": self.unmatched, "stats": stats.custom}
+        Path(os.environ["SCARPIA_RESULT"]).write_text(json.dumps(result, default=lambda date: date.isoformat()))

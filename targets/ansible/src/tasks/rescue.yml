@@ -1,4 +1,4 @@
-    # An operation whose outputs are refused has run, so its instance exists, which its second mark says.
+    # An operation that has begun may have made something, so its instance exists, which its second mark says.
     - name: Keep the failure
       ansible.builtin.set_fact:
         scarpia_run: >-
@@ -13,7 +13,7 @@
           {%- elif scarpia_is_secret -%}
           {%-   set cause = 'the cause is hidden, since a secret is involved' -%}
           {%- endif -%}
-          {%- set has_run = ansible_failed_task.name == 'Keep the result' and scarpia_result.get('rc') == 0 -%}
+          {%- set has_run = ansible_failed_task.name == 'Keep the result' or 'rc' in result -%}
           {{- scarpia_run | combine({
                 'failed': scarpia_action.get('handler', -1),
                 'marks': scarpia_run.marks + (scarpia_action.get('marks', [])[1:] if has_run else []),

@@ -44,7 +44,11 @@ scarpia_choose() {
         scarpia_save() {
           { local scarpia_status=$? scarpia_name IFS=" "; set +x; } 2>/dev/null
           for scarpia_name in $SCARPIA_OUTPUT_NAMES; do
-            [ -e "$SCARPIA_OUTPUTS/$scarpia_name" ] || [ -z "${!scarpia_name+set}" ] ||
+            [ ! -e "$SCARPIA_OUTPUTS/$scarpia_name" ] || continue
+            case $(declare -p "$scarpia_name" 2>/dev/null || :) in
+              "declare -"[aA]*) : >|"$SCARPIA_OUTPUTS/.array.$scarpia_name" && continue ;;
+            esac
+            [ -z "${!scarpia_name+set}" ] ||
               printf "%s\n" "${!scarpia_name}" >"$SCARPIA_OUTPUTS/$scarpia_name" || return "$scarpia_status"
           done
           : >|"$SCARPIA_OUTPUTS/.saved"
@@ -66,6 +70,9 @@ scarpia_report() {
       text=$(base64 <"$scarpia_work/outputs/$name" | tr -d '\n') || exit
       printf '%s"%s": "%s"' "$separator" "$name" "$text"
       separator=,
+    elif [ -e "$scarpia_work/outputs/.array.$name" ]; then
+      echo "the output $name is a bash array: give a list or a map as JSON" >&2
+      exit 1
     elif [ ! -e "$scarpia_work/outputs/.saved" ]; then
       echo "the script's variables cannot be read: write the output $name to \$SCARPIA_OUTPUTS/$name" >&2
       exit 1
