@@ -81,6 +81,13 @@ impl Footprints {
         Contested::Only(self.of_all(engine.due_handlers().chain(self.graph.timers())).writes)
     }
 
+    /// The cells that the pending runs, and all that they can trigger, may change. Invariants are among them.
+    pub(crate) fn unsettled(&self, engine: &Engine) -> FxHashSet<CellId> {
+        let written = self.of_all(engine.due_handlers()).writes;
+        let readers = written.iter().flat_map(|cell| &self.graph.readers[*cell]);
+        readers.chain(&written).copied().collect()
+    }
+
     /// The footprint of these handlers, and of all that they can trigger.
     fn of_all(&self, handlers: impl Iterator<Item = HandlerId>) -> Footprint {
         let mut footprint = Footprint::default();

@@ -43,6 +43,16 @@ pub enum What {
         #[serde(skip_serializing_if = "Option::is_none")]
         duration_ms: Option<u64>,
     },
+    /// A timer whose time has come waits for the next step, since its rollouts would never let this one end.
+    Postpone {
+        entity: Text,
+        handler: Text,
+    },
+    /// An event has waited for an entity that the update did not create.
+    Drop {
+        entity: Text,
+        event: Text,
+    },
     /// The creation or deletion of an instance that a count has added or taken away begins.
     Scale {
         entity: Text,

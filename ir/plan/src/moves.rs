@@ -2,7 +2,7 @@
 //!
 //! Invariants: only names change, so the result describes the same instances. A mark whose move is done changes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::internal::display::split_index;
@@ -10,6 +10,7 @@ use scarpia_ir::internal::is_old_key;
 use scarpia_ir::{Ir, Node, Text};
 
 use crate::comparison::Side;
+use crate::instance::TypeKey;
 use crate::refusal::{Refusal, RefusalKind};
 use crate::rename::{NewName, Renaming};
 
@@ -73,6 +74,39 @@ pub fn apply_moves(old: &Ir, new: &Ir) -> Result<Option<Moved>, Vec<Refusal>> {
     renaming.document(&mut ir);
     ir.seal();
     Ok(Some(Moved { ir, ids }))
+}
+
+/// A note for each mark that may be a slip: it moves nothing, so its template is created, and another of that type
+/// is deleted. `old` has had its moves.
+pub(crate) fn idle_marks(old: &Ir, new: &Ir) -> BTreeSet<String> {
+    let mut notes = BTreeSet::new();
+    let mut heirs: Vec<(&Node, &Text)> =
+        new.nodes.iter().filter_map(|node| Some((node, node.moved_from.as_ref()?))).collect();
+    if heirs.is_empty() {
+        return notes;
+    }
+    let template = |node: &Node| (node.parent.clone(), node.template.clone());
+    let [before, after] = [old, new].map(|ir| ir.nodes.iter().map(template).collect::<FxHashSet<Template>>());
+    heirs.retain(|(heir, _)| !before.contains(&template(heir)));
+    heirs.dedup_by_key(|(heir, _)| template(heir));
+    let is_missing = |node: &Node| old.state.as_ref().and_then(|it| it.get(&node.id)).is_some_and(|it| it.missing);
+    let mut deleted: Vec<&Node> =
+        old.nodes.iter().filter(|node| !after.contains(&template(node)) && !is_missing(node)).collect();
+    deleted.dedup_by_key(|node| template(node));
+    for (heir, name) in heirs {
+        let type_key = TypeKey::of(&new.types.node, &heir.type_id);
+        let is_alike = |it: &&&Node| it.parent == heir.parent && TypeKey::of(&old.types.node, &it.type_id) == type_key;
+        let alike: Vec<String> = deleted.iter().filter(is_alike).map(|it| format!("`{}`", it.template)).collect();
+        if !alike.is_empty() {
+            notes.insert(format!(
+                "`{0}` is moved from `{name}`, which the old revision does not have, \
+                 so the plan creates `{0}` and deletes {1}",
+                heir.template,
+                alike.join(", ")
+            ));
+        }
+    }
+    notes
 }
 
 /// By the template that it is moved from, a node of each marked template.

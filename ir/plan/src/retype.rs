@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use scarpia_ir::internal::{Constants, check_value};
-use scarpia_ir::{Definition, Schema, Slot, Text, Types};
+use scarpia_ir::internal::fits_attribute;
+use scarpia_ir::{Schema, Slot, Text, Types};
 
 use crate::instance::TypeKey;
 use crate::member::{Cell, Member, Role};
@@ -45,9 +45,8 @@ pub(crate) fn find<'a>(
             if is_spelled_alike(a, b) && (held.is_none() || has_same_types && !before.is_behind()) {
                 return None;
             }
-            let definition = new.definition(Cell { instance, member }).filter(|it| it.type_id == b.type_id);
-            let schema = definition.map_or_else(|| b.schema(), Definition::schema);
-            let misfits = held.is_some_and(|it| check_value(&new.ir.types, &schema, it, &mut Constants(None)).is_err());
+            let definition = new.definition(Cell { instance, member });
+            let misfits = held.is_some_and(|it| !fits_attribute(&new.ir.types, b, definition, it));
             // A value that nobody has observed is lost if no value of the old type is of the new one.
             let is_alien = match (old.base(&a.type_id), new.base(&b.type_id)) {
                 ("any", _) | (_, "any") | ("integer", "float") | ("version" | "timestamp" | "bytes", "string") => false,

@@ -13,7 +13,7 @@ use scarpia_ir::{EntityState, EvalError, Ir, Node, State, Text, build};
 
 use crate::Options;
 use crate::comparison::{Comparison, Side, Unobserved};
-use crate::moves::apply_moves;
+use crate::moves::{apply_moves, idle_marks};
 use crate::refusal::Refusal;
 
 /// The two documents of a plan, as it compares them.
@@ -49,12 +49,13 @@ impl<'a> Sides<'a> {
             Some(moved) => (Cow::Owned(moved.ir), moved.ids),
             None => (Cow::Borrowed(old), BTreeMap::new()),
         };
+        let notes = idle_marks(&old, new);
         let mut sides = Self {
             old,
             new: Cow::Borrowed(new),
             wanted: new,
             moved,
-            notes: BTreeSet::new(),
+            notes,
             old_absent: BTreeSet::new(),
             new_absent: BTreeSet::new(),
         };
@@ -63,7 +64,7 @@ impl<'a> Sides<'a> {
             mark_missing(&mut sides.old, census.old_missing);
             sides.old_absent = remove(&mut sides.old, census.old_absent);
             sides.new_absent = remove(&mut sides.new, census.new_absent);
-            sides.notes = census.notes;
+            sides.notes.extend(census.notes);
         }
         Ok(sides)
     }

@@ -14,6 +14,7 @@ use scarpia_query::bind::{self, BindError, ErrorKind};
 
 use crate::failure::Failure;
 use crate::scenario::{Scenario, masked};
+use crate::states::{UnknownState, unknown_state};
 use crate::update::Summary;
 
 pub(crate) struct Expectation {
@@ -100,11 +101,25 @@ impl Expectation {
     pub fn bind(&self, revision: &Revision, within: &Span) -> Result<Vec<Range<usize>>, Vec<Diagnostic>> {
         let reader = Reader::new(revision);
         match bind::bind_condition(&reader, &self.tree, None) {
-            Ok(bound) if !reader.reads_secret(&bound.expr) => Ok(Vec::new()),
+            Ok(bound) if !reader.reads_secret(&bound.expr) => match unknown_state(revision, &bound.expr) {
+                Some(unknown) => Err(vec![self.no_state(within, &unknown)]),
+                None => Ok(Vec::new()),
+            },
             Ok(_) => Ok(self.secret_places()),
             Err(_) if self.has_computed_index() => Ok(Vec::new()),
             Err(errors) => Err(errors.into_iter().map(|error| self.diagnostic(within, error)).collect()),
         }
+    }
+
+    fn no_state(&self, within: &Span, unknown: &UnknownState) -> Diagnostic {
+        let is_it = |part: &&Expression| matches!(&part.kind, Kind::String(text) if Some(text.as_str()) == unknown.value.as_str());
+        let place = parts(&self.tree).into_iter().find(is_it).unwrap_or(&self.tree);
+        let shown = |value: &Value| Datum::plain(value.clone()).shortened();
+        let message = format!("{} is not one of the states of `{}`", shown(unknown.value), unknown.attribute);
+        let states: Vec<String> = unknown.transitions.iter().map(|row| shown(&row.from)).collect();
+        Diagnostic::new(Code::InvalidTransition, within.file.span(self.locate(place.range.clone())), message)
+            .error_if(true)
+            .help(format!("its `transitions` list {}", states.join(", ")))
     }
 
     pub fn secret_places(&self) -> Vec<Range<usize>> {

@@ -7,11 +7,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
+use std::ops::Range;
 use std::rc::Rc;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_engine::{Engine, Footprints};
 use serde::Serialize;
 
@@ -73,6 +74,9 @@ pub struct Exploration {
     /// Whether the scenario has an `any` step.
     #[serde(skip)]
     pub(crate) has_sequences: bool,
+    /// Of a complete search: where the steps of an `any` stand that no sequence could take.
+    #[serde(skip)]
+    pub(crate) untaken: Vec<Range<usize>>,
 }
 
 /// What is decided in a state.
@@ -116,6 +120,8 @@ struct Search<'s> {
     seen: FxHashMap<StateKey, usize>,
     /// By the address of the graph, which each entry keeps alive.
     footprints: FxHashMap<usize, Footprints>,
+    /// The steps of `any` that it has taken.
+    taken: FxHashSet<Choice>,
     states: usize,
     bound: usize,
 }
@@ -132,9 +138,11 @@ pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> (Exploration, Vec<
         branches: BTreeMap::new(),
         seen: FxHashMap::default(),
         footprints: FxHashMap::default(),
+        taken: FxHashSet::default(),
         states: 0,
         bound,
     };
+    let choices = start.choices();
     search.add(Branch { state: Rc::new(start), next: Move::Proceed, schedule: Rc::default() });
     let mut result = Exploration {
         complete: false,
@@ -144,6 +152,7 @@ pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> (Exploration, Vec<
         schedule: None,
         scenario: None,
         has_sequences: false,
+        untaken: Vec::new(),
     };
     while let Some(Branch { state, next, mut schedule }) = search.nearest() {
         let mut simulation = Rc::unwrap_or_clone(state);
@@ -151,6 +160,7 @@ pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> (Exploration, Vec<
             Rc::make_mut(&mut schedule).0.push((simulation.turns + 1, simulation.engine.queue[at].run));
         }
         let path = search.follow(&mut simulation, next, &schedule);
+        search.taken.extend(simulation.sequence.last());
         result.schedules += 1;
         result.states = search.states.min(bound);
         match path {
@@ -161,7 +171,9 @@ pub(crate) fn explore(start: Simulation<'_>, bound: usize) -> (Exploration, Vec<
             Path::IsCut => return (result, Vec::new()),
         }
     }
-    (Exploration { complete: true, ..result }, Vec::new())
+    let untaken = choices.into_iter().filter(|(choice, _)| !search.taken.contains(choice));
+    let untaken = untaken.map(|(_, step)| step.range.clone()).collect();
+    (Exploration { complete: true, untaken, ..result }, Vec::new())
 }
 
 impl<'s> Search<'s> {

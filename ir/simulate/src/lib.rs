@@ -10,6 +10,7 @@ mod failure;
 pub mod report;
 mod run;
 mod scenario;
+mod states;
 mod update;
 
 pub use explore::{DEFAULT_BOUND, Exploration, Schedule};

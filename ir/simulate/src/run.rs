@@ -41,7 +41,7 @@ pub enum Verdict {
     Passed,
     /// An expectation is not met, or there was a fault.
     Failed,
-    /// The bound cut the search short, or an `any` step had no search, and nothing failed up to there.
+    /// The bound cut the search short, or a step of an `any` was never tried, and nothing failed up to there.
     Inconclusive,
     /// The scenario or a template has errors, so nothing ran.
     Invalid,
@@ -113,6 +113,14 @@ pub fn run(scenario: &Scenario, settings: &Settings) -> Result<Outcome, String> 
             Diagnostic::new(Code::SearchIncomplete, span, message)
                 .help("raise `--bound`, or send fewer events together"),
         );
+        outcome.verdict = Verdict::Inconclusive;
+    } else if !exploration.untaken.is_empty() && outcome.verdict == Verdict::Passed {
+        for range in &exploration.untaken {
+            let error =
+                Diagnostic::new(Code::SearchIncomplete, scenario.span(range.clone()), "no sequence can take this step");
+            let error = error.note("a `send` needs a receiver that exists, and a `run` a precondition that is true");
+            outcome.diagnostics.push(error.help("add the steps that lead to it, raise `length`, or remove it"));
+        }
         outcome.verdict = Verdict::Inconclusive;
     }
     Ok(Outcome { exploration: Some(exploration), ..outcome })
@@ -276,6 +284,17 @@ impl<'s> Simulation<'s> {
         self.engine.record(cause, || What::Expect { expression, ok, values: Vec::new() });
     }
 
+    /// Every step that an `any` of the scenario offers.
+    pub fn choices(&self) -> Vec<(Choice, &'s Step)> {
+        let mut choices = Vec::new();
+        for (step, &whole) in self.steps.iter().enumerate() {
+            if let Action::Any(any) = &whole.action {
+                choices.extend(any.of.iter().enumerate().map(|(option, it)| (Choice { step, option }, it)));
+            }
+        }
+        choices
+    }
+
     /// How many steps of the present `any` it has taken.
     pub fn length(&self) -> usize {
         self.sequence.iter().filter(|choice| choice.step + 1 == self.next_step).count()
@@ -352,6 +371,10 @@ impl<'s> Simulation<'s> {
             return self.settle(None);
         };
         let span = || scenario.span(step.range.clone());
+        // No event overtakes a timer that the step before has postponed.
+        if matches!(step.action, Action::Send(_) | Action::Together(_) | Action::Run { .. }) {
+            engine.fire_due_timers()?;
+        }
         match &step.action {
             Action::Send(message) => send(engine, message, cause)?,
             Action::Together(messages) => messages.iter().try_for_each(|message| send(engine, message, cause))?,

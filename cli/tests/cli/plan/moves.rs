@@ -112,6 +112,18 @@ fn a_rename_is_only_a_move() {
 }
 
 #[test]
+fn a_mark_that_moves_nothing_beside_a_deletion_gets_a_note() {
+    let misspelled = [RENAME[0], ("      count: 3\n", "      count: 3\n      moved_from: pgg\n")];
+    let note = "`postgres` is moved from `pgg`, which the old revision does not have, \
+                so the plan creates `postgres` and deletes `pg`";
+    let sandbox = revise(SERVICE, &misspelled);
+    assert_eq!(plan(&sandbox, "")["notes"], json!([note]));
+    for command in ["plan new.yaml", "plan new.yaml --from new.yaml"] {
+        assert!(!sandbox.run(command).exits(0).stdout.contains("Note"), "{command}");
+    }
+}
+
+#[test]
 fn the_moved_snapshot_is_valid_and_has_no_old_id() {
     let sandbox = revise(SERVICE, &RENAME);
     let old: Value = sandbox.read("old.json").parse().unwrap();

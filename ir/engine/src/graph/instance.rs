@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scarpia_ir::internal::Link;
+use scarpia_ir::internal::{Link, fits_attribute};
 use scarpia_ir::{Artifact, Capability, Definition, Entity, Group, Handler, Interface, Ir, Map, Node, OpenRequirement};
 use scarpia_ir::{Invariant, Transition};
 use scarpia_ir::{Operation, OperationDefinition, Policy, Relationship, Schema, Slot, Text, Type, Types};
@@ -232,6 +232,11 @@ impl Instance {
                 .filter(|it| it.type_id == slot.type_id)
                 .map_or_else(|| slot.schema(), Definition::schema),
         )
+    }
+
+    /// Whether a value that an attribute has had fits its present definition.
+    pub(crate) fn can_keep(&self, key: &CellKey, value: &scarpia_ir::Value) -> bool {
+        self.slot(key).is_none_or(|slot| fits_attribute(self.types(), slot, self.definition(key), value))
     }
 
     /// An attribute that reflects a property has that property's definition.

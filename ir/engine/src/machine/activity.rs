@@ -104,7 +104,7 @@ impl Engine {
             receivers.extend(view.entities(reference)?);
         }
         let mut seen = rustc_hash::FxHashSet::default();
-        receivers.retain(|receiver| seen.insert(*receiver) && !self.is_absent(*receiver));
+        receivers.retain(|it| seen.insert(*it) && (!self.is_absent(*it) || self.awaits_creation(*it)));
         let message = |receiver: EntityId| {
             let entity = &self.graph.entities[receiver];
             let declared = entity.declared().and_then(|it| it.events.get(&emit.event));

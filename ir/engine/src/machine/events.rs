@@ -1,10 +1,13 @@
 //! Raises events, and triggers the handlers that listen for them.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashSet;
 use scarpia_ir::internal::Topology;
 use scarpia_ir::{Text, Value};
 
 use super::propagate::Wave;
+use super::scaling::Scaling;
 use super::{Engine, Task, Waiting};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, CellKind, EntityId, HandlerId, Signal, target_in};
@@ -18,6 +21,14 @@ fn is_new_artifact(old: &Value, new: &Value) -> bool {
         || field(old, "digest").zip(field(new, "digest")).is_some_and(|(old, new)| old != new)
 }
 
+/// An event for an entity that an update has yet to create.
+#[derive(Clone)]
+pub(super) struct EarlyEvent {
+    name: Text,
+    payload: Fields,
+    record: Cause,
+}
+
 impl Engine {
     /// Raises an event on one entity. One that nobody sent is recorded only if a handler listens.
     pub(crate) fn raise(&mut self, entity: EntityId, signal: &Signal, payload: &Fields, cause: Cause) {
@@ -25,7 +36,43 @@ impl Engine {
         let is_uncreated = self.waiting.get(&entity) == Some(&Waiting::Uncreated);
         let receiver = if is_uncreated { graph.old(&graph.entities[entity].id) } else { Some(entity) };
         let is_there = |receiver: &EntityId| self.exists(*receiver) || *signal == Signal::Deleted;
-        self.deliver(entity, receiver.filter(is_there), signal, payload, cause);
+        match (receiver.filter(is_there), signal) {
+            (None, Signal::Named(name)) if self.awaits_creation(entity) => {
+                self.keep_event(entity, name, payload, cause)
+            }
+            (receiver, _) => self.deliver(entity, receiver, signal, payload, cause),
+        }
+    }
+
+    pub(super) fn awaits_creation(&self, entity: EntityId) -> bool {
+        matches!(self.waiting.get(&entity), Some(Waiting::Uncreated | Waiting::Creating))
+    }
+
+    fn keep_event(&mut self, entity: EntityId, name: &Text, payload: &Fields, cause: Cause) {
+        let id = self.graph.entities[entity].id.clone();
+        let what = || What::Event { entity: id, event: name.clone(), subject: None, payload: payload.clone() };
+        let event = EarlyEvent { name: name.clone(), payload: payload.clone(), record: self.record(cause, what) };
+        self.early_events.entry(entity).or_default().push(event);
+    }
+
+    /// Triggers the handlers of the events that have waited for an entity.
+    pub(super) fn deliver_early_events(&mut self, entity: EntityId) {
+        let graph = self.graph.clone();
+        for event in self.early_events.remove(&entity).unwrap_or_default() {
+            for &handler in graph.on_signal(entity, &Signal::Named(event.name)) {
+                self.trigger(handler, &event.payload, event.record);
+            }
+        }
+    }
+
+    /// Records the loss of the events whose receivers were not created.
+    pub(super) fn drop_early_events(&mut self) {
+        for (entity, events) in std::mem::take(&mut self.early_events) {
+            let id = self.graph.entities[entity].id.clone();
+            for event in events {
+                self.record(event.record, || What::Drop { entity: id.clone(), event: event.name });
+            }
+        }
     }
 
     /// Records an event on `entity`, and triggers the handlers that `receiver` has for it.
@@ -87,15 +134,19 @@ impl Engine {
         Change { entity, slot, old, new }
     }
 
-    /// Records what a wave has changed, and raises the events: those of instances that come and go, of the written
-    /// cell, of open requirements, and of the other values, each in the order of the document. `cause` is the record of
-    /// the write.
+    /// Records what a wave has changed, and raises the events: those of instances that come, of the written cell, of
+    /// open requirements, of the other values, and of instances that go. `cause` is the record of the write.
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
         let graph = self.graph.clone();
-        let scaled = self.announce_scaling(&wave, cause);
+        let Scaling { entities: scaled, gone } = self.begin_scaling(&wave, cause);
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
-        let (links, mut values): (Vec<_>, Vec<_>) =
+        let (mut links, mut values): (Vec<_>, Vec<_>) =
             wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == CellKind::Presence);
+        // The targets that go are let go of in the order in which they are deleted.
+        links.sort_by_cached_key(|(_, old)| {
+            let target = target_in(&old.value).and_then(|target| graph.current(target.id));
+            Reverse(target.filter(|target| scaled.contains(target)))
+        });
         // With another target it is another relationship, whose first values are no changes.
         let moved = links.iter().filter(|(cell, old)| old.value != self.store.get(*cell).value);
         let moved: FxHashSet<EntityId> = moved.map(|(cell, _)| self.graph.cells[*cell].owner).collect();
@@ -134,6 +185,7 @@ impl Engine {
             let listeners = graph.on_change(cell).iter().filter(|it| !scaled.contains(&graph.handlers[**it].owner));
             self.raise_change(cell, &listeners.copied().collect::<Vec<_>>(), &old, cause);
         }
+        gone.iter().rev().for_each(|(node, last)| self.announce_deletion(*node, last, cause));
     }
 
     pub(super) fn is_live(&self, entity: EntityId) -> bool {

@@ -1,15 +1,34 @@
-//! Checks the invariants once events have settled: only those that read something that has changed since the last time.
+//! Checks the invariants when no handler is queued: those that read something that has changed since the last time.
+//!
+//! In the pause of a rollout, one may be false only while a run that waits for its batch can still change it.
 
 use scarpia_ir::Value;
 
 use super::{Engine, Fault};
 use crate::fault::FaultKind;
+use crate::footprint::Footprints;
 use crate::graph::{CellId, Rule};
 
 impl Engine {
     pub(super) fn check_invariants(&mut self) -> Result<(), Fault> {
-        while let Some(cell) = self.unchecked.pop_first() {
-            self.check_invariant(cell).map_err(|fault| Fault { cause: self.step, ..fault })?;
+        let mut unsettled = None;
+        for cell in std::mem::take(&mut self.unchecked) {
+            let Err(fault) = self.check_invariant(cell) else {
+                self.false_since.remove(&cell);
+                continue;
+            };
+            let fault = Fault { cause: self.step, ..fault };
+            let unsettled = unsettled.get_or_insert_with(|| Footprints::new(self.graph.clone()).unsettled(self));
+            if !unsettled.contains(&cell) && !unsettled.contains(&self.graph.presence(self.graph.cells[cell].owner)) {
+                return Err(fault);
+            }
+            // Timers that keep starting rollouts must not excuse it for ever.
+            let since = *self.false_since.entry(cell).or_insert(self.clock_ms);
+            if self.rollouts.iter().all(|it| it.fired_ms().is_some_and(|fired| fired > since)) {
+                let message = format!("{} from one rollout into the next, and they overlap", fault.message);
+                return Err(Fault { kind: FaultKind::NotSettled, message, ..fault });
+            }
+            self.unchecked.insert(cell);
         }
         Ok(())
     }

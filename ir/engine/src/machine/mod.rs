@@ -30,6 +30,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::{Definition, Expr, Map, Text};
 
+use self::events::EarlyEvent;
 use self::rollout::Rollout;
 pub(crate) use self::store::fingerprint;
 use self::store::{Store, sum};
@@ -109,10 +110,14 @@ pub struct Engine {
     horizon_ms: i64,
     /// The timers that are running, by the date at which they are due.
     agenda: BTreeSet<(i64, HandlerId)>,
+    /// By timer, how many of the rollouts that it has started last beyond the horizon.
+    late_rollouts: BTreeMap<HandlerId, usize>,
     /// The record of the present step.
     step: Cause,
     /// The cells of the invariants that may have another value than when they were checked.
     unchecked: BTreeSet<CellId>,
+    /// By invariant that a rollout may still mend, the time since which it is false.
+    false_since: BTreeMap<CellId, u64>,
     /// While a plan or a snapshot says what exists, no count adds or takes away an instance, and no invariant counts.
     is_updating: bool,
     pub trace: Trace,
@@ -132,6 +137,8 @@ pub struct Engine {
     queued: u64,
     spent: Spent,
     waiting: FxHashMap<EntityId, Waiting>,
+    /// By entity that an update has yet to create, the events that wait for it.
+    early_events: BTreeMap<EntityId, Vec<EarlyEvent>>,
     /// The entities on which an operation has failed in the present step of a plan.
     failed: Option<BTreeSet<EntityId>>,
     /// What an earlier run has done of the present step of a plan, as a snapshot lists it.
@@ -160,7 +167,9 @@ impl Engine {
             start_date_ms: clock::DEFAULT_DATE_MS,
             horizon_ms: i64::MIN,
             agenda: BTreeSet::new(),
+            late_rollouts: BTreeMap::new(),
             step: None,
+            false_since: BTreeMap::new(),
             unchecked: BTreeSet::new(),
             is_updating: false,
             trace: Trace::default(),
@@ -174,6 +183,7 @@ impl Engine {
             queued: 0,
             spent: Spent::default(),
             waiting: FxHashMap::default(),
+            early_events: BTreeMap::new(),
             failed: None,
             done: Vec::new(),
             pending: BTreeMap::new(),
@@ -274,6 +284,8 @@ impl Engine {
             behind,
             self.clock_ms,
             self.horizon_ms,
+            &self.late_rollouts,
+            &self.false_since,
             &self.calls,
             &self.pending,
         ))

@@ -21,8 +21,8 @@ pub(super) struct Rollout {
     /// How many instances have been released.
     released: usize,
     pub due_ms: u64,
-    /// Whether a timer has led to it.
-    pub is_timed: bool,
+    /// Whether it is known to last beyond the end of its step.
+    pub is_late: bool,
     pub failed: BTreeSet<EntityId>,
     /// The entities that a count has taken away since it began.
     pub gone: BTreeSet<EntityId>,
@@ -35,9 +35,19 @@ impl Rollout {
         usize::try_from(self.rule.batch).unwrap_or(usize::MAX).max(1)
     }
 
+    /// The time at which the timers fired that have led to it, if any have.
+    pub fn fired_ms(&self) -> Option<u64> {
+        self.runs[0][0].firing.map(|firing| firing.clock_ms)
+    }
+
+    /// The handlers of those timers.
+    pub fn timers(&self) -> BTreeSet<HandlerId> {
+        self.runs.iter().flatten().filter_map(|task| Some(task.firing?.timer)).collect()
+    }
+
     pub fn fingerprint(&self) -> u128 {
         let content = self.content.get_or_init(|| sum(self.runs.iter().flatten().map(|task| task.fingerprint())));
-        fingerprint((content, self.released, self.due_ms, &self.failed, &self.gone))
+        fingerprint((content, self.released, self.due_ms, self.is_late, &self.failed, &self.gone))
     }
 }
 
@@ -61,7 +71,7 @@ impl Engine {
         let mut rules = BTreeMap::new();
         for mut task in std::mem::take(&mut self.burst) {
             task.depth = parent.map_or(0, |parent| parent.depth + 1);
-            task.is_timed |= parent.is_some_and(|parent| parent.is_timed);
+            task.firing = task.firing.or(parent.and_then(|parent| parent.firing));
             if let Some((node, rule)) = node(&task).and_then(|node| Some((node, node.rollout.as_ref()?)))
                 && let key = (&node.parent, &node.template)
                 && let Some(all) = instances.get_mut(&key).filter(|all| all.len() as u64 > rule.batch)
@@ -82,7 +92,7 @@ impl Engine {
                 id,
                 template: key.1.clone(),
                 rule: rule.clone(),
-                is_timed: runs[0][0].is_timed,
+                is_late: false,
                 gone: BTreeSet::new(),
                 runs,
                 released: 0,

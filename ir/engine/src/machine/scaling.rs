@@ -23,6 +23,14 @@ pub(crate) type LastValues = BTreeMap<CellId, Datum>;
 /// What `CellKind::Unfinished` holds until the creation begins. It then holds the operations that have succeeded.
 const NOT_BEGUN: Value = Value::Bool(false);
 
+/// What the counts have changed in one wave.
+pub(super) struct Scaling {
+    /// The nodes that have come or gone, and their links.
+    pub entities: FxHashSet<EntityId>,
+    /// The nodes that have gone, the lowest index first.
+    pub gone: Vec<(EntityId, Arc<LastValues>)>,
+}
+
 impl Engine {
     /// Whether a count leaves the entity out at present.
     pub(super) fn is_absent(&self, entity: EntityId) -> bool {
@@ -59,8 +67,8 @@ impl Engine {
         }
     }
 
-    /// Queues what follows from the nodes that a wave has added or taken away, and returns those with their links.
-    pub(super) fn announce_scaling(&mut self, wave: &Wave, cause: Cause) -> FxHashSet<EntityId> {
+    /// Queues the creation of the nodes that a wave has added. The caller announces the deletions, after all else.
+    pub(super) fn begin_scaling(&mut self, wave: &Wave, cause: Cause) -> Scaling {
         let graph = self.graph.clone();
         let mut nodes: Vec<EntityId> = wave.scaled.iter().copied().collect();
         nodes.retain(|node| {
@@ -76,15 +84,15 @@ impl Engine {
         }
         self.detach_runs(&last);
         let first = self.burst.len();
-        for &node in gone.iter().rev() {
-            self.announce_deletion(node, &last[&node], cause);
-        }
         for node in come {
             graph.with_links(node).for_each(|entity| self.set_creating(entity, NOT_BEGUN));
             self.start_routine(node, Purpose::Create, cause);
         }
         self.burst[first..].iter_mut().for_each(|task| task.is_immediate = true);
-        nodes.into_iter().flat_map(|node| graph.with_links(node)).collect()
+        Scaling {
+            entities: nodes.into_iter().flat_map(|node| graph.with_links(node)).collect(),
+            gone: gone.into_iter().map(|node| (node, last[&node].clone())).collect(),
+        }
     }
 
     fn start_routine(&mut self, node: EntityId, purpose: Purpose, cause: Cause) {
@@ -112,7 +120,7 @@ impl Engine {
     }
 
     /// The events of a deletion come before its operations. Nobody hears of an instance that was never `created`.
-    fn announce_deletion(&mut self, node: EntityId, last: &Arc<LastValues>, cause: Cause) {
+    pub(super) fn announce_deletion(&mut self, node: EntityId, last: &Arc<LastValues>, cause: Cause) {
         let graph = self.graph.clone();
         let progress = graph.unfinished(node).map(|cell| last[&cell].value.clone()).unwrap_or_default();
         graph.with_links(node).for_each(|entity| self.set_creating(entity, Value::Null));
@@ -133,7 +141,10 @@ impl Engine {
         if progress != NOT_BEGUN {
             self.start_routine(node, Purpose::Delete, cause);
         }
-        self.burst[first..].iter_mut().for_each(|task| task.last = Some(last.clone()));
+        for task in &mut self.burst[first..] {
+            task.last = Some(last.clone());
+            task.is_immediate = true;
+        }
     }
 
     /// Notes that the first `count` operations of a creation have succeeded.
@@ -156,7 +167,7 @@ impl Engine {
         }
     }
 
-    /// The events of a creation come after its operations.
+    /// The events of a creation come right after its operations, and so before others hear of the instance.
     pub(super) fn finish_creation(&mut self, task: &Task) {
         let graph = self.graph.clone();
         let listener = &graph.handlers[task.handler];
@@ -168,6 +179,11 @@ impl Engine {
             self.raise_created(entity, task.cause);
         }
         self.burst.iter_mut().for_each(|task| task.is_immediate = true);
+        let queued = self.queue.len();
         self.flush(Some(task));
+        let begun = self.queue.iter().take_while(|it| it.next != Access::Start).count();
+        for run in self.queue.split_off(queued).into_iter().rev() {
+            self.queue.insert(begun, run);
+        }
     }
 }

@@ -209,6 +209,7 @@ impl Engine {
         self.put(&mut wave, self.graph.presence(entity), Datum::plain(true));
         self.raise_created(entity, cause);
         self.raise_open_links(entity, Signal::Linked, cause);
+        self.deliver_early_events(entity);
         self.conclude(wave, cause)?;
         Ok(!self.has_failed(entity))
     }

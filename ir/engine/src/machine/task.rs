@@ -7,6 +7,7 @@ use scarpia_ir::{Concurrency, Handler};
 
 use super::scaling::LastValues;
 use super::store::fingerprint;
+use super::timers::Firing;
 use super::view::Turns;
 use super::workflow::WorkflowRun;
 use super::write::Write;
@@ -50,8 +51,8 @@ pub struct Task {
     pub(super) last: Option<Arc<LastValues>>,
     /// Whether no rollout delays it.
     pub(super) is_immediate: bool,
-    /// Whether the passing of time has led to it.
-    pub(super) is_timed: bool,
+    /// Present if the passing of time has led to it.
+    pub(super) firing: Option<Firing>,
     pub(super) frames: Vec<Frame>,
     /// The values that the present activity has evaluated and not yet written.
     pub(super) writes: VecDeque<Write>,
@@ -73,7 +74,7 @@ impl Task {
             pinned: None,
             last: None,
             is_immediate: false,
-            is_timed: false,
+            firing: None,
             frames: vec![Frame::Condition],
             writes: VecDeque::new(),
             payload,
@@ -83,8 +84,8 @@ impl Task {
     }
 
     pub(super) fn fingerprint(&self) -> u128 {
-        let Self { handler, next, depth, pinned, last, is_timed, frames, writes, payload, seen, locks, .. } = self;
-        fingerprint((handler, next, depth, pinned, last, is_timed, frames, writes, payload, seen, locks))
+        let Self { handler, next, depth, pinned, last, firing, frames, writes, payload, seen, locks, .. } = self;
+        fingerprint((handler, next, depth, pinned, last, firing, frames, writes, payload, seen, locks))
     }
 }
 

@@ -35,6 +35,13 @@ pub(super) fn saved_timestamp(unix_ms: i64) -> Option<Text> {
     timestamp(unix_ms.min(LAST_MS))
 }
 
+/// Which timer has fired, and when.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Firing {
+    pub timer: HandlerId,
+    pub clock_ms: u64,
+}
+
 /// Its times are milliseconds from the start of 1970.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Timer {
@@ -159,22 +166,32 @@ impl Engine {
         self.trigger(handler, &Fields::default(), cause);
     }
 
-    /// Moves the clock to the next timer, and fires all that are due then as one action.
-    pub(super) fn fire_next_timers(&mut self) -> Result<(), Fault> {
-        let Some(&(first, _)) = self.agenda.first() else { return Ok(()) };
-        self.move_clock_to(first);
+    /// The timers that are due by a date and not postponed, the earliest first, each with its own date.
+    pub(super) fn timers_due_by(&self, date_ms: i64) -> impl Iterator<Item = (i64, HandlerId)> {
+        let due = self.agenda.range(..=(date_ms, HandlerId::MAX)).copied();
+        due.filter(|(due, timer)| !self.is_postponed(*due, *timer))
+    }
+
+    /// Fires all the timers whose time has come, as one action.
+    pub fn fire_due_timers(&mut self) -> Result<(), Fault> {
+        let due: Vec<HandlerId> = self.timers_due_by(self.now_ms()).map(|(_, timer)| timer).collect();
+        if due.is_empty() {
+            return Ok(());
+        }
         // Time has passed, so what follows is no loop of what came before.
         self.spent = Spent { firings: self.spent.firings, first_record: self.trace.records.len(), ..Spent::default() };
         let limit = MAX_FIRINGS.max(self.max_runs.unwrap_or(0));
-        let last = self.now_ms().min(self.horizon_ms);
-        let due: Vec<HandlerId> = self.agenda.range(..=(last, HandlerId::MAX)).map(|(_, handler)| *handler).collect();
         self.spent.firings += due.len();
         if self.spent.firings > limit {
             let message = format!("more than {limit} timers fire in this step: wait less long, or raise `--max-runs`");
             return Err(Fault { cause: self.step, ..Fault::new(FaultKind::LimitExceeded, message) });
         }
-        due.into_iter().for_each(|handler| self.fire(handler, self.step));
-        self.burst.iter_mut().for_each(|task| task.is_timed = true);
+        for timer in due {
+            let first = self.burst.len();
+            self.fire(timer, self.step);
+            let firing = Firing { timer, clock_ms: self.clock_ms };
+            self.burst[first..].iter_mut().for_each(|task| task.firing = Some(firing));
+        }
         self.flush(None);
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::{Constants, Target, Topology, check_value, old_key};
+use scarpia_ir::internal::{Target, Topology, old_key};
 use scarpia_ir::{Map, Text, Value};
 
 use super::propagate::Wave;
@@ -142,6 +142,7 @@ impl Engine {
         self.is_updating = true;
         let mut update = self.enter(plan, cause)?;
         self.run_steps(&mut update, plan.steps, cause)?;
+        self.drop_early_events();
         let unmade = update.due.iter().filter(|(_, op)| **op != Op::Update && !op.deletes());
         let unmade: FxHashSet<Text> = unmade.map(|(entity, _)| self.graph.entities[*entity].id.clone()).collect();
         self.leave(&update, cause)?;
@@ -209,8 +210,7 @@ impl Engine {
         let heir = graph.owner(cell);
         let type_of = |entity: &Instance| entity.slot(key).map(|slot| slot.schema());
         let is_retyped = || !update.has_same_types || type_of(&self.graph.entities[entity]) != type_of(heir);
-        let misfits = |schema| check_value(heir.types(), &schema, &datum.value, &mut Constants(None)).is_err();
-        let is_lost = key.member == CellKind::Attribute && is_retyped() && heir.schema(key).is_some_and(misfits);
+        let is_lost = key.member == CellKind::Attribute && is_retyped() && !heir.can_keep(key, &datum.value);
         (!is_lost).then_some(datum)
     }
 

@@ -1,6 +1,8 @@
 //! One view of the five kinds of entity, and of the slots in them.
 
-use crate::{Artifact, Capability, EntityState, Group, Handler, Interface, Map, Node, OpenRequirement, Policy, Ref};
+use crate::{
+    Artifact, Capability, Definition, EntityState, Group, Handler, Interface, Map, Node, OpenRequirement, Policy, Ref,
+};
 use crate::{Relationship, Slot, Text, Type, Types, Value};
 
 /// Anything in a document that has an id.
@@ -159,6 +161,19 @@ impl<'i> Entity<'i> {
     pub fn declared(self, types: &'i Types) -> Option<&'i Type> {
         let (_, types, id) = self.type_in(types);
         types.get(id?)
+    }
+
+    /// The definitions of the properties and of the attributes of one of its parts.
+    pub fn definitions(self, part: Part<'_>, types: &'i Types) -> Option<(&'i Map<Definition>, &'i Map<Definition>)> {
+        let declared = match part {
+            Part::Whole => self.declared(types),
+            Part::Capability(name) => match self.declared(types).and_then(|it| it.capabilities.get(name)) {
+                Some(refined) => return Some((&refined.properties, &refined.attributes)),
+                None => types.capability.get(&self.capabilities().get(name)?.type_id),
+            },
+            Part::Interface(name) => types.interface.get(self.interfaces().get(name)?.type_id.as_ref()?),
+        };
+        declared.map(|declared| (&declared.properties, &declared.attributes))
     }
 
     /// Its own slots, or those of the capability or interface of that name.

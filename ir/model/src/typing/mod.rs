@@ -7,9 +7,10 @@ mod complete;
 pub use complete::complete_value;
 
 use crate::display::{ExprStyle, Printer, shortened};
+use crate::eval::Constants;
 use crate::eval::literal::{Timestamp, Version};
 use crate::{Definition, Environment, EvalError, Expr, Map, Ref, Schema, Slot, Text, Type, Types, Value};
-use crate::{Variable, evaluate};
+use crate::{Transition, Variable, evaluate};
 
 /// The data types that `types.data` does not list.
 pub(crate) const BUILT_IN: [&str; 12] =
@@ -33,6 +34,17 @@ pub fn check_value(
         .map_err(|mismatch| Misfit { kind: mismatch.kind, message: mismatch.describe() })
 }
 
+/// Whether an attribute can keep a value that it has: by its type, its validation and the states of its `transitions`.
+pub fn fits_attribute(types: &Types, slot: &Slot, definition: Option<&Definition>, value: &Value) -> bool {
+    let shape = definition.filter(|it| it.type_id == slot.type_id).map_or_else(|| slot.into(), Shape::from);
+    Checker { types, environment: &mut Constants(None), refuses_secrets: false }.check(shape, value).is_ok()
+}
+
+/// Whether `transitions` name a value. With none, every value is a state.
+pub fn is_state(transitions: &[Transition], value: &Value) -> bool {
+    transitions.is_empty() || transitions.iter().any(|row| row.from == *value || row.to.contains(value))
+}
+
 /// Why a value does not fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Misfit {
@@ -49,7 +61,7 @@ pub enum MisfitKind {
     Type,
     /// A required field is unset.
     MissingField,
-    /// A validation is false, or has no result.
+    /// A validation is false or has no result, or the value is no state of its `transitions`.
     Validation,
     /// The fault is the type's, which does not exist, and not the value's.
     UnknownType,
@@ -62,6 +74,7 @@ pub(crate) struct Shape<'t> {
     pub key_schema: Option<&'t Schema>,
     pub entry_schema: Option<&'t Schema>,
     pub validation: &'t [Expr],
+    pub transitions: &'t [Transition],
     /// Those that take the place of the data type's own.
     pub fields: &'t Map<Definition>,
 }
@@ -69,22 +82,29 @@ pub(crate) struct Shape<'t> {
 pub(crate) static NO_FIELDS: Map<Definition> = Map::new();
 
 macro_rules! shape_from {
-    ($($type:ty: $it:ident => $validation:expr, $fields:expr,)*) => {$(
+    ($($type:ty: $it:ident => $validation:expr, $transitions:expr, $fields:expr,)*) => {$(
         impl<'t> From<&'t $type> for Shape<'t> {
             fn from($it: &'t $type) -> Self {
                 let key_schema = $it.key_schema.as_deref();
                 let entry_schema = $it.entry_schema.as_deref();
-                Self { type_id: &$it.type_id, key_schema, entry_schema, validation: $validation, fields: $fields }
+                Self {
+                    type_id: &$it.type_id,
+                    key_schema,
+                    entry_schema,
+                    validation: $validation,
+                    transitions: $transitions,
+                    fields: $fields,
+                }
             }
         }
     )*};
 }
 
 shape_from! {
-    Schema: schema => &schema.validation, &schema.fields,
-    Definition: definition => &definition.validation, &definition.fields,
-    Slot: slot => &[], &NO_FIELDS,
-    crate::Output: output => &[], &NO_FIELDS,
+    Schema: schema => &schema.validation, &[], &schema.fields,
+    Definition: definition => &definition.validation, &definition.transitions, &definition.fields,
+    Slot: slot => &[], &[], &NO_FIELDS,
+    crate::Output: output => &[], &[], &NO_FIELDS,
 }
 
 /// A shape with its data type looked up.
@@ -180,6 +200,9 @@ impl<'c> Checker<'c> {
             ("fields", Some(declared), Value::Map(map)) => self.fields(shape, declared, map)?,
             ("scalar", Some(declared), _) => check_scalar(declared, value)?,
             (base, ..) => check_plain(base, value)?,
+        }
+        if !is_state(shape.transitions, value) {
+            return misfit(MisfitKind::Validation, "the value is not one of the states that `transitions` lists");
         }
         let of_type = resolved.declared.map_or(&[][..], |declared| &declared.validation);
         of_type.iter().chain(shape.validation).try_for_each(|condition| self.validate(condition, value))

@@ -90,7 +90,14 @@ impl<'i> Verifier<'i> {
         let entry_schema = declared.entry_schema.as_deref();
         self.shape(
             at,
-            Shape { type_id: "any", key_schema, entry_schema, validation: &declared.validation, fields: &NO_FIELDS },
+            Shape {
+                type_id: "any",
+                key_schema,
+                entry_schema,
+                validation: &declared.validation,
+                transitions: &[],
+                fields: &NO_FIELDS,
+            },
         );
     }
 
@@ -118,7 +125,7 @@ impl<'i> Verifier<'i> {
             });
             // A derived type may narrow the validation of an inherited default, which then binds only those who take it.
             if let Some(default) = &definition.default {
-                let shape = Shape { validation: &[], ..shape };
+                let shape = Shape { validation: &[], transitions: &[], ..shape };
                 this.value(at.key("default"), shape, default, definition.sensitive, Owner::NONE);
             }
         });

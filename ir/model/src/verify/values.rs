@@ -25,16 +25,7 @@ impl<'o> Owner<'o> {
 
     /// The definitions of its properties and of its attributes.
     pub fn definitions(self, ir: &'o Ir) -> Option<(&'o Map<Definition>, &'o Map<Definition>)> {
-        let entity = self.entity?;
-        let declared = match self.part {
-            Part::Whole => entity.declared(&ir.types),
-            Part::Capability(name) => match entity.declared(&ir.types).and_then(|it| it.capabilities.get(name)) {
-                Some(refined) => return Some((&refined.properties, &refined.attributes)),
-                None => ir.types.capability.get(&entity.capabilities().get(name)?.type_id),
-            },
-            Part::Interface(name) => ir.types.interface.get(entity.interfaces().get(name)?.type_id.as_ref()?),
-        };
-        declared.map(|declared| (&declared.properties, &declared.attributes))
+        self.entity?.definitions(self.part, &ir.types)
     }
 }
 
@@ -140,7 +131,7 @@ impl<'i> Verifier<'i> {
             return self.report(FindingKind::Value, at, "a value is required, and this is null");
         }
         if self.value(at, declared, value, slot.sensitive, owner)
-            && own != (Shape { validation: &[], fields: own.fields, ..declared })
+            && own != (Shape { validation: &[], transitions: &[], fields: own.fields, ..declared })
         {
             self.value(at, own, value, slot.sensitive, owner);
         }

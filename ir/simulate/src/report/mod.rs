@@ -15,7 +15,8 @@ use crate::{Outcome, What};
 
 /// The lowest version that says everything about this trace.
 fn trace_version(outcome: &Outcome) -> &'static str {
-    let has_new_kind = outcome.trace.iter().any(|it| matches!(it.what, What::Timer { .. } | What::Scale { .. }));
+    let has_new_kind =
+        outcome.trace.iter().any(|it| matches!(it.what, What::Timer { .. } | What::Scale { .. } | What::Drop { .. }));
     let has_new_field = outcome.exploration.as_ref().is_some_and(|it| it.scenario.is_some());
     if has_new_kind || has_new_field { "1.1" } else { "1.0" }
 }

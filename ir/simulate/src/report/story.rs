@@ -177,6 +177,16 @@ impl<'t> Teller<'t> {
                 }
                 return self.introduce(record, false);
             }
+            What::Postpone { entity, handler } => {
+                self.speaker = None;
+                let rest = format!(" postpones {handler} to the next step, since its rollouts keep overlapping");
+                return self.open.push(Passage::new(record.id, "", entity, &rest));
+            }
+            What::Drop { entity, event } => {
+                self.speaker = None;
+                let reason = " is DROPPED, since that was not created";
+                return self.open.push(Passage::new(record.id, &format!("event {event} to "), entity, reason));
+            }
             What::NotApplied { entity, op, failed: false } => {
                 self.speaker = None;
                 let reason = ", since a step before it did not succeed";
@@ -380,6 +390,13 @@ pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_stor
                 "  the shortest sequence that fails ({effort} explored) is this scenario; save it beside {name}, and run it{replay}:\n"
             )?;
             write!(out, "{scenario}")
+        }
+        None if !search.untaken.is_empty() => {
+            writeln!(
+                out,
+                "  {} of `any` could never be taken ({effort} explored)",
+                counted(search.untaken.len(), "step")
+            )
         }
         None if search.complete && search.has_sequences => {
             writeln!(out, "  holds in every sequence ({effort} explored, within the bound of {})", search.bound)

@@ -159,6 +159,110 @@ fn a_renamed_template_keeps_its_instances_and_goes_on_scaling() {
     assert_eq!(calls, ["worker[2].hub[0] Wiring.remove_target", "worker[2] Lifecycle.delete"]);
 }
 
+const TIER: &str = r#"tosca_definitions_version: scarpia_1_1
+capability_types:
+  Port: {}
+relationship_types:
+  Uses: {}
+interface_types:
+  Lifecycle:
+    operations: { create: {}, delete: {} }
+node_types:
+  Hub:
+    properties:
+      load: { type: integer }
+    attributes:
+      wanted: { type: integer, default: 2 }
+      joined: { type: integer, default: 0 }
+    interfaces:
+      Lifecycle: { type: Lifecycle }
+    events:
+      resized: { payload: { to: { type: integer } } }
+      join: {}
+    handlers:
+      resize: { event: resized, concurrency: serial, action: [ set: { wanted: $(event.to) } ] }
+      admit: { event: join, concurrency: serial, action: [ set: { joined: $(self.joined + 1) } ] }
+  Worker:
+    attributes:
+      load: { type: integer, default: 0 }
+    capabilities:
+      port: Port
+    interfaces:
+      Lifecycle: { type: Lifecycle }
+    handlers:
+      hello: { event: created, action: [ emit: { event: join, to: nodes.hub } ] }
+  Balancer:
+    attributes:
+      last: { type: string }
+    requirements:
+    - member: { capability: Port, node: Worker, relationship: Uses, count_range: [ 0, 4 ] }
+    handlers:
+      note:
+        event: [ linked: member, unlinked: member ]
+        concurrency: serial
+        action: [ set: { last: $(event.target) } ]
+service_template:
+  node_templates:
+    worker: { type: Worker, count: $(nodes.hub.wanted), count_range: [ 0, 4 ] }
+    hub: { type: Hub, properties: { load: "$(sum(nodes.worker[*].load))" } }
+    balancer:
+      type: Balancer
+      requirements:
+      - member: { node: worker, count: 4, optional: true }
+"#;
+
+#[test]
+fn others_link_to_an_instance_after_its_creation_and_let_go_before_its_deletion() {
+    let scenario = format!("template: s\nsteps:\n{}{}", resize(4), resize(2));
+    let trace = simulate(&[("s", File::Template(TIER))], &scenario, Mode::Plain).trace;
+    let after_start = trace.iter().skip_while(|it| !matches!(it.what, What::Step { step: 1, .. }));
+    let deeds = after_start.filter_map(|it| match &it.what {
+        What::Call { entity, operation, .. } => Some(format!("{operation} {entity}")),
+        What::Handler(run) if run.handler == "hello" => Some(format!("hello {}", run.entity)),
+        What::Write(write) if write.slot == "last" => Some(format!("note {}", write.new.value.as_str()?)),
+        _ => None,
+    });
+    let expected = [
+        "Lifecycle.create worker[2]",
+        "hello worker[2]",
+        "Lifecycle.create worker[3]",
+        "hello worker[3]",
+        "note worker[2]",
+        "note worker[3]",
+        "note worker[3]",
+        "note worker[2]",
+        "Lifecycle.delete worker[3]",
+        "Lifecycle.delete worker[2]",
+    ];
+    assert_eq!(Vec::from_iter(deeds), expected);
+}
+
+#[test]
+fn an_event_waits_for_the_creation_of_its_receiver_or_is_reported_as_dropped() {
+    let files = [("s", File::Template(TIER))];
+    let (_, story) = passes(&files, "template: s\ndeploy: true\nsteps: [ expect: $(nodes.hub.joined == 2) ]");
+    assert!(story.find("emits join").unwrap() < story.find("create hub[0]").unwrap(), "{story}");
+    let failing = "operations: [ { operation: Lifecycle.create, node: hub, fail: true } ]";
+    let (_, story) = passes(&files, &format!("template: s\ndeploy: true\n{failing}\nsteps: []"));
+    assert!(story.contains("event join to hub[0] is DROPPED"), "{story}");
+}
+
+#[test]
+fn a_search_that_can_never_take_a_step_is_inconclusive() {
+    let send = "send: { to: 'worker[2]', event: worked }";
+    let grow = "send: { to: hub, event: resized, payload: { to: 3 } }";
+    for (of, length, verdict) in [
+        (send.to_owned(), 3, Verdict::Inconclusive),
+        (format!("{send}, {grow}"), 1, Verdict::Inconclusive),
+        (format!("{send}, {grow}"), 2, Verdict::Passed),
+    ] {
+        let scenario = format!("template: s\nsteps:\n- any: {{ length: {length}, of: [ {of} ] }}");
+        let outcome = simulate(&[("s", File::Template(SERVICE))], &scenario, Mode::Explore(1000));
+        assert_eq!(outcome.verdict, verdict, "{scenario}");
+        assert_eq!(story(&outcome).contains("holds in every"), verdict == Verdict::Passed);
+    }
+}
+
 const SHARED: &str = r#"tosca_definitions_version: scarpia_1_1
 node_types:
   Cell:

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use scarpia_compiler::{Location, Options};
-use scarpia_grammar::Limits;
+use scarpia_grammar::{Diagnostic, Limits};
 use scarpia_ir::Ir;
 use scarpia_simulate::{Loaded, Loader, Mode, Outcome, Request, Scenario, Settings, Verdict, report};
 
@@ -54,10 +54,13 @@ impl Loader for Files<'_> {
     }
 }
 
+pub fn read(files: &[(&str, File)], text: &str) -> (Option<Scenario>, Vec<Diagnostic>) {
+    Scenario::read("scenario.yaml", text.into(), &Limits::default(), &mut Files(files)).unwrap()
+}
+
 #[track_caller]
 pub fn simulate(files: &[(&str, File)], text: &str, mode: Mode) -> Outcome {
-    let (scenario, diagnostics) =
-        Scenario::read("scenario.yaml", text.into(), &Limits::default(), &mut Files(files)).unwrap();
+    let (scenario, diagnostics) = read(files, text);
     let scenario = scenario.unwrap_or_else(|| panic!("{text}\n{diagnostics:#?}"));
     scarpia_simulate::run(&scenario, &Settings { mode, max_runs: Some(5_000), keeps_snapshot: true }).unwrap()
 }
