@@ -119,9 +119,9 @@ impl<'t> Teller<'t> {
         std::iter::successors(self.cause(record), |it| self.cause(it)).find(|it| entity_of(it).is_some())
     }
 
-    /// The step of a plan whose paragraph tells of this handler: the one for its own entity, or for a relationship of it.
+    /// The step of a plan or a count whose paragraph tells of this handler: that of its entity, or of a link from it.
     fn host(&self, handler: &Record) -> Option<&'t Record> {
-        let step = self.actor(handler).filter(|it| matches!(it.what, What::Apply { .. }))?;
+        let step = self.actor(handler).filter(|it| matches!(it.what, What::Apply { .. } | What::Scale { .. }))?;
         let rest = entity_of(step)?.strip_prefix(entity_of(handler)?.as_str())?;
         (rest.is_empty() || rest.starts_with('.')).then_some(step)
     }

@@ -3,7 +3,7 @@
 use scarpia_grammar::Code;
 use serde_json::json;
 
-use crate::support::{File, observed, passes, read};
+use crate::support::{File, compile, observed, passes, read};
 
 const SERVICE: &str = r#"tosca_definitions_version: scarpia_1_1
 node_types:
@@ -31,13 +31,15 @@ fn a_snapshot_holds_only_states() {
 fn an_update_keeps_a_state_only_if_the_new_table_has_it() {
     let renamed = SERVICE.replace(" up", " live");
     let longer = SERVICE.replace("up: []", "up: [ down ], down: []");
-    for (next, plan, phase) in [(&renamed, "update: 1", "new"), (&longer, "", "up")] {
+    let snapshot = observed(SERVICE, json!({ "db[0]": { "attributes": { "phase": "up" } } }));
+    for (next, phase) in [(&renamed, "new"), (&longer, "up")] {
+        let plan = scarpia_plan::plan(Some(&snapshot), Some(&compile(next)), &Default::default()).unwrap();
+        assert_eq!(plan.to_text(false).contains("phase loses its value"), phase == "new");
         let steps = format!(
             "template: s
 steps:
 - send: {{ to: 'db[0]', event: started }}
 - update: {{ template: next }}
-- expect_plan: {{ {plan} }}
 - expect: $(nodes.db[0].phase == '{phase}')"
         );
         passes(&[("s", File::Template(SERVICE)), ("next", File::Template(next))], &steps);
