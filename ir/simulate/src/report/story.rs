@@ -119,9 +119,9 @@ impl<'t> Teller<'t> {
         std::iter::successors(self.cause(record), |it| self.cause(it)).find(|it| entity_of(it).is_some())
     }
 
-    /// The step of a plan whose paragraph tells of this handler: the one for its own entity, or for a relationship of it.
+    /// The step of a plan or a count whose paragraph tells of this handler: that of its entity, or of a link from it.
     fn host(&self, handler: &Record) -> Option<&'t Record> {
-        let step = self.actor(handler).filter(|it| matches!(it.what, What::Apply { .. }))?;
+        let step = self.actor(handler).filter(|it| matches!(it.what, What::Apply { .. } | What::Scale { .. }))?;
         let rest = entity_of(step)?.strip_prefix(entity_of(handler)?.as_str())?;
         (rest.is_empty() || rest.starts_with('.')).then_some(step)
     }
@@ -176,6 +176,16 @@ impl<'t> Teller<'t> {
                     self.heading(&format!("  {time}"));
                 }
                 return self.introduce(record, false);
+            }
+            What::Postpone { entity, handler } => {
+                self.speaker = None;
+                let rest = format!(" postpones {handler} to the next step, since its rollouts keep overlapping");
+                return self.open.push(Passage::new(record.id, "", entity, &rest));
+            }
+            What::Drop { entity, event } => {
+                self.speaker = None;
+                let reason = " is DROPPED, since that was not created";
+                return self.open.push(Passage::new(record.id, &format!("event {event} to "), entity, reason));
             }
             What::NotApplied { entity, op, failed: false } => {
                 self.speaker = None;
@@ -380,6 +390,13 @@ pub fn write_text(out: &mut dyn Write, name: &str, outcome: &Outcome, tells_stor
                 "  the shortest sequence that fails ({effort} explored) is this scenario; save it beside {name}, and run it{replay}:\n"
             )?;
             write!(out, "{scenario}")
+        }
+        None if !search.untaken.is_empty() => {
+            writeln!(
+                out,
+                "  {} of `any` could never be taken ({effort} explored)",
+                counted(search.untaken.len(), "step")
+            )
         }
         None if search.complete && search.has_sequences => {
             writeln!(out, "  holds in every sequence ({effort} explored, within the bound of {})", search.bound)
