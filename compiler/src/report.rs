@@ -122,6 +122,19 @@ impl<'a> Report<'a> {
         }
     }
 
+    pub fn reference_count(&self) -> usize {
+        self.references.as_ref().map_or(0, Vec::len)
+    }
+
+    /// After the first `skipped` references, a use of the first key of a pair is also one of the second.
+    pub fn refer_to_twins(&mut self, skipped: usize, twins: &[(Node<'a>, Node<'a>)]) {
+        let Some(references) = &mut self.references else { return };
+        for position in skipped..references.len() {
+            let (usage, definition) = references[position];
+            references.extend(twins.iter().filter(|(key, _)| *key == definition).map(|(_, twin)| (usage, *twin)));
+        }
+    }
+
     /// Notes a name that is not found, and gets no finding because a failed import might have supplied it.
     pub fn hide<T>(&mut self, name: Node<'a>) -> Option<T> {
         self.reach.hidden.push(name);

@@ -159,6 +159,10 @@ impl<'a> Inspection<'a> {
     fn hover_on_name(&self, usage: Node<'a>, definition: Node<'a>, offset: usize) -> Hover {
         let name = definition.text();
         let mut hover = Hover { range: spelling(usage, name), title: name.to_owned(), ..Hover::default() };
+        if self.variables.contains(&(usage, definition)) {
+            self.describe_variable(definition, &mut hover);
+            return hover;
+        }
         let slots = self.slots();
         let slot = slots.get(&usage).or(slots.get(&definition));
         let described = describe(definition);
@@ -183,6 +187,21 @@ impl<'a> Inspection<'a> {
         let file = self.model.scopes.file_of(definition);
         hover.add("file", (!self.is_in_entry(definition)).then(|| self.program.path_of(file)));
         hover
+    }
+
+    fn describe_variable(&self, name: Node<'a>, hover: &mut Hover) {
+        hover.title = format!("variable {}", name.text());
+        let Some(variable) = self.resolved.observed.variables.get(&name) else { return };
+        let model = self.model;
+        let types = &variable.entity_types;
+        let is_widest = |id: &&TypeId| !model.lineage(**id).skip(1).any(|ancestor| types.contains(&ancestor));
+        let mut names: Vec<String> = types.iter().filter(is_widest).map(|id| model[*id].name.to_owned()).collect();
+        names.extend(variable.schema.as_ref().map(|schema| self.type_name(schema)));
+        if !names.is_empty() {
+            hover.title += &format!(": {}", names.join(" | "));
+        }
+        let relationship = variable.relationship.as_ref().and_then(|layout| layout.type_id);
+        hover.add("relationship", relationship.map(|id| model[id].name.to_owned()));
     }
 
     fn describe_slot(&self, slot: &Slot<'a>, usage: Node<'a>, hover: &mut Hover) {

@@ -10,6 +10,7 @@ mod outline;
 mod repair;
 mod reuse;
 mod structure;
+mod variables;
 
 use std::sync::Arc;
 
@@ -73,6 +74,8 @@ pub struct Inspection<'a> {
     resolved: Resolved<'a>,
     /// Each use of a name, with the key that defines it.
     references: Vec<(Node<'a>, Node<'a>)>,
+    /// Each mention of a variable in the entry, with the name after its `for`.
+    variables: Vec<(Node<'a>, Node<'a>)>,
     /// The names that could have stood at the cursor.
     offered: Vec<(Code, String)>,
 }
@@ -134,9 +137,11 @@ impl Analysis<'_> {
     fn inspect_text<R>(&mut self, text: &str, look: impl FnOnce(&mut Inspection<'_>) -> R) -> R {
         self.run(text, Purpose::Inspection, |service, report| {
             let Request { program, model, .. } = service.resolved.request;
-            let references = report.references.unwrap_or_default();
+            let variables = program.files[ENTRY].root().map(variables::mentions).unwrap_or_default();
+            let mut references = report.references.unwrap_or_default();
+            references.extend(&variables);
             let offered = report.offered.unwrap_or_default();
-            look(&mut Inspection { program, model, resolved: service.resolved, references, offered })
+            look(&mut Inspection { program, model, resolved: service.resolved, references, variables, offered })
         })
     }
 

@@ -95,7 +95,8 @@ impl<'a> Inspection<'a> {
         found.retain(|pair| Some(distance(pair)) == nearest);
         if found.is_empty() {
             let own = self.root().map(Self::definitions).unwrap_or_default();
-            found.extend(own.into_iter().map(|(key, _)| (key, key)).filter(is_there).take(1));
+            let own = own.into_iter().map(|(key, _)| (key, key));
+            found.extend(self.variables.iter().copied().chain(own).filter(is_there).take(1));
         }
         found
     }
@@ -107,6 +108,11 @@ impl<'a> Inspection<'a> {
     /// The uses of everything that has this name, in the entry and in all that it imports.
     pub fn occurrences_of(&self, name: &str) -> Vec<Occurrence> {
         self.uses().filter(|(_, definition)| definition.text() == name).map(occurrence).collect()
+    }
+
+    /// Each mention of a comprehension's variable in the entry, in the order of the text.
+    pub fn variables(&self) -> Vec<Occurrence> {
+        self.variables.iter().copied().map(occurrence).collect()
     }
 
     /// Every property, attribute and parameter, by the key that defines it.

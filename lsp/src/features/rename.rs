@@ -1,4 +1,5 @@
-//! Renames a definition and its uses in all files. It tries the edit first, and refuses one that would add an error.
+//! Renames a definition and its uses in all files. It tries the edit first, and refuses one that would add an error
+//! or change which variable a name stands for.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,7 +9,7 @@ use scarpia_grammar::yaml::{Kind, plain_kind};
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::diagnostics::workspace_edit;
-use super::navigation::Search;
+use super::navigation::{Place, Search};
 use super::{Answer, Document, Query};
 use crate::lsp;
 use crate::text::Text;
@@ -73,6 +74,10 @@ impl Query<'_> {
             }
             refuse_new_faults(&before, &self.faults(file, &trial))?;
         }
+        let before = self.variables(&document.file, &Texts::new());
+        if before.iter().any(|own| Place::of(&own.definition) == Place::of(&start.definition)) {
+            refuse_capture(&before, &self.variables(&document.file, &trial), &start, new)?;
+        }
         Ok(workspace_edit(self.workspace, spans.into_iter().map(|span| (span, new))))
     }
 
@@ -91,6 +96,13 @@ impl Query<'_> {
         Some((name, text))
     }
 
+    /// The mentions of variables in a file, if some files have the texts in `trial`.
+    fn variables(&mut self, file: &Location, trial: &Texts) -> Vec<Occurrence> {
+        let mentions =
+            self.workspace.analyse_with(file, trial, |analysis, _| analysis.inspect(|seen| seen.variables()));
+        mentions.unwrap_or_default()
+    }
+
     /// The errors and the clashes of names that a file has, if some files have the texts in `trial`.
     fn faults(&mut self, file: &Location, trial: &Texts) -> Vec<Diagnostic> {
         let mut all =
@@ -104,6 +116,23 @@ impl Query<'_> {
 fn line_of(fault: &Diagnostic) -> String {
     let (line, _) = fault.span.start();
     format!("{}:{line}", fault.span.file.name())
+}
+
+/// For each mention of a variable, which of the mentions defines it. A rename moves offsets, but must keep these.
+fn bindings(mentions: &[Occurrence]) -> Vec<usize> {
+    let position = |span: &Span| mentions.partition_point(|own| own.usage.range.start < span.range.start);
+    mentions.iter().map(|mention| position(&mention.definition)).collect()
+}
+
+fn refuse_capture(before: &[Occurrence], after: &[Occurrence], old: &Occurrence, new: &str) -> Result<()> {
+    if bindings(before) == bindings(after) {
+        return Ok(());
+    }
+    let (line, _) = old.definition.start();
+    let place = format!("{}:{line}", old.definition.file.name());
+    Err(refused(format!(
+        "with that name, the expression at {place} would change its meaning: `{new}` is already a variable or a key there"
+    )))
 }
 
 fn refuse_hidden_uses(faults: &[Diagnostic], old: &str) -> Result<()> {

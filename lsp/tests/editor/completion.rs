@@ -7,12 +7,12 @@ fn labels(mut editor: Editor) -> Vec<String> {
 }
 
 #[track_caller]
-fn exactly(editor: Editor, expected: &[&str]) {
+pub fn exactly(editor: Editor, expected: &[&str]) {
     assert_eq!(labels(editor), expected);
 }
 
 #[track_caller]
-fn offers(editor: Editor, wanted: &[&str], unwanted: &[&str]) {
+pub fn offers(editor: Editor, wanted: &[&str], unwanted: &[&str]) {
     let found = labels(editor);
     let is_offered = |label: &&str| found.iter().any(|own| own == label);
     assert!(wanted.iter().all(is_offered) && !unwanted.iter().any(is_offered), "{found:?}");

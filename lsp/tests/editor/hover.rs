@@ -7,7 +7,7 @@ fn hover(mut editor: Editor) -> String {
 }
 
 #[track_caller]
-fn says(editor: Editor, parts: &[&str]) {
+pub fn says(editor: Editor, parts: &[&str]) {
     let text = hover(editor);
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
 }

@@ -8,3 +8,4 @@ mod hover;
 mod navigation;
 mod overview;
 mod protocol;
+mod variables;

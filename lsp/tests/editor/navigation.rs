@@ -4,12 +4,12 @@ use serde_json::json;
 
 use crate::harness::{Editor, SERVICE, TYPES, apply, list};
 
-fn places(mut editor: Editor, method: &str) -> Vec<String> {
+pub fn places(mut editor: Editor, method: &str) -> Vec<String> {
     list(&editor.ask(method)).map(|location| editor.show(location)).collect()
 }
 
 /// The new texts of these files, or else the refusal.
-fn rename<const N: usize>(editor: &mut Editor, name: &str, files: [&str; N]) -> Result<[String; N], String> {
+pub fn rename<const N: usize>(editor: &mut Editor, name: &str, files: [&str; N]) -> Result<[String; N], String> {
     let edit = editor.try_at_cursor("rename", json!({ "newName": name })).map_err(|error| error.message)?;
     assert_eq!(edit["changes"].as_object().unwrap().len(), N, "{edit}");
     Ok(files.map(|file| editor.uri(file)).map(|uri| apply(&editor.text_of(&uri), list(&edit["changes"][&uri]))))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use scarpia_grammar::Dialect;
 
+use super::scope::{Clause, clauses_around, compared_path, enclose};
 use crate::editor::repair::{Draft, closing_parenthesis, line_at, lines_up, parse, repair, skeleton};
 use crate::report::MARK;
 
@@ -18,8 +19,10 @@ pub struct Word<'t> {
     pub is_alone: bool,
     /// In an expression: the part of the path that is before the word, such as `self.requirements.`.
     pub path: Option<&'t str>,
-    /// The offset just inside the `$(` that it is in.
+    /// The offset just inside the `$(` that it is in, or inside the `[` of an entry's key.
     expression: Option<usize>,
+    /// Whether the expression is the key of an entry, as in `members[event.name]`.
+    is_in_entry_key: bool,
 }
 
 pub struct Marked {
@@ -58,16 +61,21 @@ fn closers(line: &str) -> Option<String> {
     Some(open.into_iter().rev().collect())
 }
 
+/// Whether an expression that has its `$(` at an offset may go on in a later line.
+fn continues(text: &str, opening: usize, later: &Range<usize>) -> bool {
+    let margin = |line: &Range<usize>| line.len() - text[line.clone()].trim_start().len();
+    let first = line_at(text, opening);
+    let starts_block = text[first.start..opening].trim().is_empty();
+    margin(later) > margin(&first) || (starts_block && margin(later) == margin(&first))
+}
+
 /// The offset just inside a `$(` that is still open at the cursor.
 fn open_expression(text: &str, offset: usize) -> Option<usize> {
     let own = line_at(text, offset);
-    let margin = |line: &Range<usize>| line.len() - text[line.clone()].trim_start().len();
     for line in lines_up(text, offset).take(EXPRESSION_LINES) {
         let content = &text[line.start..line.end.min(offset)];
         if let Some(at) = content.rfind("$(") {
-            let starts_block = content[..at].trim().is_empty();
-            let is_continued =
-                line == own || margin(&own) > margin(&line) || (starts_block && margin(&own) == margin(&line));
+            let is_continued = line == own || continues(text, line.start + at, &own);
             let start = line.start + at + 2;
             return (is_continued && closing_parenthesis(&text[start..offset]).is_none()).then_some(start);
         }
@@ -79,13 +87,13 @@ fn open_expression(text: &str, offset: usize) -> Option<usize> {
 }
 
 /// The path that a text ends in.
-fn path_before(text: &str) -> &str {
+pub fn path_ending(text: &str) -> &str {
     let mut depth = 0;
     let is_outside = |c: char| {
         depth += i32::from(c == ']') - i32::from(c == '[');
         depth < 0 || (depth == 0 && !is_name_character(c) && c != '.' && c != '[')
     };
-    if text.ends_with('.') { text.rsplit(is_outside).next().unwrap_or(text) } else { "" }
+    text.rsplit(is_outside).next().unwrap_or(text)
 }
 
 impl<'t> Word<'t> {
@@ -97,7 +105,15 @@ impl<'t> Word<'t> {
         let start = line.start + before.trim_end_matches(|c| !ends_word(c)).len();
         let rest = after.split(ends_word).next().unwrap_or_default();
         let end = offset + rest.strip_suffix(':').unwrap_or(rest).len();
-        let mut word = Self { text, offset, range: start..end, is_alone: false, path: None, expression: None };
+        let mut word = Self {
+            text,
+            offset,
+            range: start..end,
+            is_alone: false,
+            path: None,
+            expression: None,
+            is_in_entry_key: false,
+        };
         word.expression = open_expression(text, offset).filter(|_| dialect.is_some_and(Dialect::is_scarpia));
         if word.expression.is_some() && !before.trim_start().starts_with('#') {
             word.narrow_to_segment();
@@ -111,13 +127,31 @@ impl<'t> Word<'t> {
         (!(is_first && (word.typed().ends_with(':') || word.typed() == "-"))).then_some(word)
     }
 
+    /// The same word as a part of an expression, if it follows a `NAME[` that is still open.
+    pub fn in_entry_key(&self) -> Option<Self> {
+        let line = line_at(self.text, self.offset);
+        let mut open = Vec::new();
+        for (at, sign) in self.text[line.start..self.offset].match_indices(['[', ']']) {
+            if sign == "[" {
+                open.push(line.start + at);
+            } else {
+                open.pop();
+            }
+        }
+        let bracket = open.into_iter().find(|at| self.text[..*at].ends_with(is_name_character));
+        let expression = Some(bracket.filter(|_| self.expression.is_none())? + 1);
+        let mut word = Self { range: self.range.clone(), is_alone: false, expression, is_in_entry_key: true, ..*self };
+        word.narrow_to_segment();
+        Some(word)
+    }
+
     /// Makes it the last name of a path.
     pub fn narrow_to_segment(&mut self) {
         let line = line_at(self.text, self.offset);
         let before = self.text[line.start..self.offset].trim_end_matches(is_name_character);
         let after = self.text[self.offset..line.end].trim_start_matches(is_name_character);
         self.range = line.start + before.len()..line.end - after.len();
-        self.path = Some(path_before(before));
+        self.path = Some(if before.ends_with('.') { path_ending(before) } else { "" });
     }
 
     /// The part before the cursor.
@@ -159,16 +193,58 @@ impl<'t> Word<'t> {
         })
     }
 
+    /// The offset of the bracket that closes the expression which starts at `start`.
+    fn closing_bracket(&self, start: usize) -> Option<usize> {
+        let text = self.text;
+        let line = line_at(text, self.offset);
+        if self.is_in_entry_key {
+            let mut depth = 0;
+            let closes = |byte: u8| {
+                depth += i32::from(byte == b'[') - i32::from(byte == b']');
+                depth < 0
+            };
+            return text[start..line.end].bytes().position(closes).map(|at| start + at);
+        }
+        let next = |line: &Range<usize>| (line.end < text.len()).then(|| line_at(text, line.end + 1));
+        let later = std::iter::successors(next(&line), next).filter(|line| !line.is_empty());
+        let last = later.take(EXPRESSION_LINES).take_while(|line| continues(text, start - "$(".len(), line)).last();
+        closing_parenthesis(&text[start..last.unwrap_or(line).end]).map(|at| start + at)
+    }
+
+    /// The clauses of the comprehensions whose variables it can use. The innermost is first.
+    pub fn clauses(&self) -> Vec<Clause<'t>> {
+        let Some(start) = self.expression else { return Vec::new() };
+        let end = self.closing_bracket(start).unwrap_or(line_at(self.text, self.offset).end);
+        clauses_around(&self.text[start..end], self.range.start.saturating_sub(start))
+    }
+
+    /// The text up to the end of the expression, with the mark, and the offset at which the old text goes on.
+    ///
+    /// Only the path or the comparison is kept, with its variables, since the rest may be unfinished.
+    fn marked_expression(&self, start: usize, path: &str) -> (String, usize) {
+        let text = self.text;
+        let line = line_at(text, self.offset);
+        let kept = match compared_path(self.expression_before()) {
+            Some((subject, quote)) if self.is_in_string() => format!("{subject} == {quote}{MARK}{quote}"),
+            _ => format!("{path}{MARK}"),
+        };
+        let head = format!("{}{}", &text[..start], enclose(kept, &self.clauses()));
+        let end = self.closing_bracket(start).map_or(line.end, |at| at + 1).max(self.offset);
+        if !self.is_in_entry_key {
+            return (head + ")", end);
+        }
+        if text[end..line.end].trim_start_matches([' ', '"', '\'']).starts_with(':') {
+            return (head + "]", end);
+        }
+        // The checker reads a key only if it has a value.
+        let quote = closers(&text[line.start..start]).unwrap_or_default().replace([']', '}'], "");
+        (format!("{head}]{quote}: 0"), line.end)
+    }
+
     pub fn mark(&self) -> Option<Marked> {
         let text = self.text;
-        let line = line_at(self.text, self.offset);
         let (head, end) = match (self.expression, self.path) {
-            // Only the path is kept, since the rest of the expression may be unfinished.
-            (Some(start), Some(path)) => {
-                let scope = if start < line.start { &text[start..] } else { &text[start..line.end] };
-                let end = closing_parenthesis(scope).map_or(line.end, |at| start + at + 1);
-                (format!("{}{path}{MARK})", &text[..start]), end.max(self.offset))
-            }
+            (Some(start), Some(path)) => self.marked_expression(start, path),
             (None, Some(_)) => (format!("{}{MARK}", &text[..self.range.start]), self.range.end),
             _ => {
                 (format!("{}{MARK}{}", &text[..self.range.start], if self.is_alone { ":" } else { "" }), self.range.end)

@@ -1,11 +1,13 @@
 //! Completes inside `$( … )`: what can start or follow an operand, and the segments of paths.
 
-use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::{Key, Shape, TypeKind};
+use scarpia_grammar::yaml::Node;
+use scarpia_grammar::{Code, Dialect};
 
 use super::draft::is_name_character;
-use super::{Completion, CompletionKind, Spot, keywords, literally};
+use super::{Completion, CompletionKind, Spot, choices, keywords, literally};
 use crate::editor::{Inspection, SymbolKind};
+use crate::report::MARK;
 
 /// What the grammar of expressions allows at some point.
 struct Position {
@@ -50,17 +52,11 @@ impl Position {
     }
 }
 
-/// The names that follow a `for` in the start of an expression.
-fn bound_names(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split_whitespace();
-    words.clone().zip(words.skip(1)).filter(|(word, _)| *word == "for").map(|(_, name)| name)
-}
-
 impl Inspection<'_> {
     pub(super) fn in_expression(&self, spot: &Spot<'_>) -> Vec<Completion> {
         let path = spot.word.path.unwrap_or_default();
         match path {
-            _ if spot.word.is_in_string() => return Vec::new(),
+            _ if spot.word.is_in_string() => return self.compared_values(),
             "" => return self.bare_words(spot),
             "nodes." => return self.node_templates(),
             "inputs." => return self.inputs(),
@@ -68,6 +64,7 @@ impl Inspection<'_> {
         }
         let (mut items, goes_on) = self.reached();
         let Some((cursor, _)) = self.resolved.observed.reached.as_ref().filter(|_| goes_on) else { return items };
+        items.extend(self.own_to_relationship());
         if path.ends_with(".attributes.") {
             items.retain(|item| item.kind == CompletionKind::Symbol(SymbolKind::Attribute));
         } else if !path.ends_with(".properties.") {
@@ -87,6 +84,28 @@ impl Inspection<'_> {
         items
     }
 
+    /// The states or the valid values of what a string is compared with.
+    fn compared_values(&self) -> Vec<Completion> {
+        let is_value = |code: &Code| matches!(code, Code::InvalidTransition | Code::ImpossibleComparison);
+        let mut values: Vec<&str> =
+            self.offered.iter().filter(|(code, _)| is_value(code)).map(|(_, value)| value.as_str()).collect();
+        values.sort_unstable();
+        choices(values)
+    }
+
+    /// A variable over a requirement stands for the target. Right after it, the relationship's names can follow too.
+    fn own_to_relationship(&self) -> Vec<Completion> {
+        let is_before_mark = |usage: Node<'_>| {
+            let rest = usage.document().source().text().get(usage.range().end..);
+            rest.and_then(|rest| rest.strip_prefix('.')).is_some_and(|rest| rest.starts_with(MARK))
+        };
+        let found = self.variables.iter().find(|(usage, _)| is_before_mark(*usage));
+        let variable = found.and_then(|(_, name)| self.resolved.observed.variables.get(name));
+        let Some(layout) = variable.and_then(|variable| variable.relationship.as_ref()) else { return Vec::new() };
+        let members = [Key::Attributes, Key::Properties].map(|section| self.section_of(layout, section)).concat();
+        members.into_iter().chain(keywords(["target", "source", "capability"])).collect()
+    }
+
     /// A word that continues no path.
     fn bare_words(&self, spot: &Spot<'_>) -> Vec<Completion> {
         let is_value = spot.scalar_shape() != Shape::Path;
@@ -97,7 +116,8 @@ impl Inspection<'_> {
             let before = spot.word.expression_before();
             let is_in_list =
                 spot.dialect >= Dialect::Scarpia1_1 && before.matches('[').count() > before.matches(']').count();
-            let clause = is_in_list.then_some(if bound_names(before).next().is_some() { "if" } else { "for" });
+            let clause =
+                is_in_list.then_some(if before.split_whitespace().any(|word| word == "for") { "if" } else { "for" });
             return units
                 .chain(keywords(position.awaited.into_iter().chain(["and", "or", "in"]).chain(clause)))
                 .collect();
@@ -117,9 +137,7 @@ impl Inspection<'_> {
         ];
         let mut items: Vec<_> =
             keywords(starts.into_iter().filter(|(_, is_there)| *is_there).map(|(word, _)| word)).collect();
-        items.extend(
-            bound_names(spot.word.expression_before()).map(|name| Completion::new(name, CompletionKind::Keyword)),
-        );
+        items.extend(keywords(spot.word.clauses().iter().map(|clause| clause.name)));
         if is_value {
             let call =
                 |item: Completion| Completion { snippet: Some(format!("{}($1)", literally(&item.label))), ..item };

@@ -5,6 +5,7 @@ mod draft;
 mod expression;
 mod keys;
 mod names;
+mod scope;
 mod values;
 
 use std::ops::Range;
@@ -165,6 +166,15 @@ impl Analysis<'_> {
     }
 
     fn complete_word(&mut self, word: &mut Word<'_>, dialect: Dialect) -> Option<Completions> {
+        let is_written_by_set = |entry: &Word<'_>| {
+            let is_key_of_set = |spot: Spot<'_>| spot.is_key && spot.section() == Some(Key::Set);
+            entry.mark().is_some_and(|marked| Spot::find(&marked, entry, dialect).is_some_and(is_key_of_set))
+        };
+        if let Some(entry) =
+            word.in_entry_key().filter(|entry| dialect >= Dialect::Scarpia1_1 && is_written_by_set(entry))
+        {
+            *word = entry;
+        }
         let mut marked = word.mark()?;
         if Spot::find(&marked, word, dialect).is_none_or(|spot| spot.is_key && spot.wants_scalar()) && word.is_alone {
             word.is_alone = false;

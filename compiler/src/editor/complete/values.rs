@@ -53,7 +53,9 @@ impl<'a> Inspection<'a> {
         let is_in_all = |value: &Node<'a>| {
             value.is_scalar() && lists.iter().all(|list| list.items().iter().any(|other| other.text() == value.text()))
         };
-        let values = lists.first().into_iter().flat_map(|list| list.items().iter()).filter(is_in_all);
+        let states = schema.transitions.into_iter().flat_map(|table| table.entries()).map(|(state, _)| state);
+        let listed = lists.first().filter(|_| schema.transitions.is_none());
+        let values = states.chain(listed.into_iter().flat_map(|list| list.items().iter())).filter(is_in_all);
         let item = |value: Node<'a>| {
             let item = Completion::new(value.text(), CompletionKind::Value);
             let is_word = value.text().chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));

@@ -82,6 +82,14 @@ fn event(kind: EventKind, name: Option<&str>) -> ir::Event {
     build!(ir::Event { kind, name: name.map(Text::from) })
 }
 
+/// The key of each shared field, with each key that defines that field in one of the events.
+fn twin_fields<'a>(events: &[Option<(ir::Event, Payload<'a>)>], shared: &Payload<'a>) -> Vec<(Node<'a>, Node<'a>)> {
+    let fields = events.iter().flatten().filter_map(|(_, payload)| payload.as_ref()).flat_map(Members::iter);
+    // No key spells the fields of a built-in event.
+    let written = fields.filter(|(name, field)| field.key.text() == *name);
+    written.filter_map(|(name, field)| Some((shared.as_ref()?.get(name)?.key, field.key))).collect()
+}
+
 impl<'a> Behaviors<'_, 'a> {
     /// A list of events gives one handler for each, named `NAME[0]`, `NAME[1]` and so on.
     pub(super) fn handler(&mut self, declared: Named<'a>, name: Text, this: &Cursor<'a>) -> Vec<(Text, ir::Handler)> {
@@ -99,12 +107,15 @@ impl<'a> Behaviors<'_, 'a> {
         }
         let mut handlers: Vec<(Text, ir::Handler)> = Vec::with_capacity(events.len());
         let mut seen = Vec::new();
+        let twins = twin_fields(&events, &shared);
+        let known_references = self.evaluator.report.reference_count();
         for (position, found) in events.into_iter().enumerate() {
             // An event that is listed twice still starts the handler once.
             let found = found.filter(|(event, _)| !seen.contains(event));
             seen.extend(found.as_ref().map(|(event, _)| event.clone()));
             handlers.extend(self.finish_handler(declared, format!("{name}[{position}]").into(), found, true, cx));
         }
+        self.evaluator.report.refer_to_twins(known_references, &twins);
         handlers
     }
 

@@ -147,6 +147,7 @@ impl<'a> Evaluator<'a> {
         entry: &Arc<Schema<'a>>,
         cx: Context<'_, 'a>,
     ) -> [Typed<'a>; 2] {
+        self.observe_variable(parts.name, &local.binding);
         // A list may be empty, and an entity may not exist.
         let cx = Context { local: Some(local), is_untaken: true, ..cx };
         let condition = match parts.condition {

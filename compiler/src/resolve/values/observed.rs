@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use scarpia_grammar::Code;
 use scarpia_grammar::yaml::{Document, Node};
 
-use crate::declare::Schema;
+use super::Evaluator;
+use super::comprehension::Binding;
+use crate::declare::{Layout, Schema, TypeId};
 use crate::report::MARK;
-use crate::resolve::instances::{Cursor, Typed};
+use crate::resolve::instances::{Cursor, TargetPart, Typed};
 
 #[derive(Clone, Default)]
 pub struct Observations<'a> {
@@ -17,6 +19,19 @@ pub struct Observations<'a> {
     pub values: FxHashMap<Node<'a>, Observed<'a>>,
     /// Where a path was when it came to the mark, and what it looked for there.
     pub reached: Option<(Cursor<'a>, Code)>,
+    /// By the name after the `for`.
+    pub variables: FxHashMap<Node<'a>, Variable<'a>>,
+}
+
+/// What the variable of a comprehension has stood for.
+#[derive(Clone, Default)]
+pub struct Variable<'a> {
+    /// Over a list of values: the type of an entry.
+    pub schema: Option<Arc<Schema<'a>>>,
+    /// Over instances or targets: each type that one of them has.
+    pub entity_types: Vec<TypeId>,
+    /// Over a requirement: what leads to the target.
+    pub relationship: Option<Arc<Layout<'a>>>,
 }
 
 #[derive(Clone)]
@@ -54,5 +69,26 @@ impl<'a> Observations<'a> {
         if name.text() == MARK {
             self.reached = Some((cursor.clone(), code));
         }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn observe_variable(&mut self, name: Node<'a>, binding: &Binding<'a>) {
+        let Some(observed) = &mut self.observed else { return };
+        let variable = observed.variables.entry(name).or_default();
+        let entity = match binding {
+            Binding::Value(item) => {
+                variable.schema.get_or_insert_with(|| item.schema.clone());
+                return;
+            }
+            Binding::Entity(link) if self.graph.is_link(link) => {
+                variable.relationship = self.graph.layout_at(link);
+                self.graph.target_of(link, TargetPart::Node)
+            }
+            Binding::Entity(entity) => entity.clone(),
+        };
+        let type_id = self.graph.layout_at(&entity).and_then(|layout| layout.type_id);
+        let new = type_id.filter(|id| !variable.entity_types.contains(id));
+        variable.entity_types.extend(new);
     }
 }
