@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import applying
+import changing
 import failing
 import immutable
 import reading
 from control_plane import ControlPlane, control_plane, eventually
 from harness import ROOT, Story
 
-ALL = [*applying.STORIES, *failing.STORIES, *reading.STORIES, *immutable.STORIES]
+ALL = [*applying.STORIES, *failing.STORIES, *reading.STORIES, *changing.STORIES, *immutable.STORIES]
 STORIES: dict[str, Callable[[Story], None]] = {story.__name__: story for story in ALL}
 # Most of a story is waiting.
 AT_ONCE = 4

@@ -84,11 +84,11 @@ data_types:
 
   AzureDiskVolumeSource:
     properties:
-      cachingMode: { type: string, validation: { $valid_values: [ $value, [ None, ReadOnly, ReadWrite ] ] }, required: false }
+      cachingMode: { type: string, validation: { $valid_values: [ $value, [ None, ReadOnly, ReadWrite, "" ] ] }, required: false }
       diskName: { type: string }
       diskURI: { type: string }
       fsType: { type: string, required: false }
-      kind: { type: string, validation: { $valid_values: [ $value, [ Dedicated, Managed, Shared ] ] }, required: false }
+      kind: { type: string, validation: { $valid_values: [ $value, [ Dedicated, Managed, Shared, "" ] ] }, required: false }
       readOnly: { type: boolean, required: false }
 
   AzureFilePersistentVolumeSource:
@@ -296,7 +296,7 @@ data_types:
       env: { type: list, entry_schema: { type: EnvVar }, required: false }
       envFrom: { type: list, entry_schema: { type: EnvFromSource }, required: false }
       image: { type: string, required: false }
-      imagePullPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, IfNotPresent, Never ] ] }, required: false }
+      imagePullPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, IfNotPresent, Never, "" ] ] }, required: false }
       lifecycle: { type: Lifecycle, required: false }
       livenessProbe: { type: Probe, required: false }
       name: { type: string }
@@ -311,7 +311,7 @@ data_types:
       stdin: { type: boolean, required: false }
       stdinOnce: { type: boolean, required: false }
       terminationMessagePath: { type: string, required: false }
-      terminationMessagePolicy: { type: string, validation: { $valid_values: [ $value, [ FallbackToLogsOnError, File ] ] }, required: false }
+      terminationMessagePolicy: { type: string, validation: { $valid_values: [ $value, [ FallbackToLogsOnError, File, "" ] ] }, required: false }
       tty: { type: boolean, required: false }
       volumeDevices: { type: list, entry_schema: { type: VolumeDevice }, required: false }
       volumeMounts: { type: list, entry_schema: { type: VolumeMount }, required: false }
@@ -334,7 +334,7 @@ data_types:
       hostIP: { type: string, required: false }
       hostPort: { type: integer, required: false }
       name: { type: string, required: false }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
 
   ContainerResizePolicy:
     properties:
@@ -402,7 +402,7 @@ data_types:
       restartCount: { type: integer, required: false }
       started: { type: boolean, required: false }
       state: { type: ContainerState, required: false }
-      stopSignal: { type: string, validation: { $valid_values: [ $value, [ SIGABRT, SIGALRM, SIGBUS, SIGCHLD, SIGCLD, SIGCONT, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGIO, SIGIOT, SIGKILL, SIGPIPE, SIGPOLL, SIGPROF, SIGPWR, SIGQUIT, SIGRTMAX, SIGRTMAX-1, SIGRTMAX-10, SIGRTMAX-11, SIGRTMAX-12, SIGRTMAX-13, SIGRTMAX-14, SIGRTMAX-2, SIGRTMAX-3, SIGRTMAX-4, SIGRTMAX-5, SIGRTMAX-6, SIGRTMAX-7, SIGRTMAX-8, SIGRTMAX-9, SIGRTMIN, "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", SIGSEGV, SIGSTKFLT, SIGSTOP, SIGSYS, SIGTERM, SIGTRAP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGUSR1, SIGUSR2, SIGVTALRM, SIGWINCH, SIGXCPU, SIGXFSZ ] ] }, required: false }
+      stopSignal: { type: string, validation: { $valid_values: [ $value, [ SIGABRT, SIGALRM, SIGBUS, SIGCHLD, SIGCLD, SIGCONT, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGIO, SIGIOT, SIGKILL, SIGPIPE, SIGPOLL, SIGPROF, SIGPWR, SIGQUIT, SIGRTMAX, SIGRTMAX-1, SIGRTMAX-10, SIGRTMAX-11, SIGRTMAX-12, SIGRTMAX-13, SIGRTMAX-14, SIGRTMAX-2, SIGRTMAX-3, SIGRTMAX-4, SIGRTMAX-5, SIGRTMAX-6, SIGRTMAX-7, SIGRTMAX-8, SIGRTMAX-9, SIGRTMIN, "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", SIGSEGV, SIGSTKFLT, SIGSTOP, SIGSYS, SIGTERM, SIGTRAP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGUSR1, SIGUSR2, SIGVTALRM, SIGWINCH, SIGXCPU, SIGXFSZ, "" ] ] }, required: false }
       user: { type: ContainerUser, required: false }
       volumeMounts: { type: list, entry_schema: { type: VolumeMountStatus }, required: false }
 
@@ -421,7 +421,7 @@ data_types:
 
   CronJobSpec:
     properties:
-      concurrencyPolicy: { type: string, validation: { $valid_values: [ $value, [ Allow, Forbid, Replace ] ] }, required: false }
+      concurrencyPolicy: { type: string, validation: { $valid_values: [ $value, [ Allow, Forbid, Replace, "" ] ] }, required: false }
       failedJobsHistoryLimit: { type: integer, required: false }
       jobTemplate: { type: JobTemplateSpec }
       schedule: { type: string }
@@ -561,7 +561,7 @@ data_types:
   DaemonSetUpdateStrategy:
     properties:
       rollingUpdate: { type: RollingUpdateDaemonSet, required: false }
-      type: { type: string, validation: { $valid_values: [ $value, [ OnDelete, RollingUpdate ] ] }, required: false }
+      type: { type: string, validation: { $valid_values: [ $value, [ OnDelete, RollingUpdate, "" ] ] }, required: false }
 
   Deployment.spec:
     derived_from: DeploymentSpec
@@ -603,7 +603,7 @@ data_types:
   DeploymentStrategy:
     properties:
       rollingUpdate: { type: RollingUpdateDeployment, required: false }
-      type: { type: string, validation: { $valid_values: [ $value, [ Recreate, RollingUpdate ] ] }, required: false }
+      type: { type: string, validation: { $valid_values: [ $value, [ Recreate, RollingUpdate, "" ] ] }, required: false }
 
   Device:
     properties:
@@ -717,9 +717,9 @@ data_types:
 
   DeviceToleration:
     properties:
-      effect: { type: string, validation: { $valid_values: [ $value, [ NoExecute, NoSchedule ] ] }, required: false }
+      effect: { type: string, validation: { $valid_values: [ $value, [ NoExecute, NoSchedule, "" ] ] }, required: false }
       key: { type: string, required: false }
-      operator: { type: string, validation: { $valid_values: [ $value, [ Equal, Exists ] ] }, required: false }
+      operator: { type: string, validation: { $valid_values: [ $value, [ Equal, Exists, "" ] ] }, required: false }
       tolerationSeconds: { type: integer, required: false }
       value: { type: string, required: false }
 
@@ -778,14 +778,14 @@ data_types:
       appProtocol: { type: string, required: false }
       name: { type: string, required: false }
       port: { type: integer, required: false }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
 
   EndpointPort2:
     properties:
       appProtocol: { type: string, required: false }
       name: { type: string, required: false }
       port: { type: integer }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
 
   EndpointSubset:
     properties:
@@ -820,7 +820,7 @@ data_types:
       env: { type: list, entry_schema: { type: EnvVar }, required: false }
       envFrom: { type: list, entry_schema: { type: EnvFromSource }, required: false }
       image: { type: string, required: false }
-      imagePullPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, IfNotPresent, Never ] ] }, required: false }
+      imagePullPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, IfNotPresent, Never, "" ] ] }, required: false }
       lifecycle: { type: Lifecycle, required: false }
       livenessProbe: { type: Probe, required: false }
       name: { type: string }
@@ -836,7 +836,7 @@ data_types:
       stdinOnce: { type: boolean, required: false }
       targetContainerName: { type: string, required: false }
       terminationMessagePath: { type: string, required: false }
-      terminationMessagePolicy: { type: string, validation: { $valid_values: [ $value, [ FallbackToLogsOnError, File ] ] }, required: false }
+      terminationMessagePolicy: { type: string, validation: { $valid_values: [ $value, [ FallbackToLogsOnError, File, "" ] ] }, required: false }
       tty: { type: boolean, required: false }
       volumeDevices: { type: list, entry_schema: { type: VolumeDevice }, required: false }
       volumeMounts: { type: list, entry_schema: { type: VolumeMount }, required: false }
@@ -1016,7 +1016,7 @@ data_types:
       httpHeaders: { type: list, entry_schema: { type: HTTPHeader }, required: false }
       path: { type: string, required: false }
       port: { type: IntOrString }
-      scheme: { type: string, validation: { $valid_values: [ $value, [ HTTP, HTTPS ] ] }, required: false }
+      scheme: { type: string, validation: { $valid_values: [ $value, [ HTTP, HTTPS, "" ] ] }, required: false }
 
   HTTPHeader:
     properties:
@@ -1121,7 +1121,7 @@ data_types:
 
   ImageVolumeSource:
     properties:
-      pullPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, IfNotPresent, Never ] ] }, required: false }
+      pullPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, IfNotPresent, Never, "" ] ] }, required: false }
       reference: { type: string, required: false }
 
   IngressBackend:
@@ -1161,7 +1161,7 @@ data_types:
     properties:
       error: { type: string, required: false }
       port: { type: integer, required: false }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
 
   IngressRule:
     properties:
@@ -1218,14 +1218,14 @@ data_types:
       activeDeadlineSeconds: { type: integer, required: false }
       backoffLimit: { type: integer, required: false }
       backoffLimitPerIndex: { type: integer, required: false }
-      completionMode: { type: string, validation: { $valid_values: [ $value, [ Indexed, NonIndexed ] ] }, required: false }
+      completionMode: { type: string, validation: { $valid_values: [ $value, [ Indexed, NonIndexed, "" ] ] }, required: false }
       completions: { type: integer, required: false }
       managedBy: { type: string, required: false }
       manualSelector: { type: boolean, required: false }
       maxFailedIndexes: { type: integer, required: false }
       parallelism: { type: integer, required: false }
       podFailurePolicy: { type: PodFailurePolicy, required: false }
-      podReplacementPolicy: { type: string, validation: { $valid_values: [ $value, [ Failed, TerminatingOrFailed ] ] }, required: false }
+      podReplacementPolicy: { type: string, validation: { $valid_values: [ $value, [ Failed, TerminatingOrFailed, "" ] ] }, required: false }
       selector: { type: LabelSelector, required: false }
       successPolicy: { type: SuccessPolicy, required: false }
       suspend: { type: boolean, required: false }
@@ -1282,7 +1282,7 @@ data_types:
     properties:
       postStart: { type: LifecycleHandler, required: false }
       preStop: { type: LifecycleHandler, required: false }
-      stopSignal: { type: string, validation: { $valid_values: [ $value, [ SIGABRT, SIGALRM, SIGBUS, SIGCHLD, SIGCLD, SIGCONT, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGIO, SIGIOT, SIGKILL, SIGPIPE, SIGPOLL, SIGPROF, SIGPWR, SIGQUIT, SIGRTMAX, SIGRTMAX-1, SIGRTMAX-10, SIGRTMAX-11, SIGRTMAX-12, SIGRTMAX-13, SIGRTMAX-14, SIGRTMAX-2, SIGRTMAX-3, SIGRTMAX-4, SIGRTMAX-5, SIGRTMAX-6, SIGRTMAX-7, SIGRTMAX-8, SIGRTMAX-9, SIGRTMIN, "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", SIGSEGV, SIGSTKFLT, SIGSTOP, SIGSYS, SIGTERM, SIGTRAP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGUSR1, SIGUSR2, SIGVTALRM, SIGWINCH, SIGXCPU, SIGXFSZ ] ] }, required: false }
+      stopSignal: { type: string, validation: { $valid_values: [ $value, [ SIGABRT, SIGALRM, SIGBUS, SIGCHLD, SIGCLD, SIGCONT, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGIO, SIGIOT, SIGKILL, SIGPIPE, SIGPOLL, SIGPROF, SIGPWR, SIGQUIT, SIGRTMAX, SIGRTMAX-1, SIGRTMAX-10, SIGRTMAX-11, SIGRTMAX-12, SIGRTMAX-13, SIGRTMAX-14, SIGRTMAX-2, SIGRTMAX-3, SIGRTMAX-4, SIGRTMAX-5, SIGRTMAX-6, SIGRTMAX-7, SIGRTMAX-8, SIGRTMAX-9, SIGRTMIN, "SIGRTMIN+1", "SIGRTMIN+10", "SIGRTMIN+11", "SIGRTMIN+12", "SIGRTMIN+13", "SIGRTMIN+14", "SIGRTMIN+15", "SIGRTMIN+2", "SIGRTMIN+3", "SIGRTMIN+4", "SIGRTMIN+5", "SIGRTMIN+6", "SIGRTMIN+7", "SIGRTMIN+8", "SIGRTMIN+9", SIGSEGV, SIGSTKFLT, SIGSTOP, SIGSYS, SIGTERM, SIGTRAP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGUSR1, SIGUSR2, SIGVTALRM, SIGWINCH, SIGXCPU, SIGXFSZ, "" ] ] }, required: false }
 
   LifecycleHandler:
     properties:
@@ -1360,7 +1360,7 @@ data_types:
   MatchResources:
     properties:
       excludeResourceRules: { type: list, entry_schema: { type: NamedRuleWithOperations }, required: false }
-      matchPolicy: { type: string, validation: { $valid_values: [ $value, [ Equivalent, Exact ] ] }, required: false }
+      matchPolicy: { type: string, validation: { $valid_values: [ $value, [ Equivalent, Exact, "" ] ] }, required: false }
       namespaceSelector: { type: LabelSelector, required: false }
       objectSelector: { type: LabelSelector, required: false }
       resourceRules: { type: list, entry_schema: { type: NamedRuleWithOperations }, required: false }
@@ -1410,9 +1410,9 @@ data_types:
     properties:
       admissionReviewVersions: { type: list, entry_schema: { type: string } }
       clientConfig: { type: WebhookClientConfig2 }
-      failurePolicy: { type: string, validation: { $valid_values: [ $value, [ Fail, Ignore ] ] }, required: false }
+      failurePolicy: { type: string, validation: { $valid_values: [ $value, [ Fail, Ignore, "" ] ] }, required: false }
       matchConditions: { type: list, entry_schema: { type: MatchCondition }, required: false }
-      matchPolicy: { type: string, validation: { $valid_values: [ $value, [ Equivalent, Exact ] ] }, required: false }
+      matchPolicy: { type: string, validation: { $valid_values: [ $value, [ Equivalent, Exact, "" ] ] }, required: false }
       name: { type: string }
       namespaceSelector: { type: LabelSelector, required: false }
       objectSelector: { type: LabelSelector, required: false }
@@ -1451,7 +1451,7 @@ data_types:
   NamespaceStatus:
     properties:
       conditions: { type: list, entry_schema: { type: NamespaceCondition }, required: false }
-      phase: { type: string, validation: { $valid_values: [ $value, [ Active, Terminating ] ] }, required: false }
+      phase: { type: string, validation: { $valid_values: [ $value, [ Active, Terminating, "" ] ] }, required: false }
 
   NetworkDeviceData:
     properties:
@@ -1479,7 +1479,7 @@ data_types:
     properties:
       endPort: { type: integer, required: false }
       port: { type: IntOrString, required: false }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
 
   NetworkPolicySpec:
     properties:
@@ -1572,7 +1572,7 @@ data_types:
       features: { type: NodeFeatures, required: false }
       images: { type: list, entry_schema: { type: ContainerImage }, required: false }
       nodeInfo: { type: NodeSystemInfo, required: false }
-      phase: { type: string, validation: { $valid_values: [ $value, [ Pending, Running, Terminated ] ] }, required: false }
+      phase: { type: string, validation: { $valid_values: [ $value, [ Pending, Running, Terminated, "" ] ] }, required: false }
       runtimeHandlers: { type: list, entry_schema: { type: NodeRuntimeHandler }, required: false }
       volumesAttached: { type: list, entry_schema: { type: AttachedVolume }, required: false }
       volumesInUse: { type: list, entry_schema: { type: string }, required: false }
@@ -1735,7 +1735,7 @@ data_types:
       selector: { type: LabelSelector, required: false }
       storageClassName: { type: string, required: false }
       volumeAttributesClassName: { type: string, required: false }
-      volumeMode: { type: string, validation: { $valid_values: [ $value, [ Block, Filesystem ] ] }, required: false }
+      volumeMode: { type: string, validation: { $valid_values: [ $value, [ Block, Filesystem, "" ] ] }, required: false }
       volumeName: { type: string, required: false }
 
   PersistentVolumeClaimStatus:
@@ -1747,7 +1747,7 @@ data_types:
       conditions: { type: list, entry_schema: { type: PersistentVolumeClaimCondition }, required: false }
       currentVolumeAttributesClassName: { type: string, required: false }
       modifyVolumeStatus: { type: ModifyVolumeStatus, required: false }
-      phase: { type: string, validation: { $valid_values: [ $value, [ Bound, Lost, Pending ] ] }, required: false }
+      phase: { type: string, validation: { $valid_values: [ $value, [ Bound, Lost, Pending, "" ] ] }, required: false }
 
   PersistentVolumeClaimTemplate:
     properties:
@@ -1781,7 +1781,7 @@ data_types:
       mountOptions: { type: list, entry_schema: { type: string }, required: false }
       nfs: { type: NFSVolumeSource, required: false }
       nodeAffinity: { type: VolumeNodeAffinity, required: false }
-      persistentVolumeReclaimPolicy: { type: string, validation: { $valid_values: [ $value, [ Delete, Recycle, Retain ] ] }, required: false }
+      persistentVolumeReclaimPolicy: { type: string, validation: { $valid_values: [ $value, [ Delete, Recycle, Retain, "" ] ] }, required: false }
       photonPersistentDisk: { type: PhotonPersistentDiskVolumeSource, required: false }
       portworxVolume: { type: PortworxVolumeSource, required: false }
       quobyte: { type: QuobyteVolumeSource, required: false }
@@ -1790,14 +1790,14 @@ data_types:
       storageClassName: { type: string, required: false }
       storageos: { type: StorageOSPersistentVolumeSource, required: false }
       volumeAttributesClassName: { type: string, required: false }
-      volumeMode: { type: string, validation: { $valid_values: [ $value, [ Block, Filesystem ] ] }, required: false }
+      volumeMode: { type: string, validation: { $valid_values: [ $value, [ Block, Filesystem, "" ] ] }, required: false }
       vsphereVolume: { type: VsphereVirtualDiskVolumeSource, required: false }
 
   PersistentVolumeStatus:
     properties:
       lastPhaseTransitionTime: { type: string, required: false }
       message: { type: string, required: false }
-      phase: { type: string, validation: { $valid_values: [ $value, [ Available, Bound, Failed, Pending, Released ] ] }, required: false }
+      phase: { type: string, validation: { $valid_values: [ $value, [ Available, Bound, Failed, Pending, Released, "" ] ] }, required: false }
       reason: { type: string, required: false }
 
   PhotonPersistentDiskVolumeSource:
@@ -1879,7 +1879,7 @@ data_types:
       maxUnavailable: { type: IntOrString, required: false }
       minAvailable: { type: IntOrString, required: false }
       selector: { type: LabelSelector, required: false }
-      unhealthyPodEvictionPolicy: { type: string, validation: { $valid_values: [ $value, [ AlwaysAllow, IfHealthyBudget ] ] }, required: false }
+      unhealthyPodEvictionPolicy: { type: string, validation: { $valid_values: [ $value, [ AlwaysAllow, IfHealthyBudget, "" ] ] }, required: false }
 
   PodDisruptionBudgetStatus:
     properties:
@@ -1948,7 +1948,7 @@ data_types:
     properties:
       appArmorProfile: { type: AppArmorProfile, required: false }
       fsGroup: { type: integer, required: false }
-      fsGroupChangePolicy: { type: string, validation: { $valid_values: [ $value, [ Always, OnRootMismatch ] ] }, required: false }
+      fsGroupChangePolicy: { type: string, validation: { $valid_values: [ $value, [ Always, OnRootMismatch, "" ] ] }, required: false }
       runAsGroup: { type: integer, required: false }
       runAsNonRoot: { type: boolean, required: false }
       runAsUser: { type: integer, required: false }
@@ -1956,7 +1956,7 @@ data_types:
       seLinuxOptions: { type: SELinuxOptions, required: false }
       seccompProfile: { type: SeccompProfile, required: false }
       supplementalGroups: { type: list, entry_schema: { type: integer }, required: false }
-      supplementalGroupsPolicy: { type: string, validation: { $valid_values: [ $value, [ Merge, Strict ] ] }, required: false }
+      supplementalGroupsPolicy: { type: string, validation: { $valid_values: [ $value, [ Merge, Strict, "" ] ] }, required: false }
       sysctls: { type: list, entry_schema: { type: Sysctl }, required: false }
       windowsOptions: { type: WindowsSecurityContextOptions, required: false }
 
@@ -1967,7 +1967,7 @@ data_types:
       automountServiceAccountToken: { type: boolean, required: false }
       containers: { type: list, entry_schema: { type: Container } }
       dnsConfig: { type: PodDNSConfig, required: false }
-      dnsPolicy: { type: string, validation: { $valid_values: [ $value, [ ClusterFirst, ClusterFirstWithHostNet, Default, None ] ] }, required: false }
+      dnsPolicy: { type: string, validation: { $valid_values: [ $value, [ ClusterFirst, ClusterFirstWithHostNet, Default, None, "" ] ] }, required: false }
       enableServiceLinks: { type: boolean, required: false }
       ephemeralContainers: { type: list, entry_schema: { type: EphemeralContainer }, required: false }
       hostAliases: { type: list, entry_schema: { type: HostAlias }, required: false }
@@ -1983,13 +1983,13 @@ data_types:
       nodeSelector: { type: map, entry_schema: { type: string }, required: false }
       os: { type: PodOS, required: false }
       overhead: { type: map, entry_schema: { type: Quantity }, required: false }
-      preemptionPolicy: { type: string, validation: { $valid_values: [ $value, [ Never, PreemptLowerPriority ] ] }, required: false }
+      preemptionPolicy: { type: string, validation: { $valid_values: [ $value, [ Never, PreemptLowerPriority, "" ] ] }, required: false }
       priority: { type: integer, required: false }
       priorityClassName: { type: string, required: false }
       readinessGates: { type: list, entry_schema: { type: PodReadinessGate }, required: false }
       resourceClaims: { type: list, entry_schema: { type: PodResourceClaim }, required: false }
       resources: { type: ResourceRequirements, required: false }
-      restartPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, Never, OnFailure ] ] }, required: false }
+      restartPolicy: { type: string, validation: { $valid_values: [ $value, [ Always, Never, OnFailure, "" ] ] }, required: false }
       runtimeClassName: { type: string, required: false }
       schedulerName: { type: string, required: false }
       schedulingGates: { type: list, entry_schema: { type: PodSchedulingGate }, required: false }
@@ -2016,10 +2016,10 @@ data_types:
       message: { type: string, required: false }
       nominatedNodeName: { type: string, required: false }
       observedGeneration: { type: integer, required: false }
-      phase: { type: string, validation: { $valid_values: [ $value, [ Failed, Pending, Running, Succeeded, Unknown ] ] }, required: false }
+      phase: { type: string, validation: { $valid_values: [ $value, [ Failed, Pending, Running, Succeeded, Unknown, "" ] ] }, required: false }
       podIP: { type: string, required: false }
       podIPs: { type: list, entry_schema: { type: PodIP }, required: false }
-      qosClass: { type: string, validation: { $valid_values: [ $value, [ BestEffort, Burstable, Guaranteed ] ] }, required: false }
+      qosClass: { type: string, validation: { $valid_values: [ $value, [ BestEffort, Burstable, Guaranteed, "" ] ] }, required: false }
       reason: { type: string, required: false }
       resize: { type: string, required: false }
       resourceClaimStatuses: { type: list, entry_schema: { type: PodResourceClaimStatus }, required: false }
@@ -2058,7 +2058,7 @@ data_types:
     properties:
       error: { type: string, required: false }
       port: { type: integer, required: false }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
 
   PortworxVolumeSource:
     properties:
@@ -2422,7 +2422,7 @@ data_types:
       appArmorProfile: { type: AppArmorProfile, required: false }
       capabilities: { type: Capabilities, required: false }
       privileged: { type: boolean, required: false }
-      procMount: { type: string, validation: { $valid_values: [ $value, [ Default, Unmasked ] ] }, required: false }
+      procMount: { type: string, validation: { $valid_values: [ $value, [ Default, Unmasked, "" ] ] }, required: false }
       readOnlyRootFilesystem: { type: boolean, required: false }
       runAsGroup: { type: integer, required: false }
       runAsNonRoot: { type: boolean, required: false }
@@ -2471,7 +2471,7 @@ data_types:
       name: { type: string, required: false }
       nodePort: { type: integer, required: false }
       port: { type: integer }
-      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP ] ] }, required: false }
+      protocol: { type: string, validation: { $valid_values: [ $value, [ SCTP, TCP, UDP, "" ] ] }, required: false }
       targetPort: { type: IntOrString, required: false }
 
   ServiceReference:
@@ -2501,21 +2501,21 @@ data_types:
       clusterIPs: { type: list, entry_schema: { type: string }, required: false }
       externalIPs: { type: list, entry_schema: { type: string }, required: false }
       externalName: { type: string, required: false }
-      externalTrafficPolicy: { type: string, validation: { $valid_values: [ $value, [ Cluster, Local ] ] }, required: false }
+      externalTrafficPolicy: { type: string, validation: { $valid_values: [ $value, [ Cluster, Local, "" ] ] }, required: false }
       healthCheckNodePort: { type: integer, required: false }
-      internalTrafficPolicy: { type: string, validation: { $valid_values: [ $value, [ Cluster, Local ] ] }, required: false }
+      internalTrafficPolicy: { type: string, validation: { $valid_values: [ $value, [ Cluster, Local, "" ] ] }, required: false }
       ipFamilies: { type: list, entry_schema: { type: string, validation: { $valid_values: [ $value, [ "", IPv4, IPv6 ] ] } }, required: false }
-      ipFamilyPolicy: { type: string, validation: { $valid_values: [ $value, [ PreferDualStack, RequireDualStack, SingleStack ] ] }, required: false }
+      ipFamilyPolicy: { type: string, validation: { $valid_values: [ $value, [ PreferDualStack, RequireDualStack, SingleStack, "" ] ] }, required: false }
       loadBalancerClass: { type: string, required: false }
       loadBalancerIP: { type: string, required: false }
       loadBalancerSourceRanges: { type: list, entry_schema: { type: string }, required: false }
       ports: { type: list, entry_schema: { type: ServicePort }, required: false }
       publishNotReadyAddresses: { type: boolean, required: false }
       selector: { type: map, entry_schema: { type: string }, required: false }
-      sessionAffinity: { type: string, validation: { $valid_values: [ $value, [ ClientIP, None ] ] }, required: false }
+      sessionAffinity: { type: string, validation: { $valid_values: [ $value, [ ClientIP, None, "" ] ] }, required: false }
       sessionAffinityConfig: { type: SessionAffinityConfig, required: false }
       trafficDistribution: { type: string, required: false }
-      type: { type: string, validation: { $valid_values: [ $value, [ ClusterIP, ExternalName, LoadBalancer, NodePort ] ] }, required: false }
+      type: { type: string, validation: { $valid_values: [ $value, [ ClusterIP, ExternalName, LoadBalancer, NodePort, "" ] ] }, required: false }
 
   ServiceStatus:
     properties:
@@ -2560,7 +2560,7 @@ data_types:
       minReadySeconds: { type: integer, required: false }
       ordinals: { type: StatefulSetOrdinals, required: false }
       persistentVolumeClaimRetentionPolicy: { type: StatefulSetPersistentVolumeClaimRetentionPolicy, required: false }
-      podManagementPolicy: { type: string, validation: { $valid_values: [ $value, [ OrderedReady, Parallel ] ] }, required: false }
+      podManagementPolicy: { type: string, validation: { $valid_values: [ $value, [ OrderedReady, Parallel, "" ] ] }, required: false }
       replicas: { type: integer, required: false }
       revisionHistoryLimit: { type: integer, required: false }
       selector: { type: LabelSelector }
@@ -2585,7 +2585,7 @@ data_types:
   StatefulSetUpdateStrategy:
     properties:
       rollingUpdate: { type: RollingUpdateStatefulSetStrategy, required: false }
-      type: { type: string, validation: { $valid_values: [ $value, [ OnDelete, RollingUpdate ] ] }, required: false }
+      type: { type: string, validation: { $valid_values: [ $value, [ OnDelete, RollingUpdate, "" ] ] }, required: false }
 
   StorageOSPersistentVolumeSource:
     properties:
@@ -2650,9 +2650,9 @@ data_types:
 
   Toleration:
     properties:
-      effect: { type: string, validation: { $valid_values: [ $value, [ NoExecute, NoSchedule, PreferNoSchedule ] ] }, required: false }
+      effect: { type: string, validation: { $valid_values: [ $value, [ NoExecute, NoSchedule, PreferNoSchedule, "" ] ] }, required: false }
       key: { type: string, required: false }
-      operator: { type: string, validation: { $valid_values: [ $value, [ Equal, Exists ] ] }, required: false }
+      operator: { type: string, validation: { $valid_values: [ $value, [ Equal, Exists, "" ] ] }, required: false }
       tolerationSeconds: { type: integer, required: false }
       value: { type: string, required: false }
 
@@ -2671,8 +2671,8 @@ data_types:
       matchLabelKeys: { type: list, entry_schema: { type: string }, required: false }
       maxSkew: { type: integer }
       minDomains: { type: integer, required: false }
-      nodeAffinityPolicy: { type: string, validation: { $valid_values: [ $value, [ Honor, Ignore ] ] }, required: false }
-      nodeTaintsPolicy: { type: string, validation: { $valid_values: [ $value, [ Honor, Ignore ] ] }, required: false }
+      nodeAffinityPolicy: { type: string, validation: { $valid_values: [ $value, [ Honor, Ignore, "" ] ] }, required: false }
+      nodeTaintsPolicy: { type: string, validation: { $valid_values: [ $value, [ Honor, Ignore, "" ] ] }, required: false }
       topologyKey: { type: string }
       whenUnsatisfiable: { type: string, validation: { $valid_values: [ $value, [ DoNotSchedule, ScheduleAnyway ] ] } }
 
@@ -2712,7 +2712,7 @@ data_types:
   ValidatingAdmissionPolicySpec:
     properties:
       auditAnnotations: { type: list, entry_schema: { type: AuditAnnotation }, required: false }
-      failurePolicy: { type: string, validation: { $valid_values: [ $value, [ Fail, Ignore ] ] }, required: false }
+      failurePolicy: { type: string, validation: { $valid_values: [ $value, [ Fail, Ignore, "" ] ] }, required: false }
       matchConditions: { type: list, entry_schema: { type: MatchCondition }, required: false }
       matchConstraints: { type: MatchResources, required: false }
       paramKind: { type: ParamKind, required: false }
@@ -2729,9 +2729,9 @@ data_types:
     properties:
       admissionReviewVersions: { type: list, entry_schema: { type: string } }
       clientConfig: { type: WebhookClientConfig2 }
-      failurePolicy: { type: string, validation: { $valid_values: [ $value, [ Fail, Ignore ] ] }, required: false }
+      failurePolicy: { type: string, validation: { $valid_values: [ $value, [ Fail, Ignore, "" ] ] }, required: false }
       matchConditions: { type: list, entry_schema: { type: MatchCondition }, required: false }
-      matchPolicy: { type: string, validation: { $valid_values: [ $value, [ Equivalent, Exact ] ] }, required: false }
+      matchPolicy: { type: string, validation: { $valid_values: [ $value, [ Equivalent, Exact, "" ] ] }, required: false }
       name: { type: string }
       namespaceSelector: { type: LabelSelector, required: false }
       objectSelector: { type: LabelSelector, required: false }
@@ -2817,7 +2817,7 @@ data_types:
   VolumeMount:
     properties:
       mountPath: { type: string }
-      mountPropagation: { type: string, validation: { $valid_values: [ $value, [ Bidirectional, HostToContainer, None ] ] }, required: false }
+      mountPropagation: { type: string, validation: { $valid_values: [ $value, [ Bidirectional, HostToContainer, None, "" ] ] }, required: false }
       name: { type: string }
       readOnly: { type: boolean, required: false }
       recursiveReadOnly: { type: string, required: false }

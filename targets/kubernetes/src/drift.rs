@@ -6,7 +6,7 @@
 use scarpia_ir::internal::Quantity;
 use serde_json::{Map, Value as Json};
 
-use crate::shape::{Shape, entries};
+use crate::shape::{self, Shape, entries};
 
 /// What an outline has for a value that the server drops or replaces with a default, and for any other.
 const ZERO: i64 = 0;
@@ -33,7 +33,7 @@ pub fn outline(value: &Json) -> Json {
     }
 }
 
-/// The same part of four things.
+/// The same part of five things.
 #[derive(Clone, Copy)]
 pub struct Views<'v> {
     pub live: &'v Json,
@@ -42,38 +42,72 @@ pub struct Views<'v> {
     pub applied: &'v Json,
     /// The fields that the server says we manage. It lists nothing inside a value that is replaced as a whole.
     pub managed: &'v Json,
+    /// The fields that all others manage, in the same form.
+    pub theirs: &'v Json,
+}
+
+/// The entries that a manager has in a list that is merged: the key of each, and the fields that it manages there.
+fn keyed(fields: &Json) -> Vec<(Json, &Json)> {
+    let parse = |name: &str| serde_json::from_str(name.strip_prefix("k:").or(name.strip_prefix("v:"))?).ok();
+    entries(fields).filter_map(|(name, inside)| Some((parse(name)?, inside))).collect()
+}
+
+fn find_keyed<'k, 'v>(keys: &'k [(Json, &'v Json)], item: &Json) -> Option<&'k (Json, &'v Json)> {
+    keys.iter().find(|(key, _)| item == key || (key.is_object() && entries(key).all(|(name, it)| item[name] == *it)))
 }
 
 impl<'v> Views<'v> {
     pub fn field(self, key: &str) -> Self {
-        let managed = &self.managed[format!("f:{key}")];
-        Self { live: &self.live[key], wanted: &self.wanted[key], applied: &self.applied[key], managed }
+        let name = format!("f:{key}");
+        let (managed, theirs) = (&self.managed[&name], &self.theirs[&name]);
+        Self { live: &self.live[key], wanted: &self.wanted[key], applied: &self.applied[key], managed, theirs }
     }
 
-    /// The entries of a live list that are ours, each with what we manage of it.
-    fn own_items(self, items: &'v [Json]) -> Vec<(&'v Json, &'v Json)> {
-        let parse = |(key, managed): (&String, &'v Json)| {
-            let key = key.strip_prefix("k:").or(key.strip_prefix("v:"))?;
-            Some((serde_json::from_str::<Json>(key).ok()?, managed))
-        };
-        let keys: Vec<(Json, &Json)> = entries(self.managed).filter_map(parse).collect();
-        if keys.is_empty() {
-            // Nobody else has changed a list that we still manage, so what follows our entries is the server's.
-            let applied = self.applied.as_array().filter(|_| !self.managed.is_null());
-            let count = applied.map_or(items.len(), Vec::len);
-            return items.iter().take(count).map(|item| (item, &Json::Null)).collect();
-        }
-        let has_key = |item: &Json, key: &Json| {
-            item == key || (key.is_object() && entries(key).all(|(name, it)| item[name] == *it))
-        };
-        items.iter().filter_map(|item| Some((item, keys.iter().find(|(key, _)| has_key(item, key))?.1))).collect()
+    /// Whether it is a value that is replaced as a whole, and another manager has done that to ours.
+    fn is_taken_whole(self) -> bool {
+        let has_parts = entries(self.live).next().is_some() || !shape::items(self.live).is_empty();
+        let is_theirs = self.theirs.as_object().is_some_and(Map::is_empty);
+        has_parts && is_theirs && self.managed.is_null() && !self.applied.is_null()
     }
+
+    /// The entries of a live list that are ours.
+    fn own_items(self, items: &'v [Json]) -> Vec<Self> {
+        let (ours, theirs) = (keyed(self.managed), keyed(self.theirs));
+        // The server may have filled in a part of the key, such as the protocol of a port.
+        let is_wanted = |key: &Json| {
+            let fits = |item: &Json| entries(key).all(|(name, it)| item[name].is_null() || item[name] == *it);
+            shape::items(self.wanted).iter().any(|item| item == key || (key.is_object() && fits(item)))
+        };
+        let is_own = |item: &&Json| match find_keyed(&theirs, item) {
+            _ if !ours.is_empty() => find_keyed(&ours, item).is_some(),
+            Some((key, _)) => is_wanted(key),
+            None => true,
+        };
+        // Nobody else has changed a whole list that we still manage, so what follows our entries is the server's.
+        let applied = self.applied.as_array().filter(|_| ours.is_empty() && !self.managed.is_null());
+        let own = items.iter().filter(is_own).take(applied.map_or(items.len(), Vec::len));
+        let views = |(at, live): (usize, &'v Json)| Self {
+            live,
+            wanted: &self.wanted[at],
+            applied: &self.applied[at],
+            managed: find_keyed(&ours, live).map_or(&Json::Null, |it| it.1),
+            theirs: find_keyed(&theirs, live).map_or(&Json::Null, |it| it.1),
+        };
+        own.enumerate().map(views).collect()
+    }
+}
+
+/// The server rounds an amount of a resource up to thousandths. `None` if it is no finer than that.
+fn rounded_up(quantity: Quantity) -> Option<Quantity> {
+    let text = quantity.to_string();
+    let (digits, scale) = text.strip_suffix('u').zip(Some(1_000)).or(text.strip_suffix('n').zip(Some(1_000_000)))?;
+    Quantity::parse(&format!("{}m", digits.parse::<u128>().ok()?.div_ceil(scale)))
 }
 
 fn is_same_scalar(shape: Shape<'_>, live: &Json, wanted: &Json) -> bool {
     let quantity = |it: &Json| Quantity::parse(&it.as_str().map_or_else(|| it.to_string(), str::to_owned));
     if shape.is_named("Quantity") && quantity(live).is_some() {
-        return quantity(live) == quantity(wanted);
+        return quantity(live) == quantity(wanted) || quantity(live) == quantity(wanted).and_then(rounded_up);
     }
     (live.is_f64() || wanted.is_f64()) && live.as_f64() == wanted.as_f64()
 }
@@ -94,8 +128,8 @@ pub fn project_field(shape: Shape<'_>, whole: Views<'_>, key: &str) -> Option<Js
         Json::Null => None,
         // The server has filled it in, or else we would no longer manage it.
         _ if was_zero && is_scalar && !part.managed.is_null() => wanted.cloned(),
-        // A map such as a selector is replaced as a whole, so a key that someone adds is a change to our field.
-        Json::Object(_) if is_lost && shape.base() == "map" && !was_zero => Some(part.live.clone()),
+        // Whatever someone adds inside a selector or a list of rules is a change to our field.
+        _ if part.is_taken_whole() => Some(part.live.clone()),
         _ => Some(project(shape, part)),
     }
 }
@@ -112,16 +146,7 @@ fn project(shape: Shape<'_>, views: Views<'_>) -> Json {
             }
             Json::Object(fields)
         }
-        Json::Array(items) => {
-            let own = views.own_items(items).into_iter().enumerate();
-            let parts = own.map(|(at, (live, managed))| Views {
-                live,
-                wanted: &views.wanted[at],
-                applied: &views.applied[at],
-                managed,
-            });
-            parts.map(|part| project(shape.item(), part)).collect()
-        }
+        Json::Array(items) => views.own_items(items).into_iter().map(|part| project(shape.item(), part)).collect(),
         live if is_same_scalar(shape, live, views.wanted) => views.wanted.clone(),
         live => live.clone(),
     }
@@ -138,7 +163,7 @@ mod tests {
         let slot = build!(Slot { type_id: "any".into() });
         project(
             Shape::of(&Types::default(), &slot),
-            Views { live: &live, wanted, applied: &outline(before), managed: &managed },
+            Views { live: &live, wanted, applied: &outline(before), managed: &managed, theirs: &Json::Null },
         )
     }
 

@@ -11,10 +11,14 @@ pub const KIND_KEY: &str = "x-kubernetes-group-version-kind";
 pub const SCOPE_KEY: &str = "x-kubernetes-scope";
 
 pub const CLAIM: &str = "PersistentVolumeClaim";
+pub const CLUSTER_ROLE: &str = "ClusterRole.rbac.authorization.k8s.io";
 pub const CONFIG_MAP: &str = "ConfigMap";
 pub const DEFINITION: &str = "CustomResourceDefinition.apiextensions.k8s.io";
+pub const JOB: &str = "Job.batch";
 pub const NAMESPACE: &str = "Namespace";
 pub const SECRET: &str = "Secret";
+pub const SERVICE: &str = "Service";
+pub const STATEFUL_SET: &str = "StatefulSet.apps";
 
 /// The only fields that may hold a secret, and only in a Secret.
 pub const SECRET_FIELDS: [&str; 2] = ["data", "stringData"];
@@ -126,6 +130,20 @@ impl Kind {
 
     pub fn is_protected(&self) -> bool {
         PROTECTED.iter().any(|key| self.is(key))
+    }
+
+    /// Whether the cluster deletes claims together with this object.
+    pub fn takes_claims_along(&self, live: &Json) -> bool {
+        let spec = &live["spec"];
+        self.is(STATEFUL_SET)
+            && spec["persistentVolumeClaimRetentionPolicy"]["whenDeleted"] == "Delete"
+            && !spec["volumeClaimTemplates"][0].is_null()
+    }
+
+    /// The field of `spec` in which the server fills in a `rollingUpdate`, and then refuses any other `type`.
+    pub fn strategy_field(&self) -> Option<&'static str> {
+        let known = [("Deployment.apps", "strategy"), (STATEFUL_SET, "updateStrategy")];
+        known.into_iter().find(|(key, _)| self.is(key)).map(|(_, field)| field)
     }
 
     fn immutable_paths(&self) -> impl Iterator<Item = &'static str> {

@@ -7,7 +7,7 @@ use scarpia_ir::internal::display::Key;
 use scarpia_ir::{Builtin, Expr, Map, Ref, Text, Types, Value, build};
 use serde_json::{Value as Json, json};
 
-use crate::kinds::SECRET;
+use crate::kinds::{CLUSTER_ROLE, SECRET};
 use crate::problem::Problem;
 use crate::service::{Object, misplaced_secret};
 use crate::shape::{Shape, entries, text};
@@ -93,6 +93,11 @@ impl Manifest {
         let texts = map.and_then(|fields| fields.remove("stringData")).unwrap_or_default();
         for (key, value) in entries(&texts) {
             set(&mut fields, &["data", key.as_str()], STANDARD.encode(text(value)).into());
+        }
+        // A controller writes the rules of an aggregated role, and an empty list only leaves room for them.
+        let is_aggregated = object.kind.is(CLUSTER_ROLE) && !fields["aggregationRule"].is_null();
+        if let Some(fields) = fields.as_object_mut().filter(|_| is_aggregated) {
+            fields.retain(|field, value| field != "rules" || *value != json!([]));
         }
         fields
     }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::drift::outline;
 use crate::manifest::set;
 use crate::service::{Object, Service};
-use crate::shape::{items, text};
+use crate::shape::{entries, items, text};
 
 /// Our name in `managedFields`.
 pub const MANAGER: &str = "scarpia";
@@ -31,10 +31,32 @@ pub struct Owner {
     pub namespace: String,
 }
 
+/// Whether an entry of `managedFields` is that of our applies.
+pub fn is_ours(entry: &Json) -> bool {
+    entry["manager"] == MANAGER && entry["operation"] == "Apply"
+}
+
 /// The fields of an object that we manage, if we have applied it.
 pub fn managed(live: &Json) -> Option<&Json> {
-    let is_ours = |entry: &&Json| entry["manager"] == MANAGER && entry["operation"] == "Apply";
-    items(&live["metadata"]["managedFields"]).iter().find(is_ours).map(|entry| &entry["fieldsV1"])
+    items(&live["metadata"]["managedFields"]).iter().find(|entry| is_ours(entry)).map(|entry| &entry["fieldsV1"])
+}
+
+/// The entries of `managedFields` for all others who have set more than the status.
+pub fn other_managers(live: &Json) -> impl Iterator<Item = &Json> {
+    items(&live["metadata"]["managedFields"]).iter().filter(|entry| !is_ours(entry) && entry["subresource"] != "status")
+}
+
+/// The fields that any of those manages.
+pub fn managed_by_others(live: &Json) -> Json {
+    fn add(all: &mut Json, fields: &Json) {
+        if all.is_null() {
+            *all = Json::Object(Default::default());
+        }
+        entries(fields).for_each(|(name, inside)| add(&mut all[name], inside));
+    }
+    let mut all = Json::Null;
+    other_managers(live).for_each(|entry| add(&mut all, &entry["fieldsV1"]));
+    all
 }
 
 impl Owner {

@@ -1,10 +1,12 @@
 //! Makes a cluster what a service says: observes, plans, asks, and walks the plan while it holds the service's Lease.
 //!
 //! Invariant: only an object that the service owns is changed or deleted, and one is deleted only because the plan
-//! that was shown says so. `planning` asks the planner, `walk` orders the steps, and `steps` carries one out.
+//! that was shown says so. `planning` asks the planner, `trial` asks the server whether a replacement is needed,
+//! `walk` orders the steps, and `steps` carries one out.
 
 mod planning;
 mod steps;
+mod trial;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +20,7 @@ use scarpia_ir::{Ir, Text};
 use scarpia_plan::{Op, Plan};
 
 use self::steps::Run;
+use self::trial::Trial;
 pub use self::walk::Outcome;
 use self::walk::walk;
 use crate::cluster::lease::Lease;
@@ -77,8 +80,9 @@ pub fn apply(
         let matches = Matches::new(&service, &cluster.owner, &survey)?;
         let reports = matches.reports(&service);
         let engine = service.engine(reports.clone())?;
-        let Observation { state, wanted, mislabelled } = observation(&service, &survey, &matches, &engine)?;
-        let plan = planning::plan(&service, &matches, state, settings)?;
+        let Observation { state, wanted, mislabelled, .. } = observation(&service, &survey, &matches, &engine)?;
+        let trial = Trial { cluster: &cluster, service: &service, survey: &survey, matches: &matches, wanted: &wanted };
+        let plan = planning::plan(&trial, &state, settings).await?;
         let blocked = obstacles(&cluster, &service, &survey, &matches, &plan).await?;
 
         console.show(&plan)?;

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use scarpia_ir::{Ir, Mutability, Node, Replace, State, Text};
-use scarpia_plan::{Options, Plan};
+use scarpia_plan::{Op, Options, Plan};
 
 use super::Settings;
+use super::trial::Trial;
 use crate::kinds::{CONFIG_MAP, SECRET};
 use crate::observe::matching::Matches;
 use crate::order::depths;
@@ -37,7 +38,23 @@ fn restrict(ir: &mut Ir, object: &Object, node: &mut Node, field: &str, inside: 
     }
 }
 
-fn prepare(service: &Service, matches: &Matches<'_>) -> Ir {
+/// Gives a node types in which no field is immutable.
+fn relax(ir: &mut Ir, object: &Object, node: &mut Node) {
+    let Some(mut relaxed) = ir.types.node.get(&node.type_id).cloned() else { return };
+    for (field, slot) in node.properties.iter_mut().filter(|(field, _)| object.fields.contains(field)) {
+        slot.type_id = "any".into();
+        slot.entry_schema = None;
+        slot.mutability = Some(Mutability::Configurable);
+        if let Some(definition) = relaxed.properties.get_mut(field) {
+            definition.fields = Default::default();
+        }
+    }
+    node.type_id = format!("{} in place", node.type_id).into();
+    ir.types.node.insert(node.type_id.clone(), relaxed);
+}
+
+/// `spared` are the nodes whose changes the server takes in place.
+fn prepare(service: &Service, matches: &Matches<'_>, spared: &BTreeSet<Text>) -> Ir {
     let mut ir = service.ir.clone();
     let mut nodes = std::mem::take(&mut ir.nodes);
     for node in &mut nodes {
@@ -61,6 +78,9 @@ fn prepare(service: &Service, matches: &Matches<'_>) -> Ir {
         }
         restrict(&mut ir, object, node, "metadata", &["name", "namespace"]);
         restrict(&mut ir, object, node, "spec", &object.kind.immutable_inside("spec"));
+        if spared.contains(&node.id) {
+            relax(&mut ir, object, node);
+        }
     }
     let depths = depths(&service.after, |_| 1);
     nodes.sort_by_key(|node| depths[&node.id]);
@@ -68,23 +88,52 @@ fn prepare(service: &Service, matches: &Matches<'_>) -> Ir {
     ir
 }
 
-pub fn plan(service: &Service, matches: &Matches<'_>, state: State, settings: &Settings) -> Result<Plan, Error> {
-    let new = prepare(service, matches);
+/// What is deployed: the same document, with what was observed.
+fn deployed(new: &Ir, matches: &Matches<'_>, state: &State) -> Ir {
     let mut old = new.clone();
-    old.state = Some(state);
+    old.state = Some(state.clone());
     for node in &mut old.nodes {
         let Some(found) = matches.found.get(&node.id) else { continue };
         let marks = Marks::of(found.live);
-        node.protect |= marks.is_protected();
+        let is_selected = node.directives.first().is_some_and(|it| *it == "select");
+        node.protect |= marks.is_protected() || (!is_selected && found.place.kind.takes_claims_along(found.live));
         node.depends_on.extend(marks.after().into_iter().filter(|id| matches.left_over.contains_key(id)));
     }
+    old
+}
 
-    let unprotect: BTreeSet<Text> = settings.unprotect.iter().map(|name| name.as_str().into()).collect();
+/// The ids and the templates of all nodes, those that the service no longer has among them.
+fn names(old: &Ir) -> BTreeSet<Text> {
     let left_behind = old.state.iter().flatten().filter_map(|(_, entry)| entry.applied.as_ref()?.node.as_ref());
-    let names: BTreeSet<&Text> = old.nodes.iter().chain(left_behind).flat_map(|it| [&it.id, &it.template]).collect();
-    if let Some(name) = unprotect.iter().find(|name| !names.contains(name)) {
+    old.nodes.iter().chain(left_behind).flat_map(|it| [it.id.clone(), it.template.clone()]).collect()
+}
+
+pub async fn plan(trial: &Trial<'_>, state: &State, settings: &Settings) -> Result<Plan, Error> {
+    let Trial { service, matches, .. } = *trial;
+    let compare = |old: &Ir, new: &Ir, unprotect: BTreeSet<Text>| {
+        let new = Some(new).filter(|_| !settings.destroy);
+        scarpia_plan::plan(Some(old), new, &Options { unprotect, ..Options::default() }).map_err(Error::Refused)
+    };
+    let new = prepare(service, matches, &BTreeSet::new());
+    let old = deployed(&new, matches, state);
+    let names = names(&old);
+    let unprotect: BTreeSet<Text> = settings.unprotect.iter().map(|name| name.as_str().into()).collect();
+    if let Some(name) = unprotect.difference(&names).next() {
         return Err(Error::CannotRun(format!("--unprotect: there is no node or template `{name}`")));
     }
-    let new = Some(&new).filter(|_| !settings.destroy);
-    scarpia_plan::plan(Some(&old), new, &Options { unprotect, ..Options::default() }).map_err(Error::Refused)
+
+    // Protection counts only once it is known which replacements are needed.
+    let mut plan = compare(&old, &new, names)?;
+    if plan.steps.iter().any(|step| step.op.deletes() || step.op == Op::Replace) {
+        let new = prepare(service, matches, &trial.spared(&plan).await?);
+        plan = compare(&deployed(&new, matches, state), &new, unprotect)?;
+    }
+    // The planner is shown none of a Secret's data, so it cannot know that the data was compared.
+    for step in plan.steps.iter_mut().filter(|step| service.object(&step.entity).is_some_and(|it| it.kind.is(SECRET))) {
+        let subject = step.reason.as_ref().and_then(|reason| reason.strip_suffix("has yet to be applied"));
+        if let Some(reason) = subject.map(|subject| format!("{subject}differs from the cluster")) {
+            step.reason = Some(reason.into());
+        }
+    }
+    Ok(plan)
 }

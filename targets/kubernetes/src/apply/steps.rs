@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use scarpia_engine::Engine;
 use scarpia_ir::{State, Text};
 use scarpia_plan::{Kind, Op, Step};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::{Console, Settings};
 use crate::cluster::{Apply, Cluster, Failure, Place};
@@ -19,11 +19,11 @@ use crate::observe::matching::{Found, Matches};
 use crate::observe::report::report;
 use crate::observe::survey::Survey;
 use crate::order::ancestors;
-use crate::ownership::Marks;
+use crate::ownership::{Marks, other_managers};
 use crate::problem::Problem;
 use crate::ready::{Readiness, conditions, readiness};
 use crate::service::{Object, Service};
-use crate::shape::{items, text};
+use crate::shape::{entries, items, text};
 
 /// No object has this resource version. So an apply that names it can create an object, and cannot change one.
 const NO_VERSION: &str = "1";
@@ -92,6 +92,20 @@ pub fn not_ours(object: &Object, place: &Place) -> Problem {
     let what = place.describe(object.name().unwrap_or_default());
     let problem = object.problem(format!("cannot be created: the {what} exists, and is not this node's"));
     problem.help("give the node another name, delete that object, or use it as it is with `directives: [ select ]`")
+}
+
+/// What is sent to apply an object: its manifest, with its address and the marks of its owner.
+pub fn body(cluster: &Cluster, service: &Service, place: &Place, object: &Object, manifest: &Manifest) -> Json {
+    let fields = manifest.sent(object);
+    let marks = Marks::new(service, object, &fields);
+    let mut body = complete(fields, object);
+    marks.write(&mut body);
+    cluster.owner.label(&mut body);
+    match &place.namespace {
+        Some(namespace) => set(&mut body, &["metadata", "namespace"], namespace.as_str().into()),
+        None => drop(body["metadata"].as_object_mut().map(|metadata| metadata.remove("namespace"))),
+    }
+    body
 }
 
 /// The messages of a refusal that name the managers of conflicting fields.
@@ -257,16 +271,42 @@ impl<'r> Run<'r> {
     }
 
     fn body(&self, object: &Object, manifest: &Manifest) -> Json {
-        let fields = manifest.sent(object);
-        let marks = Marks::new(self.service, object, &fields);
-        let mut body = complete(fields, object);
-        marks.write(&mut body);
-        self.cluster.owner.label(&mut body);
-        match &self.survey.place(object).namespace {
-            Some(namespace) => set(&mut body, &["metadata", "namespace"], namespace.as_str().into()),
-            None => drop(body["metadata"].as_object_mut().map(|metadata| metadata.remove("namespace"))),
+        body(self.cluster, self.service, self.survey.place(object), object, manifest)
+    }
+
+    /// Lets the next apply remove a `rollingUpdate` that the server has filled in, if the new strategy forbids it.
+    async fn release_strategy(&self, object: &Object, body: &Json) -> Result<(), Problem> {
+        let Some(field) = object.kind.strategy_field() else { return Ok(()) };
+        let wanted = &body["spec"][field];
+        if matches!(text(&wanted["type"]), "" | "RollingUpdate") || !wanted["rollingUpdate"].is_null() {
+            return Ok(());
         }
-        body
+        let Some(live) = self.known.borrow().live.get(object.id()).cloned() else { return Ok(()) };
+        let filled_in = &live["spec"][field]["rollingUpdate"];
+        if filled_in.is_null() {
+            return Ok(());
+        }
+        let names = entries(filled_in).map(|(name, _)| format!("f:{name}")).chain([".".to_owned()]);
+        let inside = Json::Object(names.map(|name| (name, json!({}))).collect());
+        let strategy = format!("f:{field}");
+        let path = ["f:spec", strategy.as_str(), "f:rollingUpdate"];
+        let adopted = self.cluster.adopt(self.survey.place(object), &live, &path, inside).await;
+        adopted.map_err(|failure| self.problem(object, "cannot be updated", &failure.to_string()))
+    }
+
+    /// An apply leaves what others have added, and the server may refuse the two together.
+    fn with_way_out(&self, object: &Object, problem: Problem) -> Problem {
+        let known = self.known.borrow();
+        let others = known.live.get(object.id()).into_iter().flat_map(other_managers);
+        let names: Vec<String> = others.map(|entry| format!("`{}`", text(&entry["manager"]))).collect();
+        if names.is_empty() {
+            return problem;
+        }
+        problem.help(format!(
+            "the fields and list entries that were added by {} stay; if one clashes with the template, \
+             remove it with `kubectl edit`, and apply again",
+            names.join(", ")
+        ))
     }
 
     async fn write(&self, object: &Object, manifest: &Manifest) -> Result<(), Problem> {
@@ -278,6 +318,7 @@ impl<'r> Run<'r> {
             Some(uid) => set(&mut body, &["metadata", "uid"], uid),
             None => set(&mut body, &["metadata", "resourceVersion"], NO_VERSION.into()),
         }
+        self.release_strategy(object, &body).await?;
         let mut manner = if self.settings.force_conflicts && !is_new { Apply::ByForce } else { Apply::Politely };
         let mut patience = Patience::new(DISCOVERY_DELAY);
         loop {
@@ -307,7 +348,8 @@ impl<'r> Run<'r> {
             }
             if !(matches!(failure, Failure::UnknownKind(_)) && patience.wait().await) {
                 let message = if is_new { "cannot be created" } else { "cannot be updated" };
-                return Err(self.problem(object, message, &failure.to_string()));
+                let problem = self.problem(object, message, &failure.to_string());
+                return Err(if failure.code() == Some(422) { self.with_way_out(object, problem) } else { problem });
             }
         }
     }

@@ -19,7 +19,8 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use crate::kinds::Kind;
-use crate::ownership::{MANAGER, Owner};
+use crate::manifest::set;
+use crate::ownership::{MANAGER, Owner, is_ours};
 use crate::problem::Error;
 use crate::shape::{items, text};
 
@@ -104,6 +105,8 @@ pub struct Listed {
 pub enum Apply {
     Politely,
     ByForce,
+    /// As if by force, and nothing is stored.
+    OnTrial,
 }
 
 struct Resource {
@@ -123,6 +126,20 @@ pub struct Cluster {
 
 fn encoded(text: &str) -> String {
     utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// The server reads an apply as YAML, which refuses some characters that JSON takes, and folds others as line breaks.
+fn request_body(body: &Json) -> Vec<u8> {
+    let mut text = String::new();
+    for c in body.to_string().chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+                text += &format!("\\u{:04x}", u32::from(c));
+            }
+            _ => text.push(c),
+        }
+    }
+    text.into_bytes()
 }
 
 /// The first line of the deepest cause. The lines after it may quote a kubeconfig, which holds credentials.
@@ -197,7 +214,7 @@ impl Cluster {
     /// `media` is the type of the body, or with no body that of the answer.
     async fn call(&self, method: Method, path: &str, media: &str, body: Option<&Json>) -> Result<Json, Failure> {
         let name = if body.is_some() { header::CONTENT_TYPE } else { header::ACCEPT };
-        let bytes = body.map(|body| body.to_string().into_bytes()).unwrap_or_default();
+        let bytes = body.map(request_body).unwrap_or_default();
         let request = Request::builder().method(method).uri(path).header(name, media).body(bytes);
         let request = request.map_err(|error| self.unreachable(error))?;
         let _turn = self.requests.acquire().await;
@@ -315,8 +332,30 @@ impl Cluster {
 
     pub async fn apply(&self, place: &Place, manifest: &Json, manner: Apply) -> Result<Json, Failure> {
         let path = self.path(place, text(&manifest["metadata"]["name"])).await?;
-        let path = format!("{path}?fieldManager={MANAGER}&fieldValidation=Strict&force={}", manner == Apply::ByForce);
+        let options = match manner {
+            Apply::Politely => "force=false",
+            Apply::ByForce => "force=true",
+            Apply::OnTrial => "force=true&dryRun=All",
+        };
+        let path = format!("{path}?fieldManager={MANAGER}&fieldValidation=Strict&{options}");
         self.call(Method::PATCH, &path, "application/apply-patch+yaml", Some(manifest)).await
+    }
+
+    /// Records a field of this very object as one that we have applied, so that an apply without it removes it.
+    pub async fn adopt(&self, place: &Place, live: &Json, field: &[&str], inside: Json) -> Result<(), Failure> {
+        let metadata = &live["metadata"];
+        let managers = items(&metadata["managedFields"]);
+        let Some(at) = managers.iter().position(is_ours) else { return Ok(()) };
+        let mut fields = managers[at]["fieldsV1"].clone();
+        set(&mut fields, field, inside);
+        let entry = format!("/metadata/managedFields/{at}");
+        let patch = json!([
+            { "op": "test", "path": "/metadata/uid", "value": metadata["uid"] },
+            { "op": "test", "path": format!("{entry}/manager"), "value": MANAGER },
+            { "op": "replace", "path": format!("{entry}/fieldsV1"), "value": fields },
+        ]);
+        let path = self.path(place, text(&metadata["name"])).await?;
+        self.call(Method::PATCH, &path, "application/json-patch+json", Some(&patch)).await.map(drop)
     }
 
     /// Asks whether the server would create the object, and creates nothing.

@@ -98,6 +98,14 @@ fn enumeration(schema: &Json) -> String {
     format!(", validation: {{ $valid_values: [ $value, [ {} ] ] }}", values.join(", "))
 }
 
+/// The same type, which also takes an empty string if it is a string with listed values.
+fn or_empty(written: String) -> String {
+    match written.strip_suffix(" ] ] }") {
+        Some(start) if start.starts_with("type: string") && !start.contains("\"\"") => format!("{start}, \"\" ] ] }}"),
+        _ => written,
+    }
+}
+
 /// The name of the schema that this one refers to.
 fn reference(schema: &Json) -> Option<&str> {
     let target = schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str())?;
@@ -130,6 +138,8 @@ impl<'s, 'd> Types<'s, 'd> {
             base @ ("string" | "integer" | "boolean") => format!("type: {base}{}", enumeration(schema)),
             "number" => format!("type: float{}", enumeration(schema)),
             "array" => format!("type: list, entry_schema: {{ {} }}", self.type_of(&schema["items"], path, inner)),
+            // A template cannot give a record a field whose name starts with `$`.
+            _ if entries(&schema["properties"]).any(|(name, _)| name.starts_with('$')) => self.built_in("Any"),
             _ if is_open => self.built_in("Any"),
             _ if has_fields => format!("type: {}", self.record(schema, path, role)),
             _ if schema["additionalProperties"].is_object() => {
@@ -168,10 +178,14 @@ impl<'s, 'd> Types<'s, 'd> {
         self.data.insert(name.clone(), String::new());
         let mut body = String::from("    properties:\n");
         for (field, _) in entries(&schema["properties"]) {
-            let written = self.type_of(&schema["properties"][field], &format!("{name}.{field}"), role);
+            let mut written = self.type_of(&schema["properties"][field], &format!("{name}.{field}"), role);
             let is_immutable = role == Role::Written && is_unchangeable(&schema["properties"][field]);
             let is_required =
                 role != Role::Reported && is_required(schema, field) && (path, field.as_str()) != DEFAULTED;
+            // To a built-in kind, an empty string is a field that is not set.
+            if self.prefix.is_empty() && !is_required {
+                written = or_empty(written);
+            }
             body += &member(field, &written, is_required, is_immutable);
         }
         self.data.insert(name.clone(), body);

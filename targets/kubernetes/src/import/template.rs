@@ -4,16 +4,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use scarpia_ir::Value;
+use scarpia_ir::internal::display::Key;
 use serde_json::{Value as Json, json};
 
 use super::links::links;
 use super::profile::{Types, import_of_built_in};
 use super::schemas::{Described, Schemas};
 use super::{Document, Imported};
-use crate::kinds::{KIND_KEY, Kind, SECRET, SECRET_FIELDS};
+use crate::kinds::{JOB, KIND_KEY, Kind, SECRET, SECRET_FIELDS};
 use crate::manifest::set;
 use crate::problem::{Error, Problem};
-use crate::shape::{entries, text};
+use crate::shape::{entries, items, text};
 use crate::yaml::{self, escaped, scalar};
 
 /// What the server writes into `metadata`, and a manifest that was read from a cluster has.
@@ -27,6 +29,54 @@ const SERVER_FIELDS: [&str; 8] = [
     "selfLink",
     "uid",
 ];
+
+/// The labels that the server gives a Job and its pods. The first two name one very object.
+const JOB_LABELS: [&str; 4] =
+    ["batch.kubernetes.io/controller-uid", "controller-uid", "batch.kubernetes.io/job-name", "job-name"];
+
+/// The maps of text in the built-in kinds. The server reads a `null` in one as an empty string.
+const TEXT_MAPS: [&str; 8] =
+    ["annotations", "binaryData", "data", "labels", "matchLabels", "nodeSelector", "parameters", "selector"];
+
+/// Removes the selector and the labels that the server has made for a Job, since it refuses them in a new one.
+fn forget_job_identity(job: &mut Json) {
+    let selected = &job["spec"]["selector"]["matchLabels"];
+    if job["spec"]["manualSelector"] == true || JOB_LABELS[..2].iter().all(|label| selected[*label].is_null()) {
+        return;
+    }
+    let parts = [
+        ("/spec", &["selector"][..]),
+        ("/metadata/labels", &JOB_LABELS[..]),
+        ("/spec/template/metadata/labels", &JOB_LABELS[..]),
+    ];
+    for (pointer, keys) in parts {
+        if let Some(Json::Object(map)) = job.pointer_mut(pointer) {
+            map.retain(|key, _| !keys.contains(&key.as_str()));
+        }
+    }
+}
+
+/// Lists each part of a manifest that may reach the server as something else, and what becomes of it.
+fn find_losses(json: &Json, path: &str, is_custom: bool, losses: &mut Vec<String>) {
+    if is_custom
+        && json.is_number()
+        && !json.is_f64()
+        && json.as_i64().is_none_or(|it| Value::from(it).as_str().is_some())
+    {
+        losses.push(format!("`{path}` is so large that it is sent as a string, unless its type is `integer`"));
+    }
+    for (at, item) in items(json).iter().enumerate() {
+        find_losses(item, &format!("{path}[{at}]"), is_custom, losses);
+    }
+    let is_text_map = TEXT_MAPS.contains(&path.rsplit('.').next().unwrap_or_default());
+    for (key, part) in entries(json) {
+        let inner = if path.is_empty() { key.clone() } else { format!("{path}{}", Key(key)) };
+        if part.is_null() && (is_text_map || (is_custom && key != "creationTimestamp")) {
+            losses.push(format!("`{inner}` is null and is left out, which the server may not take for the same"));
+        }
+        find_losses(part, &inner, is_custom && inner != "metadata", losses);
+    }
+}
 
 fn is_bookkeeping(key: &str) -> bool {
     key.starts_with("scarpia/") || key == crate::LAST_APPLIED || key == "deployment.kubernetes.io/revision"
@@ -44,6 +94,9 @@ fn cleaned(document: &Document) -> Result<Json, Problem> {
     if let Some(fields) = manifest.as_object_mut() {
         fields.remove("status");
     }
+    if Kind::of_manifest(&manifest).is_some_and(|kind| kind.is(JOB)) {
+        forget_job_identity(&mut manifest);
+    }
     if let Some(metadata) = manifest["metadata"].as_object_mut() {
         metadata.retain(|key, value| {
             let Some(map) = value.as_object_mut().filter(|map| !map.is_empty()) else {
@@ -56,7 +109,7 @@ fn cleaned(document: &Document) -> Result<Json, Problem> {
     Ok(manifest)
 }
 
-/// The same data as TOSCA writes it. To Kubernetes, a field that is `null` is one that is not there.
+/// The same data as TOSCA writes it. A field that is `null` is left out.
 fn as_tosca(json: &Json) -> Json {
     match json {
         Json::String(text) => escaped(text).into(),
@@ -137,6 +190,9 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
     let mut secrets = BTreeSet::new();
     let mut nodes = String::new();
     for (at, (manifest, kind)) in manifests.iter().zip(&kinds).enumerate() {
+        let mut losses = Vec::new();
+        find_losses(manifest, "", !built_in.contains_key(kind), &mut losses);
+        notes.extend(losses.iter().map(|loss| format!("in {}, {loss}", documents[at].origin)));
         let mut properties = as_tosca(manifest);
         if let Some(fields) = properties.as_object_mut() {
             fields.retain(|field, _| field != "apiVersion" && field != "kind");

@@ -16,7 +16,7 @@ use super::survey::Survey;
 use crate::cluster::Place;
 use crate::drift::{Views, outline, project_field};
 use crate::manifest::{Manifest, set};
-use crate::ownership::{Marks, managed};
+use crate::ownership::{Marks, managed, managed_by_others};
 use crate::problem::Error;
 use crate::service::{Object, Service};
 use crate::shape::{Shape, entries};
@@ -27,6 +27,8 @@ pub struct Observation {
     pub wanted: BTreeMap<Text, Manifest>,
     /// The nodes whose objects have other annotations than they should.
     pub mislabelled: BTreeSet<Text>,
+    /// By node, the fields that are not what they should be. Only those that are owned and found have a list.
+    pub drifted: BTreeMap<Text, Vec<Text>>,
 }
 
 pub fn key_of_left_over(id: &str) -> Text {
@@ -39,7 +41,8 @@ pub fn observation(
     matches: &Matches<'_>,
     engine: &Engine,
 ) -> Result<Observation, Error> {
-    let mut seen = Observation { state: engine.state(), wanted: BTreeMap::new(), mislabelled: BTreeSet::new() };
+    let (wanted, mislabelled, drifted) = Default::default();
+    let mut seen = Observation { state: engine.state(), wanted, mislabelled, drifted };
     let missing = || build!(EntityState { missing: true });
     for object in &service.objects {
         let id = object.id();
@@ -67,8 +70,9 @@ pub fn observation(
         }
         let wanted = Manifest::of_engine(object, engine)?;
         let marks = Marks::new(service, object, &wanted.sent(object));
-        Comparison { service, object, place: survey.place(object), found, wanted: &wanted, marks: &marks }
-            .record(entry);
+        let comparison =
+            Comparison { service, object, place: survey.place(object), found, wanted: &wanted, marks: &marks };
+        seen.drifted.insert(id.clone(), comparison.record(entry));
         if wanted.gaps.is_empty() && marks != Marks::of(found.live) {
             seen.mislabelled.insert(id.clone());
         }
@@ -106,7 +110,7 @@ fn left_over(id: &Text, found: Found<'_>) -> EntityState {
         index: index.unwrap_or(0),
         type_id: type_name.clone(),
         depends_on: marks.after(),
-        protect: marks.is_protected(),
+        protect: marks.is_protected() || found.place.kind.takes_claims_along(found.live),
     });
     build!(EntityState { applied: Some(Box::new(build!(Applied { node: Some(node), type_name: Some(type_name) }))) })
 }
@@ -123,18 +127,21 @@ struct Comparison<'c> {
 }
 
 impl Comparison<'_> {
-    /// Lists each property that has drifted, with the value that it has.
-    fn record(&self, entry: &mut EntityState) {
+    /// Lists each property that has drifted, with the value that it has. Gives their names.
+    fn record(&self, entry: &mut EntityState) -> Vec<Text> {
+        let mut drifted = Vec::new();
         let live = self.found.live;
         let sent = self.wanted.sent(self.object);
         let recorded = Marks::of(live);
         let has_same_fields = recorded.has_same_fields(self.marks);
         let applied = recorded.outline().or_else(|| has_same_fields.then(|| outline(&sent)));
+        let theirs = managed_by_others(live);
         let views = Views {
             live,
             wanted: &sent,
             applied: applied.as_ref().unwrap_or(&Json::Null),
             managed: managed(live).unwrap_or(&Json::Null),
+            theirs: &theirs,
         };
         for field in &self.object.fields {
             let slot = &self.object.node.properties[field.as_str()];
@@ -143,6 +150,7 @@ impl Comparison<'_> {
                 let is_set = self.wanted.fields.get(field.as_str()).is_some();
                 let stands_for_both = *field == "data" && self.wanted.fields.get("stringData").is_none();
                 if (is_set || stands_for_both) && self.has_other_data(views.field("data")) {
+                    drifted.push(field.clone());
                     entry.uncertain.push(path);
                 }
                 continue;
@@ -164,7 +172,9 @@ impl Comparison<'_> {
                 Some(seen) => entry.properties.insert(field.clone(), seen),
                 None => entry.uncertain.push(path),
             }
+            drifted.push(field.clone());
         }
+        drifted
     }
 
     /// With a secret that is not given, there is nothing to compare with.

@@ -11,14 +11,14 @@ use futures_util::future::{Either, join_all, select};
 use futures_util::{AsyncBufReadExt, StreamExt};
 use scarpia_engine::{Engine, Record, What};
 use scarpia_ir::internal::CLOCK_KEY;
-use scarpia_ir::{EntityState, Ir, State, build};
+use scarpia_ir::{EntityState, Ir, State, Text, build};
 use serde_json::Value as Json;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{sleep, timeout};
 
 use super::matching::Matches;
 use super::report::report;
-use super::snapshot::observation;
+use super::snapshot::{Observation, observation};
 use super::survey::{Query, Survey, by_name};
 use super::{snapshot_of, survey, unknown_kinds};
 use crate::cluster::{Cluster, Connection, Failure, block_on};
@@ -136,6 +136,8 @@ struct Session<'s> {
     steps: usize,
     /// The state that the watcher has, without its clock.
     published: Option<State>,
+    /// By node, what was last said to be wrong with its object.
+    faults: BTreeMap<Text, String>,
 }
 
 impl Session<'_> {
@@ -207,9 +209,36 @@ impl Session<'_> {
         Ok(result.map(|()| has_happened)?)
     }
 
+    /// Tells of each owned object that has gone, has drifted or is right again. The engine hears of no drift.
+    fn tell_drift(&mut self, drifted: &BTreeMap<Text, Vec<Text>>) -> Result<(), Error> {
+        let service = self.service;
+        for id in service.owned().map(|object| object.id()) {
+            let fault = match drifted.get(id) {
+                None => Some("is missing".to_owned()),
+                Some(fields) if fields.is_empty() => None,
+                Some(fields) => {
+                    let names: Vec<&str> = fields.iter().map(Text::as_str).collect();
+                    Some(format!("has drifted in {}", names.join(", ")))
+                }
+            };
+            if self.faults.get(id) == fault.as_ref() {
+                continue;
+            }
+            let text = format!("{id} {}", fault.as_deref().unwrap_or("is as the service says"));
+            self.faults.remove(id);
+            self.faults.extend(fault.map(|fault| (id.clone(), fault)));
+            self.steps += 1;
+            let step = self.steps;
+            self.engine.record(None, || What::Step { step, text });
+            self.watcher.trace(std::mem::take(&mut self.engine.trace.records))?;
+        }
+        Ok(())
+    }
+
     fn publish(&mut self) -> Result<(), Error> {
         let matches = Matches::new(self.service, &self.cluster.owner, &self.survey)?;
-        let state = observation(self.service, &self.survey, &matches, &self.engine)?.state;
+        let Observation { state, drifted, .. } = observation(self.service, &self.survey, &matches, &self.engine)?;
+        self.tell_drift(&drifted)?;
         let mut timeless = state.clone();
         timeless.remove(CLOCK_KEY);
         if self.published.as_ref() != Some(&timeless) {
@@ -242,8 +271,16 @@ pub fn watch(ir: Ir, inputs: Inputs, connection: &Connection, watcher: &mut dyn 
             Follower { cluster: &cluster, query, version, news: sender.clone(), is_failing: false }.run()
         };
         let followers = join_all(queries.iter().map(follower));
-        let mut session =
-            Session { cluster: &cluster, service: &service, survey, engine, watcher, steps: 0, published: None };
+        let mut session = Session {
+            cluster: &cluster,
+            service: &service,
+            survey,
+            engine,
+            watcher,
+            steps: 0,
+            published: None,
+            faults: BTreeMap::new(),
+        };
         match select(pin!(session.run(receiver)), followers).await {
             Either::Left((result, _)) => result,
             Either::Right((_, rest)) => rest.await,
