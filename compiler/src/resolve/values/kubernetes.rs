@@ -6,12 +6,14 @@
 use std::sync::Arc;
 
 use scarpia_grammar::Code;
-use scarpia_grammar::yaml::{Kind, Node};
+use scarpia_grammar::yaml::{Kind, Node, parse_integer};
 use scarpia_ir::internal::{Quantity, object_name};
 use scarpia_ir::{Builtin, Expr, Map, Value};
+use scarpia_stdlib::kubernetes;
 
 use super::context::Context;
 use super::{Evaluator, validate};
+use crate::Location;
 use crate::declare::{Property, Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::{SlotId, SlotState, Typed};
@@ -55,7 +57,7 @@ impl<'a> Evaluator<'a> {
         expected: &Arc<Schema<'a>>,
         cx: Context<'_, 'a>,
     ) -> Typed<'a> {
-        let written = self.literal(node, self.model.plain(TypeId::ANY), cx);
+        let written = self.literal(node, self.model.plain(TypeId::ANY), cx.operand());
         let Some(value) = written.constant() else { return written };
         match self.number_or_string(value, expected, node, cx) {
             Some(value) => Typed::literal(value, expected),
@@ -108,6 +110,19 @@ impl<'a> Evaluator<'a> {
     /// The IR has a quantity as text, by which `500m` would be more than `2`.
     pub(super) fn unordered_quantity(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         self.fault(cx, at(Code::TypeMismatch, node, "a `Quantity` can only be tested for equality"))
+    }
+
+    /// Of an integer in a place with no type. The IR spells a huge one as a string, and only a type tells the two apart.
+    pub(super) fn would_be_sent_as_string(&self, integer: Node<'a>, cx: Context<'_, 'a>) -> bool {
+        let is_huge = parse_integer(integer.text()).is_some_and(|it| Value::from(it).as_str().is_some());
+        let is_profile = |file: &Location| file.is_builtin() && file.file_name() == kubernetes::PROFILE.file_name;
+        is_huge && !cx.is_operand && self.program.files.iter().any(|file| is_profile(&file.location))
+    }
+
+    pub(super) fn inexact_integer(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
+        let message = "this integer is so large that a field with no type would pass it on as a string";
+        let diagnostic = at(Code::InvalidLiteral, node, message);
+        self.fault(cx, diagnostic.help("give the field the type `integer`, or put it in quotes if a string will do"))
     }
 
     /// The state of a slot, with a name added if it is the `metadata` of an object that has none.

@@ -38,6 +38,9 @@ impl<'a> Evaluator<'a> {
             (Base::Map | Base::Any, Kind::Map) => return self.map(node, expected, cx),
             (Base::Record, Kind::Map) => return self.record(node, expected, cx),
             (Base::Range, Kind::List) => return self.range(node, expected, cx),
+            (Base::Any, Kind::Integer) if self.would_be_sent_as_string(node, cx) => {
+                return self.inexact_integer(node, cx);
+            }
             (Base::Any, _) => return self.infer_scalar(node, cx),
             (Base::Nil, Kind::Null) => Some(Value::Null),
             // Simple Profile files write null for "no value", and expressions compare with it.

@@ -63,7 +63,7 @@ fn find_losses(json: &Json, path: &str, is_custom: bool, losses: &mut Vec<String
         && !json.is_f64()
         && json.as_i64().is_none_or(|it| Value::from(it).as_str().is_some())
     {
-        losses.push(format!("`{path}` is so large that it is sent as a string, unless its type is `integer`"));
+        losses.push(format!("`{path}` is so large that `check` refuses it, unless its type is `integer`"));
     }
     for (at, item) in items(json).iter().enumerate() {
         find_losses(item, &format!("{path}[{at}]"), is_custom, losses);
