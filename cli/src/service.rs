@@ -22,6 +22,15 @@ pub fn load_sparing(output: Option<&Path>, path: &Path, shared: &Shared) -> Resu
     report(path, shared, attempt)
 }
 
+/// Like [`load`], but also fails if the command line gives inputs that a compiled service can no longer take.
+pub fn load_with_all_inputs(path: &Path, shared: &Shared) -> Result<Ir, Failure> {
+    let attempt = attempt(path, shared, |_| {})?;
+    if attempt.was_compiled {
+        refuse_inputs(path, shared)?;
+    }
+    report(path, shared, attempt)
+}
+
 /// The IR of an attempt, once its diagnostics are printed.
 pub fn report(path: &Path, shared: &Shared, attempt: Attempt) -> Result<Ir, Failure> {
     if !attempt.diagnostics.is_empty() {

@@ -59,11 +59,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, shared, .. } = &arguments;
     let printer = Printer { path, shared };
-    let attempt = service::attempt(path, shared, |_| {})?;
-    if attempt.was_compiled {
-        service::refuse_inputs(path, shared)?;
-    }
-    let ir = service::report(path, shared, attempt)?;
+    let ir = service::load_with_all_inputs(path, shared)?;
     let connection = arguments.cluster.connection(&ir, path)?;
     let settings = Settings {
         destroy: arguments.destroy,

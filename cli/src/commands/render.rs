@@ -36,11 +36,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, shared, .. } = &arguments;
     let printer = Printer { path, shared };
-    let attempt = service::attempt(path, shared, |_| {})?;
-    if attempt.was_compiled {
-        service::refuse_inputs(path, shared)?;
-    }
-    let ir = service::report(path, shared, attempt)?;
+    let ir = service::load_with_all_inputs(path, shared)?;
     let snapshot = arguments.from.as_deref().map(|from| load_snapshot(from, shared)).transpose()?;
     let rendered = scarpia_kubernetes::render(ir, snapshot.as_ref(), arguments.namespace.as_deref());
     let rendered = rendered.map_err(|error| printer.fail(error))?;
