@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -287,19 +287,24 @@ def lock(release: Release) -> str:
 CHECKS = (commands_and_options, codes, limits, examples, valid_cases, stored_irs, conformance_kit, plan, config, lock)
 
 
+def run_checks(checks: Iterable[Callable[..., str]], *arguments: object) -> int:
+    """Prints the outcome of each check, also after one has failed, and returns the exit status."""
+    status = 0
+    for check in checks:
+        try:
+            print(f"ok   {check(*arguments)}", flush=True)
+        except Broken as problem:
+            print(f"FAIL {check.__name__}: {problem}", flush=True)
+            status = 1
+    return status
+
+
 def main() -> int:
     binary, folder = sys.argv[1:]
-    status = 0
     with tempfile.TemporaryDirectory() as scratch:
         release = Release(binary, Path(folder).resolve(), Path(scratch))
         print(f"Release {release.root.name}, with today's binary:")
-        for check in CHECKS:
-            try:
-                print(f"ok   {check(release)}", flush=True)
-            except Broken as problem:
-                print(f"FAIL {check.__name__}: {problem}", flush=True)
-                status = 1
-    return status
+        return run_checks(CHECKS, release)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from behaviour import Broken, Case, at_least_one, require, valid_cases_under
+from behaviour import Case, at_least_one, require, run_checks, valid_cases_under
 
 ROOT = Path(__file__).resolve().parents[2]
 NEWER_DIALECT = "scarpia_1_1"
@@ -59,16 +59,9 @@ def a_timer_is_refused(binary: str, verifier: str, scratch: Path) -> str:
 
 def main() -> int:
     binary, verifier = sys.argv[1:]
-    status = 0
     with tempfile.TemporaryDirectory() as scratch:
         print("The release's verifier, with today's IR:")
-        for check in (older_services_verify, a_timer_is_refused):
-            try:
-                print(f"ok   {check(binary, verifier, Path(scratch))}", flush=True)
-            except Broken as problem:
-                print(f"FAIL {check.__name__}: {problem}", flush=True)
-                status = 1
-    return status
+        return run_checks((older_services_verify, a_timer_is_refused), binary, verifier, Path(scratch))
 
 
 if __name__ == "__main__":
