@@ -9,11 +9,15 @@ use scarpia_grammar::{Limits, ToscaFile};
 use scarpia_stdlib::kubernetes;
 
 use super::implicit::defined_types;
-use super::{Cache, Detail, Loader};
+use super::{Cache, Detail, Loader, Program};
 use crate::{Location, Options};
 
+fn is_profile(location: &Location) -> bool {
+    location.is_builtin() && location.file_name() == kubernetes::PROFILE.file_name
+}
+
 fn is_cut(location: &Location, options: &Options) -> bool {
-    location.is_builtin() && location.file_name() == kubernetes::PROFILE.file_name && !options.loads_all_builtins
+    is_profile(location) && !options.loads_all_builtins
 }
 
 pub(super) fn stand_in(location: &Location, options: &Options, cache: &Cache) -> Option<Arc<ToscaFile>> {
@@ -22,6 +26,12 @@ pub(super) fn stand_in(location: &Location, options: &Options, cache: &Cache) ->
 
 fn without_prefix(name: &str) -> &str {
     name.rsplit(':').next().unwrap_or(name)
+}
+
+impl Program {
+    pub fn uses_kubernetes_profile(&self) -> bool {
+        self.files.iter().any(|file| is_profile(&file.location))
+    }
 }
 
 impl Loader<'_> {

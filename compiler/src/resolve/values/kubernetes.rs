@@ -9,11 +9,9 @@ use scarpia_grammar::Code;
 use scarpia_grammar::yaml::{Kind, Node, parse_integer};
 use scarpia_ir::internal::{Quantity, object_name};
 use scarpia_ir::{Builtin, Expr, Map, Value};
-use scarpia_stdlib::kubernetes;
 
 use super::context::Context;
 use super::{Evaluator, validate};
-use crate::Location;
 use crate::declare::{Property, Schema, TypeId};
 use crate::report::at;
 use crate::resolve::instances::{SlotId, SlotState, Typed};
@@ -115,8 +113,7 @@ impl<'a> Evaluator<'a> {
     /// Of an integer in a place with no type. The IR spells a huge one as a string, and only a type tells the two apart.
     pub(super) fn would_be_sent_as_string(&self, integer: Node<'a>, cx: Context<'_, 'a>) -> bool {
         let is_huge = parse_integer(integer.text()).is_some_and(|it| Value::from(it).as_str().is_some());
-        let is_profile = |file: &Location| file.is_builtin() && file.file_name() == kubernetes::PROFILE.file_name;
-        is_huge && !cx.is_operand && self.program.files.iter().any(|file| is_profile(&file.location))
+        is_huge && !cx.is_operand && self.program.uses_kubernetes_profile()
     }
 
     pub(super) fn inexact_integer(&mut self, node: Node<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
