@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use crate::encoding::{Decoded, Encoding};
 use crate::{Code, Diagnostic};
 
 /// A file's name and text.
@@ -22,16 +23,7 @@ impl SourceFile {
     /// Reads UTF-8, UTF-16 or UTF-32. Bytes that are none of these give an error, and text with replacement characters.
     #[doc(hidden)]
     pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> (Arc<Self>, Option<Diagnostic>) {
-        let (mut text, is_valid) = match bytes.as_slice() {
-            [0xFF, 0xFE, 0, 0, ..] | [1..=255, 0, 0, 0, ..] => decode_utf32(&bytes, u32::from_le_bytes),
-            [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..=255, ..] => decode_utf32(&bytes, u32::from_be_bytes),
-            [0xFF, 0xFE, ..] | [1..=255, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
-            [0xFE, 0xFF, ..] | [0, 1..=255, ..] => decode_utf16(&bytes, u16::from_be_bytes),
-            _ => match String::from_utf8(bytes) {
-                Ok(text) => (text, true),
-                Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), false),
-            },
-        };
+        let Decoded { mut text, is_valid } = Encoding::of(&bytes).decode(bytes);
         text.drain(..text.len() - text.trim_start_matches('\u{FEFF}').len());
         // Old DOS editors end a file with this character.
         text.truncate(text.trim_end_matches('\u{1A}').len());
@@ -78,27 +70,38 @@ impl SourceFile {
         (line, self.text[self.line_starts()[line - 1]..offset].chars().count() + 1)
     }
 
+    /// What ends the first line, and so should end a line that is added.
+    #[doc(hidden)]
+    pub fn line_end(&self) -> &'static str {
+        match self.text.find(['\r', '\n']).map(|at| &self.text.as_bytes()[at..]) {
+            Some([b'\r', b'\n', ..]) => "\r\n",
+            Some([b'\r', ..]) => "\r",
+            _ => "\n",
+        }
+    }
+
+    /// The text after these replacements, or `None` if two overlap. Insertions at one place keep their order.
+    #[doc(hidden)]
+    pub fn edited<'e>(&self, edits: impl IntoIterator<Item = (Range<usize>, &'e str)>) -> Option<String> {
+        let mut edits: Vec<_> = edits.into_iter().collect();
+        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        let mut text = String::with_capacity(self.text.len());
+        let mut copied = 0;
+        for (range, replacement) in edits {
+            text.push_str(self.text.get(copied..range.start)?);
+            text.push_str(replacement);
+            copied = range.end;
+        }
+        text.push_str(self.text.get(copied..)?);
+        Some(text)
+    }
+
     /// A span that is sure to lie inside the text, on character boundaries.
     #[doc(hidden)]
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
         let start = self.text.floor_char_boundary(range.start);
         Span { file: self.clone(), range: start..self.text.ceil_char_boundary(range.end).max(start) }
     }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let (units, rest) = bytes.as_chunks();
-    collect_chars(char::decode_utf16(units.iter().copied().map(unit)).map(Result::ok), rest.is_empty())
-}
-
-fn decode_utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> (String, bool) {
-    let (units, rest) = bytes.as_chunks();
-    collect_chars(units.iter().copied().map(unit).map(char::from_u32), rest.is_empty())
-}
-
-fn collect_chars(chars: impl Iterator<Item = Option<char>>, mut is_valid: bool) -> (String, bool) {
-    let text = chars.inspect(|c| is_valid &= c.is_some()).map(|c| c.unwrap_or('\u{FFFD}')).collect();
-    (text, is_valid)
 }
 
 impl fmt::Debug for SourceFile {

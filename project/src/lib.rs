@@ -26,6 +26,7 @@ pub mod package;
 mod project;
 pub mod redact;
 mod remote;
+pub mod rewrite;
 pub mod service;
 pub mod settings;
 mod sync;

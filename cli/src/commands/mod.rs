@@ -1,13 +1,18 @@
 //! The list of commands. Each is a file here, with its `Arguments` and a function `run`.
 
 mod apply;
+mod breaking;
 mod check;
 mod compile;
 mod completions;
 mod csar;
+mod doc;
+mod engine;
 mod explain;
+mod fmt;
 mod graph;
 mod import;
+mod init;
 mod kubernetes;
 mod lsp;
 mod observe;
@@ -17,6 +22,7 @@ mod render;
 mod schema;
 mod serve;
 mod simulate;
+mod upgrade;
 mod verify;
 
 use clap::{Parser, Subcommand};
@@ -36,6 +42,12 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    Init(init::Arguments),
+    Fmt(fmt::Arguments),
+    Upgrade(upgrade::Arguments),
+    Doc(doc::Arguments),
+    Breaking(breaking::Arguments),
+    Engine(engine::Arguments),
     Compile(compile::Arguments),
     Verify(verify::Arguments),
     Plan(plan::Arguments),
@@ -63,6 +75,12 @@ impl Cli {
         }
         match self.command {
             Command::Check(arguments) => check::run(arguments),
+            Command::Init(arguments) => init::run(arguments),
+            Command::Fmt(arguments) => fmt::run(arguments),
+            Command::Upgrade(arguments) => upgrade::run(arguments),
+            Command::Doc(arguments) => doc::run(arguments),
+            Command::Breaking(arguments) => breaking::run(arguments),
+            Command::Engine(arguments) => engine::run(arguments),
             Command::Compile(arguments) => compile::run(arguments),
             Command::Verify(arguments) => verify::run(arguments),
             Command::Plan(arguments) => plan::run(arguments),

@@ -62,6 +62,8 @@ pub struct Fix {
     pub title: String,
     /// Edits that do not overlap, to apply together.
     pub edits: Vec<Edit>,
+    /// Whether it keeps the meaning, so that it can be applied unread. A guess or a placeholder is not safe.
+    pub is_safe: bool,
 }
 
 /// Replaces a span with new text.
@@ -127,7 +129,16 @@ impl Diagnostic {
     pub fn fix(mut self, title: impl Into<String>, edits: impl IntoIterator<Item = (Span, String)>) -> Self {
         let title = title.into();
         self.help.get_or_insert_with(|| title.clone());
-        self.fix = Some(Fix { title, edits: edits.into_iter().map(|(span, text)| Edit { span, text }).collect() });
+        let edits = edits.into_iter().map(|(span, text)| Edit { span, text }).collect();
+        self.fix = Some(Fix { title, edits, is_safe: false });
+        self
+    }
+
+    /// Says that the fix, if there is one, keeps the meaning.
+    pub fn safe(mut self) -> Self {
+        if let Some(fix) = &mut self.fix {
+            fix.is_safe = true;
+        }
         self
     }
 

@@ -23,11 +23,14 @@ const CRATES: &[(&str, &[&str])] = &[
     ("ansible", &["ir", "plan"]),
     ("kubernetes", &["stdlib", "ir", "plan", "engine"]),
     ("project", &["grammar", "ir", "compiler"]),
-    ("lsp", &["grammar", "ir", "compiler", "project"]),
+    ("format", &["grammar"]),
+    ("upgrade", &["grammar", "stdlib", "ir", "compiler"]),
+    ("reference", &["grammar", "ir", "compiler"]),
+    ("lsp", &["grammar", "ir", "compiler", "project", "format", "simulate"]),
 ];
 
 /// The command, and what tests the product, may depend on any crate.
-const TOP_CRATES: &[&str] = &["scarpia", "testsuite", "fuzz"];
+const TOP_CRATES: &[&str] = &["scarpia", "python", "testsuite", "fuzz"];
 
 /// Libraries for arguments and the terminal.
 const TERMINAL: &[&str] = &["clap", "clap_complete", "ariadne", "anstream", "anstyle"];

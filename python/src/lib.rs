@@ -1,0 +1,2 @@
+//! Internal to Scarpia: the native part of the Python package.
+#![doc(hidden)]
