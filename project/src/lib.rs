@@ -17,6 +17,7 @@ mod digest;
 pub mod disk;
 mod error;
 pub mod files;
+pub mod format;
 mod home;
 mod limited;
 mod names;

@@ -50,6 +50,11 @@ impl Reporter {
         self
     }
 
+    /// The name under which diagnostics show a span's file.
+    pub fn name_of(&self, span: &scarpia_compiler::Span) -> String {
+        self.names.file(span)
+    }
+
     /// For a command that could not run. A pipeline uploads the SARIF log all the same, so there must be one.
     pub fn print_failure(&self, reason: &str) -> Result<(), Failure> {
         if self.format == MessageFormat::Sarif {

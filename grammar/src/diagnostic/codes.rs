@@ -156,6 +156,7 @@ codes! {
     EventCycle "event-cycle" Warning "Handlers raise each other's events with no condition."
     EmbeddedExpression "embedded-expression" Warning "What looks like an expression is inside a longer string, so it is plain text."
     DeadHandler "dead-handler" Warning "A handler can never fire."
+    CannotFormat "cannot-format" Error "Formatting would change what a file says, so it is left alone."
     InvalidIr "invalid-ir" Error "An IR or snapshot fails verification."
     ExpectationFailed "expectation-failed" Error "An expectation of a scenario is not met."
     NotSettled "not-settled" Error "A step of a scenario keeps raising events."

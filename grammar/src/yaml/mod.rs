@@ -11,6 +11,7 @@ mod pieces;
 mod scalar;
 mod split;
 mod syntax_error;
+pub mod written;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -10,6 +10,7 @@ use scarpia_testsuite::case::{self, Case, locate};
 /// Codes that TOSCA text in memory cannot raise, each with the file in cli/tests/cli that tests it.
 const RAISED_ELSEWHERE: &[(Code, &str)] = &[
     (Code::InvalidEncoding, "check.rs"),
+    (Code::CannotFormat, "fmt.rs"),
     (Code::ImportFailed, "check.rs"),
     (Code::InvalidPackage, "archives.rs"),
     (Code::NonstandardPackage, "archives.rs"),

@@ -5,7 +5,8 @@ mod tree;
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use scarpia_compiler::{Location, compile};
+use scarpia_compiler::{Location, SourceFile, compile};
+use scarpia_grammar::Limits;
 use scarpia_testsuite::case::{self, Case, locate};
 use serde_json::Value;
 
@@ -80,6 +81,18 @@ fn keeps_the_graph(rewrite: impl Fn(Tree, &mut Rng) -> Option<Vec<(&'static str,
 #[test]
 fn restyling() {
     keeps_the_graph(|tree, rng| Some(vec![("main.yaml", tree.write(rng))]));
+}
+
+#[test]
+fn formatting() {
+    keeps_the_graph(|tree, rng| {
+        let width = rng.usize(0..150);
+        let format = |text: &str| scarpia_format::format(&SourceFile::new("", text), width, &Limits::default());
+        let restyled = tree.write(rng);
+        let formatted = format(&restyled).unwrap_or_else(|errors| panic!("{errors:?}\n{restyled}"));
+        assert_eq!(format(&formatted).ok().as_ref(), Some(&formatted));
+        Some(vec![("main.yaml", formatted)])
+    });
 }
 
 #[test]

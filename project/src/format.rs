@@ -1,0 +1,107 @@
+//! Finds and reads what `fmt` lays out: takes paths, and returns each YAML file with the limits of its project.
+
+use std::collections::BTreeSet;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::path::PathBuf;
+
+use scarpia_compiler::{Diagnostic, Location, SourceError, SourceFile};
+use scarpia_grammar::{Limit, Limits, VERSION_KEY, has_service, has_types, top_level_value};
+
+use crate::diagnostics::whole;
+use crate::disk::{self, Depth};
+use crate::names::has_tosca_extension;
+use crate::rewrite::Original;
+use crate::{Error, Home, Project, Settings};
+
+/// A TOSCA file or a scenario.
+pub struct Subject {
+    pub location: Location,
+    pub original: Original,
+    pub limits: Limits,
+}
+
+#[derive(Default)]
+pub struct Subjects {
+    pub files: Vec<Subject>,
+    /// Files that were named, and are neither TOSCA nor scenarios.
+    pub others: Vec<PathBuf>,
+    /// What is wrong with a scarpia.toml, and the files that are too large or are not text.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Other YAML has a style of its own, and may be a template of another tool, so it is passed over.
+pub fn gather(paths: &[PathBuf], settings: &Settings) -> Result<Subjects, Error> {
+    let mut gatherer =
+        Gatherer { settings, limits: BTreeMap::new(), seen: BTreeSet::new(), found: Subjects::default() };
+    for path in paths {
+        let location = disk::argument(path)?;
+        if !path.is_dir() {
+            if !path.is_file() || !has_tosca_extension(location.file_name()) || !gatherer.add(location)? {
+                gatherer.found.others.push(path.clone());
+            }
+            continue;
+        }
+        let contents = disk::walk(&location, Depth::All);
+        if let Some((place, error)) = contents.unreadable.first() {
+            return Err(Error::unreadable(place, error));
+        }
+        let mut has_any = false;
+        for file in contents.files.into_iter().filter(|file| has_tosca_extension(file.file_name())) {
+            has_any |= gatherer.add(file)?;
+        }
+        if !has_any {
+            return Err(Error::new(format!("the folder `{}` has no TOSCA file or scenario", path.display())));
+        }
+    }
+    Ok(gatherer.found)
+}
+
+struct Gatherer<'g> {
+    settings: &'g Settings,
+    limits: BTreeMap<Home, Limits>,
+    seen: BTreeSet<Location>,
+    found: Subjects,
+}
+
+impl Gatherer<'_> {
+    /// Whether the file is one to format, be it readable as text or not.
+    fn add(&mut self, location: Location) -> Result<bool, Error> {
+        let limits = self.limits_for(&location)?;
+        let bytes = match disk::read(disk::path(&location), Limit::FileSize, &limits) {
+            Ok(bytes) => bytes,
+            Err(SourceError::TooLarge(limit)) => {
+                self.found.errors.push(limits.exceeded(limit, whole(&location)));
+                return Ok(true);
+            }
+            Err(error) => return Err(Error::unreadable(&location, &error)),
+        };
+        let (source, _) = SourceFile::decode("", bytes.clone());
+        if !is_ours(source.text()) {
+            return Ok(false);
+        }
+        if self.seen.insert(location.clone()) {
+            match Original::decode(&location.to_string(), bytes) {
+                Ok(original) => self.found.files.push(Subject { location, original, limits }),
+                Err(error) => self.found.errors.push(*error),
+            }
+        }
+        Ok(true)
+    }
+
+    fn limits_for(&mut self, file: &Location) -> Result<Limits, Error> {
+        Ok(match self.limits.entry(Home::of(file)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let project = Project::open(new.key().clone(), self.settings.clone())?;
+                self.found.errors.extend(project.errors);
+                *new.insert(project.options.limits)
+            }
+        })
+    }
+}
+
+fn is_ours(text: &str) -> bool {
+    let has = |key: &str| top_level_value(text, key).is_some();
+    let is_scenario = has("template") && has("steps");
+    has(VERSION_KEY) || has_service(text) || has_types(text) || is_scenario
+}
