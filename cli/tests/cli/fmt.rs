@@ -68,7 +68,7 @@ fn the_encoding_and_the_line_ends_stay() {
         |text: &str| -> Vec<u8> { text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect() };
     let sandbox = Sandbox::new();
     sandbox.write("a.yaml", utf16(&format!("\u{FEFF}{VERSION}description:    |\n    é\n")));
-    sandbox.run("fmt .").exits(0).says("a.yaml");
+    assert_eq!(sandbox.run("fmt .").exits(0).stdout, "a.yaml\n");
     assert_eq!(
         std::fs::read(sandbox.path("a.yaml")).unwrap(),
         utf16(&format!("\u{FEFF}{VERSION}description: |\n  é\n"))
@@ -80,7 +80,7 @@ fn check_names_the_files_and_changes_none() {
     let sandbox = Sandbox::new();
     let scenario = "template:   a.yaml\nsteps: []\n";
     sandbox.write("tests/b.yaml", scenario);
-    sandbox.run("fmt --check .").exits(1).says("tests/b.yaml");
+    assert_eq!(sandbox.run("fmt --check .").exits(1).stdout, "tests/b.yaml\n");
     assert_eq!(sandbox.read("tests/b.yaml"), scenario);
 }
 
@@ -112,7 +112,7 @@ fn a_new_project_passes_every_command_that_init_suggests() {
     sandbox.run("init my/app").exits(0);
     assert_eq!(sandbox.findings("my/app"), [""; 0]);
     sandbox.run("simulate my/app/scenarios/failover.yaml").exits(0);
-    sandbox.run("plan my/app/service.yaml").exits(0).says("3 to create");
+    assert!(sandbox.run("plan my/app/service.yaml").exits(0).stdout.contains("3 to create"));
     sandbox.run("fmt --check my/app").exits(0);
 }
 
