@@ -33,6 +33,7 @@ mod options;
 mod plain;
 mod report;
 mod resolve;
+mod reuse;
 mod service;
 mod session;
 mod sources;

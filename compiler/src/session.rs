@@ -2,6 +2,7 @@
 
 mod flavours;
 mod imported;
+mod many;
 
 use scarpia_grammar::Diagnostic;
 

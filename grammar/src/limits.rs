@@ -41,7 +41,7 @@ limits! {
     Relationships "relationships" 2_000_000, "relationships, open requirements and their candidates";
     ValueSize "value-size" 16 << 20, "bytes in one evaluated value";
     ValueChain "value-chain" 120_000, "values that wait for each other";
-    PatternCost "pattern-cost" 100_000_000, "steps to build one pattern, or to match one value";
+    PatternCost "pattern-cost" 100_000_000, "steps to build one pattern or to match one value, and four times as many for all costly matches";
     Work "work" 20_000_000, "steps to evaluate one service";
     Diagnostics "diagnostics" 1_000, "diagnostics printed";
 }

@@ -89,6 +89,18 @@ fn pattern_cost() {
 }
 
 #[test]
+fn costly_matches_count_together_and_a_repeated_one_counts_once() {
+    let matches = |ends: &[u8]| {
+        let calls = ends.iter().map(|end| format!("{{ $matches: [{}{end}, '[ab]{{100}}c'] }}", "a".repeat(2_000)));
+        chain(0, "", &format!("items: [{}]", Vec::from_iter(calls).join(", ")))
+    };
+    is_guarded("pattern-cost", 250_000, 400_000, &matches(&[1, 2, 3, 4, 5, 6]));
+    let sandbox = Sandbox::new();
+    sandbox.write("main.yaml", format!("{TYPES}service_template:\n  node_templates:\n{}", matches(&[1; 6])));
+    sandbox.run("compile main.yaml --limit pattern-cost=250000").exits(0);
+}
+
+#[test]
 fn a_raised_pattern_cost_holds_in_every_phase() {
     let sandbox = Sandbox::new();
     let text = TYPES.replace("^[ab]*a[ab]{9}$", "[ab]{1,4000}c|a");

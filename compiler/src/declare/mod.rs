@@ -55,9 +55,8 @@ impl<'a> Model<'a> {
         model
     }
 
-    /// Apart from its entry, `program` must have the files that were declared.
+    /// Apart from its entry, `program` must have the files that were declared, and the scopes must follow it.
     pub fn with_entry(mut self, program: &'a Program, report: &mut Report<'a>) -> Self {
-        self.scopes.follow(program);
         self.declare_files(program, 0..1, report);
         Self::finish(self, program, report)
     }

@@ -1,5 +1,7 @@
 //! Namespaces: which definitions each file can see, and under which names.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::{Document, Node};
@@ -27,7 +29,7 @@ pub struct Definition<'a> {
 
 #[derive(Clone)]
 pub struct Scopes<'a> {
-    files: Vec<Scope>,
+    files: Arc<[Scope]>,
     by_document: FxHashMap<usize, FileId>,
     definitions: FxHashMap<(Namespace, &'a str), Vec<Definition<'a>>>,
     own: FxHashMap<(FileId, Namespace, &'a str), Definition<'a>>,
@@ -107,7 +109,7 @@ impl<'a> Scopes<'a> {
         let by_document =
             program.files.iter().enumerate().map(|(id, file)| (address(&file.parsed.document), id)).collect();
         Self {
-            files,
+            files: files.into(),
             by_document,
             definitions: FxHashMap::default(),
             own: FxHashMap::default(),
@@ -116,7 +118,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// Keeps the definitions, and takes from this program which file sees which.
-    pub(super) fn follow(&mut self, program: &Program) {
+    pub fn follow(&mut self, program: &Program) {
         let Self { files, by_document, .. } = Self::new(program);
         (self.files, self.by_document) = (files, by_document);
     }

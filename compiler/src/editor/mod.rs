@@ -8,7 +8,6 @@ mod hover;
 mod names;
 mod outline;
 mod repair;
-mod reuse;
 mod structure;
 mod variables;
 
@@ -18,11 +17,11 @@ use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, SourceFile};
 
 use self::outline::SymbolKind;
-use self::reuse::Imports;
 use crate::declare::Model;
 use crate::load::{Cache, ENTRY, Program};
 use crate::report::Report;
 use crate::resolve::{CheckedTypes, Goal, Graph, Request, Resolved};
+use crate::reuse::{Imports, References};
 use crate::service::Service;
 use crate::session::Session;
 use crate::sources::{Algorithm, Contents};
@@ -149,14 +148,15 @@ impl Analysis<'_> {
         let sources = WithText { entry: self.entry, text, others: self.sources };
         let load = || Program::load(self.entry, &sources, self.options, &self.parsed.0);
         let program = load();
-        let is_separable = reuse::is_separable(&program);
+        let is_separable = program.is_separable();
         if is_separable && !self.memory.imports.as_ref().is_some_and(|imports| imports.are_those_of(&program)) {
-            self.memory.imports = Some(Imports::new(load(), self.options));
+            self.memory.imports = Some(Imports::new(load(), self.options, References::Kept));
             self.memory.declarations += 1;
         }
         let imports = self.memory.imports.as_ref().filter(|imports| is_separable && imports.are_those_of(&program));
         let is_observed = purpose == Purpose::Inspection;
-        let reused = imports.and_then(|imports| Some((imports.under(&program, purpose)?, imports.checked_types())));
+        let references = if is_observed { References::Kept } else { References::Dropped };
+        let reused = imports.and_then(|imports| Some((imports.under(&program, references)?, imports.checked_types())));
         let (model, mut report, types) = match reused {
             Some(((model, report), types)) => (model, report, types),
             None => {

@@ -112,14 +112,18 @@ impl Loader<'_> {
 
     pub(super) fn add_normative_types(&mut self) {
         let Some(version) = self.normative_version() else { return };
-        let files = self
-            .program
-            .files
-            .iter()
-            .map(|file| &*file.parsed)
-            .filter(|file| file.root().is_some_and(|root| root.is_simple_profile()));
+        let text = self.normative_text(version);
+        let location = Location::builtin(version.file_name());
+        let parsed = self.cache.parse_bytes(&location, text.into_bytes(), &Limits::default());
+        let id = self.add(location, parsed, None, None);
+        self.program.files[id].profile = Some("org.oasis-open.simple".to_owned());
+        self.program.normative = Some((id, version));
+    }
+
+    fn normative_text(&self, version: SimpleVersion) -> String {
+        let files = self.mentioning_files().filter(|file| file.root().is_some_and(|root| root.is_simple_profile()));
         // That function names a type inside a value, where the shape check does not look.
-        let text = if self.options.loads_all_builtins
+        if self.options.loads_all_builtins
             || files.clone().any(|file| file.document.source().text().contains("get_nodes_of_type"))
         {
             version.text()
@@ -128,11 +132,6 @@ impl Loader<'_> {
                 files.clone().flat_map(|file| &file.type_mentions).map(|(kind, name)| (kind.section(), name.as_str()));
             let roots = files.flat_map(defined_types).map(|(kind, _)| (kind.section(), "Root"));
             version.text_for(mentions.chain(roots))
-        };
-        let location = Location::builtin(version.file_name());
-        let parsed = self.cache.parse_bytes(&location, text.into_bytes(), &Limits::default());
-        let id = self.add(location, parsed, None, None);
-        self.program.files[id].profile = Some("org.oasis-open.simple".to_owned());
-        self.program.normative = Some((id, version));
+        }
     }
 }

@@ -37,8 +37,7 @@ impl Program {
 impl Loader<'_> {
     /// Every word in the files, if no value can come to a field whose name is not among them.
     fn all_words(&self) -> Option<FxHashSet<&str>> {
-        let files = self.program.files.iter().filter(|file| !file.location.is_builtin());
-        let texts = files.map(|file| file.parsed.document.source().text());
+        let texts = self.mentioning_files().map(|file| file.document.source().text());
         // An escape can spell a name, and inputs and substituting templates are not among the files.
         let hides_names = |text: &str| text.contains('\\') || text.contains("substitut");
         if !self.options.inputs.is_empty() || !self.options.input_files.is_empty() || texts.clone().any(hides_names) {
@@ -51,19 +50,26 @@ impl Loader<'_> {
         let files = &self.program.files;
         let Some(id) = files.iter().position(|file| is_cut(&file.location, self.options)) else { return };
         // A type of the same name is kept too, so that a clash is reported as it is with the whole profile.
-        let defined: FxHashSet<&str> =
-            files.iter().flat_map(|file| defined_types(&file.parsed)).map(|(_, name)| name).collect();
-        let mentions = files.iter().filter(|file| !file.location.is_builtin());
-        let mentions = mentions.flat_map(|file| &file.parsed.type_mentions).map(|(_, name)| without_prefix(name));
-        // Those of the profile start with a capital, unlike `string` and the names of templates.
-        let is_type = |name: &&str| name.starts_with(|c: char| c.is_ascii_uppercase());
-        let required = mentions.clone().filter(is_type).filter(|name| !defined.contains(name));
+        let names = |file| defined_types(file).map(|(_, name)| name);
+        let imported: FxHashSet<&str> = files[1..].iter().flat_map(|file| names(&file.parsed)).collect();
+        let mut optional: Vec<&str> = imported.iter().copied().collect();
+        let mut required = Vec::new();
+        for file in self.mentioning_files() {
+            let own: FxHashSet<&str> = names(file).collect();
+            for name in file.type_mentions.iter().map(|(_, name)| without_prefix(name)) {
+                // Those of the profile start with a capital, unlike `string` and the names of templates.
+                let is_type = name.starts_with(|c: char| c.is_ascii_uppercase());
+                let is_required = is_type && !imported.contains(name) && !own.contains(name);
+                if is_required { required.push(name) } else { optional.push(name) }
+            }
+            optional.extend(own);
+        }
         let words = if detail == Detail::Findings { self.all_words() } else { None };
         let is_wanted = |field: &str| {
             let mut parts = field.split(|c: char| !c.is_ascii_alphanumeric());
             words.as_ref().is_none_or(|words| parts.all(|part| words.contains(part)))
         };
-        let text = kubernetes::text_for(required, mentions.chain(defined.iter().copied()), &is_wanted);
+        let text = kubernetes::text_for(required.into_iter(), optional.into_iter(), &is_wanted);
         let text = text.unwrap_or_else(|| kubernetes::PROFILE.text.to_owned());
         let parsed = self.cache.parse_bytes(&files[id].location, text.into_bytes(), &Limits::default());
         self.program.files[id].parsed = parsed;

@@ -9,6 +9,7 @@ mod imports;
 mod kubernetes;
 mod listing;
 mod outside;
+mod siblings;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Document, Node};
 use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span, ToscaFile, Withheld};
 use scarpia_stdlib::SimpleVersion;
+pub use siblings::{Head, Shared};
 
 use crate::{Location, Options, SourceError, Sources};
 
@@ -40,6 +42,7 @@ pub struct Program {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+#[derive(Clone)]
 pub struct File {
     pub location: Location,
     pub parsed: Arc<ToscaFile>,
@@ -54,6 +57,7 @@ pub struct File {
     origin: Option<Origin>,
 }
 
+#[derive(Clone)]
 pub struct Import {
     pub target: Option<FileId>,
     pub prefix: Option<String>,
@@ -85,6 +89,8 @@ struct Loader<'l> {
     followed: usize,
     /// The places in which a profile has been looked for.
     searched: FxHashSet<Location>,
+    /// Other entry files, for which these imports are loaded too.
+    siblings: Vec<Arc<ToscaFile>>,
 }
 
 /// An import whose file is located, and not yet read.
@@ -110,31 +116,17 @@ impl Program {
     }
 
     pub fn load_for(detail: Detail, entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
-        let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
-        let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
-        let program = Self { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
-        let mut loader = Loader {
-            sources,
-            options,
-            cache,
-            program,
-            known: FxHashMap::default(),
-            followed: 0,
-            searched: FxHashSet::default(),
-        };
-        let parsed = cache.parse(entry, sources, &options.limits).unwrap_or_else(|error| {
-            let mut empty = ToscaFile::parse(entry.to_string(), Vec::new(), &options.limits);
-            empty.diagnostics = vec![loader.read_error(error, entry, empty.document.source().span(0..0))];
-            Arc::new(empty)
-        });
-        loader.add(entry.clone(), parsed, None, None);
-        loader.follow_imports();
-        loader.add_library_files();
-        loader.add_normative_types();
-        loader.add_kubernetes_types(detail);
+        let mut loader = Loader::start(entry, sources, options, cache);
+        loader.add_imports(detail);
         loader.report_unreadable_catalogs();
         loader.read_inputs();
         loader.program
+    }
+
+    /// Whether there are imports, and none of them imports the entry.
+    pub fn is_separable(&self) -> bool {
+        let mut imports = self.files.iter().flat_map(|file| &file.imports);
+        self.files.len() > 1 && self.files[ENTRY].root().is_some() && imports.all(|import| import.target != Some(ENTRY))
     }
 
     /// How the entry file comes to import this one.
@@ -169,7 +161,38 @@ impl Program {
     }
 }
 
-impl Loader<'_> {
+impl<'l> Loader<'l> {
+    /// Reads the entry file.
+    fn start(entry: &Location, sources: &'l dyn Sources, options: &'l Options, cache: &'l Cache) -> Self {
+        let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
+        let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
+        let program = Program { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
+        let mut loader = Self {
+            sources,
+            options,
+            cache,
+            program,
+            known: FxHashMap::default(),
+            followed: 0,
+            searched: FxHashSet::default(),
+            siblings: Vec::new(),
+        };
+        let parsed = cache.parse(entry, sources, &options.limits).unwrap_or_else(|error| {
+            let mut empty = ToscaFile::parse(entry.to_string(), Vec::new(), &options.limits);
+            empty.diagnostics = vec![loader.read_error(error, entry, empty.document.source().span(0..0))];
+            Arc::new(empty)
+        });
+        loader.add(entry.clone(), parsed, None, None);
+        loader
+    }
+
+    fn add_imports(&mut self, detail: Detail) {
+        self.follow_imports();
+        self.add_library_files();
+        self.add_normative_types();
+        self.add_kubernetes_types(detail);
+    }
+
     fn add(
         &mut self,
         location: Location,

@@ -12,7 +12,7 @@ const IMPORT_PATH: &str = "import-path:";
 const SEPARATOR: &str = "!/";
 
 /// The folder through which a file was found: that of a profile, a library or an import path.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Origin {
     name: String,
     folder: Location,

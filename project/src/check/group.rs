@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rayon::prelude::*;
 use scarpia_compiler::internal::Checked;
-use scarpia_compiler::{Code, Diagnostic, Location, Span};
+use scarpia_compiler::{Code, Diagnostic, Location, Options, Span};
 
 use super::discover::{Group, examine_members};
 use crate::error::Error;
@@ -45,7 +45,7 @@ struct Job {
     role: Role,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     /// A service that the input values and the substitutes are meant for.
     Main,
@@ -138,8 +138,15 @@ impl Progress<'_> {
         }
     }
 
+    /// Those that have the same options go to the compiler together, so that they can share their imports.
     fn check_templates(&mut self) {
-        for (job, checked) in run_all(&self.templates, self.group) {
+        let mut by_options: BTreeMap<_, Vec<&Job>> = BTreeMap::new();
+        for job in self.templates.values() {
+            by_options.entry((&job.entry.root, &job.entry.others, job.role)).or_default().push(job);
+        }
+        let batches = Vec::from_iter(by_options.into_values());
+        let results = in_parallel(&batches, |jobs| run_together(jobs, self.group));
+        for (job, checked) in batches.iter().flatten().zip(results.into_iter().flatten()) {
             self.outcome.add(&job.entry.file, checked);
         }
     }
@@ -210,6 +217,18 @@ fn run_all<'j>(jobs: &'j Jobs, group: &Group) -> Vec<(&'j Job, Checked)> {
 
 fn run(job: &Job, group: &Group) -> Checked {
     let files = &group.project.files;
+    with_mapped_files(group.session.check(&job.entry.file, files, &options_of(job, group)), files)
+}
+
+/// The jobs must have the same options.
+fn run_together(jobs: &[&Job], group: &Group) -> Vec<Checked> {
+    let files = &group.project.files;
+    let entries: Vec<&Location> = jobs.iter().map(|job| &job.entry.file).collect();
+    let results = group.session.check_many(&entries, files, &options_of(jobs[0], group));
+    results.into_iter().map(|checked| with_mapped_files(checked, files)).collect()
+}
+
+fn options_of(job: &Job, group: &Group) -> Options {
     let mut options = job.entry.options(&group.project.options);
     if job.role == Role::Accompanying {
         options.inputs.clear();
@@ -217,8 +236,11 @@ fn run(job: &Job, group: &Group) -> Checked {
         options.defer.clear();
         options.substitutes.clear();
     }
-    let mut checked = group.session.check(&job.entry.file, files, &options);
-    // A file that was read under its URL is the same file as the one in the folder.
+    options
+}
+
+/// A file that was read under its URL is the same file as the one in the folder.
+fn with_mapped_files(mut checked: Checked, files: &Files) -> Checked {
     let urls = checked.files.iter().filter(|file| file.is_remote());
     let mapped: Vec<_> = urls.filter_map(|url| files.mapped(url)).collect();
     checked.files.extend(mapped);

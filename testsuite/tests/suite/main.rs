@@ -10,6 +10,7 @@ mod manual;
 mod profiles;
 mod released;
 mod runner;
+mod sharing;
 mod signatures;
 mod templates;
 

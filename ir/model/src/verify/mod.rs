@@ -97,7 +97,12 @@ pub fn read_verified(bytes: &[u8]) -> Result<Ir, Vec<Finding>> {
 /// Reads YAML and verifies it.
 #[cfg(feature = "yaml")]
 pub fn read_verified_yaml(text: &str) -> Result<Ir, Vec<Finding>> {
-    verify_source(Source::Yaml(text))
+    let is_sealed = |ir: &Ir| ir.digest() == ir.manifest.digest;
+    let Some(ir) = crate::read::yaml::read_untouched(text).filter(is_sealed) else {
+        return verify_source(Source::Yaml(text));
+    };
+    let findings = ir.verify();
+    if findings.is_empty() { Ok(ir) } else { Err(findings) }
 }
 
 fn verify_source(source: Source<'_>) -> Result<Ir, Vec<Finding>> {

@@ -98,7 +98,7 @@ fn check_depth(depth: usize) -> io::Result<()> {
 }
 
 /// Takes only the bytes that it has left.
-struct Expecting<'t>(&'t [u8]);
+pub(crate) struct Expecting<'t>(pub &'t [u8]);
 
 impl io::Write for Expecting<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -57,6 +57,7 @@ const PHASES: &[&[&str]] = &[
     &["analyse"],
     &["emit"],
     &["service"],
+    &["reuse"],
     &["compose"],
     &["session"],
     &["editor"],

@@ -5,8 +5,9 @@
 mod class;
 mod cursor;
 mod perl;
+mod tally;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -14,6 +15,7 @@ use regex_automata::meta::Regex;
 use regex_syntax::hir::{Hir, HirKind, Look};
 
 use self::perl::{Engine, Reads, Subject, Translation, translate};
+use self::tally::{CHEAP_MATCH, Outcome};
 use super::{EvalError, fault};
 
 const DEFAULT_PATTERN_COST: usize = 100_000_000;
@@ -36,7 +38,14 @@ struct Pattern {
 enum Matcher {
     /// With the most states that one byte of a text can visit.
     Linear(Regex, usize),
-    Backtracking(fancy_regex::Regex),
+    /// The library does not say how many steps a match took. So there are several forms, each allowed more of them.
+    Backtracking(Vec<Attempt>),
+}
+
+struct Attempt {
+    cost: usize,
+    pattern: Rc<str>,
+    regex: OnceCell<Result<fancy_regex::Regex, EvalError>>,
 }
 
 type Compiled = Rc<Result<Pattern, EvalError>>;
@@ -54,10 +63,10 @@ thread_local! {
     static CACHE: RefCell<Cache> = RefCell::default();
 }
 
-/// Runs something with another limit on the cost of the patterns that it evaluates on this thread.
+/// Runs something with another limit on the cost of the patterns that it evaluates on this thread, and adds up its matches.
 pub fn with_pattern_cost<T>(limit: usize, run: impl FnOnce() -> T) -> T {
     let outer = LIMIT.replace(limit);
-    let result = run();
+    let result = tally::counting(limit, run);
     LIMIT.set(outer);
     result
 }
@@ -92,11 +101,28 @@ pub(super) fn is_match(text: &str, pattern: &str) -> Result<bool, EvalError> {
     }
     match found.as_ref().as_ref().map(|pattern| &pattern.matcher) {
         Ok(Matcher::Linear(_, width)) if width.saturating_mul(text.len()) > LIMIT.get() => fault(TOO_COSTLY),
-        Ok(Matcher::Linear(regex, _)) => Ok(regex.is_match(text)),
-        Ok(Matcher::Backtracking(regex)) => regex.is_match(text).or_else(|_| fault(TOO_COSTLY)),
+        Ok(Matcher::Linear(regex, width)) => {
+            match tally::charge(width * text.len(), pattern, text, || Some(regex.is_match(text))) {
+                Outcome::Found(is_match) => Ok(is_match),
+                Outcome::Unfinished | Outcome::NothingLeft => fault(TOO_COSTLY),
+            }
+        }
+        Ok(Matcher::Backtracking(attempts)) => backtrack(attempts, pattern, text),
         Err(error) if is_too_costly(error) => Err(error.clone()),
         Err(problem) => fault(format!("the pattern is not valid: {problem}")),
     }
+}
+
+fn backtrack(attempts: &[Attempt], pattern: &str, text: &str) -> Result<bool, EvalError> {
+    for attempt in attempts {
+        let regex = attempt.regex(LIMIT.get())?;
+        match tally::charge(attempt.cost, pattern, text, || regex.is_match(text).ok()) {
+            Outcome::Found(is_match) => return Ok(is_match),
+            Outcome::Unfinished => {}
+            Outcome::NothingLeft => break,
+        }
+    }
+    fault(TOO_COSTLY)
 }
 
 /// Holds only what the pattern reads, so that most texts share one compiled form.
@@ -160,17 +186,35 @@ fn compile_linear(pattern: &str, limit: usize) -> Result<Matcher, EvalError> {
 }
 
 fn compile_backtracking(pattern: &str, limit: usize) -> Result<Matcher, EvalError> {
-    let built = fancy_regex::RegexBuilder::new(pattern)
-        .backtrack_limit(limit / BACKTRACKING_COST)
-        .delegate_size_limit(limit / BYTE_COST)
-        .build();
-    built.map(Matcher::Backtracking).or_else(|error| match error {
-        fancy_regex::Error::ParseError(_, problem) => fault(problem.to_string()),
-        fancy_regex::Error::CompileError(problem) if !matches!(*problem, fancy_regex::CompileError::InnerError(_)) => {
-            fault(problem.to_string())
-        }
-        _ => fault(TOO_COSTLY),
-    })
+    let more = |&cost: &usize| (cost < limit).then(|| cost.saturating_mul(4).min(limit));
+    let costs = std::iter::successors(Some(CHEAP_MATCH.min(limit)), more);
+    let pattern = Rc::<str>::from(pattern);
+    let attempts: Vec<_> =
+        costs.map(|cost| Attempt { cost, pattern: pattern.clone(), regex: OnceCell::new() }).collect();
+    attempts[0].regex(limit)?;
+    Ok(Matcher::Backtracking(attempts))
+}
+
+impl Attempt {
+    fn regex(&self, limit: usize) -> Result<&fancy_regex::Regex, EvalError> {
+        self.regex.get_or_init(|| self.build(limit)).as_ref().map_err(EvalError::clone)
+    }
+
+    fn build(&self, limit: usize) -> Result<fancy_regex::Regex, EvalError> {
+        let built = fancy_regex::RegexBuilder::new(&self.pattern)
+            .backtrack_limit(self.cost / BACKTRACKING_COST)
+            .delegate_size_limit(limit / BYTE_COST)
+            .build();
+        built.or_else(|error| match error {
+            fancy_regex::Error::ParseError(_, problem) => fault(problem.to_string()),
+            fancy_regex::Error::CompileError(problem)
+                if !matches!(*problem, fancy_regex::CompileError::InnerError(_)) =>
+            {
+                fault(problem.to_string())
+            }
+            _ => fault(TOO_COSTLY),
+        })
+    }
 }
 
 /// At most how many characters of a pattern can wait for the same byte of a text. `is_adrift` says that this part

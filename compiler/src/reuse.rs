@@ -1,4 +1,4 @@
-//! Keeps the imports of a file declared and checked between keystrokes.
+//! Keeps imports declared and checked: between keystrokes, and for all the services of a folder that share them.
 //!
 //! Invariant: it is used only while the imports are the very same parsed files and nothing in them can
 //! depend on the entry, so the findings are those of a run from scratch.
@@ -12,9 +12,8 @@ use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Lowered, ToscaFile};
 use self_cell::self_cell;
 
-use super::Purpose;
 use crate::declare::Model;
-use crate::load::{ENTRY, File, Program};
+use crate::load::{ENTRY, File, Import, Program};
 use crate::report::Report;
 use crate::resolve::{CheckedTypes, Goal, GraphFunction, Request};
 use crate::service::Service;
@@ -49,16 +48,15 @@ pub struct Imports {
     settled: Vec<bool>,
 }
 
-/// Whether there are imports, and none of them imports the entry.
-pub fn is_separable(program: &Program) -> bool {
-    let mut imports = program.files.iter().skip(1).flat_map(|file| &file.imports);
-    program.files.len() > 1
-        && program.files[ENTRY].root().is_some()
-        && imports.all(|import| import.target != Some(ENTRY))
+/// Whether a report is to keep what each name resolved to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum References {
+    Kept,
+    Dropped,
 }
 
 impl Imports {
-    pub fn new(mut program: Program, options: &Options) -> Self {
+    pub fn new(mut program: Program, options: &Options, references: References) -> Self {
         let empty = b"tosca_definitions_version: tosca_2_0".to_vec();
         program.files[ENTRY].parsed = Arc::new(ToscaFile::parse(String::new(), empty, &options.limits));
         program.inputs.clear();
@@ -66,10 +64,11 @@ impl Imports {
         let mentions = mentions.map(|(_, name)| name.clone()).collect();
         let declared = Declared::new(program, |program| {
             let mut report = Report::default();
-            report.references = Some(Vec::new());
+            report.references = (references == References::Kept).then(Vec::new);
             (Model::declare_imports(program, &mut report), report)
         });
-        let options = Options { limits: options.limits, loads_all_builtins: true, ..Options::default() };
+        let options =
+            Options { limits: options.limits, loads_all_builtins: options.loads_all_builtins, ..Options::default() };
         let settled = settled_types(&declared.borrow_dependent().0);
         let unsettled: Vec<bool> = settled.iter().map(|is_settled| !is_settled).collect();
         let checked = Checked::new((declared, options, unsettled), |(declared, options, unsettled)| {
@@ -102,7 +101,7 @@ impl Imports {
     }
 
     /// The model of the whole program. `None` if the entry defines a type that an import may mean.
-    pub(super) fn under<'a>(&'a self, program: &'a Program, purpose: Purpose) -> Option<Types<'a>> {
+    pub fn under<'a>(&'a self, program: &'a Program, wanted: References) -> Option<Types<'a>> {
         let (model, _) = self.checked.borrow_owner().0.borrow_dependent();
         let root = program.files[ENTRY].root()?;
         let is_meant = |kind: TypeKind| {
@@ -114,9 +113,21 @@ impl Imports {
         }
         let (report, references) = self.checked.borrow_dependent();
         let mut report = report.clone();
-        report.references = (purpose == Purpose::Inspection).then(|| references.clone());
-        Some((model.clone().with_entry(program, &mut report), report))
+        report.references = (wanted == References::Kept).then(|| references.clone());
+        let mut model = model.clone();
+        if !sees_the_same(&self.checked.borrow_owner().0.borrow_owner().files[ENTRY], &program.files[ENTRY]) {
+            model.scopes.follow(program);
+        }
+        Some((model.with_entry(program, &mut report), report))
     }
+}
+
+fn sees_the_same(old: &File, new: &File) -> bool {
+    let is_same = |(old, new): (&Import, &Import)| old.target == new.target && old.prefix == new.prefix;
+    old.profile == new.profile
+        && old.is_library == new.is_library
+        && old.imports.len() == new.imports.len()
+        && old.imports.iter().zip(&new.imports).all(is_same)
 }
 
 /// For each type, whether checking it finds the same in any service.

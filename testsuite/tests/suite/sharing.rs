@@ -1,0 +1,92 @@
+//! Services that are checked together share their imports. Each must still get the findings that it gets alone.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use fastrand::Rng;
+use scarpia_compiler::internal::{Checked, Session};
+use scarpia_compiler::{Location, SourceError, Sources};
+use scarpia_testsuite::case::{self, Case, locate};
+
+fn described(checked: &Checked) -> String {
+    format!("{:#?}\n{:?}", checked.diagnostics, checked.files)
+}
+
+/// The text without one of its lines, and with its names a little different, so that it needs other types.
+fn variant(text: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let text = String::from_utf8_lossy(text);
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    for _ in 0..2.min(lines.len().saturating_sub(1)) {
+        let at = rng.usize(1..lines.len());
+        match rng.bool() {
+            true => lines[at].clear(),
+            false => lines[at] = lines[at].replace("type: ", "type: X"),
+        }
+    }
+    lines.join("\n").into_bytes()
+}
+
+#[test]
+fn every_case_has_the_same_findings_among_siblings() {
+    let mut rng = Rng::with_seed(1);
+    let mut faults = Vec::new();
+    let mut tried = 0;
+    for path in case::find("") {
+        let case = Case::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let mut files = case.sources();
+        let main = files[&locate("main.yaml")].clone();
+        if !["imports", "tosca_simple"].iter().any(|word| String::from_utf8_lossy(&main).contains(word)) {
+            continue;
+        }
+        let entries = ["a.sibling", "main.yaml", "b.sibling", "elsewhere/c.sibling"].map(locate);
+        files.insert(entries[0].clone(), variant(&main, &mut rng));
+        files.insert(entries[2].clone(), main.clone());
+        files.insert(entries[3].clone(), String::from_utf8_lossy(&main).replace("url: ", "url: ../").into_bytes());
+
+        let together = Session::default().check_many(&entries.each_ref(), &files, &case.options);
+        for (entry, together) in entries.iter().zip(&together) {
+            let (alone, together) =
+                (described(&Session::default().check(entry, &files, &case.options)), described(together));
+            tried += 1;
+            if let Some(lines) = alone.lines().zip(together.lines()).find(|(alone, together)| alone != together) {
+                faults.push(format!("{}, {entry}: {lines:?}", path.display()));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    assert!(tried >= 400, "only {tried} services were tried");
+}
+
+/// Counts the reads of each file.
+struct Counted {
+    files: BTreeMap<Location, Vec<u8>>,
+    reads: Mutex<Vec<Location>>,
+}
+
+impl Sources for Counted {
+    fn read(&self, file: &Location) -> Result<Vec<u8>, SourceError> {
+        self.reads.lock().unwrap().push(file.clone());
+        self.files.read(file)
+    }
+
+    fn list(&self, folder: &Location, deep: bool) -> Vec<Location> {
+        self.files.list(folder, deep)
+    }
+
+    fn exists(&self, file: &Location) -> bool {
+        self.files.exists(file)
+    }
+}
+
+#[test]
+fn an_import_is_read_once_for_services_in_many_folders() {
+    let service = "tosca_definitions_version: tosca_2_0\nimports: [../types.yaml]\nservice_template:\n  node_templates:\n    a: { type: A }\n";
+    let entries: Vec<_> = (0..5).map(|number| locate(&format!("{number}/main.yaml"))).collect();
+    let services = entries.iter().map(|entry| (entry.clone(), service.into()));
+    let types = (locate("types.yaml"), "tosca_definitions_version: tosca_2_0\nnode_types:\n  A: {}\n".into());
+    let sources = Counted { files: services.chain([types]).collect(), reads: Default::default() };
+
+    let checked = Session::default().check_many(&Vec::from_iter(&entries), &sources, &Default::default());
+    assert!(checked.iter().all(|checked| checked.diagnostics.is_empty() && checked.files.len() == 2));
+    assert_eq!(sources.reads.lock().unwrap().iter().filter(|file| file.file_name() == "types.yaml").count(), 1);
+}
