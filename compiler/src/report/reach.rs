@@ -44,6 +44,8 @@ struct Search<'r, 'a> {
     reach: &'r Reach<'a>,
     /// Byte offsets in rising order, each with its holder.
     places: Vec<(usize, Holder)>,
+    /// With none, all that a node holds lies inside its own text.
+    has_anchors: bool,
 }
 
 /// Which places of the imported files the service reaches, by the address of the file and the byte offset.
@@ -118,7 +120,8 @@ impl<'a> Reach<'a> {
             let Some(root) = imports.get(&file).and_then(|id| program.files[*id].root()) else { continue };
             offsets.sort_unstable();
             let outside = Holder { length: usize::MAX, is_reached: true };
-            let mut search = Search { reach: self, places: offsets.into_iter().map(|at| (at, outside)).collect() };
+            let places = offsets.into_iter().map(|at| (at, outside)).collect();
+            let mut search = Search { reach: self, places, has_anchors: root.document().has_anchors() };
             search.visit_file(root);
             reached.extend(search.places.into_iter().map(|(at, holder)| ((file, at), holder.is_reached)));
         }
@@ -164,6 +167,11 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
+    fn may_hold_a_place(&self, node: Node<'a>) -> bool {
+        let first = self.places.partition_point(|(at, _)| *at < node.range().start);
+        self.has_anchors || self.places.get(first).is_some_and(|(at, _)| *at < node.range().end)
+    }
+
     fn mark(&mut self, range: Range<usize>, is_reached: bool) {
         let first = self.places.partition_point(|(at, _)| *at < range.start);
         for (_, holder) in self.places[first..].iter_mut().take_while(|(at, _)| *at < range.end) {
@@ -196,6 +204,9 @@ impl<'a> Search<'_, 'a> {
 
     /// `owner` is the key of the nearest definition that is used or not by itself.
     fn visit(&mut self, node: Node<'a>, owner: Node<'a>, is_reached: bool) {
+        if !self.may_hold_a_place(node) {
+            return;
+        }
         self.mark(node.range(), is_reached);
         for item in arguments(node).chain(node.items().iter()) {
             self.visit(item, owner, is_reached);
@@ -222,6 +233,9 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn visit_whole(&mut self, node: Node<'a>) {
+        if !self.may_hold_a_place(node) {
+            return;
+        }
         self.mark(node.range(), true);
         let entries = node.entries().flat_map(|(key, value)| [key, value]);
         for child in arguments(node).chain(node.items().iter()).chain(entries) {

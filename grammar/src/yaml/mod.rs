@@ -166,6 +166,10 @@ impl Document {
         &self.comments
     }
 
+    pub fn has_anchors(&self) -> bool {
+        self.nodes.iter().any(|node| node.flags & flag::SHARED != 0)
+    }
+
     /// `None` unless this is a TOSCA file of a known version.
     pub fn dialect(&self) -> Option<Dialect> {
         self.dialect
