@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use self::top_level::{is_block_list, top_level_value};
 use crate::keynames::TypeKind;
 use crate::yaml::{Document, Findings, Kind, Node};
-use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, check, lower, nearest};
+use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, allow, check, lower, nearest};
 
 pub const VERSION_KEY: &str = "tosca_definitions_version";
 
@@ -66,6 +66,8 @@ impl ToscaFile {
                 diagnostics.push(diagnostic.error_if(is_strict));
             }
         }
+        let allows = allow::read(&document, &mut diagnostics);
+        source.allows.get_or_init(|| allows);
         let type_mentions = check::check_file(&mut document, dialect, &mut diagnostics);
         Self { document, diagnostics, type_mentions }
     }

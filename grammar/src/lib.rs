@@ -4,12 +4,16 @@
 //! It knows no imports and does no I/O. But for what `scarpia-compiler` exports of it, it is internal to Scarpia, and
 //! changes without notice.
 
+#[doc(hidden)]
+pub mod allow;
 mod check;
 mod diagnostic;
 mod dialect;
 mod encoding;
 pub mod expression;
 mod file;
+#[doc(hidden)]
+pub mod fixes;
 pub mod keynames;
 mod limits;
 mod lower;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use crate::allow::Allow;
 use crate::encoding::{Decoded, Encoding};
 use crate::{Code, Diagnostic};
 
@@ -12,12 +13,14 @@ pub struct SourceFile {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// Set when it is parsed as TOSCA. They are kept here so that a diagnostic alone tells whether it is allowed.
+    pub(crate) allows: OnceLock<Vec<Allow>>,
 }
 
 impl SourceFile {
     #[doc(hidden)]
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new(), allows: OnceLock::new() })
     }
 
     /// Reads UTF-8, UTF-16 or UTF-32. Bytes that are none of these give an error, and text with replacement characters.
@@ -51,6 +54,12 @@ impl SourceFile {
     #[inline]
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// What its comments allow, in order.
+    #[doc(hidden)]
+    pub fn allows(&self) -> &[Allow] {
+        self.allows.get().map_or(&[], Vec::as_slice)
     }
 
     /// The byte offset at which each line starts. A line ends at LF, CR or CRLF.
