@@ -1,6 +1,6 @@
 //! What a caller can set.
 
-use scarpia_grammar::{Code, Diagnostic, Level, Limits, Severity};
+use scarpia_grammar::{Code, Diagnostic, Level, Limits, Severity, allow};
 
 use crate::Location;
 use crate::binding::Binding;
@@ -44,24 +44,49 @@ pub struct Options {
     /// Loads every normative type, and not only those that the service mentions, as an editor needs.
     #[doc(hidden)]
     pub loads_all_builtins: bool,
+    /// Warnings to leave out in some files, even if they are denied. Each goes with the name of a file or a folder.
+    #[doc(hidden)]
+    pub allow_in: Vec<(String, Code)>,
+    /// Lists every warning of an imported file, and not only the first few of each code.
+    #[doc(hidden)]
+    pub lists_all_warnings: bool,
+    /// Leaves lines and columns out of the IR, so that two layouts of one text give equal graphs.
+    #[doc(hidden)]
+    pub omits_locations: bool,
     /// What the outer node gives, while the service stands in for one.
     pub(crate) binding: Option<Binding>,
 }
 
 impl Options {
-    /// Applies `strict`, `allow` and `deny` to a diagnostic. An error stays an error.
+    /// Applies `strict`, `deny` and every kind of allow to a diagnostic. An error stays an error.
     #[doc(hidden)]
     pub fn judge(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
-        let is_denied = self.deny.contains(&diagnostic.code);
-        if !diagnostic.is_error() && !is_denied && self.allow.contains(&diagnostic.code) {
+        let is_allowed = self.allow.contains(&diagnostic.code) && !self.deny.contains(&diagnostic.code);
+        if !diagnostic.is_error() && (is_allowed || self.allows_in_its_place(&diagnostic)) {
             return None;
         }
-        let level = diagnostic.code.level();
-        // A warning under the code of an error is a form that is tolerated in this place only.
-        let is_tolerated = matches!(level, Level::Tolerated | Level::Error);
-        if is_denied || (self.deny_warnings && level != Level::Note) || (self.strict && is_tolerated) {
+        if self.denies(diagnostic.code) {
             diagnostic.severity = Severity::Error;
         }
         Some(diagnostic)
+    }
+
+    /// Whether a warning with this code is an error, unless it is allowed.
+    #[doc(hidden)]
+    pub fn denies(&self, code: Code) -> bool {
+        let level = code.level();
+        // A warning under the code of an error is a form that is tolerated in this place only.
+        let is_tolerated = matches!(level, Level::Tolerated | Level::Error);
+        self.deny.contains(&code) || (self.deny_warnings && level != Level::Note) || (self.strict && is_tolerated)
+    }
+
+    /// Whether a comment on its line allows a warning, or a setting for its file.
+    pub(crate) fn allows_in_its_place(&self, warning: &Diagnostic) -> bool {
+        let covers = |place: &str| {
+            let rest = warning.span.file.name().strip_prefix(place.trim_end_matches('/'));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || rest.starts_with("!/"))
+        };
+        allow::naming(warning).next().is_some()
+            || self.allow_in.iter().any(|(place, code)| *code == warning.code && covers(place))
     }
 }

@@ -39,7 +39,8 @@ pub fn version_literal(node: Node<'_>) -> (Option<Value>, Option<Diagnostic>) {
                 node,
                 format!("a version is a string, but YAML reads this as {}", node.describe()),
             );
-            (None, Some(diagnostic.replace(format!("write `{quoted}`"), quoted)))
+            let is_version = Version::parse(quoted.trim_matches('"')).is_some();
+            (None, Some(diagnostic.replace(format!("write `{quoted}`"), quoted).safe_if(is_version)))
         }
         _ if Version::parse(text).is_some() => (Some(text.into()), None),
         // Simple Profile's own examples have a major version alone.

@@ -1,5 +1,6 @@
 //! Collects what every phase finds: diagnostics, and what each name resolved to.
 
+mod allows;
 mod reach;
 
 use std::ops::Range;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
+use scarpia_grammar::{Code, Diagnostic, Edit, SourceFile, Span, fixes};
 
 use crate::Options;
 use crate::load::{ENTRY, Program};
@@ -31,6 +32,8 @@ pub struct Report<'a> {
     compared: usize,
     /// Text that no diagnostic may quote.
     secrets: Vec<Span>,
+    /// The values with no type of their own that a reader has given one.
+    reused: FxHashSet<Node<'a>>,
     /// When it is kept: each use of a name, with the key that defines it.
     pub references: Option<Vec<(Node<'a>, Node<'a>)>>,
     /// When it is kept: the names that could have stood for `MARK`.
@@ -145,6 +148,36 @@ impl<'a> Report<'a> {
         self.secrets.push(span);
     }
 
+    /// A fix that suits this reader of the value would change it for the others, so none in it is safe.
+    pub fn note_reuse(&mut self, value: Node<'a>) {
+        self.reused.insert(value);
+    }
+
+    fn vet_fixes(&self, diagnostics: &mut [Diagnostic], program: &Program) {
+        let mut by_file: FxHashMap<usize, Vec<&mut Diagnostic>> = FxHashMap::default();
+        for diagnostic in diagnostics {
+            let Some(fix) = &diagnostic.fix else { continue };
+            let file = address(&diagnostic.span.file);
+            // What a fix would write in the place of a secret is that secret.
+            let is_secret = |edit: &Edit| {
+                let range = &edit.span.range;
+                let mut secrets = self.secrets.iter().filter(|secret| address(&secret.file) == file);
+                secrets.any(|secret| secret.range.start < range.end && range.start < secret.range.end)
+            };
+            if fix.edits.iter().any(is_secret) {
+                diagnostic.fix = None;
+            } else if fix.edits.iter().all(|edit| address(&edit.span.file) == file) {
+                by_file.entry(file).or_default().push(diagnostic);
+            }
+        }
+        let inputs = program.inputs.iter().map(|given| &given.document);
+        for document in program.files.iter().map(|file| &file.parsed.document).chain(inputs) {
+            let Some(own) = by_file.get_mut(&address(document.source())) else { continue };
+            let reused = self.reused.iter().copied().filter(|value| std::ptr::eq(value.document(), document));
+            fixes::vet(document, &Vec::from_iter(reused), own);
+        }
+    }
+
     /// The diagnostics as users see them: judged by the options, in file order, and with no secret in their text.
     pub fn finish(mut self, program: &'a Program, options: &Options) -> Vec<Diagnostic> {
         let parsed =
@@ -162,13 +195,14 @@ impl<'a> Report<'a> {
             actionable = self.reach.sum_up_unreached(actionable, program, options, is_of_service);
         }
         let mut all: Vec<Diagnostic> = actionable.into_iter().filter_map(|found| options.judge(found)).collect();
+        self.vet_fixes(&mut all, program);
         all.sort_by_cached_key(|found| (file_of(found), found.span.range.start, found.code));
         let mut shown: Vec<Diagnostic> = Vec::with_capacity(all.len());
         let mut repeats: FxHashMap<(usize, Code), (usize, usize)> = FxHashMap::default();
         for mut diagnostic in all {
             match file_of(&diagnostic).filter(|file| *file != ENTRY) {
                 Some(file) if diagnostic.is_error() => diagnostic.notes.extend(program.import_chain(file)),
-                Some(file) => {
+                Some(file) if !options.lists_all_warnings => {
                     let (count, last) = repeats.entry((file, diagnostic.code)).or_default();
                     *count += 1;
                     if *count > WARNINGS_PER_IMPORT {
@@ -176,7 +210,7 @@ impl<'a> Report<'a> {
                     }
                     *last = shown.len();
                 }
-                None => {}
+                _ => {}
             }
             shown.push(diagnostic);
         }

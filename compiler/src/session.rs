@@ -54,6 +54,7 @@ impl Session {
     fn diagnostics<'a>(entry: &Resolved<'a>, mut report: Report<'a>, cache: &Cache) -> Vec<Diagnostic> {
         let templates = imported::imported_templates(entry.request.program);
         flavours::note_unused(entry, &templates, &mut report);
+        report.note_unused_allows(entry.request);
         imported::diagnostics(entry.request, report, &templates, cache)
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::yaml::{Document, Kind};
-use crate::{Code, Diagnostic, Edit, Limits, SourceFile, VERSION_KEY, has_service, has_types};
+use crate::{Code, Diagnostic, Edit, SourceFile};
 
 const PREFIX: &str = "scarpia:";
 const VERB: &str = "allow";
@@ -36,7 +36,7 @@ impl Allow {
 /// The comments that name this diagnostic. They leave it out only if it is a warning.
 pub fn naming(diagnostic: &Diagnostic) -> impl Iterator<Item = &Allow> {
     let allows = diagnostic.span.file.allows();
-    // Two comments hold for the same lines or for none in common, and they are in order.
+    // They are in order, both by the start and by the end of their lines.
     let first = allows.partition_point(|allow| allow.lines.end <= diagnostic.span.range.start);
     let on_line = allows[first..].iter().take_while(|allow| allow.lines.start <= diagnostic.span.range.start);
     on_line.filter(|allow| allow.names(diagnostic))
@@ -46,22 +46,34 @@ pub fn naming(diagnostic: &Diagnostic) -> impl Iterator<Item = &Allow> {
 pub fn edit(diagnostic: &Diagnostic) -> Option<Edit> {
     let source = &diagnostic.span.file;
     let text = source.text();
-    let is_tosca = text.contains(VERSION_KEY) || has_service(text) || has_types(text);
     let is_json = source.name().to_ascii_lowercase().ends_with(".json");
     // The cure for a comment that does nothing is not one more.
-    if diagnostic.is_error() || diagnostic.code == Code::UnusedAllow || !is_tosca || is_json {
+    if diagnostic.is_error() || diagnostic.code == Code::UnusedAllow || is_json {
         return None;
     }
-    // A diagnostic's copy of a file has asterisks over each secret, which would be read as an alias.
-    let (document, _) = Document::parse_masked(source, &text.replace('*', "x"), &Limits::default());
-    document.root()?;
-    let lines = Lines::of(&document);
-    let start = lines.around(lines.next_text(diagnostic.span.range.start)?).start;
+    let start = Lines::of(&Document::outline(source)?).around(diagnostic.span.range.start).start;
     let margin = &text[start..text.len() - text[start..].trim_start_matches(' ').len()];
     let comment = format!("{margin}# {PREFIX} {VERB} {}{}", diagnostic.code, source.line_end());
-    let edit = Edit { span: source.span(start..start), text: comment };
-    // A warning at the very start of a file may stand on a comment, for which no other comment holds.
-    (start <= diagnostic.span.range.start).then_some(edit)
+    Some(Edit { span: source.span(start..start), text: comment })
+}
+
+/// Where a line can go in before the one at `line_start`, and not come between that and the comments that hold for it.
+pub(crate) fn start_of_comments(document: &Document, line_start: usize) -> usize {
+    let source = document.source();
+    let mut start = line_start;
+    let mut reached = line_start;
+    for comment in document.comments().iter().rev().filter(|comment| comment.end <= line_start) {
+        let line = source.line_around(comment.start);
+        let is_alone = source.text()[line.start..comment.start].trim().is_empty();
+        if !is_alone || !source.text()[comment.end..reached].trim().is_empty() {
+            break;
+        }
+        reached = line.start;
+        if body(source, comment).starts_with(PREFIX) {
+            start = line.start;
+        }
+    }
+    start
 }
 
 /// Nothing in the document may be lowered yet. A comment that cannot be understood is reported.
@@ -156,20 +168,20 @@ impl<'d> Lines<'d> {
     }
 
     fn place_of(&self, comment: &Range<usize>) -> Place {
-        let line = self.single(comment.start);
+        let line = self.source.line_around(comment.start);
         let before = self.source.text()[line.start..comment.start].trim_end();
         if !before.is_empty() {
             return Place { lines: self.around(comment.start), removal: line.start + before.len()..comment.end };
         }
-        let end = self.source.text().len();
-        Place { lines: self.next_text(comment.end).map_or(end..end, |at| self.around(at)), removal: line }
+        let end = self.next_text(comment.end).map_or(self.source.text().len(), |at| self.around(at).end);
+        Place { lines: line.start..end, removal: line }
     }
 
-    /// The first place from `offset` on that is neither white space nor a comment, or `offset` on a line with text.
+    /// A place on the first line, from that of `offset` on, that has more than white space and a comment.
     fn next_text(&self, mut offset: usize) -> Option<usize> {
         let text = self.source.text();
         loop {
-            let line = self.single(offset);
+            let line = self.source.line_around(offset);
             let start = line.end - text[line.clone()].trim_start().len();
             let is_comment = self.comments.binary_search_by_key(&start, |comment| comment.start).is_ok();
             if start < line.end && !is_comment {
@@ -182,21 +194,14 @@ impl<'d> Lines<'d> {
         }
     }
 
-    /// One line, with its line end.
-    fn single(&self, offset: usize) -> Range<usize> {
-        let starts = self.source.line_starts();
-        let next = starts.partition_point(|start| *start <= offset);
-        starts[next - 1]..starts.get(next).copied().unwrap_or(self.source.text().len())
-    }
-
     /// One line, with all that strings join to it.
     fn around(&self, offset: usize) -> Range<usize> {
-        let mut lines = self.single(offset);
+        let mut lines = self.source.line_around(offset);
         while let Some(scalar) = self.scalar_across(lines.start) {
-            lines.start = self.single(scalar.start).start;
+            lines.start = self.source.line_around(scalar.start).start;
         }
         while let Some(scalar) = self.scalar_across(lines.end) {
-            lines.end = self.single(scalar.end).end;
+            lines.end = self.source.line_around(scalar.end).end;
         }
         lines
     }
@@ -210,7 +215,7 @@ impl<'d> Lines<'d> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ToscaFile;
+    use crate::{Limits, ToscaFile, VERSION_KEY};
 
     fn parse(body: &str) -> ToscaFile {
         let text = format!("{VERSION_KEY}: tosca_simple_yaml_1_3\n{body}");
@@ -225,16 +230,17 @@ mod tests {
 
     #[test]
     fn a_comment_holds_for_its_line_or_the_next_with_text() {
-        let body = "a: 1 # scarpia: allow no-target\r\n#scarpia:allow no-target -- b c\n\n# more\nb: 2\nc: 3\n";
-        assert_eq!(allowed_lines(body), ["a: 1 # scarpia: allow no-target\r\n", "b: 2\n"]);
-        assert_eq!(allowed_lines("# scarpia: allow no-target, missing-file\na: 1"), ["a: 1", "a: 1"]);
-        assert_eq!(allowed_lines("# scarpia: allow no-target"), [""]);
+        let trailing = "a: 1 # scarpia: allow no-target\r\n";
+        let above = "#scarpia:allow no-target -- b c\n\n# more\nb: 2\n";
+        assert_eq!(allowed_lines(&format!("{trailing}{above}c: 3\n")), [trailing, above]);
+        let two = "# scarpia: allow no-target, missing-file\na: 1";
+        assert_eq!(allowed_lines(two), [two, two]);
     }
 
     #[test]
     fn a_string_is_one_line_and_holds_no_comment() {
-        let block = "a: |\n  # scarpia: allow missing-file\n  two\n";
-        assert_eq!(allowed_lines(&format!("# scarpia: allow no-target\n{block}b: 1\n")), [block]);
+        let block = "# scarpia: allow no-target\na: |\n  # scarpia: allow missing-file\n  two\n";
+        assert_eq!(allowed_lines(&format!("{block}b: 1\n")), [block]);
         assert!(allowed_lines("a: 'x # scarpia: allow no-target'\n").is_empty());
     }
 

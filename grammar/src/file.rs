@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use self::top_level::{is_block_list, top_level_value};
 use crate::keynames::TypeKind;
 use crate::yaml::{Document, Findings, Kind, Node};
-use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, allow, check, lower, nearest};
+use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, Span, allow, check, lower, nearest};
 
 pub const VERSION_KEY: &str = "tosca_definitions_version";
 
@@ -113,22 +113,36 @@ fn read_version(document: &Document, assumed: Option<Dialect>, diagnostics: &mut
         let message = format!("`{}` is not a standard version string", value.text());
         diagnostics.push(
             Diagnostic::new(Code::NonstandardVersion, value.span(), message)
-                .replace(format!("write `{standard}`"), standard),
+                .replace(format!("write `{standard}`"), value.respelled(standard))
+                .safe(),
         );
     }
     if position > 0 {
         let mut diagnostic =
             Diagnostic::new(Code::VersionNotFirst, key.span(), format!("`{VERSION_KEY}` must be the first key"));
-        if let Some((first, _)) = entries.clone().next().filter(|_| !document.root().is_some_and(Node::is_flow)) {
-            let source = document.source();
-            let entry = source.span(key.range().start..value.range().end);
-            let moved = (source.span(first.range().start..first.range().start), format!("{}\n", entry.text()));
-            diagnostic = diagnostic.fix("move it to the top", [moved, (entry, String::new())]);
+        if let Some(edits) = move_to_top(document, key, value) {
+            diagnostic = diagnostic.fix("move it to the top", edits).safe();
         }
         // JSON writers sort or shuffle keys, so only the 2.0 text, which says MUST, makes this an error.
         diagnostics.push(diagnostic.error_if(!dialect.is_simple_profile()));
     }
     Some(dialect)
+}
+
+/// The edits that make an entry of the top-level map its first, with the comment on its line.
+fn move_to_top(document: &Document, key: Node<'_>, value: Node<'_>) -> Option<[(Span, String); 2]> {
+    let source = document.source();
+    let root = document.root().filter(|root| !root.is_flow())?;
+    let (first, _) = root.entries().next()?;
+    // A key that `<<` has merged in stands elsewhere.
+    let margin = |key: Node<'_>| &source.text()[source.line_around(key.range().start).start..key.range().start];
+    if !margin(first).trim().is_empty() || margin(first) != margin(key) || value.is_shared() {
+        return None;
+    }
+    let start = |key: Node<'_>| allow::start_of_comments(document, source.line_around(key.range().start).start);
+    let lines = source.span(start(key)..source.line_around(value.range().end).end);
+    let moved = format!("{}{}", lines.text().trim_end_matches(['\r', '\n']), source.line_end());
+    Some([(source.span(start(first)..start(first)), moved), (lines, String::new())])
 }
 
 /// Other YAML must not pass for TOSCA, and a misspelt version key may name another version.
@@ -156,8 +170,9 @@ fn assumed_version(document: &Document, dialect: Dialect) -> Diagnostic {
     if !is_in_first_column || document.root().is_some_and(Node::is_flow) {
         return diagnostic;
     }
-    let line_end = if source.text().contains("\r\n") { "\r\n" } else { "\n" };
-    diagnostic.fix("add the version", [(source.span(first_key.start..first_key.start), line + line_end)])
+    let start = allow::start_of_comments(document, first_key.start);
+    // It is not safe, since a file of another version may import this one too.
+    diagnostic.fix("add the version", [(source.span(start..start), line + source.line_end())])
 }
 
 fn missing_version(document: &Document) -> Diagnostic {

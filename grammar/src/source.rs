@@ -79,6 +79,14 @@ impl SourceFile {
         (line, self.text[self.line_starts()[line - 1]..offset].chars().count() + 1)
     }
 
+    /// The line that holds a byte offset, with its line end.
+    #[doc(hidden)]
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        let next = starts.partition_point(|start| *start <= offset);
+        starts[next - 1]..starts.get(next).copied().unwrap_or(self.text.len())
+    }
+
     /// What ends the first line, and so should end a line that is added.
     #[doc(hidden)]
     pub fn line_end(&self) -> &'static str {

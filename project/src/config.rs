@@ -16,8 +16,9 @@ use crate::settings::{Denial, parse_code, parse_denial, parse_limit, parse_url_p
 use crate::{disk, toml_file};
 
 pub const FILE_NAME: &str = "scarpia.toml";
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "allow",
+    "allow-in",
     "catalog",
     "defer",
     "deny",
@@ -48,6 +49,8 @@ pub struct Config {
     pub locked: bool,
     pub strict: bool,
     pub allow: Vec<Code>,
+    /// Codes that are allowed only in a file or a folder.
+    pub allow_in: Vec<(Location, Code)>,
     pub deny: Vec<Denial>,
     pub limits: Vec<(Limit, usize)>,
     /// What is wrong with the rest of the file.
@@ -108,6 +111,21 @@ impl Reader<'_> {
             "offline" => self.config.offline = self.boolean(value),
             "locked" => self.config.locked = self.boolean(value),
             "allow" => self.config.allow = self.list(value, parse_code),
+            "allow-in" => {
+                for Pair { key: path, key_range, value: codes } in self.table(value) {
+                    let place = path_from(self.folder.clone())(path).map_err(|problem| {
+                        if path.contains('*') {
+                            "this must be a file or a folder, not a pattern".into()
+                        } else {
+                            problem
+                        }
+                    });
+                    let place = self.accept(key_range, place);
+                    for code in self.list(codes, parse_code) {
+                        self.config.allow_in.extend(place.clone().map(|place| (place, code)));
+                    }
+                }
+            }
             "deny" => self.config.deny = self.list(value, parse_denial),
             "defer" => self.config.defer = self.list(value, |name| Ok(name.to_owned())),
             "profile-path" => self.config.places.profile_paths = self.paths(value),

@@ -130,6 +130,17 @@ impl Files {
         }
     }
 
+    /// The names under which diagnostics know what lies in a file or folder on disk: its path, and URLs that lead there.
+    pub(crate) fn names_of(&self, place: &Location) -> Vec<String> {
+        let urls = self.maps.iter().filter_map(|Mapping { prefix, folder }| {
+            if folder.is_within(place) {
+                return Some(prefix.clone());
+            }
+            place.is_within(folder).then(|| format!("{prefix}/{}", place.relative_to(folder)))
+        });
+        urls.chain([place.to_string()]).collect()
+    }
+
     /// The local file that `--map` gives for a URL.
     pub(crate) fn mapped(&self, url: &Location) -> Option<Location> {
         let url = url.to_string();

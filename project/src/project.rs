@@ -22,7 +22,7 @@ pub struct Project {
     /// What is wrong with scarpia.toml, scarpia.lock and the archives that options name. The options hold what could
     /// be read of them.
     pub errors: Vec<Diagnostic>,
-    home: Home,
+    pub(crate) home: Home,
 }
 
 impl Project {
@@ -54,7 +54,7 @@ impl Project {
     /// `places` are those that `settings` name.
     fn combine(home: Home, settings: &Settings, places: Places) -> Self {
         let mut config = home.config.as_ref().map(config::read).unwrap_or_default();
-        let options = options(settings, &places, &config);
+        let mut options = options(settings, &places, &config);
         let mut errors = std::mem::take(&mut config.errors);
 
         let pinned = lock::read(&home.lock).unwrap_or_else(|error| {
@@ -64,6 +64,10 @@ impl Project {
         let remote = remote(settings, &config, pinned);
         let maps = places.maps.into_iter().chain(config.places.maps).collect();
         let files = Files::new(options.limits, maps, remote);
+        // What the caller denies by name, scarpia.toml cannot allow.
+        for (place, code) in config.allow_in.iter().filter(|(_, code)| !settings.deny.contains(&Denial::Code(*code))) {
+            options.allow_in.extend(files.names_of(place).into_iter().map(|name| (name, *code)));
+        }
         for file in home.files() {
             files.touch(file);
         }
@@ -132,6 +136,11 @@ impl Project {
             file.as_local().map(PathBuf::from)
         };
         all.filter_map(on_disk).collect()
+    }
+
+    /// The files and folders in which options have it look for profiles, types and templates.
+    pub(crate) fn searched(&self) -> impl Iterator<Item = &Location> {
+        searched(&self.options)
     }
 
     /// Applies `strict`, `allow` and `deny`.

@@ -14,7 +14,7 @@ pub fn write(out: &mut dyn Write, diagnostic: &Diagnostic, names: &Names) -> io:
         diagnostic.related.iter().map(|it| placed(json!({ "message": redact(&it.message) }), &it.span, names));
     let fix = showable_fix(diagnostic).map(|fix| {
         let edits = fix.edits.iter().map(|edit| placed(json!({ "text": edit.text }), &edit.span, names));
-        json!({ "title": redact(&fix.title), "edits": edits.collect::<Value>() })
+        json!({ "title": redact(&fix.title), "safe": fix.is_safe, "edits": edits.collect::<Value>() })
     });
     let object = json!({
         "code": diagnostic.code.name(),

@@ -1,5 +1,6 @@
 //! Prints diagnostics in one of the five message formats: each once, and no more of them than the limit.
 
+mod diff;
 mod excerpt;
 mod github;
 mod human;
@@ -11,11 +12,12 @@ mod strangers;
 mod tests;
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use scarpia_compiler::Diagnostic;
 use scarpia_grammar::{Limit, Limits};
+use scarpia_project::check::fix::Draft;
 use scarpia_project::{Error, Findings, Imports};
 
 use self::names::Names;
@@ -30,13 +32,20 @@ pub struct Reporter {
     has_color: bool,
     names: Names,
     uses_stdout: bool,
+    remarks: Vec<String>,
 }
 
 impl Reporter {
     /// Prints to standard error. `given` are the paths on the command line, which decide how files are named.
     pub fn new(options: &Reporting, given: &[impl AsRef<Path>]) -> Self {
         let has_color = options.color.is_on(&io::stderr());
-        Self { format: options.message_format, has_color, names: Names::new(given), uses_stdout: false }
+        Self {
+            format: options.message_format,
+            has_color,
+            names: Names::new(given),
+            uses_stdout: false,
+            remarks: Vec::new(),
+        }
     }
 
     /// For a command whose result is the diagnostics: the machine formats go to standard output.
@@ -48,6 +57,17 @@ impl Reporter {
     pub fn with_imports(mut self, imports: Imports) -> Self {
         self.names.imports = imports;
         self
+    }
+
+    /// Sentences with which the format for people ends.
+    pub fn with_remarks(self, remarks: &[String]) -> Self {
+        Self { remarks: remarks.to_vec(), ..self }
+    }
+
+    /// Prints to standard output what fixes would change.
+    pub fn print_diff(&self, drafts: &[Draft]) -> Result<(), Failure> {
+        let reader = if io::stdout().is_terminal() { diff::Reader::Terminal } else { diff::Reader::Program };
+        output::write(None, |out| drafts.iter().try_for_each(|draft| diff::write(out, draft, &self.names, reader)))
     }
 
     /// For a command that could not run. A pipeline uploads the SARIF log all the same, so there must be one.
@@ -88,7 +108,8 @@ impl Reporter {
         match self.format {
             MessageFormat::Human => {
                 each.try_for_each(|diagnostic| human::write(out, diagnostic, names, self.has_color))?;
-                human::write_summary(out, &all, self.has_color)
+                human::write_summary(out, &all, self.has_color)?;
+                self.remarks.iter().try_for_each(|remark| writeln!(out, "{}", printable(remark)))
             }
             MessageFormat::Short => {
                 each.try_for_each(|diagnostic| human::write_short(out, diagnostic, names, self.has_color))

@@ -1,6 +1,8 @@
 //! Runs the `scarpia` binary as a user would, each test in a folder of its own.
 
+mod allows;
 mod archives;
+mod baseline;
 mod check;
 mod compile;
 mod composition;
@@ -8,6 +10,7 @@ mod config;
 mod conformance;
 mod csar;
 mod downloads;
+mod fix;
 mod graph;
 mod harness;
 mod kubernetes;

@@ -110,7 +110,7 @@ impl<'a> Model<'a> {
         }
         let meant = usual_name(name.text())?;
         let diagnostic = at(Code::NonstandardType, name, format!("TOSCA calls this type `{meant}`"));
-        report.add(diagnostic.replace(format!("change to `{meant}`"), meant));
+        report.add(diagnostic.replace(format!("change to `{meant}`"), name.respelled(meant)).safe());
         builtin_named(meant)
     }
 

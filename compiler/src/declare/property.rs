@@ -168,7 +168,7 @@ impl<'a> Refiner<'_, 'a> {
         if is_placeholder {
             let message = format!("this default is empty, and not {}", self.model.describe(schema));
             let diagnostic = at(Code::NonstandardValue, default, message).note("Scarpia reads it as no default");
-            self.report.add(diagnostic.replace("write `null`", "null"));
+            self.report.add(diagnostic.replace("write `null`", "null").safe());
         }
         is_placeholder
     }

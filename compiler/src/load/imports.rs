@@ -224,7 +224,10 @@ impl Loader<'_> {
             url.span(),
             "this path starts at the root of the package, and not at the importing file",
         );
-        found.push(diagnostic.replace(format!("write `{right}`"), right).error_if(!url.is_simple_profile()));
+        // Outside a package, each service that imports this file has a root of its own, and may mean another file.
+        let is_safe = self.options.package_root.is_some() && from_root().as_ref() == Some(&elsewhere);
+        let diagnostic = diagnostic.replace(format!("write `{right}`"), url.respelled(&right)).safe_if(is_safe);
+        found.push(diagnostic.error_if(!url.is_simple_profile()));
         Some(elsewhere)
     }
 

@@ -38,6 +38,8 @@ pub struct Program {
     /// The inputs files, and then each value from the command line.
     pub inputs: Vec<GivenInputs>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether the IR leaves out where its parts are written.
+    pub omits_locations: bool,
 }
 
 pub struct File {
@@ -112,7 +114,14 @@ impl Program {
     pub fn load_for(detail: Detail, entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
         let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
         let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
-        let program = Self { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
+        let program = Self {
+            files: Vec::new(),
+            normative: None,
+            root,
+            inputs: Vec::new(),
+            diagnostics: Vec::new(),
+            omits_locations: options.omits_locations,
+        };
         let mut loader = Loader {
             sources,
             options,

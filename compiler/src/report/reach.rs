@@ -90,7 +90,8 @@ impl<'a> Reach<'a> {
         }
         let (mut kept, unreached): (Vec<Diagnostic>, Vec<Diagnostic>) = diagnostics.into_iter().partition(matters);
         let mut by_file: BTreeMap<Option<FileId>, Vec<Diagnostic>> = BTreeMap::new();
-        for fault in unreached.into_iter().filter(|fault| fault.is_error() || !options.allow.contains(&fault.code)) {
+        let is_allowed = |fault: &Diagnostic| options.allow.contains(&fault.code) || options.allows_in_its_place(fault);
+        for fault in unreached.into_iter().filter(|fault| fault.is_error() || !is_allowed(fault)) {
             if is_missing_import(&fault) {
                 // Nobody can tell what the file would have defined again, so this is never only counted.
                 let code = fault.code;

@@ -293,7 +293,8 @@ fn foreign_keyname(
         {
             Some(own) if own.shape == row.shape => diagnostic
                 .help(format!("{} calls this `{}`", dialect.title(), own.name))
-                .replace(format!("change to `{}`", own.name), own.name),
+                .replace(format!("change to `{}`", own.name), key.respelled(own.name))
+                .safe_if(is_read),
             Some(own) => {
                 diagnostic.help(format!("{} has `{}` for this, with a syntax of its own", dialect.title(), own.name))
             }

@@ -38,7 +38,8 @@ impl Checker<'_> {
             (Shape::Text, Kind::Integer | Kind::Float | Kind::Bool) => {
                 let message = format!("`{}` needs a string, but this is {}", self.node(owner).text(), node.describe());
                 let diagnostic = Diagnostic::new(Code::UnquotedString, node.span(), message)
-                    .replace("put it in quotes", format!("\"{}\"", node.text()));
+                    .replace("put it in quotes", format!("\"{}\"", node.text()))
+                    .safe();
                 self.diagnostics.push(diagnostic.error_if(self.is_strict()));
                 id
             }
@@ -119,7 +120,7 @@ impl Checker<'_> {
         let is_standard = node.kind() == Kind::Bool && (!self.is_strict() || node.text() == value.to_string());
         if !is_standard {
             let diagnostic = Diagnostic::new(Code::NonstandardBoolean, node.span(), "a boolean is `true` or `false`");
-            self.diagnostics.push(diagnostic.replace(format!("write `{value}`"), value.to_string()));
+            self.diagnostics.push(diagnostic.replace(format!("write `{value}`"), value.to_string()).safe());
         }
         id
     }
@@ -147,7 +148,7 @@ impl Checker<'_> {
         let digits = node.text().parse::<u32>().unwrap_or_default().to_string();
         let range = node.range();
         let diagnostic = Diagnostic::new(Code::QuotedNumber, node.span(), "the quotes make this a string");
-        self.diagnostics.push(diagnostic.replace("remove the quotes", &digits));
+        self.diagnostics.push(diagnostic.replace("remove the quotes", &digits).safe());
         self.document.push_text(Kind::Integer, 0, range, &digits)
     }
 
@@ -159,7 +160,7 @@ impl Checker<'_> {
             let message = format!("`{}` needs a list of two bounds, but this is an integer", self.node(owner).text());
             let bounds = format!("[ {count}, {count} ]");
             let diagnostic = Diagnostic::new(Code::NonstandardShape, node.span(), message);
-            self.diagnostics.push(diagnostic.replace(format!("write `{bounds}`"), bounds));
+            self.diagnostics.push(diagnostic.replace(format!("write `{bounds}`"), bounds).safe());
             return self.document.push_collection(Kind::List, 0, range, &[id, id]);
         }
         if node.items().len() == 2 {

@@ -120,7 +120,7 @@ impl Checker<'_> {
             Diagnostic::new(Code::WrongShape, span, format!("a name must be a string, but this is {what}"));
         if is_usable {
             let quoted = format!("\"{}\"", node.text());
-            self.diagnostics.push(diagnostic.replace("put it in quotes", quoted));
+            self.diagnostics.push(diagnostic.replace("put it in quotes", quoted).safe());
             return id;
         }
         self.reject(id, diagnostic)

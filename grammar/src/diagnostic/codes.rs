@@ -174,5 +174,6 @@ codes! {
     InvariantBroken "invariant-broken" Error "An invariant is false."
     ProtectedNode "protected-node" Error "A plan would delete or replace a node that is protected."
     RepeatedSeparator "repeated-separator" Warning "The separators of `token` look like one string to cut at."
+    InvalidBaseline "invalid-baseline" Error "A baseline of findings cannot be used."
     UnusedAllow "unused-allow" Warning "A comment that allows a warning leaves none out."
 }

@@ -135,9 +135,14 @@ impl Diagnostic {
     }
 
     /// Says that the fix, if there is one, keeps the meaning.
-    pub fn safe(mut self) -> Self {
+    pub fn safe(self) -> Self {
+        self.safe_if(true)
+    }
+
+    /// Says whether the fix, if there is one, keeps the meaning.
+    pub fn safe_if(mut self, is_safe: bool) -> Self {
         if let Some(fix) = &mut self.fix {
-            fix.is_safe = true;
+            fix.is_safe = is_safe;
         }
         self
     }

@@ -38,6 +38,7 @@ pub(crate) fn parse_with_unquoted_expressions(source: &Arc<SourceFile>, limits: 
         Diagnostic::new(Code::UnquotedExpression, span, "this expression needs quotes, or YAML cuts it short")
             .note("YAML ends a plain string at `: ` and ` #`, and inside `{ }` or `[ ]` also at a comma or a bracket")
             .replace("put it in quotes", quoted)
+            .safe()
     }));
     parsed
 }

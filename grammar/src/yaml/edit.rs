@@ -1,4 +1,4 @@
-//! Writes new entries into a map, in the style that it has.
+//! Writes new entries into a map, and new text for a scalar, in the style that it has.
 
 use super::{Kind, Node};
 use crate::Span;
@@ -30,10 +30,8 @@ pub fn insertion(mut map: Node<'_>, mut path: &[&str], entries: &[(&str, String)
     }
     // After the last entry and any comment on its line.
     let rest = &source.text()[map.range().end..];
-    let (end, line_end) = match rest.find(['\r', '\n']) {
-        Some(at) => (map.range().end + at, if rest[at..].starts_with("\r\n") { "\r\n" } else { "\n" }),
-        None => (source.text().len(), "\n"),
-    };
+    let end = rest.find(['\r', '\n']).map_or(source.text().len(), |at| map.range().end + at);
+    let line_end = source.line_end();
     let margin = source.line_and_column(first_key?).1 - 1;
     let heads = path.iter().enumerate().map(|(depth, name)| (depth, format!("{}:", key_text(name))));
     let all = heads.chain(lines.map(|line| (path.len(), line)));
@@ -43,7 +41,23 @@ pub fn insertion(mut map: Node<'_>, mut path: &[&str], entries: &[(&str, String)
     ))
 }
 
-fn key_text(name: &str) -> String {
+impl Node<'_> {
+    /// How to write another name in the place of this one. It keeps the quotes, which a JSON file needs.
+    pub fn respelled(self, name: &str) -> String {
+        let is_plain = super::plain_kind(name) == Kind::String
+            && !name.starts_with(['-', ' '])
+            && !name.ends_with(' ')
+            && name.chars().all(|c| c.is_alphanumeric() || "_-./$ ".contains(c));
+        match self.span().text().chars().next() {
+            Some('"') => format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")),
+            Some(first) if first != '\'' && is_plain => name.to_owned(),
+            _ => format!("'{}'", name.replace('\'', "''")),
+        }
+    }
+}
+
+/// A name as a key, in quotes if it needs them.
+pub fn key_text(name: &str) -> String {
     let is_plain =
         super::plain_kind(name) == Kind::String && name.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
     if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', "''")) }

@@ -7,6 +7,7 @@ mod build;
 mod comments;
 mod edit;
 mod node;
+mod outline;
 mod pieces;
 mod scalar;
 mod split;
@@ -16,7 +17,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use build::{Findings, scan};
-pub use edit::insertion;
+pub use edit::{insertion, key_text};
 pub use node::{Call, Node, Nodes, SIMPLE_PROFILE_FUNCTIONS};
 pub use scalar::{parse_float, parse_integer, plain_kind};
 

@@ -29,7 +29,7 @@ pub struct Node<'a> {
 #[derive(Clone, Copy)]
 pub struct Nodes<'a> {
     document: &'a Document,
-    ids: &'a [u32],
+    pub(super) ids: &'a [u32],
 }
 
 /// A function call, however it was written.

@@ -37,14 +37,27 @@ pub struct Group {
     pub passed_over: BTreeMap<Location, Diagnostic>,
 }
 
+impl Group {
+    fn new(project: Project) -> Self {
+        Self {
+            project,
+            session: Session::default(),
+            targets: BTreeSet::new(),
+            type_files: BTreeSet::new(),
+            passed_over: BTreeMap::new(),
+        }
+    }
+}
+
 enum Found {
     Target(Target),
     Types(Location),
     PassedOver(Location, Box<Diagnostic>),
 }
 
-pub fn discover(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Group>, Error> {
-    let mut groups = BTreeMap::new();
+/// `opened` are the projects of an earlier look at the same paths, with what they have fetched and hold in memory.
+pub fn discover(paths: &[PathBuf], settings: &Settings, opened: Vec<Project>) -> Result<Vec<Group>, Error> {
+    let mut groups = opened.into_iter().map(|project| (project.home.clone(), Group::new(project))).collect();
     for path in paths {
         let location = disk::argument(path)?;
         if path.is_dir() {
@@ -60,13 +73,7 @@ pub fn discover(paths: &[PathBuf], settings: &Settings) -> Result<Vec<Group>, Er
 fn group<'g>(groups: &'g mut BTreeMap<Home, Group>, home: Home, settings: &Settings) -> Result<&'g mut Group, Error> {
     Ok(match groups.entry(home.clone()) {
         Entry::Occupied(known) => known.into_mut(),
-        Entry::Vacant(new) => new.insert(Group {
-            project: Project::open(home, settings.clone())?,
-            session: Session::default(),
-            targets: BTreeSet::new(),
-            type_files: BTreeSet::new(),
-            passed_over: BTreeMap::new(),
-        }),
+        Entry::Vacant(new) => new.insert(Group::new(Project::open(home, settings.clone())?)),
     })
 }
 

@@ -7,10 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rayon::prelude::*;
 use scarpia_compiler::internal::Checked;
-use scarpia_compiler::{Code, Diagnostic, Location, Span};
+use scarpia_compiler::{Code, Diagnostic, Location, Options, Span};
 
 use super::discover::{Group, examine_members};
-use crate::error::Error;
 use crate::files::Files;
 use crate::package::{self, Entry};
 use crate::project::Project;
@@ -28,7 +27,6 @@ pub struct Outcome {
     pub read: HashSet<Location>,
     /// The files at which a check started.
     pub entries: HashSet<Location>,
-    pub lock_error: Option<Error>,
 }
 
 impl Outcome {
@@ -40,8 +38,8 @@ impl Outcome {
 }
 
 /// One run of the compiler.
-struct Job {
-    entry: Entry,
+pub struct Job {
+    pub entry: Entry,
     role: Role,
 }
 
@@ -56,6 +54,17 @@ enum Role {
 impl Job {
     fn of_file(file: &Location, role: Role) -> Self {
         Self { entry: Entry::of_file(file.clone()), role }
+    }
+
+    pub fn options(&self, project: &Project) -> Options {
+        let mut options = self.entry.options(&project.options);
+        if self.role == Role::Accompanying {
+            options.inputs.clear();
+            options.input_files.clear();
+            options.defer.clear();
+            options.substitutes.clear();
+        }
+        options
     }
 }
 
@@ -84,8 +93,7 @@ pub fn check_group(group: &Group) -> Outcome {
     progress.check_templates();
     progress.check_type_files();
     progress.check_summarized_files();
-    let lock_error = group.project.save_lock(&progress.outcome.diagnostics).err();
-    Outcome { lock_error, ..progress.outcome }
+    progress.outcome
 }
 
 /// What is to be checked in a group, and what has been found so far.
@@ -175,7 +183,7 @@ impl Progress<'_> {
 }
 
 /// The jobs that a target asks for, and what is wrong with it before any of them runs.
-fn open(target: &Target, project: &Project) -> (Vec<Job>, Vec<Diagnostic>) {
+pub fn open(target: &Target, project: &Project) -> (Vec<Job>, Vec<Diagnostic>) {
     let files = &project.files;
     let limits = &project.options.limits;
     match target {
@@ -210,14 +218,7 @@ fn run_all<'j>(jobs: &'j Jobs, group: &Group) -> Vec<(&'j Job, Checked)> {
 
 fn run(job: &Job, group: &Group) -> Checked {
     let files = &group.project.files;
-    let mut options = job.entry.options(&group.project.options);
-    if job.role == Role::Accompanying {
-        options.inputs.clear();
-        options.input_files.clear();
-        options.defer.clear();
-        options.substitutes.clear();
-    }
-    let mut checked = group.session.check(&job.entry.file, files, &options);
+    let mut checked = group.session.check(&job.entry.file, files, &job.options(&group.project));
     // A file that was read under its URL is the same file as the one in the folder.
     let urls = checked.files.iter().filter(|file| file.is_remote());
     let mapped: Vec<_> = urls.filter_map(|url| files.mapped(url)).collect();

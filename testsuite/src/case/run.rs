@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use scarpia_compiler::{Code, Diagnostic, Fix, Location, check, compile};
+use scarpia_compiler::{Code, Diagnostic, Fix, Location, Sources, check, compile};
 use serde_json::Value;
 
 use super::expectation::difference;
@@ -80,7 +80,7 @@ impl Case {
         outcome.faults.extend(waiting.iter().map(|marker| format!("missing: line {} {}", marker.line, marker.claim())));
     }
 
-    /// A fix must remove its diagnostic, and leave valid YAML.
+    /// A fix must remove its diagnostic, and leave valid YAML. A safe one must also keep the graph.
     fn fix_fault(&self, found: &Diagnostic, fix: &Fix, before: &[Diagnostic]) -> Option<String> {
         let fault = |what: &str| Some(format!("the fix \"{}\" {what}: {}", fix.title, self.describe(found)));
         let mut sources = self.sources();
@@ -99,7 +99,26 @@ impl Case {
         if count(&after, Code::YamlSyntax) > count(before, Code::YamlSyntax) {
             return fault("breaks the YAML");
         }
+        let graph_before = fix.is_safe.then(|| self.graph(&self.sources())).flatten();
+        if graph_before.is_some() && graph_before != self.graph(&sources) {
+            return fault("is called safe, and changes the graph");
+        }
         None
+    }
+
+    /// The IR without what only the layout of the text decides. A warning that options deny is no obstacle.
+    fn graph(&self, sources: &dyn Sources) -> Option<Vec<u8>> {
+        let mut options = self.options.clone();
+        options.strict = false;
+        options.deny.clear();
+        options.deny_warnings = false;
+        options.omits_locations = true;
+        let mut ir = compile(&locate("main.yaml"), sources, &options).ir?;
+        ir.manifest.sources.clear();
+        ir.seal();
+        let mut bytes = Vec::new();
+        ir.write_json(&mut bytes).expect("memory takes any bytes");
+        Some(bytes)
     }
 
     fn twin_fault(&self, twin: &Location, ir: &Value) -> Option<String> {

@@ -14,6 +14,7 @@ const RAISED_ELSEWHERE: &[(Code, &str)] = &[
     (Code::InvalidPackage, "archives.rs"),
     (Code::NonstandardPackage, "archives.rs"),
     (Code::InvalidConfig, "config.rs"),
+    (Code::InvalidBaseline, "baseline.rs"),
     (Code::InvalidIr, "verify.rs"),
     (Code::ExpectationFailed, "simulate.rs"),
     (Code::ProtectedNode, "plan.rs"),

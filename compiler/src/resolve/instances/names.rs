@@ -74,6 +74,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn source_location(&self, key: Node<'a>) -> Option<ir::SourceLocation> {
+        if self.program.omits_locations {
+            return None;
+        }
         let file =
             Some(self.model.scopes.file_of(key)).filter(|file| !self.program.files[*file].location.is_builtin())?;
         let (line, column) = key.document().source().line_and_column(key.range().start);

@@ -71,7 +71,8 @@ impl<'a> Evaluator<'a> {
         }
         let diagnostic = at(Code::NonstandardValue, call.name_node, "since TOSCA 2.0 a function starts with `$`")
             .note("Scarpia reads this as a call")
-            .replace(format!("write `{with_dollar}`"), with_dollar);
+            .replace(format!("write `{with_dollar}`"), call.name_node.respelled(&with_dollar))
+            .safe();
         self.warn(cx, diagnostic);
         Some(call)
     }

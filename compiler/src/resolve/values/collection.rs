@@ -281,8 +281,10 @@ impl<'a> Evaluator<'a> {
         for property in missing.iter().take(4).filter(|property| !self.model.scopes.is_builtin(property.key)) {
             diagnostic = diagnostic.related(property.key.span(), format!("`{}` is declared here", property.key.text()));
         }
-        let entries: Vec<(&str, String)> =
-            missing.iter().map(|property| (property.key.text(), self.model.placeholder(&property.schema))).collect();
+        let entries: Vec<(&str, String)> = missing
+            .iter()
+            .map(|property| (property.key.text(), self.model.whole_placeholder(&property.schema)))
+            .collect();
         match insertion(map, path, &entries) {
             Some(edit) => diagnostic.fix(format!("add {names}"), [edit]),
             None => diagnostic,

@@ -208,7 +208,10 @@ impl<'a> Evaluator<'a> {
             .filter(|written| input.definition.schema.type_id == TypeId::ANY && written.call().is_none());
         let typed = self.input_value(position);
         match untyped.zip(expected) {
-            Some((written, expected)) if typed.constant().is_some() => self.check(written, expected, cx),
+            Some((written, expected)) if typed.constant().is_some() => {
+                self.report.note_reuse(written);
+                self.check(written, expected, cx)
+            }
             _ => typed,
         }
     }

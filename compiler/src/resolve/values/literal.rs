@@ -148,13 +148,16 @@ impl<'a> Evaluator<'a> {
         let quoted = format!("\"{}\"", node.text());
         let diagnostic =
             self.mismatch(node, node.describe(), expected, cx).replace(format!("put it in quotes: `{quoted}`"), quoted);
-        self.tolerate(node, Code::UnquotedString, diagnostic, cx).then(|| node.text().into())
+        self.tolerate(node, Code::UnquotedString, diagnostic.safe(), cx).then(|| node.text().into())
     }
 
     fn quoted(&mut self, node: Node<'a>, expected: &Schema<'a>, cx: Context<'_, 'a>) -> bool {
         let bare = node.text().trim();
         let diagnostic = self.mismatch(node, "a string", expected, cx).label("the quotes make this a string");
-        self.tolerate(node, Code::QuotedNumber, diagnostic.replace(format!("remove the quotes: `{bare}`"), bare), cx)
+        // Older tools read a bare number with a leading zero as octal.
+        let is_ambiguous = matches!(bare.trim_start_matches(['+', '-']).as_bytes(), [b'0', b'0'..=b'9', ..]);
+        let diagnostic = diagnostic.replace(format!("remove the quotes: `{bare}`"), bare).safe_if(!is_ambiguous);
+        self.tolerate(node, Code::QuotedNumber, diagnostic, cx)
     }
 
     fn number(&mut self, node: Node<'a>, base: Base, expected: &Schema<'a>, cx: Context<'_, 'a>) -> Option<Value> {
@@ -198,7 +201,7 @@ impl<'a> Evaluator<'a> {
     fn boolean(&mut self, node: Node<'a>, expected: &Schema<'a>, cx: Context<'_, 'a>) -> Option<Value> {
         let Some(value) = node.as_bool() else { return self.wrong_kind(node, expected, cx) };
         let standard = if value { "true" } else { "false" };
-        let respell = |diagnostic: Diagnostic| diagnostic.replace(format!("write `{standard}`"), standard);
+        let respell = |diagnostic: Diagnostic| diagnostic.replace(format!("write `{standard}`"), standard).safe();
         let is_read = match node.kind() {
             Kind::Bool if node.text() == standard || is_lenient(node) => true,
             Kind::Bool => {
@@ -260,8 +263,13 @@ impl<'a> Evaluator<'a> {
                 at(Code::UnknownUnit, node, format!("`{name}` has no unit `{unit}`")).suggest(unit, unit_names())
             }
             Some((_, digits, unit)) if spaced.is_none() && !units.is_lenient && node.dialect().is_some() => {
-                at(Code::InvalidLiteral, node, "a space stands between a number and its unit")
-                    .replace("add the space", format!("{digits} {unit}"))
+                let diagnostic = at(Code::InvalidLiteral, node, "a space stands between a number and its unit");
+                // The text may be the result of a call, which a fix must not replace.
+                if node.text().trim() == text {
+                    diagnostic.replace("add the space", node.respelled(&format!("{digits} {unit}"))).safe()
+                } else {
+                    diagnostic.help("add the space")
+                }
             }
             Some((number, _, unit)) => {
                 let number = self.canonical_number(number, units.find(unit)?, units, node, cx)?;

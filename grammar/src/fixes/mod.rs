@@ -2,9 +2,12 @@
 //!
 //! Invariant: a fix is taken whole or not at all, and no two that are taken touch the same text.
 
+mod vet;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
+pub use self::vet::vet;
 use crate::{Diagnostic, Edit, Fix};
 
 /// Which fixes to take.
