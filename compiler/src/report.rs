@@ -1,6 +1,5 @@
 //! Collects what every phase finds: diagnostics, and what each name resolved to.
 
-mod allows;
 mod reach;
 
 use std::ops::Range;
@@ -89,6 +88,11 @@ impl<'a> Report<'a> {
         if self.seen.insert((diagnostic.code, address(&diagnostic.span.file), 0..0, diagnostic.message.clone())) {
             self.add(diagnostic);
         }
+    }
+
+    /// What has been added so far, before any option is applied.
+    pub fn found(&self) -> &[Diagnostic] {
+        &self.diagnostics
     }
 
     /// Adds "did you mean", or else names the candidates if they are few.

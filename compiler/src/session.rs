@@ -1,5 +1,6 @@
 //! The pipeline for one entry file: load, declare, resolve, analyse, emit and compose.
 
+mod allows;
 mod flavours;
 mod imported;
 
@@ -54,7 +55,7 @@ impl Session {
     fn diagnostics<'a>(entry: &Resolved<'a>, mut report: Report<'a>, cache: &Cache) -> Vec<Diagnostic> {
         let templates = imported::imported_templates(entry.request.program);
         flavours::note_unused(entry, &templates, &mut report);
-        report.note_unused_allows(entry.request);
+        allows::note_unused(entry.request, &mut report);
         imported::diagnostics(entry.request, report, &templates, cache)
     }
 

@@ -86,6 +86,11 @@ impl Files {
         locked(&self.imports).clone()
     }
 
+    /// For when the text that they point into has changed.
+    pub(crate) fn forget_imports(&self) {
+        locked(&self.imports).clear();
+    }
+
     pub(crate) fn touch<'l>(&self, file: &'l Location) -> &'l Path {
         locked(&self.touched).insert(file.clone());
         disk::path(file)

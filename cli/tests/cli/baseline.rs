@@ -37,14 +37,13 @@ fn it_follows_findings_when_lines_move_and_reports_the_new_one() {
 #[test]
 fn it_counts_equal_findings() {
     let sandbox = Sandbox::new();
-    let with_directives =
-        |count| service(&format!("    db:\n      type: Server\n      directives:\n{}", "      - odd\n".repeat(count)));
-    sandbox.write("types.yaml", types(&["a"])).write("main.yaml", with_directives(2));
-    sandbox.run("check . --write-baseline base.json").exits(0);
+    let head = "      ports:\n        type: list\n        entry_schema: integer\n        default:\n";
+    let with_ports = |count| types(&[]) + head + &"        - '80'\n".repeat(count);
+    sandbox.write("a.yaml", with_ports(2)).run("check . --write-baseline base.json").exits(0);
     assert!(sandbox.read("base.json").contains("\"count\": 2}"));
-    assert_eq!(sandbox.write("main.yaml", with_directives(1)).findings(". --baseline base.json"), NONE);
-    let found = sandbox.write("main.yaml", with_directives(3)).findings(". --baseline base.json");
-    assert_eq!(found, ["main.yaml:11 warning unknown-directive"]);
+    assert_eq!(sandbox.write("a.yaml", with_ports(1)).findings(". --baseline base.json"), NONE);
+    let found = sandbox.write("a.yaml", with_ports(3)).findings(". --baseline base.json");
+    assert_eq!(found, ["a.yaml:11 warning quoted-number"]);
 }
 
 #[test]
@@ -84,6 +83,7 @@ fn a_damaged_one_is_a_located_error_and_nothing_is_fixed() {
         (good.replace("\"code\"", "\"cod\""), 4),
         (good.replace("\"findings\": [", "\"findings\": ]"), 3),
         ("password: hunter2\n".to_owned(), 1),
+        ("{}".to_owned(), 1),
         (String::new(), 1),
     ] {
         let found = sandbox.write("base.json", text).findings("a.yaml --fix --baseline base.json");

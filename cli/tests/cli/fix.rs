@@ -101,17 +101,17 @@ topology_template:
         )
     };
     let sandbox = Sandbox::new();
-    let bounded = text(", constraints: [ greater_than: 0 ]");
-    sandbox.write("free.yaml", text("")).write("bounded.yaml", &bounded);
+    let bounded = text(", constraints: [ greater_than: 8 ]");
+    sandbox.write("free.yaml", text(", constraints: [ greater_than: 0 ]")).write("bounded.yaml", &bounded);
     assert_eq!(safety(&sandbox, "bounded.yaml"), [Some(true), Some(false)]);
     sandbox.run("check . --fix --unsafe-fixes").exits(0).says("Fixed 3 findings").says("Left out the fix of 1 finding");
     assert_eq!(sandbox.read("bounded.yaml"), bounded.replace("required: no", "required: false"));
-    assert!(sandbox.read("free.yaml").ends_with("            cpu: { num: 0 }\n"));
+    assert!(sandbox.read("free.yaml").ends_with("            cpu: { num: 1 }\n"));
 }
 
 #[test]
 fn a_safe_fix_that_would_change_a_graph_is_left_out() {
-    // The entry reads the default as a string, and a service that imports the types alone reads it as a number.
+    // One service reads the default as a string, and the other as a number.
     let types = format!("{HEAD}node_types:\n  Base: {{ properties: {{ port: {{ type: any, default: 80 }} }} }}\n");
     let derived = "node_types:\n  Text: { derived_from: Base, properties: { port: { type: string } } }\n";
     let sandbox = Sandbox::new();
@@ -121,6 +121,17 @@ fn a_safe_fix_that_would_change_a_graph_is_left_out() {
     assert!(safety(&sandbox, ".").contains(&Some(true)));
     sandbox.run("check . --fix").exits(0).says("Left out the fix of 1 finding");
     assert_eq!(sandbox.read("types.yaml"), types);
+}
+
+#[test]
+fn an_error_that_was_there_does_not_count_as_added() {
+    let text = |value: &str| {
+        let types = format!("node_types:\n  A: {{ properties: {{ p: {{ type: string, default: {value} }} }} }}\n");
+        format!("tosca_definitions_version: scarpia_1_0\n{types}  B: {{ derived_from: Absent }}\n")
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", text("$(\"a: b\" ? 1)")).run("check a.yaml --fix").exits(1).says("Fixed 1 finding");
+    assert_eq!(sandbox.read("a.yaml"), text("'$(\"a: b\" ? 1)'"));
 }
 
 #[test]

@@ -15,8 +15,11 @@ impl<'a> Model<'a> {
     }
 
     fn placeholder_within(&self, schema: &Schema<'a>, room: &mut usize) -> String {
-        if self.base_of(schema) != Base::Record {
-            return self.placeholder(schema);
+        match self.base_of(schema) {
+            Base::Record => {}
+            // The commonest bounds on a number are "above 0" and "at least 0".
+            Base::Integer if !schema.validation.is_empty() => return "1".to_owned(),
+            _ => return self.placeholder(schema),
         }
         let fields = &self.fields_of(schema).properties;
         let mut entries = Vec::new();

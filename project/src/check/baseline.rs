@@ -10,6 +10,7 @@ use std::sync::Arc;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceFile};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Limit, Limits, Withheld};
+use scarpia_ir::internal::escape::{Unprintable, terminal};
 use serde_json::Value as Json;
 
 use super::Checker;
@@ -58,10 +59,18 @@ impl Baseline {
         let bytes = disk::read(path, Limit::FileSize, limits).map_err(|error| Error::unreadable(&file, &error))?;
         let (source, encoding_error) = SourceFile::decode(file.to_string(), bytes);
         let (document, errors) = Document::parse(source.clone(), limits);
-        let entries = match encoding_error.or(errors.into_iter().next()) {
-            Some(error) if error.code == Code::LimitExceeded => Err(Box::new(error)),
-            Some(error) => Err(damaged(&source, error.span.range, "this baseline is not valid JSON")),
-            None => read_entries(&document),
+        // The JSON parser is the one to say where the syntax is wrong. Only the YAML parser gives the places of values.
+        let json_error = serde_json::from_str::<Json>(source.text()).err().map(|error| {
+            let line_start = source.line_starts().get(error.line().saturating_sub(1)).copied().unwrap_or_default();
+            let at = line_start + error.column().saturating_sub(1);
+            at..at
+        });
+        let fault = encoding_error.map(|error| error.span.range).or(json_error);
+        let entries = match (fault, errors.into_iter().next()) {
+            (Some(range), _) => Err(damaged(&source, range, "this baseline is not valid JSON")),
+            (None, Some(error)) if error.code == Code::LimitExceeded => Err(Box::new(error)),
+            (None, Some(error)) => Err(damaged(&source, error.span.range, "this baseline cannot be read from here on")),
+            (None, None) => read_entries(&document),
         };
         // The option may name another file by mistake, with secrets in it.
         let withhold = |error: Box<Diagnostic>| Box::new(Withheld::new(&source).without_excerpt(*error));
@@ -146,8 +155,8 @@ impl Baseline {
             let outline = outline.as_ref().filter(|_| diagnostic.code != Code::UnreachedFaults);
             let keys = outline.map(|outline| outline.keys_to(span.range.start)).unwrap_or_default();
             let identity = Identity {
-                file: self.name_of(span.file.name()),
-                keys: redact(&keys.join("/")).into_owned(),
+                file: terminal(&self.name_of(span.file.name()), Unprintable::Layout),
+                keys: terminal(&redact(&keys.join("/")), Unprintable::Layout),
                 code: diagnostic.code.name().to_owned(),
                 subject: self.subject(diagnostic),
                 is_error: diagnostic.is_error(),

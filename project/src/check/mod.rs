@@ -91,6 +91,7 @@ impl Checker {
     fn read_from_memory(&mut self, contents: &[(Location, Vec<u8>)]) -> Result<(), Error> {
         let mut projects: Vec<_> = self.groups.drain(..).map(|group| group.project).collect();
         for project in &mut projects {
+            project.files.forget_imports();
             contents.iter().for_each(|(file, bytes)| project.files.insert(file.clone(), bytes.as_slice()));
         }
         self.groups = discover(&self.paths, &self.settings, projects)?;

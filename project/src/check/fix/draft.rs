@@ -99,6 +99,13 @@ impl Draft {
         })
     }
 
+    /// For a place in the text of `earlier`: itself, or the start of the edit that has replaced it since.
+    pub(super) fn start_of_edit(&self, earlier: &Self, offset: usize) -> usize {
+        let round = self.rounds.get(earlier.rounds.len()).map_or(&[][..], |round| round);
+        let edit = round[..round.partition_point(|edit| edit.old.start <= offset)].last();
+        edit.filter(|edit| offset < edit.old.end).map_or(offset, |edit| edit.old.start)
+    }
+
     pub(super) fn bytes(&self) -> Vec<u8> {
         self.original.encode(self.source.text())
     }

@@ -221,7 +221,7 @@ impl Fixer<'_> {
         let run = self.checker.check();
 
         let old_errors = self.run.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        let old_errors: HashSet<Place> = old_errors.map(|error| self.finding(error, &self.drafts).0).collect();
+        let old_errors: HashSet<Place> = old_errors.map(|error| self.place_after(error, &drafts)).collect();
         let mended: HashSet<&Finding> = candidates.iter().map(|candidate| &candidate.finding).collect();
         for diagnostic in &run.diagnostics {
             let finding = self.finding(diagnostic, &drafts);
@@ -233,6 +233,16 @@ impl Fixer<'_> {
         let after = graphs(&self.checker.groups);
         let are_kept = before.iter().all(|(entry, digest)| after.get(entry) == Some(digest));
         Ok(are_kept.then_some(Passed { drafts, run, graphs: Some(after) }))
+    }
+
+    /// Where a finding of the present drafts would be in those of an attempt, which cannot tell places in one edit apart.
+    fn place_after(&self, diagnostic: &Diagnostic, attempted: &Drafts) -> Place {
+        let (mut place, _) = self.finding(diagnostic, &self.drafts);
+        let path = self.scope.real_path(&self.checker.local_file(&diagnostic.span));
+        if let Some((now, then)) = path.and_then(|path| self.drafts.get(path).zip(attempted.get(path))) {
+            place.offset = now.original_offset(then.start_of_edit(now, diagnostic.span.range.start));
+        }
+        place
     }
 
     /// `drafts` are those whose check gave the diagnostic.

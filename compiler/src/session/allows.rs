@@ -8,8 +8,8 @@ use scarpia_grammar::allow::{self, Allow};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::{Code, Diagnostic};
 
-use super::{Report, address};
 use crate::load::{ENTRY, File};
+use crate::report::{Report, address};
 use crate::resolve::{Goal, Request};
 
 /// The warnings that a file has or lacks, whichever service imports it and with whichever input values.
@@ -47,42 +47,40 @@ enum Named {
     Warning,
 }
 
-impl Report<'_> {
-    /// Call it once the service is analysed.
-    pub fn note_unused_allows(&mut self, request: Request<'_>) {
-        let program = request.program;
-        if program.files.iter().all(|file| file.parsed.document.source().allows().is_empty()) {
-            return;
+/// Call it once the service is analysed.
+pub fn note_unused(request: Request<'_>, report: &mut Report<'_>) {
+    let program = request.program;
+    if program.files.iter().all(|file| file.parsed.document.source().allows().is_empty()) {
+        return;
+    }
+    let own = program.files.iter().filter(|file| !file.location.is_builtin());
+    let parsed = own.flat_map(|file| &file.parsed.diagnostics);
+    let mut named = FxHashMap::default();
+    // An error keeps the checks that follow it from running.
+    let mut is_complete = true;
+    for diagnostic in report.found().iter().chain(parsed).chain(&program.diagnostics) {
+        is_complete &= !diagnostic.is_error();
+        let kind = if diagnostic.is_error() { Named::Error } else { Named::Warning };
+        for allow in allow::naming(diagnostic) {
+            let best = named.entry((address(&diagnostic.span.file), allow.name.start)).or_insert(kind);
+            *best = kind.max(*best);
         }
-        let own = program.files.iter().filter(|file| !file.location.is_builtin());
-        let parsed = own.flat_map(|file| &file.parsed.diagnostics);
-        let mut named = FxHashMap::default();
-        // An error keeps the checks that follow it from running.
-        let mut is_complete = true;
-        for diagnostic in self.diagnostics.iter().chain(parsed).chain(&program.diagnostics) {
-            is_complete &= !diagnostic.is_error();
-            let kind = if diagnostic.is_error() { Named::Error } else { Named::Warning };
-            for allow in allow::naming(diagnostic) {
-                let best = named.entry((address(&diagnostic.span.file), allow.name.start)).or_insert(kind);
-                *best = kind.max(*best);
-            }
-        }
-        for (id, file) in program.files.iter().enumerate().filter(|(id, file)| *id == ENTRY || is_all_checked(file)) {
-            let source = file.parsed.document.source();
-            // Input values, which a compilation has, bring some warnings about and take others away.
-            let is_whole_story = has_service(file) && request.goal == Goal::Check;
-            let can_tell = |code| OF_THE_FILE.contains(&code) || (is_whole_story && !OF_THE_OPTIONS.contains(&code));
-            for allow in source.allows() {
-                let code = allow.code;
-                match named.get(&(address(source), allow.name.start)) {
-                    Some(Named::Error) if id == ENTRY => {
-                        self.add(unused(file, allow, format!("this `{code}` is an error, which cannot be allowed")));
-                    }
-                    None if is_complete && can_tell(code) => {
-                        self.add(unused(file, allow, format!("there is no `{code}` warning here to allow")));
-                    }
-                    _ => {}
+    }
+    for (id, file) in program.files.iter().enumerate().filter(|(id, file)| *id == ENTRY || is_all_checked(file)) {
+        let source = file.parsed.document.source();
+        // Input values, which a compilation has, bring some warnings about and take others away.
+        let is_whole_story = has_service(file) && request.goal == Goal::Check;
+        let can_tell = |code| OF_THE_FILE.contains(&code) || (is_whole_story && !OF_THE_OPTIONS.contains(&code));
+        for allow in source.allows() {
+            let code = allow.code;
+            match named.get(&(address(source), allow.name.start)) {
+                Some(Named::Error) if id == ENTRY => {
+                    report.add(unused(file, allow, format!("this `{code}` is an error, which cannot be allowed")));
                 }
+                None if is_complete && can_tell(code) => {
+                    report.add(unused(file, allow, format!("there is no `{code}` warning here to allow")));
+                }
+                _ => {}
             }
         }
     }
