@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use crate::allow::Allow;
 use crate::encoding::{Decoded, Encoding};
 use crate::{Code, Diagnostic};
 
@@ -12,12 +13,14 @@ pub struct SourceFile {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// Set when it is parsed as TOSCA. They are kept here so that a diagnostic alone tells whether it is allowed.
+    pub(crate) allows: OnceLock<Vec<Allow>>,
 }
 
 impl SourceFile {
     #[doc(hidden)]
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new(), allows: OnceLock::new() })
     }
 
     /// Reads UTF-8, UTF-16 or UTF-32. Bytes that are none of these give an error, and text with replacement characters.
@@ -53,6 +56,12 @@ impl SourceFile {
         &self.text
     }
 
+    /// What its comments allow, in order.
+    #[doc(hidden)]
+    pub fn allows(&self) -> &[Allow] {
+        self.allows.get().map_or(&[], Vec::as_slice)
+    }
+
     /// The byte offset at which each line starts. A line ends at LF, CR or CRLF.
     #[doc(hidden)]
     pub fn line_starts(&self) -> &[usize] {
@@ -68,6 +77,14 @@ impl SourceFile {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.line_starts().partition_point(|&start| start <= offset);
         (line, self.text[self.line_starts()[line - 1]..offset].chars().count() + 1)
+    }
+
+    /// The line that holds a byte offset, with its line end.
+    #[doc(hidden)]
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let starts = self.line_starts();
+        let next = starts.partition_point(|start| *start <= offset);
+        starts[next - 1]..starts.get(next).copied().unwrap_or(self.text.len())
     }
 
     /// What ends the first line, and so should end a line that is added.

@@ -40,6 +40,8 @@ pub struct Program {
     /// The inputs files, and then each value from the command line.
     pub inputs: Vec<GivenInputs>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether the IR leaves out where its parts are written.
+    pub omits_locations: bool,
 }
 
 #[derive(Clone)]
@@ -116,8 +118,40 @@ impl Program {
     }
 
     pub fn load_for(detail: Detail, entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
+<<<<<<< HEAD
         let mut loader = Loader::start(entry, sources, options, cache);
         loader.add_imports(detail);
+=======
+        let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
+        let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
+        let program = Self {
+            files: Vec::new(),
+            normative: None,
+            root,
+            inputs: Vec::new(),
+            diagnostics: Vec::new(),
+            omits_locations: options.omits_locations,
+        };
+        let mut loader = Loader {
+            sources,
+            options,
+            cache,
+            program,
+            known: FxHashMap::default(),
+            followed: 0,
+            searched: FxHashSet::default(),
+        };
+        let parsed = cache.parse(entry, sources, &options.limits).unwrap_or_else(|error| {
+            let mut empty = ToscaFile::parse(entry.to_string(), Vec::new(), &options.limits);
+            empty.diagnostics = vec![loader.read_error(error, entry, empty.document.source().span(0..0))];
+            Arc::new(empty)
+        });
+        loader.add(entry.clone(), parsed, None, None);
+        loader.follow_imports();
+        loader.add_library_files();
+        loader.add_normative_types();
+        loader.add_kubernetes_types(detail);
+>>>>>>> h-fix
         loader.report_unreadable_catalogs();
         loader.read_inputs();
         loader.program

@@ -10,7 +10,6 @@ use scarpia_compiler::internal::Checked;
 use scarpia_compiler::{Code, Diagnostic, Location, Options, Span};
 
 use super::discover::{Group, examine_members};
-use crate::error::Error;
 use crate::files::Files;
 use crate::package::{self, Entry};
 use crate::project::Project;
@@ -28,7 +27,6 @@ pub struct Outcome {
     pub read: HashSet<Location>,
     /// The files at which a check started.
     pub entries: HashSet<Location>,
-    pub lock_error: Option<Error>,
 }
 
 impl Outcome {
@@ -40,8 +38,8 @@ impl Outcome {
 }
 
 /// One run of the compiler.
-struct Job {
-    entry: Entry,
+pub struct Job {
+    pub entry: Entry,
     role: Role,
 }
 
@@ -56,6 +54,17 @@ enum Role {
 impl Job {
     fn of_file(file: &Location, role: Role) -> Self {
         Self { entry: Entry::of_file(file.clone()), role }
+    }
+
+    pub fn options(&self, project: &Project) -> Options {
+        let mut options = self.entry.options(&project.options);
+        if self.role == Role::Accompanying {
+            options.inputs.clear();
+            options.input_files.clear();
+            options.defer.clear();
+            options.substitutes.clear();
+        }
+        options
     }
 }
 
@@ -84,8 +93,7 @@ pub fn check_group(group: &Group) -> Outcome {
     progress.check_templates();
     progress.check_type_files();
     progress.check_summarized_files();
-    let lock_error = group.project.save_lock(&progress.outcome.diagnostics).err();
-    Outcome { lock_error, ..progress.outcome }
+    progress.outcome
 }
 
 /// What is to be checked in a group, and what has been found so far.
@@ -182,7 +190,7 @@ impl Progress<'_> {
 }
 
 /// The jobs that a target asks for, and what is wrong with it before any of them runs.
-fn open(target: &Target, project: &Project) -> (Vec<Job>, Vec<Diagnostic>) {
+pub fn open(target: &Target, project: &Project) -> (Vec<Job>, Vec<Diagnostic>) {
     let files = &project.files;
     let limits = &project.options.limits;
     match target {
@@ -217,26 +225,15 @@ fn run_all<'j>(jobs: &'j Jobs, group: &Group) -> Vec<(&'j Job, Checked)> {
 
 fn run(job: &Job, group: &Group) -> Checked {
     let files = &group.project.files;
-    with_mapped_files(group.session.check(&job.entry.file, files, &options_of(job, group)), files)
+    with_mapped_files(group.session.check(&job.entry.file, files, &job.options(&group.project)), files)
 }
 
 /// The jobs must have the same options.
 fn run_together(jobs: &[&Job], group: &Group) -> Vec<Checked> {
     let files = &group.project.files;
     let entries: Vec<&Location> = jobs.iter().map(|job| &job.entry.file).collect();
-    let results = group.session.check_many(&entries, files, &options_of(jobs[0], group));
+    let results = group.session.check_many(&entries, files, &jobs[0].options(&group.project));
     results.into_iter().map(|checked| with_mapped_files(checked, files)).collect()
-}
-
-fn options_of(job: &Job, group: &Group) -> Options {
-    let mut options = job.entry.options(&group.project.options);
-    if job.role == Role::Accompanying {
-        options.inputs.clear();
-        options.input_files.clear();
-        options.defer.clear();
-        options.substitutes.clear();
-    }
-    options
 }
 
 /// A file that was read under its URL is the same file as the one in the folder.
