@@ -15,8 +15,10 @@ const NODES: usize = 100_000;
 const TIME: Duration = Duration::from_secs(20);
 const MEMORY: Target = Target::AtMost(20.0);
 
-pub fn scan(file: &Path) -> Outcome<()> {
-    println!("{}", scarpia_grammar::yaml::scan(&std::fs::read_to_string(file)?));
+pub fn scan(files: &[&str]) -> Outcome<()> {
+    for file in files {
+        println!("{}", scarpia_grammar::yaml::scan(&std::fs::read_to_string(file)?));
+    }
     Ok(())
 }
 
@@ -37,7 +39,7 @@ pub fn report(binary: &Path) -> Outcome<()> {
 
     let subject = format!("{} nodes, {:.1} MB", markdown::count(NODES), size / 1e6);
     markdown::heading(&[&subject, "Time", "Times the scan", "Middle half", "Peak memory, times the file"]);
-    for (position, (name, bound)) in [("bare scan", 1.0), ("`check`", 2.0), ("`compile`", 4.0)].into_iter().enumerate()
+    for (position, (name, bound)) in [("bare scan", 1.0), ("`check`", 1.0), ("`compile`", 1.8)].into_iter().enumerate()
     {
         let ratios = quartiles(&rounds, |round| round[position].seconds / round[0].seconds);
         markdown::row(&[

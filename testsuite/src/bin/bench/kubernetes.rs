@@ -17,7 +17,7 @@ const APPLICATIONS: usize = 50;
 const TIME: Duration = Duration::from_secs(10);
 
 /// The same three nodes with and without the profile. A Deployment needs more of it than any other common kind.
-const NODES: &str = "service_template:
+pub const NODES: &str = "service_template:
   node_templates:
     settings: { type: ConfigMap, properties: { data: { mode: fast } } }
     front: { type: Service, properties: { spec: { selector: { app: a }, ports: [ { port: 80, targetPort: 8080 } ] } } }
@@ -28,7 +28,7 @@ const NODES: &str = "service_template:
           selector: { matchLabels: { app: a } }
           template: { metadata: { labels: { app: a } }, spec: { containers: [ { name: a, image: a } ] } }
 ";
-const WITH_PROFILE: &str = "imports: [ { profile: \"scarpia.kubernetes:1.34\" } ]\n";
+pub const WITH_PROFILE: &str = "imports: [ { profile: \"scarpia.kubernetes:1.34\" } ]\n";
 const OWN_TYPES: &str = "node_types:
   ConfigMap: { properties: { data: { type: map } } }
   Service: { properties: { spec: { type: map } } }

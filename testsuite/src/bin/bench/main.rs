@@ -1,6 +1,7 @@
 //! The benchmarks. Each prints its tables as they stand in `docs/performance.md`, which has the method.
 
 mod axes;
+mod everyday;
 mod headline;
 mod kubernetes;
 mod limits;
@@ -11,7 +12,7 @@ mod ratio;
 mod shapes;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -29,7 +30,7 @@ fn main() -> ExitCode {
 
 fn run(args: &[&str]) -> Outcome<()> {
     match *args {
-        [headline::SCAN, file] => headline::scan(Path::new(file)),
+        [headline::SCAN, ref files @ ..] => headline::scan(files),
         [measure::WATCH, program, ref args @ ..] => measure::watch(program, args),
         [binary, ..] if !Path::new(binary).is_file() => Err(format!("`{binary}` is no file\n{}", usage()).into()),
         [binary, ref part @ ..] => report(&std::path::absolute(binary)?, part),
@@ -40,6 +41,7 @@ fn run(args: &[&str]) -> Outcome<()> {
 fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
     match *part {
         [] => headline::report(binary).and_then(|()| axes::report(binary, axes::ALL)),
+        ["everyday"] => everyday::report(binary),
         ["scan"] => headline::report(binary),
         ["kubernetes", kubeconfig] => kubernetes::report(binary, kubeconfig),
         ["kubernetes"] => kubernetes::report_beside_control_plane(binary),
@@ -50,6 +52,12 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
         }
         _ => Err(usage().into()),
     }
+}
+
+/// A file or a folder that must exist, by its path from the root of the checkout.
+fn checkout(path: &str) -> Outcome<PathBuf> {
+    let place = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path);
+    place.canonicalize().map_err(|error| format!("cannot read `{path}`: {error}").into())
 }
 
 fn usage() -> String {
