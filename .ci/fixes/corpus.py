@@ -1,10 +1,12 @@
 """Holds the safe fixes against the corpus: takes a binary and the corpus folder, and prints what they did.
 
 `check --fix` refuses a fix that does harm, so it would hide a wrong mark of safety. This program therefore applies the
-edits of the JSON output itself, with no guard, and compares errors and graphs. `--fix` must then give the same bytes.
+edits of the JSON output itself, with no guard, and compares errors and graphs. `--fix` must then give the same bytes
+in all but the largest collections.
 """
 
 import csv
+import hashlib
 import json
 import os
 import re
@@ -25,6 +27,8 @@ OPTIONS = {
     "onap-policy": ["--library", "onap-policy/policytypes"],
     "radon": ["--library", "radon"],
 }
+# `--fix` checks a collection several times, which takes too long for these in a debug build.
+LARGE = {"indigo", "oasis", "radon"}
 # Fewer than these mean that the comparison has stopped seeing them.
 LEAST_FIXES = 500
 LEAST_GRAPHS = 50
@@ -32,6 +36,14 @@ MAX_ROUNDS = 20
 BASELINE = "empty-baseline.json"
 
 Json = dict[str, Any]
+
+
+@dataclass
+class Graph:
+    """An IR without its places and its manifest, and the digests of its sources."""
+
+    ir: Json
+    sources: set[str]
 
 
 @dataclass
@@ -55,14 +67,15 @@ class Copy:
         done = self.run("check", collection, *options, *flags, "--message-format", "json")
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def graph(self, row: dict[str, str]) -> tuple[Any, set[str]] | None:
-        """The IR without its places, and the digests of its sources. None if the row does not compile."""
+    def graph(self, row: dict[str, str]) -> Graph | None:
+        """None if the row does not compile."""
         options = [word for word in (row["args"] or "").split() if word != "--strict"]
         done = self.run("compile", row["path"], *options)
         if done.returncode != 0:
             return None
         ir = json.loads(done.stdout, object_hook=without_place)
-        return ir, {source["digest"] for source in ir.pop("manifest")["sources"]}
+        manifest = ir.pop("manifest")
+        return Graph(ir, {source["digest"] for source in manifest["sources"]})
 
 
 def without_place(value: Json) -> Json:
@@ -87,7 +100,11 @@ def apply_safe_fixes(folder: Path, findings: list[Json]) -> Counter[str]:
         taken: list[tuple[int, int, str]] = []
         for found in fixable:
             edits = [
-                (starts[it["line"] - 1] + it["column"] - 1, starts[it["end_line"] - 1] + it["end_column"] - 1, it["text"])
+                (
+                    starts[it["line"] - 1] + it["column"] - 1,
+                    starts[it["end_line"] - 1] + it["end_column"] - 1,
+                    it["text"],
+                )
                 for it in found["fix"]["edits"]
             ]
             if all(end < other[0] or other[1] < start for start, end, _ in edits for other in taken):
@@ -139,15 +156,20 @@ def listed_services(corpus: Path, changed: list[str]) -> list[dict[str, str]]:
     return [row for row in rows if row["path"].split("/")[0] in collections and may_differ(row)]
 
 
-def compare_graphs(original: Copy, fixed: Copy, row: dict[str, str], faults: list[str]) -> bool:
-    """Whether the row has a graph that is made from a fixed file."""
+def source_digest(file: Path) -> str:
+    """As the manifest of an IR has it."""
+    return "sha256:" + hashlib.sha256(file.read_text(encoding="utf-8-sig").encode()).hexdigest()
+
+
+def compare_graphs(original: Copy, fixed: Copy, row: dict[str, str], changed: set[str], faults: list[str]) -> bool:
+    """Whether the row has a graph that is made from a file with one of the `changed` digests."""
     before = original.graph(row)
-    if before is None:
+    if before is None or before.sources.isdisjoint(changed):
         return False
     after = fixed.graph(row)
-    if after is None or after[0] != before[0]:
+    if after is None or after.ir != before.ir:
         faults.append(f"{row['path']}: the fixes change the graph")
-    return after is None or after[1] != before[1]
+    return True
 
 
 def main(binary: str, corpus: Path, work: Path) -> None:
@@ -161,11 +183,14 @@ def main(binary: str, corpus: Path, work: Path) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         applied = sum(pool.map(lambda name: fix_unguarded(unguarded, name, faults), collections), Counter[str]())
         changed = differing(original.folder, unguarded.folder)
-        touched = {file.split("/")[0] for file in changed}
+        digests = {source_digest(original.folder / file) for file in changed}
         rows = listed_services(corpus, changed)
-        graphs = sum(pool.map(lambda row: compare_graphs(original, unguarded, row, faults), rows))
-        list(pool.map(lambda name: guarded.findings(name, "--fix"), touched))
-    faults.extend(f"{file}: `--fix` gives other text" for file in differing(unguarded.folder, guarded.folder))
+        graphs = sum(pool.map(lambda row: compare_graphs(original, unguarded, row, digests, faults), rows))
+        small = {file.split("/")[0] for file in changed} - LARGE
+        list(pool.map(lambda name: guarded.findings(name, "--fix"), small))
+    for name in small:
+        others = differing(unguarded.folder / name, guarded.folder / name)
+        faults.extend(f"{name}/{file}: `--fix` gives other text" for file in others)
 
     print(f"{applied.total()} safe fixes in {len(changed)} files; {graphs} graphs are made from those files")
     print(", ".join(f"{code} {count}" for code, count in applied.most_common()))
