@@ -1,4 +1,4 @@
-tosca_definitions_version: scarpia_1_0
+tosca_definitions_version: scarpia_1_1
 data_types:
   Size: { derived_from: scalar, data_type: integer, units: { B: 1, kB: 1000 } }
 capability_types:

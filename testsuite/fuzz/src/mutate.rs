@@ -103,6 +103,19 @@ pub fn json(input: &str, rng: &mut Rng) -> String {
     document.to_string()
 }
 
+/// Changes one line as JSON, or repeats or moves one.
+pub fn json_lines(input: &str, rng: &mut Rng) -> String {
+    let mut lines: Vec<String> = input.split('\n').map(Into::into).collect();
+    let at = rng.usize(..lines.len());
+    let other = rng.usize(..lines.len());
+    match rng.u8(..4) {
+        0 => lines.swap(at, other),
+        1 => lines.insert(other, lines[at].clone()),
+        _ => lines[at] = json(&lines[at], rng),
+    }
+    lines.join("\n")
+}
+
 fn gather_pointers(value: &Value, pointer: String, all: &mut Vec<String>) {
     let mut enter = |step: String, inner| gather_pointers(inner, format!("{pointer}/{step}"), all);
     match value {

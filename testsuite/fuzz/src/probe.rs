@@ -24,13 +24,8 @@ pub fn template(input: &[u8]) -> bool {
             None => files.entry(current.clone()).or_default().extend(line),
         }
     }
-    let mut options = Options::default();
+    let mut options = small_options();
     options.catalogs.extend(files.keys().any(|file| file.is_within(&locate("catalog"))).then(|| locate("catalog")));
-    // A large `count` is no fault, but takes the time of thousands of other inputs.
-    options.limits.set(Limit::Instances, 250);
-    options.limits.set(Limit::Relationships, 2_000);
-    options.limits.set(Limit::AliasExpansion, 10_000);
-    options.limits.set(Limit::ValueSize, 100_000);
 
     let compiled = scarpia_compiler::compile(&locate("main.yaml"), &files, &options);
     compiled.diagnostics.iter().for_each(assert_located);
@@ -43,6 +38,16 @@ pub fn template(input: &[u8]) -> bool {
     assert!(json(&Ir::from_json(&written).expect("it verified")) == written, "the IR must read back as it was");
     consume(ir);
     true
+}
+
+pub fn small_options() -> Options {
+    let mut options = Options::default();
+    // A large `count` is no fault, but takes the time of thousands of other inputs.
+    options.limits.set(Limit::Instances, 250);
+    options.limits.set(Limit::Relationships, 2_000);
+    options.limits.set(Limit::AliasExpansion, 10_000);
+    options.limits.set(Limit::ValueSize, 100_000);
+    options
 }
 
 pub fn expression(input: &[u8]) -> bool {
@@ -112,7 +117,7 @@ fn json(ir: &Ir) -> Vec<u8> {
     bytes
 }
 
-fn assert_located(diagnostic: &Diagnostic) {
+pub fn assert_located(diagnostic: &Diagnostic) {
     assert!(!diagnostic.message.is_empty());
     let related = diagnostic.related.iter().map(|related| &related.span);
     let edited = diagnostic.fix.iter().flat_map(|fix| &fix.edits).map(|edit| &edit.span);

@@ -39,8 +39,43 @@ pub fn expressions() -> Vec<Vec<u8>> {
         "self.memory >= 2 kB",
         "self.peer.port % 7",
         "length(nodes.other[*].port)",
+        "sum([o.port * 2 for o in nodes.other[*] if o.is_up])",
+        "now() + 90 s > now() - 1 h",
     ];
     written.chain(typed).collect::<BTreeSet<_>>().into_iter().map(Into::into).collect()
+}
+
+pub fn commented() -> Vec<Vec<u8>> {
+    let unusual = "%YAML 1.2\n---\na: &x !!str 1 # b\n? [c]\n: - - *x\n    - >+2\n        d\n\ne: 'f\n\n  g'\nh: {i: , # j\n  k}\n...\n";
+    [files_under("testsuite/cases", ".yaml"), files_under("examples", ".yaml"), vec![unusual.into()]].concat()
+}
+
+pub fn simple_profile() -> Vec<Vec<u8>> {
+    let is_one_file = |text: &str| text.contains("tosca_simple_") && !text.contains("\n-- ");
+    templates().into_iter().filter(|bytes| is_one_file(&String::from_utf8_lossy(bytes))).collect()
+}
+
+pub fn manifests() -> Vec<Vec<u8>> {
+    [files_under("examples", "-crd.yaml"), vec![include_bytes!("manifests.yaml").to_vec()]].concat()
+}
+
+pub fn requests() -> Vec<Vec<u8>> {
+    let deployment = r#"{"kind": "deploy", "time_ms": 0}
+{"kind": "result", "id": 1, "outputs": {"address": "a"}}
+{"kind": "save"}
+{"kind": "send", "to": "pool", "event": "resized", "payload": {"to": 3}}
+{"kind": "result", "id": 2, "failed": true}
+{"kind": "time", "time_ms": 60000}"#;
+    let life = r#"{"kind": "start", "time_ms": 0}
+{"kind": "observe", "entity": "pool[0]", "attributes": {"ticks": 5}}
+{"kind": "send", "to": "pool", "event": "moved", "payload": {"address": "b"}}
+{"kind": "result", "id": 1}
+{"kind": "time", "time_ms": 10000}
+{"kind": "result", "id": 2}
+{"kind": "snapshot"}
+{"kind": "update"}
+{"kind": "destroy"}"#;
+    vec![deployment.into(), life.into()]
 }
 
 pub fn metas() -> Vec<Vec<u8>> {

@@ -1,6 +1,6 @@
 //! The quick, seeded form of each fuzz target.
 
-use scarpia_fuzz::{EXPRESSION, IR, META, TEMPLATE, Target};
+use scarpia_fuzz::{ENGINE, EXPRESSION, FORMAT, IMPORT, IR, META, TEMPLATE, Target, UPGRADE};
 
 fn survives(target: &Target, input: &[u8]) -> bool {
     std::panic::catch_unwind(|| (target.probe)(input))
@@ -32,4 +32,24 @@ fn metas() {
 #[test]
 fn irs() {
     mutants_hold(&IR, 400);
+}
+
+#[test]
+fn formats() {
+    mutants_hold(&FORMAT, 600);
+}
+
+#[test]
+fn upgrades() {
+    mutants_hold(&UPGRADE, 150);
+}
+
+#[test]
+fn imports() {
+    mutants_hold(&IMPORT, 100);
+}
+
+#[test]
+fn requests() {
+    mutants_hold(&ENGINE, 300);
 }

@@ -1,0 +1,3 @@
+#![no_main]
+
+scarpia_fuzz::libfuzzer_target!(scarpia_fuzz::FORMAT);
