@@ -35,6 +35,7 @@ mod report;
 mod resolve;
 mod service;
 mod session;
+mod slips;
 mod sources;
 
 pub use location::Location;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub use self::top_level::{is_block_list, top_level_value};
 use crate::keynames::TypeKind;
+use crate::yaml::slips::{explain, trial_limits};
 use crate::yaml::{Document, Findings, Kind, Node};
 use crate::{Code, Diagnostic, Dialect, Limits, SourceFile, check, lower, nearest};
 
@@ -43,6 +44,16 @@ impl ToscaFile {
     }
 
     fn read(source: &Arc<SourceFile>, assumed: Option<Dialect>, limits: &Limits) -> Self {
+        let mut file = Self::parse_unexplained(source, assumed, limits);
+        let parse = |trial: &Arc<SourceFile>| Self::parse_unexplained(trial, assumed, &trial_limits(limits));
+        if let Some(cause) = file.syntax_error().and_then(|error| explain(error, &parse)) {
+            file.diagnostics[0] = cause;
+        }
+        file
+    }
+
+    /// Leaves a syntax error in the parser's words, with no search for its cause.
+    pub fn parse_unexplained(source: &Arc<SourceFile>, assumed: Option<Dialect>, limits: &Limits) -> Self {
         let stated = top_level_value(source.text(), VERSION_KEY).and_then(Dialect::from_version_string);
         let (mut document, findings) = if stated.is_some_and(|(dialect, _)| dialect.is_scarpia()) {
             lower::parse_with_unquoted_expressions(source, limits)
@@ -68,6 +79,13 @@ impl ToscaFile {
         }
         let type_mentions = check::check_file(&mut document, dialect, &mut diagnostics);
         Self { document, diagnostics, type_mentions }
+    }
+
+    /// The error at which the parser stopped. After any other, the version has been looked for.
+    pub(crate) fn syntax_error(&self) -> Option<&Diagnostic> {
+        let is_of_version = |found: &Diagnostic| matches!(found.code, Code::MissingVersion | Code::UnknownVersion);
+        let has_stopped = self.root().is_none() && !self.diagnostics.iter().any(is_of_version);
+        self.diagnostics.first().filter(|first| has_stopped && first.code == Code::YamlSyntax)
     }
 
     /// Whether it could not be read because it states no version.
@@ -188,5 +206,24 @@ fn unknown_version(value: Node<'_>) -> Diagnostic {
         (None, _) => format!("`{VERSION_KEY}` needs a version string, but this is {}", value.describe()),
     };
     let note = format!("it reads `{}`", known.join("`, `"));
-    Diagnostic::new(Code::UnknownVersion, value.span(), message).note(note).suggest(value.text(), known)
+    let diagnostic = Diagnostic::new(Code::UnknownVersion, value.span(), message).note(note);
+    // The numbers say more than the words: `tosca_simple_yml_2_0` is nearest in spelling to a version of 1.0.
+    let written = numbers(value.text());
+    let is_own = value.text().starts_with("scarpia");
+    let is_of_family = |name: &&str| name.starts_with("scarpia") == is_own && !name.contains("nfv");
+    let family = || known.into_iter().filter(is_of_family);
+    let same = family().find(|name| numbers(name) == written);
+    let latest = || family().rfind(|name| numbers(name).first() == written.first());
+    let is_foreign = !["tosca", "scarpia"].iter().any(|word| value.text().contains(word))
+        && value.text().contains(char::is_alphabetic);
+    match same.or_else(latest).filter(|_| !is_foreign && !value.text().contains("nfv")) {
+        Some(meant) => {
+            diagnostic.help(format!("did you mean `{meant}`?")).replace(format!("change to `{meant}`"), meant)
+        }
+        None => diagnostic.suggest(value.text(), known),
+    }
+}
+
+fn numbers(version: &str) -> Vec<&str> {
+    version.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect()
 }

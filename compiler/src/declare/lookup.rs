@@ -6,7 +6,7 @@ use scarpia_grammar::{Code, Diagnostic, Dialect, NEEDS_1_1};
 use scarpia_stdlib::Standing;
 
 use super::model::BUILTINS;
-use super::{Miss, Model, Namespace, TypeId};
+use super::{Miss, Model, Namespace, TypeId, missing_import};
 use crate::load::{FileId, simple_version};
 use crate::report::{Report, at};
 
@@ -122,7 +122,7 @@ impl<'a> Model<'a> {
         prefixes.map(|(prefix, _)| prefix).min().map(|prefix| format!("{prefix}:{name}"))
     }
 
-    /// `None` if a broken import might have supplied the name.
+    /// `None` if a broken import might have supplied the name, or if a missing one has been reported.
     pub fn unknown_type(&self, kind: TypeKind, name: Node<'a>, report: &mut Report<'a>) -> Option<Diagnostic> {
         let text = name.text();
         let file = self.scopes.file_of(name);
@@ -134,6 +134,10 @@ impl<'a> Model<'a> {
             Err(Miss::Prefix("tosca")) if name.is_simple_profile() => (vec![file], text),
             Err(Miss::Prefix(prefix)) => {
                 let diagnostic = at(Code::UnknownNamespace, name, format!("no import has the namespace `{prefix}`"));
+                if let Some(missing) = missing_import::of_prefix(&diagnostic, prefix, name) {
+                    report.add_once_per_file(missing);
+                    return None;
+                }
                 return Some(report.suggest(
                     diagnostic,
                     prefix,
@@ -184,6 +188,14 @@ impl<'a> Model<'a> {
             .chain(self.scopes.names_in(&files, Namespace::Type(kind)));
         let mut diagnostic = report.suggest(diagnostic, bare, names);
         diagnostic.notes.clear();
+        if let Some(edit) = diagnostic.fix.as_ref().and_then(|fix| fix.edits.first()) {
+            let meant = format!("{}{}", text.strip_suffix(bare).unwrap_or_default(), edit.text);
+            diagnostic.help = Some(format!("did you mean `{meant}`?"));
+            diagnostic.fix.iter_mut().for_each(|fix| fix.title = format!("change to `{meant}`"));
+        } else if let Some(missing) = missing_import::of_type(kind, name) {
+            report.add_once_per_file(missing);
+            return None;
+        }
         Some(match usual_name(text).filter(|_| kind == TypeKind::Data) {
             Some(meant) => diagnostic.help(format!("TOSCA calls it `{meant}`")).replace(format!("change to `{meant}`"), meant),
             None if diagnostic.help.is_some() => diagnostic,

@@ -13,6 +13,7 @@ mod interface;
 mod layout;
 mod lookup;
 mod members;
+mod missing_import;
 mod model;
 mod narrow;
 mod property;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 use scarpia_grammar::{Dialect, Limits, ToscaFile};
 
+use super::Program;
 use super::listing::Listing;
 use crate::{Location, SourceError, Sources};
 
@@ -64,6 +65,12 @@ impl Cache {
         let file = Arc::new(ToscaFile::parse_assuming(location.to_string(), bytes, *assumed, limits));
         lock(&self.files).insert(key, (*limits, file.clone()));
         file
+    }
+
+    /// A cache of its own for more runs on a program's files, which need not be parsed again under those limits.
+    pub fn copy_for(&self, program: &Program, limits: &Limits) -> Self {
+        let files = program.files.iter().map(|file| ((file.location.clone(), None), (*limits, file.parsed.clone())));
+        Self { files: Mutex::new(files.collect()), folders: Mutex::new(lock(&self.folders).clone()) }
     }
 
     pub fn forget_folders(&self) {

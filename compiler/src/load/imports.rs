@@ -133,6 +133,22 @@ impl Loader<'_> {
         ))
     }
 
+    /// Adds the cure to the error for a file that is not there, if its name is that of a profile.
+    pub(super) fn profile_as_file(&self, error: Diagnostic, importer: FileId, position: usize) -> Diagnostic {
+        let import = import_node(&self.program.files[importer], position).filter(|it| !it.is_simple_profile());
+        let Some((import, url)) = import.and_then(|it| Some((it, it.field_or_short(Key::Url)?))) else { return error };
+        let is_version = |text: &str| text.trim_start_matches('v').split('.').all(|part| part.parse::<u32>().is_ok());
+        let is_profile = url.text().split_once(':').is_some_and(|(name, rest)| !name.contains('/') && is_version(rest));
+        if !is_profile {
+            return error;
+        }
+        let error = error.help("this is the name of a profile, and a profile is imported with `profile:`");
+        match import.entry(Key::Url) {
+            Some((key, _)) => error.fix("change to `profile`", [(key.span(), "profile".to_owned())]),
+            None => error.replace("add `profile:`", format!("profile: {}", url.span().text())),
+        }
+    }
+
     fn locate_in_repository(
         &self,
         url: Node<'_>,
@@ -274,6 +290,14 @@ impl Loader<'_> {
         });
         let diagnostic =
             Diagnostic::new(Code::UnknownProfile, name.span(), format!("there is no profile `{}`", name.text()));
+        let is_file = [".yaml", ".yml"].iter().any(|ending| name.text().ends_with(ending));
+        let imports = file.root().into_iter().flat_map(|root| root.list(Key::Imports));
+        let mut entries = imports.filter_map(|import| import.entry(Key::Profile));
+        if is_file && let Some((key, _)) = entries.find(|(_, value)| *value == name) {
+            let diagnostic = diagnostic.help("this is the name of a file, and a file is imported with `url:`");
+            found.push(diagnostic.fix("change to `url`", [(key.span(), "url".to_owned())]));
+            return None;
+        }
         found.push(match close.max() {
             Some(meant) => {
                 diagnostic.help(format!("did you mean `{meant}`?")).replace(format!("change to `{meant}`"), meant)

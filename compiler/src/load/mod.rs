@@ -266,6 +266,9 @@ impl Loader<'_> {
                 (_, Some(Ok(parsed))) => Some(self.add(location, parsed.clone(), Some((importer, span)), origin)),
                 (_, Some(Err(error))) => {
                     let mut error = self.read_error(error.clone(), &location, span);
+                    if error.code == Code::ImportNotFound {
+                        error = self.profile_as_file(error, importer, position);
+                    }
                     error.notes.extend(self.unused_credential(importer, position).filter(|_| location.is_remote()));
                     self.program.diagnostics.push(error);
                     None

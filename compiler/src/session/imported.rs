@@ -22,6 +22,7 @@ use crate::load::{Cache, ENTRY, File, Program};
 use crate::report::Report;
 use crate::resolve::{CheckedTypes, Goal, Request};
 use crate::service::Service;
+use crate::slips::name_causes;
 
 /// The service template of an imported file.
 #[derive(Clone, Copy)]
@@ -54,6 +55,10 @@ pub fn diagnostics<'a>(
     templates: &[Imported<'a>],
     cache: &Cache,
 ) -> Vec<Diagnostic> {
+    name_causes(entry, cache, findings(entry, report, templates, cache))
+}
+
+fn findings<'a>(entry: Request<'a>, report: Report<'a>, templates: &[Imported<'a>], cache: &Cache) -> Vec<Diagnostic> {
     if templates.is_empty() {
         return report.finish(entry.program, entry.options);
     }

@@ -9,6 +9,7 @@ mod edit;
 mod node;
 mod pieces;
 mod scalar;
+pub mod slips;
 mod split;
 mod syntax_error;
 
@@ -163,6 +164,11 @@ impl Document {
     /// The bytes of each comment, from its `#` to the end of its line, in order. A file that cannot be parsed has none.
     pub fn comments(&self) -> &[Range<usize>] {
         &self.comments
+    }
+
+    /// How many of its keys were recognized as keynames.
+    pub fn keyname_count(&self) -> usize {
+        self.nodes.iter().filter(|raw| raw.key.is_some()).count()
     }
 
     /// `None` unless this is a TOSCA file of a known version.

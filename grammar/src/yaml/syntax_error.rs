@@ -1,4 +1,4 @@
-//! Words the parser's error, with a hint for the slips that people make.
+//! Words the parser's error, with a hint from its line alone. For a TOSCA file, `slips` then searches for the cause.
 
 use std::sync::Arc;
 

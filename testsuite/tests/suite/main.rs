@@ -11,6 +11,7 @@ mod profiles;
 mod released;
 mod runner;
 mod signatures;
+mod slips;
 mod templates;
 
 #[test]

@@ -281,18 +281,16 @@ impl<'a> Evaluator<'a> {
     fn undeclared_call(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let is_name = !call.name.is_empty() && call.name.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c));
         if !is_name {
-            let help = if call.name.starts_with('(') {
-                "expressions need `tosca_definitions_version: scarpia_1_0`; for a plain `$`, write `$$`"
-            } else {
-                "for a plain `$`, write `$$`"
-            };
+            if call.name.starts_with('(') && call.node.dialect() == Some(scarpia_grammar::Dialect::Tosca2_0) {
+                return self.fault(cx, foreign_expression(call.name_node));
+            }
             let diagnostic = at(
                 Code::InvalidCall,
                 call.name_node,
                 "a string that starts with `$` calls a function, and this is not the name of one",
             );
             let escaped = call.name_node.span().text().replacen('$', "$$", 1);
-            return self.fault(cx, diagnostic.help(help).replace("write `$$`", escaped));
+            return self.fault(cx, diagnostic.help("for a plain `$`, write `$$`").replace("write `$$`", escaped));
         }
         let file = self.model.scopes.file_of(call.node);
         let miss = self.model.scopes.find(file, Namespace::Function, call.name).err();
@@ -338,4 +336,17 @@ impl<'a> Evaluator<'a> {
 
 pub(super) fn function_expr(function: Text, args: Vec<Expr>) -> Expr {
     Expr::Function(Arc::new(build!(FunctionCall { function, args })))
+}
+
+/// For `$( … )` in a TOSCA 2.0 file. Escaping the `$` would pass, and give the expression's text as the value.
+fn foreign_expression(node: Node<'_>) -> scarpia_grammar::Diagnostic {
+    let diagnostic = at(Code::InvalidCall, node, "TOSCA 2.0 has no `$( … )` expressions")
+        .help("expressions need `tosca_definitions_version: scarpia_1_0`")
+        .note("for a plain `$`, as in a shell command, write `$$`");
+    match node.document().root().and_then(|root| root.get(scarpia_grammar::VERSION_KEY)) {
+        Some(version) => {
+            diagnostic.fix("change the version to `scarpia_1_0`", [(version.span(), "scarpia_1_0".into())])
+        }
+        None => diagnostic,
+    }
 }

@@ -256,8 +256,25 @@ impl<'a> Evaluator<'a> {
                 node,
                 format!("a `{name}` is a number and a unit, such as `10 {}`, but this is `{text}`", units.canonical),
             ),
-            Some((_, _, unit)) if units.find(unit).is_none() => {
-                at(Code::UnknownUnit, node, format!("`{name}` has no unit `{unit}`")).suggest(unit, unit_names())
+            Some((_, digits, unit)) if units.find(unit).is_none() => {
+                let diagnostic = at(Code::UnknownUnit, node, format!("`{name}` has no unit `{unit}`"));
+                // `Gi` is as near to `GB` as to `GiB`, but a unit that is cut short keeps its size.
+                let is_completion = |other: &&str| {
+                    other.len() == unit.len() + 1 && other.to_lowercase().starts_with(&unit.to_lowercase())
+                };
+                let completion = unit_names().filter(is_completion).min_by_key(|other| !other.starts_with(unit));
+                let is_other_case = unit_names().any(|other| other.eq_ignore_ascii_case(unit));
+                let meant =
+                    completion.filter(|_| !is_other_case).or_else(|| scarpia_grammar::nearest(unit, unit_names()));
+                match meant {
+                    Some(meant) if node.span().text().contains(text) => {
+                        let written = node.span().text().replacen(text, &format!("{digits} {meant}"), 1);
+                        diagnostic
+                            .help(format!("did you mean `{meant}`?"))
+                            .replace(format!("change to `{meant}`"), written)
+                    }
+                    _ => diagnostic.suggest(unit, unit_names()),
+                }
             }
             Some((_, digits, unit)) if spaced.is_none() && !units.is_lenient && node.dialect().is_some() => {
                 at(Code::InvalidLiteral, node, "a space stands between a number and its unit")

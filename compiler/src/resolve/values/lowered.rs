@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
-use scarpia_grammar::{Code, Lowered};
+use scarpia_grammar::{Code, Diagnostic, Lowered, Span};
 use scarpia_ir::internal::Class;
 use scarpia_ir::{Builtin, Expr, Operand, Value};
 
@@ -113,6 +113,9 @@ impl<'a> Evaluator<'a> {
         if self.is_about_time(call, &calls, expected) {
             return self.time_arithmetic(Builtin::Sum, call, calls, cx);
         }
+        if let Some(diagnostic) = self.number_in_text(call, &calls, expected) {
+            return self.fault(cx, diagnostic);
+        }
         let (args, common) = self.alike_given(&nodes, calls, hint, cx);
         let result = match self.model.base_of(&common) {
             Base::List => &common,
@@ -127,6 +130,33 @@ impl<'a> Evaluator<'a> {
             joined.expr = Expr::call(Builtin::Concat, None, left.args.iter().chain([right]).cloned().collect());
         }
         joined
+    }
+
+    /// The error for `"port " + 80`, where the text is what is meant and the number is what does not fit.
+    fn number_in_text(&self, call: Call<'a>, calls: &[Option<Typed<'a>>], expected: &Schema<'a>) -> Option<Diagnostic> {
+        if !matches!(self.model.base_of(expected), Base::String | Base::Any) {
+            return None;
+        }
+        let operands = call.args.iter().zip(calls).map(|(node, typed)| {
+            let base = match (typed, node.kind()) {
+                (Some(typed), _) => self.model.base_of(&typed.schema),
+                (None, Kind::String) if !node.is_quantity() => Base::String,
+                (None, Kind::Integer) => Base::Integer,
+                (None, Kind::Float) => Base::Float,
+                (None, _) => Base::Any,
+            };
+            (node, base)
+        });
+        operands.clone().find(|(_, base)| *base == Base::String)?;
+        let (number, base) = operands.clone().find(|(_, base)| matches!(base, Base::Integer | Base::Float))?;
+        let found = if base == Base::Integer { "an integer" } else { "a float" };
+        let diagnostic =
+            at(Code::TypeMismatch, number, format!("`+` joins a string only to a string, but this is {found}"))
+                .help("`concat` joins strings and numbers");
+        Some(match concat_edits(call) {
+            Some(edits) => diagnostic.fix("write it with `concat`", edits),
+            None => diagnostic,
+        })
     }
 
     #[inline(never)]
@@ -190,4 +220,23 @@ impl<'a> Evaluator<'a> {
         }
         self.test(Builtin::And, None, tests, call, cx)
     }
+}
+
+/// The edits that turn `a + b` into `concat(a, b)`. `None` where parentheses stand around an operand, or where YAML
+/// would end the expression at the comma.
+fn concat_edits(call: Call<'_>) -> Option<Vec<(Span, String)>> {
+    let source = call.node.document().source();
+    let ranges: Vec<_> = call.args.iter().map(Node::range).collect();
+    let (start, end) = (ranges.first()?.start, ranges.last()?.end);
+    let before = source.text()[..start].rsplit(['\n', '\r']).next()?.rsplit_once("$(")?.0;
+    if before.contains(['{', '[']) && !before.ends_with(['"', '\'']) {
+        return None;
+    }
+    let mut edits = vec![(source.span(start..start), "concat(".to_owned()), (source.span(end..end), ")".to_owned())];
+    for pair in ranges.windows(2) {
+        let between = pair[0].end..pair[1].start;
+        source.text().get(between.clone()).filter(|text| text.trim() == "+")?;
+        edits.push((source.span(between), ", ".to_owned()));
+    }
+    Some(edits)
 }

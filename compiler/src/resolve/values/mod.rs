@@ -25,6 +25,7 @@ mod inputs;
 mod kubernetes;
 mod literal;
 mod lowered;
+mod misplaced;
 mod mutability;
 mod observed;
 mod operands;

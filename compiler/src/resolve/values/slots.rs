@@ -70,7 +70,9 @@ impl<'a> Evaluator<'a> {
         let cx = Context::new(&Cursor::Nowhere);
         for (key, value) in body.section(Key::Properties) {
             let Some(position) = layout.properties.position(key.text()) else {
-                if let Some(meant) =
+                if let Some(diagnostic) = self.property_of_capability(&layout, body, key, value) {
+                    self.warn(cx, diagnostic);
+                } else if let Some(meant) =
                     self.unknown_property(&layout, body.field(Key::Properties).unwrap_or(body), key, cx)
                 {
                     self.graph.slots.states[first + meant] = self.graph.store(self.invalid());

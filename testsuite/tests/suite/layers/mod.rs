@@ -57,6 +57,7 @@ const PHASES: &[&[&str]] = &[
     &["analyse"],
     &["emit"],
     &["service"],
+    &["slips"],
     &["compose"],
     &["session"],
     &["editor"],

@@ -1,0 +1,116 @@
+//! Finds the cause of a syntax error: takes the parser's error, and gives one for the slip that explains it.
+//!
+//! A slip explains it if the text parses with the slip undone. Of several, the one that suits the keyname tables wins.
+
+use std::sync::Arc;
+
+use super::{Change, Lines, Slip, Suspicion};
+use crate::{Code, Diagnostic, SourceFile, ToscaFile};
+
+/// How many texts may be parsed for one error.
+const MAX_TRIES: usize = 120;
+/// How many bytes they may have together.
+const MAX_BYTES: usize = 2 << 20;
+
+struct Search<'s> {
+    lines: &'s Lines<'s>,
+    parse: &'s dyn Fn(&Arc<SourceFile>) -> ToscaFile,
+    tries: usize,
+    bytes: usize,
+}
+
+/// What comes of parsing a text.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    /// The parser stops on this line of the original.
+    Stops(usize),
+    /// It is YAML, with so many findings.
+    Parses(usize),
+    /// It is YAML, but the line that was mended makes no sense.
+    Nonsense,
+}
+
+/// `parse` reads a text as the file was read, with no search of its own.
+pub(crate) fn explain(error: &Diagnostic, parse: &dyn Fn(&Arc<SourceFile>) -> ToscaFile) -> Option<Diagnostic> {
+    let source = &error.span.file;
+    let lines = Lines::of(source)?;
+    let stop = error.span.start().0 - 1;
+    let slip = Search { lines: &lines, parse, tries: 0, bytes: 0 }.find(stop)?;
+    let wording = lines.wording(&slip);
+    let mut diagnostic = Diagnostic::new(Code::YamlSyntax, source.span(wording.at.clone()), &wording.cause);
+    if slip.line != stop {
+        diagnostic = diagnostic.note(format!("so YAML cannot read line {}", stop + 1));
+    }
+    Some(wording.cure(diagnostic, source))
+}
+
+impl Search<'_> {
+    fn find(&mut self, stop: usize) -> Option<Slip> {
+        let excerpt = self.lines.excerpt(stop);
+        let slips = self.lines.slips_near(stop, Suspicion::Syntax);
+        if let Some(conflict) = slips.iter().find(|slip| matches!(slip.change, Change::Conflict { .. })) {
+            return Some(conflict.clone());
+        }
+        if !matches!(self.outcome(None, &excerpt)?, Outcome::Stops(_)) {
+            return None;
+        }
+        let mut best: Option<(usize, &Slip)> = None;
+        let mut advancing = Vec::new();
+        for slip in &slips {
+            match self.outcome(Some(slip), &excerpt) {
+                Some(Outcome::Parses(0)) => return Some(slip.clone()),
+                Some(Outcome::Parses(findings)) if best.is_none_or(|(fewest, _)| findings < fewest) => {
+                    best = Some((findings, slip));
+                }
+                Some(Outcome::Stops(next)) if next > stop + 1 => advancing.push((next, slip)),
+                Some(_) => {}
+                None => break,
+            }
+        }
+        best.map(|(_, slip)| slip).or_else(|| self.first_of_several(stop, &excerpt, advancing)).cloned()
+    }
+
+    /// In a text with another slip further down, nothing parses. So the guesses that get farthest are judged by
+    /// the text up to there.
+    fn first_of_several<'g>(
+        &mut self,
+        stop: usize,
+        excerpt: &[usize],
+        advancing: Vec<(usize, &'g Slip)>,
+    ) -> Option<&'g Slip> {
+        let farthest = advancing.iter().map(|(next, _)| *next).max()?;
+        // The next slip may be on the line before the one where the parser stops.
+        let end = self.lines.above(farthest).next()?.max(stop + 1);
+        let kept = &excerpt[..excerpt.partition_point(|&line| line < end)];
+        (self.tries, self.bytes) = (0, 0);
+        let judged = advancing.into_iter().filter(|(next, _)| *next == farthest).filter_map(|(_, slip)| {
+            let Outcome::Parses(findings) = self.outcome(Some(slip), kept)? else { return None };
+            Some((findings, slip))
+        });
+        judged.min_by_key(|(findings, _)| *findings).map(|(_, slip)| slip)
+    }
+
+    /// `None` when the search has cost too much.
+    fn outcome(&mut self, slip: Option<&Slip>, kept: &[usize]) -> Option<Outcome> {
+        self.tries += 1;
+        self.bytes += kept.iter().map(|&line| self.lines.whole(line).len()).sum::<usize>();
+        if self.tries > MAX_TRIES || self.bytes > MAX_BYTES {
+            return None;
+        }
+        let mended = self.lines.rewritten(slip, kept.iter().copied());
+        let file = (self.parse)(&SourceFile::new("", mended.text));
+        let origin = |found: &Diagnostic| {
+            mended.origins.get(found.span.start().0 - 1).or(mended.origins.last()).copied().unwrap_or_default()
+        };
+        if let Some(error) = file.syntax_error() {
+            return Some(Outcome::Stops(origin(error)));
+        }
+        let is_nonsense = |found: &Diagnostic| {
+            let is_misplaced = found.code == Code::UnknownKeyname && found.fix.is_none();
+            let is_on_line = slip.is_some_and(|slip| slip.line == origin(found));
+            found.code == Code::LimitExceeded || (is_on_line && (is_misplaced || found.code == Code::WrongShape))
+        };
+        let is_nonsense = file.diagnostics.iter().any(is_nonsense);
+        Some(if is_nonsense { Outcome::Nonsense } else { Outcome::Parses(file.diagnostics.len()) })
+    }
+}
