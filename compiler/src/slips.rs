@@ -9,13 +9,15 @@ mod trial;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use scarpia_grammar::yaml::slips::{Lines, Mended, Slip, Suspicion, trial_limits};
+use scarpia_grammar::yaml::slips::{Lines, Mended, Slip, Suspicion, line_of, trial_limits};
 use scarpia_grammar::{Code, Diagnostic, SourceFile, ToscaFile};
 
 use self::trial::Trials;
 use crate::load::{Cache, File};
 use crate::resolve::Request;
 
+/// How many files with errors are searched.
+const MAX_FILES: usize = 8;
 /// How many findings of one file are followed up.
 const MAX_LEADS: usize = 8;
 
@@ -32,7 +34,7 @@ struct Finding {
 impl Finding {
     fn of(diagnostic: &Diagnostic) -> Self {
         let file = diagnostic.span.file.name().to_owned();
-        Self { code: diagnostic.code, file, line: diagnostic.span.start().0 - 1, message: diagnostic.message.clone() }
+        Self { code: diagnostic.code, file, line: line_of(&diagnostic.span), message: diagnostic.message.clone() }
     }
 
     /// For a finding of a run in which `file` had the mended text.
@@ -57,18 +59,16 @@ struct Cause {
 }
 
 pub fn name_causes(request: Request<'_>, cache: &Cache, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    if !found.iter().any(Diagnostic::is_error) {
+    let errors = found.iter().filter(|it| it.is_error());
+    let faulty: FxHashSet<&str> = errors.map(|it| it.span.file.name()).collect();
+    if faulty.is_empty() {
         return found;
     }
     let Some(mut trials) = Trials::new(request, cache) else { return found };
-    for file in request.program.files.iter().filter(|file| !file.location.is_builtin() && file.root().is_some()) {
-        let leads = leads(file, &found);
-        // A trial reads the decoded text, in which bytes that are not text seem mended.
-        let is_garbled = file.parsed.diagnostics.iter().any(|it| it.code == Code::InvalidEncoding);
-        if leads.is_empty() || is_garbled || trials.is_spent() {
-            continue;
-        }
+    let files = request.program.files.iter().filter(|file| faulty.contains(source_of(file).name()) && can_mend(file));
+    for file in files.take(MAX_FILES).collect::<Vec<_>>() {
         let Some(lines) = Lines::of(source_of(file)) else { continue };
+        let leads = leads(file, &lines, &found);
         let mut causes = Search { file, lines: &lines, request, trials: &mut trials }.causes(&leads);
         causes.sort_by_key(|cause| std::cmp::Reverse(cause.effects.len()));
         let mut explained = FxHashSet::default();
@@ -82,15 +82,22 @@ pub fn name_causes(request: Request<'_>, cache: &Cache, mut found: Vec<Diagnosti
     found
 }
 
+fn can_mend(file: &File) -> bool {
+    // A trial reads the decoded text, in which bytes that are not text seem mended.
+    let is_garbled = file.parsed.diagnostics.iter().any(|it| it.code == Code::InvalidEncoding);
+    !file.location.is_builtin() && file.root().is_some() && !is_garbled
+}
+
 /// The findings in a file that are worth following up, the most telling first.
-fn leads(file: &File, found: &[Diagnostic]) -> Vec<(Finding, Suspicion)> {
-    let own = || found.iter().filter(|it| it.span.file.name() == source_of(file).name());
-    if !own().any(Diagnostic::is_error) {
-        return Vec::new();
-    }
-    let suspected = own().map(|it| (it, suspicion(it.code)));
+fn leads(file: &File, lines: &Lines<'_>, found: &[Diagnostic]) -> Vec<(Finding, Suspicion)> {
+    let own = found.iter().filter(|it| it.span.file.name() == source_of(file).name());
+    let suspected = own.map(|it| {
+        // An unknown name in a value, as in `$(self.port)`, is the effect of a slip elsewhere.
+        let is_in_value = names_unknown_key(it.code) && !lines.has_key_at(line_of(&it.span), it.span.range.start);
+        (it, if is_in_value { Suspicion::Faint } else { suspicion(it.code) })
+    });
     let mut leads: Vec<_> = suspected.filter(|(it, suspicion)| it.is_error() || *suspicion == Suspicion::Key).collect();
-    leads.sort_by_key(|(it, suspicion)| (*suspicion as u8, !it.is_error(), it.code == Code::MissingKeyname));
+    leads.sort_by_key(|(it, suspicion)| (*suspicion as u8, !it.is_error()));
     leads.into_iter().take(MAX_LEADS).map(|(it, suspicion)| (Finding::of(it), suspicion)).collect()
 }
 
@@ -131,32 +138,38 @@ impl Search<'_, '_> {
         let mut tried: Vec<Slip> = Vec::new();
         // These leave an error of shape, so they are checked only if nothing mends the whole file.
         let mut partial = Vec::new();
+        let mut guesses = Vec::new();
         for (lead, suspicion) in leads {
-            for slip in self.lines.slips_near(lead.line, *suspicion) {
-                if tried.contains(&slip) || !self.trials.may_parse(source_of(self.file).text().len()) {
-                    continue;
-                }
-                let mended = self.lines.mended(&slip);
-                let parsed = self.parse(&mended);
-                let left = parsed.diagnostics.iter().map(|it| Finding::before_mending(it, self.file, &mended));
-                let left: Vec<Finding> = left.collect();
-                if left.contains(lead) {
-                    continue;
-                }
-                tried.push(slip.clone());
-                // Errors also go when what has them is moved to a place that takes anything, such as `metadata`.
-                let hides_keys = parsed.document.keyname_count() < self.file.parsed.document.keyname_count();
-                if hides_keys || !left.iter().all(|finding| of_shape.contains(finding)) {
-                    continue;
-                }
-                if parsed.diagnostics.iter().any(Diagnostic::is_error) {
-                    partial.push((left.len(), slip));
-                    continue;
-                }
-                match self.confirm(slip, &mended) {
-                    Some(cause) if !cause.leaves_errors => return vec![cause],
-                    cause => causes.extend(cause),
-                }
+            let slips = self.lines.slips_near(lead.line, *suspicion).into_iter();
+            guesses.extend(slips.enumerate().map(|(rank, slip)| (rank, lead, slip)));
+        }
+        // The leads take turns, so that a false one does not use up the budget.
+        guesses.sort_by_key(|(rank, ..)| *rank);
+        for (_, lead, slip) in guesses {
+            if tried.contains(&slip) || !self.trials.may_parse(source_of(self.file).text().len()) {
+                continue;
+            }
+            let mended = self.lines.mended(&slip);
+            let parsed = self.parse(&mended);
+            let left = parsed.diagnostics.iter().map(|it| Finding::before_mending(it, self.file, &mended));
+            let left: Vec<Finding> = left.collect();
+            // Errors also go when what has them is moved to a place that takes anything, such as `metadata`.
+            let hides_keys = parsed.document.keyname_count() < self.file.parsed.document.keyname_count();
+            let is_worse = hides_keys || !left.iter().all(|finding| of_shape.contains(finding));
+            if left.contains(lead) && !is_worse {
+                continue;
+            }
+            tried.push(slip.clone());
+            if is_worse {
+                continue;
+            }
+            if parsed.diagnostics.iter().any(Diagnostic::is_error) {
+                partial.push((left.len(), slip));
+                continue;
+            }
+            match self.confirm(slip, &mended) {
+                Some(cause) if !cause.leaves_errors => return vec![cause],
+                cause => causes.extend(cause),
             }
         }
         partial.sort_by_key(|(left, _)| *left);
@@ -194,7 +207,7 @@ impl Search<'_, '_> {
 fn report(cause: &Cause, file: &File, lines: &Lines<'_>, found: &mut Vec<Diagnostic>) {
     let is_effect = |diagnostic: &Diagnostic| cause.effects.contains(&Finding::of(diagnostic));
     let is_in_file = |diagnostic: &Diagnostic| diagnostic.span.file.name() == source_of(file).name();
-    let is_on_line = |diagnostic: &Diagnostic| diagnostic.span.start().0 - 1 == cause.slip.line;
+    let is_on_line = |diagnostic: &Diagnostic| line_of(&diagnostic.span) == cause.slip.line;
     let errors = found.iter().enumerate().filter(|(_, it)| it.is_error() && is_in_file(it) && is_effect(it));
     let Some((position, effect)) = errors.min_by_key(|(_, it)| (!is_on_line(it), suspicion(it.code) as u8)) else {
         return;
@@ -206,8 +219,16 @@ fn report(cause: &Cause, file: &File, lines: &Lines<'_>, found: &mut Vec<Diagnos
     if is_alone && wording.is_move && (effect.fix.is_some() || (effect.help.is_some() && !is_about_shape)) {
         return;
     }
+    // Nor does it prove much that one unknown name goes when a whole block around it moves.
+    let is_inside = !is_on_line(effect) && cause.slip.lines().contains(&line_of(&effect.span));
+    if is_alone && is_inside && names_unknown_key(effect.code) {
+        return;
+    }
     // This copy of the file has asterisks over its secrets.
     let source = effect.span.file.clone();
+    if source.text().get(wording.at.clone()) != source_of(file).text().get(wording.at.clone()) {
+        return;
+    }
     let mut error = effect.clone();
     if !(wording.is_move && is_on_line(effect) && (is_alone || names_unknown_key(effect.code))) {
         error = Diagnostic::new(effect.code, source.span(wording.at.clone()), &wording.cause).error_if(true);

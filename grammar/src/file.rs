@@ -47,7 +47,8 @@ impl ToscaFile {
         let mut file = Self::parse_unexplained(source, assumed, limits);
         let parse = |trial: &Arc<SourceFile>| Self::parse_unexplained(trial, assumed, &trial_limits(limits));
         if let Some(cause) = file.syntax_error().and_then(|error| explain(error, &parse)) {
-            file.diagnostics[0] = cause;
+            // Any other finding was made in the text as the slip had garbled it.
+            file.diagnostics = vec![cause];
         }
         file
     }

@@ -189,6 +189,7 @@ impl Checker<'_> {
             });
         }
         if diagnostic.help.is_none() {
+            diagnostic.notes.extend(other_level(entity, name, dialect));
             let names: Vec<&str> = entity.keynames(dialect).map(|row| row.name).collect();
             diagnostic = diagnostic.note(format!("its keynames are `{}`", names.join("`, `")));
         }
@@ -248,6 +249,27 @@ impl Checker<'_> {
         let (name, value) = node.entries().next().filter(|_| node.entries().len() == 1)?;
         let is_keyname = entity.table().iter().any(|row| row.name == name.text());
         (!is_keyname && !value.is_null()).then_some(value.id)
+    }
+}
+
+/// Says so if a name is a keyname of the definition around this one, or of the service in a file.
+fn other_level(entity: Entity, name: &str, dialect: Dialect) -> Option<String> {
+    let has_name = |other: Entity| other.keynames(dialect).any(|row| row.name == name);
+    if entity == Entity::File {
+        return has_name(Entity::Service).then(|| format!("`{name}` is a keyname of a service template, one level in"));
+    }
+    let holds_it = |outer: &Entity| outer.keynames(dialect).any(|row| entity_in(row.shape) == Some(entity));
+    // Where several kinds of definition can hold it, the note might name the wrong one.
+    let mut outers = Entity::ALL.iter().copied().filter(holds_it);
+    let outer = outers.next().filter(|outer| has_name(*outer) && outers.next().is_none())?;
+    Some(format!("`{name}` is a keyname of {}, further out", outer.noun()))
+}
+
+fn entity_in(shape: Shape) -> Option<Entity> {
+    match shape {
+        Shape::Entity(entity) => Some(entity),
+        Shape::List(inner) | Shape::OneOrList(inner) | Shape::Map(inner) | Shape::NamedList(inner) => entity_in(*inner),
+        _ => None,
     }
 }
 

@@ -168,7 +168,7 @@ impl Document {
 
     /// How many of its keys were recognized as keynames.
     pub fn keyname_count(&self) -> usize {
-        self.nodes.iter().filter(|raw| raw.key.is_some()).count()
+        self.nodes.iter().filter(|raw| raw.key.is_some_and(|key| key != Key::BareOperation)).count()
     }
 
     /// `None` unless this is a TOSCA file of a known version.

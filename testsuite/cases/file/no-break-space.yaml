@@ -2,4 +2,4 @@
 -- main.yaml --
 tosca_definitions_version: tosca_2_0
 description: A shop
-#          ^ error: yaml-syntax "no-break space"
+#           ^ error: yaml-syntax "no-break space"

@@ -2,4 +2,4 @@
 -- main.yaml --
 tosca_definitions_version: tosca_2_0
 description: a: b
-#             ^ error: yaml-syntax
+#            ^^^^ error: yaml-syntax "needs quotes"

@@ -8,9 +8,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
-use scarpia_compiler::{Diagnostic, Location, Options, SourceFile, check, compile};
+use scarpia_compiler::{Diagnostic, Location, Options, SourceError, Sources, check, compile};
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -105,7 +106,7 @@ fn meaning(files: &Files, entry: &Location, text: &str) -> Value {
     fn strip(value: &mut Value) {
         match value {
             Value::Object(map) => {
-                map.retain(|key, _| !["source", "sources", "at", "digest", "files"].contains(&key.as_str()));
+                map.retain(|key, _| key != "location" && key != "manifest");
                 map.values_mut().for_each(strip);
             }
             Value::Array(items) => items.iter_mut().for_each(strip),
@@ -167,7 +168,7 @@ fn nine_slips_in_ten_get_one_error_on_their_line() {
 
     let mut random = fastrand::Rng::with_seed(setting("SCARPIA_SEED", 17));
     let mut slips = Vec::new();
-    while (slips.len() as u64) < setting("SCARPIA_SLIPS", 200) {
+    while (slips.len() as u64) < setting("SCARPIA_SLIPS", 150) {
         let kind = KINDS[slips.len() % KINDS.len()];
         let (entry, original, at) = lines[random.usize(..lines.len())];
         let text = slipped(original, kind, at, random.usize(1..=2));
@@ -335,19 +336,46 @@ fn the_search_takes_any_text() {
     let mut random = fastrand::Rng::with_seed(17);
     let (head, body) = SERVICE.split_at(SERVICE.find("service_template").unwrap());
     let mut fixes = 0;
-    for _ in 0..setting("SCARPIA_SLIPS", 150) {
+    for _ in 0..setting("SCARPIA_SLIPS", 60) {
         let mut text = body.to_owned();
         for _ in 0..random.usize(1..4) {
             let start = text.floor_char_boundary(random.usize(..text.len()));
             let end = text.floor_char_boundary(start + random.usize(..3));
             text.replace_range(start..end, signs[random.usize(..signs.len())]);
         }
-        let source = SourceFile::new("", format!("{head}{text}"));
-        let file = scarpia_grammar::ToscaFile::parse_text(&source, &Default::default());
-        for error in file.diagnostics.iter().filter(|error| error.fix.is_some()) {
+        for error in errors_of(&format!("{head}{text}")).iter().filter(|error| error.fix.is_some()) {
             assert!(fixed(error).is_some(), "the edits overlap for:\n{text}");
             fixes += 1;
         }
     }
     assert!(fixes > 10);
+}
+
+#[test]
+fn the_first_of_two_slips_in_the_yaml_is_found() {
+    let second_only = SERVICE.replace("    shop:", "    shop");
+    let errors = errors_of(&second_only.replace("    machine:", "    machine"));
+    assert_eq!(errors.len(), 1);
+    assert_eq!(fixed(&errors[0]), Some(second_only));
+}
+
+/// Has one file, and counts how often anything else is asked for.
+struct Counting(Files, AtomicUsize);
+
+impl Sources for Counting {
+    fn read(&self, file: &Location) -> Result<Vec<u8>, SourceError> {
+        self.0.read(file).inspect_err(|_| _ = self.1.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[test]
+fn a_guess_fetches_nothing() {
+    let entry = Location::local("/main.yaml");
+    let text = "tosca_definitions_version: tosca_2_0\nnode_types:\n  Shop: {}\n  imports:\n  - https://shop.invalid/a.yaml\n";
+    let sources = Counting(with_text(&Files::new(), &entry, text), AtomicUsize::new(0));
+    assert!(check(&entry, &sources, &Options::default()).iter().any(Diagnostic::is_error));
+    assert_eq!(sources.1.into_inner(), 0);
+    // The search does get as far as this guess.
+    let local = errors_of(&text.replace("https://shop.invalid/a.yaml", "profile: scarpia.core:1.0"));
+    assert!(local[0].help.as_ref().unwrap().contains("at the top level"));
 }

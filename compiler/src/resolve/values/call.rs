@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::yaml::{Call, Kind, Node, Nodes};
-use scarpia_grammar::{Code, Dialect, NEEDS_1_1, is_near_miss};
+use scarpia_grammar::{Code, Diagnostic, Dialect, NEEDS_1_1, VERSION_KEY, is_near_miss};
 use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Builtin, Expr, FunctionCall, Text, Value, Variable, build};
 
@@ -281,8 +281,12 @@ impl<'a> Evaluator<'a> {
     fn undeclared_call(&mut self, call: Call<'a>, cx: Context<'_, 'a>) -> Typed<'a> {
         let is_name = !call.name.is_empty() && call.name.chars().all(|c| c.is_alphanumeric() || "_-.:".contains(c));
         if !is_name {
-            if call.name.starts_with('(') && call.node.dialect() == Some(scarpia_grammar::Dialect::Tosca2_0) {
-                return self.fault(cx, foreign_expression(call.name_node));
+            if call.name.starts_with('(') && call.node.dialect() == Some(Dialect::Tosca2_0) {
+                if cx.is_probe {
+                    return self.fault(cx, foreign_expression(call.name_node));
+                }
+                self.report.add_once_per_file(foreign_expression(call.name_node));
+                return self.invalid();
             }
             let diagnostic = at(
                 Code::InvalidCall,
@@ -339,11 +343,11 @@ pub(super) fn function_expr(function: Text, args: Vec<Expr>) -> Expr {
 }
 
 /// For `$( … )` in a TOSCA 2.0 file. Escaping the `$` would pass, and give the expression's text as the value.
-fn foreign_expression(node: Node<'_>) -> scarpia_grammar::Diagnostic {
+fn foreign_expression(node: Node<'_>) -> Diagnostic {
     let diagnostic = at(Code::InvalidCall, node, "TOSCA 2.0 has no `$( … )` expressions")
         .help("expressions need `tosca_definitions_version: scarpia_1_0`")
         .note("for a plain `$`, as in a shell command, write `$$`");
-    match node.document().root().and_then(|root| root.get(scarpia_grammar::VERSION_KEY)) {
+    match node.document().root().and_then(|root| root.get(VERSION_KEY)) {
         Some(version) => {
             diagnostic.fix("change the version to `scarpia_1_0`", [(version.span(), "scarpia_1_0".into())])
         }

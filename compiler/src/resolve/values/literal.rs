@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS, parse_float, parse_integer, plain_kind};
-use scarpia_grammar::{Code, Diagnostic, Dialect, Severity};
+use scarpia_grammar::{Code, Diagnostic, Dialect, Severity, nearest};
 use scarpia_ir::internal::{DURATION_UNITS, Timestamp};
 use scarpia_ir::{Expr, Value};
 
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
             ),
             Some((key, name))
                 if node.is_simple_profile()
-                    && let Some(meant) = scarpia_grammar::nearest(name, SIMPLE_PROFILE_FUNCTIONS) =>
+                    && let Some(meant) = nearest(name, SIMPLE_PROFILE_FUNCTIONS) =>
             {
                 diagnostic.fix(format!("did you mean the function `{meant}`?"), [(key.span(), meant.to_owned())])
             }
@@ -265,7 +265,7 @@ impl<'a> Evaluator<'a> {
                 let completion = unit_names().filter(is_completion).min_by_key(|other| !other.starts_with(unit));
                 let is_other_case = unit_names().any(|other| other.eq_ignore_ascii_case(unit));
                 let meant =
-                    completion.filter(|_| !is_other_case).or_else(|| scarpia_grammar::nearest(unit, unit_names()));
+                    completion.filter(|_| !is_other_case).or_else(|| nearest(unit, unit_names()));
                 match meant {
                     Some(meant) if node.span().text().contains(text) => {
                         let written = node.span().text().replacen(text, &format!("{digits} {meant}"), 1);

@@ -7,6 +7,7 @@ use crate::{SourceFile, VERSION_KEY};
 
 /// A longer file is not searched.
 const MAX_LINES: usize = 500_000;
+const MAX_BYTES: usize = 16 << 20;
 /// How many lines on each side of an error are looked at.
 const WINDOW: usize = 150;
 
@@ -114,10 +115,10 @@ impl<'t> Lines<'t> {
     /// `None` for a file that is too long to search.
     pub fn of(source: &'t SourceFile) -> Option<Self> {
         let text = source.text();
-        let starts = source.line_starts();
-        if starts.len() > MAX_LINES {
+        if text.len() > MAX_BYTES || source.line_starts().len() > MAX_LINES {
             return None;
         }
+        let starts = source.line_starts();
         let mut all = Vec::with_capacity(starts.len());
         let mut prose_margin = None;
         for (index, &start) in starts.iter().enumerate() {
@@ -143,6 +144,11 @@ impl<'t> Lines<'t> {
 
     pub(super) fn key(&self, index: usize) -> Option<&'t str> {
         self.all[index].key.clone().map(|key| &self.text[key])
+    }
+
+    /// Whether the key of a line starts at that byte.
+    pub fn has_key_at(&self, index: usize, offset: usize) -> bool {
+        self.all[index].key.as_ref().is_some_and(|key| key.start == offset)
     }
 
     /// The lines with content before this one, the nearest first.

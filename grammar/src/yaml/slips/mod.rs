@@ -16,7 +16,7 @@ pub use lines::Lines;
 pub(crate) use syntax::explain;
 pub use wording::Wording;
 
-use crate::{Limit, Limits};
+use crate::{Limit, Limits, Span};
 
 /// One mistake that an author may have made, with the change that undoes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,8 +72,15 @@ pub enum Suspicion {
     Key,
     /// The value on the line is wrong. That is no reason to move it somewhere that takes anything.
     Value,
-    /// Nothing suggests a slip, unless the line has no key.
+    /// Nothing suggests that a line is out of place, so only the signs on this one are suspected.
     Faint,
+}
+
+/// Slips to try, in order.
+struct Guesses {
+    likely: Vec<Slip>,
+    /// These leave the indentation less tidy.
+    others: Vec<Slip>,
 }
 
 /// A text with a slip undone.
@@ -96,6 +103,11 @@ impl Slip {
     }
 }
 
+/// The line that a span starts on, from 0. Unlike its column, this costs nothing on a long line.
+pub fn line_of(span: &Span) -> usize {
+    span.file.line_starts().partition_point(|&start| start <= span.range.start) - 1
+}
+
 /// The limits for trying out a guess. They are low, since there are many tries.
 pub fn trial_limits(limits: &Limits) -> Limits {
     let mut lowered = *limits;
@@ -115,25 +127,26 @@ pub fn trial_limits(limits: &Limits) -> Limits {
 impl Lines<'_> {
     /// The slips that could be behind an error on that line, the likeliest first.
     pub fn slips_near(&self, line: usize, suspicion: Suspicion) -> Vec<Slip> {
+        let Guesses { likely, others } = self.guesses(line, suspicion);
+        [likely, others].concat()
+    }
+
+    fn guesses(&self, line: usize, suspicion: Suspicion) -> Guesses {
         let line = line.min(self.all.len() - 1);
         if suspicion == Suspicion::Faint {
-            return if self.all[line].key.is_none() { self.marks(line) } else { Vec::new() };
+            return Guesses { likely: self.marks(line), others: Vec::new() };
         }
         let excerpt = self.excerpt(line);
         let suspects = self.suspects(line, suspicion, &excerpt);
-        let mut slips = self.odd_margins(&suspects);
-        if suspicion == Suspicion::Syntax {
-            slips.extend(self.conflict(line));
-        }
-        slips.extend(suspects.iter().flat_map(|&suspect| self.marks(suspect)));
-        let (tidiest, others) = self.shifts(line, &suspects, suspicion, &excerpt);
-        slips.extend(tidiest);
+        let shifts = self.shifts(line, &suspects, suspicion, &excerpt);
+        let mut likely = self.odd_margins(&suspects);
+        likely.extend(suspects.iter().flat_map(|&suspect| self.marks(suspect)));
+        likely.extend(shifts.likely);
         if suspicion == Suspicion::Key {
-            slips.extend(self.regroupings(line));
+            likely.extend(self.regroupings(line));
         }
-        slips.extend(suspects.iter().take(3).flat_map(|&suspect| self.dash_marks(suspect)));
-        slips.extend(others);
-        slips
+        likely.extend(suspects.iter().take(3).flat_map(|&suspect| self.dash_marks(suspect)));
+        Guesses { likely, others: shifts.others }
     }
 
     /// The whole text with a slip undone.

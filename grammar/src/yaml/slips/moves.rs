@@ -1,7 +1,9 @@
 //! The slips that put whole lines in the wrong place: takes the line of an error, and gives the ways to move them back.
 
-use super::lines::{Holds, Lines};
-use super::{Change, Slip, Suspicion};
+use std::ops::Range;
+
+use super::lines::{Holds, Lines, depth};
+use super::{Change, Guesses, Slip, Suspicion};
 
 /// How many of the keys around a line are suspected.
 const LEVELS: usize = 8;
@@ -22,6 +24,13 @@ impl Lines<'_> {
         found.extend(self.ancestors(index).take(LEVELS));
         found.extend(previous.into_iter().flat_map(|previous| self.ancestors(previous).take(LEVELS)));
         found.extend(self.below(index).next());
+        // A key that slides in by itself leaves its children beside it, and the error may come many lines later.
+        let is_empty = |&other: &usize| self.all[other].holds == Holds::Children && self.first_child(other).is_none();
+        found.extend(self.above(index).take(excerpt.len()).filter(is_empty).take(2));
+        // An error about a whole map is at its first key.
+        let column = self.all[index].body_column();
+        let rest = self.below(index).take_while(|&other| self.all[other].indent >= column);
+        found.extend(rest.filter(|&other| self.all[other].indent == column).take(2));
         if suspicion == Suspicion::Syntax {
             found.extend(self.above(index).take(3));
             let is_unclosed = |&other: &usize| self.all[other].holds == Holds::Text && !self.all[other].is_prose;
@@ -56,13 +65,7 @@ impl Lines<'_> {
     }
 
     /// The shifts that leave the text no less tidy than it is: the tidiest, and then the others.
-    pub(super) fn shifts(
-        &self,
-        error: usize,
-        suspects: &[usize],
-        suspicion: Suspicion,
-        excerpt: &[usize],
-    ) -> (Vec<Slip>, Vec<Slip>) {
+    pub(super) fn shifts(&self, error: usize, suspects: &[usize], suspicion: Suspicion, excerpt: &[usize]) -> Guesses {
         let mut guesses = Vec::new();
         for &line in suspects {
             let ends = self.ends(line);
@@ -83,13 +86,13 @@ impl Lines<'_> {
         // The sort is stable, so among equals the likelier line comes first.
         scored.sort_by_key(|(score, moved, by)| (*score, by.unsigned_abs() > self.step, moved.len() > 1));
         let tidiest = scored.partition_point(|(score, ..)| *score == scored[0].0);
-        let slip = |(_, moved, by): (usize, std::ops::Range<usize>, isize)| Slip {
+        let slip = |(_, moved, by): (usize, Range<usize>, isize)| Slip {
             line: moved.start,
             change: Change::Shift { end: moved.end, by },
         };
         let mut slips: Vec<Slip> = scored.into_iter().map(slip).collect();
         let others = slips.split_off(tidiest);
-        (slips, others)
+        Guesses { likely: slips, others }
     }
 
     /// The other columns at which a line could start: beside or under a line that it follows.
@@ -117,6 +120,8 @@ impl Lines<'_> {
         let mut ends = vec![self.block_end(index), index + 1];
         // A key that moves out takes its later siblings for children.
         let child_depth = self.first_child(index).map_or(0, |child| self.all[child].depth());
+        // After a list at the key's own margin, they become part of its last entry.
+        let child_depth = child_depth.max(depth(self.all[index].indent + self.step, false));
         let children = self.inside(index).filter(|&other| self.all[other].depth() <= child_depth);
         let before = |other: usize| self.above(other).next().unwrap_or(index) + 1;
         ends.extend(children.take(COMPANIONS).map(before));

@@ -10,6 +10,8 @@ use crate::yaml::SIMPLE_PROFILE_FUNCTIONS;
 const MAX_LENGTH: usize = 1_000;
 /// How many places of one line are tried for one kind of mark.
 const MAX_PLACES: usize = 6;
+/// How many commas and brackets of one line may have a missing mark before them.
+const MAX_MARKS: usize = 32;
 const OPENERS: [char; 4] = ['[', '{', '"', '\''];
 
 /// How the brackets and quotes of a value pair up, within its line.
@@ -47,7 +49,7 @@ impl Brackets {
                 }
                 (_, ']' | '}') => _ = found.stray.get_or_insert(at),
                 (None, _) if at > 0 => found.has_tail = true,
-                (_, '[' | '{') => found.open.push((at, c)),
+                (_, '[' | '{') if found.open.len() < MAX_LENGTH => found.open.push((at, c)),
                 // A quote inside a plain word, as in `it's`, opens nothing.
                 (_, '"' | '\'') if "[{,:".contains(previous) => found.open.push((at, c)),
                 _ => {}
@@ -222,7 +224,7 @@ fn value_mends(value: &str) -> Vec<Mend> {
 /// The places at which one more closing bracket or quote makes all of them pair up.
 fn closings(value: &str, brackets: &Brackets) -> Vec<Mend> {
     let before_marks = value.match_indices([',', ']', '}', '#']).map(|(at, _)| value[..at].trim_end().len());
-    let places: Vec<usize> = before_marks.chain([value.len()]).collect();
+    let places: Vec<usize> = before_marks.take(MAX_MARKS).chain([value.len()]).collect();
     let mut mends = Vec::new();
     for &(at, opener) in brackets.open.iter().rev().take(MAX_PLACES) {
         let sign = closer(opener);

@@ -2,15 +2,16 @@
 //!
 //! A slip explains it if the text parses with the slip undone. Of several, the one that suits the keyname tables wins.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{Change, Lines, Slip, Suspicion};
+use super::{Lines, Slip, Suspicion, line_of};
 use crate::{Code, Diagnostic, SourceFile, ToscaFile};
 
 /// How many texts may be parsed for one error.
 const MAX_TRIES: usize = 120;
 /// How many bytes they may have together.
-const MAX_BYTES: usize = 2 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 struct Search<'s> {
     lines: &'s Lines<'s>,
@@ -19,13 +20,20 @@ struct Search<'s> {
     bytes: usize,
 }
 
+/// How badly a text suits the keyname tables. Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Misfit {
+    findings: usize,
+    /// A wrong guess may have no finding because it has made keynames into plain data.
+    keynames: Reverse<usize>,
+}
+
 /// What comes of parsing a text.
 #[derive(Clone, Copy, PartialEq)]
 enum Outcome {
     /// The parser stops on this line of the original.
     Stops(usize),
-    /// It is YAML, with so many findings.
-    Parses(usize),
+    Parses(Misfit),
     /// It is YAML, but the line that was mended makes no sense.
     Nonsense,
 }
@@ -34,7 +42,7 @@ enum Outcome {
 pub(crate) fn explain(error: &Diagnostic, parse: &dyn Fn(&Arc<SourceFile>) -> ToscaFile) -> Option<Diagnostic> {
     let source = &error.span.file;
     let lines = Lines::of(source)?;
-    let stop = error.span.start().0 - 1;
+    let stop = line_of(&error.span);
     let slip = Search { lines: &lines, parse, tries: 0, bytes: 0 }.find(stop)?;
     let wording = lines.wording(&slip);
     let mut diagnostic = Diagnostic::new(Code::YamlSyntax, source.span(wording.at.clone()), &wording.cause);
@@ -46,21 +54,23 @@ pub(crate) fn explain(error: &Diagnostic, parse: &dyn Fn(&Arc<SourceFile>) -> To
 
 impl Search<'_> {
     fn find(&mut self, stop: usize) -> Option<Slip> {
-        let excerpt = self.lines.excerpt(stop);
-        let slips = self.lines.slips_near(stop, Suspicion::Syntax);
-        if let Some(conflict) = slips.iter().find(|slip| matches!(slip.change, Change::Conflict { .. })) {
-            return Some(conflict.clone());
+        if let Some(conflict) = self.lines.conflict(stop) {
+            return Some(conflict);
         }
+        let excerpt = self.lines.excerpt(stop);
         if !matches!(self.outcome(None, &excerpt)?, Outcome::Stops(_)) {
             return None;
         }
-        let mut best: Option<(usize, &Slip)> = None;
+        let guesses = self.lines.guesses(stop, Suspicion::Syntax);
+        let mut best: Option<(Misfit, &Slip)> = None;
         let mut advancing = Vec::new();
-        for slip in &slips {
+        for (position, slip) in guesses.likely.iter().chain(&guesses.others).enumerate() {
+            if position >= guesses.likely.len() && best.is_some_and(|(misfit, _)| misfit.findings == 0) {
+                break;
+            }
             match self.outcome(Some(slip), &excerpt) {
-                Some(Outcome::Parses(0)) => return Some(slip.clone()),
-                Some(Outcome::Parses(findings)) if best.is_none_or(|(fewest, _)| findings < fewest) => {
-                    best = Some((findings, slip));
+                Some(Outcome::Parses(misfit)) if best.is_none_or(|(least, _)| misfit < least) => {
+                    best = Some((misfit, slip));
                 }
                 Some(Outcome::Stops(next)) if next > stop + 1 => advancing.push((next, slip)),
                 Some(_) => {}
@@ -84,10 +94,10 @@ impl Search<'_> {
         let kept = &excerpt[..excerpt.partition_point(|&line| line < end)];
         (self.tries, self.bytes) = (0, 0);
         let judged = advancing.into_iter().filter(|(next, _)| *next == farthest).filter_map(|(_, slip)| {
-            let Outcome::Parses(findings) = self.outcome(Some(slip), kept)? else { return None };
-            Some((findings, slip))
+            let Outcome::Parses(misfit) = self.outcome(Some(slip), kept)? else { return None };
+            Some((misfit, slip))
         });
-        judged.min_by_key(|(findings, _)| *findings).map(|(_, slip)| slip)
+        judged.min_by_key(|(misfit, _)| *misfit).map(|(_, slip)| slip)
     }
 
     /// `None` when the search has cost too much.
@@ -100,7 +110,7 @@ impl Search<'_> {
         let mended = self.lines.rewritten(slip, kept.iter().copied());
         let file = (self.parse)(&SourceFile::new("", mended.text));
         let origin = |found: &Diagnostic| {
-            mended.origins.get(found.span.start().0 - 1).or(mended.origins.last()).copied().unwrap_or_default()
+            mended.origins.get(line_of(&found.span)).or(mended.origins.last()).copied().unwrap_or_default()
         };
         if let Some(error) = file.syntax_error() {
             return Some(Outcome::Stops(origin(error)));
@@ -110,7 +120,12 @@ impl Search<'_> {
             let is_on_line = slip.is_some_and(|slip| slip.line == origin(found));
             found.code == Code::LimitExceeded || (is_on_line && (is_misplaced || found.code == Code::WrongShape))
         };
-        let is_nonsense = file.diagnostics.iter().any(is_nonsense);
-        Some(if is_nonsense { Outcome::Nonsense } else { Outcome::Parses(file.diagnostics.len()) })
+        if file.diagnostics.iter().any(is_nonsense) {
+            return Some(Outcome::Nonsense);
+        }
+        Some(Outcome::Parses(Misfit {
+            findings: file.diagnostics.len(),
+            keynames: Reverse(file.document.keyname_count()),
+        }))
     }
 }

@@ -1,0 +1,12 @@
+# The keyname table alone cannot tell: `attributes` could be the name of a property.
+-- main.yaml --
+tosca_definitions_version: tosca_2_0
+node_types:
+  Kiosk:
+    properties:
+      city: { type: string }
+      seats: { type: integer }
+      attributes:
+# error: missing-keyname "`attributes` is indented too far"
+        visitors: { type: integer }
+        queue: { type: integer }
