@@ -18,8 +18,8 @@ use crate::resolve::Request;
 
 /// How many files with errors are searched.
 const MAX_FILES: usize = 8;
-/// How many findings of one file are followed up.
-const MAX_LEADS: usize = 8;
+/// How many errors of one file are followed up, and how many warnings.
+const MAX_LEADS: usize = 6;
 
 /// What tells one finding from another, wherever its line has moved to.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -56,6 +56,8 @@ struct Cause {
     slip: Slip,
     effects: FxHashSet<Finding>,
     leaves_errors: bool,
+    /// Whether more keys are keynames without it, which is a strong sign.
+    hides_keynames: bool,
 }
 
 pub fn name_causes(request: Request<'_>, cache: &Cache, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -97,8 +99,10 @@ fn leads(file: &File, lines: &Lines<'_>, found: &[Diagnostic]) -> Vec<(Finding, 
         (it, if is_in_value { Suspicion::Faint } else { suspicion(it.code) })
     });
     let mut leads: Vec<_> = suspected.filter(|(it, suspicion)| it.is_error() || *suspicion == Suspicion::Key).collect();
-    leads.sort_by_key(|(it, suspicion)| (*suspicion as u8, !it.is_error()));
-    leads.into_iter().take(MAX_LEADS).map(|(it, suspicion)| (Finding::of(it), suspicion)).collect()
+    leads.sort_by_key(|(_, suspicion)| *suspicion as u8);
+    let (errors, warnings): (Vec<_>, Vec<_>) = leads.into_iter().partition(|(it, _)| it.is_error());
+    let followed = errors.into_iter().take(MAX_LEADS).chain(warnings.into_iter().take(MAX_LEADS));
+    followed.map(|(it, suspicion)| (Finding::of(it), suspicion)).collect()
 }
 
 fn suspicion(code: Code) -> Suspicion {
@@ -153,9 +157,11 @@ impl Search<'_, '_> {
             let parsed = self.parse(&mended);
             let left = parsed.diagnostics.iter().map(|it| Finding::before_mending(it, self.file, &mended));
             let left: Vec<Finding> = left.collect();
+            let keynames = parsed.document.keyname_count();
             // Errors also go when what has them is moved to a place that takes anything, such as `metadata`.
-            let hides_keys = parsed.document.keyname_count() < self.file.parsed.document.keyname_count();
-            let is_worse = hides_keys || !left.iter().all(|finding| of_shape.contains(finding));
+            let loses_keynames = keynames < self.file.parsed.document.keyname_count();
+            let adds_name = mended.added_key.is_some_and(|at| !parsed.document.has_keyname_at(at));
+            let is_worse = loses_keynames || adds_name || !left.iter().all(|finding| of_shape.contains(finding));
             if left.contains(lead) && !is_worse {
                 continue;
             }
@@ -164,18 +170,18 @@ impl Search<'_, '_> {
                 continue;
             }
             if parsed.diagnostics.iter().any(Diagnostic::is_error) {
-                partial.push((left.len(), slip));
+                partial.push((left.len(), slip, keynames));
                 continue;
             }
-            match self.confirm(slip, &mended) {
+            match self.confirm(slip, &mended, keynames) {
                 Some(cause) if !cause.leaves_errors => return vec![cause],
                 cause => causes.extend(cause),
             }
         }
-        partial.sort_by_key(|(left, _)| *left);
-        for (_, slip) in partial {
+        partial.sort_by_key(|(left, ..)| *left);
+        for (_, slip, keynames) in partial {
             let mended = self.lines.mended(&slip);
-            causes.extend(self.confirm(slip, &mended));
+            causes.extend(self.confirm(slip, &mended, keynames));
         }
         causes
     }
@@ -186,7 +192,7 @@ impl Search<'_, '_> {
         ToscaFile::parse_unexplained(&source, self.file.parsed.document.dialect(), &limits)
     }
 
-    fn confirm(&mut self, slip: Slip, mended: &Mended) -> Option<Cause> {
+    fn confirm(&mut self, slip: Slip, mended: &Mended, keynames: usize) -> Option<Cause> {
         let after = self.trials.check_with(self.file, &mended.text)?;
         let before = self.trials.baseline()?;
         let mut effects = before.clone();
@@ -199,7 +205,9 @@ impl Search<'_, '_> {
             }
             effects.remove(&finding);
         }
-        (!effects.is_empty()).then(|| Cause { slip, effects, leaves_errors: after.iter().any(Diagnostic::is_error) })
+        let leaves_errors = after.iter().any(Diagnostic::is_error);
+        let hides_keynames = keynames > self.file.parsed.document.keyname_count();
+        (!effects.is_empty()).then_some(Cause { slip, effects, leaves_errors, hides_keynames })
     }
 }
 
@@ -219,9 +227,9 @@ fn report(cause: &Cause, file: &File, lines: &Lines<'_>, found: &mut Vec<Diagnos
     if is_alone && wording.is_move && (effect.fix.is_some() || (effect.help.is_some() && !is_about_shape)) {
         return;
     }
-    // Nor does it prove much that one unknown name goes when a whole block around it moves.
+    // Nor does it prove much that one error goes when a whole block around it moves.
     let is_inside = !is_on_line(effect) && cause.slip.lines().contains(&line_of(&effect.span));
-    if is_alone && is_inside && names_unknown_key(effect.code) {
+    if is_alone && is_inside && !cause.hides_keynames {
         return;
     }
     // This copy of the file has asterisks over its secrets.

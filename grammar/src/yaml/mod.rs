@@ -171,6 +171,13 @@ impl Document {
         self.nodes.iter().filter(|raw| raw.key.is_some_and(|key| key != Key::BareOperation)).count()
     }
 
+    /// Whether a key that was recognized as a keyname starts at that byte.
+    pub fn has_keyname_at(&self, offset: usize) -> bool {
+        self.nodes
+            .iter()
+            .any(|raw| raw.start as usize == offset && raw.key.is_some_and(|key| key != Key::BareOperation))
+    }
+
     /// `None` unless this is a TOSCA file of a known version.
     pub fn dialect(&self) -> Option<Dialect> {
         self.dialect

@@ -7,6 +7,6 @@ node_types:
       city: { type: string }
       seats: { type: integer }
       attributes:
-# error: missing-keyname "`attributes` is indented too far"
+# error: missing-keyname "to put it under `Kiosk`"
         visitors: { type: integer }
         queue: { type: integer }

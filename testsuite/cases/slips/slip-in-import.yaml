@@ -7,6 +7,8 @@ service_template:
   node_templates:
     corner:
       type: Kiosk
+    market:
+      type: Stall
 -- kiosk.yaml --
 tosca_definitions_version: tosca_2_0
 node_types:

@@ -371,7 +371,8 @@ impl Sources for Counting {
 #[test]
 fn a_guess_fetches_nothing() {
     let entry = Location::local("/main.yaml");
-    let text = "tosca_definitions_version: tosca_2_0\nnode_types:\n  Shop: {}\n  imports:\n  - https://shop.invalid/a.yaml\n";
+    let text =
+        "tosca_definitions_version: tosca_2_0\nnode_types:\n  Shop: {}\n  imports:\n  - https://shop.invalid/a.yaml\n";
     let sources = Counting(with_text(&Files::new(), &entry, text), AtomicUsize::new(0));
     assert!(check(&entry, &sources, &Options::default()).iter().any(Diagnostic::is_error));
     assert_eq!(sources.1.into_inner(), 0);

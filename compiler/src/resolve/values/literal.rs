@@ -264,8 +264,7 @@ impl<'a> Evaluator<'a> {
                 };
                 let completion = unit_names().filter(is_completion).min_by_key(|other| !other.starts_with(unit));
                 let is_other_case = unit_names().any(|other| other.eq_ignore_ascii_case(unit));
-                let meant =
-                    completion.filter(|_| !is_other_case).or_else(|| nearest(unit, unit_names()));
+                let meant = completion.filter(|_| !is_other_case).or_else(|| nearest(unit, unit_names()));
                 match meant {
                     Some(meant) if node.span().text().contains(text) => {
                         let written = node.span().text().replacen(text, &format!("{digits} {meant}"), 1);

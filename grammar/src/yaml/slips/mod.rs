@@ -88,6 +88,8 @@ pub struct Mended {
     pub text: String,
     /// For each of its lines, the line of the original that it comes from.
     pub origins: Vec<usize>,
+    /// Where a key has been added, which is right only if it is a keyname there.
+    pub added_key: Option<usize>,
 }
 
 impl Slip {
@@ -156,7 +158,7 @@ impl Lines<'_> {
 
     /// Some lines of the text, with a slip undone.
     fn rewritten(&self, slip: Option<&Slip>, kept: impl Iterator<Item = usize>) -> Mended {
-        let mut mended = Mended { text: String::new(), origins: Vec::new() };
+        let mut mended = Mended { text: String::new(), origins: Vec::new(), added_key: None };
         for index in kept {
             let whole = self.whole(index);
             let Some((range, text)) = slip.and_then(|slip| self.edit(slip, index)) else {
@@ -164,6 +166,9 @@ impl Lines<'_> {
                 mended.origins.push(index);
                 continue;
             };
+            if slip.is_some_and(|slip| slip.line == index && matches!(slip.change, Change::Wrap { .. })) {
+                mended.added_key = Some(mended.text.len() + self.all[index].indent);
+            }
             let is_removed = range == whole && text.is_empty();
             let count = usize::from(!is_removed) + text.matches(self.line_end).count();
             mended.text.extend([&self.text[whole.start..range.start], &text, &self.text[range.end..whole.end]]);

@@ -115,7 +115,7 @@ fn mark_words(mark: Mark, marked: &str, new: &str) -> (String, &'static str) {
         }
         Mark::NoSpaceAfterDash => ("this dash needs a space after it".into(), "add the space"),
         Mark::NoDash => ("this entry of a list needs a dash before it".into(), "add the dash"),
-        Mark::StrayDash => ("this dash starts a list where there is none".into(), "remove the dash"),
+        Mark::StrayDash => ("this dash starts a list, and none belongs here".into(), "remove the dash"),
         Mark::Unclosed => (format!("this {} is never closed", sign(marked)), "close it"),
         Mark::Unopened => {
             let cure = if new.is_empty() { "remove it" } else { "add the opening one" };
