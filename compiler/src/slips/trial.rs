@@ -16,9 +16,9 @@ use crate::sources::Contents;
 use crate::{Location, Options, SourceError, Sources};
 
 /// How many mended texts may be parsed, and how many bytes they may have together.
-const PARSES: Budget = Budget { times: 200, bytes: 4 << 20 };
+const PARSES: Budget = Budget { times: 60, bytes: 1 << 20 };
 /// How many times the service may be checked, and how many bytes all its files may come to.
-const CHECKS: Budget = Budget { times: 16, bytes: 2 << 20 };
+const CHECKS: Budget = Budget { times: 10, bytes: 1 << 20 };
 
 struct Budget {
     times: usize,

@@ -30,10 +30,14 @@ impl Parent {
 
 impl Lines<'_> {
     /// 0 if the lines of the excerpt, with those in `moved` shifted `by` columns, follow the file's own habits.
-    pub(super) fn untidiness(&self, excerpt: &[usize], moved: &Range<usize>, by: isize) -> usize {
+    /// It stops counting once the score is above `most`.
+    pub(super) fn untidiness(&self, excerpt: &[usize], moved: &Range<usize>, by: isize, most: usize) -> usize {
         let mut score = 0;
         let mut parents: Vec<Parent> = Vec::new();
         for &index in excerpt {
+            if score > most {
+                return score;
+            }
             let line = &self.all[index];
             if !line.is_content {
                 continue;

@@ -18,6 +18,9 @@ pub use wording::Wording;
 
 use crate::{Limit, Limits, Span};
 
+/// How many of the less tidy guesses are offered for a text that is valid YAML, where each costs a whole check.
+const UNLIKELY: usize = 4;
+
 /// One mistake that an author may have made, with the change that undoes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slip {
@@ -130,7 +133,7 @@ impl Lines<'_> {
     /// The slips that could be behind an error on that line, the likeliest first.
     pub fn slips_near(&self, line: usize, suspicion: Suspicion) -> Vec<Slip> {
         let Guesses { likely, others } = self.guesses(line, suspicion);
-        [likely, others].concat()
+        likely.into_iter().chain(others.into_iter().take(UNLIKELY)).collect()
     }
 
     fn guesses(&self, line: usize, suspicion: Suspicion) -> Guesses {

@@ -10,7 +10,7 @@ const LEVELS: usize = 8;
 /// How many of a key's children or siblings may have moved with it, short of all.
 const COMPANIONS: usize = 12;
 /// How many shifts are scored for one error.
-const MAX_SHIFTS: usize = 1_000;
+const MAX_SHIFTS: usize = 600;
 /// The keys that are easy to leave out, since what belongs under them looks right without them.
 const SECTIONS: [&str; 6] =
     ["properties", "capabilities", "node_templates", "service_template", "topology_template", "node_types"];
@@ -77,9 +77,9 @@ impl Lines<'_> {
                 }
             }
         }
-        let present = self.untidiness(excerpt, &(0..0), 0);
+        let present = self.untidiness(excerpt, &(0..0), 0, usize::MAX);
         let scored = guesses.into_iter().take(MAX_SHIFTS).map(|(moved, by)| {
-            let score = self.untidiness(excerpt, &moved, by);
+            let score = self.untidiness(excerpt, &moved, by, present);
             (score, moved, by)
         });
         let mut scored: Vec<_> = scored.filter(|(score, ..)| *score <= present).collect();
