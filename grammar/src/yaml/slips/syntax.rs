@@ -2,7 +2,6 @@
 //!
 //! A slip explains it if the text parses with the slip undone. Of several, the one that suits the keyname tables wins.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Lines, Slip, Suspicion, line_of};
@@ -12,6 +11,8 @@ use crate::{Code, Diagnostic, SourceFile, ToscaFile};
 const MAX_TRIES: usize = 120;
 /// How many bytes they may have together.
 const MAX_BYTES: usize = 1 << 20;
+/// How many keynames a guess may lose for each finding that it removes.
+const KEYNAMES_PER_FINDING: usize = 4;
 
 struct Search<'s> {
     lines: &'s Lines<'s>,
@@ -20,12 +21,18 @@ struct Search<'s> {
     bytes: usize,
 }
 
-/// How badly a text suits the keyname tables. Less is better.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Misfit {
+/// How a text suits the keyname tables.
+#[derive(Clone, Copy, PartialEq)]
+struct Fit {
     findings: usize,
-    /// A wrong guess may have no finding because it has made keynames into plain data.
-    keynames: Reverse<usize>,
+    keynames: usize,
+}
+
+impl Fit {
+    /// Less is better. Keynames count, since a wrong guess can lose findings by making a whole section into text.
+    fn misfit(self) -> isize {
+        (KEYNAMES_PER_FINDING * self.findings) as isize - self.keynames as isize
+    }
 }
 
 /// What comes of parsing a text.
@@ -33,7 +40,7 @@ struct Misfit {
 enum Outcome {
     /// The parser stops on this line of the original.
     Stops(usize),
-    Parses(Misfit),
+    Parses(Fit),
     /// It is YAML, but the line that was mended makes no sense.
     Nonsense,
 }
@@ -62,15 +69,15 @@ impl Search<'_> {
             return None;
         }
         let guesses = self.lines.guesses(stop, Suspicion::Syntax);
-        let mut best: Option<(Misfit, &Slip)> = None;
+        let mut best: Option<(Fit, &Slip)> = None;
         let mut advancing = Vec::new();
         for (position, slip) in guesses.likely.iter().chain(&guesses.others).enumerate() {
-            if position >= guesses.likely.len() && best.is_some_and(|(misfit, _)| misfit.findings == 0) {
+            if position >= guesses.likely.len() && best.is_some_and(|(fit, _)| fit.findings == 0) {
                 break;
             }
             match self.outcome(Some(slip), &excerpt) {
-                Some(Outcome::Parses(misfit)) if best.is_none_or(|(least, _)| misfit < least) => {
-                    best = Some((misfit, slip));
+                Some(Outcome::Parses(fit)) if best.is_none_or(|(least, _)| fit.misfit() < least.misfit()) => {
+                    best = Some((fit, slip));
                 }
                 Some(Outcome::Stops(next)) if next > stop + 1 => advancing.push((next, slip)),
                 Some(_) => {}
@@ -94,10 +101,10 @@ impl Search<'_> {
         let kept = &excerpt[..excerpt.partition_point(|&line| line < end)];
         (self.tries, self.bytes) = (0, 0);
         let judged = advancing.into_iter().filter(|(next, _)| *next == farthest).filter_map(|(_, slip)| {
-            let Outcome::Parses(misfit) = self.outcome(Some(slip), kept)? else { return None };
-            Some((misfit, slip))
+            let Outcome::Parses(fit) = self.outcome(Some(slip), kept)? else { return None };
+            Some((fit, slip))
         });
-        judged.min_by_key(|(misfit, _)| *misfit).map(|(_, slip)| slip)
+        judged.min_by_key(|(fit, _)| fit.misfit()).map(|(_, slip)| slip)
     }
 
     /// `None` when the search has cost too much.
@@ -123,9 +130,6 @@ impl Search<'_> {
         if file.diagnostics.iter().any(is_nonsense) {
             return Some(Outcome::Nonsense);
         }
-        Some(Outcome::Parses(Misfit {
-            findings: file.diagnostics.len(),
-            keynames: Reverse(file.document.keyname_count()),
-        }))
+        Some(Outcome::Parses(Fit { findings: file.diagnostics.len(), keynames: file.document.keyname_count() }))
     }
 }
