@@ -36,6 +36,7 @@ mod resolve;
 mod reuse;
 mod service;
 mod session;
+mod slips;
 mod sources;
 
 pub use location::Location;

@@ -10,6 +10,7 @@ mod node;
 mod outline;
 mod pieces;
 mod scalar;
+pub mod slips;
 mod split;
 mod syntax_error;
 pub mod written;
@@ -169,6 +170,18 @@ impl Document {
 
     pub fn has_anchors(&self) -> bool {
         self.nodes.iter().any(|node| node.flags & flag::SHARED != 0)
+    }
+
+    /// How many of its keys were recognized as keynames.
+    pub fn keyname_count(&self) -> usize {
+        self.nodes.iter().filter(|raw| raw.key.is_some_and(|key| key != Key::BareOperation)).count()
+    }
+
+    /// Whether a key that was recognized as a keyname starts at that byte.
+    pub fn has_keyname_at(&self, offset: usize) -> bool {
+        self.nodes
+            .iter()
+            .any(|raw| raw.start as usize == offset && raw.key.is_some_and(|key| key != Key::BareOperation))
     }
 
     /// `None` unless this is a TOSCA file of a known version.

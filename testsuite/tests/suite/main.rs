@@ -12,6 +12,7 @@ mod released;
 mod runner;
 mod sharing;
 mod signatures;
+mod slips;
 mod templates;
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use scarpia_grammar::yaml::{Kind, Node, SIMPLE_PROFILE_FUNCTIONS, parse_float, parse_integer, plain_kind};
-use scarpia_grammar::{Code, Diagnostic, Dialect, Severity};
+use scarpia_grammar::{Code, Diagnostic, Dialect, Severity, nearest};
 use scarpia_ir::internal::{DURATION_UNITS, Timestamp};
 use scarpia_ir::{Expr, Value};
 
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
             ),
             Some((key, name))
                 if node.is_simple_profile()
-                    && let Some(meant) = scarpia_grammar::nearest(name, SIMPLE_PROFILE_FUNCTIONS) =>
+                    && let Some(meant) = nearest(name, SIMPLE_PROFILE_FUNCTIONS) =>
             {
                 diagnostic.fix(format!("did you mean the function `{meant}`?"), [(key.span(), meant.to_owned())])
             }
@@ -259,8 +259,24 @@ impl<'a> Evaluator<'a> {
                 node,
                 format!("a `{name}` is a number and a unit, such as `10 {}`, but this is `{text}`", units.canonical),
             ),
-            Some((_, _, unit)) if units.find(unit).is_none() => {
-                at(Code::UnknownUnit, node, format!("`{name}` has no unit `{unit}`")).suggest(unit, unit_names())
+            Some((_, digits, unit)) if units.find(unit).is_none() => {
+                let diagnostic = at(Code::UnknownUnit, node, format!("`{name}` has no unit `{unit}`"));
+                // `Gi` is as near to `GB` as to `GiB`, but a unit that is cut short keeps its size.
+                let is_completion = |other: &&str| {
+                    other.len() == unit.len() + 1 && other.to_lowercase().starts_with(&unit.to_lowercase())
+                };
+                let completion = unit_names().filter(is_completion).min_by_key(|other| !other.starts_with(unit));
+                let is_other_case = unit_names().any(|other| other.eq_ignore_ascii_case(unit));
+                let meant = completion.filter(|_| !is_other_case).or_else(|| nearest(unit, unit_names()));
+                match meant {
+                    Some(meant) if node.span().text().contains(text) => {
+                        let written = node.span().text().replacen(text, &format!("{digits} {meant}"), 1);
+                        diagnostic
+                            .help(format!("did you mean `{meant}`?"))
+                            .replace(format!("change to `{meant}`"), written)
+                    }
+                    _ => diagnostic.suggest(unit, unit_names()),
+                }
             }
             Some((_, digits, unit)) if spaced.is_none() && !units.is_lenient && node.dialect().is_some() => {
                 let diagnostic = at(Code::InvalidLiteral, node, "a space stands between a number and its unit");

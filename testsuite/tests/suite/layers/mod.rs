@@ -58,6 +58,7 @@ const PHASES: &[&[&str]] = &[
     &["emit"],
     &["service"],
     &["reuse"],
+    &["slips"],
     &["compose"],
     &["session"],
     &["editor"],
