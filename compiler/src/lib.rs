@@ -31,6 +31,7 @@ mod load;
 mod location;
 mod options;
 mod plain;
+mod profile;
 mod report;
 mod resolve;
 mod service;
@@ -48,6 +49,11 @@ pub mod internal {
     pub use crate::editor::api as editor;
     pub use crate::emit::Emitter;
     pub use crate::load::{OutsideFiles, is_tosca};
+    /// A profile's flattened types as plain data.
+    pub mod profile {
+        pub use crate::profile::*;
+        pub use crate::report::{listed, redact};
+    }
     pub use crate::resolve::GraphFunction;
     pub use crate::session::{Checked, Session};
     pub use crate::sources::{Algorithm, Contents};

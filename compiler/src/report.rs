@@ -192,7 +192,7 @@ impl<'a> Report<'a> {
 }
 
 /// Renderers quote whole lines, so diagnostics get a copy of the file with asterisks over each secret.
-fn redact(diagnostics: &mut [Diagnostic], secrets: &[Span]) {
+pub fn redact(diagnostics: &mut [Diagnostic], secrets: &[Span]) {
     let mut texts: FxHashMap<usize, (&str, String)> = FxHashMap::default();
     for secret in secrets.iter().filter(|_| !diagnostics.is_empty()) {
         let (_, text) =

@@ -2,6 +2,7 @@
 
 mod flavours;
 mod imported;
+mod profile;
 
 use scarpia_grammar::Diagnostic;
 

@@ -168,8 +168,13 @@ impl<'a> Scopes<'a> {
         all.iter().filter(|definition| scope.sees(definition.file)).min_by_key(|definition| definition.file).copied()
     }
 
+    /// The file itself, and all that it imports with no prefix, at any depth.
+    pub fn root_namespace(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        self.files[file].visible_files()
+    }
+
     /// The files behind a prefix: the file's own imports, or else those of its root namespace.
-    fn behind(&self, file: FileId, prefix: &str) -> Vec<Option<FileId>> {
+    pub fn behind(&self, file: FileId, prefix: &str) -> Vec<Option<FileId>> {
         self.files[file].prefixes.get(prefix).cloned().unwrap_or_else(|| {
             self.files[file]
                 .visible_files()

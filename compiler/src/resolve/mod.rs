@@ -9,10 +9,12 @@
 //! - `behavior` resolves operations, handlers, policies and workflows.
 //! - `substitution` resolves `substitution_mappings`.
 //! - `type_table` lists the definitions that the IR carries.
+//! - `profile_table` lists every definition, for the tools that document and compare profiles.
 
 mod behavior;
 mod instances;
 mod matching;
+mod profile_table;
 mod request;
 mod resolved;
 mod steps;

@@ -7,9 +7,11 @@ use scarpia_ir::{self as ir, Map, Text};
 
 use super::behavior::Actions;
 use super::instances::{Graph, Names};
+use super::profile_table::list_profile;
 use super::request::Request;
 use super::type_table::{Definitions, list_definitions};
 use super::values::{Evaluator, Inputs, Observations};
+use crate::profile::{Profile, Start};
 
 pub struct Resolved<'a> {
     pub request: Request<'a>,
@@ -22,7 +24,7 @@ pub struct Resolved<'a> {
     pub filters_of_selected: FxHashMap<Text, ir::Expr>,
     /// Empty unless the request asked for it.
     pub observed: Observations<'a>,
-    /// Kept for the two questions below, whose answers cost too much to compute for every caller.
+    /// Kept for the questions below, whose answers cost too much to compute for every caller.
     pub(super) evaluator: Evaluator<'a>,
 }
 
@@ -52,11 +54,20 @@ impl<'a> Resolved<'a> {
     /// The types, functions and inputs that the IR carries, or else the limit that listing them went past.
     /// Ask once, and only of a service with no errors.
     pub fn definitions(&mut self) -> Result<Definitions, Vec<Diagnostic>> {
+        self.within_limits(list_definitions)
+    }
+
+    /// Every type and function, or else the limit that listing them went past. Ask only if there are no errors.
+    pub fn profile(&mut self, start: Start) -> Result<Profile, Vec<Diagnostic>> {
+        self.within_limits(|evaluator| list_profile(evaluator, start))
+    }
+
+    fn within_limits<T>(&mut self, list: impl FnOnce(&mut Evaluator<'a>) -> T) -> Result<T, Vec<Diagnostic>> {
         let Request { program, options, .. } = self.request;
         let pattern_cost = options.limits.get(Limit::PatternCost);
-        let definitions = with_pattern_cost(pattern_cost, || list_definitions(&mut self.evaluator));
+        let listed = with_pattern_cost(pattern_cost, || list(&mut self.evaluator));
         if !self.evaluator.is_past_a_limit() {
-            return Ok(definitions);
+            return Ok(listed);
         }
         // Whatever else is wrong with a definition was reported when its type was checked.
         let mut found = std::mem::take(&mut self.evaluator.report).finish(program, options);

@@ -19,6 +19,21 @@ const RAISED_ELSEWHERE: &[(Code, &str)] = &[
     (Code::ProtectedNode, "plan.rs"),
     (Code::NotSettled, "simulate.rs"),
     (Code::SearchIncomplete, "simulate.rs"),
+    (Code::RemovedType, "breaking.rs"),
+    (Code::RemovedMember, "breaking.rs"),
+    (Code::ChangedParent, "breaking.rs"),
+    (Code::NewlyRequired, "breaking.rs"),
+    (Code::ChangedType, "breaking.rs"),
+    (Code::NarrowedValidation, "breaking.rs"),
+    (Code::NarrowedCount, "breaking.rs"),
+    (Code::NarrowedTarget, "breaking.rs"),
+    (Code::ChangedDefault, "breaking.rs"),
+    (Code::ChangedFixedValue, "breaking.rs"),
+    (Code::ChangedMutability, "breaking.rs"),
+    (Code::ChangedSensitivity, "breaking.rs"),
+    (Code::ChangedEvent, "breaking.rs"),
+    (Code::ChangedFunction, "breaking.rs"),
+    (Code::ChangedBehavior, "breaking.rs"),
 ];
 
 fn compiler_codes() -> impl Iterator<Item = Code> {
