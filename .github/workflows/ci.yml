@@ -69,6 +69,7 @@ jobs:
           - check-install
           - check-kubernetes
           - check-page
+          - check-reference
           - check-release
           - check-sarif
     runs-on: ubuntu-24.04
@@ -86,7 +87,7 @@ jobs:
         uses: mamba-org/setup-micromamba@v3
         with: { init-shell: none }
       # The script would install these itself, but only as root. Ubuntu's Chromium is a snap, so the runner's Chrome stands in.
-      - if: matrix.script == 'check-page'
+      - if: matrix.script == 'check-page' || matrix.script == 'check-reference'
         run: |
           sudo apt-get update && sudo apt-get install --yes graphviz
           mkdir "$RUNNER_TEMP/bin"

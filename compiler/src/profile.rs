@@ -43,7 +43,7 @@ pub struct Profile {
 }
 
 pub struct File {
-    /// From the root of the package.
+    /// From the folder of the entry file, or else as the IR has it.
     pub path: String,
     /// Its profile name, or else its first key.
     pub span: Span,
@@ -80,6 +80,8 @@ pub struct Type {
     /// Where the parent is named, or else the type's key.
     pub parent_span: Span,
     pub version: Option<Text>,
+    /// Only its own, as metadata is not inherited.
+    pub metadata: Map<Value>,
     pub body: Body,
     /// Of a data type: what kind of value it takes.
     pub base: Base,

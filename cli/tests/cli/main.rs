@@ -1,12 +1,14 @@
 //! Runs the `scarpia` binary as a user would, each test in a folder of its own.
 
 mod archives;
+mod breaking;
 mod check;
 mod compile;
 mod composition;
 mod config;
 mod conformance;
 mod csar;
+mod doc;
 mod downloads;
 mod graph;
 mod harness;

@@ -36,7 +36,11 @@ impl Session {
         let mut resolved = resolve(request, &mut report);
         // Every type is in use, so no fault may be passed over as one that nothing reaches.
         report.reach.is_unsound = true;
-        refuse_errors(report.finish(&program, &options))?;
+        let mut found = report.finish(&program, &options);
+        for error in &mut found {
+            error.notes.push("a check of the importing file may pass over this, but here every type counts".into());
+        }
+        refuse_errors(found)?;
         resolved.profile(start)
     }
 

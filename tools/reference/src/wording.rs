@@ -5,7 +5,7 @@ use std::sync::Arc;
 use scarpia_compiler::Span;
 use scarpia_compiler::internal::profile::{Count, Formula, Profile, Schema, Units};
 use scarpia_ir::internal::display::{Printer, in_best_unit};
-use scarpia_ir::{self as ir, Expr, Value, build};
+use scarpia_ir::{self as ir, Builtin, Expr, Value, build};
 
 /// Such as `1`, `0 to 4` and `1 or more`.
 pub fn count(count: &Count) -> String {
@@ -20,10 +20,19 @@ pub fn count(count: &Count) -> String {
 /// A validation of a value of that schema, in the same words for every dialect: `value >= 1 GB`.
 pub fn condition(profile: &Profile, schema: &Schema, formula: &Formula) -> String {
     let Some(expr) = &formula.expr else { return formula.text.clone() };
-    match &profile.types[schema.type_index].units {
-        Some(units) => Printer::default().expr(&with_best_units(expr, units)),
-        None => Printer::default().expr(expr),
-    }
+    let expr = match &profile.types[schema.type_index].units {
+        Some(units) => with_best_units(expr, units),
+        None => expr.clone(),
+    };
+    // The two ends of a range read better without the printer's parentheses.
+    let is_bound = |part: &Expr| is_call(part, Builtin::GreaterOrEqual) || is_call(part, Builtin::LessOrEqual);
+    let is_range = is_call(&expr, Builtin::And) && expr.args().iter().all(is_bound);
+    let parts = if is_range { expr.args() } else { std::slice::from_ref(&expr) };
+    parts.iter().map(|part| Printer::default().expr(part)).collect::<Vec<_>>().join(" and ")
+}
+
+fn is_call(expr: &Expr, builtin: Builtin) -> bool {
+    matches!(expr, Expr::Call(call) if call.call == builtin)
 }
 
 fn with_best_units(expr: &Expr, units: &Units) -> Expr {

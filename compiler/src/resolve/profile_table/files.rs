@@ -29,6 +29,7 @@ impl ProfileTable<'_, '_> {
             Start::Normative => program.normative.map(|(file, _)| file).into_iter().collect(),
         };
         let profiles: BTreeSet<&Option<String>> = given.iter().map(|file| &program.files[*file].profile).collect();
+        let folder = program.files[ENTRY].location.folder();
         let mut files = Vec::new();
         for (id, file) in program.files.iter().enumerate() {
             let root = file.root();
@@ -37,8 +38,9 @@ impl ProfileTable<'_, '_> {
             let is_part = profiles.contains(&file.profile) && !file.location.is_builtin() && !file.is_library;
             let is_helper = id == ENTRY && start != Start::Main;
             let has_room = !is_helper && !self.evaluator.is_past_a_limit();
+            let is_near = file.location.is_within(&folder);
             files.push(File {
-                path: program.path_of(id),
+                path: if is_near { file.location.relative_to(&folder) } else { program.path_of(id) },
                 span: place.map_or_else(|| file.parsed.document.source().span(0..0), Node::span),
                 profile: text(name),
                 description: root.and_then(description),

@@ -14,7 +14,7 @@ use scarpia_grammar::{SourceFile, Span};
 use super::instances::{Cursor, Sketch};
 use super::values::Evaluator;
 use crate::declare::{self, Model, TypeId};
-use crate::plain::{description, text};
+use crate::plain::{description, metadata, text};
 use crate::profile::{Function, Profile, Signature, Start, Type, Units};
 
 struct ProfileTable<'e, 'a> {
@@ -73,6 +73,7 @@ impl<'a> ProfileTable<'_, 'a> {
             parent: own.parent.map(TypeId::index),
             parent_span: stated(Key::DerivedFrom).map_or_else(|| body.span.clone(), Node::span),
             version: text(stated(Key::Version)),
+            metadata: own.body().map(metadata).unwrap_or_default(),
             body,
             base: model.base_of(&own.plain),
             schema,

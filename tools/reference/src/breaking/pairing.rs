@@ -142,7 +142,7 @@ impl<'p> Pairer<'p> {
             return Some(*only);
         }
         let files = &self.new.files;
-        let by_path = files.iter().position(|other| other.is_own && other.path == file.path);
+        let by_path = files.iter().position(|other| other.path == file.path);
         let has_same_name =
             |root: &FileIndex| file.profile.is_some() && profile_name(&files[*root]) == profile_name(file);
         by_path.or_else(|| self.new.roots.iter().copied().find(has_same_name))

@@ -74,7 +74,12 @@ impl Comparison<'_> {
         let new = &self.new.types[to];
         let mut fields = old.body.properties.iter();
         let keeps_values = fields.all(|(name, field)| match new.body.properties.get(name) {
-            Some(counterpart) => is_same_preset(field, counterpart) && field.is_sensitive == counterpart.is_sensitive,
+            Some(counterpart) => {
+                let is_newly_required = counterpart.is_required && !field.is_required;
+                is_same_preset(field, counterpart)
+                    && field.is_sensitive == counterpart.is_sensitive
+                    && !is_newly_required
+            }
             None => new.base == Base::Any && field.preset().is_none() && !field.is_sensitive,
         });
         let keeps_units = old.units.as_ref().is_none_or(|old| {
@@ -119,8 +124,9 @@ impl Comparison<'_> {
             return Vec::new();
         };
         let mut changes = self.schema(Use { schema: before, ..old }, Use { schema: after, ..new }, depth + 1);
-        for change in &mut changes {
-            change.detail += if matches!(part, Part::Keys) { " for its keys" } else { " for its entries" };
+        let ending = if matches!(part, Part::Keys) { " for its keys" } else { " for its entries" };
+        for change in changes.iter_mut().filter(|change| !change.detail.ends_with(ending)) {
+            change.detail += ending;
         }
         changes
     }

@@ -1,10 +1,11 @@
 //! Compares two versions of one type: its ancestors, what its kind adds, and then its members.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use scarpia_compiler::Code;
 use scarpia_compiler::internal::profile::{Base, Type, TypeIndex, Units};
 use scarpia_grammar::keynames::TypeKind;
+use scarpia_ir::Text;
 
 use super::Comparison;
 use super::change::{Change, Whom};
@@ -31,6 +32,7 @@ impl Comparison<'_> {
             changes.extend(self.units(old, old_units, new, new_units));
         }
         changes.extend(file_format(old, new));
+        changes.extend(kubernetes_binding(old, new));
         changes.extend(self.members(old.kind, &old.body, &new.body));
         changes
     }
@@ -68,9 +70,10 @@ impl Comparison<'_> {
                     Change::new(Code::RemovedMember, &old_type.body.span, "is removed", whom)
                         .is_now(&new_type.body.span)
                 }
-                Some(new_size) if new_size != size && !is_rebased => {
-                    changed(format!("is {new_size} {} in place of {size}", new.canonical), Whom::Services)
-                }
+                Some(new_size) if new_size != size && !is_rebased => changed(
+                    format!("is {new_size} {} in place of {size} {}", new.canonical, old.canonical),
+                    Whom::Services,
+                ),
                 Some(_) => continue,
             };
             changes.push(change.inside("unit", unit));
@@ -99,4 +102,15 @@ fn file_format(old: &Type, new: &Type) -> Vec<Change> {
         changes.push(changed(format!("no longer has the file extension `{extension}`"), Whom::Templates));
     }
     changes
+}
+
+/// Metadata only informs, but for the entries that say which objects a node type stands for in a cluster.
+fn kubernetes_binding(old: &Type, new: &Type) -> Vec<Change> {
+    let keys: BTreeSet<&Text> = old.metadata.keys().chain(new.metadata.keys()).collect();
+    let differs = |key: &&Text| key.starts_with("x-kubernetes-") && old.metadata.get(key) != new.metadata.get(key);
+    let change = |key| {
+        let detail = format!("has another `{key}` in its metadata");
+        Change::new(Code::ChangedBehavior, &new.body.span, detail, Whom::Services).was(&old.body.span)
+    };
+    keys.into_iter().filter(differs).map(change).collect()
 }

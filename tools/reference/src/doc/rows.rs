@@ -138,7 +138,7 @@ impl<'p> Reference<'p> {
         let of_type = &self.profile.types[schema.type_index].schema;
         let inherited = of_type.validation.iter().filter(|_| !std::ptr::eq(of_type, schema));
         let clauses = inherited.chain(&schema.validation).map(|clause| code(condition(self.profile, schema, clause)));
-        add(facts, label, joined(clauses, " and "));
+        add(facts, label, joined(clauses, ", and "));
         if let Some(key) = &schema.key {
             self.add_validation(facts, "Each key", key);
         }
@@ -207,7 +207,7 @@ impl<'p> Reference<'p> {
         add(&mut facts, "Node", own.node.map(|index| self.type_name(index)));
         add(&mut facts, "Relationship", own.relationship.type_index.map(|index| self.type_name(index)));
         add(&mut facts, "Count", [words(count(&own.count))]);
-        add(&mut facts, "Filter", joined(own.filters.iter().map(|filter| code(&filter.text)), " and "));
+        add(&mut facts, "Filter", joined(own.filters.iter().map(|filter| code(&filter.text)), ", and "));
         let tags = vec![if own.count.min > 0 { Tag::Required } else { Tag::Optional }];
         // Of the relationship, only what this requirement refines: the rest is on the page of its type.
         let relationship = &own.relationship;

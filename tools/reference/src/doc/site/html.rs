@@ -43,7 +43,7 @@ impl Site<'_, '_> {
 <script defer src="{SCRIPT}"></script>
 </head>
 <body>
-<header><a href="{INDEX}">{profile}</a><input id="search" type="search" placeholder="Search types and members" aria-label="Search" autocomplete="off" hidden></header>
+<header><a href="{INDEX}">{profile}</a><input id="search" type="search" placeholder="Search" aria-label="Search types and members" autocomplete="off" hidden></header>
 <div id="results" hidden></div>
 <div id="content">
 <nav aria-label="On this page">{contents}</nav>

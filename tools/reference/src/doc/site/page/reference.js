@@ -41,7 +41,7 @@ function hitsFor(words) {
       const own = fit(words, member.name, name);
       // The name of a type alone must not list all its members.
       if (own === undefined || own === 3) continue;
-      const context = `${member.section.toLowerCase()} of ${kind} ${name}`;
+      const context = `in the ${member.section.toLowerCase()} of ${kind} ${name}`;
       hits.push({ name: member.name, context, description: "", href: `${file}#${member.anchor}`, rank: own + 0.5 });
     }
   }
