@@ -101,6 +101,23 @@ Events
 }
 
 #[test]
+fn constraints_are_shown_with_the_units_and_patterns_that_an_author_knows() {
+    let types = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+data_types:
+  Disk:
+    properties:
+      size: { type: scalar-unit.size, constraints: [ valid_values: [ 1 GB, 2 GiB ] ] }
+      slot: { type: integer, constraints: [ in_range: [ 1, 4 ] ] }
+      name: { type: string, constraints: [ pattern: 'sd[a-z]' ] }
+";
+    let text = Sandbox::new().write("types.yaml", types).run("doc types.yaml Disk").exits(0).stdout;
+    for expected in ["value in [1 GB, 2 GiB]", "value >= 1 and value <= 4", "pattern: 'sd[a-z]'"] {
+        assert!(text.contains(expected), "no `{expected}` in:\n{text}");
+    }
+}
+
+#[test]
 fn with_no_type_it_lists_the_hierarchy() {
     let text = with_profile().run("doc profile.yaml").exits(0).stdout;
     assert!(text.starts_with("example.web:1.0\n\nNode types\n  Root\n    Server\n\nRelationship types\n"), "{text}");

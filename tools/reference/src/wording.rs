@@ -19,7 +19,10 @@ pub fn count(count: &Count) -> String {
 
 /// A validation of a value of that schema, in the same words for every dialect: `value >= 1 GB`.
 pub fn condition(profile: &Profile, schema: &Schema, formula: &Formula) -> String {
-    let Some(expr) = &formula.expr else { return formula.text.clone() };
+    // The compiler rewrites a pattern of Simple Profile, and its author would not know it again.
+    let Some(expr) = formula.expr.as_ref().filter(|expr| !is_call(expr, Builtin::Matches)) else {
+        return formula.text.clone();
+    };
     let expr = match &profile.types[schema.type_index].units {
         Some(units) => with_best_units(expr, units),
         None => expr.clone(),
@@ -40,6 +43,10 @@ fn with_best_units(expr: &Expr, units: &Units) -> Expr {
         Expr::Call(call) => {
             let args = call.args.iter().map(|arg| with_best_units(arg, units));
             Expr::call(call.call, call.operand, args.collect())
+        }
+        Expr::Literal(Value::List(items)) => {
+            let items = items.iter().map(|item| with_best_units(&Expr::Literal(item.clone()), units));
+            Expr::call(Builtin::List, None, items.collect())
         }
         Expr::Literal(value) if value.as_scalar().is_some_and(|(_, unit)| unit == units.canonical.as_str()) => {
             let scalar = build!(ir::Type { units: units.sizes.clone() });
