@@ -4,6 +4,7 @@ mod allows;
 mod flavours;
 mod imported;
 mod many;
+mod profile;
 
 use scarpia_grammar::Diagnostic;
 

@@ -3,18 +3,17 @@
 mod allows;
 mod archives;
 mod baseline;
+mod breaking;
 mod check;
 mod compile;
 mod composition;
 mod config;
 mod conformance;
 mod csar;
+mod doc;
 mod downloads;
-<<<<<<< HEAD
 mod fmt;
-=======
 mod fix;
->>>>>>> h-fix
 mod graph;
 mod harness;
 mod kubernetes;
