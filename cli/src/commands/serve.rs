@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, thread};
 
 use clap::Args;
+use scarpia_compiler::{Diagnostic, Location};
 use scarpia_grammar::SourceFile;
 use scarpia_ir::Ir;
-use scarpia_project::Watch;
+use scarpia_project::redact::redact;
+use scarpia_project::{Watch, disk};
 use scarpia_query::Graph;
-use scarpia_query::serve::{Access, Service};
+use scarpia_query::serve::{Access, LoadError, Service};
 
 use crate::report::{Reporter, printable};
 use crate::shared::MessageFormat;
@@ -19,6 +21,8 @@ use crate::{Failure, Shared, output, service};
 const TOKEN_VARIABLE: &str = "SCARPIA_TOKEN";
 /// As much as the main thread has, where the other commands compile.
 const WATCHER_STACK: usize = 8 << 20;
+/// The server tells its clients of this many errors.
+const MAX_ERRORS: usize = 20;
 
 /// Answer queries about a service over HTTP
 ///
@@ -52,7 +56,7 @@ pub fn run(Arguments { path, listen, token_file, shared }: Arguments) -> Result<
             if token.is_none() { format!(": set {TOKEN_VARIABLE}, or give --token-file") } else { String::new() };
         Failure::CannotRun(reason + &help)
     })?;
-    let mut watcher = Watcher { path, shared, files: Watch::default() };
+    let mut watcher = Watcher { path, shared, files: Watch::default(), errors: Vec::new() };
     let ir = watcher.load()?;
     let title = super::graph::title(&ir, &watcher.path);
     let service = Service::new(Graph::new(ir.into()), &title);
@@ -77,11 +81,14 @@ struct Watcher {
     path: PathBuf,
     shared: Shared,
     files: Watch,
+    /// Those of the last load, as clients may see them.
+    errors: Vec<LoadError>,
 }
 
 impl Watcher {
     /// Prints the diagnostics. A file that changes meanwhile counts as changed, and so is read again.
     fn load(&mut self) -> Result<Ir, Failure> {
+        self.errors.clear();
         self.files.add_path(&self.path);
         let started = self.files.refresh();
         let attempt = service::attempt(&self.path, &self.shared, |_| {})?;
@@ -90,7 +97,22 @@ impl Watcher {
             // Nobody may be reading any more, and that is no reason to stop serving.
             let _ = Reporter::new(&self.shared.reporting, &[&self.path]).print(&attempt.diagnostics, &attempt.limits);
         }
+        for diagnostic in attempt.diagnostics.iter().filter(|it| it.is_error()) {
+            let error = LoadError::new(diagnostic, self.file_name(diagnostic));
+            if self.errors.len() < MAX_ERRORS && !self.errors.contains(&error) {
+                self.errors.push(error);
+            }
+        }
         attempt.ir.ok_or(Failure::Reported)
+    }
+
+    /// From the folder of the service, since a client has no use for the server's own paths.
+    fn file_name(&self, diagnostic: &Diagnostic) -> String {
+        let name = diagnostic.span.file.name();
+        match disk::locate(&self.path) {
+            Ok(service) if Path::new(name).is_absolute() => Location::local(name).relative_to(&service.folder()),
+            _ => redact(name).into_owned(),
+        }
     }
 
     fn watch(mut self, service: &Service) {
@@ -102,7 +124,7 @@ impl Watcher {
                     format!("Reloaded {}", self.path.display())
                 }
                 Err(failure) => {
-                    service.mark_stale();
+                    service.mark_stale(self.errors.clone());
                     let reason =
                         if let Failure::CannotRun(reason) = failure { reason } else { "the service has errors".into() };
                     format!("Keeping the last good graph: {reason}")

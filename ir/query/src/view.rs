@@ -218,7 +218,7 @@ fn printer<'r>(reader: &'r Reader, this: &'r str) -> Printer<'r> {
     Printer { this, secrets: Some(reader), ..Printer::default() }
 }
 
-fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Observed<'g>) -> Slot {
+pub(crate) fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Observed<'g>) -> Slot {
     let blank = Slot { type_id: found.slot.type_id.clone(), mutability: found.slot.mutability, ..Slot::default() };
     let expr = found.slot.expr.as_ref();
     if reader.index().secrets().is_sensitive(found.slot) || expr.is_some_and(|expr| reader.reads_secret(expr)) {
@@ -232,7 +232,7 @@ fn slot<'g>(reader: &mut Reader<'g>, this: &str, found: Observed<'g>) -> Slot {
     }
 }
 
-fn facet<'g>(reader: &mut Reader<'g>, entity: Entity<'g>, part: Part, type_id: Option<&Text>) -> Facet {
+pub(crate) fn facet<'g>(reader: &mut Reader<'g>, entity: Entity<'g>, part: Part, type_id: Option<&Text>) -> Facet {
     let Some(slots) = entity.slots(part) else { return Facet::default() };
     let mut shown = |found: Option<Found<'g>>| match found {
         Some(found) => {
@@ -252,10 +252,15 @@ fn contents<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Contents {
         operations: interface.operations.keys().cloned().collect(),
         ..facet(reader, entity, Part::Interface(name), interface.type_id.as_ref())
     });
+    let handlers = handlers(reader, entity);
+    Contents { missing: reader.is_absent(entity), properties, attributes, interfaces, handlers }
+}
+
+pub(crate) fn handlers(reader: &Reader, entity: Entity) -> Map<Handler> {
     let printer = printer(reader, entity.id());
     let lines =
         |activities: &[ir::Activity]| activities.iter().flat_map(|activity| printer.activity(activity)).collect();
-    let handlers = map(entity.handlers(), |name, handler| Handler {
+    map(entity.handlers(), |name, handler| Handler {
         event: printer.event(&handler.event),
         action: lines(&handler.action),
         concurrency: handler.concurrency,
@@ -263,8 +268,7 @@ fn contents<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Contents {
         on_failure: lines(&handler.on_failure),
         immediate: handler.immediate,
         due: reader.timer(entity, name).and_then(|timer| timer.due.clone()),
-    });
-    Contents { missing: reader.is_absent(entity), properties, attributes, interfaces, handlers }
+    })
 }
 
 /// Those of some nodes that exist.

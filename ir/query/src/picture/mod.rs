@@ -7,11 +7,13 @@ mod page;
 mod text;
 
 use rustc_hash::FxHashSet;
-use scarpia_ir::Node;
 use scarpia_ir::internal::Link;
+use scarpia_ir::{Entity, Node, Text};
 use serde::Serialize;
 
 pub use page::html;
+#[cfg(feature = "serve")]
+pub(crate) use page::served_html;
 pub use text::{dot, mermaid};
 
 use crate::Reader;
@@ -26,9 +28,13 @@ enum EdgeKind {
     Reads,
     /// From a substituted node to one inside it.
     Contains,
+    /// From a group to one of its nodes.
+    Member,
+    /// From a policy to a group, or to a node that is in none of its groups.
+    Applies,
 }
 
-/// From a node to one that it needs, by their positions in the document.
+/// From a node, group or policy to what it needs or names, by their numbers in the graph.
 struct Edge<'g> {
     from: usize,
     to: usize,
@@ -41,7 +47,45 @@ fn nodes<'g>(reader: &Reader<'g>) -> Vec<(usize, &'g Node)> {
     reader.index().ir().nodes.iter().enumerate().filter(|(_, node)| reader.shows(&node.id)).collect()
 }
 
+/// All that has a box, with its number in the graph: the nodes that exist, then the groups and policies.
+fn entities<'g>(reader: &Reader<'g>) -> Vec<(usize, Entity<'g>)> {
+    let graph = reader.index();
+    let others = graph.ir().groups.iter().map(Entity::Group).chain(graph.ir().policies.iter().map(Entity::Policy));
+    let others = others.filter_map(|entity| Some((graph.number(entity.id())?, entity)));
+    nodes(reader).into_iter().map(|(at, node)| (at, Entity::Node(node))).chain(others).collect()
+}
+
 fn edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
+    let mut edges = node_edges(reader);
+    edges.extend(group_and_policy_edges(reader));
+    edges
+}
+
+fn group_and_policy_edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
+    let graph = reader.index();
+    let node = |id: &Text| Some(graph.node(id).filter(|_| reader.shows(id))?.0);
+    let group = |id: &Text| match graph.get(id)? {
+        Entity::Group(group) => Some(group),
+        _ => None,
+    };
+    let mut edges = Vec::new();
+    for group in &graph.ir().groups {
+        let Some(from) = graph.number(&group.id) else { continue };
+        let members = group.members.iter().filter_map(node);
+        edges.extend(members.map(|to| Edge { from, to, kind: EdgeKind::Member, label: "member" }));
+    }
+    for policy in &graph.ir().policies {
+        let Some(from) = graph.number(&policy.id) else { continue };
+        let groups: Vec<_> = policy.groups.iter().filter_map(group).collect();
+        let members: FxHashSet<&Text> = groups.iter().flat_map(|group| &group.members).collect();
+        let others = policy.targets.iter().filter(|id| !members.contains(id)).filter_map(node);
+        let targets = groups.iter().filter_map(|group| graph.number(&group.id)).chain(others);
+        edges.extend(targets.map(|to| Edge { from, to, kind: EdgeKind::Applies, label: "applies to" }));
+    }
+    edges
+}
+
+fn node_edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
     let graph = reader.index();
     let mut edges = Vec::new();
     for (from, node) in nodes(reader) {

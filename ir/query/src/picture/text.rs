@@ -2,10 +2,15 @@
 
 use std::fmt::Write;
 
+use scarpia_ir::Entity;
 use scarpia_ir::internal::escape::visible;
 
-use super::{EdgeKind, edges, nodes};
+use super::{EdgeKind, edges, entities};
 use crate::{Graph, Reader};
+
+fn type_of(entity: Entity<'_>) -> &str {
+    entity.type_id().map_or("", |id| id.as_str())
+}
 
 /// Graphviz reads backslashes and HTML entities in a label.
 fn dot_label(text: &str) -> String {
@@ -21,14 +26,14 @@ pub fn dot(graph: &Graph) -> String {
     let reader = Reader::new(graph);
     let mut out = String::from("digraph service {\n  rankdir=LR;\n");
     out.push_str("  node [shape=box, style=rounded, fontname=Helvetica];\n  edge [fontname=Helvetica, fontsize=10];\n");
-    for (_, node) in nodes(&reader) {
-        let _ = writeln!(
-            out,
-            "  \"{}\" [label=\"{}\\n{}\"];",
-            dot_name(&node.id),
-            dot_label(&node.id),
-            dot_label(&node.type_id)
-        );
+    for (_, entity) in entities(&reader) {
+        let shape = match entity {
+            Entity::Group(_) => ", shape=folder, style=solid",
+            Entity::Policy(_) => ", shape=note, style=solid",
+            _ => "",
+        };
+        let label = format!("{}\\n{}", dot_label(entity.id()), dot_label(type_of(entity)));
+        let _ = writeln!(out, "  \"{}\" [label=\"{label}\"{shape}];", dot_name(entity.id()));
     }
     for edge in edges(&reader) {
         let style = match edge.kind {
@@ -36,9 +41,9 @@ pub fn dot(graph: &Graph) -> String {
             EdgeKind::Candidate => ", style=dashed",
             EdgeKind::Reads => ", style=dotted",
             EdgeKind::Contains => ", style=bold, arrowhead=none",
+            EdgeKind::Member | EdgeKind::Applies => ", color=gray50, arrowhead=empty",
         };
-        let from = dot_name(&graph.ir().nodes[edge.from].id);
-        let to = dot_name(&graph.ir().nodes[edge.to].id);
+        let [from, to] = [edge.from, edge.to].map(|end| dot_name(graph.entity(end).map_or("", |it| it.id().as_str())));
         let _ = writeln!(out, "  \"{from}\" -> \"{to}\" [label=\"{}\"{style}];", dot_label(edge.label));
     }
     out + "}\n"
@@ -67,8 +72,14 @@ fn mermaid_label(text: &str) -> String {
 pub fn mermaid(graph: &Graph) -> String {
     let mut out = String::from("flowchart LR\n");
     let reader = Reader::new(graph);
-    for (at, node) in nodes(&reader) {
-        let _ = writeln!(out, "  n{at}[\"{}<br>{}\"]", mermaid_label(&node.id), mermaid_label(&node.type_id));
+    for (at, entity) in entities(&reader) {
+        let (open, close) = match entity {
+            Entity::Group(_) => ("[[", "]]"),
+            Entity::Policy(_) => ("{{", "}}"),
+            _ => ("[", "]"),
+        };
+        let label = format!("{}<br>{}", mermaid_label(entity.id()), mermaid_label(type_of(entity)));
+        let _ = writeln!(out, "  n{at}{open}\"{label}\"{close}");
     }
     for edge in edges(&reader) {
         let arrow = match edge.kind {
@@ -76,6 +87,7 @@ pub fn mermaid(graph: &Graph) -> String {
             EdgeKind::Candidate => "-.-o",
             EdgeKind::Reads => "-.->",
             EdgeKind::Contains => "===",
+            EdgeKind::Member | EdgeKind::Applies => "--o",
         };
         let _ = writeln!(out, "  n{} {arrow}|\"{}\"| n{}", edge.from, mermaid_label(edge.label), edge.to);
     }

@@ -1,6 +1,7 @@
 //! The read-only HTTP API, and the page at its root. The graph can be swapped while it runs.
 
 mod access;
+mod load_error;
 mod openapi;
 mod problem;
 mod resources;
@@ -19,6 +20,7 @@ use scarpia_ir::internal::display::hex;
 use sha2::{Digest, Sha256};
 
 pub use access::Access;
+pub use load_error::LoadError;
 use problem::Problem;
 use resources::{Parameters, RESOURCES, Resource, Revision};
 
@@ -36,13 +38,13 @@ pub struct Service(Arc<RwLock<Served>>);
 #[derive(Clone)]
 struct Served {
     revision: Arc<Revision>,
-    /// Whether the files have changed since, and now have errors.
-    is_stale: bool,
+    /// If the files have changed since and now have errors: those errors.
+    errors: Option<Arc<[LoadError]>>,
 }
 
 impl Served {
     fn new(graph: Graph, title: &str) -> Self {
-        Self { revision: Arc::new(Revision::new(graph, title)), is_stale: false }
+        Self { revision: Arc::new(Revision::new(graph, title)), errors: None }
     }
 }
 
@@ -58,8 +60,8 @@ impl Service {
     }
 
     /// Says that the files have moved on to something that cannot be served.
-    pub fn mark_stale(&self) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).is_stale = true;
+    pub fn mark_stale(&self, errors: Vec<LoadError>) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).errors = Some(errors.into());
     }
 
     fn current(&self) -> Served {

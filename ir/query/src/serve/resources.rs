@@ -1,7 +1,7 @@
 //! The routes. One table drives the router, the check of parameters and the OpenAPI document.
 
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use axum::http::StatusCode;
 use rustc_hash::FxHashSet;
@@ -11,7 +11,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::{Problem, Served, openapi};
+use super::{LoadError, Problem, Served, openapi};
 use crate::bind::suggest;
 use crate::query::{Query, Window, derived_types, named_nodes};
 use crate::{Graph, Reader, picture, view};
@@ -97,6 +97,8 @@ pub struct Revision {
     title: String,
     /// A digest of what the lists hold, in order. A cursor is a position, and is good for as long as this is the same.
     order: String,
+    /// Tells this load from every other, also after a restart. It is the time, since a digest could betray a secret.
+    name: String,
     page: OnceLock<String>,
 }
 
@@ -107,7 +109,8 @@ impl Revision {
         let names =
             entities.chain(kinds(&graph).into_iter().flat_map(|(_, types)| types.keys())).chain(ir.outputs.keys());
         let digest = names.fold(Sha256::new(), |digest, name| digest.chain_update(name.as_str()).chain_update([0]));
-        Self { order: hex(&digest.finalize()[..6]), graph, title: title.into(), page: OnceLock::new() }
+        let name = format!("{:x}", SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos());
+        Self { order: hex(&digest.finalize()[..6]), name, graph, title: title.into(), page: OnceLock::new() }
     }
 
     pub fn title(&self) -> &str {
@@ -200,6 +203,11 @@ struct Status {
     invariants: Map<view::Invariant>,
     /// The files have changed and now have errors, so this is the last good graph.
     stale: bool,
+    /// While the graph is stale: the first of those errors.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<LoadError>,
+    /// Changes whenever the service is loaded again without errors. Treat it as opaque.
+    revision: String,
 }
 
 pub fn to_json(value: &impl Serialize) -> String {
@@ -323,14 +331,21 @@ fn outputs(Served { revision, .. }: &Served, parameters: &Parameters) -> Answer 
     })
 }
 
-fn status(Served { revision, is_stale }: &Served, _: &Parameters) -> Answer {
+fn status(Served { revision, errors }: &Served, _: &Parameters) -> Answer {
     let ir = revision.graph.ir();
     let mut reader = Reader::new(&revision.graph);
     let nodes = ir.nodes.iter().filter(|node| reader.shows(&node.id)).count();
     let invariants = view::invariants(&mut reader, "", &ir.invariants);
-    Ok(to_json(&Status { digest: ir.manifest.digest.clone(), nodes, invariants, stale: *is_stale }))
+    Ok(to_json(&Status {
+        digest: ir.manifest.digest.clone(),
+        nodes,
+        invariants,
+        stale: errors.is_some(),
+        errors: errors.as_deref().unwrap_or_default().to_vec(),
+        revision: revision.name.clone(),
+    }))
 }
 
 fn page(Served { revision, .. }: &Served, _: &Parameters) -> Answer {
-    Ok(revision.page.get_or_init(|| picture::html(&revision.graph, &revision.title)).clone())
+    Ok(revision.page.get_or_init(|| picture::served_html(&revision.graph, &revision.title, &revision.name)).clone())
 }
