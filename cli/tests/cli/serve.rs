@@ -182,7 +182,7 @@ fn a_token_guards_every_route() {
     let sandbox = shop();
     sandbox.write("token", format!("\u{feff}{TOKEN}\r\n")).write("short", "abc");
     let server = Running::start(&sandbox, &["shop.yaml", "--token-file", "token"]);
-    for target in ["/", "/v1/nodes", "/v1/openapi.json"] {
+    for target in ["/", "/v1/nodes", "/v1/status", "/v1/openapi.json"] {
         assert!(server.get_with(target, &[], 401).header("www-authenticate").starts_with("Bearer"));
         server.get_with(target, &[("Authorization", &format!("Bearer {TOKEN}x"))], 401);
         server.get_with(target, &[("Authorization", &format!("bearer {TOKEN}"))], 200);
@@ -214,6 +214,28 @@ fn a_change_is_loaded_and_a_broken_one_is_not() {
     sandbox.write("main.yaml", main.replace("count: 2", "count: 3"));
     server.wait_for("/v1/status", "/nodes", json!(3));
     server.get(&next_page, 410);
+}
+
+#[test]
+fn the_status_tells_of_each_load_and_quotes_no_broken_file() {
+    let sandbox = Sandbox::with_service();
+    let main = sandbox.read("main.yaml");
+    let server = Running::start(&sandbox, &["main.yaml"]);
+    let first = server.get("/v1/status", 200);
+    assert!(server.get_with("/", &[], 200).text.contains(first["revision"].as_str().unwrap()));
+
+    // The message quotes the name, and `get` fails on an answer that has the secret.
+    sandbox.write("main.yaml", main.replace("type: Server", &format!("type: {SECRET}")));
+    server.wait_for("/v1/status", "/errors/0/code", json!("unknown-type"));
+    let broken = server.get("/v1/status", 200);
+    let line = main.lines().position(|line| line.contains("type: Server")).unwrap() + 1;
+    assert_eq!((&broken["errors"][0]["file"], &broken["errors"][0]["line"]), (&json!("main.yaml"), &json!(line)));
+    assert_eq!(broken["revision"], first["revision"]);
+
+    sandbox.write("main.yaml", &main);
+    server.wait_for("/v1/status", "/stale", json!(false));
+    let mended = server.get("/v1/status", 200);
+    assert!(mended["revision"] != first["revision"] && mended.get("errors").is_none(), "{mended}");
 }
 
 #[test]

@@ -24,6 +24,29 @@ fn every_kind_of_edge_is_drawn_once() {
 }
 
 #[test]
+fn a_policy_points_at_its_groups_and_at_its_other_nodes() {
+    let node = |name: &str| json!({ "id": format!("{name}[0]"), "template": name, "index": 0, "type": "T" });
+    let graph = graph(json!({
+        "nodes": [node("a"), node("b")],
+        "groups": [{ "id": "group:g", "name": "g", "type": "G", "members": ["a[0]"] }],
+        "policies": [{ "id": "policy:p", "name": "p", "type": "P", "targets": ["a[0]", "b[0]"], "groups": ["group:g"] }],
+    }));
+    let text = dot(&graph);
+    let edges: Vec<_> = text.lines().filter_map(|line| line.split_once(", color")).map(|it| it.0.trim()).collect();
+    assert_eq!(
+        edges,
+        [
+            r#""group:g" -> "a[0]" [label="member""#,
+            r#""policy:p" -> "group:g" [label="applies to""#,
+            r#""policy:p" -> "b[0]" [label="applies to""#,
+        ]
+    );
+    assert!(text.contains(r#""policy:p" [label="policy:p\nP", shape=note"#));
+    assert!(mermaid(&graph).contains("  n2[[\"group#58;g<br>G\"]]\n  n3{{\"policy#58;p<br>P\"}}\n"));
+    assert!(mermaid(&graph).contains("  n2 --o|\"member\"| n0\n"));
+}
+
+#[test]
 fn text_stays_text() {
     let name = "</script><b>\"&lt;\\N\n`%%";
     let graph =
@@ -40,4 +63,11 @@ fn the_page_has_present_values_and_no_secret() {
     let page = html(&shop(), "shop");
     assert!(page.contains("postgres://10.0.0.7") && page.contains("8 GiB"));
     assert!(!page.contains(SECRET));
+
+    let script = json!({ "file": format!("https://example.org/start.sh?token={SECRET}") });
+    let operations = json!({ "start": { "implementation": { "primary": script } } });
+    let node = json!({ "id": "a[0]", "template": "a", "index": 0, "type": "T",
+                       "artifacts": { "script": script }, "interfaces": { "Standard": { "operations": operations } } });
+    let page = html(&graph(json!({ "nodes": [node] })), "");
+    assert_eq!((page.matches("start.sh?***").count(), page.contains(SECRET)), (2, false));
 }

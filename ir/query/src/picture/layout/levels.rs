@@ -107,13 +107,14 @@ impl Ranking {
         let shelves = sizes.values().max().map_or(1, |size| size.div_ceil(room));
         let depth = sizes.values().filter(|size| **size > room).count();
         let is_free = |vertex: &usize| self.close_users[*vertex].is_empty() && !self.has_crowded_port[*vertex];
-        let mut free: Vec<_> = part.iter().copied().filter(is_free).collect();
-        // Two shelves are near enough to each other to set groups and policies apart.
-        if shelves == 2 {
-            free.sort_by_key(|vertex| *vertex >= nodes);
-        }
+        let is_in_full_column = |vertex: &usize| sizes[&self.levels[*vertex]] > room;
+        let free: Vec<_> = part.iter().copied().filter(is_free).filter(is_in_full_column).collect();
+        // Where that makes room enough, groups and policies get a shelf to themselves.
+        let others = free.iter().filter(|vertex| **vertex >= nodes).count();
+        let sets_apart = shelves == 2 && (1..=room).contains(&others) && (1..=room).contains(&(free.len() - others));
         for (at, vertex) in free.iter().enumerate() {
-            self.levels[*vertex] += at * shelves / free.len() * depth;
+            let shelf = if sets_apart { usize::from(*vertex >= nodes) } else { at * shelves / free.len() };
+            self.levels[*vertex] += shelf * depth;
         }
     }
 }

@@ -126,7 +126,8 @@ fn pack(mut parts: Vec<Part>, spots: &mut [Spot]) {
     let strip_height = (area / ASPECT).sqrt().max(MIN_STRIP_HEIGHT);
     let (mut left, mut right, mut top) = (0, 0, 0.0);
     for part in parts {
-        if top >= strip_height {
+        // A new strip is no gain while the picture is wide for its height.
+        if top >= strip_height.max((right + part.columns) as f64 * COLUMN_WIDTH / ASPECT) {
             (left, top) = (right, 0.0);
         }
         for vertex in part.vertices {

@@ -55,6 +55,14 @@ fn computed<'g>(reader: &mut Reader<'g>, this: &str, slots: &'g Map<ir::Slot>) -
     all
 }
 
+/// The query of a URL may hold a token.
+fn file_of(artifact: &ir::Artifact) -> String {
+    match artifact.file.split_once('?') {
+        Some((address, _)) if address.contains("://") => format!("{address}?***"),
+        _ => artifact.file.to_string(),
+    }
+}
+
 /// An operation with an implementation or inputs has a row. The others of an interface share one.
 fn operations<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Vec<Row> {
     let mut all = Vec::new();
@@ -64,7 +72,7 @@ fn operations<'g>(reader: &mut Reader<'g>, entity: Entity<'g>) -> Vec<Row> {
             let implementation = operation.implementation.as_deref();
             let full_name = format!("{interface}.{name}");
             let row = match implementation.and_then(|it| it.primary.as_ref()) {
-                Some(artifact) => Row::new(&full_name, State::Set, artifact.file.as_str()),
+                Some(artifact) => Row::new(&full_name, State::Set, file_of(artifact)),
                 None if !operation.inputs.is_empty() => Row::new(&full_name, State::Unset, "no implementation"),
                 None => {
                     bare.push(name.as_str());
@@ -104,7 +112,7 @@ fn protection() -> Row {
 
 fn artifacts(entity: Entity) -> Vec<Row> {
     let row = |(name, it): (&Text, &ir::Artifact)| {
-        let text = it.version.as_ref().map_or(it.file.to_string(), |version| format!("{} ({version})", it.file));
+        let text = it.version.as_ref().map_or(file_of(it), |version| format!("{} ({version})", file_of(it)));
         Row { note: it.digest.as_ref().map(Text::to_string), ..Row::new(name, State::Set, text) }
     };
     entity.artifacts().iter().map(row).collect()
@@ -153,7 +161,7 @@ fn relationships(reader: &mut Reader, node: usize) -> Vec<Option<Json>> {
         let Some(link) = entity.as_link() else { continue };
         let name = format!("{} → {}", link.requirement, reader.target_id(entity).map_or("open", |id| id.as_str()));
         let members = Members::of(reader, entity, Part::Whole).joined();
-        if members.iter().any(|row| !matches!(row.state, State::Unset)) {
+        if members.iter().any(|row| !matches!(row.state, State::Unset) || row.note.is_some()) {
             sections.push(titled(&format!("Relationship {name}"), members));
         }
         if entity.interfaces().values().flat_map(|it| it.operations.values()).any(|it| it.implementation.is_some()) {

@@ -11,7 +11,7 @@ const TEXT_INSET = 20;
 const LABEL_INSET = 9;
 const COLUMN_GAP = 60;
 /** Text is cut to these widths. */
-const ROOM = { name: 250, type: 200, row: 260, label: 180 };
+const ROOM = { name: 280, type: 200, row: 260, label: 180 };
 /** An unfolded box shows this many instances at a time, around the selected one. */
 const MAX_ROWS = 1000;
 
@@ -19,8 +19,7 @@ const bounds = { top: 0, width: 0, height: 0 };
 const spotsFromTop = [...spots].sort((a, b) => a.home - b.home);
 const shownLabel = fitted(edges.map((edge) => edge.label), FONTS.label, ROOM.label);
 const shownName = fitted(templates.map((it) => it.name), FONTS.name, ROOM.name);
-/** The end of a type's name says the most. */
-const shownType = fitted(data.types.map((it) => it.id), FONTS.type, ROOM.type, 0);
+const shownType = fitted(data.types.map((it) => it.id), FONTS.type, ROOM.type, cutStart);
 
 /** @type {(instance: Instance) => Cell} */
 const cellOf = (instance) => instance.template.rows.get(instance) ?? instance.template.heading;

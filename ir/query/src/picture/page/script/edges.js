@@ -14,7 +14,7 @@ function through(points) {
     const from = points[at];
     const isTurn = from.direction !== to.direction;
     if (!isTurn && from.y === to.y) return `L${to.x} ${to.y}`;
-    const reach = isTurn ? Math.min(COLUMN_GAP, 12 + Math.round(Math.abs(to.y - from.y) / 4)) : Math.abs(to.x - from.x) / 2;
+    const reach = isTurn ? Math.min(1.25 * COLUMN_GAP, 14 + Math.round(Math.abs(to.y - from.y) / 8)) : Math.abs(to.x - from.x) / 2;
     return `C${from.x + from.direction * reach} ${from.y} ${to.x - to.direction * reach} ${to.y} ${to.x} ${to.y}`;
   });
   return `M${points[0].x} ${points[0].y}${steps.join("")}`;

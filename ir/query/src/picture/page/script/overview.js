@@ -1,13 +1,15 @@
 // Helps to find one's way in a large graph: from afar it names some boxes, and from near it shows a map of the whole.
 
-const MAX_LANDMARKS = 40;
 /** The space that a landmark keeps free around itself. */
-const LANDMARK_SPACE = { across: 36, down: 44 };
+const LANDMARK_SPACE = { across: 56, down: 60 };
 const MINIMAP_MARGIN = 4;
 
 const edgeCounts = new Map(templates.map((it) => [it, it.instances.reduce((sum, { edges: own }) => sum + own.length, 0)]));
 /** The best-connected boxes first. */
 const byImportance = [...templates].sort((a, b) => (edgeCounts.get(b) ?? 0) - (edgeCounts.get(a) ?? 0));
+
+/** @type {WeakMap<Element, Template>} */
+const landmarks = new WeakMap();
 
 /** Names the selected box, then the matches or else the best-connected boxes, as far as there is space. */
 function drawLandmarks() {
@@ -28,12 +30,9 @@ function drawLandmarks() {
     shape(mark, "rect", { x: left - half, y: box.top - 9, width: 2 * half, height: 18, rx: 4 });
     shape(mark, "text", { x: left, y: box.top + 4 }, template.heading.text);
     landmarks.set(mark, template);
-    if (placed.push({ left, top: box.top, half }) === MAX_LANDMARKS) return;
+    placed.push({ left, top: box.top, half });
   }
 }
-
-/** @type {WeakMap<Element, Template>} */
-const landmarks = new WeakMap();
 
 /** The size of the map on the screen, and how it maps the scene. */
 function minimapFrame() {

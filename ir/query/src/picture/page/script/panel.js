@@ -92,7 +92,7 @@ function showInstance(instance) {
 
 /** @type {(all: Instance[]) => (HTMLElement | false)[]} */
 function listed(all) {
-  const entries = all.slice(0, MAX_LISTED).map((it) => element("div", "entry result", linkTo(it), element("span", "soft", it.template.caption)));
+  const entries = all.slice(0, MAX_LISTED).map((it) => element("div", "entry result", linkTo(it), element("span", "soft small", shownType(it.template.type.id))));
   const more = all.length > MAX_LISTED && element("p", "soft", `These are the first ${MAX_LISTED}. Search to narrow them down.`);
   return [titled(countedByKind(all), entries), more];
 }

@@ -6,7 +6,7 @@ function click({ target }) {
   const mark = target instanceof Element ? target.closest(".landmark") : null;
   const named = mark && landmarks.get(mark);
   if (control) activate(control);
-  else if (named?.heading.element) activate({ cell: named.heading, folds: false, element: named.heading.element });
+  else if (named) activate({ cell: named.heading, folds: false });
   else goTo(undefined, "stay");
 }
 

@@ -40,9 +40,12 @@ function goTo(instance, manner) {
   select(instance, manner);
 }
 
-const addressedInstance = () => instances.find((instance) => instance.id === addressedId());
+function addressedInstance() {
+  const id = addressedId();
+  return instances.find((instance) => instance.id === id);
+}
 
-/** @type {(control: Control) => void} */
+/** @type {(control: Pick<Control, "cell" | "folds">) => void} */
 function activate({ cell: { template, instance }, folds }) {
   if (folds) refold(template, !template.rows.size);
   else goTo(instance ?? chosen.found?.find((it) => it.template === template) ?? template.instances[0], "stay");

@@ -38,10 +38,29 @@ function cut(text, font, room, headShare) {
   return keeping(fits);
 }
 
-/** Gives what to show for each of some texts. Those that would look alike stay whole, and their box grows.
- * @type {(texts: string[], font: string, room: number, headShare?: number) => (text: string) => string} */
-function fitted(texts, font, room, headShare = 0.5) {
-  const alike = grouped(new Set(texts), (text) => cut(text, font, room, headShare));
-  const shown = new Map([...alike].filter(([, all]) => all.length === 1).map(([short, [text]]) => [text, short]));
+/** @type {(text: string, font: string, room: number) => string} */
+const cutMiddle = (text, font, room) => cut(text, font, room, 0.5);
+
+/** For the name of a type, whose end says the most. It starts after a dot if it can.
+ * @type {typeof cutMiddle} */
+const cutStart = (text, font, room) => cut(text, font, room, 0).replace(/^…[^.]*\.(?=.)/, "…");
+
+/** For texts that look alike once they are cut: each without most of the words at the start that they all have.
+ * @type {(alike: string[]) => string[]} */
+function fromDifference(alike) {
+  const words = alike.map((text) => text.split(/(?<=[^\p{L}\p{N}])/u));
+  const differing = words[0].findIndex((word, at) => words.some((other) => other[at] !== word));
+  return words.map((all) => (differing > 1 ? `${all[0]}…${all.slice(differing).join("")}` : all.join("")));
+}
+
+/** Gives what to show for each of some texts. Those that would still look alike stay whole, and their box grows.
+ * @type {(texts: string[], font: string, room: number, shorten?: typeof cutMiddle) => (text: string) => string} */
+function fitted(texts, font, room, shorten = cutMiddle) {
+  const attempts = [...grouped(new Set(texts), (text) => shorten(text, font, room))].flatMap(([short, alike]) => {
+    const shorts = alike.length > 1 ? fromDifference(alike).map((it) => cut(it, font, room, 0.7)) : [short];
+    return alike.map((text, at) => ({ text, short: shorts[at] }));
+  });
+  const unique = [...grouped(attempts, (it) => it.short).values()].filter((all) => all.length === 1);
+  const shown = new Map(unique.map(([{ text, short }]) => [text, short]));
   return (text) => shown.get(text) ?? text;
 }

@@ -21,7 +21,7 @@ function look(x, y, scale, left = view.width / 2, top = view.height / 2) {
   drawOverview();
 }
 
-const wholeScale = () => Math.min(1.15, view.width / (bounds.width + 2 * MARGIN), (view.height - 2 * MARGIN) / (bounds.height + MARGIN));
+const wholeScale = () => Math.min(1.15, (view.width - MARGIN) / (bounds.width + MARGIN), (view.height - 2 * MARGIN) / (bounds.height + MARGIN));
 
 function showWhole() {
   look(bounds.width / 2, bounds.top + bounds.height / 2, Math.max(wholeScale(), 1e-4), view.width / 2, (view.height - MARGIN / 2) / 2);
@@ -30,7 +30,15 @@ function showWhole() {
 /** Shows the whole graph if it can be read so, and else its busiest box. A small screen needs larger letters. */
 function showReadable() {
   if (!templates.length || wholeScale() >= (view.width < 600 ? 0.8 : READABLE)) return showWhole();
-  look(boxMiddle(byImportance[0]), byImportance[0].spot.y, 0.9);
+  lookAt(byImportance[0].heading, 0.9);
+}
+
+/** Centres a cell, together with its labels if there is space for them.
+ * @type {(cell: Cell, scale: number) => void} */
+function lookAt(cell, scale) {
+  const { x, boxWidth, laneWidth } = cell.template.spot.column;
+  const fits = (boxWidth + laneWidth) * scale < view.width;
+  look(fits ? x + (boxWidth + laneWidth) / 2 : boxMiddle(cell.template), middleOf(cell), scale);
 }
 
 /** Moves the view only if the cell cannot be read where it is.
@@ -39,7 +47,7 @@ function bringIntoView(cell) {
   const { spot } = cell.template;
   const corners = [onScreen(boxLeft(spot), cell.top), onScreen(boxLeft(spot) + spot.column.boxWidth, cell.top + cell.height + MARGIN)];
   if (view.scale >= READABLE && corners.every(isInView)) return;
-  look(boxMiddle(cell.template), middleOf(cell), Math.max(view.scale, 0.9));
+  lookAt(cell, Math.max(view.scale, 0.9));
 }
 
 /** @type {(factor: number, left?: number, top?: number) => void} */
