@@ -10,10 +10,10 @@ test("groups and policies show with their targets and values", () =>
   visit(drawn(SAMPLE), async (page) => {
     assert.deepEqual(await page.locator(".box.group .name, .box.policy .name").allTextContents(), ["front", "cap", "unaimed"]);
     await box(page, "cap").locator(".name").click();
-    assert.deepEqual(await section(page, "Targets"), ["nodes | db[0]", "groups | front", "their members | web[0] admin[0]"]);
+    assert.deepEqual(await section(page, "Targets"), ["nodes | db[0]", "groups | front", "their members | admin[0] web[0]"]);
     assert.ok((await section(page, "Properties")).includes("limits.memory | 4 GB | configurable"));
     await page.locator("#panel .link", { hasText: "front" }).click();
-    assert.deepEqual(await section(page, "Members"), ["nodes | web[0] admin[0]"]);
+    assert.deepEqual(await section(page, "Members"), ["nodes | admin[0] web[0]"]);
     assert.deepEqual(await section(page, "Properties"), ["zone | north | configurable"]);
     await page.locator("#panel .link", { hasText: "web[0]" }).click();
     assert.equal(await heading(page), "web[0]");
