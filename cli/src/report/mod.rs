@@ -59,11 +59,11 @@ impl Reporter {
         self
     }
 
-<<<<<<< HEAD
     /// The name under which diagnostics show a span's file.
     pub fn name_of(&self, span: &scarpia_compiler::Span) -> String {
         self.names.file(span)
-=======
+    }
+
     /// Sentences with which the format for people ends.
     pub fn with_remarks(self, remarks: &[String]) -> Self {
         Self { remarks: remarks.to_vec(), ..self }
@@ -73,7 +73,6 @@ impl Reporter {
     pub fn print_diff(&self, drafts: &[Draft]) -> Result<(), Failure> {
         let reader = if io::stdout().is_terminal() { diff::Reader::Terminal } else { diff::Reader::Program };
         output::write(None, |out| drafts.iter().try_for_each(|draft| diff::write(out, draft, &self.names, reader)))
->>>>>>> h-fix
     }
 
     /// For a command that could not run. A pipeline uploads the SARIF log all the same, so there must be one.

@@ -10,11 +10,8 @@ mod config;
 mod conformance;
 mod csar;
 mod downloads;
-<<<<<<< HEAD
-mod fmt;
-=======
 mod fix;
->>>>>>> h-fix
+mod fmt;
 mod graph;
 mod harness;
 mod kubernetes;

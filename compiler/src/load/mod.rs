@@ -118,40 +118,8 @@ impl Program {
     }
 
     pub fn load_for(detail: Detail, entry: &Location, sources: &dyn Sources, options: &Options, cache: &Cache) -> Self {
-<<<<<<< HEAD
         let mut loader = Loader::start(entry, sources, options, cache);
         loader.add_imports(detail);
-=======
-        let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
-        let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
-        let program = Self {
-            files: Vec::new(),
-            normative: None,
-            root,
-            inputs: Vec::new(),
-            diagnostics: Vec::new(),
-            omits_locations: options.omits_locations,
-        };
-        let mut loader = Loader {
-            sources,
-            options,
-            cache,
-            program,
-            known: FxHashMap::default(),
-            followed: 0,
-            searched: FxHashSet::default(),
-        };
-        let parsed = cache.parse(entry, sources, &options.limits).unwrap_or_else(|error| {
-            let mut empty = ToscaFile::parse(entry.to_string(), Vec::new(), &options.limits);
-            empty.diagnostics = vec![loader.read_error(error, entry, empty.document.source().span(0..0))];
-            Arc::new(empty)
-        });
-        loader.add(entry.clone(), parsed, None, None);
-        loader.follow_imports();
-        loader.add_library_files();
-        loader.add_normative_types();
-        loader.add_kubernetes_types(detail);
->>>>>>> h-fix
         loader.report_unreadable_catalogs();
         loader.read_inputs();
         loader.program
@@ -200,7 +168,14 @@ impl<'l> Loader<'l> {
     fn start(entry: &Location, sources: &'l dyn Sources, options: &'l Options, cache: &'l Cache) -> Self {
         let archive_root = || entry.as_member().and_then(|(archive, _)| archive.member("/"));
         let root = options.package_root.clone().or_else(archive_root).unwrap_or_else(|| entry.folder());
-        let program = Program { files: Vec::new(), normative: None, root, inputs: Vec::new(), diagnostics: Vec::new() };
+        let program = Program {
+            files: Vec::new(),
+            normative: None,
+            root,
+            inputs: Vec::new(),
+            diagnostics: Vec::new(),
+            omits_locations: options.omits_locations,
+        };
         let mut loader = Self {
             sources,
             options,

@@ -119,13 +119,14 @@ impl Shared {
 
     /// The imports alone, to be declared.
     pub fn imports(&self) -> Program {
-        let Program { files, normative, root, .. } = &self.program;
+        let Program { files, normative, root, omits_locations, .. } = &self.program;
         Program {
             files: files.clone(),
             normative: *normative,
             root: root.clone(),
             inputs: Vec::new(),
             diagnostics: Vec::new(),
+            omits_locations: *omits_locations,
         }
     }
 }

@@ -43,7 +43,12 @@ pub fn report(binary: &Path) -> Outcome<()> {
     let comparisons = [
         against_scan("`check` of 8 nodes", Job::new(binary, &["check"], &small), vec![small], Some(1.5))?,
         against_scan("`check` of an ETSI package", Job::new(binary, &["check", "--offline"], &etsi), etsi_files, None)?,
-        against_scan("`check` of `examples/shop`, on Kubernetes", Job::new(binary, &["check"], &shop), shop_files, None)?,
+        against_scan(
+            "`check` of `examples/shop`, on Kubernetes",
+            Job::new(binary, &["check"], &shop),
+            shop_files,
+            None,
+        )?,
         many_against_one(binary, &folder.join("redfish"), "Redfish", &redfish)?,
         many_against_one(binary, &folder.join("kubernetes"), "the Kubernetes profile", &on_kubernetes)?,
         yaml_against_json(binary, &folder.join("ir"))?,
@@ -57,7 +62,14 @@ fn against_scan(name: &str, job: Job, files: Vec<PathBuf>, most: Option<f64>) ->
     let mut words = vec![headline::SCAN];
     words.extend(others.iter().filter_map(|file| file.to_str()));
     let other = Job::new(&std::env::current_exe()?, &words, last);
-    Ok(Comparison { name: name.into(), job, other_name: "a bare scan", other, time: most.map(Target::AtMost), memory: None })
+    Ok(Comparison {
+        name: name.into(),
+        job,
+        other_name: "a bare scan",
+        other,
+        time: most.map(Target::AtMost),
+        memory: None,
+    })
 }
 
 fn many_against_one(binary: &Path, folder: &Path, profile: &str, body: &str) -> Outcome<Comparison> {
