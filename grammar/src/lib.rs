@@ -18,6 +18,8 @@ pub mod keynames;
 mod limits;
 mod lower;
 pub mod meta;
+#[doc(hidden)]
+pub mod route;
 mod source;
 pub mod yaml;
 

@@ -11,7 +11,7 @@ use crate::lsp::*;
 use crate::outbox::Outbox;
 use crate::worker::JobSender;
 
-const WATCHED_FILES: &str = "**/*.{yaml,yml,tosca,toml,lock,csar}";
+const WATCHED_FILES: &str = "**/*.{yaml,yml,tosca,json,toml,lock,csar}";
 
 pub struct Backend {
     pub jobs: JobSender,
@@ -32,7 +32,10 @@ impl LanguageServer for Backend {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let editor = Editor::new(params);
         let capabilities = features::capabilities(&editor);
-        self.jobs.run(|worker| worker.workspace.editor = editor);
+        self.jobs.run(|worker| {
+            worker.workspace.editor = editor;
+            worker.workspace.has_news = true;
+        });
         let server = ServerInfo { name: "scarpia".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
         Ok(InitializeResult { capabilities, server_info: Some(server) })
     }
@@ -78,6 +81,7 @@ impl LanguageServer for Backend {
             let folders = &mut worker.workspace.editor.folders;
             folders.retain(|folder| !removed.contains(folder));
             folders.extend(added);
+            worker.workspace.has_news = true;
         });
     }
 
@@ -146,6 +150,18 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Answer<Vec<CodeActionResponse>> {
-        self.jobs.ask(move |query| query.fixes(&params)).await
+        self.jobs.ask(move |query| query.actions(&params)).await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Answer<Vec<TextEdit>> {
+        self.jobs.ask(move |query| query.formatting(&params.text_document)).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Answer<Vec<FoldingRange>> {
+        self.jobs.ask(move |query| query.folding(&params.text_document)).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Answer<SignatureHelp> {
+        self.jobs.ask(move |query| query.signature_help(&params.text_document_position_params)).await
     }
 }

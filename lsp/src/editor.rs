@@ -5,7 +5,7 @@ use scarpia_compiler::Location;
 use crate::text::Encoding;
 use crate::{lsp, uri};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Editor {
     pub encoding: Encoding,
     pub allows_network: bool,
@@ -13,6 +13,8 @@ pub struct Editor {
     pub takes_snippets: bool,
     pub takes_markdown: bool,
     pub takes_symbol_trees: bool,
+    /// Whether an edit can name the version of the text that it is for.
+    pub takes_versioned_edits: bool,
     pub watches_files: bool,
     /// Whether it can be told to ask again for semantic tokens.
     pub refreshes_tokens: bool,
@@ -50,6 +52,7 @@ impl Editor {
             takes_markdown: hover_formats.is_none_or(|formats| formats.contains(&lsp::MarkupKind::Markdown)),
             takes_symbol_trees: text.document_symbol.and_then(|it| it.hierarchical_document_symbol_support)
                 == Some(true),
+            takes_versioned_edits: workspace.workspace_edit.and_then(|it| it.document_changes) == Some(true),
             watches_files: workspace.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
             refreshes_tokens: workspace.semantic_tokens.and_then(|it| it.refresh_support) == Some(true),
             refreshes_hints: workspace.inlay_hint.and_then(|it| it.refresh_support) == Some(true),

@@ -1,12 +1,16 @@
 //! Where the server gets its files and settings. Tests bring their own host, to put faults in the way.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use scarpia_compiler::{Diagnostic, Location, Options, Sources};
+use scarpia_compiler::{Diagnostic, Location, Options, SourceFile, Sources};
 
-pub trait Host {
+/// Gives the text that the editor has for a scarpia.toml.
+pub type Unsaved<'u> = &'u dyn Fn(&Location) -> Option<Arc<SourceFile>>;
+
+pub trait Host: Send + Sync {
     /// The settings and the files that govern an entry file, which need not exist.
-    fn project(&self, entry: &Location, allows_network: bool) -> Project;
+    fn project(&self, entry: &Location, allows_network: bool, unsaved: Unsaved<'_>) -> Project;
 
     /// Where to keep copies of the files that an editor cannot open: built-in, remote and archived ones.
     fn cache_folder(&self) -> Option<PathBuf>;
@@ -28,8 +32,8 @@ pub trait Files: Sources {
 pub struct OnDisk;
 
 impl Host for OnDisk {
-    fn project(&self, entry: &Location, allows_network: bool) -> Project {
-        let scarpia_project::Project { options, mut files, errors, .. } = scarpia_project::Project::for_entry(entry);
+    fn project(&self, entry: &Location, allows_network: bool, unsaved: Unsaved<'_>) -> Project {
+        let scarpia_project::Project { options, mut files, errors, .. } = scarpia_project::Project::for_edited(entry, unsaved);
         if !allows_network {
             files.remote.go_offline();
         }

@@ -6,12 +6,14 @@
 //! 1. `framing` cuts it from the input.
 //! 2. `session` hands it to `tower-lsp-server`, which keeps the life cycle and gives it its type.
 //! 3. `backend` turns it into a job.
-//! 4. `worker` does the jobs in order, with `features` and `workspace`. Only this step runs the compiler.
+//! 4. `worker` does the jobs in order, with `features` and `workspace`. It checks the open files.
+//! 5. `survey` checks the closed files, in a `workspace` of its own, and hands its findings to the worker.
 //!
 //! `transport` puts the steps on their threads.
 #![doc(hidden)]
 
 mod backend;
+mod board;
 mod editor;
 mod features;
 mod framing;
@@ -19,6 +21,7 @@ mod host;
 mod outbox;
 mod params;
 mod session;
+mod survey;
 mod text;
 mod transport;
 mod uri;
@@ -26,8 +29,9 @@ mod worker;
 mod workspace;
 
 pub use framing::{Frame, Frames, write_frame};
-pub use host::{Files, Host, OnDisk, Project};
+pub use host::{Files, Host, OnDisk, Project, Unsaved};
 pub use session::{Outgoing, Session, connect};
+pub use survey::{Survey, Surveyor};
 use tower_lsp_server::gen_lsp_types as lsp;
 pub use transport::{Ending, serve};
 pub use worker::Worker;

@@ -45,6 +45,7 @@ pub fn repair(message: &mut Value, outbox: &Outbox) {
         }
         "textDocument/references" => json!({ "context": { "includeDeclaration": true } }),
         "textDocument/codeAction" => json!({ "context": { "diagnostics": [] } }),
+        "textDocument/formatting" => json!({ "options": { "tabSize": 2, "insertSpaces": true } }),
         "workspace/symbol" => json!({ "query": "" }),
         "workspace/didChangeWatchedFiles" => json!({ "changes": [] }),
         _ => return,

@@ -9,6 +9,7 @@
 
 use std::collections::VecDeque;
 use std::pin::Pin;
+use std::sync::{Arc, mpsc};
 use std::task::{Context, Poll};
 
 use futures_util::future::{self, BoxFuture};
@@ -22,7 +23,7 @@ use tower_service::Service;
 
 use crate::backend::Backend;
 use crate::outbox::Outbox;
-use crate::{Frame, Host, Worker, params, worker};
+use crate::{Frame, Host, Survey, Worker, params, worker};
 
 /// A message to the editor.
 #[derive(Debug, Serialize)]
@@ -43,15 +44,18 @@ pub struct Session {
     is_closed: bool,
 }
 
-/// The two halves of a server. The caller decides on which threads they run.
-pub fn connect(host: Box<dyn Host>) -> (Session, Worker) {
+/// The three parts of a server. The caller decides on which threads they run.
+pub fn connect(host: Box<dyn Host>) -> (Session, Worker, Survey) {
+    let host: Arc<dyn Host> = host.into();
     let (sender, receiver) = worker::queue();
+    let (to_survey, snapshots) = mpsc::channel();
+    let survey = Survey { host: host.clone(), snapshots, worker: sender.reporter() };
     let (service, socket) = LspService::new(|client| Backend { jobs: sender, outbox: Outbox::new(client) });
     let outbox = service.inner().outbox.clone();
-    let worker = Worker::new(host, receiver, outbox.clone());
+    let worker = Worker::new(host, receiver, outbox.clone(), to_survey);
     let session =
         Session { service, socket, outbox, responses: FuturesOrdered::new(), ready: VecDeque::new(), is_closed: false };
-    (session, worker)
+    (session, worker, survey)
 }
 
 impl Session {

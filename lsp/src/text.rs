@@ -1,10 +1,12 @@
 //! The text of a buffer, and the protocol's positions in it. Invariant: any position gives an offset inside the
 //! text, on a character boundary, and the other way round.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::Arc;
 
 use scarpia_compiler::SourceFile;
+use scarpia_grammar::{VERSION_KEY, top_level_value};
 
 use crate::lsp::{self, Position, PositionEncodingKind, TextDocumentContentChangeEvent};
 
@@ -55,11 +57,22 @@ impl Text {
     }
 
     pub fn is_tosca(&self) -> bool {
-        scarpia_compiler::internal::is_tosca(self.as_str().as_bytes())
+        top_level_value(self.as_str(), VERSION_KEY).is_some()
     }
 
     pub fn as_str(&self) -> &str {
         self.source.text()
+    }
+
+    /// Tells texts apart without keeping them.
+    pub fn fingerprint(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.as_str())
+    }
+
+    /// The range of a line without its ending, or else the end of the text.
+    pub fn line_range(&self, number: usize) -> Range<usize> {
+        let (start, line) = self.line(number).unwrap_or((self.as_str().len(), ""));
+        start..start + line.len()
     }
 
     fn hidden_columns(&self, line: usize) -> usize {

@@ -1,7 +1,7 @@
-//! Runs the server over an input and an output, on three threads.
+//! Runs the server over an input and an output, on four threads.
 //!
 //! One thread waits for input. One runs the session's futures and writes the output, so it sees a cancellation
-//! while a check is under way. The caller's thread is the worker.
+//! while a check is under way. One checks the closed files. The caller's thread is the worker.
 
 use std::io::{self, BufRead, Write};
 use std::{panic, thread};
@@ -9,7 +9,10 @@ use std::{panic, thread};
 use futures_channel::mpsc::{self, UnboundedReceiver};
 use futures_util::{FutureExt, StreamExt, select_biased};
 
-use crate::{Frame, Frames, Host, Session, connect, write_frame};
+use crate::{Frame, Frames, Host, Session, Surveyor, connect, write_frame};
+
+/// As much as the main thread has on most systems.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -23,7 +26,10 @@ pub fn serve(
     input: impl BufRead + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> io::Result<Ending> {
-    let (session, mut worker) = connect(host);
+    let (session, mut worker, survey) = connect(host);
+    // In a pool of its own, the survey takes one core, and none of the threads that parse for a keystroke.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build().map_err(io::Error::other)?;
+    pool.spawn(move || Surveyor::new(survey).run());
     let (sender, frames) = mpsc::unbounded();
     // Nothing waits for this thread, because an editor may keep the input open after `exit`.
     thread::spawn(move || Frames::new(input).try_for_each(|frame| sender.unbounded_send(frame)));

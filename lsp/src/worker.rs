@@ -4,17 +4,18 @@
 //! Invariants: a panic ends only its job. While an edit waits in the queue, no diagnostics are published and no
 //! check starts for them. The compiler cannot be interrupted, so work stops between one file and the next.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_channel::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
 
-use crate::features::{Board, Query, catch_panic};
+use crate::board::Board;
+use crate::features::{Query, catch_panic};
 use crate::outbox::Outbox;
-use crate::workspace::Workspace;
+use crate::workspace::{Snapshot, Workspace};
 use crate::{Host, lsp};
 
 /// How often an idle worker looks for changes on disk.
@@ -23,8 +24,19 @@ const POLL: Duration = Duration::from_millis(500);
 type Job = Box<dyn FnOnce(&mut Worker) + Send>;
 
 pub struct JobSender {
-    jobs: Sender<Job>,
+    jobs: Arc<Sender<Job>>,
     waiting_edits: Arc<AtomicUsize>,
+}
+
+/// Queues the survey's findings. It does not keep the worker going once the session has ended.
+pub struct Reporter(Weak<Sender<Job>>);
+
+impl Reporter {
+    pub fn report(&self, note: impl FnOnce(&mut Board) + Send + 'static) {
+        if let Some(jobs) = self.0.upgrade() {
+            _ = jobs.send(Box::new(|worker| note(&mut worker.board)));
+        }
+    }
 }
 
 pub struct JobReceiver {
@@ -35,10 +47,14 @@ pub struct JobReceiver {
 pub fn queue() -> (JobSender, JobReceiver) {
     let (sender, receiver) = mpsc::channel();
     let waiting_edits = Arc::new(AtomicUsize::new(0));
-    (JobSender { jobs: sender, waiting_edits: waiting_edits.clone() }, JobReceiver { jobs: receiver, waiting_edits })
+    (JobSender { jobs: Arc::new(sender), waiting_edits: waiting_edits.clone() }, JobReceiver { jobs: receiver, waiting_edits })
 }
 
 impl JobSender {
+    pub fn reporter(&self) -> Reporter {
+        Reporter(Arc::downgrade(&self.jobs))
+    }
+
     pub fn run(&self, job: impl FnOnce(&mut Worker) + Send + 'static) {
         // If the worker is gone, the job is dropped, which whoever waits for it notices.
         _ = self.jobs.send(Box::new(job));
@@ -78,15 +94,16 @@ pub struct Worker {
     board: Board,
     queue: JobReceiver,
     outbox: Outbox,
+    survey: Sender<Snapshot>,
     /// Whether the editor must be told to ask again for its tokens and hints.
     owes_refresh: bool,
     has_shut_down: bool,
 }
 
 impl Worker {
-    pub(crate) fn new(host: Box<dyn Host>, queue: JobReceiver, outbox: Outbox) -> Self {
+    pub(crate) fn new(host: Arc<dyn Host>, queue: JobReceiver, outbox: Outbox, survey: Sender<Snapshot>) -> Self {
         let workspace = Workspace::new(host);
-        Self { workspace, board: Board::default(), queue, outbox, owes_refresh: false, has_shut_down: false }
+        Self { workspace, board: Board::default(), queue, outbox, survey, owes_refresh: false, has_shut_down: false }
     }
 
     /// Works until the session is dropped.
@@ -145,7 +162,8 @@ impl Worker {
     }
 
     fn owes_diagnostics(&self) -> bool {
-        !self.has_shut_down && (!self.workspace.stale.is_empty() || self.board.has_unpublished())
+        let has_work = self.workspace.has_news || !self.workspace.stale.is_empty() || self.board.has_unpublished();
+        !self.has_shut_down && has_work
     }
 
     /// Brings the diagnostics up to date with the buffers and the disk, unless an edit waits.
@@ -158,18 +176,32 @@ impl Worker {
         self.owes_refresh |= std::mem::take(&mut self.workspace.has_started_again);
         self.owes_refresh |= self.workspace.stale.len() > 1;
 
+        if std::mem::take(&mut self.workspace.has_news) {
+            // A survey that has ended has reported why.
+            _ = self.survey.send(self.workspace.snapshot());
+        }
+
+        // The file that is being typed in does not wait for the others.
+        if let Some(file) = self.workspace.edited.take_if(|_| !self.queue.has_waiting_edit())
+            && self.workspace.stale.remove(&file)
+        {
+            self.board.check(&mut self.workspace, &file);
+            if !self.queue.has_waiting_edit() {
+                let publications = self.board.publish(&self.workspace, &self.workspace.real(&file));
+                publications.into_iter().for_each(|params| self.outbox.publish(params));
+            }
+        }
         self.board.check_stale_files(&mut self.workspace, &|| self.queue.has_waiting_edit());
         for bug in self.board.take_bugs() {
             self.outbox.log_error(bug);
         }
         // The findings stay on the board. Those that the edit does not replace are published after it.
-        if self.queue.has_waiting_edit() {
-            return;
+        while !self.queue.has_waiting_edit()
+            && let Some(file) = self.board.next_unpublished()
+        {
+            self.board.publish(&self.workspace, &file).into_iter().for_each(|params| self.outbox.publish(params));
         }
-        for params in self.board.take_unpublished(&self.workspace) {
-            self.outbox.publish(params);
-        }
-        if std::mem::take(&mut self.owes_refresh) {
+        if !self.queue.has_waiting_edit() && std::mem::take(&mut self.owes_refresh) {
             self.ask_for_refresh();
         }
     }

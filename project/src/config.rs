@@ -16,7 +16,7 @@ use crate::settings::{Denial, parse_code, parse_denial, parse_limit, parse_url_p
 use crate::{disk, toml_file};
 
 pub const FILE_NAME: &str = "scarpia.toml";
-const KEYS: [&str; 15] = [
+pub const KEYS: [&str; 15] = [
     "allow",
     "catalog",
     "defer",
@@ -72,9 +72,13 @@ pub fn read(file: &Location) -> Config {
         Ok(None) => return failed(unreadable(Code::InvalidConfig, file, SourceError::NotFound, &Limits::default())),
         Err(error) => return failed(*error),
     };
+    of_source(file, source)
+}
+
+pub fn of_source(file: &Location, source: Arc<SourceFile>) -> Config {
     let table = match toml_file::parse(&source) {
         Ok(table) => table,
-        Err(error) => return failed(*error),
+        Err(error) => return Config { errors: vec![*error], ..Config::default() },
     };
     let mut reader = Reader { source: &source, folder: file.folder(), config: Config::default() };
     for (key, value) in &table {

@@ -12,6 +12,7 @@ pub mod atomic;
 pub mod check;
 mod compiled;
 mod config;
+pub mod config_text;
 mod diagnostics;
 mod digest;
 pub mod disk;

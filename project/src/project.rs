@@ -1,8 +1,9 @@
 //! Joins a caller's settings, the environment, scarpia.toml and scarpia.lock into the compiler's options and sources.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use scarpia_compiler::{Diagnostic, Location, Options, Sources};
+use scarpia_compiler::{Diagnostic, Location, Options, SourceFile, Sources};
 use scarpia_grammar::Limit;
 
 use crate::archive::Format;
@@ -28,7 +29,15 @@ pub struct Project {
 impl Project {
     /// The options and sources of a file on disk, by scarpia.toml alone. The file itself need not exist.
     pub fn for_entry(entry: &Location) -> Self {
-        let mut project = Self::combine(Home::of(entry), &Settings::default(), Places::default());
+        Self::for_edited(entry, &|_| None)
+    }
+
+    /// As [`Self::for_entry`]. `unsaved` gives the text that an editor has for a scarpia.toml.
+    pub fn for_edited(entry: &Location, unsaved: &dyn Fn(&Location) -> Option<Arc<SourceFile>>) -> Self {
+        let home = Home::of(entry);
+        let read = |file| unsaved(file).map_or_else(|| config::read(file), |source| config::of_source(file, source));
+        let config = home.config.as_ref().map(read).unwrap_or_default();
+        let mut project = Self::combine(home, config, &Settings::default(), Places::default());
         project.options.package_root = package::root_above(&entry.folder());
         project
     }
@@ -36,7 +45,8 @@ impl Project {
     /// The settings win over scarpia.toml. It fails if a path among them cannot be read.
     pub fn open(home: Home, settings: impl Into<Settings>) -> Result<Self, Error> {
         let settings = settings.into();
-        let mut project = Self::combine(home, &settings, locate_places(&settings)?);
+        let config = home.config.as_ref().map(config::read).unwrap_or_default();
+        let mut project = Self::combine(home, config, &settings, locate_places(&settings)?);
         for path in &settings.input_files {
             let file = disk::argument(path).map_err(|error| match path.to_string_lossy().split_once('=') {
                 // What follows may be a secret that was meant for `--input`.
@@ -52,8 +62,7 @@ impl Project {
     }
 
     /// `places` are those that `settings` name.
-    fn combine(home: Home, settings: &Settings, places: Places) -> Self {
-        let mut config = home.config.as_ref().map(config::read).unwrap_or_default();
+    fn combine(home: Home, mut config: Config, settings: &Settings, places: Places) -> Self {
         let options = options(settings, &places, &config);
         let mut errors = std::mem::take(&mut config.errors);
 

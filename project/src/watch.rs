@@ -73,6 +73,15 @@ impl Watch {
         self.stamps.iter().any(|(path, known)| Stamp::of(path) != *known)
     }
 
+    /// The files and folders that have changed, which from now on count as they are.
+    pub fn take_changes(&mut self) -> Vec<PathBuf> {
+        let has_changed = |(path, known): (&PathBuf, &mut Stamp)| {
+            let now = Stamp::of(path);
+            (std::mem::replace(known, now) != now).then(|| path.clone())
+        };
+        self.stamps.iter_mut().filter_map(has_changed).collect()
+    }
+
     /// Blocks until something has changed and then come to rest. Half of a template can be a valid one, so a file
     /// that is still being written is left alone.
     pub fn wait_for_change(&self) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use scarpia_project::check::Checker;
 
+use super::simulate::check::with_scenarios;
 use crate::failure::{Failure, exit};
 use crate::report::Reporter;
 use crate::shared::Shared;
@@ -25,7 +26,7 @@ pub struct Arguments {
 pub fn run(Arguments { paths, shared }: Arguments) -> Result<(), Failure> {
     let reporter = Reporter::new(&shared.reporting, &paths).with_stdout();
     match Checker::open(&paths, (&shared).into()) {
-        Ok(checker) => exit(reporter.print_findings(&checker.run())),
+        Ok(checker) => exit(reporter.print_findings(&with_scenarios(checker.run(), &paths, &shared))),
         Err(error) => reporter.print_failure(&error.to_string()).and(Err(error.into())),
     }
 }

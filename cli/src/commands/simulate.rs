@@ -1,5 +1,7 @@
 //! `scarpia simulate`: runs scenarios, and prints their traces.
 
+pub(super) mod check;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -69,6 +71,10 @@ fn positive() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
 
+fn may_be_scenario(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["yaml", "yml", "json"].iter().any(|suffix| own.eq_ignore_ascii_case(suffix)))
+}
+
 /// The paths, with the scenarios in each folder in its place. Services, snapshots and files of inputs are passed over.
 fn scenario_files(paths: Vec<PathBuf>, shared: &Shared) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
@@ -82,9 +88,7 @@ fn scenario_files(paths: Vec<PathBuf>, shared: &Shared) -> Result<Vec<PathBuf>, 
         let contents = disk::walk(&folder, disk::Depth::All);
         let unreadable = contents.unreadable.iter().map(|(file, _)| file);
         let is_scenario = |file: &&Location| {
-            let has_suffix =
-                |suffix: &str| disk::path(file).extension().is_some_and(|it| it.eq_ignore_ascii_case(suffix));
-            ["yaml", "yml", "json"].into_iter().any(has_suffix)
+            may_be_scenario(disk::path(file))
                 && match disk::read(disk::path(file), Limit::FileSize, &limits) {
                     Ok(bytes) => scarpia_simulate::is_scenario(bytes, &limits),
                     Err(SourceError::TooLarge(_)) => false,

@@ -258,3 +258,13 @@ fn at_the_end_of_input_the_status_says_whether_shutdown_came() {
         assert_eq!(Frames::new(&output.stdout[..]).count(), methods.len());
     }
 }
+
+#[test]
+fn closed_files_are_checked_without_being_asked() {
+    let sandbox = Sandbox::with_service();
+    let (mut editor, _) = Editor::start(&sandbox, json!({}));
+    editor.open("types.yaml", &TYPES.replace("Server", "Machine"));
+    assert_eq!(editor.codes("main.yaml"), ["unknown-type"]);
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("types.yaml") } }));
+    assert_eq!(editor.codes("main.yaml"), NONE);
+}

@@ -2,6 +2,7 @@
 
 mod archives;
 mod check;
+mod check_scenarios;
 mod compile;
 mod composition;
 mod config;

@@ -84,7 +84,8 @@ impl<'a> Inspection<'a> {
         let slots = self.slots();
         let values = self.values_by_name();
         let roots = self.program.files.iter().filter_map(|file| file.root());
-        let kinds: FxHashMap<Node<'a>, SymbolKind> = roots.flat_map(Self::definitions).collect();
+        let mut kinds: FxHashMap<Node<'a>, SymbolKind> = roots.flat_map(Self::definitions).collect();
+        kinds.extend(self.variables.iter().map(|(_, name)| (*name, SymbolKind::Variable)));
         let own = kinds.keys().map(|key| (*key, *key));
         let token = |(usage, definition): (Node<'a>, Node<'a>)| {
             let slot = slots.get(&definition);

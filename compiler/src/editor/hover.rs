@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use scarpia_grammar::Lowered;
-use scarpia_grammar::keynames::Key;
+use scarpia_grammar::keynames::{Key, Referent, Shape, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir::internal::display::SENSITIVE;
 
 use super::facts::list_targets;
 use super::names::{Slot, describe, spelling};
-use super::structure::{path_to, touches};
+use super::structure::{as_scalar, path_to, touches};
 use super::{Inspection, SymbolKind};
 use crate::declare::{Schema, TypeId};
+use crate::report::Report;
 use crate::resolve::describe_function;
 
 /// How many bytes of a value are shown.
@@ -114,6 +115,9 @@ impl<'a> Inspection<'a> {
                 ..Hover::default()
             });
         }
+        if let Shape::Name(Referent::Type(TypeKind::Data)) = as_scalar(step.shape, root.dialect()?) {
+            return self.hover_on_builtin_type(step.value).filter(|_| touches(step.value, offset));
+        }
         let is_computed = |node: &&Node<'a>| {
             let is_quantity = self.model[self.resolved.observed.values[node].expected.type_id].units.is_some();
             touches(**node, offset) && (node.call().is_some() || is_quantity)
@@ -128,6 +132,20 @@ impl<'a> Inspection<'a> {
         let secrets = self.slots().into_values().filter(|slot| slot.property.is_sensitive);
         let mut secrets = secrets.filter_map(|slot| slot.property.preset()).filter(|preset| self.is_in_entry(*preset));
         hover.add("value", self.value_of(node).filter(|_| !secrets.any(|preset| touches(preset, offset))));
+        Some(hover)
+    }
+
+    /// Such a type has no definition to show.
+    fn hover_on_builtin_type(&self, name: Node<'a>) -> Option<Hover> {
+        let id = self.model.find_type(TypeKind::Data, name, &mut Report::default())?;
+        let title = format!("data type {}", self.model[id].name);
+        let doc = match id {
+            TypeId::DURATION => "A length of time, written as a number and a unit, such as `30 s`. It is built in.",
+            _ => "A built-in type.",
+        };
+        let mut hover = Hover { range: spelling(name, name.text()), title, doc: Some(doc), ..Hover::default() };
+        let units = self.model[id].units.iter().flat_map(|units| &units.all);
+        hover.add("units", some_of(units.map(|(unit, _)| unit.as_str())));
         Some(hover)
     }
 

@@ -3,20 +3,26 @@
 //! Every answer comes from the pipeline that `check` runs. Nothing here knows the protocol.
 
 mod complete;
+mod damage;
 mod facts;
 mod hover;
+mod import_fix;
 mod names;
 mod outline;
+mod prefixes;
 mod repair;
 mod reuse;
+mod routes;
 mod structure;
 mod variables;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, SourceFile};
 
+use self::damage::Damage;
 use self::outline::SymbolKind;
 use self::reuse::Imports;
 use crate::declare::Model;
@@ -30,12 +36,15 @@ use crate::{Location, Options, SourceError, Sources};
 
 /// What the language server uses.
 pub mod api {
-    pub use super::complete::{Completion, CompletionKind, Completions, FileChoice};
+    pub use super::complete::{CallHelp, Completion, CompletionKind, Completions, Cursor, FileChoice};
+    pub use super::complete::{Signature, builtin_signatures};
     pub use super::facts::{Hint, Link, Token, TypeInfo};
     pub use super::hover::Hover;
     pub use super::names::Occurrence;
     pub use super::outline::{Symbol, SymbolKind, outline};
+    pub use super::repair::{depth, readable};
     pub use super::{Analysis, Inspection, Memory, Parsed};
+    pub use crate::report::MARK;
 }
 
 /// The parsed files and folder listings that all analyses share.
@@ -55,6 +64,8 @@ pub struct Memory {
     imports: Option<Imports>,
     /// How often the imports had to be declared.
     pub declarations: usize,
+    /// The file whose diagnostics were last asked for while it parsed, and the code and message of each.
+    last_parsed: Option<(Location, FxHashSet<(Code, String)>)>,
 }
 
 /// One file, with all that is needed to analyse it. Its options should load all built-in types.
@@ -118,13 +129,32 @@ impl Sources for WithText<'_> {
 }
 
 impl Analysis<'_> {
-    /// What `check` reports.
+    /// What `check` reports. Beside a syntax error, also what it would surely report once that is mended.
     pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
         let source = self.source.clone();
+        let name = self.entry.to_string();
+        let is_own = |found: &Diagnostic| found.span.file.name() == name;
+        let identity = |found: &Diagnostic| (found.code, found.message.clone());
+        let mut all = self.check_text(source.text());
+        if !all.iter().any(|found| found.code == Code::YamlSyntax && is_own(found)) {
+            self.memory.last_parsed = Some((self.entry.clone(), all.iter().map(identity).collect()));
+            return all;
+        }
+        let Some(damage) = Damage::of(source.text()) else { return all };
+        let mut others = self.check_text(&damage.text);
+        let before = self.memory.last_parsed.as_ref().filter(|(file, _)| file == self.entry);
+        others.retain(|found| {
+            let was_there = before.is_some_and(|(_, findings)| findings.contains(&identity(found)));
+            let is_new = !all.iter().any(|own| own.code == found.code && own.span.range == found.span.range);
+            is_new && if is_own(found) { damage.spares(found, was_there) } else { was_there }
+        });
+        all.extend(others);
+        all
+    }
+
+    fn check_text(&mut self, text: &str) -> Vec<Diagnostic> {
         let cache = &self.parsed.0;
-        self.run(source.text(), Purpose::Diagnostics, |service, report| {
-            Session::conclude(service, report, cache).diagnostics
-        })
+        self.run(text, Purpose::Diagnostics, |service, report| Session::conclude(service, report, cache).diagnostics)
     }
 
     /// Checks the file without the lines that keep it from parsing. Offsets stay as they are.

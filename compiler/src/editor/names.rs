@@ -102,12 +102,14 @@ impl<'a> Inspection<'a> {
     }
 
     pub fn occurrences_at(&self, offset: usize) -> Vec<Occurrence> {
-        self.meanings(offset).into_iter().map(occurrence).collect()
+        let prefixes = self.prefixes_at(offset);
+        if prefixes.is_empty() { self.meanings(offset).into_iter().map(occurrence).collect() } else { prefixes }
     }
 
     /// The uses of everything that has this name, in the entry and in all that it imports.
     pub fn occurrences_of(&self, name: &str) -> Vec<Occurrence> {
-        self.uses().filter(|(_, definition)| definition.text() == name).map(occurrence).collect()
+        let uses = self.uses().filter(|(_, definition)| definition.text() == name);
+        uses.map(occurrence).chain(self.prefixes_named(name)).collect()
     }
 
     /// Each mention of a comprehension's variable in the entry, in the order of the text.

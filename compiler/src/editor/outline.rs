@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::{Entity, Key, Shape, TypeKind};
 
-use super::repair::{dialect_of, repair};
+use super::repair::{Draft, dialect_of, repair};
 use super::structure::{Step, visit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub enum SymbolKind {
     Step,
     Function,
     Repository,
+    /// Of a comprehension.
+    Variable,
 }
 
 pub struct Symbol {
@@ -99,10 +102,11 @@ pub(super) fn is_definition(step: &Step<'_>) -> bool {
 
 /// In the order of the text. Lines that do not parse are passed over.
 pub fn outline(text: &str) -> Vec<Symbol> {
+    dialect_of(text).and_then(|dialect| Some(symbols_of(&repair(text, None)?, dialect))).unwrap_or_default()
+}
+
+pub(super) fn symbols_of(draft: &Draft, dialect: Dialect) -> Vec<Symbol> {
     let mut symbols: Vec<Symbol> = Vec::new();
-    let Some((dialect, draft)) = dialect_of(text).and_then(|dialect| Some((dialect, repair(text, None)?))) else {
-        return symbols;
-    };
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut add = |path: &[Step<'_>]| {
         open.retain(|(depth, _)| *depth < path.len());

@@ -1,6 +1,7 @@
 //! Makes half-typed YAML parse, by turning lines into spaces. Invariant: every offset stays as it is.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use scarpia_grammar::yaml::Document;
 use scarpia_grammar::{Dialect, Limits, SourceFile, top_level_value};
@@ -32,6 +33,22 @@ pub fn lines_up(text: &str, offset: usize) -> impl Iterator<Item = Range<usize>>
     let lines =
         std::iter::successors(Some(line_at(text, offset)), |line| Some(line_at(text, line.start.checked_sub(1)?)));
     lines.filter(|line| !matches!(text[line.clone()].trim_start().chars().next(), None | Some('#')))
+}
+
+/// A number that is higher for a line that is inside another. A list may stand at the margin of its key.
+pub fn depth(line: &str) -> usize {
+    let words = line.trim_start();
+    2 * (line.len() - words.len()) + usize::from(words.starts_with("- ") || words == "-")
+}
+
+/// The YAML of any file, without the lines that keep it from parsing.
+pub fn readable(source: &Arc<SourceFile>) -> Document {
+    let limits = Limits::default();
+    let (document, _) = Document::parse(source.clone(), &limits);
+    match document.root().is_none().then(|| repair(source.text(), None)).flatten() {
+        Some(draft) => Document::parse(SourceFile::new(source.name(), draft.text), &limits).0,
+        None => document,
+    }
 }
 
 /// The offset of the parenthesis that closes one which is open where the text starts.
@@ -112,8 +129,7 @@ pub fn skeleton(text: &str, offset: usize) -> String {
     for line in lines_up(text, offset) {
         let content = &text[line.clone()];
         let words = content.trim_start();
-        // A list may stand at the margin of its key.
-        let depth = 2 * (content.len() - words.len()) + usize::from(words.starts_with("- "));
+        let depth = depth(content);
         let is_telling = words.starts_with("tosca_definitions_version:") || words.starts_with("type:");
         if depth < margin || (depth == margin && is_telling) {
             margin = depth;

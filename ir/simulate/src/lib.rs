@@ -17,3 +17,4 @@ pub use explore::{DEFAULT_BOUND, Exploration, Schedule};
 pub use run::{Mode, Outcome, Settings, Verdict, run};
 pub use scarpia_engine::{Change, Datum, Fields, Record, Run, Seen, What};
 pub use scenario::{INPUTS_SUFFIX, Loaded, Loader, Request, Scenario, is_scenario, json_schema};
+pub use scenario::{Names, Word, check, is_service, is_surely_scenario, names, templates, words_at};

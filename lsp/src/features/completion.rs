@@ -81,7 +81,10 @@ impl Query<'_> {
         // Completion helps to write the line that makes a file TOSCA.
         let Some(document) = self.any_document(&at.text_document) else { return Ok(None) };
         let offset = document.text.offset(at.position);
-        let found = self.workspace.analyse(&document.file, |analysis, _| analysis.complete(offset)).unwrap_or_default();
+        let found = match self.complete_companion(&document, offset) {
+            Some(found) => found,
+            None => self.workspace.analyse(&document.file, |analysis, _| analysis.complete(offset)).unwrap_or_default(),
+        };
         let range = document.text.range(&found.range);
         let names = found.items.into_iter().filter_map(|completion| self.completion_item(completion, range));
         let paths = found.files.iter().flat_map(|choice| entries(choice, &document));

@@ -24,7 +24,7 @@ fn type_number(kind: SymbolKind) -> u32 {
         Type(_) => "type",
         Property | Attribute => "property",
         Input | Output => "parameter",
-        Node | Relationship | Group | Policy | Artifact => "variable",
+        Node | Relationship | Group | Policy | Artifact | Variable => "variable",
         Interface | Capability | Requirement => "interface",
         Operation | Handler | Step => "method",
         Event => "event",

@@ -1,16 +1,18 @@
 //! The type hierarchy. An item carries the file in which it was found, since a built-in type has no meaning alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use scarpia_compiler::Location;
 use scarpia_compiler::internal::editor::{SymbolKind, TypeInfo};
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
-use super::navigation::Place;
+use super::search::{Place, word_of};
 use super::symbols::symbol_kind;
-use super::{Answer, InFile, Query};
+use super::{Answer, Query};
 use crate::lsp::{self, TypeHierarchyItem};
+use crate::workspace::Entry;
 
 /// The `data` of an item, which the editor sends back as it is.
 #[derive(Deserialize, Serialize)]
@@ -70,15 +72,20 @@ impl Query<'_> {
     pub fn subtypes(&mut self, item: &TypeHierarchyItem) -> Answer<Vec<TypeHierarchyItem>> {
         let asked = ItemData::of(item)?;
         let entry = Location::local(&asked.entry);
-        // A normative type is also known by the end of its name.
-        let word = item.name.rsplit('.').next().unwrap_or_default();
-        let is_child = |info: &TypeInfo| info.parent.as_ref().is_some_and(|parent| Place::of(parent) == asked.place);
-        let searched = self.inspect_all(&entry, word, |seen| seen.types().into_iter().filter(is_child).collect())?;
+        let entries = self.workspace.entries(Some(&entry));
+        let home = self.workspace.real(&Location::local(&asked.place.file));
+        let readers = self.workspace.readers(&entries, &entry, [home.clone()].into());
+        let may_have_child = |own: &&Arc<Entry>| own.role.is_tosca() && own.may_use(word_of(&item.name));
+        let others = readers.iter().filter(may_have_child).map(|own| &own.file).filter(|file| **file != entry);
+        let parent = Place { file: home.to_string(), offset: asked.place.offset };
         // Many files see the same type. It is listed once, with the first of them.
         let mut children = BTreeMap::new();
-        for InFile { file, found } in &searched {
-            for info in found {
-                children.entry(Place::of(&info.key)).or_insert_with(|| self.hierarchy_item(file, info));
+        for file in [&entry].into_iter().chain(others) {
+            self.stop_if_cancelled()?;
+            for info in self.inspect(file, |seen| seen.types()) {
+                if info.parent.as_ref().is_some_and(|own| own.range.start == parent.offset && self.place_of(own) == parent) {
+                    children.entry(self.place_of(&info.key)).or_insert_with(|| self.hierarchy_item(file, &info));
+                }
             }
         }
         Ok(Some(children.into_values().flatten().collect()))

@@ -1,21 +1,28 @@
 //! The protocol's requests: which exist, and what they have in common.
 
+mod actions;
+mod companions;
 mod completion;
 mod decorations;
-mod diagnostics;
+mod edits;
+mod folding;
+mod formatting;
 mod hierarchy;
 mod hover;
 mod navigation;
 mod rename;
+mod search;
+mod settings;
+mod signature;
 mod symbols;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use diagnostics::Board;
 use scarpia_compiler::Location;
 use scarpia_compiler::internal::editor::Inspection;
-use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
+use crate::board::Board;
 use crate::editor::Editor;
 use crate::text::Text;
 use crate::workspace::Workspace;
@@ -37,12 +44,6 @@ struct Document {
     text: Text,
 }
 
-/// What a search found in one file.
-struct InFile<T> {
-    file: Location,
-    found: Vec<T>,
-}
-
 pub fn capabilities(editor: &Editor) -> lsp::ServerCapabilities {
     let sync = lsp::TextDocumentSyncOptions {
         open_close: Some(true),
@@ -57,8 +58,10 @@ pub fn capabilities(editor: &Editor) -> lsp::ServerCapabilities {
         range: Some(true.into()),
         ..Default::default()
     };
-    let actions =
-        lsp::CodeActionOptions { code_action_kinds: Some(vec![lsp::CodeActionKind::QuickFix]), ..Default::default() };
+    let kinds = vec![lsp::CodeActionKind::QuickFix, actions::fix_all_kind()];
+    let actions = lsp::CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() };
+    let signs = ["(", "[", ","].map(String::from).to_vec();
+    let signatures = lsp::SignatureHelpOptions { trigger_characters: Some(signs), ..Default::default() };
     let folders =
         lsp::WorkspaceFoldersServerCapabilities { supported: Some(true), change_notifications: Some(true.into()) };
     lsp::ServerCapabilities {
@@ -77,9 +80,18 @@ pub fn capabilities(editor: &Editor) -> lsp::ServerCapabilities {
         semantic_tokens_provider: Some(tokens.into()),
         inlay_hint_provider: Some(true.into()),
         code_action_provider: Some(actions.into()),
+        document_formatting_provider: Some(true.into()),
+        folding_range_provider: Some(true.into()),
+        signature_help_provider: Some(signatures),
         workspace: Some(lsp::WorkspaceOptions { workspace_folders: Some(folders), ..Default::default() }),
         ..Default::default()
     }
+}
+
+/// The answer to a request that is understood, and cannot be carried out.
+fn refused(reason: String) -> Error {
+    let code = i32::from(lsp::LspErrorCodes::RequestFailed);
+    Error { code: ErrorCode::ServerError(code.into()), message: reason.into(), data: None }
 }
 
 /// Runs some work, and turns a panic into a message for the user.
@@ -107,23 +119,5 @@ impl Query<'_> {
 
     fn inspect<R: Default>(&mut self, file: &Location, look: impl FnOnce(&mut Inspection<'_>) -> R) -> R {
         self.workspace.analyse(file, |analysis, _| analysis.inspect(look)).unwrap_or_default()
-    }
-
-    /// Looks at one file, and at each other one of the workspace that has a word in its text.
-    fn inspect_all<R>(
-        &mut self,
-        first: &Location,
-        word: &str,
-        look: impl Fn(&mut Inspection<'_>) -> Vec<R>,
-    ) -> Result<Vec<InFile<R>>> {
-        let others = self.workspace.tosca_files(Some(first)).into_iter();
-        let others = others.filter(|(file, text)| file != first && text.as_str().contains(word)).map(|(file, _)| file);
-        let mut all = Vec::new();
-        for file in [first.clone()].into_iter().chain(others) {
-            self.stop_if_cancelled()?;
-            let found = self.inspect(&file, &look);
-            all.push(InFile { file, found });
-        }
-        Ok(all)
     }
 }

@@ -2,23 +2,19 @@
 //! or change which variable a name stands for.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use scarpia_compiler::internal::editor::Occurrence;
 use scarpia_compiler::{Code, Diagnostic, Location, Span};
 use scarpia_grammar::yaml::{Kind, plain_kind};
-use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp_server::jsonrpc::{Error, Result};
 
-use super::diagnostics::workspace_edit;
-use super::navigation::{Place, Search};
-use super::{Answer, Document, Query};
+use super::edits::workspace_edit;
+use super::search::{Place, Search, word_of};
+use super::{Answer, Document, Query, refused};
 use crate::lsp;
 use crate::text::Text;
-use crate::workspace::Texts;
-
-fn refused(reason: String) -> Error {
-    let code = i32::from(lsp::LspErrorCodes::RequestFailed);
-    Error { code: ErrorCode::ServerError(code.into()), message: reason.into(), data: None }
-}
+use crate::workspace::{Entry, Texts};
 
 fn not_editable(name: &str, span: &Span) -> Error {
     refused(format!("`{name}` cannot be renamed, because it is in `{}`, which cannot be edited", span.file.name()))
@@ -41,7 +37,7 @@ impl Query<'_> {
     }
 
     pub fn prepare_rename(&mut self, at: &lsp::TextDocumentPositionParams) -> Answer<lsp::PrepareRenameResult> {
-        let Some(document) = self.tosca_document(&at.text_document) else { return Ok(None) };
+        let Some(document) = self.any_document(&at.text_document) else { return Ok(None) };
         let Some(found) = self.renamed_at(&document, at.position)? else { return Ok(None) };
         let range = document.text.range(&found.usage.range);
         Ok(Some(lsp::PrepareRenamePlaceholder { range, placeholder: found.name.to_string() }.into()))
@@ -50,50 +46,69 @@ impl Query<'_> {
     pub fn rename(&mut self, params: &lsp::RenameParams) -> Answer<lsp::WorkspaceEdit> {
         let at = &params.text_document_position_params;
         let new = params.new_name.as_str();
-        let Some(document) = self.tosca_document(&at.text_document) else { return Ok(None) };
+        let Some(document) = self.any_document(&at.text_document) else { return Ok(None) };
         let Some(start) = self.renamed_at(&document, at.position)? else {
+            if !document.text.is_tosca() {
+                return Ok(None);
+            }
             return Err(refused("there is no name here to rename".to_owned()));
         };
         if !is_plain_name(new) {
             return Err(refused(format!("`{new}` is not a name: use letters, digits, `_`, `-` and `.`")));
         }
-        let Search { mentions, files } = self.search(&document.file, &start)?;
+        let Search { mentions, readers } = self.search(&document.file, &start)?;
         // An alias follows its anchor by itself.
         let spans: Vec<&Span> = mentions.iter().map(|own| &own.span).filter(|span| span.text() == start.name).collect();
         let mut by_file: BTreeMap<Location, Vec<&Span>> = BTreeMap::new();
         for span in &spans {
             let file = self.workspace.editable(&span.file).ok_or_else(|| not_editable(&start.name, span))?;
-            by_file.entry(file).or_default().push(span);
+            by_file.entry(self.workspace.real(&file)).or_default().push(span);
         }
-        let trial: Texts = by_file.iter().filter_map(|(file, spans)| self.edited(file, spans, new)).collect();
+        let mut trial = Texts::new();
+        for (file, spans) in by_file {
+            let text = self.edited(&file, &spans, &start.name, new);
+            trial.insert(file.clone(), text.ok_or_else(|| refused(format!("`{file}` is open twice, with different texts")))?);
+        }
+        self.refuse_merged_prefixes(&start, new)?;
+
+        let is_touched = |entry: &&Arc<Entry>| entry.may_use(word_of(&start.name)) || entry.text.as_str().contains(new);
+        let others = readers.iter().filter(is_touched).map(|entry| &entry.file).filter(|file| **file != document.file);
+        let files: Vec<&Location> = [&document.file].into_iter().chain(others).collect();
+        // One pass for each text, so that the shared files are parsed and declared once in each.
+        let mut faults = Vec::new();
         for file in &files {
             self.stop_if_cancelled()?;
             let before = self.faults(file, &Texts::new());
-            if by_file.contains_key(file) {
-                refuse_hidden_uses(&before, &start.name)?;
-            }
+            refuse_hidden_uses(&before, &start.name, &|span| self.workspace.text_of(span))?;
+            faults.push(before);
+        }
+        for (file, before) in files.into_iter().zip(faults) {
+            self.stop_if_cancelled()?;
             refuse_new_faults(&before, &self.faults(file, &trial))?;
         }
-        let before = self.variables(&document.file, &Texts::new());
+        let before = if document.text.is_tosca() { self.variables(&document.file, &Texts::new()) } else { Vec::new() };
         if before.iter().any(|own| Place::of(&own.definition) == Place::of(&start.definition)) {
             refuse_capture(&before, &self.variables(&document.file, &trial), &start, new)?;
         }
         Ok(workspace_edit(self.workspace, spans.into_iter().map(|span| (span, new))))
     }
 
-    /// `spans` are in order.
-    fn edited(&self, file: &Location, spans: &[&Span], new: &str) -> Option<(String, Text)> {
-        let old = self.workspace.text(file)?;
-        let name = file.to_string();
-        let mut text = String::new();
-        let mut done = 0;
-        for span in spans {
-            text.extend([old.as_str().get(done..span.range.start)?, new]);
-            done = span.range.end;
+    /// `None` if the text does not have the old name at each of the spans.
+    fn edited(&self, file: &Location, spans: &[&Span], old: &str, new: &str) -> Option<Text> {
+        let source = self.workspace.text(file)?.source;
+        let fits = spans.iter().all(|span| source.text().get(span.range.clone()) == Some(old));
+        let text = source.edited(spans.iter().map(|span| (span.range.clone(), new))).filter(|_| fits)?;
+        Some(Text::new(&file.to_string(), &text, self.workspace.editor.encoding))
+    }
+
+    /// Two imports with one prefix are no error, but a name behind it may then mean another type.
+    fn refuse_merged_prefixes(&mut self, old: &Occurrence, new: &str) -> Result<()> {
+        let file = Location::local(old.definition.file.name());
+        let offset = old.definition.range.start;
+        if new != old.name && self.inspect(&file, |seen| seen.is_prefix_at(offset) && seen.sees_prefix(new)) {
+            return Err(refused(format!("`{new}` is already the prefix of another import in `{file}`")));
         }
-        text.push_str(old.as_str().get(done..)?);
-        let text = Text::new(&name, &text, self.workspace.editor.encoding);
-        Some((name, text))
+        Ok(())
     }
 
     /// The mentions of variables in a file, if some files have the texts in `trial`.
@@ -105,8 +120,7 @@ impl Query<'_> {
 
     /// The errors and the clashes of names that a file has, if some files have the texts in `trial`.
     fn faults(&mut self, file: &Location, trial: &Texts) -> Vec<Diagnostic> {
-        let mut all =
-            self.workspace.analyse_with(file, trial, |analysis, _| analysis.diagnostics()).unwrap_or_default();
+        let mut all = self.workspace.diagnostics(file, trial);
         all.retain(|found| found.is_error() || matches!(found.code, Code::DuplicateKey | Code::DuplicateDefinition));
         all
     }
@@ -135,8 +149,12 @@ fn refuse_capture(before: &[Occurrence], after: &[Occurrence], old: &Occurrence,
     )))
 }
 
-fn refuse_hidden_uses(faults: &[Diagnostic], old: &str) -> Result<()> {
-    match faults.iter().find(|fault| fault.code == Code::YamlSyntax && fault.span.file.text().contains(old)) {
+fn refuse_hidden_uses(faults: &[Diagnostic], old: &str, text_of: &dyn Fn(&Span) -> Option<Text>) -> Result<()> {
+    // The span of a scenario or an inputs file has no text, which may be secret.
+    let may_hide = |fault: &&Diagnostic| {
+        fault.code == Code::YamlSyntax && text_of(&fault.span).is_some_and(|text| text.as_str().contains(old))
+    };
+    match faults.iter().find(may_hide) {
         Some(fault) => Err(refused(format!("mend the YAML at {} first: it may hide a use of `{old}`", line_of(fault)))),
         None => Ok(()),
     }

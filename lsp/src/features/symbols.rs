@@ -20,7 +20,7 @@ pub(super) fn symbol_kind(kind: SymbolKind) -> lsp::SymbolKind {
         SymbolKind::Property => lsp::SymbolKind::Property,
         SymbolKind::Attribute | SymbolKind::Capability | SymbolKind::Requirement => lsp::SymbolKind::Field,
         SymbolKind::Function | SymbolKind::Workflow => lsp::SymbolKind::Function,
-        SymbolKind::Input | SymbolKind::Output => lsp::SymbolKind::Variable,
+        SymbolKind::Input | SymbolKind::Output | SymbolKind::Variable => lsp::SymbolKind::Variable,
         SymbolKind::Artifact => lsp::SymbolKind::File,
         SymbolKind::Node | SymbolKind::Relationship | SymbolKind::Group | SymbolKind::Policy => lsp::SymbolKind::Object,
         SymbolKind::Event => lsp::SymbolKind::Event,
@@ -103,14 +103,15 @@ impl Query<'_> {
     pub fn workspace_symbols(&mut self, query: &str) -> Answer<lsp::WorkspaceSymbolResponse> {
         let query = query.to_lowercase();
         let mut found = Vec::new();
-        for (_, text) in self.workspace.tosca_files(None) {
+        for entry in self.workspace.entries(None).iter().filter(|entry| entry.role.is_tosca()) {
+            let text = &entry.text;
             self.stop_if_cancelled()?;
             let Some(uri) = self.workspace.uri_of(&text.source) else { continue };
             let symbols = outline(text.as_str());
             let mut ranked: Vec<_> =
                 symbols.iter().filter_map(|symbol| Some((rank(symbol, &query)?, symbol))).collect();
             keep_best(&mut ranked);
-            found.extend(ranked.into_iter().map(|(rank, symbol)| (rank, flat(symbol, &symbols, &uri, &text))));
+            found.extend(ranked.into_iter().map(|(rank, symbol)| (rank, flat(symbol, &symbols, &uri, text))));
             keep_best(&mut found);
         }
         let list = found.into_iter().map(|(_, symbol)| symbol);

@@ -22,7 +22,16 @@ impl Workspace {
 
     /// The location of a source, if the user can edit it.
     pub fn editable(&self, source: &SourceFile) -> Option<Location> {
-        Some(Location::local(source.name())).filter(|file| uri::is_path(source.name()) && !self.is_copy(file))
+        let file = Location::local(source.name());
+        (uri::is_path(source.name()) && !self.is_copy(&file) && !self.is_restated(source)).then_some(file)
+    }
+
+    /// The one name of the file in which a source is shown. `None` if a copy cannot be written.
+    pub fn file_of(&self, source: &SourceFile) -> Option<Location> {
+        if uri::is_path(source.name()) {
+            return Some(self.real(&Location::local(source.name())));
+        }
+        self.copy_of(source).ok()?.to_str().map(Location::local)
     }
 
     /// A read-only copy, in a folder named after its text.
@@ -49,7 +58,6 @@ impl Workspace {
         if !uri::is_path(source.name()) {
             return self.copy_of(source).ok()?.to_str().map(uri::of_path);
         }
-        let buffer = self.buffers.get(&Location::local(source.name()));
-        Some(buffer.map_or_else(|| uri::of_path(source.name()), |buffer| buffer.uri.clone()))
+        Some(self.uri_of_file(&Location::local(source.name())))
     }
 }

@@ -1,31 +1,42 @@
 //! The open buffers over the files on disk, and what is remembered of each between keystrokes.
 
 mod copies;
+mod index;
+mod links;
+mod mirror;
 mod overlay;
+mod readers;
+mod scenario;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use scarpia_compiler::internal::Session;
 use scarpia_compiler::internal::editor::{Analysis, Memory, Parsed};
-use scarpia_compiler::{Location, SourceFile, Span};
-use scarpia_grammar::top_level_value;
-use scarpia_project::Watch;
+use scarpia_compiler::{Diagnostic, Location, SourceFile, Span};
+use scarpia_grammar::{Limits, top_level_value};
+pub use scarpia_project::config_text::FILE_NAME as SETTINGS;
+use scarpia_project::{Watch, config_text, disk};
 
-use self::overlay::Overlay;
+use self::index::Index;
+pub use self::index::{Entry, Role, beside};
+use self::links::RealNames;
+pub use self::mirror::{Changes, Snapshot};
+use self::overlay::{Overlay, Unsaved};
 use crate::editor::Editor;
 use crate::text::Text;
 use crate::{Host, Project, lsp, uri};
 
-const SETTINGS: &str = "scarpia.toml";
+/// The texts of files, by their real names.
+pub type Texts = HashMap<Location, Text>;
 
-/// The texts of files, by their names.
-pub type Texts = HashMap<String, Text>;
-
+#[derive(Clone)]
 pub struct Buffer {
     pub uri: lsp::Uri,
     pub version: i32,
     pub text: Text,
+    pub real: Location,
 }
 
 /// What the analyses of an open file leave behind.
@@ -33,21 +44,40 @@ pub struct Buffer {
 struct Kept {
     project: Option<Project>,
     memory: Memory,
-    /// What they have read or tried to read.
+    /// What its latest check has read or tried to read, by real names.
     inputs: BTreeSet<Location>,
 }
 
+/// The outcome of the check of one file.
+pub struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+    /// What it has read or tried to read, by real names.
+    pub inputs: BTreeSet<Location>,
+}
+
 pub struct Workspace {
-    host: Box<dyn Host>,
+    host: Arc<dyn Host>,
     pub editor: Editor,
     pub buffers: BTreeMap<Location, Buffer>,
     kept: HashMap<Location, Kept>,
+    /// For all files that are not open. Those that come in a row mostly have the same imports.
+    passing: Memory,
     parsed: Parsed,
+    /// Compiles the templates of scenarios.
+    session: Session,
+    names: RealNames,
+    index: Index,
     watch: Mutex<Watch>,
-    /// The files whose diagnostics are out of date.
+    /// What the check that is under way has read so far.
+    inputs: BTreeSet<Location>,
+    /// The open files whose diagnostics are out of date.
     pub stale: BTreeSet<Location>,
-    /// Whether something other than typing has made them so.
+    /// The one that was last opened or typed in.
+    pub edited: Option<Location>,
+    /// Whether something other than typing has made them stale.
     pub has_started_again: bool,
+    /// Whether anything has changed since the last snapshot.
+    pub has_news: bool,
 }
 
 /// What a folder's listing says of a file.
@@ -61,29 +91,41 @@ fn saved(file: &Location) -> Option<Arc<SourceFile>> {
     Some(SourceFile::decode(file.to_string(), bytes).0)
 }
 
+/// Each scarpia.toml that would govern a file, the nearest first. Few of them exist.
+fn settings_above(file: &Location) -> impl Iterator<Item = Location> {
+    disk::upwards(file.folder()).filter_map(|folder| folder.join(SETTINGS))
+}
+
 impl Workspace {
-    pub fn new(host: Box<dyn Host>) -> Self {
+    pub fn new(host: Arc<dyn Host>) -> Self {
         Self {
             host,
             editor: Editor::default(),
             buffers: BTreeMap::new(),
             kept: HashMap::new(),
+            passing: Memory::default(),
             parsed: Parsed::default(),
+            session: Session::default(),
+            names: RealNames::default(),
+            index: Index::default(),
             watch: Mutex::default(),
+            inputs: BTreeSet::new(),
             stale: BTreeSet::new(),
+            edited: None,
             has_started_again: false,
+            has_news: false,
         }
     }
 
     pub fn open(&mut self, document: lsp::TextDocumentItem) {
         let file = uri::locate(&document.uri);
         let text = Text::new(&file.to_string(), &document.text, self.editor.encoding);
-        let buffer = Buffer { uri: document.uri, version: document.version, text: text.clone() };
+        let buffer = Buffer { uri: document.uri, version: document.version, text: text.clone(), real: self.real(&file) };
         let was_open = self.buffers.insert(file.clone(), buffer).is_some();
-        self.stale.insert(file.clone());
         if was_open || saved(&file).is_none_or(|saved| saved.text() != text.as_str()) {
             self.start_again();
         }
+        self.note_edit(file);
     }
 
     pub fn change(
@@ -98,33 +140,55 @@ impl Workspace {
             buffer.text.change(change);
         }
         buffer.version = document.version;
-        if before != listed_as(&buffer.text) {
+        let real = buffer.real.clone();
+        if before != listed_as(&buffer.text) || file.file_name() == SETTINGS {
             self.start_again();
         }
-        let readers = self.kept.iter().filter(|(_, kept)| kept.inputs.contains(&file));
+        let readers = self.kept.iter().filter(|(_, kept)| kept.inputs.contains(&real));
         self.stale.extend(readers.map(|(reader, _)| reader.clone()));
-        self.stale.insert(file);
+        self.note_edit(file);
+    }
+
+    fn note_edit(&mut self, file: Location) {
+        self.stale.insert(file.clone());
+        self.edited = Some(file);
+        self.has_news = true;
     }
 
     pub fn close(&mut self, uri: &lsp::Uri) {
         let file = uri::locate(uri);
         self.kept.remove(&file);
         let Some(buffer) = self.buffers.remove(&file) else { return };
-        self.watch.get_mut().unwrap_or_else(PoisonError::into_inner).add(&file);
+        self.watch(&file);
         if saved(&file).is_none_or(|saved| saved.text() != buffer.text.as_str()) {
             self.start_again();
         }
         self.stale.insert(file);
+        self.has_news = true;
+    }
+
+    fn watch(&mut self, file: &Location) {
+        self.watch.get_mut().unwrap_or_else(PoisonError::into_inner).add(file);
     }
 
     /// Forgets all that was seen on disk. Parsed files and declared imports stay, since they go by their text.
-    pub fn start_again(&mut self) {
+    fn forget_disk(&mut self) {
         self.parsed.forget_folders();
-        self.watch = Mutex::default();
-        self.has_started_again = true;
+        self.session = Session::default();
+        self.names = RealNames::default();
+        self.index = Index::default();
+        for (file, buffer) in &mut self.buffers {
+            buffer.real = self.names.of(file);
+        }
         for kept in self.kept.values_mut() {
             kept.project = None;
         }
+    }
+
+    pub fn start_again(&mut self) {
+        self.forget_disk();
+        self.watch = Mutex::default();
+        self.has_started_again = true;
         self.stale.extend(self.buffers.keys().cloned());
     }
 
@@ -141,8 +205,43 @@ impl Workspace {
 
     /// The text of a buffer, or else of the file on disk.
     pub fn text(&self, file: &Location) -> Option<Text> {
-        let buffer = self.buffers.get(file).map(|buffer| buffer.text.clone());
+        let buffer = self.buffer(file).map(|buffer| buffer.text.clone());
         buffer.or_else(|| Some(Text::of_source(saved(file)?, self.editor.encoding)))
+    }
+
+    /// The whole text of a span's file, with no secret masked.
+    pub fn text_of(&self, span: &Span) -> Option<Text> {
+        self.text(&Location::local(span.file.name()))
+    }
+
+    fn unsaved<'w>(&'w self, trial: &'w Texts) -> Unsaved<'w> {
+        Unsaved { buffers: &self.buffers, trial, names: &self.names }
+    }
+
+    fn text_with(&self, file: &Location, trial: &Texts) -> Option<Text> {
+        self.unsaved(trial).text(file).cloned().or_else(|| self.text(file))
+    }
+
+    fn project(&self, file: &Location, trial: &Texts) -> Project {
+        let mut watch = self.watch.lock().unwrap_or_else(PoisonError::into_inner);
+        settings_above(file).for_each(|settings| watch.add(&settings));
+        let unsaved = |settings: &Location| Some(self.unsaved(trial).text(settings)?.source.clone());
+        self.host.project(file, self.editor.allows_network, &unsaved)
+    }
+
+    pub fn limits(&self, file: &Location) -> Limits {
+        self.project(file, &Texts::new()).options.limits
+    }
+
+    fn overlay<'w>(&'w self, project: &'w Project, trial: &'w Texts) -> Overlay<'w> {
+        Overlay {
+            files: &*project.files,
+            unsaved: self.unsaved(trial),
+            made_up: None,
+            watch: &self.watch,
+            read: Mutex::default(),
+            allows_network: self.editor.allows_network,
+        }
     }
 
     pub fn analyse<R>(&mut self, file: &Location, ask: impl FnOnce(&mut Analysis<'_>, &Project) -> R) -> Option<R> {
@@ -156,52 +255,76 @@ impl Workspace {
         trial: &Texts,
         ask: impl FnOnce(&mut Analysis<'_>, &Project) -> R,
     ) -> Option<R> {
-        let source = trial.get(&file.to_string()).cloned().or_else(|| self.text(file))?.source;
-        let mut passing = Kept::default();
-        let is_kept = self.buffers.contains_key(file) && trial.is_empty();
-        let kept = if is_kept { self.kept.entry(file.clone()).or_default() } else { &mut passing };
-        let watch = &self.watch;
-        let project = kept.project.get_or_insert_with(|| {
-            let mut watch = watch.lock().unwrap_or_else(PoisonError::into_inner);
-            let above = std::iter::successors(Some(file.folder()), |own| Some(own.folder()).filter(|up| up != own));
-            above.filter_map(|folder| folder.join(SETTINGS)).for_each(|config| watch.add(&config));
-            let mut project = self.host.project(file, self.editor.allows_network);
+        let source = self.text_with(file, trial)?.source;
+        let mut kept = self.kept.get_mut(file).filter(|_| trial.is_empty());
+        let is_kept = kept.is_some();
+        let project = kept.as_mut().and_then(|kept| kept.project.take());
+        let mut memory = std::mem::take(kept.map_or(&mut self.passing, |kept| &mut kept.memory));
+        let project = project.unwrap_or_else(|| {
+            let mut project = self.project(file, trial);
             project.options.loads_all_builtins = true;
             project
         });
-        let buffers = &self.buffers;
-        let allows_network = self.editor.allows_network;
-        let sources = Overlay { files: &*project.files, buffers, trial, watch, read: Mutex::default(), allows_network };
+
+        let sources = self.overlay(&project, trial);
         let options = &project.options;
         let parsed = &self.parsed;
-        let memory = &mut kept.memory;
-        let answer = ask(&mut Analysis { entry: file, source, sources: &sources, options, parsed, memory }, project);
-        project.files.touched().iter().for_each(|touched| sources.watch(touched));
-        kept.inputs.extend(sources.read.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let mut analysis = Analysis { entry: file, source, sources: &sources, options, parsed, memory: &mut memory };
+        let answer = ask(&mut analysis, &project);
+        let mut inputs = sources.finish(&project.files.touched());
+        self.inputs.append(&mut inputs);
+
+        match self.kept.get_mut(file).filter(|_| is_kept) {
+            Some(kept) => (kept.project, kept.memory) = (Some(project), memory),
+            None => self.passing = memory,
+        }
         Some(answer)
     }
 
-    /// The TOSCA files that are open or in the editor's folders. Without folders, those beside `near`.
-    pub fn tosca_files(&self, near: Option<&Location>) -> Vec<(Location, Text)> {
-        let mut files: BTreeSet<Location> = self.buffers.keys().filter(|file| !self.is_copy(file)).cloned().collect();
-        let is_outside = |file: &&Location| !self.editor.folders.iter().any(|folder| file.is_within(folder));
-        let beside = near.filter(is_outside).filter(|file| !self.is_copy(file)).map(Location::folder);
-        for (folder, deep) in
-            self.editor.folders.iter().map(|own| (own, true)).chain(beside.iter().map(|own| (own, false)))
-        {
-            let is_yaml = |file: &Location| {
-                [".yaml", ".yml", ".tosca"].iter().any(|ending| file.file_name().to_lowercase().ends_with(ending))
-            };
-            files.extend(self.host.project(folder, false).files.list(folder, deep).into_iter().filter(is_yaml));
+    /// What the check of a file finds, in it and in others, if some files have the texts in `trial`.
+    pub fn diagnostics(&mut self, file: &Location, trial: &Texts) -> Vec<Diagnostic> {
+        let Some(text) = self.text_with(file, trial) else { return Vec::new() };
+        match self.role(file, &text) {
+            Role::Service | Role::Types => {
+                let check = |analysis: &mut Analysis<'_>, project: &Project| {
+                    [project.errors.clone(), analysis.diagnostics()].concat()
+                };
+                self.analyse_with(file, trial, check).unwrap_or_default()
+            }
+            Role::Scenario => self.check_scenario(file, &text, trial),
+            Role::Settings => config_text::errors(file, &text.source),
+            Role::Other => Vec::new(),
         }
-        let read = |file: Location| self.text(&file).filter(|text| text.is_tosca()).map(|text| (file, text));
-        files.into_iter().filter_map(read).collect()
+    }
+
+    pub fn check(&mut self, file: &Location) -> Checked {
+        self.inputs = BTreeSet::from([self.real(file)]);
+        let diagnostics = self.diagnostics(file, &Texts::new());
+        Checked { diagnostics, inputs: std::mem::take(&mut self.inputs) }
+    }
+
+    /// Like `check`. From now on the file keeps its imports declared, and is stale when one of its inputs is edited.
+    pub fn check_open(&mut self, file: &Location) -> Vec<Diagnostic> {
+        self.kept.entry(file.clone()).or_default();
+        let Checked { diagnostics, inputs } = self.check(file);
+        self.kept.entry(file.clone()).or_default().inputs = inputs;
+        diagnostics
+    }
+
+    /// Whether it is the YAML that stands for the input values of a scarpia.toml. Only its lines are those of the file.
+    fn is_restated(&self, source: &SourceFile) -> bool {
+        let differs = |text: Text| text.source.line_starts() != source.line_starts();
+        source.name().ends_with(SETTINGS) && self.text(&Location::local(source.name())).is_some_and(differs)
     }
 
     /// A span's own text may have secrets masked or lines blanked, so columns are counted in the buffer.
     pub fn range_of(&self, span: &Span) -> lsp::Range {
-        let buffer = self.buffers.get(&Location::local(span.file.name()));
-        match buffer {
+        if self.is_restated(&span.file)
+            && let Some(text) = self.text_of(span)
+        {
+            return text.range(&text.line_range(span.start().0 - 1));
+        }
+        match self.buffer(&Location::local(span.file.name())) {
             Some(buffer) => buffer.text.range(&span.range),
             None => Text::of_source(span.file.clone(), self.editor.encoding).range(&span.range),
         }

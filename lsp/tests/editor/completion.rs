@@ -20,7 +20,7 @@ pub fn offers(editor: Editor, wanted: &[&str], unwanted: &[&str]) {
 
 /// The text after choosing an item.
 #[track_caller]
-fn choose(mut editor: Editor, label: &str) -> String {
+pub fn choose(mut editor: Editor, label: &str) -> String {
     let items = editor.ask("completion");
     let item = list(&items["items"]).find(|item| item["label"] == label).unwrap_or_else(|| panic!("{items}"));
     apply(&editor.text, [&item["textEdit"]].into_iter())

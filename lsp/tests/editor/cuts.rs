@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Disk, Editor, SERVICE, TYPES, list, offset, offsets, position, strings};
 
-const FEATURES: [&str; 13] = [
+const FEATURES: [&str; 16] = [
     "completion",
     "hover",
     "definition",
@@ -24,13 +24,16 @@ const FEATURES: [&str; 13] = [
     "semanticTokens/full",
     "inlayHint",
     "codeAction",
+    "formatting",
+    "foldingRange",
+    "signatureHelp",
 ];
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-fn examples() -> Vec<String> {
+pub fn examples() -> Vec<String> {
     let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples")).unwrap();
     let mut paths: Vec<_> = folders.map(|folder| folder.unwrap().path().join("service.yaml")).collect();
     paths.sort();
@@ -79,6 +82,10 @@ fn check_diagnostics(editor: &mut Editor) {
     found.retain(|own| own.span.file.name() == entry.to_string());
     let mut codes: Vec<&str> = found.iter().map(|own| own.code.name()).collect();
     let mut published = strings(&published, "code");
+    // Beside a syntax error, the editor shows more than `check` does.
+    if codes.contains(&"yaml-syntax") {
+        published.retain(|code| codes.contains(&code.as_str()));
+    }
     codes.dedup();
     published.dedup();
     assert_eq!(published, codes, "in:\n{}", editor.text);
@@ -107,7 +114,7 @@ fn no_cut_gives_a_panic_or_a_range_outside_the_text() {
                         check_tokens(&editor.text, &answer);
                     }
                     Err(error) => assert!(
-                        error.code == -32803 && feature.to_lowercase().contains("rename"),
+                        error.code == -32803 && (feature.to_lowercase().contains("rename") || feature == "formatting"),
                         "{feature} at {}: {}\n{}",
                         position(&editor.text, editor.cursor),
                         error.message,

@@ -1,12 +1,13 @@
 //! A server over a temporary folder, and the fixtures that several features share.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use futures_util::{FutureExt, StreamExt};
 use scarpia_compiler::{Location, Options, SourceError, Sources};
-use scarpia_lsp::{Files, Host, Project, Session, Worker};
+use scarpia_lsp::{Files, Host, OnDisk, Project, Session, Surveyor, Unsaved, Worker};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -108,10 +109,14 @@ impl Files for Disk {
     }
 }
 
+/// Has the folder of the cache. With a scarpia.toml beside that, it is the real host.
 struct TestHost(PathBuf);
 
 impl Host for TestHost {
-    fn project(&self, _: &Location, _: bool) -> Project {
+    fn project(&self, entry: &Location, allows_network: bool, unsaved: Unsaved<'_>) -> Project {
+        if self.0.with_file_name("scarpia.toml").exists() {
+            return OnDisk.project(entry, allows_network, unsaved);
+        }
         Project { options: Options::default(), files: Box::new(Disk), errors: Vec::new() }
     }
 
@@ -126,14 +131,17 @@ pub struct ResponseError {
     pub message: String,
 }
 
-/// Its columns count bytes. Both halves of the server run on the test's thread, and only when the test says so.
+/// Its columns count bytes. All parts of the server run on the test's thread, and only when the test says so.
 pub struct Editor {
     pub session: Session,
     pub worker: Worker,
+    pub surveyor: Surveyor,
     /// What came while a response was awaited.
     unread: Vec<Value>,
     folder: TempDir,
-    /// The text of `main.yaml`, and the cursor in it.
+    shown: BTreeMap<String, Vec<String>>,
+    /// The file that has the cursor, at first `main.yaml`, with its text.
+    name: &'static str,
     pub text: String,
     pub cursor: usize,
 }
@@ -180,18 +188,24 @@ pub fn apply<'e>(text: &str, edits: impl Iterator<Item = &'e Value>) -> String {
 impl Editor {
     pub fn before_initialize() -> Self {
         let folder = TempDir::new().unwrap();
-        let (session, worker) = scarpia_lsp::connect(Box::new(TestHost(folder.path().join(".cache"))));
-        Self { session, worker, unread: Vec::new(), folder, text: String::new(), cursor: 0 }
+        let (session, worker, survey) = scarpia_lsp::connect(Box::new(TestHost(folder.path().join(".cache"))));
+        Self { session, worker, surveyor: Surveyor::new(survey), unread: Vec::new(), folder, shown: BTreeMap::new(), name: "main.yaml", text: String::new(), cursor: 0 }
     }
 
     /// With [`TYPES`] as `types.yaml` on disk, and this text open as `main.yaml`.
     pub fn new(text: &str) -> Self {
+        Self::with_capabilities(text, json!({}))
+    }
+
+    /// With these capabilities under `workspace`.
+    pub fn with_capabilities(text: &str, workspace: Value) -> Self {
         let mut editor = Self::before_initialize();
         let features = json!({
             "completion": { "completionItem": { "snippetSupport": true } },
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
         });
-        let capabilities = json!({ "general": { "positionEncodings": ["utf-8"] }, "textDocument": features });
+        let general = json!({ "positionEncodings": ["utf-8"] });
+        let capabilities = json!({ "general": general, "textDocument": features, "workspace": workspace });
         editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities })).unwrap();
         editor.write("types.yaml", TYPES);
         editor.open("main.yaml", "");
@@ -239,6 +253,29 @@ impl Editor {
         self.take_messages()
     }
 
+    /// Also lets the closed files be checked. Gives each `FILE:LINE CODE` that is then shown, after all that came before.
+    pub fn survey(&mut self) -> Vec<String> {
+        let mut messages = self.idle();
+        self.surveyor.catch_up();
+        messages.extend(self.idle());
+        for message in messages {
+            assert_eq!(message["method"], "textDocument/publishDiagnostics", "unexpected: {message}");
+            let name = message["params"]["uri"].as_str().unwrap()[self.uri("").len()..].to_owned();
+            let line = |found: &Value| found["range"]["start"]["line"].as_u64().unwrap() + 1;
+            let brief = |found: &Value| format!("{name}:{} {}", line(found), found["code"].as_str().unwrap());
+            let all = list(&message["params"]["diagnostics"]).map(brief).collect();
+            self.shown.insert(name, all);
+        }
+        self.shown.values().flatten().cloned().collect()
+    }
+
+    /// Opens another file, and puts the cursor there. `text` is then its text.
+    pub fn switch_to(&mut self, name: &'static str, text: &str) {
+        self.name = name;
+        self.open(name, &text.replacen("$0", "", 1));
+        self.set(text);
+    }
+
     pub fn notify(&mut self, method: &str, params: Value) {
         self.send(json!({ "method": method, "params": params }));
         self.worker.run_waiting_jobs();
@@ -258,10 +295,10 @@ impl Editor {
         self.notify("textDocument/didChange", params);
     }
 
-    /// Replaces the text of `main.yaml`.
+    /// Replaces the text that has the cursor.
     pub fn set(&mut self, text: &str) {
         (self.cursor, self.text) = (text.find("$0").unwrap_or(0), text.replacen("$0", "", 1));
-        self.change("main.yaml", &self.text.clone());
+        self.change(self.name, &self.text.clone());
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
@@ -277,7 +314,7 @@ impl Editor {
 
     /// A request of `textDocument/`, at the cursor. Its range is the whole text.
     pub fn try_at_cursor(&mut self, method: &str, mut params: Value) -> Result<Value, ResponseError> {
-        params["textDocument"] = json!({ "uri": self.uri("main.yaml") });
+        params["textDocument"] = json!({ "uri": self.uri(self.name) });
         params["position"] = position(&self.text, self.cursor);
         params["range"] = json!({ "start": position(&self.text, 0), "end": position(&self.text, self.text.len()) });
         self.request(&format!("textDocument/{method}"), params)
@@ -299,11 +336,11 @@ impl Editor {
     }
 
     pub fn codes(&mut self) -> Vec<String> {
-        strings(&self.diagnostics("main.yaml").expect("diagnostics are published"), "code")
+        strings(&self.diagnostics(self.name).expect("diagnostics are published"), "code")
     }
 
     pub fn text_of(&self, uri: &str) -> String {
-        if uri == self.uri("main.yaml") {
+        if uri == self.uri(self.name) {
             self.text.clone()
         } else {
             fs::read_to_string(&uri["file://".len()..]).unwrap()

@@ -1,5 +1,7 @@
 //! Asks the server, in this process, about unfinished texts in which `$0` marks the cursor.
 
+mod actions;
+mod companions;
 mod completion;
 mod cuts;
 mod diagnostics;
@@ -8,4 +10,7 @@ mod hover;
 mod navigation;
 mod overview;
 mod protocol;
+mod signatures;
+mod syntax_errors;
 mod variables;
+mod workspace;

@@ -84,3 +84,34 @@ fn rename_refuses_what_would_break() {
     let mut broken = Editor::in_app("requirements:\n- database: d$0b\nproperties: { url: [ db");
     assert!(rename(&mut broken, "store", []).unwrap_err().contains("mend the YAML"));
 }
+
+const PREFIXED: &str = "tosca_definitions_version: tosca_2_0
+imports:
+- { url: types.yaml, namespace: lib }
+- { url: more.yaml, namespace: lib }
+- { url: more.yaml, namespace: other }
+node_types:
+  Mine:
+    derived_from: lib:Base
+    description: lib:Base
+    capabilities: { lib: \"lib:Sql\" }
+    properties: { size: { type: other:Size, default: { $lib:double: 2 } } }
+";
+const MORE: &str = "tosca_definitions_version: tosca_2_0\ndata_types:\n  Size: { derived_from: integer }
+functions:\n  double: { signatures: [ { arguments: [ integer ], result: integer } ] }\n";
+
+#[test]
+fn a_prefix_is_renamed_from_its_import_or_from_a_use() {
+    let outer = "tosca_definitions_version: tosca_2_0\nimports: [ { url: main.yaml, namespace: m } ]
+node_types:\n  Outer: { derived_from: m:lib:App }\n";
+    let main = PREFIXED.replace("lib", "base").replace("n: base:", "n: lib:").replace("{ base: ", "{ lib: ");
+    for place in ["more.yaml, namespace: l", "derived_from: l"] {
+        let mut editor = Editor::new(&PREFIXED.replace(place, &format!("{place}$0")));
+        editor.write("more.yaml", MORE);
+        editor.write("main.yaml", PREFIXED);
+        editor.write("outer.yaml", outer);
+        let expected = [main.clone(), outer.replace("lib", "base")];
+        assert_eq!(rename(&mut editor, "base", ["main.yaml", "outer.yaml"]), Ok(expected));
+        assert!(rename(&mut editor, "other", []).unwrap_err().contains("already the prefix"));
+    }
+}

@@ -1,6 +1,6 @@
 //! Symbols, the type hierarchy, links, semantic tokens and inlay hints.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Editor, SERVICE, TYPES, list, offset, offsets, strings};
 
@@ -41,16 +41,32 @@ fn imports_and_scripts_are_links() {
     assert_eq!(&editor.text[offsets(&editor.text, &links[0]["range"])], "types.yaml");
 }
 
-#[test]
-fn tokens_set_mutable_data_apart() {
-    let mut editor = Editor::in_app("properties:\n  port: 1\n  url: $(nodes.db.address + nodes.db.engine)");
+/// The text of each, with its type and its modifiers.
+pub fn tokens(mut editor: Editor) -> Vec<(String, u64, u64)> {
     let data: Vec<u64> = list(&editor.ask("semanticTokens/full")["data"]).map(|it| it.as_u64().unwrap()).collect();
     let (mut line, mut column, mut tokens) = (0, 0, Vec::new());
     for token in data.chunks(5) {
         (line, column) = (line + token[0], if token[0] == 0 { column + token[1] } else { token[1] });
         let start = offset(&editor.text, &json!({ "line": line, "character": column }));
-        tokens.push((&editor.text[start..start + token[2] as usize], token[4]));
+        tokens.push((editor.text[start..start + token[2] as usize].to_owned(), token[3], token[4]));
     }
+    tokens
+}
+
+#[test]
+fn blocks_and_comments_fold_also_in_broken_text() {
+    let text = "# one\n# two\ntosca_definitions_version: tosca_2_0\nimports:\n- a.yaml\n- url: b.yaml\n  namespace: b\n
+node_types:\n  A:\n    derived_from: [\n\n# of B\n  B: {}\n";
+    let folds = Editor::new(text).ask("foldingRange");
+    let brief = |fold: &Value| format!("{}-{} {}", fold["startLine"], fold["endLine"], fold["kind"].as_str().unwrap_or(""));
+    assert_eq!(Vec::from_iter(list(&folds).map(brief)), ["0-1 comment", "3-6 imports", "5-6 ", "8-13 ", "9-10 "]);
+    assert_eq!(Editor::new("jobs:\n  a: 1\n").ask("foldingRange"), json!(null));
+}
+
+#[test]
+fn tokens_set_mutable_data_apart() {
+    let tokens = tokens(Editor::in_app("properties:\n  port: 1\n  url: $(nodes.db.address + nodes.db.engine)"));
+    let tokens: Vec<_> = tokens.iter().map(|(text, _, modifiers)| (text.as_str(), *modifiers)).collect();
     let (readonly, mutable) = (2, 4);
     let expected =
         [("App", 0), ("port", 0), ("url", mutable), ("db", 0), ("address", mutable), ("db", 0), ("engine", readonly)];

@@ -1,9 +1,10 @@
 //! What `scarpia_1_1` adds to expressions: variables, states, the keys of entries, and fields that events share.
 
-use crate::completion::{exactly, offers};
+use crate::completion::{choose, exactly, offers};
 use crate::harness::Editor;
 use crate::hover::says;
 use crate::navigation::{places, rename};
+use crate::overview::tokens;
 
 const FLEET: &str = "tosca_definitions_version: scarpia_1_1
 capability_types: { Work: {} }
@@ -162,6 +163,30 @@ fn states_and_valid_values_are_offered() {
     exactly(output("$(nodes.w[0].phase + \"$0\")"), &[]);
     exactly(set("phase: $0"), &["idle", "busy"]);
     exactly(set("load: $(if self.phase == \"$0\" then 1.0 else 2.0)"), &["busy", "idle"]);
+}
+
+#[test]
+fn valid_values_are_offered_in_every_form_of_comparison() {
+    offers(output("$(nodes.w[0].size == $0)"), &["\"large\"", "\"small\"", "nodes"], &[]);
+    assert!(choose(output("\"$(nodes.w[0].phase != $0)\""), "'busy'").contains("!= 'busy')"));
+    assert!(choose(output("$(nodes.w[0].size in [ la$0"), "\"large\"").contains("in [ \"large\""));
+    exactly(output("{ $equal: [ { $get_property: [ w, 0, size ] }, $0 ] }"), &["large", "small"]);
+    exactly(output("{ $valid_values: [ { $get_property: [ w, 0, size ] }, [ $0 ] ] }"), &["large", "small"]);
+}
+
+#[test]
+fn a_variable_has_a_token() {
+    let tokens = tokens(output("$([each.load for each in nodes.w[*]])"));
+    let (variable, declaration) = (3, 1);
+    let own: Vec<_> = tokens.iter().filter(|token| token.0 == "each").map(|token| (token.1, token.2)).collect();
+    assert_eq!(own, [(variable, 0), (variable, declaration)]);
+}
+
+#[test]
+fn duration_has_a_hover() {
+    let typed = FLEET.replace("load: { type: float }", "load: { type: float }\n      grace: { type: dur$0ation }");
+    says(Editor::new(&typed), &["data type duration", "length of time", "ms, s"]);
+    says(Editor::new(&FLEET.replace("entry_schema: float", "entry_schema: fl$0oat")), &["data type float"]);
 }
 
 #[test]

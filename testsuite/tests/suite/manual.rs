@@ -4,11 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use scarpia_compiler::internal::GraphFunction;
+use scarpia_compiler::internal::editor::builtin_signatures;
 use scarpia_grammar::keynames::{Entity, Keyname, Legacy, Shape};
 use scarpia_grammar::yaml::SIMPLE_PROFILE_FUNCTIONS;
 use scarpia_grammar::{Code, Dialect, Level};
 use scarpia_ir::Builtin;
-use scarpia_ir::internal::{Base, Class, Signature, TypeRule};
 use scarpia_testsuite::case::updates_expectations;
 
 fn assert_fresh(name: &str, source: &str, page: &str) {
@@ -112,13 +112,7 @@ for a float. A function of an [unset value](language.md#unset-values) is unset, 
     builtins.sort_by_key(|builtin| builtin.name());
     for builtin in builtins {
         let row = builtin.row();
-        let mut signatures = row.signatures.to_vec();
-        // Authors write the IR's `total` as `sum`, and the compiler adds its zero.
-        if builtin == Builtin::Sum {
-            let total = Builtin::Total.row().signatures[0];
-            signatures.push(Signature { parameters: &total.parameters[..1], ..total });
-        }
-        let signatures: Vec<String> = signatures.iter().map(signature).collect();
+        let signatures: Vec<String> = builtin_signatures(builtin).iter().map(ToString::to_string).collect();
         let versions = if row.feature.is_some() { "since `scarpia_1_1`" } else { function_versions(builtin.name()) };
         page += &format!("| `{}` | {} | {versions} | {} |\n", builtin.name(), signatures.join("; "), row.description);
     }
@@ -134,32 +128,6 @@ for a float. A function of an [unset value](language.md#unset-values) is unset, 
 
 fn function_versions(name: &str) -> &'static str {
     if SIMPLE_PROFILE_FUNCTIONS.contains(&name) { "all" } else { "since 2.0" }
-}
-
-fn signature(signature: &Signature) -> String {
-    let mut parameters: Vec<String> = signature.parameters.iter().map(|rule| type_rule(*rule)).collect();
-    parameters.extend(signature.is_variadic.then(|| "…".to_owned()));
-    let class = if signature.class == Class::ANY {
-        String::new()
-    } else {
-        format!(", where T is {}", signature.class.singular)
-    };
-    format!("({}) → {}{class}", parameters.join(", "), type_rule(signature.result))
-}
-
-fn type_rule(rule: TypeRule) -> String {
-    match rule {
-        TypeRule::Plain(Base::Any) => "any value".into(),
-        TypeRule::Plain(base) => base.type_id().into(),
-        TypeRule::T => "T".into(),
-        TypeRule::EntryOfT => "entry of T".into(),
-        TypeRule::KeyOfT => "key of T".into(),
-        TypeRule::KeysOfT => "keys of T".into(),
-        TypeRule::MeanOfT => "float or T".into(),
-        TypeRule::ListOf(entry) => format!("list of {}", type_rule(*entry)),
-        TypeRule::Texts => "list of string".into(),
-        TypeRule::Regex => "pattern".into(),
-    }
 }
 
 /// The noun with no article, as a heading.

@@ -193,6 +193,11 @@ impl<'t> Word<'t> {
         })
     }
 
+    /// The quote that a string in its expression can have, given those of YAML around that.
+    pub fn free_quote(&self) -> &'static str {
+        if self.expression.is_some_and(|start| self.text[..start].ends_with("\"$(")) { "'" } else { "\"" }
+    }
+
     /// The offset of the bracket that closes the expression which starts at `start`.
     fn closing_bracket(&self, start: usize) -> Option<usize> {
         let text = self.text;
@@ -224,8 +229,11 @@ impl<'t> Word<'t> {
     fn marked_expression(&self, start: usize, path: &str) -> (String, usize) {
         let text = self.text;
         let line = line_at(text, self.offset);
-        let kept = match compared_path(self.expression_before()) {
-            Some((subject, quote)) if self.is_in_string() => format!("{subject} == {quote}{MARK}{quote}"),
+        // A comparison gets its values also where their quote is not typed yet.
+        let opening = if self.is_in_string() { "" } else { self.free_quote() };
+        let before = format!("{}{opening}", self.expression_before());
+        let kept = match compared_path(&before) {
+            Some((subject, quote)) => format!("{subject} == {quote}{MARK}{quote}"),
             _ => format!("{path}{MARK}"),
         };
         let head = format!("{}{}", &text[..start], enclose(kept, &self.clauses()));

@@ -57,7 +57,12 @@ impl Inspection<'_> {
         let path = spot.word.path.unwrap_or_default();
         match path {
             _ if spot.word.is_in_string() => return self.compared_values(),
-            "" => return self.bare_words(spot),
+            "" => {
+                let quote = spot.word.free_quote();
+                let quoted = |item: Completion| Completion::new(format!("{quote}{}{quote}", item.label), item.kind);
+                let values = self.compared_values().into_iter().filter(|item| !item.label.contains(['"', '\'', '\\']));
+                return values.map(quoted).chain(self.bare_words(spot)).collect();
+            }
             "nodes." => return self.node_templates(),
             "inputs." => return self.inputs(),
             _ => {}
@@ -85,7 +90,7 @@ impl Inspection<'_> {
     }
 
     /// The states or the valid values of what a string is compared with.
-    fn compared_values(&self) -> Vec<Completion> {
+    pub(super) fn compared_values(&self) -> Vec<Completion> {
         let is_value = |code: &Code| matches!(code, Code::InvalidTransition | Code::ImpossibleComparison);
         let mut values: Vec<&str> =
             self.offered.iter().filter(|(code, _)| is_value(code)).map(|(_, value)| value.as_str()).collect();

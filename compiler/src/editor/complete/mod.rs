@@ -1,11 +1,13 @@
 //! Completion: writes a mark at the cursor, mends the text until it parses, and checks it. The tables of
 //! keynames say what belongs at the mark, and the checker says which names it would have taken there.
 
+mod cursor;
 mod draft;
 mod expression;
 mod keys;
 mod names;
 mod scope;
+mod signature;
 mod values;
 
 use std::ops::Range;
@@ -14,7 +16,9 @@ use rustc_hash::FxHashSet;
 use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::{Key, Referent, Shape};
 
+pub use self::cursor::Cursor;
 use self::draft::{Marked, Word};
+pub use self::signature::{CallHelp, Signature, builtin_signatures};
 use super::repair::{dialect_of, line_at};
 use super::structure::{Step, as_scalar, path_to};
 use super::{Analysis, Inspection, SymbolKind};
@@ -62,7 +66,7 @@ pub struct Completions {
 }
 
 impl Completion {
-    fn new(label: impl Into<String>, kind: CompletionKind) -> Self {
+    pub fn new(label: impl Into<String>, kind: CompletionKind) -> Self {
         let label = label.into();
         Self { text: Some(label.clone()), label, kind, snippet: None, detail: None, description: None }
     }
@@ -75,7 +79,7 @@ impl Completion {
         Self { detail: Some(detail.into()), ..self }
     }
 
-    fn described(self, description: Option<&str>) -> Self {
+    pub fn described(self, description: Option<&str>) -> Self {
         Self { description: description.map(str::to_owned), ..self }
     }
 }
@@ -208,13 +212,7 @@ impl Analysis<'_> {
     }
 
     fn profiles(&self) -> Vec<Completion> {
-        let beside = self.entry.folder();
-        let places = self.options.profile_paths.iter().map(|place| (place, true)).chain([(&beside, false)]);
-        let listings: Vec<_> = places.map(|(place, deep)| self.parsed.0.list(place, deep, self.sources)).collect();
-        let others = listings.iter().flat_map(|listing| listing.iter()).filter(|listed| listed.location != *self.entry);
-        let names = others.filter_map(|listed| listed.profile.clone());
-        let names = names.chain(scarpia_stdlib::profile_names().map(str::to_owned));
-        names.map(|name| Completion::new(name, CompletionKind::Profile)).collect()
+        self.known_profiles().into_iter().map(|profile| Completion::new(profile.name, CompletionKind::Profile)).collect()
     }
 }
 

@@ -29,7 +29,7 @@ impl<'a> Inspection<'a> {
     }
 
     /// The type that the entry means by a name that it has used or defined.
-    pub(super) fn type_named(&self, kind: TypeKind, name: &str) -> Option<TypeId> {
+    pub(in crate::editor) fn type_named(&self, kind: TypeKind, name: &str) -> Option<TypeId> {
         let model = self.model;
         if let Ok(found) = model.scopes.find(ENTRY, Namespace::Type(kind), name) {
             return model.type_ids().nth(found.index as usize);

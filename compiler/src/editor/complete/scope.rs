@@ -90,6 +90,25 @@ pub fn enclose(mut inner: String, clauses: &[Clause<'_>]) -> String {
     inner
 }
 
+/// The innermost function whose call is still open at the end of a text, and how many of its arguments are complete.
+pub fn open_call(text: &str) -> Option<(&str, usize)> {
+    let mut open: Vec<(&str, usize)> = Vec::new();
+    for token in tokens(text) {
+        match &text[token.clone()] {
+            "(" => {
+                let name = text[..token.start].rsplit(|c| !is_name_character(c) && c != ':').next().unwrap_or_default();
+                let is_keyword = matches!(name, "not" | "and" | "or" | "if" | "then" | "else" | "in");
+                open.push((if is_keyword { "" } else { name.trim_start_matches(['-', ':']) }, 0));
+            }
+            "[" | "{" => open.push(("", 0)),
+            ")" | "]" | "}" => _ = open.pop(),
+            "," if let Some((_, complete)) = open.last_mut() => *complete += 1,
+            _ => {}
+        }
+    }
+    open.into_iter().rfind(|(name, _)| !name.is_empty())
+}
+
 /// The path and the quote, if a text ends in `PATH == "`, `PATH != "` or `PATH in [ …, "`.
 pub fn compared_path(text: &str) -> Option<(&str, &str)> {
     // A double quote has a backslash inside YAML's own double quotes.

@@ -31,6 +31,18 @@ impl<'d> Spot<'d> {
     }
 }
 
+/// Whether YAML takes the text, with no quotes, for a value of that kind.
+fn reads_back(text: &str, kind: Kind) -> bool {
+    text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)) && scarpia_grammar::yaml::plain_kind(text) == kind
+}
+
+fn as_string(item: Completion, is_quoted: bool) -> Completion {
+    if is_quoted || reads_back(&item.label, Kind::String) {
+        return item;
+    }
+    Completion { text: Some(format!("'{}'", item.label.replace('\'', "''"))), ..item }
+}
+
 /// The list of values that a validation clause asks for.
 fn listed_values(clause: Node<'_>) -> Option<Node<'_>> {
     let call = clause.call()?;
@@ -47,7 +59,7 @@ impl<'a> Inspection<'a> {
         self.resolved.observed.values.iter().find(|(other, _)| is_same(**other)).map(|(_, observed)| &observed.expected)
     }
 
-    pub(super) fn allowed_values(&self, schema: &Schema<'a>) -> Vec<Completion> {
+    pub(in crate::editor) fn allowed_values(&self, schema: &Schema<'a>) -> Vec<Completion> {
         let clauses = schema.validation.iter().chain(self.model[schema.type_id].validation.iter());
         let lists: Vec<Node<'a>> = clauses.filter_map(listed_values).collect();
         let is_in_all = |value: &Node<'a>| {
@@ -58,9 +70,7 @@ impl<'a> Inspection<'a> {
         let values = states.chain(listed.into_iter().flat_map(|list| list.items().iter())).filter(is_in_all);
         let item = |value: Node<'a>| {
             let item = Completion::new(value.text(), CompletionKind::Value);
-            let is_word = value.text().chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
-            let reads_back = is_word && scarpia_grammar::yaml::plain_kind(value.text()) == value.kind();
-            if reads_back { item } else { Completion { text: Some(value.span().text().to_owned()), ..item } }
+            if reads_back(value.text(), value.kind()) { item } else { Completion { text: Some(value.span().text().to_owned()), ..item } }
         };
         values.map(item).collect()
     }
@@ -144,7 +154,8 @@ impl<'a> Inspection<'a> {
             }
             _ => {}
         }
-        let Some(schema) = self.expected_at(spot.step.value) else { return self.or_calls(Vec::new(), spot) };
+        let compared = || self.compared_values().into_iter().map(|item| as_string(item, word.is_quoted())).collect();
+        let Some(schema) = self.expected_at(spot.step.value) else { return self.or_calls(compared(), spot) };
         let number = word.typed().trim_end_matches(|c: char| !c.is_ascii_digit());
         let mut items = match self.model.base(schema) {
             Base::Scalar if word.follows_number() => return self.units(schema.type_id, ""),
@@ -152,6 +163,9 @@ impl<'a> Inspection<'a> {
             Base::Boolean => choices(["true", "false"]),
             _ => self.allowed_values(schema),
         };
+        if items.is_empty() {
+            items = compared();
+        }
         items.iter_mut().filter(|_| word.is_quoted()).for_each(|item| item.text = Some(item.label.clone()));
         self.or_calls(items, spot)
     }

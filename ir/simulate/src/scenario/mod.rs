@@ -5,11 +5,14 @@
 
 mod any;
 mod catalog;
+mod check;
 mod inputs;
+mod names;
 mod schema;
 mod secrets;
 mod steps;
 mod values;
+mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,12 +25,17 @@ use scarpia_ir::{Definition, Ir, Map, Text, Value};
 
 pub(crate) use self::any::{Any, Choice, Script};
 use self::catalog::Catalog;
+pub use self::check::{check, is_service, is_surely_scenario};
 use self::inputs::Input;
+pub use self::names::{Names, names, templates};
 pub use self::schema::json_schema;
+pub use self::words::{Word, words_at};
 use crate::expect::{CallCount, Expectation, PlanCounts};
 
 /// How the name ends under which a loader hands on a scenario's input values.
 pub const INPUTS_SUFFIX: &str = ".scenario-inputs";
+
+const KEYS: [&str; 8] = ["template", "description", "inputs", "inputs_file", "start", "deploy", "operations", "steps"];
 
 /// Gives the IR of a template, a CSAR or a compiled IR.
 pub trait Loader {
@@ -359,9 +367,8 @@ impl<'r> Reader<'r> {
                 self.report(error.help("a scenario is a file of its own, which names the service under `template`"))
             );
         }
-        let keys = ["template", "description", "inputs", "inputs_file", "start", "deploy", "operations", "steps"];
         let Some([template, description, inputs, inputs_file, date, deploy, operations, steps]) =
-            self.keys(root, "a scenario", keys, 1)
+            self.keys(root, "a scenario", KEYS, 1)
         else {
             return Ok(None);
         };

@@ -12,7 +12,7 @@ use super::{Action, Message, Reader, Step, cut_expression};
 use crate::expect::{CallCount, Expectation, PlanCounts};
 use crate::failure::FAULTS;
 
-const STEPS: [&str; 11] = [
+pub(super) const STEPS: [&str; 11] = [
     "send",
     "together",
     "expect",

@@ -1,0 +1,63 @@
+//! The scenarios' part of `scarpia check`: finds them in its folders, and checks them without running them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use scarpia_compiler::{Diagnostic, Location, SourceFile};
+use scarpia_grammar::{Limit, Limits};
+use scarpia_project::{Findings, Home, Project, disk};
+use scarpia_simulate::{INPUTS_SUFFIX, is_service, is_surely_scenario};
+
+use super::Templates;
+use crate::Shared;
+
+/// Nearly every service says in its first bytes that it is one.
+const HEAD_BYTES: usize = 4 << 10;
+
+/// Adds what is wrong with the scenarios in the folders among `paths`.
+pub fn with_scenarios(mut findings: Findings, paths: &[PathBuf], shared: &Shared) -> Findings {
+    // The check of the TOSCA files reports what cannot be listed or read.
+    let folders = paths.iter().filter(|path| path.is_dir()).filter_map(|path| disk::locate(path).ok());
+    let files: BTreeSet<Location> = folders.flat_map(|folder| disk::walk(&folder, disk::Depth::All).files).collect();
+    let limits = findings.limits;
+    let found: Vec<Vec<Diagnostic>> = files.par_iter().filter_map(|file| check(file, &limits, shared)).collect();
+
+    // A fault of a service comes back with each of its scenarios.
+    let place = |found: &Diagnostic| (found.span.file.name().to_owned(), found.span.range.start, found.code);
+    let known: HashSet<_> = findings.diagnostics.iter().map(place).collect();
+    let before = findings.diagnostics.len();
+    findings.diagnostics.extend(found.into_iter().flatten().filter(|found| !known.contains(&place(found))));
+    if findings.diagnostics.len() > before {
+        findings.diagnostics.sort_by_cached_key(|found| (found.span.file.name().to_owned(), found.span.range.start));
+    }
+    findings
+}
+
+fn starts_as_service(path: &Path) -> bool {
+    disk::head(path, HEAD_BYTES).is_ok_and(|head| is_service(SourceFile::decode("", head).0.text()))
+}
+
+/// `None` if the file is not a scenario.
+fn check(file: &Location, limits: &Limits, shared: &Shared) -> Option<Vec<Diagnostic>> {
+    let path = disk::path(file);
+    if !super::may_be_scenario(path) || starts_as_service(path) {
+        return None;
+    }
+    let folder = path.parent()?;
+    let read = |path: &Path| disk::read(path, Limit::FileSize, limits).ok();
+    let names_service = |template: &str| {
+        let template = folder.join(template);
+        starts_as_service(&template)
+            || read(&template).is_some_and(|bytes| is_service(SourceFile::decode("", bytes).0.text()))
+    };
+    let bytes = read(path)?;
+    if !is_surely_scenario(&SourceFile::decode("", bytes.clone()).0, names_service) {
+        return None;
+    }
+    // The same settings have been opened for the TOSCA files.
+    let options = Project::open(Home::of(file), shared).ok()?.options;
+    let inputs = Location::local(&format!("{file}{INPUTS_SUFFIX}"));
+    let mut templates = Templates { folder, inputs, shared, save: None };
+    Some(scarpia_simulate::check(&file.to_string(), bytes, &options.limits, &options.allow, &mut templates))
+}
