@@ -86,6 +86,11 @@ impl Files {
         locked(&self.imports).clone()
     }
 
+    /// For when the text that they point into has changed.
+    pub(crate) fn forget_imports(&self) {
+        locked(&self.imports).clear();
+    }
+
     pub(crate) fn touch<'l>(&self, file: &'l Location) -> &'l Path {
         locked(&self.touched).insert(file.clone());
         disk::path(file)
@@ -128,6 +133,17 @@ impl Files {
         } else {
             self.remote.read(file, limit, &self.limits)
         }
+    }
+
+    /// The names under which diagnostics know what lies in a file or folder on disk: its path, and URLs that lead there.
+    pub(crate) fn names_of(&self, place: &Location) -> Vec<String> {
+        let urls = self.maps.iter().filter_map(|Mapping { prefix, folder }| {
+            if folder.is_within(place) {
+                return Some(prefix.clone());
+            }
+            place.is_within(folder).then(|| format!("{prefix}/{}", place.relative_to(folder)))
+        });
+        urls.chain([place.to_string()]).collect()
     }
 
     /// The local file that `--map` gives for a URL.

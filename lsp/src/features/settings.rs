@@ -9,7 +9,7 @@ use scarpia_project::config_text::KEYS;
 
 use super::{Document, Query};
 
-const TABLES: [&str; 4] = ["input", "limits", "map", "substitute"];
+const TABLES: [&str; 5] = ["allow-in", "input", "limits", "map", "substitute"];
 
 fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || "_-".contains(c)
@@ -65,7 +65,7 @@ impl Query<'_> {
                 found.items = words(["true", "false"], CompletionKind::Value);
                 return found;
             }
-            ("", Some("allow")) => codes(),
+            ("", Some("allow")) | ("allow-in", Some(_)) => codes(),
             ("", Some("deny")) => [words(["warnings"], CompletionKind::Value), codes()].concat(),
             ("input" | "inputs", Some(name)) => {
                 self.service_names(document, &[inputs, Hop::Name(name.to_owned()), Hop::Values])
