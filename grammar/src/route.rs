@@ -51,7 +51,8 @@ pub fn in_value(value: Node<'_>, route: &[Hop]) -> Vec<Mention> {
     if value.is_scalar() {
         return vec![Mention::new(&with(route, Hop::Values), value.text(), value.span())];
     }
-    let mut found: Vec<Mention> = value.items().iter().flat_map(|item| in_value(item, &with(route, Hop::Any))).collect();
+    let mut found: Vec<Mention> =
+        value.items().iter().flat_map(|item| in_value(item, &with(route, Hop::Any))).collect();
     for (key, inner) in value.entries() {
         let mention = Mention::new(route, key.text(), key.span());
         let below = in_value(inner, &mention.onward());

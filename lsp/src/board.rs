@@ -141,21 +141,28 @@ impl Board {
         self.unpublished.remove(file);
         let is_awaited = self.awaited.remove(file);
         let buffers = workspace.buffers.iter().filter(|(_, buffer)| buffer.real == *file);
-        let mut views: Vec<_> = buffers.map(|(name, buffer)| (name, buffer.uri.clone(), Some(buffer.version))).collect();
+        let mut views: Vec<_> =
+            buffers.map(|(name, buffer)| (name, buffer.uri.clone(), Some(buffer.version))).collect();
         if views.is_empty() {
             views.push((file, workspace.uri_of_file(file), None));
         }
         let mut before = self.shown.remove(file).unwrap_or_default();
         let mut publications = Vec::new();
         for (name, uri, version) in views {
-            let diagnostics: Vec<_> = self.about(workspace, name).into_iter().map(|own| convert(workspace, own)).collect();
+            let diagnostics: Vec<_> =
+                self.about(workspace, name).into_iter().map(|own| convert(workspace, own)).collect();
             let is_news = before.remove(&uri.0).unwrap_or_default() != diagnostics;
             if !diagnostics.is_empty() {
                 self.shown.entry(file.clone()).or_default().insert(uri.0.clone(), diagnostics.clone());
             }
-            publications.extend((is_news || is_awaited).then_some(lsp::PublishDiagnosticsParams { uri, version, diagnostics }));
+            publications.extend((is_news || is_awaited).then_some(lsp::PublishDiagnosticsParams {
+                uri,
+                version,
+                diagnostics,
+            }));
         }
-        let cleared = |uri| lsp::PublishDiagnosticsParams { uri: lsp::Uri(uri), version: None, diagnostics: Vec::new() };
+        let cleared =
+            |uri| lsp::PublishDiagnosticsParams { uri: lsp::Uri(uri), version: None, diagnostics: Vec::new() };
         publications.extend(before.into_keys().map(cleared));
         publications
     }

@@ -33,7 +33,8 @@ pub struct OnDisk;
 
 impl Host for OnDisk {
     fn project(&self, entry: &Location, allows_network: bool, unsaved: Unsaved<'_>) -> Project {
-        let scarpia_project::Project { options, mut files, errors, .. } = scarpia_project::Project::for_edited(entry, unsaved);
+        let scarpia_project::Project { options, mut files, errors, .. } =
+            scarpia_project::Project::for_edited(entry, unsaved);
         if !allows_network {
             files.remote.go_offline();
         }

@@ -28,7 +28,8 @@ pub fn serve(
 ) -> io::Result<Ending> {
     let (session, mut worker, survey) = connect(host);
     // In a pool of its own, the survey takes one core, and none of the threads that parse for a keystroke.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build().map_err(io::Error::other)?;
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build().map_err(io::Error::other)?;
     pool.spawn(move || Surveyor::new(survey).run());
     let (sender, frames) = mpsc::unbounded();
     // Nothing waits for this thread, because an editor may keep the input open after `exit`.

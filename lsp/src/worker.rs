@@ -47,7 +47,10 @@ pub struct JobReceiver {
 pub fn queue() -> (JobSender, JobReceiver) {
     let (sender, receiver) = mpsc::channel();
     let waiting_edits = Arc::new(AtomicUsize::new(0));
-    (JobSender { jobs: Arc::new(sender), waiting_edits: waiting_edits.clone() }, JobReceiver { jobs: receiver, waiting_edits })
+    (
+        JobSender { jobs: Arc::new(sender), waiting_edits: waiting_edits.clone() },
+        JobReceiver { jobs: receiver, waiting_edits },
+    )
 }
 
 impl JobSender {

@@ -28,7 +28,8 @@ fn with_scenario(text: &str) -> Sandbox {
 #[test]
 fn a_scenario_is_checked_and_not_run() {
     assert_eq!(with_scenario(&format!("{SCENARIO}- expect: $(false)\n")).findings("."), NONE);
-    let finds = |old, new, expected: &str| assert_eq!(with_scenario(&SCENARIO.replace(old, new)).findings("."), [expected]);
+    let finds =
+        |old, new, expected: &str| assert_eq!(with_scenario(&SCENARIO.replace(old, new)).findings("."), [expected]);
     finds("to: db", "to: nope", "tests/a.yaml:3 error unknown-template");
     finds("steps", "stesp", "tests/a.yaml:2 error unknown-keyname");
     finds("service.yaml", "gone.yaml", "tests/a.yaml:1 error import-not-found");

@@ -68,7 +68,10 @@ impl Analysis<'_> {
             }
         }
         let builtin = |name: &str| {
-            Some(Profile { name: name.to_owned(), location: Location::builtin(scarpia_stdlib::profile(name)?.file_name) })
+            Some(Profile {
+                name: name.to_owned(),
+                location: Location::builtin(scarpia_stdlib::profile(name)?.file_name),
+            })
         };
         profiles.extend(scarpia_stdlib::profile_names().filter_map(builtin));
         profiles
@@ -82,7 +85,9 @@ impl Analysis<'_> {
         }
         let program = Program::load(&profile.location, self.sources, self.options, &self.parsed.0);
         let mut roots = program.files.iter().filter_map(|file| file.root());
-        roots.any(|root| TypeKind::ALL.into_iter().any(|kind| root.section(Key::Types(kind)).any(|(key, _)| key.text() == name)))
+        roots.any(|root| {
+            TypeKind::ALL.into_iter().any(|kind| root.section(Key::Types(kind)).any(|(key, _)| key.text() == name))
+        })
     }
 
     /// The diagnostic once for each import that mends it, with that as its fix.
@@ -99,13 +104,16 @@ impl Analysis<'_> {
         // One profile may have several names, and several files.
         let mut files = FxHashSet::default();
         let mut names = FxHashSet::default();
-        profiles.retain(|own| files.insert(own.location.clone()) && self.defines(own, name) && names.insert(own.name.clone()));
+        profiles.retain(|own| {
+            files.insert(own.location.clone()) && self.defines(own, name) && names.insert(own.name.clone())
+        });
         let fixed = |profile: Profile| {
             let mut entries = vec![format!("profile: {}", scalar(&profile.name))];
             entries.extend(prefix.map(|prefix| format!("namespace: {}", scalar(prefix))));
             let (offset, import) = insertion(document.root()?, &entries)?;
             let title = format!("import the profile `{}`", profile.name);
-            self.mends(unknown, offset, &import).then(|| unknown.clone().fix(title, [(self.source.span(offset..offset), import)]))
+            self.mends(unknown, offset, &import)
+                .then(|| unknown.clone().fix(title, [(self.source.span(offset..offset), import)]))
         };
         profiles.into_iter().filter_map(fixed).collect()
     }

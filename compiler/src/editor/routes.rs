@@ -98,7 +98,8 @@ impl<'a> Inspection<'a> {
     /// What a name in another file stands for. One without a node may stand for several things.
     pub fn follow(&self, mention: &Mention) -> Vec<Occurrence> {
         let members = self.walk(&mention.route).into_iter().flat_map(|place| self.members_of(&place));
-        let mut keys: Vec<Node<'a>> = members.filter(|member| member.name == mention.name).filter_map(|member| member.key).collect();
+        let mut keys: Vec<Node<'a>> =
+            members.filter(|member| member.name == mention.name).filter_map(|member| member.key).collect();
         keys.dedup();
         let occurrence = |key: Node<'a>| {
             let name = key.text();
@@ -262,12 +263,14 @@ impl<'a> Inspection<'a> {
                 let artifacts = layout.artifacts.iter();
                 artifacts.map(|(_, own)| Member::defined(own.key, SymbolKind::Artifact, Place::End)).collect()
             }
-            Key::Operations => {
-                interfaces.flat_map(|(prefix, own)| callables(&own.operations, SymbolKind::Operation, &prefix)).collect()
-            }
+            Key::Operations => interfaces
+                .flat_map(|(prefix, own)| callables(&own.operations, SymbolKind::Operation, &prefix))
+                .collect(),
             Key::Events => {
                 let mut events = callables(&layout.events, SymbolKind::Event, "");
-                events.extend(interfaces.flat_map(|(prefix, own)| callables(&own.notifications, SymbolKind::Event, &prefix)));
+                events.extend(
+                    interfaces.flat_map(|(prefix, own)| callables(&own.notifications, SymbolKind::Event, &prefix)),
+                );
                 events
             }
             _ => Vec::new(),
@@ -288,7 +291,9 @@ impl<'a> Inspection<'a> {
             if places.is_empty() {
                 places.push(part(&requirement.relationship));
             }
-            members.extend(places.into_iter().map(|place| Member::defined(requirement.key, SymbolKind::Requirement, place)));
+            members.extend(
+                places.into_iter().map(|place| Member::defined(requirement.key, SymbolKind::Requirement, place)),
+            );
         }
         members
     }

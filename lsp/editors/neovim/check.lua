@@ -25,6 +25,12 @@ service_template:
     address: { value: $(nodes.web.address) }
 ]]
 
+local SCENARIO = [[
+template: service.yaml
+steps:
+- expect: $(nodes.web.port == 80)
+]]
+
 local function write(path, text)
   vim.fn.writefile(vim.split(text, "\n", { trimempty = true }), path)
 end
@@ -41,8 +47,10 @@ local function expect(what, expected, observe)
   io.stdout:write("ok: ", what, "\n")
 end
 
-local function diagnostics()
-  return vim.tbl_map(function(it) return ("%d:%d %s"):format(it.lnum + 1, it.col + 1, it.code) end, vim.diagnostic.get(0))
+--- Of a file, or else of the current buffer.
+local function diagnostics(path)
+  local found = vim.diagnostic.get(path and vim.fn.bufadd(path) or 0)
+  return vim.tbl_map(function(it) return ("%d:%d %s"):format(it.lnum + 1, it.col + 1, it.code) end, found)
 end
 
 local function go_to(pattern)
@@ -60,6 +68,7 @@ local function check()
   write("scarpia.toml", "offline = true")
   write("types.yaml", TYPES)
   write("service.yaml", SERVICE)
+  write("scenario.yaml", SCENARIO)
   vim.cmd.edit("service.yaml")
   expect("a diagnostic on opening", { "6:13 unknown-type" }, diagnostics)
 
@@ -86,12 +95,35 @@ local function check()
   vim.cmd.buffer("service.yaml")
   go_to("port: 80")
   vim.lsp.buf.rename("listen")
-  local renamed = { (TYPES:gsub("port:", "listen:")), (SERVICE:gsub("Srever", "Server"):gsub("%f[%w]port", "listen")) }
-  expect("rename across files and in an expression", renamed, function()
+  local renamed = {
+    (TYPES:gsub("port:", "listen:")),
+    (SERVICE:gsub("Srever", "Server"):gsub("%f[%w]port", "listen")),
+    (SCENARIO:gsub("port", "listen")),
+  }
+  expect("rename across files, in an expression and in a scenario", renamed, function()
     vim.cmd("silent wall")
-    return { read("types.yaml"), read("service.yaml") }
+    return { read("types.yaml"), read("service.yaml"), read("scenario.yaml") }
   end)
   expect("no diagnostic after the rename", {}, diagnostics)
+
+  vim.api.nvim_buf_set_lines(0, 5, 6, true, { "      type:     Server" })
+  vim.lsp.buf.format({ name = "scarpia", timeout_ms = TIMEOUT_MS })
+  local formatted = renamed[2]:gsub("%[types.yaml%]", "[ types.yaml ]")
+  expect("formatting", formatted, function()
+    vim.cmd("silent wall")
+    return read("service.yaml")
+  end)
+
+  vim.cmd.bwipeout("scenario.yaml")
+  vim.api.nvim_buf_set_lines(0, 4, 5, true, { "    front:" })
+  vim.api.nvim_buf_set_lines(0, 7, -1, true, {})
+  expect("an unsaved edit reaches a closed scenario", { "3:19 invalid-path" }, function() return diagnostics("scenario.yaml") end)
+
+  vim.cmd.edit("scarpia.toml")
+  vim.api.nvim_buf_set_lines(0, 0, 0, true, { "stirct = true" })
+  expect("a diagnostic in the unsaved scarpia.toml", { "1:1 invalid-config" }, diagnostics)
+  vim.cmd("edit!")
+  vim.cmd.buffer("service.yaml")
 
   vim.cmd.bwipeout("types.yaml")
   write("types.yaml", (TYPES:gsub("Server", "Machine")))

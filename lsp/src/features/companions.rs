@@ -62,7 +62,8 @@ impl Query<'_> {
         let by_scenario = |entry: &Entry| {
             let text = entry.text.as_str();
             let inputs_file = beside(&entry.file, top_level_value(text, "inputs_file")?)?;
-            beside(&entry.file, top_level_value(text, "template")?).filter(|_| self.workspace.real(&inputs_file) == real)
+            beside(&entry.file, top_level_value(text, "template")?)
+                .filter(|_| self.workspace.real(&inputs_file) == real)
         };
         let by_settings = self.workspace.services_given(&entries, &real).first().map(|entry| entry.file.clone());
         by_settings.or_else(|| entries.iter().filter(|own| own.role == Role::Scenario).find_map(|own| by_scenario(own)))
@@ -73,7 +74,10 @@ impl Query<'_> {
             self.scenario_names(&document.file, &document.text)
         } else {
             let service = self.service_given(&document.file);
-            service.map(|service| Names { service, mentions: self.mentions_in_given(&document.file) }).into_iter().collect()
+            service
+                .map(|service| Names { service, mentions: self.mentions_in_given(&document.file) })
+                .into_iter()
+                .collect()
         };
         let name = document.text.source.name();
         let is_there = |span: &scarpia_compiler::Span| {
@@ -142,7 +146,8 @@ impl Query<'_> {
                     let typed = &text[cursor.range.start..offset];
                     let folder = &typed[..typed.rfind('/').map_or(0, |at| at + 1)];
                     found.range.start += folder.len();
-                    found.files = document.file.folder().join(folder).map(|folder| FileChoice { folder, is_import: true });
+                    found.files =
+                        document.file.folder().join(folder).map(|folder| FileChoice { folder, is_import: true });
                 }
             }
         }

@@ -22,7 +22,11 @@ fn blocks(lines: &[&str]) -> Vec<FoldingRange> {
     // The end of the text closes every block.
     for (number, own_depth) in content.map(|(number, line)| (number, depth(line))).chain([(lines.len(), 0)]) {
         while let Some(first) = open.pop_if(|first| depth(lines[*first]) >= own_depth) {
-            folds.extend(fold(first, previous, lines[first].starts_with("imports:").then_some(FoldingRangeKind::Imports)));
+            folds.extend(fold(
+                first,
+                previous,
+                lines[first].starts_with("imports:").then_some(FoldingRangeKind::Imports),
+            ));
         }
         open.push(number);
         previous = number;
@@ -34,7 +38,8 @@ fn comments(lines: &[&str]) -> Vec<FoldingRange> {
     let mut folds = Vec::new();
     let mut first = 0;
     for run in lines.chunk_by(|a, b| is_comment(a) == is_comment(b)) {
-        folds.extend(fold(first, first + run.len() - 1, Some(FoldingRangeKind::Comment)).filter(|_| is_comment(run[0])));
+        folds
+            .extend(fold(first, first + run.len() - 1, Some(FoldingRangeKind::Comment)).filter(|_| is_comment(run[0])));
         first += run.len();
     }
     folds

@@ -83,7 +83,11 @@ impl Query<'_> {
         for file in [&entry].into_iter().chain(others) {
             self.stop_if_cancelled()?;
             for info in self.inspect(file, |seen| seen.types()) {
-                if info.parent.as_ref().is_some_and(|own| own.range.start == parent.offset && self.place_of(own) == parent) {
+                if info
+                    .parent
+                    .as_ref()
+                    .is_some_and(|own| own.range.start == parent.offset && self.place_of(own) == parent)
+                {
                     children.entry(self.place_of(&info.key)).or_insert_with(|| self.hierarchy_item(file, &info));
                 }
             }

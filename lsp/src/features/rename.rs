@@ -67,7 +67,10 @@ impl Query<'_> {
         let mut trial = Texts::new();
         for (file, spans) in by_file {
             let text = self.edited(&file, &spans, &start.name, new);
-            trial.insert(file.clone(), text.ok_or_else(|| refused(format!("`{file}` is open twice, with different texts")))?);
+            trial.insert(
+                file.clone(),
+                text.ok_or_else(|| refused(format!("`{file}` is open twice, with different texts")))?,
+            );
         }
         self.refuse_merged_prefixes(&start, new)?;
 

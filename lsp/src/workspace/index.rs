@@ -208,7 +208,8 @@ impl Workspace {
 
     fn add_outside(&self, listing: &mut Listing) {
         let mut known: BTreeSet<Location> = listing.entries.iter().map(|entry| entry.real.clone()).collect();
-        let mut waiting: Vec<Arc<Entry>> = listing.entries.iter().filter(|own| own.role != Role::Scenario).cloned().collect();
+        let mut waiting: Vec<Arc<Entry>> =
+            listing.entries.iter().filter(|own| own.role != Role::Scenario).cloned().collect();
         while let Some(importer) = waiting.pop() {
             for lead in &importer.leads {
                 let Lead::File(file) = lead else { continue };

@@ -45,7 +45,9 @@ impl Workspace {
             self.watch(file);
             let now = self.text(file);
             let is_same = match (&before, &now) {
-                (Some(before), Some(now)) => Arc::ptr_eq(&before.source, &now.source) || before.as_str() == now.as_str(),
+                (Some(before), Some(now)) => {
+                    Arc::ptr_eq(&before.source, &now.source) || before.as_str() == now.as_str()
+                }
                 (before, now) => before.is_none() && now.is_none(),
             };
             if !is_same {

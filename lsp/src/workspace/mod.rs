@@ -120,7 +120,8 @@ impl Workspace {
     pub fn open(&mut self, document: lsp::TextDocumentItem) {
         let file = uri::locate(&document.uri);
         let text = Text::new(&file.to_string(), &document.text, self.editor.encoding);
-        let buffer = Buffer { uri: document.uri, version: document.version, text: text.clone(), real: self.real(&file) };
+        let buffer =
+            Buffer { uri: document.uri, version: document.version, text: text.clone(), real: self.real(&file) };
         let was_open = self.buffers.insert(file.clone(), buffer).is_some();
         if was_open || saved(&file).is_none_or(|saved| saved.text() != text.as_str()) {
             self.start_again();

@@ -52,7 +52,8 @@ impl Workspace {
         let libraries = self.project(asker, &Texts::new()).options.libraries;
         let libraries: Vec<Location> = libraries.iter().map(|folder| self.real(folder)).collect();
         let needs_no_import = |file: &Location| {
-            !self.buffers.contains_key(file) && !disk::path(file).is_file() || libraries.iter().any(|folder| file.is_within(folder))
+            !self.buffers.contains_key(file) && !disk::path(file).is_file()
+                || libraries.iter().any(|folder| file.is_within(folder))
         };
         let mut by_lead: HashMap<&Lead, Vec<&Arc<Entry>>> = HashMap::new();
         let mut by_real: HashMap<&Location, Vec<&Arc<Entry>>> = HashMap::new();

@@ -37,7 +37,8 @@ fn open(template: &Location) -> Result<Opened, String> {
     let service = Service::open(disk::path(template), settings).map_err(|error| error.to_string())?;
     if service.is_compiled() {
         let attempt = service.load();
-        let loaded = Loaded { ir: attempt.ir, diagnostics: attempt.diagnostics, was_compiled: true, ..Loaded::default() };
+        let loaded =
+            Loaded { ir: attempt.ir, diagnostics: attempt.diagnostics, was_compiled: true, ..Loaded::default() };
         return Ok(Opened::Done(loaded.into()));
     }
     if !disk::path(template).is_dir() && scarpia_project::archive::Format::of_name(template.file_name()).is_none() {
@@ -79,10 +80,8 @@ impl Loader for Templates<'_> {
             _ if !project.errors.is_empty() => Loaded { diagnostics: project.errors.clone(), ..Loaded::default() },
             Opened::Done(loaded) => *loaded,
             Opened::Entry(entry) => {
-                workspace.session.compile(&entry.file, &sources, &entry.options(&options), |diagnostics, graph| Loaded {
-                    ir: graph.map(|graph| graph.ir()),
-                    diagnostics,
-                    ..Loaded::default()
+                workspace.session.compile(&entry.file, &sources, &entry.options(&options), |diagnostics, graph| {
+                    Loaded { ir: graph.map(|graph| graph.ir()), diagnostics, ..Loaded::default() }
                 })
             }
         };
@@ -96,6 +95,12 @@ impl Workspace {
     pub(super) fn check_scenario(&mut self, file: &Location, text: &Text, trial: &Texts) -> Vec<Diagnostic> {
         let options = self.project(file, trial).options;
         let mut templates = Templates { workspace: self, scenario: file, trial };
-        scarpia_simulate::check(&file.to_string(), text.as_str().into(), &options.limits, &options.allow, &mut templates)
+        scarpia_simulate::check(
+            &file.to_string(),
+            text.as_str().into(),
+            &options.limits,
+            &options.allow,
+            &mut templates,
+        )
     }
 }

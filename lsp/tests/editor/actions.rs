@@ -74,7 +74,8 @@ fn an_unknown_type_gets_the_import_of_a_profile_that_has_it() {
     let profile = "tosca_definitions_version: tosca_2_0\nprofile: example.shop:1.0\nimports: [ types.yaml ]\n";
     let imports = ["", "imports:\n", "imports: []\n", "imports: [ none.yaml ]\n", "imports:\n  - url: none.yaml\n"];
     for (imports, name) in imports.into_iter().zip(["Base", "Base", "shop:Base", "Base", "shop:Base"]) {
-        let text = format!("tosca_definitions_version: tosca_2_0\n{imports}node_types:\n  A: {{ derived_from: {name} }}\n");
+        let text =
+            format!("tosca_definitions_version: tosca_2_0\n{imports}node_types:\n  A: {{ derived_from: {name} }}\n");
         let mut editor = Editor::new(&text);
         editor.write("shop.yaml", profile);
         editor.write("none.yaml", "tosca_definitions_version: tosca_2_0\n");

@@ -136,7 +136,11 @@ fn rename_reaches_every_file_that_comes_with_the_service() {
     renames(at("service.yaml", "    zo"), "zone", ["service.yaml", "scenario.yaml", "prod.yaml", "scarpia.toml"]);
     renames(at("service.yaml", "    ap"), "app", ["service.yaml", "scenario.yaml"]);
     renames(at("types.yaml", "mov"), "moved", ["types.yaml", "scenario.yaml"]);
-    renames(at("types.yaml", "      ra"), "rate", ["types.yaml", "scenario.yaml", "test.yaml", "prod.yaml", "scarpia.toml"]);
+    renames(
+        at("types.yaml", "      ra"),
+        "rate",
+        ["types.yaml", "scenario.yaml", "test.yaml", "prod.yaml", "scarpia.toml"],
+    );
     renames(at("types.yaml", "- data"), "database", ["types.yaml", "service.yaml", "scenario.yaml"]);
     renames(at("types.yaml", "      por"), "port", ["types.yaml", "scenario.yaml"]);
 }

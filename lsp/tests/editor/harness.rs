@@ -189,7 +189,17 @@ impl Editor {
     pub fn before_initialize() -> Self {
         let folder = TempDir::new().unwrap();
         let (session, worker, survey) = scarpia_lsp::connect(Box::new(TestHost(folder.path().join(".cache"))));
-        Self { session, worker, surveyor: Surveyor::new(survey), unread: Vec::new(), folder, shown: BTreeMap::new(), name: "main.yaml", text: String::new(), cursor: 0 }
+        Self {
+            session,
+            worker,
+            surveyor: Surveyor::new(survey),
+            unread: Vec::new(),
+            folder,
+            shown: BTreeMap::new(),
+            name: "main.yaml",
+            text: String::new(),
+            cursor: 0,
+        }
     }
 
     /// With [`TYPES`] as `types.yaml` on disk, and this text open as `main.yaml`.

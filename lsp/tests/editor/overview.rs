@@ -58,7 +58,8 @@ fn blocks_and_comments_fold_also_in_broken_text() {
     let text = "# one\n# two\ntosca_definitions_version: tosca_2_0\nimports:\n- a.yaml\n- url: b.yaml\n  namespace: b\n
 node_types:\n  A:\n    derived_from: [\n\n# of B\n  B: {}\n";
     let folds = Editor::new(text).ask("foldingRange");
-    let brief = |fold: &Value| format!("{}-{} {}", fold["startLine"], fold["endLine"], fold["kind"].as_str().unwrap_or(""));
+    let brief =
+        |fold: &Value| format!("{}-{} {}", fold["startLine"], fold["endLine"], fold["kind"].as_str().unwrap_or(""));
     assert_eq!(Vec::from_iter(list(&folds).map(brief)), ["0-1 comment", "3-6 imports", "5-6 ", "8-13 ", "9-10 "]);
     assert_eq!(Editor::new("jobs:\n  a: 1\n").ask("foldingRange"), json!(null));
 }

@@ -12,7 +12,9 @@ fn sorted(mut editor: Editor) -> Vec<String> {
 #[test]
 fn findings_in_other_lines_stay() {
     let faulty = SERVICE.replace("type: Base", "type: Bsae").replace("engine: postgres", "engine: postgres, port: x");
-    for broken in ["properties: { url: \"a }", "properties\n        port: 1", " count: 2", "properties: [", "\tcount: 2"] {
+    for broken in
+        ["properties: { url: \"a }", "properties\n        port: 1", " count: 2", "properties: [", "\tcount: 2"]
+    {
         let found = sorted(Editor::new(&format!("{faulty}      {broken}\n")));
         assert_eq!(found, ["type-mismatch", "unknown-type", "yaml-syntax"], "{broken}");
     }
@@ -57,7 +59,8 @@ fn what_only_the_loss_of_a_line_causes_is_not_shown() {
             };
             if !syntax.is_empty() {
                 tried += 1;
-                faults.extend(others.into_iter().filter(is_new).map(|found| format!("{broken}\n  {}", found["message"])));
+                faults
+                    .extend(others.into_iter().filter(is_new).map(|found| format!("{broken}\n  {}", found["message"])));
             }
         }
     }

@@ -11,7 +11,10 @@ const NONE: [&str; 0] = [];
 fn breaking_a_type_shows_in_the_closed_files_that_use_it_until_it_is_mended() {
     let mut editor = Editor::new(SERVICE);
     editor.write("closed.yaml", SERVICE);
-    editor.write("derived.yaml", "tosca_definitions_version: tosca_2_0\nimports: [ types.yaml ]\nnode_types:\n  A: { derived_from: App }\n");
+    editor.write(
+        "derived.yaml",
+        "tosca_definitions_version: tosca_2_0\nimports: [ types.yaml ]\nnode_types:\n  A: { derived_from: App }\n",
+    );
     editor.write("alone.yaml", "tosca_definitions_version: tosca_2_0\n");
     editor.switch_to("types.yaml", TYPES);
     assert_eq!(editor.survey(), NONE);
@@ -54,7 +57,10 @@ fn a_file_of_types_is_checked_alone_only_if_it_has_to_be() {
     editor.write("types.yaml", &format!("{TYPES}  Unused: {{ derived_from: Nothing }}\n"));
     let shown = editor.survey();
     assert!(shown.contains(&"types.yaml:56 unknown-type".to_owned()), "{shown:?}");
-    assert!(!shown.iter().any(|found| found == "a.yaml:3 unknown-type" || found == "types.yaml:56 unreached-faults"), "{shown:?}");
+    assert!(
+        !shown.iter().any(|found| found == "a.yaml:3 unknown-type" || found == "types.yaml:56 unreached-faults"),
+        "{shown:?}"
+    );
 }
 
 #[test]
@@ -62,7 +68,10 @@ fn a_search_checks_no_file_that_cannot_see_the_definition() {
     let own = "node_types:\n  Own: { derived_from: Base }\n";
     let editor = Editor::new(&format!("{SERVICE}    mine: {{ type: O$0wn }}\n{own}"));
     editor.write("twin.yaml", &format!("{}{own}", SERVICE.replace("- types.yaml", &format!("- {BOOBY_TRAP}"))));
-    assert_eq!(places(editor, "references"), ["main.yaml: mine: { type: «Own» }", "main.yaml: «Own»: { derived_from: Base }"]);
+    assert_eq!(
+        places(editor, "references"),
+        ["main.yaml: mine: { type: «Own» }", "main.yaml: «Own»: { derived_from: Base }"]
+    );
 }
 
 #[test]

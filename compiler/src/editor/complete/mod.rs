@@ -212,7 +212,10 @@ impl Analysis<'_> {
     }
 
     fn profiles(&self) -> Vec<Completion> {
-        self.known_profiles().into_iter().map(|profile| Completion::new(profile.name, CompletionKind::Profile)).collect()
+        self.known_profiles()
+            .into_iter()
+            .map(|profile| Completion::new(profile.name, CompletionKind::Profile))
+            .collect()
     }
 }
 

@@ -62,7 +62,8 @@ pub fn builtin_signatures(builtin: Builtin) -> Vec<Signature> {
         rows.push(total);
     }
     let signature = |row: scarpia_ir::internal::Signature| {
-        let class = if row.class == Class::ANY { String::new() } else { format!(", where T is {}", row.class.singular) };
+        let class =
+            if row.class == Class::ANY { String::new() } else { format!(", where T is {}", row.class.singular) };
         Signature {
             parameters: row.parameters.iter().map(|rule| type_rule(*rule)).collect(),
             is_variadic: row.is_variadic,
@@ -123,7 +124,8 @@ impl Analysis<'_> {
         let marked = word.mark()?;
         let in_expression = open_call(word.expression_before()).map(|(name, position)| (name.to_owned(), position));
         let (name, position) = in_expression.or_else(|| Spot::find(&marked, &word, dialect)?.enclosing_call())?;
-        let declared = self.inspect_text(&marked.draft.text, |inspection| inspection.declared_function(&name, position));
+        let declared =
+            self.inspect_text(&marked.draft.text, |inspection| inspection.declared_function(&name, position));
         let is_standard = dialect.is_simple_profile() || builtin_names(Some(dialect)).any(|own| own == name);
         declared.or_else(|| {
             let signatures = standard_signatures(&name).filter(|_| is_standard)?;

@@ -70,7 +70,11 @@ impl<'a> Inspection<'a> {
         let values = states.chain(listed.into_iter().flat_map(|list| list.items().iter())).filter(is_in_all);
         let item = |value: Node<'a>| {
             let item = Completion::new(value.text(), CompletionKind::Value);
-            if reads_back(value.text(), value.kind()) { item } else { Completion { text: Some(value.span().text().to_owned()), ..item } }
+            if reads_back(value.text(), value.kind()) {
+                item
+            } else {
+                Completion { text: Some(value.span().text().to_owned()), ..item }
+            }
         };
         values.map(item).collect()
     }

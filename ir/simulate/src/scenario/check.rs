@@ -43,7 +43,9 @@ fn has_own_keys(root: Node<'_>, steps: &[Node<'_>]) -> bool {
     };
     // Many tools have a step `run`, which takes a command.
     let is_step = |step: &Node<'_>| {
-        step.entries().next().is_some_and(|(key, value)| is_among(key, &STEPS) && (key.text() != "run" || !value.is_scalar()))
+        step.entries()
+            .next()
+            .is_some_and(|(key, value)| is_among(key, &STEPS) && (key.text() != "run" || !value.is_scalar()))
     };
     root.entries().all(|(key, _)| is_among(key, &KEYS)) && steps.iter().all(is_step)
 }
@@ -54,7 +56,8 @@ pub fn is_surely_scenario(source: &Arc<SourceFile>, names_service: impl FnOnce(&
     let Some(written) = top_level_value(text, "template").filter(|_| !is_service(text)) else { return false };
     let (document, _) = Document::parse(source.clone(), &Limits::default());
     let Some(root) = document.root() else {
-        let has_step = ["send:", "together:", "expect", "wait:", "update:"].iter().any(|key| text.contains(&format!("- {key}")));
+        let has_step =
+            ["send:", "together:", "expect", "wait:", "update:"].iter().any(|key| text.contains(&format!("- {key}")));
         return has_step && top_level_value(text, "steps").is_some() && names_service(written);
     };
     let Some(template) = root.get("template").and_then(Node::as_str) else { return false };
@@ -99,7 +102,13 @@ impl Loader for Lenient<'_> {
 }
 
 /// What `simulate` would report before the first step, and the errors of the services. `allowed` are left out.
-pub fn check(name: &str, bytes: Vec<u8>, limits: &Limits, allowed: &[Code], loader: &mut dyn Loader) -> Vec<Diagnostic> {
+pub fn check(
+    name: &str,
+    bytes: Vec<u8>,
+    limits: &Limits,
+    allowed: &[Code],
+    loader: &mut dyn Loader,
+) -> Vec<Diagnostic> {
     let (source, _) = SourceFile::decode(name, bytes.clone());
     let withheld = Withheld::new(&source);
     let mut lenient = Lenient { loader, gaps: Vec::new() };

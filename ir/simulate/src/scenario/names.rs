@@ -100,7 +100,8 @@ fn part(scalar: Node<'_>, range: Range<usize>) -> Span {
 fn entity(id: Node<'_>) -> Vec<Mention> {
     let text = id.text();
     let starts = [("nodes.", Key::NodeTemplates), ("group:", Key::Groups), ("policy:", Key::Policies)];
-    let (prefix, section) = starts.into_iter().find(|(prefix, _)| text.starts_with(prefix)).unwrap_or(("", Key::NodeTemplates));
+    let (prefix, section) =
+        starts.into_iter().find(|(prefix, _)| text.starts_with(prefix)).unwrap_or(("", Key::NodeTemplates));
     let mut route = vec![Hop::Section(section)];
     let mut start = prefix.len();
     let mut found = Vec::new();

@@ -1,4 +1,4 @@
-// Starts the server at the first TOSCA file, so that people who only edit other YAML never notice it.
+// Starts the server at the first sign of TOSCA, so that people who only edit other YAML never notice it.
 
 import { type ExtensionContext, type TextDocument, Range, commands, window, workspace } from "vscode";
 
@@ -18,7 +18,7 @@ export function activate(context: ExtensionContext): void {
     return server?.restart();
   };
   const notice = (document: TextDocument, range?: Range): void => {
-    if (!isWanted && isTosca(document, range)) {
+    if (!isWanted && isOurs(document, range)) {
       void restart();
     }
   };
@@ -38,12 +38,23 @@ export function activate(context: ExtensionContext): void {
   for (const document of workspace.textDocuments) {
     notice(document);
   }
+  // Only scarpia.toml can tell an inputs file from other YAML.
+  void workspace.findFiles("**/scarpia.toml", "**/node_modules/**", 1).then((found) => {
+    if (!isWanted && found.length > 0) {
+      void restart();
+    }
+  });
 }
 
 export function deactivate(): Promise<void> | undefined {
   return server?.stop();
 }
 
-function isTosca(document: TextDocument, range?: Range): boolean {
-  return document.languageId === "yaml" && document.getText(range).includes("tosca_definitions_version");
+/** Whether it is a TOSCA file, may be a scenario, or is the settings. */
+function isOurs(document: TextDocument, range?: Range): boolean {
+  if (document.languageId !== "yaml") {
+    return document.uri.path.endsWith("/scarpia.toml");
+  }
+  const text = document.getText(range);
+  return text.includes("tosca_definitions_version") || (/^template:/m.test(text) && /^steps:/m.test(text));
 }

@@ -55,7 +55,10 @@ export class Server {
       "Scarpia",
       { command, args: ["lsp"], options },
       {
-        documentSelector: [{ scheme: "file", language: "yaml" }],
+        documentSelector: [
+          { scheme: "file", language: "yaml" },
+          { scheme: "file", pattern: "**/scarpia.toml" },
+        ],
         initializationOptions: { allowNetwork: settings.get("allowNetwork", false) },
         outputChannel: this.log,
       },
