@@ -47,6 +47,8 @@ pub struct Damage {
     damaged_members: FxHashSet<String>,
     /// The names of the templates and the inputs that have.
     damaged_templates: FxHashSet<String>,
+    /// Whether a lost line may have been part of a type or of an input, and not of a node template.
+    may_change_types: bool,
     is_total: bool,
 }
 
@@ -130,7 +132,6 @@ fn is_about_form(code: Code) -> bool {
             | NonstandardBoolean
             | LeadingZero
             | ExpressionSyntax
-            | UnquotedExpression
     )
 }
 
@@ -194,6 +195,8 @@ impl Damage {
             symbols.iter().filter(|symbol| holders.iter().any(|line| line.contains(&symbol.key.start))).collect();
         let is_vital = own_keys.iter().any(|key| VITAL_TO_DEFINITION.contains(key));
         let is_in_member = held.iter().any(|symbol| symbol.parent.is_some());
+        let outermost = || held.iter().filter(|symbol| symbol.parent.is_none());
+        self.may_change_types |= held.is_empty() || outermost().any(|symbol| symbol.kind != SymbolKind::Node);
         let mut vital = Vec::new();
         for symbol in held {
             match (symbol.parent, symbol.kind) {
@@ -236,7 +239,10 @@ impl Damage {
         let mut quoted = found.message.split('`').skip(1).step_by(2).flat_map(words);
         let mut above = ancestry(text, start).flat_map(|line| words(&text[line]));
         let mut beside = words(&text[line_at(text, start)]);
-        quoted.any(|word| self.lost_keys.contains(word) || self.damaged_members.contains(word))
+        // One node's value for a property says nothing of another's.
+        let is_about_type = matches!(found.code, Code::TypeMismatch | Code::InvalidLiteral | Code::ValidationFailed);
+        let keys_matter = self.may_change_types || is_in_damaged || !is_about_type;
+        quoted.any(|word| (keys_matter && self.lost_keys.contains(word)) || self.damaged_members.contains(word))
             || above.any(|word| self.damaged_members.contains(word))
             || (!is_in_damaged && beside.any(|word| self.damaged_templates.contains(word)))
     }

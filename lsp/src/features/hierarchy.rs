@@ -12,6 +12,7 @@ use super::search::{Place, word_of};
 use super::symbols::symbol_kind;
 use super::{Answer, Query};
 use crate::lsp::{self, TypeHierarchyItem};
+use crate::uri;
 use crate::workspace::Entry;
 
 /// The `data` of an item, which the editor sends back as it is.
@@ -77,7 +78,8 @@ impl Query<'_> {
         let readers = self.workspace.readers(&entries, &entry, [home.clone()].into());
         let may_have_child = |own: &&Arc<Entry>| own.role.is_tosca() && own.may_use(word_of(&item.name));
         let others = readers.iter().filter(may_have_child).map(|own| &own.file).filter(|file| **file != entry);
-        let parent = Place { file: home.to_string(), offset: asked.place.offset };
+        let parent =
+            if uri::is_path(&asked.place.file) { Place { file: home.to_string(), ..asked.place } } else { asked.place };
         // Many files see the same type. It is listed once, with the first of them.
         let mut children = BTreeMap::new();
         for file in [&entry].into_iter().chain(others) {

@@ -155,12 +155,13 @@ fn refuse_capture(before: &[Occurrence], after: &[Occurrence], old: &Occurrence,
 fn refuse_hidden_uses(faults: &[Diagnostic], old: &str, text_of: &dyn Fn(&Span) -> Option<Text>) -> Result<()> {
     // The span of a scenario or an inputs file has no text, which may be secret.
     let may_hide = |fault: &&Diagnostic| {
-        fault.code == Code::YamlSyntax && text_of(&fault.span).is_some_and(|text| text.as_str().contains(old))
+        let hides = |text: Text| (fault.code == Code::YamlSyntax || !text.is_tosca()) && text.as_str().contains(old);
+        let codes = [Code::YamlSyntax, Code::InvalidConfig, Code::UnquotedExpression, Code::ExpressionSyntax];
+        codes.contains(&fault.code) && text_of(&fault.span).is_some_and(hides)
     };
-    match faults.iter().find(may_hide) {
-        Some(fault) => Err(refused(format!("mend the YAML at {} first: it may hide a use of `{old}`", line_of(fault)))),
-        None => Ok(()),
-    }
+    let Some(fault) = faults.iter().find(may_hide) else { return Ok(()) };
+    let language = if fault.code == Code::InvalidConfig { "TOML" } else { "YAML" };
+    Err(refused(format!("mend the {language} at {} first: it may hide a use of `{old}`", line_of(fault))))
 }
 
 fn refuse_new_faults(before: &[Diagnostic], after: &[Diagnostic]) -> Result<()> {

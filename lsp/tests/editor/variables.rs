@@ -170,8 +170,12 @@ fn valid_values_are_offered_in_every_form_of_comparison() {
     offers(output("$(nodes.w[0].size == $0)"), &["\"large\"", "\"small\"", "nodes"], &[]);
     assert!(choose(output("\"$(nodes.w[0].phase != $0)\""), "'busy'").contains("!= 'busy')"));
     assert!(choose(output("$(nodes.w[0].size in [ la$0"), "\"large\"").contains("in [ \"large\""));
-    exactly(output("{ $equal: [ { $get_property: [ w, 0, size ] }, $0 ] }"), &["large", "small"]);
-    exactly(output("{ $valid_values: [ { $get_property: [ w, 0, size ] }, [ $0 ] ] }"), &["large", "small"]);
+    exactly(output("{ $equal: [ { $get_property: [ w, 0, size ] }, $0 ] }"), &["small", "large"]);
+    offers(
+        output("{ $valid_values: [ { $get_property: [ w, 0, size ] }, [ $0 ] ] }"),
+        &["large", "small"],
+        &["$concat"],
+    );
 }
 
 #[test]

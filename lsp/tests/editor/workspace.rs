@@ -51,7 +51,8 @@ fn a_file_of_types_is_checked_alone_only_if_it_has_to_be() {
     let version = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
     let mut editor = Editor::new("");
     editor.write("a.yaml", &format!("{version}node_types:\n  Child: {{ derived_from: Parent }}\n"));
-    let parent = "node_types:\n  Parent: { derived_from: tosca.nodes.Root }\n";
+    let parent = "node_types:\n  Parent: { derived_from: tosca.nodes.Root }
+topology_template:\n  node_templates:\n    child: { type: Child }\n";
     editor.write("b.yaml", &format!("{version}imports: [ a.yaml ]\n{parent}"));
     editor.write("service.yaml", SERVICE);
     editor.write("types.yaml", &format!("{TYPES}  Unused: {{ derived_from: Nothing }}\n"));
