@@ -10,6 +10,7 @@ use scarpia_project::check::fix::{Fixable, Fixed, MAX_ROUNDS};
 use scarpia_project::check::{Baseline, Checker};
 use scarpia_project::{Error, Findings};
 
+use super::simulate::check::with_scenarios;
 use crate::failure::{Failure, exit};
 use crate::report::Reporter;
 use crate::shared::Shared;
@@ -89,7 +90,7 @@ fn check(checker: &mut Checker, arguments: &Arguments) -> Result<Outcome, Error>
         remarks.extend(describe(&fixed, "Fixed"));
     }
     checker.set_lists_all_warnings(baseline.is_some() || arguments.write_baseline.is_some());
-    let mut findings = checker.run();
+    let mut findings = with_scenarios(checker.run(), &arguments.paths, &arguments.shared);
     if let Some(baseline) = baseline {
         findings.diagnostics = baseline.new_findings(&findings.diagnostics, checker);
     }

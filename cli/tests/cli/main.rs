@@ -5,6 +5,7 @@ mod archives;
 mod baseline;
 mod breaking;
 mod check;
+mod check_scenarios;
 mod compile;
 mod composition;
 mod config;
