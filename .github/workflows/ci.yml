@@ -1,5 +1,5 @@
 # What .ci/run checks, and the security advisories too.
-# It leaves out check-corpus and check-composition, which read a corpus that is not in the repository.
+# It leaves out check-corpus, check-composition and check-upgrade, which read a corpus that is not in the repository.
 name: CI
 
 on:

@@ -51,6 +51,14 @@ pub mod internal {
     pub use crate::resolve::GraphFunction;
     pub use crate::session::{Checked, Session};
     pub use crate::sources::{Algorithm, Contents};
+
+    /// The compiler's own view of a service, to read.
+    pub mod survey {
+        pub use crate::declare::{Base, Layout, Model, Namespace, Property, Requirement, Schema, TypeId, Wanted};
+        pub use crate::load::{ENTRY, File, FileId, Program};
+        pub use crate::resolve::{Assignment, Graph, Implied, Observed, Part, Resolved, Template, directive};
+        pub use crate::session::Survey;
+    }
 }
 
 /// The outcome of [`compile`].

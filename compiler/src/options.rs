@@ -44,6 +44,17 @@ pub struct Options {
     /// Loads every normative type, and not only those that the service mentions, as an editor needs.
     #[doc(hidden)]
     pub loads_all_builtins: bool,
+    /// More files to load, which nothing needs to import.
+    #[doc(hidden)]
+    pub extra_files: Vec<Location>,
+    /// Puts the types of every file into the IR, and not only those in use.
+    #[doc(hidden)]
+    pub lists_all_types: bool,
+    /// Compiles as `check` sees a service: one instance stands for an open count, and no artifact has a digest.
+    #[doc(hidden)]
+    pub leaves_counts_open: bool,
+    /// Keeps what the values of every file came to, and not only those of the entry.
+    pub(crate) observes_all_files: bool,
     /// What the outer node gives, while the service stands in for one.
     pub(crate) binding: Option<Binding>,
 }

@@ -2,9 +2,11 @@
 
 mod flavours;
 mod imported;
+mod survey;
 
 use scarpia_grammar::Diagnostic;
 
+pub use self::survey::Survey;
 use crate::compose::Composer;
 use crate::declare::Model;
 use crate::emit::Emitter;
@@ -68,8 +70,8 @@ impl Session {
         let program = Program::load(entry, sources, options, &self.cache);
         let mut report = Report::default();
         let model = Model::declare(&program, &mut report);
-        let (mut service, report) =
-            Service::check(Request::new(&program, &model, sources, options, Goal::Compile), report);
+        let goal = if options.leaves_counts_open { Goal::Check } else { Goal::Compile };
+        let (mut service, report) = Service::check(Request::new(&program, &model, sources, options, goal), report);
         let mut diagnostics = Self::diagnostics(&service.resolved, report, &self.cache);
         if diagnostics.iter().any(Diagnostic::is_error) {
             return finish(diagnostics, None);

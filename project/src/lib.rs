@@ -16,6 +16,7 @@ mod diagnostics;
 mod digest;
 pub mod disk;
 mod error;
+pub mod export;
 pub mod files;
 mod home;
 mod limited;

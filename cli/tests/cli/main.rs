@@ -30,4 +30,5 @@ mod signals;
 mod simulate;
 mod template_schema;
 mod unreadable;
+mod upgrade;
 mod verify;

@@ -71,6 +71,19 @@ impl Loader<'_> {
         files
     }
 
+    pub(super) fn add_extra_files(&mut self) {
+        for location in &self.options.extra_files {
+            if self.known.contains_key(location) {
+                continue;
+            }
+            match self.cache.parse(location, self.sources, &self.options.limits) {
+                Ok(parsed) => _ = self.add(location.clone(), parsed, None, None),
+                Err(error) => self.program.diagnostics.push(unsearched(location, &error, "substitutes")),
+            }
+            self.follow_imports();
+        }
+    }
+
     pub(super) fn add_library_files(&mut self) {
         if self.options.libraries.is_empty() {
             return;

@@ -129,6 +129,7 @@ impl Program {
         });
         loader.add(entry.clone(), parsed, None, None);
         loader.follow_imports();
+        loader.add_extra_files();
         loader.add_library_files();
         loader.add_normative_types();
         loader.add_kubernetes_types(detail);

@@ -22,10 +22,11 @@ mod values;
 
 pub use behavior::{Site, Write};
 pub use instances::{
-    Behavior, Cursor, EntityId, Graph, Names, Order, Part, Place, SlotId, Template, Typed, order_by_tiers, parts,
+    Assignment, Behavior, Cursor, EntityId, Graph, Names, Order, Part, Place, SlotId, Template, Typed, directive,
+    order_by_tiers, parts,
 };
 pub use request::{CheckedTypes, Goal, Request};
 pub use resolved::Resolved;
 pub use steps::resolve;
 pub use type_table::Definitions;
-pub use values::{GraphFunction, Input, builtin_names, describe_function};
+pub use values::{GraphFunction, Implied, Input, Observed, builtin_names, describe_function};

@@ -71,7 +71,7 @@ impl<'a> TypeTable<'_, 'a> {
                 }
             }
         }
-        if self.evaluator.service.is_none() {
+        if self.evaluator.service.is_none() || self.evaluator.options.lists_all_types {
             let model = self.model;
             for id in
                 model.type_ids().filter(|id| model[*id].key_node().is_some_and(|key| !model.scopes.is_builtin(key)))

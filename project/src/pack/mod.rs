@@ -5,4 +5,5 @@ mod gather;
 mod write;
 
 pub use self::folder::{Folder, MainFile};
+pub(crate) use self::gather::gather;
 pub use self::write::{Content, Members, write};

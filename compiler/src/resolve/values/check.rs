@@ -41,6 +41,9 @@ impl<'a> Evaluator<'a> {
         let mut typed = match call {
             Some(call) => {
                 let result = stacker::maybe_grow(STACK_RESERVE, STACK_SEGMENT, || self.call(call, expected, cx));
+                if let Some(observed) = &mut self.observed {
+                    observed.results.insert(node, result.schema.type_id);
+                }
                 self.fit(result, expected, node, cx)
             }
             None => {

@@ -54,7 +54,7 @@ pub use functions::{GraphFunction, builtin_names, describe_function};
 pub use inputs::{Input, Inputs};
 pub use mutability::Cause;
 use mutability::Reason;
-pub use observed::Observations;
+pub use observed::{Implied, Observations, Observed};
 pub use path::{MemberKind, Reached};
 use rustc_hash::FxHashMap;
 use scarpia_grammar::Diagnostic;
@@ -153,7 +153,7 @@ impl<'a> Evaluator<'a> {
             known: Known::default(),
             reasons: Vec::new(),
             validations: Validations::default(),
-            observed: request.is_observed.then(|| Box::new(Observations::of(entry))),
+            observed: request.is_observed.then(|| Box::new(Observations::of(entry, request.options))),
         }
     }
 

@@ -1,4 +1,4 @@
-//! What the checker sees on its way through the entry file, when an editor asks for it.
+//! What the checker sees on its way through the entry file, when an editor asks for it, or through all files.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -9,18 +9,34 @@ use scarpia_grammar::yaml::{Document, Node};
 
 use super::Evaluator;
 use super::comprehension::Binding;
+use super::context::Context;
+use crate::Options;
 use crate::declare::{Layout, Schema, TypeId};
 use crate::report::MARK;
 use crate::resolve::instances::{Cursor, TargetPart, Typed};
 
 #[derive(Clone, Default)]
 pub struct Observations<'a> {
+    /// `None` stands for all.
     document: Option<&'a Document>,
     pub values: FxHashMap<Node<'a>, Observed<'a>>,
+    /// The type that each call gives, before it is fitted to its place.
+    pub results: FxHashMap<Node<'a>, TypeId>,
+    /// By a name in a Simple Profile path: each different way in which the path has come to it.
+    pub implied: FxHashMap<Node<'a>, Vec<Implied<'a>>>,
     /// Where a path was when it came to the mark, and what it looked for there.
     pub reached: Option<(Cursor<'a>, Code)>,
     /// By the name after the `for`.
     pub variables: FxHashMap<Node<'a>, Variable<'a>>,
+}
+
+/// Steps that a Simple Profile path takes without naming them.
+#[derive(Clone, PartialEq)]
+pub struct Implied<'a> {
+    /// What TOSCA 2.0 writes in the place of the name. Empty if it has no way to say it.
+    pub words: Vec<&'a str>,
+    /// Whether the path started at an instance, which knows more than a type does.
+    pub is_of_instance: bool,
 }
 
 /// What the variable of a comprehension has stood for.
@@ -43,13 +59,13 @@ pub struct Observed<'a> {
 }
 
 impl<'a> Observations<'a> {
-    pub fn of(document: &'a Document) -> Self {
-        Self { document: Some(document), ..Self::default() }
+    pub fn of(entry: &'a Document, options: &Options) -> Self {
+        Self { document: Some(entry).filter(|_| !options.observes_all_files), ..Self::default() }
     }
 
     #[cold]
     pub fn value(&mut self, node: Node<'a>, expected: &Arc<Schema<'a>>, typed: &Typed<'a>) {
-        if !self.document.is_some_and(|document| std::ptr::eq(document, node.document())) {
+        if self.document.is_some_and(|document| !std::ptr::eq(document, node.document())) {
             return;
         }
         match self.values.entry(node) {
@@ -73,6 +89,16 @@ impl<'a> Observations<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// Notes that TOSCA 2.0 has these words where a path has that name.
+    pub(super) fn observe_steps(&mut self, name: Node<'a>, words: &[&'a str], cx: Context<'_, 'a>) {
+        let Some(observed) = &mut self.observed else { return };
+        let implied = Implied { words: words.to_vec(), is_of_instance: !matches!(cx.this, Cursor::Sketch(_)) };
+        let known = observed.implied.entry(name).or_default();
+        if !known.contains(&implied) {
+            known.push(implied);
+        }
+    }
+
     pub(super) fn observe_variable(&mut self, name: Node<'a>, binding: &Binding<'a>) {
         let Some(observed) = &mut self.observed else { return };
         let variable = observed.variables.entry(name).or_default();

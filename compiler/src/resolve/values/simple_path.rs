@@ -40,14 +40,18 @@ impl<'a> Evaluator<'a> {
     }
 
     /// From relationships to whichever has the value: the target's capability, the target, or the relationship itself.
-    fn across(&mut self, links: Walk<'a>, name: &str) -> Option<Walk<'a>> {
+    fn across(&mut self, links: Walk<'a>, name: Node<'a>, cx: Context<'_, 'a>) -> Option<Walk<'a>> {
+        let text = name.text();
         self.advance(links, |this, link| {
             let places = [
                 this.graph.target_of(link, TargetPart::Capability),
                 this.graph.target_of(link, TargetPart::Node),
                 link.clone(),
             ];
-            Some(places.iter().find(|place| this.graph.has_value(place, name)).unwrap_or(&places[1]).clone())
+            let position = places.iter().position(|place| this.graph.has_value(place, text)).unwrap_or(1);
+            let words: [&[&str]; 3] = [&["CAPABILITY", text], &["TARGET", text], &[text]];
+            this.observe_steps(name, words[position], cx);
+            Some(places[position].clone())
         })
     }
 
@@ -63,12 +67,14 @@ impl<'a> Evaluator<'a> {
         if let Some(name) = rest.get(1).filter(|_| {
             self.is_own_requirement(&walk.at[0], first.text()) && !self.graph.has_value(&walk.at[0], first.text())
         }) {
-            return Some(Reached { walk: self.across(walk, name.text())?, kind, rest: rest.skip(1) });
+            self.observe_steps(first, &[], cx);
+            return Some(Reached { walk: self.across(walk, name, cx)?, kind, rest: rest.skip(1) });
         }
         if self.graph.is_link(&walk.at[0])
             && !self.graph.has_value(&walk.at[0], first.text())
             && self.graph.has_value(&self.graph.source_of(&walk.at[0]), first.text())
         {
+            self.observe_steps(first, &["SOURCE", first.text()], cx);
             walk = self.advance(walk, |this, link| Some(this.graph.source_of(link)))?;
         }
         let (Some(_), Some(layout)) = (rest.get(1), self.graph.layout_at(&walk.at[0])) else {
@@ -80,12 +86,14 @@ impl<'a> Evaluator<'a> {
         if in_capability(&layout, rest)
             || (layout.capabilities.get(first.text()).is_some() && !is_requirement && !is_value)
         {
+            self.observe_steps(first, &["CAPABILITY", first.text()], cx);
             walk = self.advance(walk, |this, node| this.part_of(node, first, PartKind::Capability, cx))?;
         } else if is_requirement && !is_value {
+            self.observe_steps(first, &["RELATIONSHIP", first.text()], cx);
             let mut rest = rest.skip(1);
             let index = self.path_index(&mut rest, cx);
             let links = self.outgoing(walk, first, index, cx)?;
-            walk = self.across(links, rest.get(0)?.text())?;
+            walk = self.across(links, rest.get(0)?, cx)?;
             return if self.graph.has_value(&walk.at[0], rest.get(0)?.text()) {
                 Some(Reached { walk, kind, rest })
             } else {
@@ -115,6 +123,9 @@ impl<'a> Evaluator<'a> {
                 && self.graph.has_value(&capability, name)
             {
                 walk.at = vec![capability];
+                if let Some(written) = rest.get(0) {
+                    self.observe_steps(written, &["CAPABILITY", name], cx);
+                }
             }
         }
         Reached { walk, kind, rest }
@@ -136,6 +147,7 @@ impl<'a> Evaluator<'a> {
                 format!("`{}` belongs to the capability `{capability}`, which the path leaves out", name.text());
             let help = format!("write `{capability}, {}`", name.text());
             self.warn(cx, at(Code::NonstandardValue, name, message).help(help));
+            self.observe_steps(name, &["CAPABILITY", capability, name.text()], cx);
             reached.walk.at = vec![Cursor::Place(Place { part: Part::Capability(position), ..place })];
         }
         reached
@@ -193,6 +205,7 @@ impl<'a> Evaluator<'a> {
             .note(format!("Scarpia reads `{meant}`, the only policy of that type"))
             .help(format!("write `{meant}`"));
         self.warn(cx, diagnostic);
+        self.observe_steps(name, &[meant], cx);
         Some(policy.into())
     }
 
@@ -207,6 +220,7 @@ impl<'a> Evaluator<'a> {
         let first = rest.get(0)?.text();
         let mut cursor = self.start_at_self(word, None, cx)?.at.pop()?;
         let mut last_host = None;
+        let mut words = if self.graph.is_link(&cursor) { vec!["SELF", "SOURCE"] } else { vec!["SELF"] };
         for _ in 0..MAX_HOSTS {
             let Cursor::Place(place) =
                 (if self.graph.is_link(&cursor) { self.graph.source_of(&cursor) } else { cursor })
@@ -215,7 +229,10 @@ impl<'a> Evaluator<'a> {
             };
             let Some(link) = self.matcher().hosting_link(place.entity) else {
                 match last_host {
-                    Some(host) => return self.simple_profile_step(Walk::new(host), rest, kind, cx),
+                    Some(host) => {
+                        self.observe_steps(word, &words, cx);
+                        return self.simple_profile_step(Walk::new(host), rest, kind, cx);
+                    }
                     None => self.warn(
                         cx,
                         at(
@@ -227,13 +244,16 @@ impl<'a> Evaluator<'a> {
                 }
                 return None;
             };
+            words.extend(["RELATIONSHIP", self.graph.key_of(link).text(), "TARGET"]);
             cursor = self.graph.target_of(&link.into(), TargetPart::Node);
             if self.graph.layout_at(&cursor).is_some_and(|layout| {
                 layout.has_value(first) || in_capability(&layout, rest) || layout.artifacts.get(first).is_some()
             }) {
+                self.observe_steps(word, &words, cx);
                 return self.simple_profile_step(Walk::new(cursor), rest, kind, cx);
             }
             if matches!(cursor, Cursor::Sketch(_)) {
+                self.observe_steps(word, &[], cx);
                 let mut route = self.graph.route_to(&cursor);
                 route.via.push(Step::Host);
                 return Some(Reached { walk: Walk::new(Sketch { route, ..Sketch::default() }.into()), kind, rest });
@@ -261,6 +281,9 @@ impl<'a> Evaluator<'a> {
             let name = layout.and_then(|layout| {
                 layout.capabilities.iter().find(|(_, part)| is_of_type(part)).and_then(|(_, part)| part.declared)
             });
+            if let Some(declared) = name {
+                self.observe_steps(capability, &[declared.key.text()], cx);
+            }
             cursor = match name.map(|declared| declared.key) {
                 None if wanted.is_some() && matches!(cursor, Cursor::Sketch(_)) => {
                     self.graph.target_of(&this, TargetPart::Capability)
