@@ -24,8 +24,10 @@ from typing import Any
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 LEAST_SHARE = 0.9
-# Each must match a service that upgrades with no change allowed.
-MUST_UPGRADE = ["etsi-nfv/", "nginx-openstack"]
+# It upgrades with no change allowed.
+MUST_BE_SAME = "xopera/misc/nginx-openstack/service.yaml"
+# The tables name the files of ETSI's packages. This one is also upgraded as a whole.
+PACKAGE = "etsi-nfv/functional"
 STARTS_AT = "The service starts at "
 
 
@@ -57,7 +59,7 @@ def run(binary: str, *arguments: str) -> subprocess.CompletedProcess[str]:
 
 
 def services() -> list[Service]:
-    found = []
+    found = [Service(PACKAGE, [])]
     for table in ["cases.tsv", "field.tsv"]:
         with (CORPUS / table).open() as rows:
             for row in csv.DictReader(rows, delimiter="\t"):
@@ -94,6 +96,10 @@ def graph(ir: dict[str, Any]) -> dict[str, Any]:
             if "implementation" in operation
         }
 
+    # It repeats the name of the template, and the profile for TOSCA 2.0 does not have it.
+    for node in ir.get("nodes", []):
+        node.get("attributes", {}).pop("tosca_name", None)
+
     facts: dict[str, Any] = {"outputs": values(ir.get("outputs", {}))}
     for section in ["nodes", "relationships", "open_requirements", "groups", "policies"]:
         for entity in ir.get(section, []):
@@ -109,7 +115,11 @@ def graph(ir: dict[str, Any]) -> dict[str, Any]:
 def lost_comment(service: Service, ir: dict[str, Any], folder: Path) -> str | None:
     """A comment of the original's local files that no file of the result has as often."""
     entry = CORPUS / service.path
-    root = entry if entry.is_dir() else next((up for up in entry.parents if (up / "TOSCA-Metadata").is_dir()), entry.parent)
+    root = (
+        entry
+        if entry.is_dir()
+        else next((up for up in entry.parents if (up / "TOSCA-Metadata").is_dir()), entry.parent)
+    )
     for source in ir["manifest"]["sources"]:
         path = source["path"]
         if path.startswith("library:1!/"):
@@ -134,7 +144,9 @@ def judge(binary: str, service: Service) -> Result:
         return Result(service, Verdict.SKIPPED)
     with tempfile.TemporaryDirectory() as work:
         folder = Path(work) / "result"
-        done = run(binary, "upgrade", service.path, "-o", str(folder), "--allow", "changed-definition", *service.options)
+        done = run(
+            binary, "upgrade", service.path, "-o", str(folder), "--allow", "changed-definition", *service.options
+        )
         if done.returncode not in (0, 1):
             return Result(service, Verdict.WRONG, f"exit status {done.returncode}: {done.stderr[-300:]}")
         said = [json.loads(line) for line in done.stderr.splitlines()]
@@ -144,7 +156,9 @@ def judge(binary: str, service: Service) -> Result:
         if fault:
             return Result(service, Verdict.WRONG, fault)
         is_loosened = any(found["code"] == "changed-definition" for found in said)
-        uses_profile = any("profile: org.oasis-open.simple:2.0" in text_of(file) for file in folder.rglob("*.*") if file.is_file())
+        uses_profile = any(
+            "profile: org.oasis-open.simple:2.0" in text_of(file) for file in folder.rglob("*.*") if file.is_file()
+        )
         return Result(service, Verdict.LOOSENED if is_loosened else Verdict.SAME, uses_profile=uses_profile)
 
 
@@ -204,8 +218,11 @@ def main() -> int:
     if not parts:
         if counts[Verdict.SAME] + counts[Verdict.LOOSENED] < LEAST_SHARE * len(results):
             faults.append(f"fewer than {LEAST_SHARE:.0%} upgrade")
-        same = [result.service.path for result in results if result.verdict == Verdict.SAME]
-        faults += [f"nothing like {part} upgrades" for part in MUST_UPGRADE if not any(part in path for path in same)]
+        verdicts = {result.service.path: result.verdict for result in results}
+        if verdicts.get(MUST_BE_SAME) != Verdict.SAME:
+            faults.append(f"{MUST_BE_SAME} does not upgrade as it is")
+        if verdicts.get(PACKAGE) not in (Verdict.SAME, Verdict.LOOSENED):
+            faults.append(f"{PACKAGE} does not upgrade")
     for fault in faults:
         print(f"error: {fault}", file=sys.stderr)
     return 1 if faults else 0

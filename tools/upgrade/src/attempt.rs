@@ -61,12 +61,19 @@ impl<'p, 'a> Attempt<'p, 'a> {
         };
         attempt.rewrite(originals);
         for original in originals {
-            attempt.judge(original);
+            // The other templates share the types, and would repeat their errors.
+            if attempt.compiles() {
+                attempt.judge(original);
+            }
         }
         attempt
     }
 
-    /// Less is better.
+    pub fn compiles(&self) -> bool {
+        self.errors.iter().all(|error| error.code != Code::NotUpgraded)
+    }
+
+    /// The errors of each code, the gravest first. Less is better.
     pub fn harm(&self) -> [usize; 3] {
         let count = |code| self.errors.iter().filter(|error| error.code == code).count();
         [Code::NotUpgraded, Code::ChangedGraph, Code::ChangedDefinition].map(count)

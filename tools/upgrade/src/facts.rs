@@ -28,6 +28,8 @@ pub struct Facts<'f, 'a> {
     pub refinements: HashSet<Node<'a>>,
     pub templates: HashMap<Node<'a>, &'f Template<'a>>,
     pub assignments: HashMap<Node<'a>, &'f Assignment<'a>>,
+    /// For a template's artifact that only adds to one of its type: the definition of that one.
+    pub extended_artifacts: HashMap<Node<'a>, Node<'a>>,
     /// By node template: the requirements that it does not assign, and that get a relationship all the same.
     pub unassigned: HashMap<Node<'a>, Vec<&'f Requirement<'a>>>,
 }
@@ -44,6 +46,7 @@ impl<'f, 'a> Facts<'f, 'a> {
             refinements: HashSet::new(),
             templates: HashMap::new(),
             assignments: HashMap::new(),
+            extended_artifacts: HashMap::new(),
             unassigned: HashMap::new(),
         };
         for id in model.type_ids() {
@@ -92,6 +95,9 @@ impl<'f, 'a> Facts<'f, 'a> {
         for (template, position) in graph.templates.iter().zip(0..) {
             self.templates.insert(template.key, template);
             self.read_interfaces(&template.layout, template.layout.type_id);
+            for (_, artifact) in template.layout.artifacts.iter() {
+                self.extended_artifacts.extend(artifact.bodies().nth(1).map(|earlier| (artifact.key, earlier)));
+            }
             for assignment in template.assignments.clone().map(|at| &graph.assignments[at as usize]) {
                 self.read_interfaces(&assignment.layout, assignment.layout.type_id);
                 if assignment.body.is_some() {

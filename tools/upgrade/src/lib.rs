@@ -24,7 +24,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use scarpia_compiler::internal::survey::{ENTRY, Survey};
 use scarpia_compiler::internal::{Session, is_tosca};
-use scarpia_compiler::{Code, Diagnostic, Location, Options, Severity, SourceFile, Sources};
+use scarpia_compiler::{Code, Diagnostic, Location, Options, Severity, SourceFile, Sources, Span};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::{Dialect, VERSION_KEY, has_service, top_level_value};
 
@@ -101,9 +101,10 @@ pub fn upgrade(request: &Request<'_>) -> Outcome {
         Ok(compiled) => compiled,
         Err(found) => return Outcome::refused(only_errors(found)),
     };
-    let mut with_substitutes = options.clone();
-    with_substitutes.extra_files = substituting_templates(request);
-    session.survey(entry, sources, &with_substitutes, |survey| upgrade_surveyed(request, &session, survey, compiled))
+    let mut with_others = options.clone();
+    with_others.extra_files = substituting_templates(request);
+    with_others.extra_files.extend(request.members.iter().filter(|file| old_version(file, sources).is_some()).cloned());
+    session.survey(entry, sources, &with_others, |survey| upgrade_surveyed(request, &session, survey, compiled))
 }
 
 fn only_errors(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
@@ -115,7 +116,7 @@ fn only_errors(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 /// The version of a file, with the place that states it.
-fn stated_version(file: &Location, sources: &dyn Sources) -> Option<(Dialect, scarpia_compiler::Span)> {
+fn stated_version(file: &Location, sources: &dyn Sources) -> Option<(Dialect, Span)> {
     let (source, _) = SourceFile::decode(file.to_string(), sources.read(file).ok()?);
     let version = top_level_value(source.text(), VERSION_KEY)?;
     let start = version.as_ptr().addr() - source.text().as_ptr().addr();
@@ -166,7 +167,7 @@ fn upgrade_surveyed(request: &Request<'_>, session: &Session, survey: &Survey<'_
     // The first attempt that does the least harm wins. A definition gives way only if nothing else compiles.
     let mut attempts: Vec<Attempt<'_, '_>> = Vec::new();
     for loosens in [false, true] {
-        if loosens && (loosening.is_empty() || attempts.iter().any(|attempt| attempt.harm()[0] == 0)) {
+        if loosens && (loosening.is_empty() || attempts.iter().any(Attempt::compiles)) {
             break;
         }
         for names in &choices {
@@ -181,7 +182,7 @@ fn upgrade_surveyed(request: &Request<'_>, session: &Session, survey: &Survey<'_
     finish(request, attempts.swap_remove(best), diagnostics)
 }
 
-/// The other service templates among the files, each compiled by itself.
+/// The other service templates, and the files of a package that nothing imports, each compiled by itself.
 fn other_templates(
     request: &Request<'_>,
     session: &Session,
@@ -192,12 +193,16 @@ fn other_templates(
     let mut originals = Vec::new();
     let others = survey.program.files.iter().enumerate().skip(ENTRY + 1);
     for (id, file) in others.filter(|(_, file)| places.is_moved(&file.location)) {
-        let Some((key, _)) = file.root().and_then(|root| root.entry(Key::Service)) else { continue };
+        let Some(root) = file.root() else { continue };
+        let stands_alone = file.importer.is_none() && !file.is_library;
+        let Some((key, _)) = root.entry(Key::Service).or(root.entries().next().filter(|_| stands_alone)) else {
+            continue;
+        };
         let options = options_for(id, request.options, &places.root);
         match compile_original(session, &file.location, request.sources, &options) {
             Ok(compiled) => originals.push(Original { file: id, compiled }),
             Err(_) => {
-                let message = "this template does not compile by itself, so its graph is not compared";
+                let message = "this file does not compile by itself, so its upgrade is not compared";
                 warnings.push(Diagnostic::new(Code::NotUpgraded, key.span(), message));
             }
         }
@@ -218,6 +223,7 @@ fn staying_imports(survey: &Survey<'_>, places: &Places) -> Vec<Diagnostic> {
         };
         let warning = Diagnostic::new(Code::NotUpgraded, span, "this file is not local, so it stays Simple Profile")
             .note("Scarpia lets TOSCA 2.0 import it, and other tools may not")
+            .note("the normative types that the service shares with it stay Simple Profile too, in a file of their own")
             .help("to upgrade it too, import a local copy");
         warnings.push(warning);
     }
@@ -250,7 +256,7 @@ fn why_not_the_profile(attempts: &[Attempt<'_, '_>], best: usize) -> Option<Diag
 fn finish(request: &Request<'_>, mut attempt: Attempt<'_, '_>, mut diagnostics: Vec<Diagnostic>) -> Outcome {
     let Request { sources, options, .. } = *request;
     let places = attempt.plan.places;
-    let compiles = attempt.harm()[0] == 0;
+    let compiles = attempt.compiles();
     if compiles {
         attempt.conclude();
     }
@@ -259,7 +265,15 @@ fn finish(request: &Request<'_>, mut attempt: Attempt<'_, '_>, mut diagnostics: 
     let rewritten: Vec<String> = texts.keys().map(|file| file.relative_to(&places.root)).collect();
     for file in request.members {
         diagnostics.extend(meta::stale_hash(file, sources, &rewritten));
-        diagnostics.extend(left_alone(file, sources).filter(|_| !texts.contains_key(file)));
+        if !texts.contains_key(file)
+            && let Some(span) = old_version(file, sources)
+        {
+            diagnostics.push(Diagnostic::new(
+                Code::NotUpgraded,
+                span,
+                "this file cannot be parsed, so it is only copied",
+            ));
+        }
     }
     if let Some(file) = request.meta {
         let source = sources.read(file).map(|bytes| SourceFile::decode("", bytes).0);
@@ -285,12 +299,11 @@ fn finish(request: &Request<'_>, mut attempt: Attempt<'_, '_>, mut diagnostics: 
     Outcome { diagnostics, upgraded: Some(Upgraded { entry: request.entry.relative_to(&base), files }) }
 }
 
-/// A warning for a Simple Profile file of a package that its service does not reach.
-fn left_alone(file: &Location, sources: &dyn Sources) -> Option<Diagnostic> {
+/// Where a file of a package says that it is Simple Profile, if it does.
+fn old_version(file: &Location, sources: &dyn Sources) -> Option<Span> {
     let may_be_tosca = [".yaml", ".yml", ".tosca"].iter().any(|ending| file.file_name().ends_with(ending));
     let (dialect, span) = may_be_tosca.then(|| stated_version(file, sources))??;
-    let message = "the service does not import this file, so it is copied as it is";
-    dialect.is_simple_profile().then(|| Diagnostic::new(Code::NotUpgraded, span, message))
+    dialect.is_simple_profile().then_some(span)
 }
 
 /// A change that the caller allows is still told.
@@ -298,7 +311,9 @@ fn unless_allowed(mut error: Diagnostic, options: &Options) -> Diagnostic {
     if error.code == Code::NotUpgraded {
         return error;
     }
-    if options.allow.contains(&error.code) && !options.deny.contains(&error.code) {
+    // The graph is the greater change, and definitions change with it.
+    let is_allowed = options.allow.contains(&error.code) || options.allow.contains(&Code::ChangedGraph);
+    if is_allowed && !options.deny.contains(&error.code) {
         error.severity = Severity::Warning;
         return error;
     }

@@ -5,8 +5,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use scarpia_compiler::internal::survey::{Graph, Layout, Model, Part, Requirement, Resolved, Survey, TypeId, Wanted};
+use scarpia_compiler::internal::survey::{
+    ENTRY, Graph, Layout, Model, Part, Property, Requirement, Resolved, Schema, Survey, TypeId, Wanted,
+};
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 
@@ -27,9 +30,9 @@ pub struct Lacking<'a> {
 pub struct Loosening<'a> {
     /// The keys of the properties and inputs that become optional.
     pub optional: HashSet<Node<'a>>,
-    /// The `valid_…` lists that go.
+    /// The `valid_…` lists and the constraints that go.
     pub lists: HashSet<Node<'a>>,
-    /// By a name in a requirement definition: the ancestor that takes its place.
+    /// By the name of a type in a definition: the type that takes its place.
     pub types: HashMap<Node<'a>, TypeId>,
     /// By the key of a requirement definition.
     pub ranges: HashMap<Node<'a>, CountRange>,
@@ -59,6 +62,16 @@ fn asked_by<'a>(requirement: &Requirement<'a>) -> [Option<Asked<'a>>; 3] {
     ]
 }
 
+/// The types of all entities with their ancestors, and the entry's own, whose faults are errors in any case.
+fn types_in_use(survey: &Survey<'_>) -> HashSet<TypeId> {
+    let model = survey.model;
+    let graphs = survey.services.iter().map(Resolved::graph);
+    let of_entities = graphs.flat_map(|graph| graph.entities.ids().filter_map(|id| graph.entities[id].layout.type_id));
+    let own = model.type_ids().filter(|id| model[*id].declared.is_some_and(|(file, _)| file == ENTRY));
+    let direct: HashSet<TypeId> = of_entities.chain(own).collect();
+    direct.into_iter().flat_map(|id| model.lineage(id)).collect()
+}
+
 impl<'a> Loosening<'a> {
     pub fn find(survey: &Survey<'a>) -> Self {
         let model = survey.model;
@@ -71,8 +84,13 @@ impl<'a> Loosening<'a> {
         // What gives way in a type has to give way in its ancestors too.
         let mut types: Vec<TypeId> = model.type_ids().collect();
         types.sort_by_key(|id| Reverse(model[*id].depth));
+        let in_use = types_in_use(survey);
         for id in types {
             loosening.admit_type(model, id);
+            // Another type for a member shows in every node that inherits it, so it is the last resort.
+            if in_use.contains(&id) {
+                loosening.admit_other_types(model, id);
+            }
         }
         loosening
     }
@@ -178,23 +196,79 @@ impl<'a> Loosening<'a> {
                     self.admit_refinement(model, capability, inherited);
                 }
             }
+            for (name, interface) in layout.interfaces.iter() {
+                if let Some(inherited) = ancestor.interfaces.get(name) {
+                    self.admit_refinement(model, interface, inherited);
+                }
+            }
             for (name, requirement) in layout.requirements.iter() {
                 if let Some(inherited) = ancestor.requirements.get(name).filter(|it| it.key != requirement.key) {
                     self.admit_requirement(model, requirement, inherited);
                 }
             }
         }
-        for (_, capability) in layout.capabilities.iter() {
-            for base in capability.type_id.into_iter().flat_map(|id| model.lineage(id)) {
-                self.admit_refinement(model, capability, &model[base].layout);
+        for (_, part) in layout.capabilities.iter().chain(layout.interfaces.iter()) {
+            for base in part.type_id.into_iter().flat_map(|id| model.lineage(id)) {
+                self.admit_refinement(model, part, &model[base].layout);
+            }
+        }
+    }
+
+    /// Simple Profile lets a refinement state a type that does not derive from the inherited one.
+    fn admit_other_types(&mut self, model: &Model<'a>, id: TypeId) {
+        let layout = &model[id].layout;
+        for ancestor in model.lineage(id).skip(1).map(|ancestor| &model[ancestor].layout) {
+            for (own, inherited) in
+                [(&layout.properties, &ancestor.properties), (&layout.attributes, &ancestor.attributes)]
+            {
+                for (own, inherited) in own.iter().filter_map(|(name, own)| Some((own, inherited.get(name)?))) {
+                    let types = [own.schema.type_id, inherited.schema.type_id];
+                    if !types.contains(&TypeId::ANY) && !model.may_be(types[0], types[1]) {
+                        self.types.entry(inherited.type_at).or_insert(types[0]);
+                    }
+                }
+            }
+            for (name, inherited) in ancestor.capabilities.iter() {
+                let stated = inherited.declared.and_then(|declared| declared.body.field_or_short(Key::Type));
+                let asked = inherited.type_id.zip(stated).map(|(id, name)| Asked { id, name });
+                self.widen(model, asked, layout.capabilities.get(name).and_then(|own| own.type_id));
+            }
+        }
+    }
+
+    fn admit_property(&mut self, own: &Property<'a>, inherited: Option<&Arc<Property<'a>>>) {
+        let Some(inherited) = inherited.filter(|inherited| inherited.key != own.key) else { return };
+        if inherited.is_required && !own.is_required {
+            self.optional.extend(inherited.keys.iter());
+        }
+        self.admit_schema(&own.schema, &inherited.schema);
+    }
+
+    /// Before 1.3, a definition that restates its type with constraints of its own drops the inherited ones.
+    fn admit_schema(&mut self, own: &Schema<'a>, inherited: &Schema<'a>) {
+        if own.type_id != inherited.type_id {
+            return;
+        }
+        let dropped = inherited.validation.iter().filter(|clause| own.validation.iter().all(|kept| kept != *clause));
+        self.lists.extend(dropped);
+        for (own, inherited) in [(&own.entry, &inherited.entry), (&own.key, &inherited.key)] {
+            if let (Some(own), Some(inherited)) = (own, inherited) {
+                self.admit_schema(own, inherited);
             }
         }
     }
 
     fn admit_refinement(&mut self, model: &Model<'a>, own: &Layout<'a>, inherited: &Layout<'a>) {
-        for (name, _) in own.properties.iter().filter(|(_, property)| !property.is_required) {
-            if let Some(required) = inherited.properties.get(name).filter(|property| property.is_required) {
-                self.optional.extend(required.keys.iter());
+        for (name, property) in own.properties.iter() {
+            self.admit_property(property, inherited.properties.get(name));
+        }
+        for (name, input) in own.inputs.iter() {
+            self.admit_property(input, inherited.inputs.get(name));
+        }
+        for (name, operation) in own.operations.iter() {
+            let inherited = inherited.operations.get(name);
+            for (name, input) in operation.inputs.iter() {
+                self.admit_property(input, inherited.and_then(|inherited| inherited.inputs.get(name)));
             }
         }
         for (own, inherited) in [

@@ -45,7 +45,16 @@ impl Difference {
     /// Whether it leaves all nodes, values, links and operations alone.
     pub fn is_of_definition(&self) -> bool {
         let path = Vec::from_iter(self.path.iter().map(String::as_str));
-        matches!(path[..], ["types" | "substitution", ..] | ["inputs", _, "required"])
+        let is_data = |field: &&str| ["value", "default", "expr", "literal", "metadata"].contains(field);
+        let outside_data = &path[..path.iter().position(is_data).unwrap_or(path.len())];
+        // The type of a slot is its definition's. A change of its value is a difference of its own.
+        let is_type_of_slot = outside_data.windows(3).any(|fields| {
+            matches!(
+                fields,
+                ["properties" | "attributes" | "inputs" | "outputs", _, "type" | "key_schema" | "entry_schema"]
+            )
+        });
+        is_type_of_slot || matches!(path[..], ["types" | "substitution", ..] | ["inputs", _, "required"])
     }
 }
 

@@ -42,7 +42,9 @@ pub fn normalise(old: &mut Value, new: &mut Value, renaming: &Renaming) {
     rename_types(old, renaming);
     each_record(old, &mut |record| rename_file(record, renaming));
     type_untyped_artifacts(old, new, renaming);
+    forget_unneeded_types(old, renaming);
     forget_supplied_types(old, new, renaming);
+    forget_template_names(old, new, renaming);
     for ir in [old, new] {
         forget_sources(ir);
         order_mappings(ir);
@@ -113,6 +115,15 @@ fn type_untyped_artifacts(old: &mut Value, new: &mut Value, renaming: &Renaming)
     }
 }
 
+/// With the profile, a normative type goes if only other normative types led to it.
+fn forget_unneeded_types(old: &mut Value, renaming: &Renaming) {
+    let is_kept =
+        |id: &String| renaming.supplied.contains(id) || renaming.of_profile.values().any(|names| names.contains(id));
+    for table in tables(old).filter(|_| !renaming.of_profile.is_empty()) {
+        table.retain(|id, definition| definition.get("location").is_some() || is_kept(id));
+    }
+}
+
 /// A built-in type has moved to the support file, which may have more types than the IR needed.
 /// Its data types were the compiler's own, so they have no definition to compare with.
 fn forget_supplied_types(old: &mut Value, new: &mut Value, renaming: &Renaming) {
@@ -124,6 +135,18 @@ fn forget_supplied_types(old: &mut Value, new: &mut Value, renaming: &Renaming) 
             if !definition.contains_key("location") {
                 definition.remove("profile");
             }
+        }
+    }
+}
+
+/// The profile has no attribute `tosca_name`, which only repeats the `template` of its node.
+fn forget_template_names(old: &mut Value, new: &mut Value, renaming: &Renaming) {
+    let irs = [old, new].into_iter().filter(|_| !renaming.of_profile.is_empty());
+    for node in irs.filter_map(|ir| ir.get_mut("nodes")?.as_array_mut()).flatten() {
+        if node["attributes"]["tosca_name"]["value"] == node["template"]
+            && let Some(name) = node.pointer_mut("/attributes/tosca_name").and_then(Value::as_object_mut)
+        {
+            name.remove("value");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Turns differences between two IRs into diagnostics at the lines of the original that they come from.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use scarpia_compiler::internal::survey::{FileId, Survey};
 use scarpia_compiler::{Code, Diagnostic};
@@ -10,6 +10,8 @@ use serde_json::Value;
 
 use super::Difference;
 
+/// How many differences of one code are located and shown.
+const SHOWN_DIFFERENCES: usize = 1000;
 /// How much of a value a note shows.
 const SHOWN_CHARACTERS: usize = 160;
 
@@ -28,26 +30,31 @@ pub fn report(survey: &Survey<'_>, file: FileId, old: &Value, differences: &[Dif
         [top, kind, id, ..] if top == "types" => old[top][kind][id]["ancestors"].as_array().map_or(0, Vec::len),
         _ => 0,
     };
-    let mut differences: Vec<&Difference> = differences.iter().collect();
-    differences.sort_by_key(depth);
-    let mut inherited = HashSet::new();
-    let mut places = HashSet::new();
     let mut diagnostics = Vec::new();
-    for difference in differences {
-        let change = format!("was {}, and would be {}", shown(difference.old.as_ref()), shown(difference.new.as_ref()));
-        let (place, is_exact) = locate(survey, root, old, &difference.path);
-        let is_of_type = difference.path.first().is_some_and(|top| top == "types");
-        let member = Vec::from_iter(difference.path.iter().rev().take(2).cloned());
-        let is_repeated = is_of_type && !inherited.insert((member, change.clone())) && !is_exact;
-        if is_repeated || !places.insert((place, difference.is_of_definition())) {
-            continue;
+    for (code, what) in [(Code::ChangedGraph, "the graph here"), (Code::ChangedDefinition, "this definition")] {
+        let is_wanted = |difference: &&Difference| difference.is_of_definition() == (code == Code::ChangedDefinition);
+        let mut differences: Vec<&Difference> = differences.iter().filter(is_wanted).collect();
+        differences.sort_by_key(depth);
+        let mut changes_of_types = HashSet::new();
+        let mut positions = HashMap::new();
+        for difference in differences.iter().take(SHOWN_DIFFERENCES) {
+            let change =
+                format!("was {}, and would be {}", shown(difference.old.as_ref()), shown(difference.new.as_ref()));
+            let (place, is_exact) = locate(survey, root, old, &difference.path);
+            let is_of_type = difference.path.first().is_some_and(|top| top == "types");
+            let member = Vec::from_iter(difference.path.iter().rev().take(2).cloned());
+            if is_of_type && !changes_of_types.insert((member, change.clone())) && !is_exact {
+                continue;
+            }
+            let position = *positions.entry(place).or_insert_with(|| {
+                diagnostics.push(Diagnostic::new(code, place.span(), format!("the upgrade changes {what}")));
+                diagnostics.len() - 1
+            });
+            diagnostics[position].notes.push(format!("in the IR, /{} {change}", difference.path.join("/")));
         }
-        let (code, what) = match difference.is_of_definition() {
-            true => (Code::ChangedDefinition, "this definition"),
-            false => (Code::ChangedGraph, "the graph here"),
-        };
-        let diagnostic = Diagnostic::new(code, place.span(), format!("the upgrade changes {what}"));
-        diagnostics.push(diagnostic.note(format!("in the IR, /{} {change}", difference.path.join("/"))));
+        if let Some(last) = diagnostics.last_mut().filter(|_| differences.len() > SHOWN_DIFFERENCES) {
+            last.notes.push(format!("{} more such differences are not shown", differences.len() - SHOWN_DIFFERENCES));
+        }
     }
     diagnostics
 }

@@ -41,6 +41,9 @@ impl<'a> Rewriter<'_, 'a> {
             _ if self.facts.stated(owner.body) == Some(Base::Range) => Subject::Range,
             _ => Subject::Itself,
         };
+        if self.plan.loosening.lists.contains(&value) && self.gives_way(key, "these constraints are a comment now") {
+            return self.editor.comment_out(key, value);
+        }
         if self.follows_its_anchor(value) {
             return self.rename_key(key, owner.entity);
         }

@@ -1,5 +1,6 @@
 //! Rewrites types, and the properties, capabilities, requirements and artifacts in them.
 
+use scarpia_compiler::Code;
 use scarpia_compiler::internal::survey::Base;
 use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::{Entity, Key, TypeKind};
@@ -77,7 +78,9 @@ impl<'a> Rewriter<'_, 'a> {
 
     /// Whether a definition has a type that is neither a list nor a map.
     pub(super) fn has_no_parts(&self, definition: Node<'a>) -> bool {
-        self.facts.stated(definition).is_some_and(|base| !matches!(base, Base::List | Base::Map | Base::Any))
+        let other = definition.field(Key::Type).and_then(|name| self.plan.loosening.types.get(&name));
+        let other = other.filter(|_| self.plan.loosens).map(|id| self.facts.model[*id].base);
+        other.or(self.facts.stated(definition)).is_some_and(|base| !matches!(base, Base::List | Base::Map | Base::Any))
     }
 
     pub(super) fn default(&mut self, entry: Entry<'a>) {
@@ -90,7 +93,7 @@ impl<'a> Rewriter<'_, 'a> {
         let source = value.document().source();
         let is_placeholder = is_empty
             && self.facts.survey.findings.iter().any(|found| {
-                found.code == scarpia_compiler::Code::NonstandardValue
+                found.code == Code::NonstandardValue
                     && found.span.range == value.range()
                     && found.span.file.name() == source.name()
             });
@@ -212,8 +215,38 @@ impl<'a> Rewriter<'_, 'a> {
         }
     }
 
+    /// In Simple Profile, a template's artifact that lacks `type` or `file` adds to that of its node type.
+    /// In TOSCA 2.0 it replaces that one, so it gets the rest written out. Says whether this is such an artifact.
+    fn complete_partial_artifact(&mut self, key: Node<'a>, body: Node<'a>) -> bool {
+        let Some(&earlier) = self.facts.extended_artifacts.get(&key) else { return false };
+        if earlier.is_short() {
+            if body.entry(Key::File).is_none() {
+                self.editor.add(key, body, "file", Term::string(earlier.text()));
+            }
+            return false;
+        }
+        for (name, value) in earlier.entries() {
+            let is_lacking = name.key().is_some_and(|meaning| body.entry(meaning).is_none());
+            let type_id =
+                self.facts.survey.find_type(TypeKind::Artifact, value).filter(|_| name.key() == Some(Key::Type));
+            // The text of another file cannot be written out here, and the comparison tells what is missing then.
+            let term = match type_id {
+                _ if !is_lacking => continue,
+                Some(id) => self.type_term(id),
+                None if std::ptr::eq(value.document(), key.document()) => self.term(value),
+                None if value.is_scalar() => Term::string(value.text()),
+                None => continue,
+            };
+            self.editor.add(key, body, name.text(), term);
+        }
+        true
+    }
+
     /// TOSCA 2.0 needs the type of a node's artifact.
     pub(super) fn complete_artifact(&mut self, Definition { key, body, parent, .. }: Definition<'a>) {
+        if parent == Entity::NodeTemplate && self.complete_partial_artifact(key, body) {
+            return;
+        }
         let is_untyped = body.is_short() || (body.entry(Key::Type).is_none() && body.entry(Key::File).is_some());
         let file_type = self.facts.model.normative_type(TypeKind::Artifact, "tosca.artifacts.File");
         let Some(file_type) = file_type.filter(|_| is_untyped && parent != Entity::Implementation) else { return };

@@ -4,6 +4,7 @@ use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
 
 use super::{Definition, Entry, Rewriter};
+use crate::text::Term;
 
 impl<'a> Rewriter<'_, 'a> {
     /// Simple Profile files name an interface after its type, and leave the type out.
@@ -16,6 +17,16 @@ impl<'a> Rewriter<'_, 'a> {
         if let Some(id) = interface.type_id.filter(|_| lacks_type && is_named_after_it) {
             let name = self.type_term(id);
             self.editor.add_first(key, body, "type", name);
+        }
+    }
+
+    /// TOSCA 2.0 has no implementation in an interface type. Scarpia reads one there only in its long notation.
+    pub(super) fn complete_declared_operation(&mut self, Definition { key, body, .. }: Definition<'a>) {
+        if body.is_short() {
+            let file = Term::entry("primary", Term::string(body.text()));
+            self.editor.set_value(key, body, Term::entry("implementation", file));
+        } else if let Some((key, file)) = body.entry(Key::Implementation).filter(|(_, file)| file.is_short()) {
+            self.editor.wrap(key, file, "primary");
         }
     }
 

@@ -37,6 +37,10 @@ impl<'a> Rewriter<'_, 'a> {
                 self.set_aside(Entry { key, value }, NO_EFFECT);
             } else if let Some(inner) = under("mapping", value) {
                 self.unwrap(Entry { key, value }, inner);
+            } else if let Some(operations) = emitted.interfaces.get(name).filter(|_| kind == Some(Key::Interfaces)) {
+                for (key, value) in value.entries().filter(|(key, _)| !operations.contains_key(key.text())) {
+                    self.set_aside(Entry { key, value }, NO_EFFECT);
+                }
             }
         }
         match (kind, section.value.kind()) {

@@ -16,7 +16,7 @@ mod values;
 
 use std::collections::{BTreeSet, HashSet};
 
-use scarpia_compiler::internal::survey::{FileId, TypeId};
+use scarpia_compiler::internal::survey::{Base, FileId, TypeId};
 use scarpia_compiler::{Code, Diagnostic};
 use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::{Entity, Key, Keyname, Referent, Shape};
@@ -168,7 +168,9 @@ impl<'p, 'a> Rewriter<'p, 'a> {
             self.quote(key);
             match inner {
                 // In Simple Profile an empty value counts as not given.
-                Shape::Value if value.is_null() => self.editor.comment_out(key, value),
+                Shape::Value if value.is_null() && self.facts.expected(value) != Some(Base::Nil) => {
+                    self.editor.comment_out(key, value)
+                }
                 Shape::Entity(Entity::Trigger) if value.kind() == Kind::Invalid => {
                     self.set_aside(Entry { key, value }, "it is no trigger");
                 }
@@ -228,6 +230,9 @@ impl<'p, 'a> Rewriter<'p, 'a> {
             Entity::Property | Entity::Input | Entity::Parameter => self.complete_parameter(definition),
             Entity::RequirementDefinition => self.complete_requirement(definition),
             Entity::InterfaceDefinition | Entity::InterfaceAssignment => self.complete_interface(definition),
+            Entity::OperationDefinition if definition.parent == Entity::InterfaceType => {
+                self.complete_declared_operation(definition);
+            }
             Entity::Artifact => self.complete_artifact(definition),
             Entity::Service => self.complete_service(definition),
             Entity::NodeTemplate => self.complete_node(definition),

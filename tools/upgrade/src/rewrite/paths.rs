@@ -11,6 +11,7 @@ use crate::text::Term;
 enum Segment<'a> {
     Word(&'a str),
     Written(Node<'a>),
+    Index(u32),
     NodeIndex,
 }
 
@@ -61,6 +62,7 @@ impl<'a> Rewriter<'_, 'a> {
         let term = |segment| match segment {
             Segment::Word(word) => Term::string(word),
             Segment::Written(node) => self.term(node),
+            Segment::Index(index) => Term::text(index.to_string()),
             Segment::NodeIndex => Term::text("$node_index"),
         };
         Some(segments.into_iter().map(term).collect())
@@ -73,8 +75,20 @@ impl<'a> Rewriter<'_, 'a> {
             Some(first) if !first.words.is_empty() && ways.iter().all(|way| way.words == first.words) => {
                 first.words.iter().copied().map(Segment::Word).collect()
             }
-            _ => vec![Segment::Written(head)],
+            _ => self.relationship_of_template(head).unwrap_or_else(|| vec![Segment::Written(head)]),
         }
+    }
+
+    /// In Simple Profile a path may start at a relationship template, and means the first relationship made of it.
+    fn relationship_of_template(&self, name: Node<'a>) -> Option<Vec<Segment<'a>>> {
+        let graph = self.graph_around(name).filter(|graph| !graph.template_names.contains_key(name.text()))?;
+        let template = graph.relationship_templates.get(name.text())?.key;
+        let mut links = graph.entities.ids().filter_map(|entity| graph.as_link(entity));
+        let link = links.find(|link| graph.assignments[link.assignment as usize].template == Some(template))?;
+        let source = graph.key_of(link.source).text();
+        let requirement = graph.assignments[link.assignment as usize].key.text();
+        let words = [source, "RELATIONSHIP", requirement].map(Segment::Word);
+        Some(words.into_iter().chain((link.index > 0).then_some(Segment::Index(link.index))).collect())
     }
 
     /// What TOSCA 2.0 has in the place of a name, if that is more or less than the name.

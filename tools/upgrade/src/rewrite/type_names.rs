@@ -1,6 +1,6 @@
 //! Rewrites the names of types, and notes what the file must import to see each.
 
-use scarpia_compiler::internal::survey::{Namespace, TypeId, Wanted};
+use scarpia_compiler::internal::survey::{Graph, Namespace, Resolved, TypeId, Wanted};
 use scarpia_grammar::keynames::{Key, Keyname, Referent, TypeKind};
 use scarpia_grammar::yaml::Node;
 
@@ -8,7 +8,7 @@ use super::{Definition, Entry, Rewriter};
 use crate::names::Home;
 use crate::text::Term;
 
-impl<'a> Rewriter<'_, 'a> {
+impl<'p, 'a> Rewriter<'p, 'a> {
     /// The name by which this file can refer to a type. `written` stays if it means that type already.
     fn spell(&mut self, id: TypeId, written: &str) -> String {
         let model = self.facts.model;
@@ -57,14 +57,17 @@ impl<'a> Rewriter<'_, 'a> {
         }
     }
 
+    /// The graph of the service template in the file that has this node.
+    pub(super) fn graph_around(&self, node: Node<'a>) -> Option<&'p Graph<'a>> {
+        let service = node.document().root()?.field(Key::Service)?;
+        self.facts.survey.services.iter().find(|it| it.request.service == Some(service)).map(Resolved::graph)
+    }
+
     fn is_template(&self, section: Key, name: Node<'a>) -> bool {
-        let service = name.document().root().and_then(|root| root.field(Key::Service));
-        let Some(resolved) = self.facts.survey.services.iter().find(|it| it.request.service == service) else {
-            return false;
-        };
+        let Some(graph) = self.graph_around(name) else { return false };
         match section {
-            Key::NodeTemplates => resolved.graph().template_names.contains_key(name.text()),
-            _ => resolved.graph().relationship_templates.contains_key(name.text()),
+            Key::NodeTemplates => graph.template_names.contains_key(name.text()),
+            _ => graph.relationship_templates.contains_key(name.text()),
         }
     }
 
@@ -80,7 +83,7 @@ impl<'a> Rewriter<'_, 'a> {
         let mut written = name.text();
         if let Some(&wider) = self.plan.loosening.types.get(&name) {
             let wider_name = self.facts.model[wider].name;
-            if self.gives_way(name, &format!("this asks only for `{wider_name}` now")) {
+            if self.gives_way(name, &format!("this is `{wider_name}` now")) {
                 id = wider;
                 written = wider_name;
             }

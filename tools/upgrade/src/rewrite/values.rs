@@ -63,7 +63,7 @@ impl<'a> Rewriter<'_, 'a> {
     fn is_unset(&self, map: Node<'a>, value: Node<'a>) -> bool {
         value.is_null()
             && matches!(self.facts.expected(map), Some(Base::Map | Base::Record))
-            && self.facts.expected(value) != Some(Base::Any)
+            && !matches!(self.facts.expected(value), Some(Base::Any | Base::Nil))
     }
 
     fn note_key(&mut self, map: Node<'a>, key: Node<'a>) {
@@ -73,6 +73,7 @@ impl<'a> Rewriter<'_, 'a> {
     }
 
     fn scalar(&mut self, scalar: Node<'a>) {
+        self.editor.remove_tag(scalar);
         let Some(text) = self.literal(scalar) else { return };
         // An escape fits into any style of string, also a block of many lines.
         match self.editor.written(scalar).find('$').filter(|_| scalar.text().starts_with('$')) {
@@ -119,8 +120,9 @@ impl<'a> Rewriter<'_, 'a> {
     fn call(&mut self, call: Call<'a>) {
         if self.needs_text(call.node) {
             let term = self.term(call.node).in_one_line();
-            let anchor = self.editor.anchor_of(call.node).map_or(0, |anchor| anchor.len() + 1);
-            return self.editor.replace(call.node.range(), &term[anchor..]);
+            // The anchor stands before the range, and stays there.
+            let anchor = self.editor.anchor_of(call.node).unwrap_or_default();
+            return self.editor.replace(call.node.range(), term.trim_start_matches(anchor).trim_start());
         }
         let Some((key, written)) = call.node.entries().next().filter(|(key, _)| self.visited.insert(*key)) else {
             return;
@@ -145,12 +147,18 @@ impl<'a> Rewriter<'_, 'a> {
     }
 
     fn gives_no_string(&self, call: Node<'a>) -> bool {
-        use Base::{Boolean, Float, Integer, Scalar, Timestamp, Version};
-        matches!(self.facts.result(call), Some(Integer | Float | Boolean | Scalar | Version | Timestamp))
+        self.facts.result(call).is_some_and(Base::has_plain_text)
     }
 
     /// The arguments of a call, if they are not those that it has.
     fn arguments(&mut self, call: Call<'a>) -> Option<Vec<Term>> {
+        // Simple Profile takes the text of a number for the key of a map. Only an index is checked as a value.
+        if call.name.starts_with("get_") && self.facts.observed(call.node).is_some_and(|it| !it.typed.traits.is_invalid)
+        {
+            let facts = self.facts;
+            self.texts
+                .extend(call.args.iter().filter(|name| facts.observed(*name).is_none() && call.name != "get_artifact"));
+        }
         match call.name {
             "get_property" | "get_attribute" | "get_artifact" => self.path(call.args, None),
             "get_input" => self.input_path(call.args),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use scarpia_grammar::yaml::{Kind, Node};
 
 use super::term::Line;
-use super::{Draft, Editor, Term};
+use super::{Draft, Editor, Stretch, Term};
 
 fn below(line: &Line) -> String {
     format!("\n{}{}", " ".repeat(line.margin), line.text)
@@ -44,16 +44,25 @@ impl<'a> Editor<'a> {
     fn cut(&mut self, entry: Range<usize>) {
         let Range { mut start, mut end } = entry;
         if self.is_in_flow(start) {
-            let before = self.text[..start].trim_end_matches(' ');
             match self.text[end..].trim_start_matches(' ').strip_prefix(',') {
                 Some(rest) => end = self.text.len() - rest.trim_start_matches(' ').len(),
-                None if before.ends_with(',') && !self.is_replaced(before.len() - 1) => start = before.len() - 1,
-                None => {}
+                None => start = self.comma_before(start).unwrap_or(start),
             }
         } else if self.column(start) == self.margin(start) {
             start = self.end_of_line_above(start).unwrap_or(start);
         }
         self.put(start..end, Draft::default());
+    }
+
+    /// The comma before the last entry of a flow map, past the entries that have been removed.
+    fn comma_before(&self, mut start: usize) -> Option<usize> {
+        for (stretch, draft) in self.edits.range(..Stretch { start, end: 0, number: 0 }).rev() {
+            if stretch.end != start || !draft.text().is_empty() {
+                break;
+            }
+            start = stretch.start;
+        }
+        self.text[..start].trim_end_matches(' ').strip_suffix(',').map(str::len)
     }
 
     /// Makes comments of an entry.
@@ -173,7 +182,7 @@ impl<'a> Editor<'a> {
 
     fn is_all_removed(&self, map: Node<'a>) -> bool {
         let is_removed = |key: Node<'a>| {
-            let from_before = self.edits.range(..super::Stretch { start: key.range().end, end: 0, number: 0 });
+            let from_before = self.edits.range(..Stretch { start: key.range().end, end: 0, number: 0 });
             let mut covering = from_before.rev().take(1);
             covering.any(|(stretch, draft)| stretch.end >= key.range().end && draft.text().is_empty())
         };
@@ -292,12 +301,28 @@ impl<'a> Editor<'a> {
         self.put(whole, draft);
     }
 
+    /// Where the comments start that stand right above a key, in its column.
+    fn with_comments_above(&self, mut start: usize) -> usize {
+        let column = self.column(start);
+        while let Some(end) =
+            self.end_of_line_above(start).filter(|_| !self.is_in_flow(start) && self.margin(start) == column)
+        {
+            match self.comments_in(self.line_start(end)..end) {
+                [comment] if self.margin(end) == column && self.column(comment.start) == column => {
+                    start = comment.start
+                }
+                _ => break,
+            }
+        }
+        start
+    }
+
     /// Moves some entries of a map under a new key, which stands where the first of them did.
     /// Each run is entries that follow each other, so the comments between them move too.
     pub fn group(&mut self, runs: &[&[(Node<'a>, Node<'a>)]], name: &str) {
         let range_of = |run: &&[(Node<'a>, Node<'a>)]| {
             let (key, value) = *run.last()?;
-            Some(run.first()?.0.range().start..self.entry_range(key, value).end)
+            Some(self.with_comments_above(run.first()?.0.range().start)..self.entry_range(key, value).end)
         };
         let ranges: Vec<Range<usize>> = runs.iter().filter_map(range_of).collect();
         let Some(first) = ranges.first().cloned() else { return };

@@ -92,9 +92,22 @@ impl<'a> Editor<'a> {
 
     /// The anchor of a node, with its `&`.
     pub fn anchor_of(&self, node: Node<'a>) -> Option<&'a str> {
+        Some(&self.text[self.word_before(node)]).filter(|word| word.starts_with('&'))
+    }
+
+    /// Simple Profile allows two tags of YAML 1.1 that say no more than the type of a value does.
+    pub fn remove_tag(&mut self, scalar: Node<'a>) {
+        let word = self.word_before(scalar);
+        if matches!(&self.text[word.clone()], "!!timestamp" | "!!binary") {
+            let spaces = self.text[word.end..].bytes().take_while(|byte| *byte == b' ').count();
+            self.replace(word.start..word.end + spaces, "");
+        }
+    }
+
+    fn word_before(&self, node: Node<'a>) -> Range<usize> {
         let before = &self.text[..self.end_of_token_before(node.range().start)];
-        let word = before.rsplit(|c: char| c.is_whitespace() || "[{,".contains(c)).next()?;
-        word.starts_with('&').then_some(word)
+        let is_in_word = |c: char| !c.is_whitespace() && !"[{,".contains(c);
+        before.trim_end_matches(is_in_word).len()..before.len()
     }
 
     /// Whether a node is the value of a key.
