@@ -8,6 +8,7 @@ metadata:
   template_version: "1.10"
 
 imports:
+  - profile: org.oasis-open.simple:2.0
   - tosca_simple_types.yaml
 
 dsl_definitions:
@@ -33,7 +34,7 @@ data_types:
 
 node_types:
   App:
-    derived_from: tosca.nodes.SoftwareComponent
+    derived_from: SoftwareComponent
     properties:
       port:
         type: integer
@@ -44,15 +45,16 @@ node_types:
       admin_port: { type: integer, required: false, validation: *bounds }
       web_port: { type: integer, default: 80, validation: { $valid_values: [ $value, *ports ] } }
       code: { type: Code, default: a1 }
+      opened: { type: timestamp, default: "2020-01-02" }
       price: { type: string, default: $$5 }
       timeout: { type: Scalar.Time, default: 2 m }
       window: { type: Range, default: [ 1, 5 ], validation: { $and: [ { $greater_or_equal: [ { $value: [ 0 ] }, 0 ] }, { $less_or_equal: [ { $value: [ 1 ] }, 9 ] } ] } }
     requirements:
       - store:
-          capability: tosca.capabilities.Endpoint.Database
+          capability: Endpoint.Database
           count_range: [ 1, 1 ]  # one
       - cache:
-          capability: tosca.capabilities.Endpoint
+          capability: Endpoint
           count_range: [ 0, 2 ]
     interfaces:
       Standard:
@@ -68,23 +70,25 @@ node_types:
           cpus:
             default: { $get_property: [ SELF, RELATIONSHIP, host, TARGET, CAPABILITY, host, num_cpus ] }
   Bare:
-    derived_from: tosca.nodes.Root
+    derived_from: Root
   # colour: red
-  Flow: { properties: { a: { type: string } }, derived_from: tosca.nodes.Root }
+  Flow: { properties: { a: { type: string } }, derived_from: Root }
 
 service_template:
   inputs:
     port: { type: integer, default: 8080 }
   node_templates:
     server:
-      type: tosca.nodes.Compute
+      type: Compute
       capabilities:
         host:
           properties: *small
     dbms:
-      type: tosca.nodes.DBMS
+      type: DBMS
+      requirements:
+        - host: { count: 1 }
     db:
-      type: tosca.nodes.Database
+      type: Database
       # user:
       properties: { name: "12" }
       capabilities:
@@ -99,7 +103,7 @@ service_template:
       artifacts:
         script:
           file: create.sh
-          type: tosca.artifacts.File
+          type: File
       requirements:
         - host:
             node_filter:
@@ -116,7 +120,7 @@ service_template:
                 grace: 5  # short
   policies:
     - near:
-        type: tosca.policies.Placement
+        type: Placement
         targets: [ app ]
   workflows:
     restart:
