@@ -1,5 +1,5 @@
 # What .ci/run checks, and the security advisories too.
-# It leaves out check-corpus, check-composition and check-fixes, which read a corpus that is not in the repository.
+# It leaves out the checks that read a corpus, which is not in the repository.
 name: CI
 
 on:

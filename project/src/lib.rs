@@ -17,6 +17,7 @@ mod diagnostics;
 mod digest;
 pub mod disk;
 mod error;
+pub mod export;
 pub mod files;
 pub mod format;
 pub mod generated;

@@ -37,4 +37,5 @@ mod signals;
 mod simulate;
 mod template_schema;
 mod unreadable;
+mod upgrade;
 mod verify;

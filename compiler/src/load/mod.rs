@@ -197,6 +197,7 @@ impl<'l> Loader<'l> {
 
     fn add_imports(&mut self, detail: Detail) {
         self.follow_imports();
+        self.add_extra_files();
         self.add_library_files();
         self.add_normative_types();
         self.add_kubernetes_types(detail);
