@@ -8,7 +8,7 @@ use scarpia_ir::internal::Topology;
 use scarpia_ir::{Activity, Concurrency, Expr, Ref, Schema, Text, Type};
 
 use crate::graph::{CellGraph, CellId, CellKind, EntityId, HandlerId, Purpose, Rule, Signal, expressions};
-use crate::machine::{Access, Contested, Engine, Task};
+use crate::machine::{Access, Contested, Machine, Task};
 
 #[derive(Default)]
 struct Footprint {
@@ -76,13 +76,13 @@ impl Footprints {
     }
 
     /// The cells that the pending runs, and all that they can trigger, may write.
-    pub fn contested(&self, engine: &Engine) -> Contested {
+    pub fn contested(&self, engine: &Machine) -> Contested {
         // Any timer may fire in the pause of a rollout, or be overdue.
         Contested::Only(self.of_all(engine.due_handlers().chain(self.graph.timers())).writes)
     }
 
     /// The cells that the pending runs, and all that they can trigger, may change. Invariants are among them.
-    pub(crate) fn unsettled(&self, engine: &Engine) -> FxHashSet<CellId> {
+    pub(crate) fn unsettled(&self, engine: &Machine) -> FxHashSet<CellId> {
         let written = self.of_all(engine.due_handlers()).writes;
         let readers = written.iter().flat_map(|cell| &self.graph.readers[*cell]);
         readers.chain(&written).copied().collect()

@@ -1,24 +1,65 @@
-//! Internal to Scarpia: handlers and links as a state machine with no I/O.
+//! Scarpia's event engine: it runs the handlers, timers, rollouts and plans of a compiled service, for an orchestrator.
 //!
-//! An [`Engine`] takes a revision, events, the answers of operations and the steps of plans. It gives values, a trace
-//! and snapshots. It knows only the IR: whoever drives it reads the files, makes the plans and words the faults.
+//! An [`Engine`] takes one [`Request`] at a time, and gives the [`Effect`]s that follow from it. It does no I/O and has
+//! no clock: you call the operations, and tell it their results and the time. `docs/engine.md` in the repository
+//! specifies the protocol. Every struct and enum may grow, so match with `_` and `..`.
 //!
-//! `graph` is what no event changes, `machine` is the state and its transitions, and `footprint` says which runs of
-//! handlers can affect each other.
-#![doc(hidden)]
+//! ```
+//! use scarpia_engine::{Effect, Engine, Request};
+//! use scarpia_ir::{Ir, Map};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let ir = Ir::from_json(include_bytes!("../examples/backup.json"))?;
+//! let mut engine = Engine::new(ir.clone())?;
+//! engine.handle(Request::start(1_900_000_000_000, Map::new()))?;
+//!
+//! // A handler calls an operation, and waits for its result.
+//! let response = engine.handle(Request::send("store[0]", "due", Map::new()))?;
+//! let Some(Effect::Call(call)) = response.effects.last() else { panic!("no call") };
+//! assert_eq!(call.operation, "Backup.dump");
+//!
+//! // Another process can take over while the call is in flight.
+//! let saved = engine.handle(Request::save())?.saved.ok_or("no save")?;
+//! let mut engine = Engine::new(ir)?;
+//! engine.handle(Request::restore(saved))?;
+//!
+//! let outputs = [("file", "a.tar".into())].into_iter().collect();
+//! let response = engine.handle(Request::success(call.id, outputs))?;
+//! let Some(Effect::Write(change)) = response.effects.last() else { panic!("no write") };
+//! assert_eq!(change.new, "saved to a.tar".into());
+//! assert!(!response.busy);
+//! # Ok(()) }
+//! ```
+
+#![warn(missing_docs)]
 
 mod datum;
+mod engine;
 mod fault;
 mod footprint;
 mod graph;
+mod lines;
 mod machine;
 mod plan;
+mod protocol;
 mod trace;
 
-pub use datum::{Datum, Fields, MAX_VALUE_SIZE, duration_text};
-pub use fault::{Fault, FaultKind};
-pub use footprint::Footprints;
-pub use graph::{CellGraph, Instance, Revision, index};
-pub use machine::{Answer, Contested, Engine, Task, fit, unix_ms};
-pub use plan::{Lifecycle, Lifecycles, Op, Plan, Step};
-pub use trace::{Cause, Change, Record, Run, Seen, Trace, What};
+pub use engine::Engine;
+pub use lines::json_schema;
+pub use protocol::{Call, Change, Effect, Error, ErrorCode, Request, Response, Saved};
+
+/// What Scarpia's own crates share. It is not part of the API, and changes without notice.
+///
+/// `graph` is what no event changes, `machine` is the state and its transitions, and `footprint` says which runs of
+/// handlers can affect each other. An [`Engine`] checks each request and hands it to a `Machine`.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::datum::{Datum, Fields, MAX_VALUE_SIZE, duration_text};
+    pub use crate::fault::{Fault, FaultKind};
+    pub use crate::footprint::Footprints;
+    pub use crate::graph::{CellGraph, Instance, Revision, index};
+    pub use crate::lines::line_too_long;
+    pub use crate::machine::{Answer, Contested, Machine, Task, fit, unix_ms};
+    pub use crate::plan::{Lifecycle, Lifecycles, Op, Plan, Step};
+    pub use crate::trace::{Cause, Change, Record, Run, Seen, Trace, What};
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use scarpia_engine::{Cause, Datum, Engine, Revision, Seen, What};
+use scarpia_engine::internal::{Cause, Datum, Machine, Revision, Seen, What};
 use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span};
@@ -127,7 +127,7 @@ impl Expectation {
     }
 
     /// Records the result, and gives a diagnostic unless it is true.
-    pub fn check(&self, scenario: &Scenario, engine: &mut Engine, cause: Cause) -> Option<Diagnostic> {
+    pub fn check(&self, scenario: &Scenario, engine: &mut Machine, cause: Cause) -> Option<Diagnostic> {
         let revision = engine.revision().clone();
         // Binding reads values only for an index, and listing them all takes time.
         let state = if self.has_computed_index() { engine.state() } else { engine.topology() };
@@ -203,7 +203,7 @@ pub(crate) struct CallCount {
 }
 
 impl CallCount {
-    pub fn check(&self, span: Span, engine: &mut Engine, cause: Cause) -> Option<Diagnostic> {
+    pub fn check(&self, span: Span, engine: &mut Machine, cause: Cause) -> Option<Diagnostic> {
         let counts = |(id, operation): &(Text, Text)| {
             *operation == self.operation && self.nodes.as_ref().is_none_or(|(_, ids)| ids.contains(id))
         };
@@ -234,7 +234,7 @@ impl PlanCounts {
         if parts.is_empty() { "no change".to_owned() } else { parts.join(", ") }
     }
 
-    pub fn check(&self, span: Span, summary: &Summary, engine: &mut Engine, cause: Cause) -> Option<Diagnostic> {
+    pub fn check(&self, span: Span, summary: &Summary, engine: &mut Machine, cause: Cause) -> Option<Diagnostic> {
         let planned = Self(Self::OPS.map(|op| summary.get(&op).copied().unwrap_or(0)));
         let ok = planned.0 == self.0;
         engine.record(cause, || What::Expect {

@@ -13,7 +13,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_engine::{Engine, Footprints};
+use scarpia_engine::internal::{Footprints, Machine};
 use serde::Serialize;
 
 use crate::run::{Pause, Simulation};
@@ -263,7 +263,7 @@ impl<'s> Search<'s> {
     }
 
     /// The runs besides `first` that have to be tried in this state.
-    fn persistent_set(&mut self, engine: &Engine, first: usize) -> Vec<usize> {
+    fn persistent_set(&mut self, engine: &Machine, first: usize) -> Vec<usize> {
         let footprints = self
             .footprints
             .entry(Arc::as_ptr(&engine.graph).addr())

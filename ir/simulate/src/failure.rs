@@ -1,6 +1,6 @@
 //! A fault of the engine or a mistake in a scenario, with the diagnostic code that reports it.
 
-use scarpia_engine::{Cause, Fault, FaultKind};
+use scarpia_engine::internal::{Cause, Fault, FaultKind};
 use scarpia_grammar::Code;
 use scarpia_ir::SourceLocation;
 

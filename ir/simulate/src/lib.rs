@@ -15,5 +15,5 @@ mod update;
 
 pub use explore::{DEFAULT_BOUND, Exploration, Schedule};
 pub use run::{Mode, Outcome, Settings, Verdict, run};
-pub use scarpia_engine::{Change, Datum, Fields, Record, Run, Seen, What};
+pub use scarpia_engine::internal::{Change, Datum, Fields, Record, Run, Seen, What};
 pub use scenario::{INPUTS_SUFFIX, Loaded, Loader, Request, Scenario, is_scenario, json_schema};

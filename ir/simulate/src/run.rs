@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use scarpia_engine::{Cause, Contested, Engine, Footprints, Lifecycles, Record, What, index};
+use scarpia_engine::internal::{Cause, Contested, Footprints, Lifecycles, Machine, Record, What, index};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Ir, Map};
@@ -197,7 +197,7 @@ pub(crate) struct Simulation<'s> {
     scenario: &'s Scenario,
     steps: Rc<[&'s Step]>,
     mode: &'s Mode,
-    pub engine: Engine,
+    pub engine: Machine,
     /// The position of the next step, where the start is the first. Within an `any`, it is that of the `any`.
     pub next_step: usize,
     /// The steps that it has taken for `any` steps.
@@ -215,9 +215,9 @@ impl<'s> Simulation<'s> {
     fn new(scenario: &'s Scenario, steps: Rc<[&'s Step]>, settings: &'s Settings) -> Self {
         // A deployment is an update from nothing.
         let mut engine = if scenario.deploys {
-            Engine::new(&index(Ir::default()), &Lifecycles::default())
+            Machine::new(&index(Ir::default()), &Lifecycles::default())
         } else {
-            Engine::new(&scenario.start.revision, &scenario.start.lifecycles)
+            Machine::new(&scenario.start.revision, &scenario.start.lifecycles)
         };
         engine.max_runs = settings.max_runs;
         engine.answers = scenario.answers.clone();
@@ -433,7 +433,7 @@ impl<'s> Simulation<'s> {
     }
 }
 
-fn send(engine: &mut Engine, message: &Message, cause: Cause) -> Result<(), Failure> {
+fn send(engine: &mut Machine, message: &Message, cause: Cause) -> Result<(), Failure> {
     if !message.to.iter().any(|id| engine.has(id)) {
         let message = format!("cannot send `{}`: `{}` does not exist at this point", message.event, message.written_to);
         return Err(Failure::new(Code::UnknownTemplate, message));

@@ -1,7 +1,7 @@
 //! Finds a constant that an expectation compares with an attribute, and that is no state of the attribute's
 //! `transitions`. Such a comparison has the same result whatever happens.
 
-use scarpia_engine::Revision;
+use scarpia_engine::internal::Revision;
 use scarpia_ir::internal::is_state;
 use scarpia_ir::{Builtin, Expr, Part, Text, Transition, Value};
 

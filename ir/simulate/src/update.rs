@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_engine::{Cause, Engine, Lifecycles, Op, Step};
+use scarpia_engine::internal::{Cause, Lifecycles, Machine, Op, Step};
 use scarpia_grammar::Code;
 use scarpia_ir::internal::{input_key, next_run};
 use scarpia_ir::{EntityState, Ir, OperationCall, Text, build};
@@ -17,14 +17,14 @@ use crate::scenario::Service;
 /// How many nodes a plan creates, updates and so on.
 pub(crate) type Summary = BTreeMap<scarpia_plan::Op, usize>;
 
-pub(crate) fn update(engine: &mut Engine, next: &Service, cause: Cause) -> Result<Summary, Failure> {
+pub(crate) fn update(engine: &mut Machine, next: &Service, cause: Cause) -> Result<Summary, Failure> {
     // The snapshot has the labels of the secrets as they were, so that the planner sees which have changed.
     let snapshot = engine.snapshot();
     let input_versions = engine.label_secrets(&next.revision, &next.inputs).clone();
     let options = Options { input_versions, ..Options::default() };
     let plan = scarpia_plan::plan(Some(&snapshot), Some(&with_open_inputs(next)), &options)
         .map_err(|refusals| Failure { cause, ..refused(&refusals) })?;
-    let way = scarpia_engine::Plan {
+    let way = scarpia_engine::internal::Plan {
         revision: &next.revision,
         inputs: &next.inputs,
         lifecycles: &next.lifecycles,

@@ -53,7 +53,7 @@ impl Inputs {
             let base = ir.types.data.get(&input.type_id).map_or(Some(&input.type_id), |it| it.base.as_ref());
             let parsed = serde_json::from_str(&text).ok().filter(|_| base.is_none_or(|base| *base != "string"));
             let value = parsed.unwrap_or_else(|| Value::from(text.as_str()));
-            match scarpia_engine::fit(&ir.types, &input.schema(), &value, &mut Constants(None)) {
+            match scarpia_engine::internal::fit(&ir.types, &input.schema(), &value, &mut Constants(None)) {
                 Ok(value) => {
                     if input.sensitive {
                         collect_texts(&value, &mut inputs.secrets);

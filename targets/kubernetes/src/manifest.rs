@@ -2,7 +2,7 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use scarpia_engine::Engine;
+use scarpia_engine::internal::Machine;
 use scarpia_ir::internal::display::Key;
 use scarpia_ir::{Builtin, Expr, Map, Ref, Text, Types, Value, build};
 use serde_json::{Value as Json, json};
@@ -75,7 +75,7 @@ impl Manifest {
     }
 
     /// With the values that an engine has now.
-    pub fn of_engine(object: &Object, engine: &Engine) -> Result<Self, Problem> {
+    pub fn of_engine(object: &Object, engine: &Machine) -> Result<Self, Problem> {
         Self::new(object, &engine.revision().ir().types, |field| {
             let reference = build!(Ref { entity: Some(object.id().clone()), property: Some(field.clone()) });
             let datum = engine.evaluate(&Expr::Ref(reference.into()))?;

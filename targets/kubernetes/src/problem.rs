@@ -1,6 +1,6 @@
 //! Why a command did not succeed, in words for people.
 
-use scarpia_engine::Fault;
+use scarpia_engine::internal::Fault;
 use scarpia_ir::{Node, SourceLocation};
 use scarpia_plan::backend::Refusal;
 

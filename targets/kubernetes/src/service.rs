@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use scarpia_engine::{Engine, Fault, Lifecycles, index};
+use scarpia_engine::internal::{Fault, Lifecycles, Machine, index};
 use scarpia_ir::internal::{Secrets, fold, fold_call, object_name};
 use scarpia_ir::{Builtin, Expr, Interface, Ir, Map, Node, State, Text, Type};
 
@@ -195,10 +195,10 @@ impl Service {
     }
 
     /// An engine that has started from this state, with the inputs.
-    pub fn engine(&self, state: State) -> Result<Engine, Fault> {
+    pub fn engine(&self, state: State) -> Result<Machine, Fault> {
         let mut snapshot = self.ir.clone();
         snapshot.state = Some(state);
-        let mut engine = Engine::new(&index(snapshot), &Lifecycles::default());
+        let mut engine = Machine::new(&index(snapshot), &Lifecycles::default());
         engine.start(&self.inputs.values, Some(now_ms()), None)?;
         Ok(engine)
     }

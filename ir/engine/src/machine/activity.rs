@@ -5,7 +5,7 @@ use scarpia_ir::{Activity, Definition, Emit, Expr, Map, OperationCall, Text};
 
 use super::task::Frame;
 use super::write::Write;
-use super::{Engine, Fault, Stop, Task, View};
+use super::{Fault, Machine, Stop, Task, View};
 use crate::datum::{Datum, Fields};
 use crate::graph::{EntityId, Signal, output_definition};
 use crate::trace::What;
@@ -18,7 +18,7 @@ pub(super) struct Called {
     pub failed: bool,
 }
 
-impl Engine {
+impl Machine {
     /// Carries out an activity, and moves the run on to `then`.
     pub(super) fn perform(&mut self, task: &mut Task, activity: &Activity, then: Frame) -> Result<(), Stop> {
         let graph = self.graph.clone();

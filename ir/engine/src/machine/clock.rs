@@ -4,7 +4,7 @@
 //! that timers have started, and timers fire in every pause. Rollouts may overlap without end, so beyond the horizon
 //! a timer that keeps starting them is postponed to the next step.
 
-use super::{Engine, Fault};
+use super::{Fault, Machine};
 use crate::graph::HandlerId;
 use crate::trace::What;
 
@@ -15,7 +15,7 @@ const MAX_LATE_ROLLOUTS: usize = 2;
 /// The start of the year 2000, in milliseconds from the start of 1970.
 pub(super) const DEFAULT_DATE_MS: i64 = 946_684_800_000;
 
-impl Engine {
+impl Machine {
     /// The present time, in milliseconds from the start of 1970.
     pub(super) fn now_ms(&self) -> i64 {
         self.date_of(self.clock_ms)

@@ -8,7 +8,7 @@ use scarpia_ir::{Text, Value};
 
 use super::propagate::Wave;
 use super::scaling::Scaling;
-use super::{Engine, Task, Waiting};
+use super::{Machine, Task, Waiting};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, CellKind, EntityId, HandlerId, Signal, target_in};
 use crate::trace::{Cause, Change, What};
@@ -29,7 +29,7 @@ pub(super) struct EarlyEvent {
     record: Cause,
 }
 
-impl Engine {
+impl Machine {
     /// Raises an event on one entity. One that nobody sent is recorded only if a handler listens.
     pub(crate) fn raise(&mut self, entity: EntityId, signal: &Signal, payload: &Fields, cause: Cause) {
         let graph = self.graph.clone();

@@ -4,12 +4,12 @@
 
 use scarpia_ir::Value;
 
-use super::{Engine, Fault};
+use super::{Fault, Machine};
 use crate::fault::FaultKind;
 use crate::footprint::Footprints;
 use crate::graph::{CellId, Rule};
 
-impl Engine {
+impl Machine {
     pub(super) fn check_invariants(&mut self) -> Result<(), Fault> {
         let mut unsettled = None;
         for cell in std::mem::take(&mut self.unchecked) {

@@ -1,7 +1,7 @@
 //! The reference semantics: an engine holds the values of a graph, the handlers that wait to run, and a virtual clock.
 //!
 //! Invariant: between two writes, every live value agrees with its sources. Handlers take no time: only the pauses of
-//! rollouts and [`Engine::wait`] move the clock, and the caller says at which date it starts.
+//! rollouts and [`Machine::wait`] move the clock, and the caller says at which date it starts.
 
 mod activity;
 mod clock;
@@ -100,7 +100,7 @@ enum Waiting {
 
 /// The state of one service. A copy is cheap, and goes its own way.
 #[derive(Clone)]
-pub struct Engine {
+pub struct Machine {
     pub graph: Arc<CellGraph>,
     /// The time since the start.
     clock_ms: u64,
@@ -158,7 +158,7 @@ struct Spent {
     first_record: usize,
 }
 
-impl Engine {
+impl Machine {
     fn empty(graph: CellGraph) -> Self {
         Self {
             store: Store::new(vec![Datum::default(); graph.cells.len()]),

@@ -5,12 +5,12 @@
 use scarpia_ir::EntityState;
 
 use super::propagate::Wave;
-use super::{Engine, Fault};
+use super::{Fault, Machine};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellKey, CellKind, Signal};
 use crate::trace::Cause;
 
-impl Engine {
+impl Machine {
     /// Only the properties and attributes that `report` lists change. A count still decides which instances it has.
     pub fn observe(&mut self, id: &str, report: &EntityState, cause: Cause) -> Result<(), Fault> {
         let graph = self.graph.clone();

@@ -10,7 +10,7 @@ use scarpia_ir::internal::Topology;
 
 use super::propagate::Wave;
 use super::update::Update;
-use super::{Engine, Fault, Waiting};
+use super::{Fault, Machine, Waiting};
 use crate::graph::{CellGraph, CellKind, EntityId, Instance, Rule, Standing};
 use crate::plan::Op;
 use crate::trace::Cause;
@@ -46,7 +46,7 @@ fn rebind(kept: &mut [Kept], update: &Update, between: &CellGraph) {
     }
 }
 
-impl Engine {
+impl Machine {
     /// Builds the graph that the update has really left.
     pub(super) fn leave(&mut self, update: &Update, cause: Cause) -> Result<(), Fault> {
         let between = self.graph.clone();

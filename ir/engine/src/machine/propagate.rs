@@ -7,7 +7,7 @@ use crate::fault::FaultKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::internal::{MisfitKind, Topology};
 
-use super::{Engine, Fault, Waiting};
+use super::{Fault, Machine, Waiting};
 use crate::datum::Datum;
 use crate::graph::{CellId, CellKind, EntityId, Rule};
 
@@ -27,7 +27,7 @@ pub(super) struct Wave {
     resets: FxHashSet<CellId>,
 }
 
-impl Engine {
+impl Machine {
     /// Has a cell computed again.
     pub(super) fn refresh(&self, wave: &mut Wave, cell: CellId) {
         if wave.is_due.insert(cell) {

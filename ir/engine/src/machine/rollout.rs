@@ -6,7 +6,7 @@ use std::sync::Arc;
 use scarpia_ir::Text;
 
 use super::store::{fingerprint, sum};
-use super::{Engine, Task};
+use super::{Machine, Task};
 use crate::graph::{EntityId, HandlerId};
 use crate::trace::What;
 
@@ -51,7 +51,7 @@ impl Rollout {
     }
 }
 
-impl Engine {
+impl Machine {
     /// Queues the runs that one action has triggered, with no rollout.
     pub(super) fn flush_at_once(&mut self) {
         self.queue.extend(self.burst.drain(..).map(Arc::new));

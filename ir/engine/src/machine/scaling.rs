@@ -12,7 +12,7 @@ use scarpia_ir::{Activity, Text, Value};
 
 use super::propagate::Wave;
 use super::task::Access;
-use super::{Engine, Task, Waiting};
+use super::{Machine, Task, Waiting};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, EntityId, Purpose, Signal, target_in};
 use crate::trace::Cause;
@@ -31,7 +31,7 @@ pub(super) struct Scaling {
     pub gone: Vec<(EntityId, Arc<LastValues>)>,
 }
 
-impl Engine {
+impl Machine {
     /// Whether a count leaves the entity out at present.
     pub(super) fn is_absent(&self, entity: EntityId) -> bool {
         self.graph.comes_and_goes(entity)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use scarpia_ir::internal::{CLOCK_KEY, Feature, MisfitKind, input_key};
 use scarpia_ir::{Applied, EntityState, Ir, Map, PartState, State, Text, Value, build};
 
-use super::Engine;
+use super::Machine;
 use super::timers::saved_timestamp;
 use crate::graph::{CellKey, CellKind, Def, EntityId, Holder, Instance, Progress, Standing, TypeOrigin, target_in};
 
@@ -34,7 +34,7 @@ enum Detail {
     Values,
 }
 
-impl Engine {
+impl Machine {
     /// The document with the present state. It holds no secret.
     pub fn snapshot(&self) -> Ir {
         let mut ir = self.graph.revision.ir().clone();

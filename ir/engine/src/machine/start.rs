@@ -7,7 +7,7 @@ use scarpia_ir::internal::{CLOCK_KEY, Recorded, Topology, input_key};
 use scarpia_ir::{Capability, EntityState, Interface, Map, Node, PartState, Slot, Text, Value, build};
 
 use super::propagate::Wave;
-use super::{Engine, Fault, unix_ms};
+use super::{Fault, Machine, unix_ms};
 use crate::datum::Datum;
 use crate::graph::{
     CellGraph, CellId, CellKey, CellKind, Def, Holder, Instance, LinkTarget, Progress, Revision, Rule, SERVICE,
@@ -98,7 +98,7 @@ fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Instance
     Instance { standing, ..Instance::new(id.clone(), Def::Node(Arc::new(node)), revision) }
 }
 
-impl Engine {
+impl Machine {
     /// An engine with the entities of a revision, and no values yet.
     pub fn new(revision: &Revision, lifecycles: &Lifecycles) -> Self {
         Self::empty(CellGraph::new(revision.clone(), entities_of(revision, lifecycles)))

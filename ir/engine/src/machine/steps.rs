@@ -8,7 +8,7 @@ use scarpia_ir::{Text, Value};
 
 use super::propagate::Wave;
 use super::update::Update;
-use super::{Engine, Fault, Waiting};
+use super::{Fault, Machine, Waiting};
 use crate::datum::{Datum, Fields};
 use crate::graph::{EntityId, Signal};
 use crate::plan::{Op, Step};
@@ -57,7 +57,7 @@ impl Execution<'_> {
     }
 }
 
-impl Engine {
+impl Machine {
     pub(super) fn run_steps(&mut self, update: &mut Update, steps: &[Step], cause: Cause) -> Result<(), Fault> {
         let times = timetable(steps);
         let mut order: Vec<usize> = (0..steps.len()).collect();

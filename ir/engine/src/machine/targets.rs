@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 use scarpia_ir::internal::{Topology, apply};
 use scarpia_ir::{Builtin, Entity, OpenReason, OpenRequirement, Part, Text, Value};
 
-use super::{Engine, Fault, Waiting};
+use super::{Fault, Machine, Waiting};
 use crate::datum::Datum;
 use crate::graph::{CellId, CellKey, CellKind, Def, EntityId, Standing, target_in, target_value};
 
-impl Engine {
+impl Machine {
     /// The id of the target of a relationship, or of an open requirement that is fulfilled.
     pub(super) fn target(&self, link: EntityId) -> Option<Text> {
         match &self.graph.entities[link].def {

@@ -11,7 +11,7 @@ use super::timers::Firing;
 use super::view::Turns;
 use super::workflow::WorkflowRun;
 use super::write::Write;
-use super::{Engine, Fault, Stop, View};
+use super::{Fault, Machine, Stop, View};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, EntityId, HandlerId, Purpose};
 use crate::trace::{Cause, Run, What};
@@ -89,7 +89,7 @@ impl Task {
     }
 }
 
-impl Engine {
+impl Machine {
     /// What the expressions of a run see.
     pub(super) fn view_of<'w>(&'w self, task: &'w Task) -> View<'w> {
         let mut view = self.view(self.graph.handlers[task.handler].owner);

@@ -1,12 +1,12 @@
 //! The timers of `every`, `at` and `when`.
 //!
 //! How far each has come is the value of a cell, so an update carries it over and a search compares it.
-//! Invariant: `Engine::agenda` lists exactly the timers that have a due time, so nothing ticks and nothing scans.
+//! Invariant: `Machine::agenda` lists exactly the timers that have a due time, so nothing ticks and nothing scans.
 
 use scarpia_ir::internal::Timestamp;
 use scarpia_ir::{EventKind, Map, Text, TimerState, Value, build};
 
-use super::{Engine, Fault, Spent};
+use super::{Fault, Machine, Spent};
 use crate::datum::{Datum, Fields};
 use crate::fault::FaultKind;
 use crate::graph::{EntityId, HandlerId, timer_word};
@@ -64,7 +64,7 @@ impl Timer {
     }
 }
 
-impl Engine {
+impl Machine {
     fn timer(&self, handler: HandlerId) -> Timer {
         self.graph.handlers[handler].timer.map(|cell| Timer::of(&self.store.get(cell).value)).unwrap_or_default()
     }

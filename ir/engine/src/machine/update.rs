@@ -12,7 +12,7 @@ use scarpia_ir::{Map, Text, Value};
 
 use super::propagate::Wave;
 use super::store::Store;
-use super::{Engine, Fault, Waiting};
+use super::{Fault, Machine, Waiting};
 use crate::datum::Datum;
 use crate::graph::{
     CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in,
@@ -24,7 +24,7 @@ use crate::trace::Cause;
 /// An update that is under way. Its ids are those of the graph in between.
 pub(super) struct Update {
     /// The engine before it.
-    pub before: Engine,
+    pub before: Machine,
     /// By entity, the one that it continues or replaces, before the update.
     pub predecessor: Vec<Option<EntityId>>,
     /// Whether a type of one id is the same before and after.
@@ -122,7 +122,7 @@ impl Update {
     }
 }
 
-impl Engine {
+impl Machine {
     /// Gives a new label to each sensitive input that the update changes, and returns the labels of all.
     /// A planner sees no secret, so it goes by these.
     pub fn label_secrets(&mut self, revision: &Revision, inputs: &Map<Value>) -> &BTreeMap<Text, Text> {

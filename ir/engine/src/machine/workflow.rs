@@ -6,7 +6,7 @@ use crate::fault::FaultKind;
 use scarpia_ir::{Text, Workflow, WorkflowCall, WorkflowTask};
 
 use super::task::Frame;
-use super::{Engine, Fault, Stop, Task, View};
+use super::{Fault, Machine, Stop, Task, View};
 use crate::datum::Fields;
 use crate::graph::{CellGraph, EntityId, Purpose, SERVICE};
 use crate::trace::Cause;
@@ -78,7 +78,7 @@ impl WorkflowRun {
     }
 }
 
-impl Engine {
+impl Machine {
     /// Queues a run of a workflow, and says whether it has: its precondition may not be true.
     pub fn start_workflow(&mut self, name: &Text, inputs: &Fields, cause: Cause) -> Result<bool, Fault> {
         let frame = self.enter_workflow(&self.view(SERVICE), name, inputs, 0)?;

@@ -5,7 +5,7 @@ use scarpia_ir::internal::Misfit;
 use scarpia_ir::{Mutability, Schema, Transition, Types, Value};
 
 use super::propagate::Wave;
-use super::{Engine, Fault, fit};
+use super::{Fault, Machine, fit};
 use crate::datum::{Datum, MAX_VALUE_DEPTH};
 use crate::graph::{CellId, CellKind};
 use crate::trace::{Cause, What};
@@ -20,7 +20,7 @@ pub(crate) struct Write {
     pub datum: Datum,
 }
 
-impl Engine {
+impl Machine {
     pub(super) fn write(&mut self, write: Write, cause: Cause) -> Result<(), Fault> {
         let graph = self.graph.clone();
         let cell = write.cell;

@@ -7,7 +7,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_engine::duration_text;
+use scarpia_engine::internal::duration_text;
 use scarpia_ir::internal::display::{counted, split_index};
 use scarpia_ir::{Map, Text, Value};
 

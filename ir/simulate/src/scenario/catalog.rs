@@ -1,7 +1,7 @@
 //! Finds the entities of a revision by the names that a scenario gives them.
 
 use rustc_hash::FxHashMap;
-use scarpia_engine::{Instance, Revision};
+use scarpia_engine::internal::{Instance, Revision};
 use scarpia_ir::Text;
 
 pub(super) struct Catalog {

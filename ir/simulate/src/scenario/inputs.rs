@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scarpia_engine::{Revision, index};
+use scarpia_engine::internal::{Revision, index};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, SourceFile, Span};
 use scarpia_ir::{Definition, Map, Value};

@@ -14,7 +14,7 @@ mod values;
 use std::ops::Range;
 use std::sync::Arc;
 
-use scarpia_engine::{Answer, Fields, Lifecycles, Revision, unix_ms};
+use scarpia_engine::internal::{Answer, Fields, Lifecycles, Revision, unix_ms};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Limits, SourceFile, Span, Withheld};
 use scarpia_ir::internal::CLOCK_KEY;

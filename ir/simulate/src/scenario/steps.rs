@@ -1,7 +1,7 @@
 //! Reads the steps of a scenario, and what operations answer.
 
 use rustc_hash::FxHashSet;
-use scarpia_engine::{Answer, Instance, Revision};
+use scarpia_engine::internal::{Answer, Instance, Revision};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::DURATION_UNITS;

@@ -1,6 +1,6 @@
 //! Turns YAML into values of the IR, and checks them against their definitions.
 
-use scarpia_engine::{Datum, Fault, Fields, MAX_VALUE_SIZE, Revision, fit};
+use scarpia_engine::internal::{Datum, Fault, Fields, MAX_VALUE_SIZE, Revision, fit};
 use scarpia_grammar::yaml::{Kind, Node, parse_float};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::Constants;

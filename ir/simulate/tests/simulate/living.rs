@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
-use scarpia_engine::{Contested, Engine, Fields, Lifecycles, index};
+use scarpia_engine::internal::{Contested, Fields, Lifecycles, Machine, index};
 use scarpia_ir::{Ir, Map, Ref};
 use scarpia_simulate::{DEFAULT_BOUND, Mode, Outcome, Record, Verdict, What};
 
@@ -250,7 +250,7 @@ fn racing_service(dice: &mut Dice) -> String {
 
 /// The final values of every order of turns. It takes every cell to be contested, and leaves no order out.
 fn every_outcome(ir: Ir, sends: &[(&str, &str)]) -> BTreeSet<String> {
-    let mut start = Engine::new(&index(ir), &Lifecycles::default());
+    let mut start = Machine::new(&index(ir), &Lifecycles::default());
     start.start(&Map::new(), None, None).unwrap();
     start.settle().unwrap();
     for (to, event) in sends {

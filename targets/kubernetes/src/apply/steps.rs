@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use scarpia_engine::Engine;
+use scarpia_engine::internal::Machine;
 use scarpia_ir::{State, Text};
 use scarpia_plan::{Kind, Op, Step};
 use serde_json::{Value as Json, json};
@@ -45,7 +45,7 @@ pub struct Knowledge {
     live: BTreeMap<Text, Json>,
     reports: State,
     /// One that has heard all the reports, unless one has changed since.
-    engine: Option<Engine>,
+    engine: Option<Machine>,
 }
 
 pub struct Run<'r> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use scarpia_engine::Engine;
+use scarpia_engine::internal::Machine;
 use scarpia_ir::internal::display::split_index;
 use scarpia_ir::{EntityState, Environment, EvalError, Expr, Ref, State, Text, Value, evaluate};
 use serde_json::Value as Json;
@@ -117,7 +117,7 @@ impl<'s> Matches<'s> {
 }
 
 /// Whether an object has the labels that a selected node gives, and passes its filter.
-fn fits(service: &Service, object: &Object, live: &Json, engine: &Engine) -> Result<bool, Problem> {
+fn fits(service: &Service, object: &Object, live: &Json, engine: &Machine) -> Result<bool, Problem> {
     if let Some(labels) = object.labels() {
         let labels = engine.evaluate(&labels)?.value;
         let has = |(key, value): (&Text, &Value)| live["metadata"]["labels"][key.as_str()].as_str() == value.as_str();
@@ -137,7 +137,7 @@ fn fits(service: &Service, object: &Object, live: &Json, engine: &Engine) -> Res
 struct Candidate<'c> {
     id: &'c Text,
     state: EntityState,
-    engine: &'c Engine,
+    engine: &'c Machine,
 }
 
 impl Candidate<'_> {

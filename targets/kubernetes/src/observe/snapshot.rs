@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use scarpia_engine::Engine;
+use scarpia_engine::internal::Machine;
 use scarpia_ir::internal::display::{Key, split_index};
 use scarpia_ir::internal::old_key;
 use scarpia_ir::{Applied, EntityState, Mutability, Node, State, Text, Value, build};
@@ -39,7 +39,7 @@ pub fn observation(
     service: &Service,
     survey: &Survey,
     matches: &Matches<'_>,
-    engine: &Engine,
+    engine: &Machine,
 ) -> Result<Observation, Error> {
     let (wanted, mislabelled, drifted) = Default::default();
     let mut seen = Observation { state: engine.state(), wanted, mislabelled, drifted };

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use futures_util::future::{Either, join_all, select};
 use futures_util::{AsyncBufReadExt, StreamExt};
-use scarpia_engine::{Engine, Record, What};
+use scarpia_engine::internal::{Machine, Record, What};
 use scarpia_ir::internal::CLOCK_KEY;
 use scarpia_ir::{EntityState, Ir, State, Text, build};
 use serde_json::Value as Json;
@@ -131,7 +131,7 @@ struct Session<'s> {
     cluster: &'s Cluster,
     service: &'s Service,
     survey: Survey,
-    engine: Engine,
+    engine: Machine,
     watcher: &'s mut dyn Watcher,
     steps: usize,
     /// The state that the watcher has, without its clock.

@@ -17,7 +17,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("ir", &[]),
     ("compiler", &["grammar", "stdlib", "ir"]),
     ("plan", &["ir"]),
-    ("engine", &["ir"]),
+    ("engine", &["ir", "plan"]),
     ("query", &["grammar", "ir"]),
     ("simulate", &["grammar", "ir", "plan", "engine", "query"]),
     ("ansible", &["ir", "plan"]),
