@@ -20,6 +20,8 @@ enum Format {
     Plan,
     /// A scenario for `scarpia simulate`
     Scenario,
+    /// A line to or from `scarpia engine`
+    Engine,
     /// A TOSCA file of any dialect, for editors
     Template,
 }
@@ -29,6 +31,7 @@ pub fn run(Arguments { format }: Arguments) -> Result<(), Failure> {
         Format::Ir => scarpia_ir::json_schema(),
         Format::Plan => scarpia_plan::json_schema(),
         Format::Scenario => scarpia_simulate::json_schema(),
+        Format::Engine => scarpia_engine::json_schema(),
         Format::Template => template_schema::json_schema(),
     };
     output::print(&format!("{schema:#}\n"))

@@ -8,6 +8,7 @@ mod config;
 mod conformance;
 mod csar;
 mod downloads;
+mod engine;
 mod graph;
 mod harness;
 mod kubernetes;

@@ -1,4 +1,4 @@
-//! What stops the engine.
+//! What can go wrong as a machine runs.
 
 use scarpia_ir::SourceLocation;
 use scarpia_ir::internal::{Misfit, MisfitKind};
@@ -9,11 +9,13 @@ use crate::trace::Cause;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     EvaluationFailed,
+    InvalidDefinition,
     InvalidIr,
     InvalidTransition,
     InvariantBroken,
     LimitExceeded,
     NotSettled,
+    ProtectedNode,
     TypeMismatch,
     UnknownWorkflow,
     ValidationFailed,
@@ -23,7 +25,30 @@ pub enum FaultKind {
     WriteToProperty,
 }
 
-/// After a fault, only the engine's trace is of use.
+impl FaultKind {
+    /// The diagnostic code.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::EvaluationFailed => "evaluation-failed",
+            Self::InvalidDefinition => "invalid-definition",
+            Self::InvalidIr => "invalid-ir",
+            Self::InvalidTransition => "invalid-transition",
+            Self::InvariantBroken => "invariant-broken",
+            Self::LimitExceeded => "limit-exceeded",
+            Self::NotSettled => "not-settled",
+            Self::ProtectedNode => "protected-node",
+            Self::TypeMismatch => "type-mismatch",
+            Self::UnknownWorkflow => "unknown-workflow",
+            Self::ValidationFailed => "validation-failed",
+            Self::ValueCycle => "value-cycle",
+            Self::WorkflowCycle => "workflow-cycle",
+            Self::WriteToImmutable => "write-to-immutable",
+            Self::WriteToProperty => "write-to-property",
+        }
+    }
+}
+
+/// It ends the run or the step that it is in. The machine can go on, though a scenario does not.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub kind: FaultKind,

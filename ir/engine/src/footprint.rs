@@ -124,6 +124,7 @@ impl Footprints {
         let mut footprint = Footprint::default();
         match task.next {
             Access::Start => self.add_locks(task.handler, &mut footprint),
+            Access::Resume => {}
             Access::Read(cell) => drop(footprint.reads.insert(cell)),
             Access::Write(cell) => self.add_write(cell, &mut footprint, &mut Vec::new()),
         }

@@ -31,16 +31,20 @@
 //! # Ok(()) }
 //! ```
 
-#![warn(missing_docs)]
-
+mod checks;
 mod datum;
+mod effects;
+#[warn(missing_docs)]
 mod engine;
 mod fault;
 mod footprint;
 mod graph;
+#[warn(missing_docs)]
 mod lines;
 mod machine;
+mod mock;
 mod plan;
+#[warn(missing_docs)]
 mod protocol;
 mod trace;
 
@@ -51,7 +55,8 @@ pub use protocol::{Call, Change, Effect, Error, ErrorCode, Request, Response, Sa
 /// What Scarpia's own crates share. It is not part of the API, and changes without notice.
 ///
 /// `graph` is what no event changes, `machine` is the state and its transitions, and `footprint` says which runs of
-/// handlers can affect each other. An [`Engine`] checks each request and hands it to a `Machine`.
+/// handlers can affect each other. A `Machine` says what it needs next: a turn, a result or a later time. An
+/// [`Engine`] gets those from its caller, and a `Mock` makes them up.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::datum::{Datum, Fields, MAX_VALUE_SIZE, duration_text};
@@ -59,7 +64,8 @@ pub mod internal {
     pub use crate::footprint::Footprints;
     pub use crate::graph::{CellGraph, Instance, Revision, index};
     pub use crate::lines::line_too_long;
-    pub use crate::machine::{Answer, Contested, Machine, Task, fit, unix_ms};
-    pub use crate::plan::{Lifecycle, Lifecycles, Op, Plan, Step};
+    pub use crate::machine::{Contested, Machine, Task, fingerprint, fit, seal_save, unix_ms};
+    pub use crate::mock::{Answer, Mock};
+    pub use crate::plan::{Goal, Lifecycle, Lifecycles, Summary, lifecycles};
     pub use crate::trace::{Cause, Change, Record, Run, Seen, Trace, What};
 }

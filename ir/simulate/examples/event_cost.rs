@@ -6,14 +6,16 @@
 //! nodes have the same property and handler, and read another source. It fails if a graph of 100 times the size makes
 //! the same event cost more than twice as much.
 //!
-//! It also fails if ten times the instances under an aggregate, or ten times the simulated time, cost more than twelve
-//! times as much. With `aggregate` or `year` as its argument, it measures only that.
+//! It also fails if ten times the instances under an aggregate, ten times the simulated time, or ten times the steps of
+//! a workflow cost more than twelve times as much, or if a request to an embedded engine costs more than twice as much in
+//! a graph of 100 times the size. With `aggregate`, `year`, `workflow` or `request` as its argument, it measures only that.
 
 use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use scarpia_compiler::{Location, Options};
+use scarpia_engine::Engine;
 use scarpia_grammar::Limits;
 use scarpia_simulate::{Loaded, Loader, Request, Scenario, Settings, Verdict};
 
@@ -106,14 +108,31 @@ struct Service(String);
 
 impl Loader for Service {
     fn load(&mut self, _: &Request<'_>) -> Result<Loaded, String> {
-        let entry = Location::local("/service.yaml");
-        let files = BTreeMap::from([(entry.clone(), self.0.clone().into_bytes())]);
-        let compiled = scarpia_compiler::compile(&entry, &files, &Options::default());
-        Ok(Loaded { ir: compiled.ir, diagnostics: compiled.diagnostics, ..Loaded::default() })
+        Ok(self.compile())
     }
 }
 
 impl Service {
+    fn compile(&self) -> Loaded {
+        let entry = Location::local("/service.yaml");
+        let files = BTreeMap::from([(entry.clone(), self.0.clone().into_bytes())]);
+        let compiled = scarpia_compiler::compile(&entry, &files, &Options::default());
+        Loaded { ir: compiled.ir, diagnostics: compiled.diagnostics, ..Loaded::default() }
+    }
+
+    /// A handler inlines a chain of steps, each of which sets a state.
+    fn with_workflow(steps: usize) -> Self {
+        let step = |at: usize| {
+            let next = if at + 1 < steps { format!(", on_success: [ s{} ]", at + 1) } else { String::new() };
+            format!("        s{at}: {{ target: source, activities: [ set_state: started ]{next} }}\n")
+        };
+        let source = "    source: { type: Source, handlers: { go: { event: raised, action: [ inline: chain ] } } }\n";
+        Self(format!(
+            "{TYPES}{source}  workflows:\n    chain:\n      steps:\n{}",
+            String::from_iter((0..steps).map(step))
+        ))
+    }
+
     fn with_readers(nodes: usize, readers: usize) -> Self {
         let group = |(name, count): (&str, usize)| {
             let readers = format!("type: Reader, count: {count}, properties: {{ level: $(nodes.{name}.level) }}");
@@ -201,13 +220,52 @@ fn year() -> bool {
     whole / tenth <= MAX_RATIO
 }
 
+fn workflow() -> bool {
+    println!("{:>9} {:>10}", "steps", "a run (ms)");
+    let [small, large] = [1_000, 10_000].map(|steps| {
+        let mut service = Service::with_workflow(steps);
+        let mut seconds = |events| service.seconds_of_events(events, "source", "nodes.source.level");
+        let cost = (seconds(21) - seconds(1)) / 20.0;
+        println!("{steps:>9} {:>10.2}", cost * 1e3);
+        cost
+    });
+    println!("10 times the steps of a workflow: {:.1} times the cost.", large / small);
+    large / small <= MAX_RATIO
+}
+
+/// The events of `readers`, as lines of JSON to an engine.
+fn request() -> bool {
+    const LINES: usize = 10_000;
+    println!("{:>8} {:>14}", "nodes", "a request (µs)");
+    let [small, large] = [1_000, 100_000].map(|nodes| {
+        let ir = Service::with_readers(nodes, 10).compile().ir.expect("the service has no error");
+        let mut engine = Engine::new(ir).expect("a compiled IR verifies");
+        engine.handle_json(br#"{"kind": "start", "time_ms": 0}"#);
+        let mut round = |_| {
+            let start = Instant::now();
+            for _ in 0..LINES {
+                let answer = engine.handle_json(br#"{"kind": "send", "to": "busy[0]", "event": "raised"}"#);
+                assert!(answer.contains("busy_reader[9]"), "{answer}");
+            }
+            start.elapsed().as_secs_f64() / LINES as f64
+        };
+        let cost = (0..ROUNDS).map(&mut round).fold(f64::INFINITY, f64::min);
+        println!("{nodes:>8} {:>14.1}", cost * 1e6);
+        cost
+    });
+    println!("100 times the nodes: {:.2} times the cost of a request.", large / small);
+    large / small <= 2.0
+}
+
 fn main() -> ExitCode {
     let results = match std::env::args().nth(1).as_deref() {
-        None => vec![readers(), aggregate(), year()],
+        None => vec![readers(), aggregate(), year(), workflow(), request()],
         Some("aggregate") => vec![aggregate()],
         Some("year") => vec![year()],
+        Some("workflow") => vec![workflow()],
+        Some("request") => vec![request()],
         Some(other) => {
-            eprintln!("there is no measurement `{other}`: give `aggregate`, `year` or nothing");
+            eprintln!("there is no measurement `{other}`: give `aggregate`, `year`, `workflow`, `request` or nothing");
             return ExitCode::from(2);
         }
     };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use scarpia_engine::internal::{Cause, Datum, Machine, Revision, Seen, What};
+use scarpia_engine::internal::{Cause, Datum, Machine, Mock, Revision, Seen, What};
 use scarpia_grammar::expression::{Expression, Kind, ScalarOffsets, Segment};
 use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Diagnostic, Span};
@@ -203,11 +203,11 @@ pub(crate) struct CallCount {
 }
 
 impl CallCount {
-    pub fn check(&self, span: Span, engine: &mut Machine, cause: Cause) -> Option<Diagnostic> {
+    pub fn check(&self, span: Span, mock: &Mock, engine: &mut Machine, cause: Cause) -> Option<Diagnostic> {
         let counts = |(id, operation): &(Text, Text)| {
             *operation == self.operation && self.nodes.as_ref().is_none_or(|(_, ids)| ids.contains(id))
         };
-        let seen: u64 = engine.calls.iter().flatten().filter(|(key, _)| counts(key)).map(|(_, count)| count).sum();
+        let seen: u64 = mock.calls.iter().flatten().filter(|(key, _)| counts(key)).map(|(_, count)| count).sum();
         let on = self.nodes.as_ref().map(|(name, _)| format!(" on {name}")).unwrap_or_default();
         let path = format!("calls of {}{on}", self.operation);
         let expression = format!("{path} == {}", self.count);

@@ -13,7 +13,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_engine::internal::{Footprints, Machine};
+use scarpia_engine::internal::{Footprints, Machine, fingerprint};
 use serde::Serialize;
 
 use crate::run::{Pause, Simulation};
@@ -197,7 +197,8 @@ impl<'s> Search<'s> {
         if moves.is_empty() {
             return;
         }
-        self.states += simulation.engine.weight() / STATE_WEIGHT;
+        let calls = simulation.mock.calls.as_ref().map_or(0, BTreeMap::len);
+        self.states += (simulation.engine.weight() + calls) / STATE_WEIGHT;
         let state = Rc::new(simulation.clone());
         for next in moves {
             self.add(Branch { state: state.clone(), next, schedule: schedule.clone() });
@@ -252,7 +253,7 @@ impl<'s> Search<'s> {
     fn is_new(&mut self, simulation: &Simulation) -> bool {
         let key = StateKey {
             next_step: simulation.next_step,
-            engine: simulation.engine.fingerprint(),
+            engine: fingerprint((simulation.engine.fingerprint(), &simulation.mock.calls)),
             answers: simulation.chosen_answers(),
             is_settled: simulation.engine.contested.is_none(),
         };

@@ -41,11 +41,13 @@ impl From<Fault> for Failure {
     fn from(Fault { kind, message, cause, location }: Fault) -> Self {
         let code = match kind {
             FaultKind::EvaluationFailed => Code::EvaluationFailed,
+            FaultKind::InvalidDefinition => Code::InvalidDefinition,
             FaultKind::InvalidIr => Code::InvalidIr,
             FaultKind::InvalidTransition => Code::InvalidTransition,
             FaultKind::InvariantBroken => Code::InvariantBroken,
             FaultKind::LimitExceeded => Code::LimitExceeded,
             FaultKind::NotSettled => Code::NotSettled,
+            FaultKind::ProtectedNode => Code::ProtectedNode,
             FaultKind::TypeMismatch => Code::TypeMismatch,
             FaultKind::UnknownWorkflow => Code::UnknownWorkflow,
             FaultKind::ValidationFailed => Code::ValidationFailed,
@@ -54,6 +56,7 @@ impl From<Fault> for Failure {
             FaultKind::WriteToImmutable => Code::WriteToImmutable,
             FaultKind::WriteToProperty => Code::WriteToProperty,
         };
+        debug_assert_eq!(code.name(), kind.code());
         Self { code, message, cause, location }
     }
 }

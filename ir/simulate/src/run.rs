@@ -1,11 +1,11 @@
 //! Takes the steps of a scenario: in the default order, in a given schedule, or in every interleaving and sequence.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use scarpia_engine::internal::{Cause, Contested, Footprints, Lifecycles, Machine, Record, What, index};
+use scarpia_engine::internal::{Cause, Contested, Footprints, Lifecycles, Machine, Mock, Record, What, index};
 use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::internal::display::counted;
 use scarpia_ir::{Ir, Map};
@@ -198,6 +198,7 @@ pub(crate) struct Simulation<'s> {
     steps: Rc<[&'s Step]>,
     mode: &'s Mode,
     pub engine: Machine,
+    pub mock: Mock,
     /// The position of the next step, where the start is the first. Within an `any`, it is that of the `any`.
     pub next_step: usize,
     /// The steps that it has taken for `any` steps.
@@ -220,13 +221,13 @@ impl<'s> Simulation<'s> {
             Machine::new(&scenario.start.revision, &scenario.start.lifecycles)
         };
         engine.max_runs = settings.max_runs;
-        engine.answers = scenario.answers.clone();
-        engine.calls = steps.iter().any(|step| matches!(step.action, Action::ExpectCalls(_))).then(Default::default);
+        let calls = steps.iter().any(|step| matches!(step.action, Action::ExpectCalls(_))).then(Default::default);
         Self {
             scenario,
             steps,
             mode: &settings.mode,
             engine,
+            mock: Mock { answers: scenario.answers.clone(), calls },
             next_step: 0,
             sequence: Vec::new(),
             turns: 0,
@@ -248,7 +249,7 @@ impl<'s> Simulation<'s> {
 
     fn advance_to_fault(&mut self) -> Result<Pause<'s>, Failure> {
         while !self.has_ended {
-            if self.engine.contested.is_some() && self.engine.has_work()? {
+            if self.engine.contested.is_some() && self.mock.has_work(&mut self.engine)? {
                 return Ok(Pause::Turn);
             }
             self.engine.contested = None;
@@ -349,7 +350,7 @@ impl<'s> Simulation<'s> {
 
     pub fn take_turn(&mut self, at: usize) -> Result<(), Failure> {
         self.turns += 1;
-        self.engine.take_turn(at).or_else(|fault| self.excuse(fault.into()))
+        self.mock.take_turn(&mut self.engine, at).or_else(|fault| self.excuse(fault.into()))
     }
 
     fn take_step(&mut self, number: usize, step: Option<&'s Step>) -> Result<(), Failure> {
@@ -360,11 +361,12 @@ impl<'s> Simulation<'s> {
         let is_expectation = step.is_some_and(|step| step.action.is_expectation());
         if !is_expectation {
             engine.begin_step(cause);
+            self.mock.calls.iter_mut().for_each(BTreeMap::clear);
         }
         let Some(step) = step else {
             if scenario.deploys {
                 engine.start(&Map::new(), scenario.date_ms, cause)?;
-                self.summary = update(engine, &scenario.start, cause)?;
+                self.summary = update(engine, &mut self.mock, &scenario.start, cause)?;
                 return Ok(());
             }
             engine.start(&scenario.start.inputs, scenario.date_ms, cause)?;
@@ -378,9 +380,9 @@ impl<'s> Simulation<'s> {
         match &step.action {
             Action::Send(message) => send(engine, message, cause)?,
             Action::Together(messages) => messages.iter().try_for_each(|message| send(engine, message, cause))?,
-            Action::Update(next) => self.summary = update(engine, next, cause)?,
+            Action::Update(next) => self.summary = update(engine, &mut self.mock, next, cause)?,
             Action::Wait(ms) => engine.wait(*ms),
-            Action::Operations(answers) => Arc::make_mut(&mut engine.answers).extend(answers.iter().cloned()),
+            Action::Operations(answers) => Arc::make_mut(&mut self.mock.answers).extend(answers.iter().cloned()),
             Action::Run { workflow, inputs } => {
                 if !engine.start_workflow(workflow, inputs, cause)? {
                     let expression = format!("the precondition of {workflow}");
@@ -390,7 +392,9 @@ impl<'s> Simulation<'s> {
                 }
             }
             Action::Expect(expectation) => self.failures.extend(expectation.check(scenario, engine, cause)),
-            Action::ExpectCalls(expectation) => self.failures.extend(expectation.check(span(), engine, cause)),
+            Action::ExpectCalls(expectation) => {
+                self.failures.extend(expectation.check(span(), &self.mock, engine, cause))
+            }
             Action::ExpectPlan(counts) => self.failures.extend(counts.check(span(), &self.summary, engine, cause)),
             Action::ExpectFault(code) => {
                 self.record_expected_fault(*code, false, cause);
@@ -411,7 +415,7 @@ impl<'s> Simulation<'s> {
             Mode::Explore(_) | Mode::Replay(_) if may_overlap => {
                 Footprints::new(engine.graph.clone()).contested(engine)
             }
-            _ => return Ok(engine.settle()?),
+            _ => return Ok(self.mock.settle(engine)?),
         };
         engine.contested = Some(Arc::new(contested));
         Ok(())

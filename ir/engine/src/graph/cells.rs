@@ -5,13 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use scarpia_ir::internal::{Target, Topology, artifact_value};
 use scarpia_ir::{Expr, Part, Slot, Text};
+use serde::{Deserialize, Serialize};
 
 use super::listeners::timer_key;
 use super::shared::share;
 use super::{CellGraph, CellId, Def, EntityId, Instance, SERVICE};
 
 /// What holds a cell within its entity. Unlike a [`Part`], it owns its name.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Holder {
     Whole,
     Capability(Text),
@@ -36,7 +38,8 @@ impl Holder {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum CellKind {
     Presence,
     Input,
@@ -60,8 +63,8 @@ pub(crate) enum CellKind {
     Shared,
 }
 
-/// Names a cell within its entity, in every revision.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// Names a cell within its entity, in every revision. A save has these names, and those of `Holder` and `CellKind`.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct CellKey {
     pub part: Holder,
     pub member: CellKind,

@@ -46,6 +46,8 @@ pub(crate) enum Standing {
 pub struct Instance {
     pub id: Text,
     pub(crate) def: Def,
+    /// The key under which `revision` or its `state` has that definition.
+    pub(crate) origin: Text,
     /// Where its types are.
     pub revision: Revision,
     pub(crate) standing: Standing,
@@ -68,8 +70,8 @@ pub(crate) struct TypeOrigin {
     pub profile: Option<Text>,
 }
 
-/// What a snapshot says of how far a run came with an instance, in the fields of the same names.
-#[derive(Clone, Default, PartialEq)]
+/// What a snapshot says of how far a run came with an instance, in the fields of the same names. So does a save.
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Progress {
     pub bound: Map<Text>,
     pub creating: Option<Vec<Text>>,
@@ -111,6 +113,7 @@ impl Instance {
 
     pub(crate) fn new(id: Text, def: Def, revision: &Revision) -> Self {
         Self {
+            origin: id.clone(),
             id,
             def,
             revision: revision.clone(),

@@ -3,7 +3,7 @@
 use scarpia_ir::internal::Topology;
 use scarpia_ir::{Activity, Event, EventKind, Expr, Handler, OperationCall, Ref, Text, Variable, build};
 
-use super::{CellGraph, CellId, CellKey, CellKind, EntityId, HandlerId, SERVICE, Signal, expressions};
+use super::{CellGraph, CellId, CellKey, CellKind, EntityId, HandlerId, SERVICE, Signal, expressions, is_state};
 use crate::plan::Lifecycle;
 
 pub(crate) struct Listener {
@@ -17,6 +17,8 @@ pub(crate) struct Listener {
     pub timer: Option<CellId>,
     /// Of a handler of `at` or `when`: the cell with the value of the event's expression.
     pub trigger: Option<CellId>,
+    /// The attributes that `set_state` writes, sorted by entity.
+    states: Box<[Ref]>,
     /// Present unless the document has the handler.
     pub routine: Option<Box<Routine>>,
 }
@@ -28,7 +30,9 @@ pub(crate) struct Routine {
     pub subjects: Vec<EntityId>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A save has these names.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Purpose {
     /// Calls the operations that create an instance which a count has added.
     Create,
@@ -42,6 +46,19 @@ impl Listener {
     pub fn purpose(&self) -> Option<Purpose> {
         self.routine.as_ref().map(|routine| routine.purpose)
     }
+
+    /// The state of an entity is the orchestrator's own, unless the handler lists an attribute for it.
+    pub fn states_of(&self, entity: &Text) -> &[Ref] {
+        let start = self.states.partition_point(|it| it.entity.as_ref() < Some(entity));
+        let end = self.states.partition_point(|it| it.entity.as_ref() <= Some(entity));
+        &self.states[start..end]
+    }
+}
+
+fn states(handler: &Handler) -> Box<[Ref]> {
+    let mut states: Vec<Ref> = handler.writes.iter().filter(|it| is_state(it)).cloned().collect();
+    states.sort_by(|a, b| a.entity.cmp(&b.entity));
+    states.into()
 }
 
 /// The word for an event that is a timer.
@@ -87,7 +104,16 @@ impl CellGraph {
                 }
                 let reads_event = reads_event(handler);
                 let name = name.clone();
-                self.handlers.push(Listener { owner, name, reads_event, subject, timer, trigger, routine: None });
+                self.handlers.push(Listener {
+                    owner,
+                    name,
+                    reads_event,
+                    subject,
+                    timer,
+                    trigger,
+                    states: states(handler),
+                    routine: None,
+                });
             }
             for routine in self.routines_of(owner) {
                 self.handlers.push(Listener {
@@ -97,6 +123,7 @@ impl CellGraph {
                     subject: None,
                     timer: None,
                     trigger: None,
+                    states: states(&routine.handler),
                     routine: Some(Box::new(routine)),
                 });
             }

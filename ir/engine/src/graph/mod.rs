@@ -285,6 +285,6 @@ pub(crate) fn expressions(activity: &scarpia_ir::Activity) -> Vec<&Expr> {
 }
 
 /// Whether a reference names the attribute in which an entity shows its lifecycle state.
-pub(crate) fn is_state(reference: &Ref) -> bool {
+fn is_state(reference: &Ref) -> bool {
     reference.attribute.as_deref() == Some("state") && reference.capability.is_none() && reference.interface.is_none()
 }

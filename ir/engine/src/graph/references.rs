@@ -7,7 +7,7 @@ use scarpia_ir::{Entity, Place, Ref, Step, Text, Value};
 use super::{CellGraph, CellId, CellKey, CellKind, EntityId, Holder, Rule, SERVICE};
 
 /// The far end of a link. The cell of a fulfilled open requirement holds it as a list: the node, and any capability.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct LinkTarget {
     pub node: Text,
     pub capability: Option<Text>,

@@ -1,8 +1,9 @@
 //! What each activity does.
 
 use crate::fault::FaultKind;
-use scarpia_ir::{Activity, Definition, Emit, Expr, Map, OperationCall, Text};
+use scarpia_ir::{Activity, Definition, Emit, Expr, Map, OperationCall, build};
 
+use super::flights::{Answered, Invocation};
 use super::task::Frame;
 use super::write::Write;
 use super::{Fault, Machine, Stop, Task, View};
@@ -10,7 +11,7 @@ use crate::datum::{Datum, Fields};
 use crate::graph::{EntityId, Signal, output_definition};
 use crate::trace::What;
 
-/// A call of an operation, with its answer.
+/// What follows from the result of a call.
 pub(super) struct Called {
     pub record: What,
     /// The outputs that go to attributes.
@@ -19,8 +20,8 @@ pub(super) struct Called {
 }
 
 impl Machine {
-    /// Carries out an activity, and moves the run on to `then`.
-    pub(super) fn perform(&mut self, task: &mut Task, activity: &Activity, then: Frame) -> Result<(), Stop> {
+    /// Carries out an activity, and moves the run on. One that makes a call is carried out again with the result.
+    pub(super) fn perform(&mut self, task: &mut Task, activity: &Activity) -> Result<(), Stop> {
         let graph = self.graph.clone();
         let owner = graph.handlers[task.handler].owner;
         let actor = match task.frames.last() {
@@ -53,17 +54,16 @@ impl Machine {
                 }
                 self.flush(Some(task));
             }
-            Activity::CallOperation(call) if self.passes_over(task, &call.entity) => {}
-            Activity::CallOperation(call) => {
-                let called = self.answer(&mut view, call)?;
-                self.note_call(called.record, task.cause);
+            Activity::CallOperation(_) | Activity::Delegate(_) if let Some(answered) = &task.answered => {
+                let called = self.outcome(&mut view, answered)?;
+                self.record(task.cause, || called.record);
                 writes = called.writes;
                 failed = called.failed;
             }
+            Activity::CallOperation(call) if self.passes_over(task, &call.entity) => {}
+            Activity::CallOperation(call) => return Err(Stop::Calls(Box::new(self.invoke(&mut view, call)?))),
             Activity::SetState(state) => {
-                // The state is the orchestrator's own, unless the handler lists an attribute for it.
-                let listed = graph.handler(task.handler).writes.iter();
-                for reference in listed.filter(|it| it.entity.as_ref() == Some(&entity) && crate::graph::is_state(it)) {
+                for reference in graph.handlers[task.handler].states_of(&entity) {
                     let cells = view.cells(reference)?.into_iter();
                     writes.extend(cells.map(|cell| Write {
                         cell,
@@ -75,7 +75,11 @@ impl Machine {
                 self.record(task.cause, || What::SetState { entity, state: state.clone() });
             }
             Activity::Delegate(call) => {
-                self.record(task.cause, || What::Delegate { entity, workflow: call.workflow.clone() });
+                // No record and no value depends on these inputs, so their reads need no turns.
+                view.turns = None;
+                let inputs = view.fields(call.inputs.iter())?;
+                let call = build!(OperationCall { entity, operation: call.workflow.clone() });
+                return Err(Stop::Calls(Box::new(Invocation { from: owner, call, is_delegated: true, inputs })));
             }
             Activity::Inline(call) => {
                 inner = self.begin_workflow(&mut view, call, task.frames.len())?;
@@ -87,8 +91,9 @@ impl Machine {
                 );
             }
         }
-        task.frames.pop();
-        task.frames.extend([then].into_iter().chain(inner));
+        task.answered = None;
+        task.pass_activity();
+        task.frames.extend(inner);
         task.writes.extend(writes);
         if failed {
             self.fail(task);
@@ -139,11 +144,11 @@ impl Machine {
         Ok(fields)
     }
 
-    /// Evaluates the inputs of a call, and looks up its answer.
-    pub(super) fn answer(&self, view: &mut View, call: &OperationCall) -> Result<Called, Stop> {
+    /// Evaluates the inputs of a call.
+    pub(super) fn invoke(&self, view: &mut View, call: &OperationCall) -> Result<Invocation, Stop> {
         let graph = &*self.graph;
-        let name = Text::from(format!("{}.{}", call.interface, call.operation));
-        let callee = graph.lookup(&call.entity, view.from);
+        let callee = graph.lookup(&call.entity, view.from).unwrap_or(view.from);
+        let secrets = [&graph.revision, &graph.entities[callee].revision].map(|revision| revision.secrets());
         let operation = graph.operation(view.from, call);
         let mut inputs = view.fields(call.inputs.iter())?;
         for (input, slot) in operation.iter().flat_map(|operation| operation.inputs.iter()) {
@@ -153,16 +158,30 @@ impl Machine {
                 None if let Some(expr) = own() => view.evaluate(&expr)?,
                 None => continue,
             };
-            inputs.0.insert(input.clone(), datum.hidden_if(graph.revision.secrets().is_sensitive(slot)));
+            inputs.0.insert(input.clone(), datum.hidden_if(secrets.iter().any(|it| it.is_sensitive(slot))));
         }
-        let is_for_it = |it: &&super::Answer| {
-            it.operation == name && it.entities.as_ref().is_none_or(|ids| ids.contains(&call.entity))
-        };
-        let answer = self.answers.iter().rfind(is_for_it);
-        let failed = answer.is_some_and(|answer| answer.fails);
+        let mut call = call.clone();
+        call.inputs = Map::new();
+        Ok(Invocation { from: view.from, call, is_delegated: false, inputs })
+    }
+
+    /// Works out where the outputs of a call go.
+    pub(super) fn outcome(&self, view: &mut View, answered: &Answered) -> Result<Called, Stop> {
+        let graph = &*self.graph;
+        let Answered { invocation, reply } = answered;
+        let call = &invocation.call;
+        let name = invocation.name();
+        let failed = reply.failed;
+        if invocation.is_delegated {
+            let record = What::Delegate { entity: call.entity.clone(), workflow: name };
+            return Ok(Called { record, writes: Vec::new(), failed });
+        }
+        let callee = graph.lookup(&call.entity, view.from);
+        let operation = graph.operation(view.from, call);
+        let inputs = invocation.inputs.clone();
         let mut outputs = Fields::default();
         let mut writes = Vec::new();
-        for (output, given) in answer.iter().flat_map(|answer| answer.outputs.0.iter()) {
+        for (output, given) in reply.outputs.0.iter() {
             let mut datum = given.clone();
             if let Some((callee, mapping)) = callee.zip(operation.and_then(|operation| operation.outputs.get(output))) {
                 let fitted = self.view(callee).fit(
@@ -183,12 +202,5 @@ impl Machine {
             writes,
             failed,
         })
-    }
-
-    pub(super) fn note_call(&mut self, record: What, cause: crate::trace::Cause) {
-        if let (Some(calls), What::Call { entity, operation, .. }) = (&mut self.calls, &record) {
-            *calls.entry((entity.clone(), operation.clone())).or_default() += 1;
-        }
-        self.record(cause, || record);
     }
 }

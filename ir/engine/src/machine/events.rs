@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use scarpia_ir::internal::Topology;
 use scarpia_ir::{Text, Value};
 
+use super::flights::{Stage, StagePart};
 use super::propagate::Wave;
 use super::scaling::Scaling;
 use super::{Machine, Task, Waiting};
@@ -24,9 +25,9 @@ fn is_new_artifact(old: &Value, new: &Value) -> bool {
 /// An event for an entity that an update has yet to create.
 #[derive(Clone)]
 pub(super) struct EarlyEvent {
-    name: Text,
-    payload: Fields,
-    record: Cause,
+    pub name: Text,
+    pub payload: Fields,
+    pub record: Cause,
 }
 
 impl Machine {
@@ -86,9 +87,10 @@ impl Machine {
     ) {
         let graph = self.graph.clone();
         let handlers = receiver.map_or(&[][..], |receiver| graph.on_signal(receiver, signal));
+        let done = self.acting.and_then(|step| self.running.get(&step)).map_or(&[][..], |step| &step.done[..]);
         let is_due = |handler: &&HandlerId| {
             let name = Some(graph.handlers[**handler].name.as_str());
-            matches!(signal, Signal::Named(_)) || !self.done.iter().any(|it| it.strip_prefix("handlers.") == name)
+            matches!(signal, Signal::Named(_)) || !done.iter().any(|it| it.strip_prefix("handlers.") == name)
         };
         let handlers: Vec<HandlerId> = handlers.iter().filter(is_due).copied().collect();
         let (event, subject) = match signal {
@@ -124,6 +126,7 @@ impl Machine {
         let payload = if self.graph.handlers[handler].reads_event { payload.clone() } else { Fields::default() };
         let mut task = Task::new(handler, payload, self.queued, cause);
         task.is_immediate = self.graph.handler(handler).immediate;
+        task.step = self.acting;
         self.burst.push(task);
     }
 
@@ -138,7 +141,9 @@ impl Machine {
     /// open requirements, of the other values, and of instances that go. `cause` is the record of the write.
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
         let graph = self.graph.clone();
+        let creations = self.burst.len();
         let Scaling { entities: scaled, gone } = self.begin_scaling(&wave, cause);
+        let notices = self.burst.len();
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
         let (mut links, mut values): (Vec<_>, Vec<_>) =
             wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == CellKind::Presence);
@@ -185,7 +190,18 @@ impl Machine {
             let listeners = graph.on_change(cell).iter().filter(|it| !scaled.contains(&graph.handlers[**it].owner));
             self.raise_change(cell, &listeners.copied().collect::<Vec<_>>(), &old, cause);
         }
+        let deletions = self.burst.len();
         gone.iter().rev().for_each(|(node, last)| self.announce_deletion(*node, last, cause));
+        if let Some(wave) = self.burst.get(creations).filter(|_| !scaled.is_empty()).map(|task| task.run) {
+            let parts = [
+                (StagePart::Creation, creations..notices),
+                (StagePart::Notice, notices..deletions),
+                (StagePart::Deletion, deletions..self.burst.len()),
+            ];
+            for (part, runs) in parts {
+                self.burst[runs].iter_mut().for_each(|task| task.stage = Some(Stage { wave, part }));
+            }
+        }
     }
 
     pub(super) fn is_live(&self, entity: EntityId) -> bool {

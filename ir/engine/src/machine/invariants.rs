@@ -1,6 +1,6 @@
 //! Checks the invariants when no handler is queued: those that read something that has changed since the last time.
 //!
-//! In the pause of a rollout, one may be false only while a run that waits for its batch can still change it.
+//! One may be false only while a run that waits, for its batch or for a result, can still change it.
 
 use scarpia_ir::Value;
 
@@ -12,22 +12,25 @@ use crate::graph::{CellId, Rule};
 impl Machine {
     pub(super) fn check_invariants(&mut self) -> Result<(), Fault> {
         let mut unsettled = None;
-        for cell in std::mem::take(&mut self.unchecked) {
-            let Err(fault) = self.check_invariant(cell) else {
-                self.false_since.remove(&cell);
-                continue;
-            };
+        let mut next = 0;
+        // After a fault, the others are still to be checked.
+        while let Some(&cell) = self.unchecked.range(next..).next() {
+            next = cell + 1;
+            self.unchecked.remove(&cell);
+            let since = self.false_since.remove(&cell).unwrap_or(self.clock_ms);
+            let Err(fault) = self.check_invariant(cell) else { continue };
             let fault = Fault { cause: self.step, ..fault };
             let unsettled = unsettled.get_or_insert_with(|| Footprints::new(self.graph.clone()).unsettled(self));
             if !unsettled.contains(&cell) && !unsettled.contains(&self.graph.presence(self.graph.cells[cell].owner)) {
                 return Err(fault);
             }
             // Timers that keep starting rollouts must not excuse it for ever.
-            let since = *self.false_since.entry(cell).or_insert(self.clock_ms);
-            if self.rollouts.iter().all(|it| it.fired_ms().is_some_and(|fired| fired > since)) {
+            let are_all_later = self.rollouts.iter().all(|it| it.fired_ms().is_some_and(|fired| fired > since));
+            if are_all_later && self.flights.is_empty() {
                 let message = format!("{} from one rollout into the next, and they overlap", fault.message);
                 return Err(Fault { kind: FaultKind::NotSettled, message, ..fault });
             }
+            self.false_since.insert(cell, since);
             self.unchecked.insert(cell);
         }
         Ok(())

@@ -1,17 +1,20 @@
-//! The reference semantics: an engine holds the values of a graph, the handlers that wait to run, and a virtual clock.
+//! The reference semantics: a machine holds the values of a graph, the runs that are under way, and a clock.
 //!
-//! Invariant: between two writes, every live value agrees with its sources. Handlers take no time: only the pauses of
-//! rollouts and [`Machine::wait`] move the clock, and the caller says at which date it starts.
+//! It never calls an operation or moves its clock. [`Machine::poll`] says which of these it needs, and a driver does it.
+//! Invariant: between two writes, every live value agrees with its sources.
 
 mod activity;
 mod clock;
 mod events;
+mod flights;
 mod invariants;
 mod observed;
 mod outcome;
 mod propagate;
 mod rollout;
+mod saved;
 mod scaling;
+mod schedule;
 mod snapshot;
 mod start;
 mod steps;
@@ -27,21 +30,31 @@ mod write;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use scarpia_ir::{Definition, Expr, Map, Text};
 
+pub use self::clock::Need;
 use self::events::EarlyEvent;
+pub use self::flights::CallId;
+pub(crate) use self::flights::Reply;
+use self::flights::{Flights, Invocation};
 use self::rollout::Rollout;
-pub(crate) use self::store::fingerprint;
+pub use self::saved::seal_save;
+use self::steps::StepRun;
+pub use self::store::fingerprint;
 use self::store::{Store, sum};
 pub(crate) use self::task::Access;
 pub use self::task::Task;
+pub(crate) use self::timers::LAST_MS;
 pub use self::timers::unix_ms;
+use self::update::UpdateState;
 use self::view::View;
 pub use self::view::{Contested, fit};
 use crate::datum::{Datum, Fields};
+use crate::effects::effect_of;
 use crate::fault::{Fault, FaultKind};
 use crate::graph::{CellGraph, CellId, EntityId, HandlerId, Revision, SERVICE, Signal};
+use crate::protocol::Effect;
 use crate::trace::{Cause, Trace, What};
 
 /// The default limit on handler runs in one step, unless the graph has more than a tenth as many handlers.
@@ -55,6 +68,8 @@ const UNSETTLED_RECORDS: usize = 30;
 pub(crate) enum Stop {
     /// It needs a contested cell, which takes a turn to read.
     Needs(CellId),
+    /// It needs the result of this call.
+    Calls(Box<Invocation>),
     Fault(Fault),
 }
 
@@ -69,24 +84,14 @@ impl From<Stop> for Fault {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::Fault(fault) => fault,
-            Stop::Needs(_) => unreachable!("only a handler's view has contested cells"),
+            Stop::Needs(_) | Stop::Calls(_) => unreachable!("only a run reads contested cells and waits for calls"),
         }
     }
 }
 
-/// What an operation answers.
-#[derive(Clone)]
-pub struct Answer {
-    /// The ids that it is for; `None` stands for all.
-    pub entities: Option<FxHashSet<Text>>,
-    /// `Interface.operation`.
-    pub operation: Text,
-    pub outputs: Fields,
-    pub fails: bool,
-}
-
-/// How far an update has come with an entity whose step has not succeeded yet.
-#[derive(Clone, Copy, PartialEq)]
+/// How far an update has come with an entity whose step has not succeeded yet. A save has these names.
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Waiting {
     /// It awaits its creation. Until then, events go to the instance that it replaces.
     Uncreated,
@@ -123,10 +128,9 @@ pub struct Machine {
     pub trace: Trace,
     /// The runs that have begun, the latest first, and then the others, the oldest first.
     pub queue: VecDeque<Arc<Task>>,
-    /// Of two that apply, the later counts.
-    pub answers: Arc<Vec<Answer>>,
-    /// By entity and operation, the calls of this step, if they are to be counted.
-    pub calls: Option<BTreeMap<(Text, Text), u64>>,
+    /// Present if an orchestrator drives it: what that has yet to hear of. There is then no trace, and real time passes.
+    pub(crate) effects: Option<Vec<Effect>>,
+    flights: Flights,
     /// Present while handlers run turn by turn.
     pub contested: Option<Arc<Contested>>,
     pub max_runs: Option<usize>,
@@ -139,10 +143,13 @@ pub struct Machine {
     waiting: FxHashMap<EntityId, Waiting>,
     /// By entity that an update has yet to create, the events that wait for it.
     early_events: BTreeMap<EntityId, Vec<EarlyEvent>>,
-    /// The entities on which an operation has failed in the present step of a plan.
-    failed: Option<BTreeSet<EntityId>>,
-    /// What an earlier run has done of the present step of a plan, as a snapshot lists it.
-    done: Vec<Text>,
+    update: Option<UpdateState>,
+    /// By position in the plan, the steps that have begun and not ended.
+    running: BTreeMap<usize, StepRun>,
+    /// Those of them that may be able to go on.
+    resumable: BTreeSet<usize>,
+    /// The step that the present action is a part of. It waits for the runs that the action triggers.
+    acting: Option<usize>,
     /// By entity and handler, the old value of a change that the handler has yet to hear of.
     pending: BTreeMap<(Text, Text), Datum>,
     /// By sensitive input, a label that changes with the secret.
@@ -160,9 +167,14 @@ struct Spent {
 
 impl Machine {
     fn empty(graph: CellGraph) -> Self {
+        let store = Store::new(vec![Datum::default(); graph.cells.len()]);
+        Self::with_values(Arc::new(graph), store)
+    }
+
+    fn with_values(graph: Arc<CellGraph>, store: Store) -> Self {
         Self {
-            store: Store::new(vec![Datum::default(); graph.cells.len()]),
-            graph: Arc::new(graph),
+            store,
+            graph,
             clock_ms: 0,
             start_date_ms: clock::DEFAULT_DATE_MS,
             horizon_ms: i64::MIN,
@@ -174,8 +186,8 @@ impl Machine {
             is_updating: false,
             trace: Trace::default(),
             queue: VecDeque::new(),
-            answers: Arc::default(),
-            calls: None,
+            effects: None,
+            flights: Flights::default(),
             contested: None,
             max_runs: None,
             burst: Vec::new(),
@@ -184,15 +196,50 @@ impl Machine {
             spent: Spent::default(),
             waiting: FxHashMap::default(),
             early_events: BTreeMap::new(),
-            failed: None,
-            done: Vec::new(),
+            update: None,
+            running: BTreeMap::new(),
+            resumable: BTreeSet::new(),
+            acting: None,
             pending: BTreeMap::new(),
             versions: BTreeMap::new(),
         }
     }
 
     pub fn record(&mut self, cause: Cause, what: impl FnOnce() -> What) -> Cause {
-        self.trace.add(cause, self.clock_ms, what)
+        let Some(effects) = &mut self.effects else { return self.trace.add(cause, self.clock_ms, what) };
+        effects.extend(effect_of(what()));
+        None
+    }
+
+    /// Tells an orchestrator of something that has no record.
+    pub(crate) fn tell(&mut self, effect: impl FnOnce() -> Effect) {
+        if let Some(effects) = &mut self.effects {
+            effects.push(effect());
+        }
+    }
+
+    /// Whether an orchestrator drives it.
+    fn is_embedded(&self) -> bool {
+        self.effects.is_some()
+    }
+
+    /// Whether a call, a rollout or an update is under way.
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.flights.is_empty() || !self.rollouts.is_empty() || self.has_update()
+    }
+
+    pub(crate) fn has_update(&self) -> bool {
+        self.update.is_some()
+    }
+
+    /// Whether an event can be sent to it: it exists, or the present update has yet to create it.
+    pub(crate) fn can_receive(&self, entity: EntityId) -> bool {
+        self.exists(entity) || self.awaits_creation(entity)
+    }
+
+    /// The value of an input, unless it is unset.
+    pub(crate) fn input(&self, name: &str) -> Option<&Datum> {
+        Some(self.store.get(self.graph.input(name)?)).filter(|input| !input.value.is_null())
     }
 
     fn view(&self, from: EntityId) -> View<'_> {
@@ -223,7 +270,7 @@ impl Machine {
         cause: Cause,
     ) -> Result<(), Fault> {
         for id in receivers {
-            let Some(receiver) = self.graph.current(id).filter(|entity| self.exists(*entity)) else { continue };
+            let Some(receiver) = self.graph.current(id).filter(|entity| self.can_receive(*entity)) else { continue };
             let payload = self.complete(receiver, definitions, payload);
             let payload = payload.map_err(|fault| fault.within(format_args!("in the payload of `{event}`")))?;
             self.raise(receiver, &Signal::Named(event.clone()), &payload, cause);
@@ -236,20 +283,15 @@ impl Machine {
         !self.store.get(self.graph.presence(entity)).value.is_null()
     }
 
-    /// Starts the counts that limit a step, and that of calls, afresh.
+    /// Begins a step of a simulation, which ends at the present time unless it waits.
     pub fn begin_step(&mut self, record: Cause) {
         self.step = record;
         self.horizon_ms = self.now_ms();
-        self.spent = Spent { first_record: self.trace.records.len(), ..Spent::default() };
-        self.calls.iter_mut().for_each(BTreeMap::clear);
+        self.reset_limits();
     }
 
-    /// Runs handlers in the order of the queue until no event is pending.
-    pub fn settle(&mut self) -> Result<(), Fault> {
-        while self.has_work()? {
-            self.take_turn(0)?;
-        }
-        Ok(())
+    pub(crate) fn reset_limits(&mut self) {
+        self.spent = Spent { first_record: self.trace.records.len(), ..Spent::default() };
     }
 
     fn check_limits(&mut self, next: &Task) -> Result<(), Fault> {
@@ -263,6 +305,7 @@ impl Machine {
         let names: Vec<String> =
             round.iter().chain(round.first()).map(|it| format!("`{}` of {}", it.handler, it.entity)).collect();
         let reason = match names.len() {
+            0 if self.is_embedded() => format!("{} is the first to be dropped", self.place_of(next.handler)),
             0 => "no handler has caused itself, so a higher `--max-runs` may be enough".to_owned(),
             1..=12 => format!("the loop is {}", names.join(" -> ")),
             count => format!("the loop is {} -> ({} more) -> {}", names[..10].join(" -> "), count - 11, names[0]),
@@ -271,7 +314,7 @@ impl Machine {
         Err(Fault::new(FaultKind::NotSettled, format!("events are still pending at the limit of {limit}: {reason}")))
     }
 
-    /// Equal for two engines with the same future, whatever the order of their queues.
+    /// Equal for two machines with the same future, whatever the order of their queues.
     pub fn fingerprint(&self) -> u128 {
         let tasks =
             |rollout| sum(self.queue.iter().filter(|task| task.rollout == rollout).map(|task| task.fingerprint()));
@@ -286,13 +329,12 @@ impl Machine {
             self.horizon_ms,
             &self.late_rollouts,
             &self.false_since,
-            &self.calls,
             &self.pending,
         ))
     }
 
     /// About how many items a copy has to copy.
     pub fn weight(&self) -> usize {
-        self.store.weight() + self.queue.len() + self.agenda.len() + self.calls.as_ref().map_or(0, BTreeMap::len)
+        self.store.weight() + self.queue.len() + self.agenda.len()
     }
 }

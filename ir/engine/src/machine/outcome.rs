@@ -13,7 +13,6 @@ use super::update::Update;
 use super::{Fault, Machine, Waiting};
 use crate::graph::{CellGraph, CellKind, EntityId, Instance, Rule, Standing};
 use crate::plan::Op;
-use crate::trace::Cause;
 
 /// An entity that an update leaves, and where its values come from.
 struct Kept {
@@ -47,16 +46,18 @@ fn rebind(kept: &mut [Kept], update: &Update, between: &CellGraph) {
 }
 
 impl Machine {
+    /// Whether the graph in between has something that the update does not leave.
+    pub(super) fn needs_new_graph(&self, update: &Update) -> bool {
+        !update.due.is_empty() || !self.graph.behind.is_empty()
+    }
+
     /// Builds the graph that the update has really left.
-    pub(super) fn leave(&mut self, update: &Update, cause: Cause) -> Result<(), Fault> {
+    pub(super) fn leave(&mut self, update: &Update) -> Result<(), Fault> {
         let between = self.graph.clone();
         let before = &update.before;
         let is_lingering = |at: &EntityId| between.entities[*at].is_old() && update.due.contains_key(at);
         let mut lingering: FxHashMap<Option<EntityId>, EntityId> =
             (0..between.entities.len()).filter(is_lingering).map(|at| (update.predecessor[at], at)).collect();
-        if update.due.is_empty() && between.behind.is_empty() {
-            return Ok(());
-        }
         let mut kept: Vec<Kept> = Vec::new();
         for (at, entity) in between.entities.iter().enumerate().filter(|(_, it)| !it.is_old()) {
             let earlier = update.predecessor[at].filter(|it| before.exists(*it));
@@ -86,7 +87,7 @@ impl Machine {
         kept.extend(rest.into_iter().map(|at| Kept::unchanged(&between.entities[at], Some(at))));
         rebind(&mut kept, update, &between);
 
-        let now = self.untraced_copy();
+        let now = self.moment();
         let carried = |graph: &CellGraph, cell: usize| {
             let Kept { present, earlier, .. } = kept[graph.cells[cell].owner];
             let is_defined = matches!(graph.cells[cell].key.member, CellKind::Property | CellKind::Artifact);
@@ -111,8 +112,6 @@ impl Machine {
                 self.refresh(&mut wave, cell);
             }
         }
-        self.conclude(wave, cause)?;
-        self.waiting.clear();
-        Ok(())
+        self.conclude(wave, update.cause)
     }
 }

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use crate::fault::FaultKind;
 use rustc_hash::{FxHashMap, FxHashSet};
+use scarpia_ir::Expr;
 use scarpia_ir::internal::{MisfitKind, Topology};
 
 use super::{Fault, Machine, Waiting};
 use crate::datum::Datum;
-use crate::graph::{CellId, CellKind, EntityId, Rule};
+use crate::graph::{CellId, CellKind, EntityId, Rule, SERVICE};
 
 /// A cell that changes this often in one go is part of a cycle that never comes to rest.
 const MAX_CHANGES: usize = 100;
@@ -55,7 +56,22 @@ impl Machine {
         true
     }
 
+    /// What the cell of a shared expression holds.
+    pub(super) fn shared_value(&self, expr: &Expr) -> Datum {
+        let listed = |it: Datum| Datum::new([it.value].into_iter().collect(), it.secret);
+        self.view(SERVICE).evaluate(expr).map(listed).unwrap_or_default()
+    }
+
+    /// A fault undoes the whole wave.
     pub(super) fn propagate(&mut self, wave: &mut Wave) -> Result<(), Fault> {
+        self.compute_due(wave).inspect_err(|_| {
+            for (cell, old) in std::mem::take(wave).old {
+                self.store.set(cell, old);
+            }
+        })
+    }
+
+    fn compute_due(&mut self, wave: &mut Wave) -> Result<(), Fault> {
         let graph = self.graph.clone();
         let mut changes = FxHashMap::<CellId, usize>::default();
         let mut computed = Vec::new();
@@ -77,10 +93,7 @@ impl Machine {
                 }
                 Rule::Initial(_) if !wave.resets.remove(&id) => continue,
                 _ if cell.key.member != CellKind::Wanted && self.is_absent(cell.owner) => Ok(Datum::default()),
-                Rule::Shared(expr) => {
-                    let listed = |it: Datum| Datum::new([it.value].into_iter().collect(), it.secret);
-                    Ok(self.view(cell.owner).evaluate(expr).map(listed).unwrap_or_default())
-                }
+                Rule::Shared(expr) => Ok(self.shared_value(expr)),
                 Rule::Live(expr) | Rule::Initial(expr) => self.view(cell.owner).evaluate(expr).map_err(Fault::from),
                 Rule::Link => self.choose_target(cell.owner).map(Datum::plain),
                 Rule::Remaining => self.remaining(id, None),

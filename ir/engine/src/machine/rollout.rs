@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use scarpia_ir::Text;
 
+use super::flights::Claim;
 use super::store::{fingerprint, sum};
 use super::{Machine, Task};
 use crate::graph::{EntityId, HandlerId};
@@ -14,12 +15,12 @@ use crate::trace::What;
 #[derive(Clone)]
 pub(super) struct Rollout {
     pub id: u64,
-    template: Text,
-    rule: Arc<scarpia_ir::Rollout>,
+    pub template: Text,
+    pub rule: Arc<scarpia_ir::Rollout>,
     /// By instance, in the order of their indexes.
-    runs: Arc<[Vec<Arc<Task>>]>,
+    pub runs: Arc<[Vec<Arc<Task>>]>,
     /// How many instances have been released.
-    released: usize,
+    pub released: usize,
     pub due_ms: u64,
     /// Whether it is known to last beyond the end of its step.
     pub is_late: bool,
@@ -27,7 +28,7 @@ pub(super) struct Rollout {
     /// The entities that a count has taken away since it began.
     pub gone: BTreeSet<EntityId>,
     /// Of all its runs, released or not.
-    content: std::sync::OnceLock<u128>,
+    pub content: std::sync::OnceLock<u128>,
 }
 
 impl Rollout {
@@ -119,9 +120,24 @@ impl Machine {
         self.record(cause, || What::Batch { template, batch, batches });
     }
 
-    /// Drops the rollouts that have released every batch, or have gone past their budget.
+    /// The rollouts that wait only for the time of their next batch, and for no call.
+    pub(super) fn pausing_rollouts(&self) -> impl Iterator<Item = &Rollout> {
+        self.rollouts.iter().filter(|rollout| !self.flights.has(Claim::Rollout(rollout.id)))
+    }
+
+    /// The pause counts from the last result of a batch.
+    pub(super) fn delay_next_batch(&mut self, id: Option<u64>) {
+        if let Some(rollout) = id.and_then(|id| self.rollouts.iter_mut().find(|rollout| rollout.id == id)) {
+            rollout.due_ms = self.clock_ms.saturating_add(rollout.rule.pause_ms);
+        }
+    }
+
+    /// Drops the rollouts that have run every batch, or have gone past their budget.
     pub(super) fn end_rollouts(&mut self) {
-        let is_over = |it: &mut Rollout| it.released == it.runs.len() || it.failed.len() as u64 > it.rule.max_failures;
+        let is_over = |it: &mut Rollout| {
+            let has_stopped = it.released == it.runs.len() || it.failed.len() as u64 > it.rule.max_failures;
+            has_stopped && !self.flights.has(Claim::Rollout(it.id))
+        };
         for rollout in
             self.rollouts.extract_if(.., is_over).filter(|it| it.released < it.runs.len()).collect::<Vec<_>>()
         {
@@ -135,16 +151,17 @@ impl Machine {
     }
 
     pub(super) fn release_batches(&mut self, due_ms: u64) {
+        self.clock_ms = self.clock_ms.max(due_ms);
         for at in 0..self.rollouts.len() {
-            if self.rollouts[at].due_ms == due_ms {
+            if self.rollouts[at].due_ms == due_ms && !self.flights.has(Claim::Rollout(self.rollouts[at].id)) {
                 self.release(at);
             }
         }
     }
 
-    /// The handlers of all runs that are queued, or wait for their batch.
+    /// The handlers of all runs that are queued, or wait for their batch or for a result.
     pub(crate) fn due_handlers(&self) -> impl Iterator<Item = HandlerId> {
         let later = self.rollouts.iter().flat_map(|rollout| rollout.runs[rollout.released..].iter().flatten());
-        self.queue.iter().chain(later).map(|task| task.handler)
+        self.queue.iter().chain(later).map(|task| &**task).chain(self.flights.tasks()).map(|task| task.handler)
     }
 }

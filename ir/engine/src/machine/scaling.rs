@@ -33,7 +33,7 @@ pub(super) struct Scaling {
 
 impl Machine {
     /// Whether a count leaves the entity out at present.
-    pub(super) fn is_absent(&self, entity: EntityId) -> bool {
+    pub(crate) fn is_absent(&self, entity: EntityId) -> bool {
         self.graph.comes_and_goes(entity)
             && !self.exists(entity)
             && self.waiting.get(&entity) != Some(&Waiting::Creating)
@@ -101,19 +101,26 @@ impl Machine {
         }
     }
 
-    /// The queued runs of entities that have gone keep to those, even if the count brings others in their place.
+    /// The unfinished runs of entities that have gone keep to those, even if the count brings others in their place.
     /// A creation that has not begun, and a run that waits for its batch, are dropped.
     fn detach_runs(&mut self, last: &FxHashMap<EntityId, Arc<LastValues>>) {
         if last.is_empty() {
             return;
         }
         let graph = self.graph.clone();
+        let values_for = |task: &Task| last.get(&graph.handlers[task.handler].owner).filter(|_| task.last.is_none());
         self.queue.retain_mut(|task| {
             let listener = &graph.handlers[task.handler];
-            let Some(values) = last.get(&listener.owner).filter(|_| task.last.is_none()) else { return true };
+            let Some(values) = values_for(task) else { return true };
             Arc::make_mut(task).last = Some(values.clone());
-            listener.purpose() != Some(Purpose::Create) || task.next != Access::Start
+            let has_begun = graph.unfinished(listener.owner).is_some_and(|cell| values[&cell].value != NOT_BEGUN);
+            listener.purpose() != Some(Purpose::Create) || has_begun
         });
+        for task in self.flights.tasks_mut() {
+            if let Some(values) = values_for(task) {
+                task.last = Some(values.clone());
+            }
+        }
         for rollout in &mut self.rollouts {
             rollout.gone.extend(last.keys());
         }
@@ -178,7 +185,10 @@ impl Machine {
             self.set_creating(entity, Value::Null);
             self.raise_created(entity, task.cause);
         }
-        self.burst.iter_mut().for_each(|task| task.is_immediate = true);
+        for run in &mut self.burst {
+            run.is_immediate = true;
+            run.stage = task.stage;
+        }
         let queued = self.queue.len();
         self.flush(Some(task));
         let begun = self.queue.iter().take_while(|it| it.next != Access::Start).count();

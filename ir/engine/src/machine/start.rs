@@ -1,4 +1,4 @@
-//! Starts an engine from an IR or a snapshot.
+//! Starts a machine from an IR or a snapshot.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ fn progress(state: &EntityState) -> Option<Arc<Progress>> {
 }
 
 /// The entities of a snapshot: those of the document, each with the definition that it really has, and the old ones.
-fn entities_of(revision: &Revision, lifecycles: &Lifecycles) -> Vec<Instance> {
+pub(super) fn entities_of(revision: &Revision, lifecycles: &Lifecycles) -> Vec<Instance> {
     let applied = |state: &EntityState, standing| {
         let applied = state.applied.as_deref()?;
         let (id, def) = match (&applied.node, &applied.relationship) {
@@ -64,6 +64,7 @@ fn entities_of(revision: &Revision, lifecycles: &Lifecycles) -> Vec<Instance> {
     let recorded = Recorded::new(revision.state());
     for entity in &mut entities[1..] {
         let state = revision.state().get(entity.state_key());
+        entity.origin = entity.state_key().clone();
         entity.progress = state.and_then(progress);
         entity.first_target =
             entity.open().and_then(|open| recorded.target_of(scarpia_ir::Entity::Open(open))).map(LinkTarget::of);
@@ -99,7 +100,7 @@ fn outside_node(revision: &Revision, id: &Text, state: &EntityState) -> Instance
 }
 
 impl Machine {
-    /// An engine with the entities of a revision, and no values yet.
+    /// A machine with the entities of a revision, and no values yet.
     pub fn new(revision: &Revision, lifecycles: &Lifecycles) -> Self {
         Self::empty(CellGraph::new(revision.clone(), entities_of(revision, lifecycles)))
     }

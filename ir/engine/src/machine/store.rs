@@ -8,7 +8,7 @@ use crate::datum::Datum;
 use crate::graph::CellId;
 
 /// A 128-bit hash. Sums of them do not depend on order.
-pub(crate) fn fingerprint(value: impl Hash) -> u128 {
+pub fn fingerprint(value: impl Hash) -> u128 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     let high = hasher.finish();

@@ -1,10 +1,12 @@
-//! One run of a handler. It goes from start to end at once, or turn by turn: one atomic access at a time.
+//! One run of a handler. It goes on up to its next call, or turn by turn: one atomic access at a time.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use scarpia_ir::{Concurrency, Handler};
+use scarpia_ir::internal::Topology;
+use scarpia_ir::{Concurrency, Handler, Text};
 
+use super::flights::{Answered, CallId, Caller, Invocation, Stage};
 use super::scaling::LastValues;
 use super::store::fingerprint;
 use super::timers::Firing;
@@ -14,6 +16,7 @@ use super::write::Write;
 use super::{Fault, Machine, Stop, View};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, EntityId, HandlerId, Purpose};
+use crate::protocol::Effect;
 use crate::trace::{Cause, Run, What};
 
 /// What a run does in its next turn.
@@ -23,6 +26,15 @@ pub(crate) enum Access {
     Start,
     Read(CellId),
     Write(CellId),
+    /// It goes on with the result of its call.
+    Resume,
+}
+
+/// Why a turn has ended.
+enum Halt {
+    Ended,
+    Before(Access),
+    Calls(Invocation),
 }
 
 /// Where a run is. The number is the position of the next activity.
@@ -56,10 +68,17 @@ pub struct Task {
     pub(super) frames: Vec<Frame>,
     /// The values that the present activity has evaluated and not yet written.
     pub(super) writes: VecDeque<Write>,
-    payload: Fields,
+    /// The step of a plan that waits for it.
+    pub(super) step: Option<usize>,
+    pub(super) stage: Option<Stage>,
+    /// Of a run that a request has started: its workflow.
+    pub(super) workflow: Option<Text>,
+    /// The call of the present activity, once it has its result.
+    pub(super) answered: Option<Arc<Answered>>,
+    pub(super) payload: Fields,
     /// The contested cells that the present activity has read.
-    seen: BTreeMap<CellId, Datum>,
-    locks: Vec<EntityId>,
+    pub(super) seen: BTreeMap<CellId, Datum>,
+    pub(super) locks: Vec<EntityId>,
 }
 
 impl Task {
@@ -77,9 +96,22 @@ impl Task {
             firing: None,
             frames: vec![Frame::Condition],
             writes: VecDeque::new(),
+            step: None,
+            stage: None,
+            workflow: None,
+            answered: None,
             payload,
             seen: BTreeMap::new(),
             locks: Vec::new(),
+        }
+    }
+
+    /// Moves on to the next activity.
+    pub(super) fn pass_activity(&mut self) {
+        match self.frames.last_mut() {
+            Some(Frame::Action(at) | Frame::OnFailure(at)) => *at += 1,
+            Some(Frame::Workflow(workflow)) => workflow.activity = workflow.activity.map(|at| at + 1),
+            _ => {}
         }
     }
 
@@ -104,7 +136,7 @@ impl Machine {
     }
 
     /// What a serial handler locks: its own entity, and each that it writes.
-    fn locks(&self, handler: HandlerId) -> Vec<EntityId> {
+    pub(super) fn locks(&self, handler: HandlerId) -> Vec<EntityId> {
         let owner = self.graph.handlers[handler].owner;
         let definition = self.graph.handler(handler);
         if definition.concurrency != Concurrency::Serial {
@@ -126,36 +158,87 @@ impl Machine {
             .collect()
     }
 
-    /// Gives the run at this position of the queue its turn. Unless cells are contested, that is the whole run.
-    pub fn take_turn(&mut self, at: usize) -> Result<(), Fault> {
-        let Some(mut task) = self.queue.remove(at).map(Arc::unwrap_or_clone) else { return Ok(()) };
+    /// Gives the run at this position of the queue its turn, unless it has to wait for a call in flight. Unless cells
+    /// are contested, a turn lasts up to the run's end, or up to a call, whose id this gives.
+    pub fn take_turn(&mut self, at: usize) -> Result<Option<CallId>, Fault> {
+        let Some(task) = self.queue.remove(at).map(Arc::unwrap_or_clone) else { return Ok(None) };
+        let Some(mut task) = self.admit(task) else { return Ok(None) };
         if task.next == Access::Start {
-            self.check_limits(&task)?;
+            self.check_limits(&task).inspect_err(|_| self.drop_queued_runs(&task))?;
         }
         let graph = self.graph.clone();
-        let listener = &graph.handlers[task.handler];
         let handler = graph.handler(task.handler);
-        match self.advance(&mut task, handler) {
-            Ok(None) => {}
-            Ok(Some(next)) => self.queue.push_front(Arc::new(Task { next, ..task })),
+        self.acting = task.step;
+        let halt = self.advance(&mut task, handler);
+        self.acting = None;
+        match halt {
+            Ok(Halt::Ended) => {}
+            Ok(Halt::Before(next)) => self.queue.push_front(Arc::new(Task { next, ..task })),
+            Ok(Halt::Calls(invocation)) => {
+                if let [Frame::Action(done)] = task.frames[..] {
+                    self.note_progress(&task, done);
+                }
+                let caller = Caller::Run(Box::new(Task { next: Access::Resume, ..task }));
+                return Ok(Some(self.launch(invocation, caller)));
+            }
             Err(fault) => {
-                let id = &graph.entities[listener.owner].id;
-                let place = match listener.purpose() {
-                    None => format!("in handler `{}` of {id}", listener.name),
-                    Some(Purpose::Create) => format!("in the creation of {id}"),
-                    Some(Purpose::Delete) => format!("in the deletion of {id}"),
-                    Some(Purpose::Workflow) => "in the workflow".to_owned(),
-                };
+                self.note_failure(&task);
                 let cause = fault.cause.or(task.cause);
                 let location = handler.location.clone();
+                let place = format!("in {}", self.place_of(task.handler));
                 return Err(Fault { cause, location, ..fault.within(place) });
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// A handler or a routine, as messages name it.
+    pub(super) fn place_of(&self, handler: HandlerId) -> String {
+        let listener = &self.graph.handlers[handler];
+        let id = &self.graph.entities[listener.owner].id;
+        match listener.purpose() {
+            None => format!("handler `{}` of {id}", listener.name),
+            Some(Purpose::Create) => format!("the creation of {id}"),
+            Some(Purpose::Delete) => format!("the deletion of {id}"),
+            Some(Purpose::Workflow) => "the workflow".to_owned(),
+        }
+    }
+
+    /// Breaks a loop. The runs that have not begun count as failed.
+    fn drop_queued_runs(&mut self, first: &Task) {
+        let (dropped, begun): (VecDeque<_>, _) = self.queue.drain(..).partition(|task| task.next == Access::Start);
+        self.queue = begun;
+        self.note_failure(first);
+        dropped.iter().for_each(|task| self.note_failure(task));
+    }
+
+    /// Tells an orchestrator that a routine has ended.
+    fn tell_end(&mut self, task: &Task, ok: bool) {
+        let listener = &self.graph.handlers[task.handler];
+        let Some(purpose) = listener.purpose() else { return };
+        let entity = self.graph.entities[listener.owner].id.clone();
+        self.tell(|| match purpose {
+            Purpose::Create => Effect::End { entity, op: "create".into(), ok },
+            Purpose::Delete => Effect::End { entity, op: "delete".into(), ok },
+            Purpose::Workflow => Effect::Finished { ok, workflow: task.workflow.clone() },
+        });
+    }
+
+    /// Counts a run that has failed against its rollout and its step.
+    fn note_failure(&mut self, task: &Task) {
+        let owner = self.graph.handlers[task.handler].owner;
+        if let Some(rollout) = self.rollouts.iter_mut().find(|rollout| Some(rollout.id) == task.rollout) {
+            rollout.failed.insert(owner);
+        }
+        if let Some(step) = task.step.and_then(|step| self.running.get_mut(&step)) {
+            // The handlers of `linked` and `unlinked` run on the source, as a part of the relationship's step.
+            step.has_failed |= owner == step.entity || Some(owner) == self.graph.source(step.entity);
+        }
+        self.tell_end(task, false);
     }
 
     /// Makes the run's next access, and goes on up to the one after it.
-    fn advance(&mut self, task: &mut Task, handler: &Handler) -> Result<Option<Access>, Fault> {
+    fn advance(&mut self, task: &mut Task, handler: &Handler) -> Result<Halt, Fault> {
         let graph = self.graph.clone();
         match task.next {
             Access::Start => {
@@ -181,15 +264,17 @@ impl Machine {
                 self.record(task.cause, || What::Read { entity, slot: graph.cells[cell].key.path(), value });
             }
             Access::Write(_) => self.write_next(task)?,
+            Access::Resume => {}
         }
         loop {
             match task.writes.front() {
-                Some(write) if self.contested.is_some() => return Ok(Some(Access::Write(write.cell))),
+                Some(write) if self.contested.is_some() => return Ok(Halt::Before(Access::Write(write.cell))),
                 Some(_) => self.write_next(task)?,
-                None if task.frames.is_empty() => return Ok(None),
+                None if task.frames.is_empty() => return Ok(Halt::Ended),
                 None => match self.proceed(task, handler) {
                     Ok(()) => task.seen.clear(),
-                    Err(Stop::Needs(cell)) => return Ok(Some(Access::Read(cell))),
+                    Err(Stop::Needs(cell)) => return Ok(Halt::Before(Access::Read(cell))),
+                    Err(Stop::Calls(invocation)) => return Ok(Halt::Calls(*invocation)),
                     Err(Stop::Fault(fault)) => return Err(fault),
                 },
             }
@@ -215,29 +300,39 @@ impl Machine {
     /// Evaluates a condition or carries out an activity. It changes nothing until it has read all that it needs.
     fn proceed(&mut self, task: &mut Task, handler: &Handler) -> Result<(), Stop> {
         let top = task.frames.len() - 1;
-        let (activity, then) = match task.frames[top] {
+        let activity = match task.frames[top] {
             Frame::Condition => {
                 if self.view_of(task).is_true(handler.condition.as_ref())? {
                     task.frames[top] = Frame::Action(0);
+                    self.tell_handler(task.handler);
                 } else {
                     self.trace.skip(task.cause);
                     task.frames.clear();
                 }
                 return Ok(());
             }
-            Frame::Action(at) => (handler.action.get(at), Frame::Action(at + 1)),
-            Frame::OnFailure(at) => (handler.on_failure.get(at), Frame::OnFailure(at + 1)),
+            Frame::Action(at) => handler.action.get(at),
+            Frame::OnFailure(at) => handler.on_failure.get(at),
             Frame::Workflow(_) => return self.proceed_in_workflow(task),
         };
         match activity {
-            Some(activity) => self.perform(task, activity, then),
+            Some(activity) => self.perform(task, activity),
             None => {
-                if matches!(then, Frame::Action(_)) {
+                if matches!(task.frames[top], Frame::Action(_)) {
+                    self.tell_end(task, true);
                     self.finish_creation(task);
                 }
                 task.frames.clear();
                 Ok(())
             }
+        }
+    }
+
+    fn tell_handler(&mut self, handler: HandlerId) {
+        let listener = &self.graph.handlers[handler];
+        if let Some(effects) = self.effects.as_mut().filter(|_| listener.routine.is_none()) {
+            let entity = self.graph.entities[listener.owner].id.clone();
+            effects.push(Effect::Handler { entity, handler: listener.name.clone() });
         }
     }
 
@@ -259,12 +354,7 @@ impl Machine {
             Some(Frame::Workflow(workflow)) => workflow.fail_task(),
             Some(frame @ Frame::Action(_)) => {
                 *frame = Frame::OnFailure(0);
-                if let Some(rollout) = self.rollouts.iter_mut().find(|rollout| Some(rollout.id) == task.rollout) {
-                    rollout.failed.insert(listener.owner);
-                }
-                if let Some(failed) = &mut self.failed {
-                    failed.insert(listener.owner);
-                }
+                self.note_failure(task);
                 if !graph.handler(task.handler).on_failure.is_empty() {
                     let entity = graph.entities[listener.owner].id.clone();
                     let handler = listener.name.clone();

@@ -18,7 +18,7 @@ const MAX_FIRINGS: usize = 2_000_000;
 const NANOSECONDS_PER_MILLISECOND: i128 = 1_000_000;
 
 /// The end of the year 9999, after which a timestamp cannot be written.
-const LAST_MS: i64 = 253_402_300_799_999;
+pub(crate) const LAST_MS: i64 = 253_402_300_799_999;
 
 /// The milliseconds from the start of 1970 to a timestamp, rounded up so that nothing fires early.
 pub fn unix_ms(timestamp: &str) -> Option<i64> {
@@ -182,16 +182,20 @@ impl Machine {
         self.spent = Spent { firings: self.spent.firings, first_record: self.trace.records.len(), ..Spent::default() };
         let limit = MAX_FIRINGS.max(self.max_runs.unwrap_or(0));
         self.spent.firings += due.len();
-        if self.spent.firings > limit {
+        if self.spent.firings > limit && !self.is_embedded() {
             let message = format!("more than {limit} timers fire in this step: wait less long, or raise `--max-runs`");
             return Err(Fault { cause: self.step, ..Fault::new(FaultKind::LimitExceeded, message) });
         }
+        // What fires in the pauses of a step's rollout is a part of that step.
+        let step = self.pausing_rollouts().find_map(|rollout| rollout.runs[0][0].step);
+        self.acting = step;
         for timer in due {
             let first = self.burst.len();
             self.fire(timer, self.step);
             let firing = Firing { timer, clock_ms: self.clock_ms };
             self.burst[first..].iter_mut().for_each(|task| task.firing = Some(firing));
         }
+        self.acting = None;
         self.flush(None);
         Ok(())
     }

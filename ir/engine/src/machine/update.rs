@@ -1,16 +1,20 @@
-//! Moves an engine to a new revision by the steps of its plan.
+//! Moves a machine to a new revision by the steps of its plan.
 //!
 //! The graph is built twice. While the steps run, it has the new definitions and the instances that await deletion,
 //! and an entity keeps its old values until its own step. `outcome` builds it again at the end.
+//! Invariant: no run is under way when the graph is exchanged, since a run names its handler by number.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_ir::internal::{Target, Topology, old_key};
 use scarpia_ir::{Map, Text, Value};
 
+use super::flights::Claim;
 use super::propagate::Wave;
+use super::schedule::{Schedule, Status};
+use super::steps::Advance;
 use super::store::Store;
 use super::{Fault, Machine, Waiting};
 use crate::datum::Datum;
@@ -18,17 +22,49 @@ use crate::graph::{
     CellGraph, CellKind, Def, EntityId, Instance, LinkTarget, Revision, Rule, SERVICE, Standing, target_in,
     target_value,
 };
-use crate::plan::{Op, Plan};
+use crate::plan::{Goal, Op, Plan, Summary, plan};
+use crate::protocol::Effect;
 use crate::trace::Cause;
 
-/// An update that is under way. Its ids are those of the graph in between.
+/// In place of a step's position: the update as a whole, as it takes a graph.
+pub(super) const WHOLE_UPDATE: usize = u32::MAX as usize;
+
+#[derive(Clone)]
+pub(super) enum UpdateState {
+    /// It waits until no run is under way.
+    Requested(Goal),
+    Running(Box<Update>),
+    /// Its steps are over, and the machine has the graph that they have left.
+    Ending(Ending),
+}
+
+#[derive(Clone)]
+pub(super) struct Ending {
+    /// The instances whose creation has failed. They are left to the next plan.
+    pub unmade: BTreeSet<Text>,
+    pub is_ok: bool,
+    /// False once the counts have led to a fault.
+    pub follows_counts: bool,
+    pub cause: Cause,
+}
+
+/// A graph with the values that it had at one moment.
+#[derive(Clone)]
+pub(super) struct Moment {
+    pub graph: Arc<CellGraph>,
+    pub store: Store,
+}
+
+/// An update whose steps are under way. Its ids are those of the graph in between.
+#[derive(Clone)]
 pub(super) struct Update {
-    /// The engine before it.
-    pub before: Machine,
+    pub before: Moment,
+    pub schedule: Schedule,
+    pub cause: Cause,
     /// By entity, the one that it continues or replaces, before the update.
     pub predecessor: Vec<Option<EntityId>>,
     /// Whether a type of one id is the same before and after.
-    has_same_types: bool,
+    pub has_same_types: bool,
     /// By step, the entity that it acts on.
     pub subjects: Vec<Option<EntityId>>,
     /// The entities whose step has yet to succeed, with that step's `op`.
@@ -122,83 +158,18 @@ impl Update {
     }
 }
 
-impl Machine {
-    /// Gives a new label to each sensitive input that the update changes, and returns the labels of all.
-    /// A planner sees no secret, so it goes by these.
-    pub fn label_secrets(&mut self, revision: &Revision, inputs: &Map<Value>) -> &BTreeMap<Text, Text> {
-        for (name, value) in
-            inputs.iter().filter(|(name, _)| revision.ir().inputs.get(name).is_some_and(|it| it.sensitive))
-        {
-            if self.graph.input(name).is_none_or(|cell| self.store.get(cell).value != *value) {
-                let count = self.versions.get(name).and_then(|label| label.strip_prefix("simulated-")?.parse().ok());
-                self.versions.insert(name.clone(), format!("simulated-{}", count.unwrap_or(0_u64) + 1).into());
-            }
-        }
-        &self.versions
+impl Moment {
+    pub fn exists(&self, entity: EntityId) -> bool {
+        !self.store.get(self.graph.presence(entity)).value.is_null()
     }
 
-    /// Carries out the steps that lead to a revision.
-    pub fn update(&mut self, plan: &Plan<'_>, cause: Cause) -> Result<(), Fault> {
-        self.is_updating = true;
-        let mut update = self.enter(plan, cause)?;
-        self.run_steps(&mut update, plan.steps, cause)?;
-        self.drop_early_events();
-        let unmade = update.due.iter().filter(|(_, op)| **op != Op::Update && !op.deletes());
-        let unmade: FxHashSet<Text> = unmade.map(|(entity, _)| self.graph.entities[*entity].id.clone()).collect();
-        self.leave(&update, cause)?;
-        self.is_updating = false;
-
-        // A count may have changed on the way. An instance whose creation failed is left to the next plan.
-        let graph = self.graph.clone();
-        let mut wave = Wave::default();
-        for (node, entity) in graph.entities.iter().enumerate() {
-            if graph.comes_and_goes(node) && (self.exists(node) || !unmade.contains(&entity.id)) {
-                self.follow_count(&mut wave, node);
-            }
-        }
-        self.propagate(&mut wave)?;
-        self.announce(wave, None, cause);
-        self.follow_all_triggers(cause);
-        self.doubt_invariants();
-        self.conclude(Wave::default(), cause)
-    }
-
-    pub(super) fn untraced_copy(&mut self) -> Self {
-        let trace = std::mem::take(&mut self.trace);
-        let copy = self.clone();
-        self.trace = trace;
-        copy
-    }
-
-    /// Takes another graph. `source` says from where each of its cells takes a value.
-    pub(super) fn switch(
-        &mut self,
-        graph: CellGraph,
-        source: impl Fn(&CellGraph, usize) -> Option<Datum>,
-    ) -> Result<(), Fault> {
-        let carried: Vec<Option<Datum>> = (0..graph.cells.len()).map(|cell| source(&graph, cell)).collect();
-        let new_watches =
-            (0..carried.len()).filter(|&at| carried[at].is_none() && graph.cells[at].key.member == CellKind::Watch);
-        let new_watches: Vec<usize> = new_watches.collect();
-        let values =
-            carried.into_iter().zip(&graph.cells).map(|(datum, cell)| datum.unwrap_or_default().hidden_if(cell.secret));
-        self.store = Store::new(values.collect());
-        self.graph = Arc::new(graph);
-        self.waiting.clear();
-        self.unchecked.clear();
-        self.list_timers();
-        let mut wave = Wave::default();
-        new_watches.into_iter().for_each(|cell| self.refresh(&mut wave, cell));
-        self.propagate(&mut wave)
-    }
-
-    /// The value that an entity of this engine has for a cell of another graph.
-    pub(super) fn counterpart(&self, entity: EntityId, graph: &CellGraph, cell: usize) -> Option<Datum> {
+    /// The value that an entity has at this moment for a cell of another graph.
+    pub fn counterpart(&self, entity: EntityId, graph: &CellGraph, cell: usize) -> Option<Datum> {
         Some(self.store.get(self.graph.cell(entity, &graph.cells[cell].key)?).clone())
     }
 
     /// The same, unless it is the value of an attribute, and does not fit the definition in that graph.
-    pub(super) fn fitting_counterpart(
+    pub fn fitting_counterpart(
         &self,
         update: &Update,
         entity: EntityId,
@@ -214,99 +185,7 @@ impl Machine {
         (!is_lost).then_some(datum)
     }
 
-    /// Takes the graph in between, and moves on the entities that have no step.
-    fn enter(&mut self, plan: &Plan<'_>, cause: Cause) -> Result<Update, Fault> {
-        let Plan { revision, inputs, lifecycles, steps, moved, run } = *plan;
-        let before = self.untraced_copy();
-        let old = &*before.graph;
-        let mut entities = Instance::all_with(revision, lifecycles);
-        entities.extend(
-            old.entities
-                .iter()
-                .filter(|it| matches!(it.standing, Standing::Outside(_)) && revision.get(&it.id).is_none())
-                .cloned(),
-        );
-        let mut predecessor = predecessors(old, &entities, moved);
-        for (entity, earlier) in entities.iter_mut().zip(&predecessor).filter(|(it, _)| it.node().is_some()) {
-            let earlier = earlier.and_then(|it| old.entities[it].node());
-            entity.former_id = earlier.map(|node| node.id.clone()).filter(|id| *id != entity.id);
-        }
-
-        let by_id: FxHashMap<Text, EntityId> =
-            entities.iter().enumerate().skip(1).map(|(at, it)| (it.id.clone(), at)).collect();
-        let old_keys: FxHashMap<&Text, EntityId> = old.entities.iter().map(Instance::state_key).zip(0..).collect();
-        let old_ids: FxHashMap<&Text, &Text> = moved.iter().map(|(old, new)| (new, old)).collect();
-        let mut subjects = Vec::new();
-        let mut due = FxHashMap::default();
-        for step in steps {
-            let gone = match &step.instance {
-                Some(key) => old_keys.get(key).or_else(|| old_keys.get(&unmoved_key(key, &old_ids)?)).copied(),
-                None => old.current(old_ids.get(&step.entity).copied().unwrap_or(&step.entity)),
-            };
-            let subject = match gone.filter(|_| step.op.deletes()) {
-                Some(gone) => {
-                    let entity = &old.entities[gone];
-                    let key = old_key(run, &entity.id);
-                    let standing = Standing::Old { key, retired: (step.op == Op::DeleteReplaced).then_some(run) };
-                    entities.push(if entity.is_old() {
-                        entity.clone()
-                    } else {
-                        Instance { standing, ..entity.clone() }
-                    });
-                    predecessor.push(Some(gone));
-                    Some(entities.len() - 1)
-                }
-                None if step.op.deletes() || matches!(step.op, Op::Nothing | Op::Barrier) => None,
-                None => by_id.get(&step.entity).copied(),
-            };
-            let exists = subject.and_then(|it| predecessor[it]).is_some_and(|it| before.exists(it));
-            let subject = subject.filter(|_| step.op != Op::Read || !exists);
-            // A creation that an earlier run began goes on with the values that it has.
-            due.extend(subject.map(|it| (it, if step.op == Op::Create && exists { Op::Update } else { step.op })));
-            subjects.push(subject);
-        }
-        part_from_deleted(&entities, &mut predecessor, &due);
-        before.carry_links(&mut entities, &mut predecessor, run);
-        let pending = std::mem::take(&mut self.pending).into_iter();
-        self.pending = pending.map(|((id, name), old)| ((moved.get(&id).cloned().unwrap_or(id), name), old)).collect();
-
-        let carried = |graph: &CellGraph, cell: usize| {
-            let datum = before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell)?;
-            Some(if matches!(graph.cells[cell].rule, Rule::Link) { retargeted(datum, moved) } else { datum })
-        };
-        self.switch(CellGraph::new(revision.clone(), entities), carried)?;
-        let graph = self.graph.clone();
-        let waits = |op: &Op| if *op == Op::Update || op.deletes() { Waiting::Frozen } else { Waiting::Uncreated };
-        self.waiting = due.iter().map(|(entity, op)| (*entity, waits(op))).collect();
-        let mut wave = Wave::default();
-        for (name, cell) in self.input_cells() {
-            let value = self.input_value(&name, inputs, Some(&self.store.get(cell).value).filter(|it| !it.is_null()));
-            self.put(&mut wave, cell, Datum::plain(value));
-        }
-        let update = Update {
-            has_same_types: old.behind.is_empty() && old.revision.ir().types == revision.ir().types,
-            before,
-            predecessor,
-            subjects,
-            due,
-            prepared: FxHashSet::default(),
-            stale_links: FxHashSet::default(),
-        };
-        for entity in (0..graph.entities.len()).filter(|entity| !update.due.contains_key(entity)) {
-            let is_given = graph.entities[entity].open().is_none() && !graph.comes_and_goes(entity);
-            if update.predecessor[entity].is_none() && is_given {
-                self.put(&mut wave, graph.presence(entity), Datum::plain(true));
-            }
-            self.renew(&mut wave, &update, entity);
-        }
-        // The timers of an entity that waits for its step follow the new revision too, as its handlers do.
-        let triggers = graph.timers().filter_map(|handler| graph.handlers[handler].trigger);
-        triggers.for_each(|cell| self.refresh(&mut wave, cell));
-        self.conclude(wave, cause)?;
-        Ok(update)
-    }
-
-    /// Has each open requirement start with the target that it has in this engine. A fulfilled one that the revision
+    /// Has each open requirement start with the target that it has at this moment. A fulfilled one that the revision
     /// lacks, or whose source goes, is added as an old entity, so that it ends with its source's step.
     fn carry_links(&self, entities: &mut Vec<Instance>, predecessor: &mut Vec<Option<EntityId>>, run: u64) {
         let graph = &*self.graph;
@@ -337,6 +216,246 @@ impl Machine {
             }
         }
     }
+}
+
+impl Machine {
+    /// Gives a new label to each sensitive input that the update changes, and returns the labels of all.
+    /// A planner sees no secret, so it goes by these.
+    fn label_secrets(&mut self, revision: &Revision, inputs: &Map<Value>) -> &BTreeMap<Text, Text> {
+        let prefix = if self.is_embedded() { "engine-" } else { "simulated-" };
+        for (name, value) in
+            inputs.iter().filter(|(name, _)| revision.ir().inputs.get(name).is_some_and(|it| it.sensitive))
+        {
+            if self.graph.input(name).is_none_or(|cell| self.store.get(cell).value != *value) {
+                let count = self.versions.get(name).and_then(|label| label.strip_prefix(prefix)?.parse().ok());
+                self.versions
+                    .insert(name.clone(), format!("{prefix}{}", count.unwrap_or(0_u64).wrapping_add(1)).into());
+            }
+        }
+        &self.versions
+    }
+
+    fn plan_for(&mut self, goal: &Goal) -> Result<Plan, Fault> {
+        // The snapshot has the labels of the secrets as they were, so that the planner sees which have changed.
+        let snapshot = self.snapshot();
+        plan(&snapshot, goal, self.label_secrets(&goal.revision, &goal.inputs).clone())
+    }
+
+    /// Begins to move to a revision. No run may be under way. `poll` takes the steps.
+    pub fn begin_update(&mut self, goal: &Goal, cause: Cause) -> Result<Summary, Fault> {
+        let plan = self.plan_for(goal).map_err(|fault| Fault { cause, ..fault })?;
+        self.is_updating = true;
+        self.acting = Some(WHOLE_UPDATE);
+        let update = self.enter(goal, &plan, cause);
+        self.acting = None;
+        self.update = Some(UpdateState::Running(Box::new(update?)));
+        Ok(plan.summary)
+    }
+
+    /// Has an update begin as soon as no run is under way. A fault changes nothing.
+    pub(crate) fn request_update(&mut self, goal: Goal) -> Result<(), Fault> {
+        let mut copy = self.clone();
+        if self.is_busy() || !self.queue.is_empty() {
+            copy.plan_for(&goal)?;
+            self.update = Some(UpdateState::Requested(goal));
+        } else {
+            copy.begin_update(&goal, None)?;
+            *self = copy;
+        }
+        Ok(())
+    }
+
+    /// Whether an update waits for the calls in flight, so as to exchange the graph.
+    pub(super) fn is_draining(&self) -> bool {
+        match &self.update {
+            Some(UpdateState::Requested(_)) => true,
+            Some(UpdateState::Running(update)) => update.schedule.is_over && self.needs_new_graph(update),
+            _ => false,
+        }
+    }
+
+    /// Does the next thing that an update can do. No run is queued, and no rollout pauses.
+    pub(super) fn proceed_with_update(&mut self) -> Result<Advance, Fault> {
+        if self.flights.has(Claim::Step(WHOLE_UPDATE)) || (self.is_draining() && !self.flights.is_empty()) {
+            return Ok(Advance::Blocked);
+        }
+        let made = match self.update.take() {
+            None => return Ok(Advance::Blocked),
+            Some(UpdateState::Requested(goal)) => {
+                self.request_update(goal).inspect_err(|_| self.tell(|| Effect::Finished { ok: false, workflow: None }))
+            }
+            Some(UpdateState::Running(mut update)) if !update.schedule.is_over => {
+                let progress = self.proceed_with_steps(&mut update);
+                self.update = Some(UpdateState::Running(update));
+                return progress;
+            }
+            Some(UpdateState::Running(update)) => self.end_steps(&update),
+            Some(UpdateState::Ending(ending)) => self.end_update(ending),
+        };
+        made.map(|()| Advance::Made)
+    }
+
+    fn end_steps(&mut self, update: &Update) -> Result<(), Fault> {
+        self.report_unapplied(update);
+        self.drop_early_events();
+        let unmade = update.due.iter().filter(|(_, op)| **op != Op::Update && !op.deletes());
+        let unmade = unmade.map(|(entity, _)| self.graph.entities[*entity].id.clone()).collect();
+        self.acting = Some(WHOLE_UPDATE);
+        let left = if self.needs_new_graph(update) { self.leave(update) } else { Ok(()) };
+        self.acting = None;
+        let is_ok = update.due.is_empty() && left.is_ok();
+        self.update = Some(UpdateState::Ending(Ending { unmade, is_ok, follows_counts: true, cause: update.cause }));
+        left
+    }
+
+    fn end_update(&mut self, ending: Ending) -> Result<(), Fault> {
+        self.waiting.clear();
+        self.is_updating = false;
+
+        // A count may have changed on the way.
+        let graph = self.graph.clone();
+        let mut wave = Wave::default();
+        for (node, entity) in graph.entities.iter().enumerate().filter(|_| ending.follows_counts) {
+            if graph.comes_and_goes(node) && (self.exists(node) || !ending.unmade.contains(&entity.id)) {
+                self.follow_count(&mut wave, node);
+            }
+        }
+        if let Err(fault) = self.propagate(&mut wave) {
+            self.is_updating = true;
+            self.update = Some(UpdateState::Ending(Ending { is_ok: false, follows_counts: false, ..ending }));
+            return Err(fault);
+        }
+        self.announce(wave, None, ending.cause);
+        self.follow_all_triggers(ending.cause);
+        self.doubt_invariants();
+        self.flush(None);
+        self.tell(|| Effect::Finished { ok: ending.is_ok, workflow: None });
+        Ok(())
+    }
+
+    pub(super) fn moment(&self) -> Moment {
+        Moment { graph: self.graph.clone(), store: self.store.clone() }
+    }
+
+    /// Takes another graph. `source` says from where each of its cells takes a value.
+    pub(super) fn switch(
+        &mut self,
+        graph: CellGraph,
+        source: impl Fn(&CellGraph, usize) -> Option<Datum>,
+    ) -> Result<(), Fault> {
+        let carried: Vec<Option<Datum>> = (0..graph.cells.len()).map(|cell| source(&graph, cell)).collect();
+        let new_watches =
+            (0..carried.len()).filter(|&at| carried[at].is_none() && graph.cells[at].key.member == CellKind::Watch);
+        let new_watches: Vec<usize> = new_watches.collect();
+        let values =
+            carried.into_iter().zip(&graph.cells).map(|(datum, cell)| datum.unwrap_or_default().hidden_if(cell.secret));
+        self.store = Store::new(values.collect());
+        self.graph = Arc::new(graph);
+        self.waiting.clear();
+        self.unchecked.clear();
+        self.false_since.clear();
+        self.late_rollouts.clear();
+        self.list_timers();
+        let mut wave = Wave::default();
+        new_watches.into_iter().for_each(|cell| self.refresh(&mut wave, cell));
+        self.propagate(&mut wave)
+    }
+
+    /// Takes the graph in between, and moves on the entities that have no step.
+    fn enter(&mut self, goal: &Goal, plan: &Plan, cause: Cause) -> Result<Update, Fault> {
+        let Goal { revision, inputs, lifecycles } = goal;
+        let Plan { steps, moved, .. } = plan;
+        let run = plan.run;
+        let before = self.moment();
+        let old = &*before.graph;
+        let mut entities = Instance::all_with(revision, lifecycles);
+        entities.extend(
+            old.entities
+                .iter()
+                .filter(|it| matches!(it.standing, Standing::Outside(_)) && revision.get(&it.id).is_none())
+                .cloned(),
+        );
+        let mut predecessor = predecessors(old, &entities, moved);
+        for (entity, earlier) in entities.iter_mut().zip(&predecessor).filter(|(it, _)| it.node().is_some()) {
+            let earlier = earlier.and_then(|it| old.entities[it].node());
+            entity.former_id = earlier.map(|node| node.id.clone()).filter(|id| *id != entity.id);
+        }
+
+        let by_id: FxHashMap<Text, EntityId> =
+            entities.iter().enumerate().skip(1).map(|(at, it)| (it.id.clone(), at)).collect();
+        let old_keys: FxHashMap<&Text, EntityId> = old.entities.iter().map(Instance::state_key).zip(0..).collect();
+        let old_ids: FxHashMap<&Text, &Text> = moved.iter().map(|(old, new)| (new, old)).collect();
+        let mut subjects = Vec::new();
+        let mut due = FxHashMap::default();
+        for step in steps.iter() {
+            let gone = match &step.instance {
+                Some(key) => old_keys.get(key).or_else(|| old_keys.get(&unmoved_key(key, &old_ids)?)).copied(),
+                None => old.current(old_ids.get(&step.entity).copied().unwrap_or(&step.entity)),
+            };
+            let subject = match gone.filter(|_| step.op().deletes()) {
+                Some(gone) => {
+                    let entity = &old.entities[gone];
+                    let key = old_key(run, &entity.id);
+                    let standing = Standing::Old { key, retired: (step.op() == Op::DeleteReplaced).then_some(run) };
+                    entities.push(if entity.is_old() {
+                        entity.clone()
+                    } else {
+                        Instance { standing, ..entity.clone() }
+                    });
+                    predecessor.push(Some(gone));
+                    Some(entities.len() - 1)
+                }
+                None if step.op().deletes() || matches!(step.op(), Op::Nothing | Op::Barrier) => None,
+                None => by_id.get(&step.entity).copied(),
+            };
+            let exists = subject.and_then(|it| predecessor[it]).is_some_and(|it| before.exists(it));
+            let subject = subject.filter(|_| step.op() != Op::Read || !exists);
+            // A creation that an earlier run began goes on with the values that it has.
+            due.extend(subject.map(|it| (it, if step.op() == Op::Create && exists { Op::Update } else { step.op() })));
+            subjects.push(subject);
+        }
+        part_from_deleted(&entities, &mut predecessor, &due);
+        before.carry_links(&mut entities, &mut predecessor, run);
+        let pending = std::mem::take(&mut self.pending).into_iter();
+        self.pending = pending.map(|((id, name), old)| ((moved.get(&id).cloned().unwrap_or(id), name), old)).collect();
+
+        let carried = |graph: &CellGraph, cell: usize| {
+            let datum = before.counterpart(predecessor[graph.cells[cell].owner]?, graph, cell)?;
+            Some(if matches!(graph.cells[cell].rule, Rule::Link) { retargeted(datum, moved) } else { datum })
+        };
+        self.switch(CellGraph::new(revision.clone(), entities), carried)?;
+        let graph = self.graph.clone();
+        let waits = |op: &Op| if *op == Op::Update || op.deletes() { Waiting::Frozen } else { Waiting::Uncreated };
+        self.waiting = due.iter().map(|(entity, op)| (*entity, waits(op))).collect();
+        let mut wave = Wave::default();
+        for (name, cell) in self.input_cells() {
+            let value = self.input_value(&name, inputs, Some(&self.store.get(cell).value).filter(|it| !it.is_null()));
+            self.put(&mut wave, cell, Datum::plain(value));
+        }
+        let update = Update {
+            has_same_types: old.behind.is_empty() && old.revision.ir().types == revision.ir().types,
+            before,
+            schedule: Schedule::new(steps.clone(), vec![Status::Waiting; steps.len()]),
+            cause,
+            predecessor,
+            subjects,
+            due,
+            prepared: FxHashSet::default(),
+            stale_links: FxHashSet::default(),
+        };
+        for entity in (0..graph.entities.len()).filter(|entity| !update.due.contains_key(entity)) {
+            let is_given = graph.entities[entity].open().is_none() && !graph.comes_and_goes(entity);
+            if update.predecessor[entity].is_none() && is_given {
+                self.put(&mut wave, graph.presence(entity), Datum::plain(true));
+            }
+            self.renew(&mut wave, &update, entity);
+        }
+        // The timers of an entity that waits for its step follow the new revision too, as its handlers do.
+        let triggers = graph.timers().filter_map(|handler| graph.handlers[handler].trigger);
+        triggers.for_each(|cell| self.refresh(&mut wave, cell));
+        self.conclude(wave, cause)?;
+        Ok(update)
+    }
 
     /// Has an entity take the values of its new definition. An attribute keeps its value while that fits.
     pub(super) fn renew(&self, wave: &mut Wave, update: &Update, entity: EntityId) {
@@ -353,11 +472,11 @@ impl Machine {
         }
     }
 
-    /// Computes all that follows from a wave, raises its events, and runs their handlers to the end.
+    /// Computes all that follows from a wave, raises its events, and queues their handlers.
     pub(super) fn conclude(&mut self, mut wave: Wave, cause: Cause) -> Result<(), Fault> {
         self.propagate(&mut wave)?;
         self.announce(wave, None, cause);
         self.flush(None);
-        self.settle()
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! A workflow that a handler inlines, or that the caller starts: its steps run one at a time, each after those that lead to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::fault::FaultKind;
 use scarpia_ir::{Text, Workflow, WorkflowCall, WorkflowTask};
@@ -15,19 +15,63 @@ const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Hash)]
 pub(super) struct WorkflowRun {
-    name: Text,
+    pub name: Text,
     pub inputs: Fields,
     /// The step that is running.
-    step: Option<Text>,
-    task: usize,
-    /// The position of the task's next activity, once its condition has held.
-    activity: Option<usize>,
+    pub step: Option<Text>,
+    pub task: usize,
+    /// The position of the task's present activity, once its condition has held.
+    pub activity: Option<usize>,
     /// The steps that have begun, and those of them in which an operation has failed.
-    begun: BTreeSet<Text>,
-    failed: BTreeSet<Text>,
+    pub begun: BTreeSet<Text>,
+    pub failed: BTreeSet<Text>,
+    /// The steps that may begin: no step names them, all that name them for success have succeeded, or one that names
+    /// them for failure has failed. The first by name goes next.
+    ready: BTreeSet<Text>,
+    /// By step, how many of those that name it for success have yet to succeed.
+    awaited: BTreeMap<Text, usize>,
 }
 
 impl WorkflowRun {
+    pub fn new(name: Text, inputs: Fields, workflow: &Workflow) -> Self {
+        let mut ready: BTreeSet<Text> = workflow.steps.keys().cloned().collect();
+        let mut awaited = BTreeMap::new();
+        for step in workflow.steps.values() {
+            for next in step.on_success.iter().chain(&step.on_failure) {
+                ready.remove(next);
+            }
+            for next in &step.on_success {
+                *awaited.entry(next.clone()).or_default() += 1;
+            }
+        }
+        let begun = BTreeSet::new();
+        Self { name, inputs, step: None, task: 0, activity: None, begun, failed: BTreeSet::new(), ready, awaited }
+    }
+
+    /// Of a new run that has been given `step`, `begun` and `failed`: works out which steps may begin.
+    pub fn catch_up(&mut self, workflow: &Workflow) {
+        for step in self.begun.clone() {
+            self.ready.remove(&step);
+            if self.step.as_ref() != Some(&step) {
+                self.release_followers(workflow, &step);
+            }
+        }
+    }
+
+    fn release_followers(&mut self, workflow: &Workflow, ended: &Text) {
+        let step = &workflow.steps[ended];
+        let has_failed = self.failed.contains(ended);
+        for next in if has_failed { &step.on_failure } else { &step.on_success } {
+            let awaited = self.awaited.get_mut(next).filter(|_| !has_failed).map_or(0, |count| {
+                *count -= 1;
+                *count
+            });
+            if awaited == 0 && !self.begun.contains(next) && workflow.steps.contains_key(next) {
+                self.ready.insert(next.clone());
+            }
+        }
+    }
+
     fn workflow<'g>(&self, graph: &'g CellGraph, owner: EntityId) -> &'g Workflow {
         &graph.entities[owner].revision.ir().workflows[&self.name]
     }
@@ -51,30 +95,15 @@ impl WorkflowRun {
         self.end_task();
     }
 
-    /// The first step by name that may begin: no step names it, all that name it for success have succeeded,
-    /// or one that names it for failure has failed.
-    fn next_step(&self, workflow: &Workflow) -> Option<Text> {
-        let mut named = BTreeSet::new();
-        let mut blocked = BTreeSet::new();
-        let mut after_success = BTreeSet::new();
-        let mut after_failure = BTreeSet::new();
-        for (name, step) in workflow.steps.iter() {
-            let has_failed = self.failed.contains(name);
-            named.extend(step.on_success.iter().chain(&step.on_failure));
-            if has_failed || !self.begun.contains(name) {
-                blocked.extend(&step.on_success);
-            }
-            after_success.extend(&step.on_success);
-            if has_failed {
-                after_failure.extend(&step.on_failure);
-            }
+    /// Ends the present step, and says whether another begins.
+    fn begin_next_step(&mut self, workflow: &Workflow) -> bool {
+        if let Some(ended) = self.step.take() {
+            self.release_followers(workflow, &ended);
         }
-        let is_ready = |name: &&Text| {
-            !named.contains(name)
-                || after_failure.contains(name)
-                || (after_success.contains(name) && !blocked.contains(name))
-        };
-        workflow.steps.keys().filter(|name| !self.begun.contains(*name)).find(is_ready).cloned()
+        self.step = self.ready.pop_first();
+        self.begun.extend(self.step.clone());
+        self.task = 0;
+        self.step.is_some()
     }
 }
 
@@ -88,6 +117,7 @@ impl Machine {
         self.queued += 1;
         let mut task = Task::new(routine, Fields::default(), self.queued, cause);
         task.frames = vec![Frame::Action(0), frame];
+        task.workflow = Some(name.clone());
         self.burst.push(task);
         self.flush(None);
         Ok(true)
@@ -119,47 +149,37 @@ impl Machine {
         if !inside.is_true(workflow.precondition.as_ref())? {
             return Ok(None);
         }
-        let run = WorkflowRun {
-            name: name.clone(),
-            inputs,
-            step: None,
-            task: 0,
-            activity: None,
-            begun: BTreeSet::new(),
-            failed: BTreeSet::new(),
-        };
-        Ok(Some(Frame::Workflow(Box::new(run))))
+        Ok(Some(Frame::Workflow(Box::new(WorkflowRun::new(name.clone(), inputs, workflow)))))
     }
 
     pub(super) fn proceed_in_workflow(&mut self, task: &mut Task) -> Result<(), Stop> {
         let graph = self.graph.clone();
         let owner = graph.handlers[task.handler].owner;
-        let Some(Frame::Workflow(mut run)) = task.frames.last().cloned() else { return Ok(()) };
+        let Some(Frame::Workflow(run)) = task.frames.last() else { return Ok(()) };
         let workflow = run.workflow(&graph, owner);
-        match (run.task(&graph, owner), run.activity) {
-            (Some(present), _) if self.passes_over(task, &present.entity) => run.end_task(),
-            (Some(present), None) if self.view_of(task).is_true(present.condition.as_ref())? => run.activity = Some(0),
+        let present = run.task(&graph, owner);
+        let begins_task = match (present, run.activity) {
+            // A call that was made has its result, whatever has become of its entity.
+            (Some(present), _) if task.answered.is_none() && self.passes_over(task, &present.entity) => false,
+            (Some(present), None) => self.view_of(task).is_true(present.condition.as_ref())?,
             (Some(present), Some(at)) if let Some(activity) = present.activities.get(at) => {
-                run.activity = Some(at + 1);
-                return self.perform(task, activity, Frame::Workflow(run));
+                return self.perform(task, activity);
             }
-            (Some(_), _) => run.end_task(),
-            (None, _) if let Some(step) = run.next_step(workflow) => {
-                run.begun.insert(step.clone());
-                run.step = Some(step);
-                run.task = 0;
-            }
-            (None, _) => {
-                task.frames.pop();
-                // A failure that no step takes up is one of the activity that inlined the workflow.
-                if run.failed.iter().any(|step| workflow.steps[step].on_failure.is_empty()) {
-                    self.fail(task);
-                }
-                return Ok(());
+            _ => false,
+        };
+        let Some(Frame::Workflow(run)) = task.frames.last_mut() else { return Ok(()) };
+        if begins_task {
+            run.activity = Some(0);
+        } else if present.is_some() {
+            run.end_task();
+        } else if !run.begin_next_step(workflow) {
+            // A failure that no step takes up is one of the activity that inlined the workflow.
+            let has_failed = run.failed.iter().any(|step| workflow.steps[step].on_failure.is_empty());
+            task.frames.pop();
+            if has_failed {
+                self.fail(task);
             }
         }
-        task.frames.pop();
-        task.frames.push(Frame::Workflow(run));
         Ok(())
     }
 }

@@ -63,7 +63,11 @@ impl Machine {
         self.put(&mut wave, cell, new);
         let change = self.change(cell, old);
         let written = self.record(cause, || What::Write(change));
-        self.propagate(&mut wave).map_err(|fault| Fault { cause: written, ..fault })?;
+        if let Err(fault) = self.propagate(&mut wave) {
+            // The write is undone. A trace still shows what was tried.
+            self.effects.as_mut().and_then(Vec::pop);
+            return Err(Fault { cause: written, ..fault });
+        }
         self.announce(wave, Some(cell), written);
         Ok(())
     }
@@ -90,7 +94,7 @@ impl Machine {
     }
 
     /// The value as the cell would hold it, if it fits the cell's type and validation.
-    pub(super) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Misfit> {
+    pub(crate) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Misfit> {
         let entity = self.graph.owner(cell);
         let key = &self.graph.cells[cell].key;
         let Some(schema) = entity.schema(key) else { return Ok(value.clone()) };

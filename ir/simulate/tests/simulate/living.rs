@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
-use scarpia_engine::internal::{Contested, Fields, Lifecycles, Machine, index};
+use scarpia_engine::internal::{Contested, Fields, Lifecycles, Machine, Mock, index};
 use scarpia_ir::{Ir, Map, Ref};
 use scarpia_simulate::{DEFAULT_BOUND, Mode, Outcome, Record, Verdict, What};
 
@@ -252,7 +252,7 @@ fn racing_service(dice: &mut Dice) -> String {
 fn every_outcome(ir: Ir, sends: &[(&str, &str)]) -> BTreeSet<String> {
     let mut start = Machine::new(&index(ir), &Lifecycles::default());
     start.start(&Map::new(), None, None).unwrap();
-    start.settle().unwrap();
+    Mock::default().settle(&mut start).unwrap();
     for (to, event) in sends {
         start.send(&[(*to).into()], &(*event).into(), &Fields::default(), &Map::new(), None).unwrap();
     }
@@ -261,14 +261,14 @@ fn every_outcome(ir: Ir, sends: &[(&str, &str)]) -> BTreeSet<String> {
     let mut seen = HashSet::new();
     let mut pending = vec![start];
     while let Some(mut engine) = pending.pop() {
-        if !engine.has_work().unwrap() {
+        if !Mock::default().has_work(&mut engine).unwrap() {
             let state = engine.state();
             let b = |id: &str| state[id].attributes.get("b").map_or("-1".to_owned(), ToString::to_string);
             outcomes.insert(format!("[{}, {}, {}]", b("scaler[0]"), b("log[0]"), b("worker[0]")));
         }
         for at in (0..engine.queue.len()).filter(|at| engine.blockers(*at).is_empty()) {
             let mut next = engine.clone();
-            next.take_turn(at).unwrap();
+            Mock::default().take_turn(&mut next, at).unwrap();
             pending.extend(seen.insert(next.fingerprint()).then_some(next));
         }
     }

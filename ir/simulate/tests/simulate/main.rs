@@ -1,6 +1,7 @@
 //! Runs scenarios over templates that are compiled in memory.
 
 mod agreement;
+mod embedding;
 mod interleavings;
 mod living;
 mod paths;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use futures_util::future::{Either, join_all, select};
 use futures_util::{AsyncBufReadExt, StreamExt};
-use scarpia_engine::internal::{Machine, Record, What};
+use scarpia_engine::internal::{Machine, Mock, Record, What};
 use scarpia_ir::internal::CLOCK_KEY;
 use scarpia_ir::{EntityState, Ir, State, Text, build};
 use serde_json::Value as Json;
@@ -199,7 +199,7 @@ impl Session<'_> {
         } else {
             self.engine.wait_until(now_ms());
         }
-        let result = result.and_then(|()| self.engine.settle());
+        let result = result.and_then(|()| Mock::default().settle(&mut self.engine));
         let records = std::mem::take(&mut self.engine.trace.records);
         let has_happened = records.len() > 1;
         if has_happened {
