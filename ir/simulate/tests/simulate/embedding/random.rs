@@ -1,12 +1,17 @@
 //! Two engines get the same random requests, and one of them is stopped and restored at random points.
+//! And an engine agrees with the simulator.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use scarpia_engine::{Call, Effect, Engine, ErrorCode, Request};
 use scarpia_ir::{Ir, Map, Text};
+use scarpia_simulate::{Mode, What};
 
 use super::{Orchestrator, PASSWORD, SERVICE, START_MS, calls_in, fields, password, payment, resize};
-use crate::support::{Dice, compile, compile_with, for_seeded_cases};
+use crate::support::{Dice, File, compile, compile_with, for_seeded_cases, simulate};
+
+/// The date of `START_MS`.
+const START: &str = "2030-03-17T17:46:40Z";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Failures {
@@ -221,5 +226,51 @@ fn after_any_failures_an_update_finishes_the_service_and_destroy_leaves_nothing(
         let left = trial.steady.snapshot();
         assert_eq!(left.nodes, []);
         assert!(left.state.iter().flatten().all(|(_, state)| state.applied.is_none()), "{:?}", left.state);
+    });
+}
+
+#[test]
+fn an_orchestrator_that_keeps_time_makes_the_calls_and_reaches_the_state_of_the_simulator() {
+    let revisions = [compile(SERVICE), compile_with(SERVICE, "image: two").ir.unwrap()];
+    for_seeded_cases(8, |mut dice| {
+        let mut it = Orchestrator::started(&revisions[0], password());
+        let mut scenario = format!("template: '0'\nstart: {START}\ninputs: {{ password: {PASSWORD} }}\nsteps:\n");
+        for _ in 0..10 {
+            let number = dice.below(3) + 1;
+            let (step, request) = match dice.below(6) {
+                0 => ("send: { to: bank, event: paid, payload: { number: 1 } }".to_owned(), payment(1)),
+                1 => ("send: { to: bank, event: due }".to_owned(), Request::send("bank", "due", Map::new())),
+                2 => ("send: { to: unit, event: patched }".to_owned(), Request::send("unit", "patched", Map::new())),
+                3 => (
+                    format!("send: {{ to: scaler, event: resized, payload: {{ to: {number} }} }}"),
+                    resize(number as i64),
+                ),
+                4 => ("wait: 45 s".to_owned(), Request::time(it.now_ms + 45_000)),
+                _ => {
+                    let ir = revisions[number % 2].clone();
+                    (format!("update: {{ template: '{}' }}", number % 2), Request::update(Some(ir), Map::new()))
+                }
+            };
+            scenario.push_str(&format!("- {step}\n"));
+            it.ask(request);
+            it.settle();
+        }
+        let files = [("0", File::Compiled(&revisions[0])), ("1", File::Compiled(&revisions[1]))];
+        let outcome = simulate(&files, &scenario, Mode::Plain);
+        assert_eq!(outcome.snapshot, Some(it.snapshot()), "{scenario}");
+
+        let simulated = outcome.trace.iter().filter_map(|record| match &record.what {
+            What::Call { entity, operation, .. } | What::Delegate { entity, workflow: operation } => {
+                Some((entity, operation))
+            }
+            _ => None,
+        });
+        let called = it.effects.iter().filter_map(|effect| match effect {
+            Effect::Call(call) => Some((&call.entity, &call.operation)),
+            _ => None,
+        });
+        let mut both = [Vec::from_iter(simulated), Vec::from_iter(called)];
+        both.iter_mut().for_each(|calls| calls.sort());
+        assert_eq!(both[0], both[1], "{scenario}");
     });
 }
