@@ -241,7 +241,7 @@ fn request() -> bool {
         let ir = Service::with_readers(nodes, 10).compile().ir.expect("the service has no error");
         let mut engine = Engine::new(ir).expect("a compiled IR verifies");
         engine.handle_json(br#"{"kind": "start", "time_ms": 0}"#);
-        let mut round = |_| {
+        let round = |_| {
             let start = Instant::now();
             for _ in 0..LINES {
                 let answer = engine.handle_json(br#"{"kind": "send", "to": "busy[0]", "event": "raised"}"#);
@@ -249,7 +249,7 @@ fn request() -> bool {
             }
             start.elapsed().as_secs_f64() / LINES as f64
         };
-        let cost = (0..ROUNDS).map(&mut round).fold(f64::INFINITY, f64::min);
+        let cost = (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min);
         println!("{nodes:>8} {:>14.1}", cost * 1e6);
         cost
     });

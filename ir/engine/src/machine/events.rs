@@ -28,6 +28,8 @@ pub(super) struct EarlyEvent {
     pub name: Text,
     pub payload: Fields,
     pub record: Cause,
+    /// Whether it comes from outside. Its handlers are then no part of the step that creates the entity.
+    pub is_sent: bool,
 }
 
 impl Machine {
@@ -45,6 +47,15 @@ impl Machine {
         }
     }
 
+    /// Raises an event that comes from outside.
+    pub(super) fn raise_sent(&mut self, entity: EntityId, name: &Text, payload: &Fields, cause: Cause) {
+        let kept = self.early_events.get(&entity).map_or(0, Vec::len);
+        self.raise(entity, &Signal::Named(name.clone()), payload, cause);
+        if let Some(event) = self.early_events.get_mut(&entity).and_then(|events| events.get_mut(kept)) {
+            event.is_sent = true;
+        }
+    }
+
     pub(super) fn awaits_creation(&self, entity: EntityId) -> bool {
         matches!(self.waiting.get(&entity), Some(Waiting::Uncreated | Waiting::Creating))
     }
@@ -52,7 +63,12 @@ impl Machine {
     fn keep_event(&mut self, entity: EntityId, name: &Text, payload: &Fields, cause: Cause) {
         let id = self.graph.entities[entity].id.clone();
         let what = || What::Event { entity: id, event: name.clone(), subject: None, payload: payload.clone() };
-        let event = EarlyEvent { name: name.clone(), payload: payload.clone(), record: self.record(cause, what) };
+        let event = EarlyEvent {
+            name: name.clone(),
+            payload: payload.clone(),
+            record: self.record(cause, what),
+            is_sent: false,
+        };
         self.early_events.entry(entity).or_default().push(event);
     }
 
@@ -60,8 +76,12 @@ impl Machine {
     pub(super) fn deliver_early_events(&mut self, entity: EntityId) {
         let graph = self.graph.clone();
         for event in self.early_events.remove(&entity).unwrap_or_default() {
+            let first = self.burst.len();
             for &handler in graph.on_signal(entity, &Signal::Named(event.name)) {
                 self.trigger(handler, &event.payload, event.record);
+            }
+            if event.is_sent {
+                self.burst[first..].iter_mut().for_each(|task| task.step = None);
             }
         }
     }

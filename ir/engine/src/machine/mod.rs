@@ -53,7 +53,7 @@ pub use self::view::{Contested, fit};
 use crate::datum::{Datum, Fields};
 use crate::effects::effect_of;
 use crate::fault::{Fault, FaultKind};
-use crate::graph::{CellGraph, CellId, EntityId, HandlerId, Revision, SERVICE, Signal};
+use crate::graph::{CellGraph, CellId, EntityId, HandlerId, Revision, SERVICE};
 use crate::protocol::Effect;
 use crate::trace::{Cause, Trace, What};
 
@@ -273,7 +273,7 @@ impl Machine {
             let Some(receiver) = self.graph.current(id).filter(|entity| self.can_receive(*entity)) else { continue };
             let payload = self.complete(receiver, definitions, payload);
             let payload = payload.map_err(|fault| fault.within(format_args!("in the payload of `{event}`")))?;
-            self.raise(receiver, &Signal::Named(event.clone()), &payload, cause);
+            self.raise_sent(receiver, event, &payload, cause);
         }
         self.flush(None);
         Ok(())

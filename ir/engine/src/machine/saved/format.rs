@@ -49,8 +49,8 @@ pub(super) struct SavedMachine {
     pub calls: u64,
     pub graph: SavedGraph,
     pub waiting: BTreeMap<EntityId, Waiting>,
-    /// By receiver, the names and payloads.
-    pub early_events: BTreeMap<EntityId, Vec<(Text, SavedFields)>>,
+    /// By receiver.
+    pub early_events: BTreeMap<EntityId, Vec<SavedEvent>>,
     /// By the id of an entity and the name of a handler.
     pub pending: Vec<((Text, Text), SavedDatum)>,
     pub versions: BTreeMap<Text, Text>,
@@ -60,6 +60,13 @@ pub(super) struct SavedMachine {
     pub rollouts: Vec<SavedRollout>,
     pub flights: BTreeMap<u64, SavedFlight>,
     pub update: Option<SavedUpdateState>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedEvent {
+    pub name: Text,
+    pub payload: SavedFields,
+    pub sent: bool,
 }
 
 #[derive(Serialize, Deserialize)]

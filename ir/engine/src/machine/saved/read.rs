@@ -123,7 +123,9 @@ impl Reader {
             machine.late_rollouts.insert(handler(&graph, &timer)?, count as usize);
         }
         for (id, events) in saved.early_events {
-            let event = |(name, payload)| Ok(EarlyEvent { name, payload: self.fields(&payload)?, record: None });
+            let event = |it: SavedEvent| {
+                Ok(EarlyEvent { name: it.name, payload: self.fields(&it.payload)?, record: None, is_sent: it.sent })
+            };
             machine.early_events.insert(entity(&graph, id)?, events.into_iter().map(event).collect::<Read<_>>()?);
         }
         machine.rollouts = saved.rollouts.into_iter().map(|it| self.rollout(&graph, it)).collect::<Read<_>>()?;

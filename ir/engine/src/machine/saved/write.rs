@@ -9,6 +9,7 @@ use scarpia_ir::Value;
 use super::format::*;
 use crate::datum::{Datum, Fields, MAX_VALUE_DEPTH};
 use crate::graph::{Cell, CellGraph, CellId, CellKind, HandlerId, Instance, Revision, Rule, Standing};
+use crate::machine::events::EarlyEvent;
 use crate::machine::flights::{Caller, Flight, Invocation};
 use crate::machine::rollout::Rollout;
 use crate::machine::steps::StepRun;
@@ -110,9 +111,9 @@ impl Writer {
             max_runs: _,
         } = machine;
         let saved_graph = self.graph(graph, store);
-        let early_events = early_events.iter().map(|(entity, events)| {
-            (*entity, events.iter().map(|event| (event.name.clone(), self.fields(&event.payload))).collect())
-        });
+        let early_events = early_events
+            .iter()
+            .map(|(entity, events)| (*entity, events.iter().map(|event| self.event(event)).collect()));
         let late_rollouts = late_rollouts.iter().map(|(timer, count)| (handler(graph, *timer), *count as u32));
         SavedMachine {
             early_events: early_events.collect(),
@@ -132,6 +133,11 @@ impl Writer {
             flights: flights.calls.iter().map(|(id, flight)| (*id, self.flight(graph, flight))).collect(),
             update: update.as_ref().map(|state| self.update_state(machine, state)),
         }
+    }
+
+    fn event(&mut self, event: &EarlyEvent) -> SavedEvent {
+        let EarlyEvent { name, payload, is_sent, record: _ } = event;
+        SavedEvent { name: name.clone(), payload: self.fields(payload), sent: *is_sent }
     }
 
     fn graph(&mut self, graph: &CellGraph, store: &Store) -> SavedGraph {

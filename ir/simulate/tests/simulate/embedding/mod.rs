@@ -113,8 +113,11 @@ impl Orchestrator {
     }
 
     fn faults(&self) -> Vec<&str> {
-        let code = |effect| if let &Effect::Fault { ref code, .. } = effect { Some(code.as_str()) } else { None };
-        self.effects.iter().filter_map(code).collect()
+        let codes = self.effects.iter().filter_map(|effect| match effect {
+            Effect::Fault { code, .. } => Some(code.as_str()),
+            _ => None,
+        });
+        codes.collect()
     }
 
     /// How each update and workflow has ended.

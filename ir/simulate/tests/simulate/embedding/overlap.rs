@@ -20,8 +20,7 @@ fn a_deployment_overlaps_what_is_independent_and_keeps_early_events() {
     assert_eq!(it.try_ask(Request::destroy()).unwrap_err().code, ErrorCode::Busy);
     it.ask(Request::success(it.id_of("bank[0] Lifecycle.create"), fields([("address", "10.0.0.7".into())])));
     it.succeed("bank[0] Lifecycle.start");
-    it.succeed("bank[0] Care.lock");
-    it.succeed("bank[0] Care.unlock");
+    it.ask(Request::failure(it.id_of("bank[0] Care.lock")));
     assert_eq!(it.in_flight()[2..], ["unit[2] Lifecycle.create", "worker[0] Lifecycle.create"]);
     it.settle();
     assert_eq!(it.endings(), [true]);
