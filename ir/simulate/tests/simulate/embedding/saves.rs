@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 use super::{Orchestrator, SERVICE};
 use crate::support::compile;
 
-/// Saved halfway through the replacement of the units, with payments, a workflow and a rollout under way. It is never
-/// written again.
+/// Saved halfway through the replacement of the units, with payments, a workflow and an early event under way.
+/// It is never written again.
 fn sample() -> Saved {
     Saved::new(include_str!("saved-1.0.state").to_owned(), Some(include_str!("saved-1.0.secrets").to_owned()))
 }
@@ -72,6 +72,7 @@ fn a_save_with_a_right_digest_and_wrong_content_never_panics() {
     let mut pointers = Vec::new();
     places(&machine, "", &mut pointers);
     let mut refusals = 0;
+    let mut results = 0;
     for (at, pointer) in pointers.iter().enumerate().step_by(7) {
         let mut forged = machine.clone();
         match forged.pointer_mut(pointer).unwrap() {
@@ -86,7 +87,8 @@ fn a_save_with_a_right_digest_and_wrong_content_never_panics() {
         }
         while let Some(&id) = it.calls.keys().next() {
             it.ask(Request::success(id, Map::new()));
+            results += 1;
         }
     }
-    assert!(refusals > 10, "{refusals}");
+    assert!(refusals > 10 && results > 100, "{refusals} refusals, {results} results");
 }
