@@ -15,6 +15,7 @@ mod doc;
 mod downloads;
 mod fix;
 mod fmt;
+mod engine;
 mod graph;
 mod harness;
 mod kubernetes;

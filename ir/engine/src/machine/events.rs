@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 use scarpia_ir::internal::Topology;
 use scarpia_ir::{Text, Value};
 
+use super::flights::{Stage, StagePart};
 use super::propagate::Wave;
 use super::scaling::Scaling;
-use super::{Engine, Task, Waiting};
+use super::{Machine, Task, Waiting};
 use crate::datum::{Datum, Fields};
 use crate::graph::{CellId, CellKind, EntityId, HandlerId, Signal, target_in};
 use crate::trace::{Cause, Change, What};
@@ -24,12 +25,14 @@ fn is_new_artifact(old: &Value, new: &Value) -> bool {
 /// An event for an entity that an update has yet to create.
 #[derive(Clone)]
 pub(super) struct EarlyEvent {
-    name: Text,
-    payload: Fields,
-    record: Cause,
+    pub name: Text,
+    pub payload: Fields,
+    pub record: Cause,
+    /// Whether it comes from outside. Its handlers are then no part of the step that creates the entity.
+    pub is_sent: bool,
 }
 
-impl Engine {
+impl Machine {
     /// Raises an event on one entity. One that nobody sent is recorded only if a handler listens.
     pub(crate) fn raise(&mut self, entity: EntityId, signal: &Signal, payload: &Fields, cause: Cause) {
         let graph = self.graph.clone();
@@ -44,6 +47,15 @@ impl Engine {
         }
     }
 
+    /// Raises an event that comes from outside.
+    pub(super) fn raise_sent(&mut self, entity: EntityId, name: &Text, payload: &Fields, cause: Cause) {
+        let kept = self.early_events.get(&entity).map_or(0, Vec::len);
+        self.raise(entity, &Signal::Named(name.clone()), payload, cause);
+        if let Some(event) = self.early_events.get_mut(&entity).and_then(|events| events.get_mut(kept)) {
+            event.is_sent = true;
+        }
+    }
+
     pub(super) fn awaits_creation(&self, entity: EntityId) -> bool {
         matches!(self.waiting.get(&entity), Some(Waiting::Uncreated | Waiting::Creating))
     }
@@ -51,7 +63,12 @@ impl Engine {
     fn keep_event(&mut self, entity: EntityId, name: &Text, payload: &Fields, cause: Cause) {
         let id = self.graph.entities[entity].id.clone();
         let what = || What::Event { entity: id, event: name.clone(), subject: None, payload: payload.clone() };
-        let event = EarlyEvent { name: name.clone(), payload: payload.clone(), record: self.record(cause, what) };
+        let event = EarlyEvent {
+            name: name.clone(),
+            payload: payload.clone(),
+            record: self.record(cause, what),
+            is_sent: false,
+        };
         self.early_events.entry(entity).or_default().push(event);
     }
 
@@ -59,8 +76,12 @@ impl Engine {
     pub(super) fn deliver_early_events(&mut self, entity: EntityId) {
         let graph = self.graph.clone();
         for event in self.early_events.remove(&entity).unwrap_or_default() {
+            let first = self.burst.len();
             for &handler in graph.on_signal(entity, &Signal::Named(event.name)) {
                 self.trigger(handler, &event.payload, event.record);
+            }
+            if event.is_sent {
+                self.burst[first..].iter_mut().for_each(|task| task.step = None);
             }
         }
     }
@@ -86,9 +107,10 @@ impl Engine {
     ) {
         let graph = self.graph.clone();
         let handlers = receiver.map_or(&[][..], |receiver| graph.on_signal(receiver, signal));
+        let done = self.acting.and_then(|step| self.running.get(&step)).map_or(&[][..], |step| &step.done[..]);
         let is_due = |handler: &&HandlerId| {
             let name = Some(graph.handlers[**handler].name.as_str());
-            matches!(signal, Signal::Named(_)) || !self.done.iter().any(|it| it.strip_prefix("handlers.") == name)
+            matches!(signal, Signal::Named(_)) || !done.iter().any(|it| it.strip_prefix("handlers.") == name)
         };
         let handlers: Vec<HandlerId> = handlers.iter().filter(is_due).copied().collect();
         let (event, subject) = match signal {
@@ -124,6 +146,7 @@ impl Engine {
         let payload = if self.graph.handlers[handler].reads_event { payload.clone() } else { Fields::default() };
         let mut task = Task::new(handler, payload, self.queued, cause);
         task.is_immediate = self.graph.handler(handler).immediate;
+        task.step = self.acting;
         self.burst.push(task);
     }
 
@@ -138,7 +161,9 @@ impl Engine {
     /// open requirements, of the other values, and of instances that go. `cause` is the record of the write.
     pub(super) fn announce(&mut self, mut wave: Wave, written: Option<CellId>, cause: Cause) {
         let graph = self.graph.clone();
+        let creations = self.burst.len();
         let Scaling { entities: scaled, gone } = self.begin_scaling(&wave, cause);
+        let notices = self.burst.len();
         let first = written.and_then(|cell| wave.old.remove_entry(&cell));
         let (mut links, mut values): (Vec<_>, Vec<_>) =
             wave.old.into_iter().partition(|(cell, _)| self.graph.cells[*cell].key.member == CellKind::Presence);
@@ -185,7 +210,18 @@ impl Engine {
             let listeners = graph.on_change(cell).iter().filter(|it| !scaled.contains(&graph.handlers[**it].owner));
             self.raise_change(cell, &listeners.copied().collect::<Vec<_>>(), &old, cause);
         }
+        let deletions = self.burst.len();
         gone.iter().rev().for_each(|(node, last)| self.announce_deletion(*node, last, cause));
+        if let Some(wave) = self.burst.get(creations).filter(|_| !scaled.is_empty()).map(|task| task.run) {
+            let parts = [
+                (StagePart::Creation, creations..notices),
+                (StagePart::Notice, notices..deletions),
+                (StagePart::Deletion, deletions..self.burst.len()),
+            ];
+            for (part, runs) in parts {
+                self.burst[runs].iter_mut().for_each(|task| task.stage = Some(Stage { wave, part }));
+            }
+        }
     }
 
     pub(super) fn is_live(&self, entity: EntityId) -> bool {

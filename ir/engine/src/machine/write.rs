@@ -5,7 +5,7 @@ use scarpia_ir::internal::Misfit;
 use scarpia_ir::{Mutability, Schema, Transition, Types, Value};
 
 use super::propagate::Wave;
-use super::{Engine, Fault, fit};
+use super::{Fault, Machine, fit};
 use crate::datum::{Datum, MAX_VALUE_DEPTH};
 use crate::graph::{CellId, CellKind};
 use crate::trace::{Cause, What};
@@ -20,7 +20,7 @@ pub(crate) struct Write {
     pub datum: Datum,
 }
 
-impl Engine {
+impl Machine {
     pub(super) fn write(&mut self, write: Write, cause: Cause) -> Result<(), Fault> {
         let graph = self.graph.clone();
         let cell = write.cell;
@@ -63,7 +63,11 @@ impl Engine {
         self.put(&mut wave, cell, new);
         let change = self.change(cell, old);
         let written = self.record(cause, || What::Write(change));
-        self.propagate(&mut wave).map_err(|fault| Fault { cause: written, ..fault })?;
+        if let Err(fault) = self.propagate(&mut wave) {
+            // The write is undone. A trace still shows what was tried.
+            self.effects.as_mut().and_then(Vec::pop);
+            return Err(Fault { cause: written, ..fault });
+        }
         self.announce(wave, Some(cell), written);
         Ok(())
     }
@@ -90,7 +94,7 @@ impl Engine {
     }
 
     /// The value as the cell would hold it, if it fits the cell's type and validation.
-    pub(super) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Misfit> {
+    pub(crate) fn fitted(&self, cell: CellId, value: &Value) -> Result<Value, Misfit> {
         let entity = self.graph.owner(cell);
         let key = &self.graph.cells[cell].key;
         let Some(schema) = entity.schema(key) else { return Ok(value.clone()) };
