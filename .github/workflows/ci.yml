@@ -69,6 +69,7 @@ jobs:
           - check-install
           - check-kubernetes
           - check-page
+          - check-python
           - check-release
           - check-sarif
     runs-on: ubuntu-24.04

@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release with the program for each platform, and the VS Code extension.
+# A tag such as v0.1.0 drafts a release with the program and the Python wheel for each platform, and the VS Code extension.
 name: Release
 
 on:
@@ -65,6 +65,29 @@ jobs:
       - uses: actions/upload-artifact@v7
         with: { name: "${{ matrix.target }}", path: dist/*, if-no-files-found: error }
 
+  wheel:
+    needs: test
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v7
+        with: { persist-credentials: false }
+      - uses: actions/setup-python@v6
+        with: { python-version: "3.13" }
+      # On Linux it builds in a container with an old glibc, so that the wheel runs wherever that does.
+      - uses: PyO3/maturin-action@v1
+        with: { rust-toolchain: stable, manylinux: "2_28", args: --release --out dist }
+      - name: Try the wheel
+        run: |
+          python -m pip install --no-index dist/*.whl
+          scarpia check examples/website/service.yaml
+          python examples/orchestrator/orchestrator.py
+      - uses: actions/upload-artifact@v7
+        with: { name: "wheel-${{ matrix.runner }}", path: dist/*.whl, if-no-files-found: error }
+
   extension:
     needs: test
     runs-on: ubuntu-24.04
@@ -78,7 +101,7 @@ jobs:
         with: { name: vscode, path: lsp/editors/vscode/scarpia.vsix, if-no-files-found: error }
 
   release:
-    needs: [program, extension]
+    needs: [program, wheel, extension]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

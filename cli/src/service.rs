@@ -1,10 +1,13 @@
 //! Loads the service that a command is given, under its options, and prints what the user should know of that.
 
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
+use scarpia_compiler::Diagnostic;
+use scarpia_grammar::Limits;
 use scarpia_ir::Ir;
 use scarpia_project::service::{Attempt, Service};
-use scarpia_project::{Project, overwrite};
+use scarpia_project::{Error, Project, overwrite};
 
 use crate::failure::Failure;
 use crate::report::{Reporter, warn_of};
@@ -35,7 +38,7 @@ pub fn load_with_all_inputs(path: &Path, shared: &Shared) -> Result<Ir, Failure>
 pub fn report(path: &Path, shared: &Shared, attempt: Attempt) -> Result<Ir, Failure> {
     if !attempt.diagnostics.is_empty() {
         let reporter = Reporter::new(&shared.reporting, &[path]).with_imports(attempt.imports);
-        reporter.print(&attempt.diagnostics, &attempt.limits)?;
+        tell(&reporter, &attempt.diagnostics, &attempt.limits, shared)?;
     }
     attempt.ir.ok_or(Failure::Reported)
 }
@@ -46,8 +49,24 @@ pub fn attempt(path: &Path, shared: &Shared, adjust: impl FnOnce(&mut Project)) 
     let mut service = Service::open(path, shared.into())?;
     adjust(&mut service.project);
     let attempt = service.load();
-    warn_of(&attempt.lock_error);
+    warn(&attempt.lock_error, shared);
     Ok(attempt)
+}
+
+/// Prints diagnostics, or adds them to a host program's transcript. It fails if one is an error.
+pub fn tell(reporter: &Reporter, diagnostics: &[Diagnostic], limits: &Limits, shared: &Shared) -> Result<(), Failure> {
+    let Some(transcript) = &shared.transcript else { return reporter.print(diagnostics, limits) };
+    let mut transcript = transcript.lock().unwrap_or_else(PoisonError::into_inner);
+    let written = reporter.write(&mut transcript.diagnostics, diagnostics, limits);
+    written.map_err(|error| Failure::cannot("write", "diagnostics", &error))?;
+    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Like [`tell`], for trouble that does not stop the command.
+pub fn warn<'e>(errors: impl IntoIterator<Item = &'e Error>, shared: &Shared) {
+    let Some(transcript) = &shared.transcript else { return warn_of(errors) };
+    let mut transcript = transcript.lock().unwrap_or_else(PoisonError::into_inner);
+    transcript.warnings.extend(errors.into_iter().map(Error::to_string));
 }
 
 /// Fails if writing the output would destroy any service, any snapshot, or a file that the command line names.

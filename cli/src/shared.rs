@@ -1,6 +1,8 @@
 //! The options that every command takes which reads a service.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use clap::{Args, ValueEnum, ValueHint};
 use scarpia_compiler::{Code, Location};
@@ -61,6 +63,22 @@ pub struct Shared {
     pub deny: Vec<Denial>,
     #[command(flatten)]
     pub reporting: Reporting,
+
+    /// Inputs files and compiled IRs that a host program holds, each by the path that stands for it.
+    #[arg(skip)]
+    pub in_memory: BTreeMap<PathBuf, Arc<[u8]>>,
+    /// Where a host program takes what would go to standard error.
+    #[arg(skip)]
+    pub transcript: Option<Arc<Mutex<Transcript>>>,
+}
+
+/// What a command tells its user, kept for a host program.
+#[derive(Debug, Default)]
+pub struct Transcript {
+    /// In the chosen message format.
+    pub diagnostics: Vec<u8>,
+    /// Trouble that did not stop the command, and has no place in a file.
+    pub warnings: Vec<String>,
 }
 
 /// The part of the shared options that also applies where nothing is compiled.
@@ -117,6 +135,7 @@ impl From<&Shared> for Settings {
         Self {
             inputs: shared.input.clone(),
             input_files: shared.inputs.clone(),
+            in_memory: shared.in_memory.clone(),
             defer: shared.defer.clone(),
             profile_paths: shared.profile_path.clone(),
             import_paths: shared.import_path.clone(),

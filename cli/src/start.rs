@@ -1,5 +1,6 @@
 //! Parses the process's arguments, runs the command that they name, and ends the process with its status.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::Parser;
@@ -13,12 +14,17 @@ use crate::text::printable;
 
 /// Runs the command line, and ends the process.
 pub fn main() -> ! {
-    let cli = Cli::try_parse().unwrap_or_else(|mut error| {
+    main_with(&Vec::from_iter(std::env::args_os()))
+}
+
+/// Like [`main`], for a process whose own arguments are those of an interpreter. The first word names the program.
+pub fn main_with(words: &[OsString]) -> ! {
+    let cli = Cli::try_parse_from(words).unwrap_or_else(|mut error| {
         if !error.use_stderr() {
             // clap's own exit would hide a failure to write the help.
             exit(output::write(None, |_| error.print()));
         }
-        mask_input_value(&mut error);
+        mask_input_value(&mut error, words);
         // clap quotes a bad argument, which may hold credentials or control characters.
         let text = error.to_string();
         let shown: String = text.lines().map(|line| printable(line) + "\n").collect();
@@ -32,10 +38,9 @@ pub fn main() -> ! {
 }
 
 /// A bad `--input` may hold a secret, and so may a stray word after one, which a space has cut off.
-fn mask_input_value(error: &mut clap::Error) {
+fn mask_input_value(error: &mut clap::Error, words: &[OsString]) {
     let Some(ContextValue::String(argument)) = error.get(ContextKind::InvalidArg) else { return };
-    let words: Vec<_> = std::env::args_os().collect();
-    let follows_input = |three: &[std::ffi::OsString]| three[0] == "--input" && three[2] == **argument;
+    let follows_input = |three: &[OsString]| three[0] == "--input" && three[2] == **argument;
     if argument.starts_with("--input ") {
         if error.get(ContextKind::InvalidValue).is_some_and(|value| !value.to_string().is_empty()) {
             error.insert(ContextKind::InvalidValue, ContextValue::String(MASK.into()));

@@ -1,6 +1,6 @@
 tosca_definitions_version: scarpia_1_0
 
-description: Two workers whose address for the database follows it, for the example readers.
+description: Two workers whose address for the database follows it, for the example reader.
 
 capability_types:
   Sql: {}

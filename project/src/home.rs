@@ -21,6 +21,11 @@ impl Home {
         Self::find(&folder, &fallback)
     }
 
+    /// The home of a file that is in no folder, and so has no scarpia.toml and no lock.
+    pub(crate) fn none(file: &Location) -> Self {
+        Self { config: None, lock: file.join(lock::FILE_NAME).unwrap_or_else(|| file.clone()) }
+    }
+
     /// The lock is in the nearest folder that has either file, or else in `fallback`.
     pub(crate) fn find(folder: &Location, fallback: &Location) -> Self {
         let config = disk::upwards(folder.clone()).find_map(|folder| existing(&folder, config::FILE_NAME));

@@ -38,6 +38,11 @@ impl Project {
         let settings = settings.into();
         let mut project = Self::combine(home, &settings, locate_places(&settings)?);
         for path in &settings.input_files {
+            if let Some(bytes) = settings.in_memory.get(path) {
+                let file = disk::locate(path).map_err(|error| Error::cannot("read", path.display(), &error))?;
+                project.add_inputs(file, bytes.to_vec());
+                continue;
+            }
             let file = disk::argument(path).map_err(|error| match path.to_string_lossy().split_once('=') {
                 // What follows may be a secret that was meant for `--input`.
                 Some((name, _)) => {

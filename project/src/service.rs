@@ -72,6 +72,12 @@ pub enum Built<'a, 'graph> {
 
 impl Service {
     pub fn open(path: &Path, settings: Settings) -> Result<Self, Error> {
+        if let Some(bytes) = settings.in_memory.get(path).cloned() {
+            let file = disk::locate(path).map_err(|error| Error::cannot("read", path.display(), &error))?;
+            let mut project = Project::open(Home::none(&file), settings)?;
+            project.files.insert(file.clone(), bytes);
+            return Ok(Self { project, target: Target::Compiled(file) });
+        }
         let location = disk::argument(path)?;
         let mut project = Project::open(Home::of(&location), settings)?;
         let target = identify(path, location, &mut project)?;

@@ -1,6 +1,8 @@
 //! What a caller asks for, as plain data, and the parsers of the words that it shares with scarpia.toml.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use scarpia_compiler::{Code, Location};
 use scarpia_grammar::{Limit, nearest};
@@ -12,6 +14,8 @@ pub struct Settings {
     pub inputs: Vec<(String, String)>,
     /// YAML or JSON maps of input values.
     pub input_files: Vec<PathBuf>,
+    /// Inputs files and compiled IRs that are not on disk, each by the path that stands for it.
+    pub in_memory: BTreeMap<PathBuf, Arc<[u8]>>,
     /// The inputs to leave open, even if they have a default.
     pub defer: Vec<String>,
     /// Where to look for profiles first.

@@ -16,7 +16,7 @@ mod init;
 mod kubernetes;
 mod lsp;
 mod observe;
-mod plan;
+pub(crate) mod plan;
 mod query;
 mod render;
 mod schema;

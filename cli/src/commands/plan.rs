@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use scarpia_ansible::Paths;
 use scarpia_ir::Ir;
-use scarpia_plan::Options;
 use scarpia_plan::backend::Sides;
+use scarpia_plan::{Options, Plan};
 use scarpia_project::{Project, archive, disk, files, package};
 
 use crate::report::{Reporter, printable};
@@ -29,10 +29,10 @@ const WOULD_CHANGE: i32 = 3;
 pub struct Arguments {
     /// The service as it should be [default: that of OLD, to find drift in a snapshot]
     #[arg(required_unless_present = "from")]
-    new: Option<PathBuf>,
+    pub(crate) new: Option<PathBuf>,
     /// The service as it is [default: nothing]
     #[arg(long, value_name = "OLD")]
-    from: Option<PathBuf>,
+    pub(crate) from: Option<PathBuf>,
     /// Delete everything in OLD, or in NEW if there is no OLD
     #[arg(long)]
     destroy: bool,
@@ -55,7 +55,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=LABEL", value_parser = label, help_heading = "Inputs")]
     input_version: Vec<(String, String)>,
     #[command(flatten)]
-    shared: Shared,
+    pub(crate) shared: Shared,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq)]
@@ -73,21 +73,40 @@ fn label(text: &str) -> Result<(String, String), String> {
     Ok((name.to_owned(), label.to_owned()))
 }
 
+/// The two revisions that the arguments name, and the options for planning between them.
+pub(crate) struct Request<'a> {
+    old_path: Option<&'a Path>,
+    new_path: Option<&'a Path>,
+    old: Option<Ir>,
+    new: Option<Ir>,
+    options: Options,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn load(arguments: &'a Arguments) -> Result<Self, Failure> {
+        let (old_path, new_path) = match (arguments.from.as_deref(), arguments.new.as_deref()) {
+            (from, new) if arguments.destroy => (from.or(new), None),
+            (from, new) => (from, new.or(from)),
+        };
+        let file = arguments.output.as_deref();
+        service::spare_arguments(file, arguments.from.iter().chain(&arguments.new))?;
+        let (old, new) = load(old_path, new_path, file, &arguments.shared)?;
+        let options = options(arguments, new.as_ref().or(old.as_ref()))?;
+        refusal::check_names(&arguments.unprotect, old.iter().chain(&new))?;
+        Ok(Self { old_path, new_path, old, new, options })
+    }
+
+    /// Gives the plan, or reports why there is none.
+    pub(crate) fn plan(&self, shared: &Shared) -> Result<Plan, Failure> {
+        let plan = scarpia_plan::plan(self.old.as_ref(), self.new.as_ref(), &self.options);
+        plan.map_err(|refusals| refusal::report(&refusals, self.old_path, self.new_path, shared))
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { shared, destroy, .. } = &arguments;
-    let (old_path, new_path) = match (arguments.from.as_deref(), arguments.new.as_deref()) {
-        (from, new) if *destroy => (from.or(new), None),
-        (from, new) => (from, new.or(from)),
-    };
+    let shared = &arguments.shared;
     let file = arguments.output.as_deref();
-    service::spare_arguments(file, arguments.from.iter().chain(&arguments.new))?;
-    let (mut old, mut new) = load(old_path, new_path, file, shared)?;
-    let options = options(&arguments, new.as_ref().or(old.as_ref()))?;
-    refusal::check_names(&arguments.unprotect, old.iter().chain(&new))?;
-    let make_plan = |old: Option<&Ir>, new: Option<&Ir>| {
-        let plan = scarpia_plan::plan(old, new, &options);
-        plan.map_err(|refusals| refusal::report(&refusals, old_path, new_path, shared))
-    };
+    let mut request = Request::load(&arguments)?;
 
     let format = arguments.format.unwrap_or(match output::ending(file).as_str() {
         "json" => Format::Json,
@@ -95,11 +114,13 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         _ => Format::Text,
     });
     let has_changes = if format == Format::Ansible {
+        let Request { old_path, new_path, .. } = request;
         old_path.into_iter().chain(new_path).try_for_each(refuse_wrapper)?;
-        let paths = paths(&arguments, old_path, old.as_ref())?;
+        let paths = paths(&arguments, old_path, request.old.as_ref())?;
         let old_package = paths.old_package.as_ref().or(paths.package.as_ref());
         let mut lost = Vec::new();
-        for (ir, path, package) in [(&mut old, old_path, old_package), (&mut new, new_path, paths.package.as_ref())] {
+        let sides = [(&mut request.old, old_path, old_package), (&mut request.new, new_path, paths.package.as_ref())];
+        for (ir, path, package) in sides {
             if let (Some(ir), Some(path)) = (ir, path) {
                 lost.extend(outside::place_files(ir, path, package.map(String::as_str), shared)?);
             }
@@ -107,9 +128,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         lost.sort();
         lost.dedup();
         tell("warning: the playbook will not find these files; give the folder of each, as when compiling", &lost);
-        let playbook = scarpia_ansible::playbook(old.as_ref(), new.as_ref(), &options, &paths).map_err(|refusals| {
+        let Request { old, new, options, .. } = &request;
+        let playbook = scarpia_ansible::playbook(old.as_ref(), new.as_ref(), options, &paths).map_err(|refusals| {
             // What no format may do is reported alike in each.
-            if let Err(failure) = make_plan(old.as_ref(), new.as_ref()) {
+            if let Err(failure) = request.plan(shared) {
                 return failure;
             }
             tell("error: a playbook cannot carry out this plan", &refusals);
@@ -122,7 +144,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         output::write(file, |out| out.write_all(playbook.yaml.as_bytes()))?;
         playbook.has_changes
     } else {
-        let plan = Box::leak(Box::new(make_plan(old.as_ref(), new.as_ref())?));
+        let plan = Box::leak(Box::new(request.plan(shared)?));
         let colour = shared.reporting.color;
         let is_coloured =
             if file.is_some() { colour == crate::shared::Color::Always } else { colour.is_on(&io::stdout()) };
@@ -164,7 +186,8 @@ fn load(
     if let Some(any) = loaded().find(|_| !diagnostics.is_empty()) {
         let paths: Vec<&Path> = [new, old].into_iter().flatten().collect();
         let imports = loaded().flat_map(|it| it.imports.clone()).collect();
-        Reporter::new(&shared.reporting, &paths).with_imports(imports).print(&diagnostics, &any.limits)?;
+        let reporter = Reporter::new(&shared.reporting, &paths).with_imports(imports);
+        service::tell(&reporter, &diagnostics, &any.limits, shared)?;
     }
     let [before, after] = [before, after].map(|side| side.map(|it| it.ir.ok_or(Failure::Reported)).transpose());
     let (before, after) = (before?, after?);

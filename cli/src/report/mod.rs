@@ -75,7 +75,7 @@ impl Reporter {
         self.with_imports(findings.imports.clone()).print(&findings.diagnostics, &findings.limits)
     }
 
-    fn write(&self, out: &mut dyn Write, diagnostics: &[Diagnostic], limits: &Limits) -> io::Result<()> {
+    pub(crate) fn write(&self, out: &mut dyn Write, diagnostics: &[Diagnostic], limits: &Limits) -> io::Result<()> {
         let diagnostics = strangers::withhold(diagnostics);
         let mut seen = HashSet::new();
         let all = diagnostics

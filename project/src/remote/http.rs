@@ -18,6 +18,7 @@ use super::transport::StrictConnector;
 use crate::error::describe;
 use crate::limited::read_within;
 use crate::redact::redact;
+use crate::sync::Memo;
 use crate::url;
 
 /// All that a URL may not hold. Escapes that it has already stay as they are.
@@ -37,7 +38,13 @@ static TIMEOUT: LazyLock<Duration> = LazyLock::new(|| {
     seconds.filter(|seconds| *seconds > 0).map_or(DEFAULT_TIMEOUT, |seconds| Duration::from_secs(seconds.into()))
 });
 
-static AGENT: LazyLock<Agent> = LazyLock::new(|| {
+/// Each process has its own. One that a host program has forked must not speak on the connections of its parent.
+fn agent() -> Agent {
+    static AGENTS: LazyLock<Memo<u32, Agent>> = LazyLock::new(Memo::default);
+    AGENTS.get(&std::process::id(), new_agent)
+}
+
+fn new_agent() -> Agent {
     // The system's authorities come first, since a company's proxy may sign with its own.
     let system = rustls_native_certs::load_native_certs().certs;
     let system: Vec<_> = system.iter().map(|certificate| Certificate::from_der(certificate).to_owned()).collect();
@@ -56,7 +63,7 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .timeout_per_write(Some(*TIMEOUT))
         .timeout_global(Some(*TIMEOUT * DOWNLOAD_TIMEOUTS));
     Agent::with_parts(config.build(), DefaultConnector::new().chain(StrictConnector), DefaultResolver::default())
-});
+}
 
 /// Redirects are followed here, so that each one gets its own proxy and no other host gets the credentials.
 pub fn fetch(url: &Location, limit: Limit, limits: &Limits) -> Result<Vec<u8>, SourceError> {
@@ -102,7 +109,7 @@ fn get(url: &str) -> Result<Response<Body>, String> {
     let proxy = proxy_for(scheme, uri.host().unwrap_or_default())?;
     let through = if proxy.is_some() { " (through the proxy)" } else { "" };
     let user = uri.authority().and_then(|authority| authority.as_str().rsplit_once('@'));
-    let mut request = AGENT.get(&uri);
+    let mut request = agent().get(&uri);
     // ureq would send the user and the password with their escapes still in them.
     if let Some((user, _)) = user {
         let pair = percent_decode_str(user).chain((!user.contains(':')).then_some(b':'));

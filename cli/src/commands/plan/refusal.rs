@@ -8,7 +8,7 @@ use scarpia_ir::Ir;
 use scarpia_plan::backend::{Refusal, RefusalKind, Side};
 
 use crate::report::Reporter;
-use crate::{Failure, Shared};
+use crate::{Failure, Shared, service};
 
 /// No source file has a line or column beyond this.
 const MAX_POSITION: u32 = 1 << 24;
@@ -37,7 +37,8 @@ pub fn report(refusals: &[Refusal], old: Option<&Path>, new: Option<&Path>, shar
     };
     let diagnostics: Vec<_> = refusals.iter().map(diagnostic).collect();
     let paths: Vec<&Path> = new.into_iter().chain(old).collect();
-    Reporter::new(&shared.reporting, &paths).print(&diagnostics, &Limits::default()).err().unwrap_or(Failure::Reported)
+    let reporter = Reporter::new(&shared.reporting, &paths);
+    service::tell(&reporter, &diagnostics, &Limits::default(), shared).err().unwrap_or(Failure::Reported)
 }
 
 /// An IR has places and no text, and its sources may be gone. So the text is the template's name alone, at its place.

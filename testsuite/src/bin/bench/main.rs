@@ -7,6 +7,7 @@ mod limits;
 mod markdown;
 mod measure;
 mod peers;
+mod python;
 mod ratio;
 mod shapes;
 
@@ -45,6 +46,8 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
         ["kubernetes"] => kubernetes::report_beside_control_plane(binary),
         ["limits"] => limits::report(binary),
         ["peers"] => peers::report(binary),
+        ["python"] => python::report(None),
+        ["python", wheel] => python::report(Some(Path::new(wheel))),
         [name] if let Some(axis) = axes::ALL.iter().find(|axis| axis.name == name) => {
             axes::report(binary, std::slice::from_ref(axis))
         }
@@ -54,5 +57,8 @@ fn report(binary: &Path, part: &[&str]) -> Outcome<()> {
 
 fn usage() -> String {
     let axes: Vec<_> = axes::ALL.iter().map(|axis| axis.name).collect();
-    format!("usage: bench BINARY [scan | kubernetes | limits | peers | AXIS]\nThe axes are {}.", axes.join(", "))
+    format!(
+        "usage: bench BINARY [scan | kubernetes | limits | peers | python [WHEEL] | AXIS]\nThe axes are {}.",
+        axes.join(", ")
+    )
 }
