@@ -6,7 +6,8 @@ Documents are plain data, in the shape of the command's JSON. All names that are
 from . import _native
 from ._commands import check, compile, plan
 from ._diagnostics import Diagnostic, Edit, Fix, Related
-from ._errors import CompileError, Error, EvaluationError, PlanError, UnknownValueError
+from ._engine import Engine
+from ._errors import CompileError, EngineError, Error, EvaluationError, PlanError, UnknownValueError
 from ._graph import Graph
 from ._options import Options
 
@@ -16,6 +17,8 @@ __all__ = [
     "CompileError",
     "Diagnostic",
     "Edit",
+    "Engine",
+    "EngineError",
     "Error",
     "EvaluationError",
     "Fix",

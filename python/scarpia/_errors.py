@@ -30,3 +30,10 @@ class EvaluationError(Error):
 
 class UnknownValueError(EvaluationError):
     """An expression reads a secret, or something that only run time has."""
+
+
+class EngineError(Error):
+    """The engine has refused a request, which has changed nothing."""
+
+    code: str = ""
+    """Why, such as `unknown-call`."""

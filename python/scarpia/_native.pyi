@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn, final
 
-__all__ = ["VERSION", "Call", "Graph", "main", "printable"]
+__all__ = ["VERSION", "Call", "Engine", "Graph", "main", "printable"]
 
 VERSION: str
 
@@ -32,3 +32,8 @@ class Graph:
     def exists(self, id: str) -> bool: ...
     def follow(self, reference: Mapping[str, Any]) -> list[dict[str, str]]: ...
     def evaluate(self, expression: Mapping[str, Any]) -> Any: ...
+
+@final
+class Engine:
+    def __new__(cls, call: Call) -> Engine: ...
+    def handle(self, fields: dict[str, Any], ir: Mapping[str, Any] | None) -> dict[str, Any]: ...

@@ -13,7 +13,7 @@ use scarpia_ir::Ir;
 
 use crate::data::{Data, Form, to_text};
 use crate::errors::{CompileError, Error, PlanError};
-use crate::work;
+use crate::work::{self, Threads};
 
 #[pyclass(module = "scarpia._native")]
 #[derive(Default)]
@@ -85,7 +85,7 @@ impl Call {
         command: fn(&embedded::Call) -> Result<R, Stop>,
         finish: impl FnOnce(R) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        work::in_pool(py, || {
+        work::in_pool(py, Threads::Default, || {
             let call = embedded::Call::new(self.words.clone(), self.in_memory.clone());
             let outcome = command(&call);
             self.transcript = call.into_transcript();

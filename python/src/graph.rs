@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::call::Call;
 use crate::data::{self, Data, Form, to_text};
 use crate::errors::{Error, EvaluationError, UnknownValueError};
-use crate::work::Held;
+use crate::work::{self, Held};
 
 self_cell::self_cell!(
     /// The reader remembers what it has computed, so asking for every value takes linear time.
@@ -115,12 +115,16 @@ impl Graph {
 }
 
 impl Graph {
-    fn ask<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Index) -> PyResult<T> + Send) -> PyResult<T> {
-        self.0.with(py, |reading| work(reading.borrow_owner()))
+    fn ask<T: Send>(&self, py: Python<'_>, question: impl FnOnce(&Index) -> PyResult<T> + Send) -> PyResult<T> {
+        work::alone(py, || self.0.lock(|reading| question(reading.borrow_owner())))
     }
 
-    fn read<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Reader<'_>) -> PyResult<T> + Send) -> PyResult<T> {
-        self.0.with(py, |reading| reading.with_dependent_mut(|_, reader| work(reader)))
+    fn read<T: Send>(
+        &self,
+        py: Python<'_>,
+        question: impl FnOnce(&mut Reader<'_>) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        work::alone(py, || self.0.lock(|reading| reading.with_dependent_mut(|_, reader| question(reader))))
     }
 }
 

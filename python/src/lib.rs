@@ -6,6 +6,7 @@
 
 mod call;
 mod data;
+mod engine;
 mod errors;
 mod graph;
 mod work;
@@ -43,5 +44,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)?;
     module.add_class::<call::Call>()?;
+    module.add_class::<engine::Engine>()?;
     module.add_class::<graph::Graph>()
 }

@@ -19,12 +19,24 @@ pub fn alone<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send)
     py.detach(|| without_panic(|| stacker::grow(STACK_BYTES, work)))
 }
 
+/// How many threads a pool starts.
+#[derive(Clone, Copy)]
+pub enum Threads {
+    /// For work that is mostly too brief to be worth starting more.
+    One,
+    /// As many as the command would use.
+    Default,
+}
+
 /// For the compiler and the planner. Rayon's global pool would hang in a forked process, which has none of its threads.
-pub fn in_pool<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
+pub fn in_pool<T: Send>(py: Python<'_>, threads: Threads, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
     py.detach(|| {
         without_panic(|| {
-            let threads = ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-            let outcome = threads.build_scoped(ThreadBuilder::run, |pool| pool.install(work));
+            let builder = match threads {
+                Threads::One => ThreadPoolBuilder::new().num_threads(1),
+                Threads::Default => ThreadPoolBuilder::new(),
+            };
+            let outcome = builder.stack_size(STACK_BYTES).build_scoped(ThreadBuilder::run, |pool| pool.install(work));
             outcome.map_err(|error| Error::new_err(format!("cannot start a thread: {error}")))?
         })
     })
@@ -47,11 +59,10 @@ impl<S: Send> Held<S> {
         Self(Mutex::new(Some(state)))
     }
 
-    pub fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut S) -> PyResult<T> + Send) -> PyResult<T> {
-        alone(py, || {
-            let mut state = self.0.lock().map_err(|_| internal_error())?;
-            work(state.as_mut().ok_or_else(internal_error)?)
-        })
+    /// Call it only inside [`alone`] or [`in_pool`]: it may wait for another thread.
+    pub fn lock<T>(&self, work: impl FnOnce(&mut S) -> PyResult<T>) -> PyResult<T> {
+        let mut state = self.0.lock().map_err(|_| internal_error())?;
+        work(state.as_mut().ok_or_else(internal_error)?)
     }
 }
 
