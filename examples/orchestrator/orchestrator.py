@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""An orchestrator whose nodes are local processes. It deploys service.yaml, survives a failure, scales and cleans up."""
+"""An orchestrator whose nodes are local processes. It deploys service.yaml, mends a failure and scales."""
 
 import subprocess
 import sys

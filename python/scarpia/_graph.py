@@ -61,4 +61,6 @@ class Graph:
 
     def value(self, id: str, name: str, *, capability: str | None = None, interface: str | None = None) -> Any:
         """The present value of an attribute, or of the property of that name if there is no such attribute."""
-        return self.evaluate({"ref": {"entity": id, "attribute": name, "capability": capability, "interface": interface}})
+        return self.evaluate(
+            {"ref": {"entity": id, "attribute": name, "capability": capability, "interface": interface}}
+        )

@@ -23,9 +23,7 @@ tosca_definitions_version: scarpia_1_1
 interface_types:
   Backup:
     operations:
-      dump:
-        outputs:
-          size: { type: integer, mapping: [ SELF, size ] }
+      dump: {}
 node_types:
   Store:
     protect: true
@@ -34,7 +32,9 @@ node_types:
     attributes:
       size: { type: integer }
     interfaces:
-      Backup: { type: Backup }
+      Backup:
+        type: Backup
+        operations: { dump: { outputs: { size: { type: integer, mapping: [ SELF, size ] } } } }
     events:
       due: {}
     handlers:
@@ -44,7 +44,7 @@ service_template:
     disks: { type: integer, default: 1 }
     ratio: { type: float, default: 0.5 }
     label: { type: string, default: plain }
-    ports: { type: map, key_schema: integer, entry_schema: string, default: {} }
+    ports: { type: map, entry_schema: string, default: {} }
     anything: { type: list, default: [] }
     password: { type: string, sensitive: true, required: false }
   node_templates:

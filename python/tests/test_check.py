@@ -33,7 +33,7 @@ class Check(Sandbox):
         typo, unfit = scarpia.check(".")
         assert typo.fix is not None
         self.assertEqual((typo.file, typo.line, typo.fix.edits[0].text), ("typo.yaml", 30, "Store"))
-        self.assertEqual(unfit.related[0].line, 12)
+        self.assertEqual(unfit.related[0].line, 10)
 
     def test_options_add_to_scarpia_toml(self) -> None:
         self.write("a/service.yaml", WARNED)
@@ -73,7 +73,9 @@ class Check(Sandbox):
     def test_every_shared_option_is_offered(self) -> None:
         flags = set(re.findall(r"^ +--([a-z-]+)", self.program("query", "-h").stdout.partition("Inputs:")[2], re.M))
         flags -= {"input", "message-format", "color"}
-        self.assertEqual({flag.replace("-", "_") for flag in flags} | {"input_files"}, set(scarpia.Options.__annotations__))
+        self.assertEqual(
+            {flag.replace("-", "_") for flag in flags} | {"input_files"}, set(scarpia.Options.__annotations__)
+        )
 
     def test_bad_options_are_refused(self) -> None:
         bad: list[tuple[dict[str, Any], type[Exception], str]] = [

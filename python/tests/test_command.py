@@ -59,7 +59,7 @@ class Command(Sandbox):
         self.assertEqual(self.alike("compile", "service.yaml", stdout=writer, status=0), b"")
 
     def test_closed_streams(self) -> None:
-        self.alike("compile", "service.yaml", before=("sh", "-c", 'exec "$@" <&- >&-', "sh"), status=0)
+        self.alike("compile", "service.yaml", before=("/bin/sh", "-c", 'exec "$@" <&- >&-', "sh"), status=0)
 
     def test_the_language_server(self) -> None:
         for program in (CONSOLE_SCRIPT, PROGRAM):
@@ -67,8 +67,7 @@ class Command(Sandbox):
                 assert server.stdin and server.stdout
                 server.stdin.write(INITIALIZE)
                 server.stdin.flush()
-                first = server.stdout.peek()
-                self.assertTrue(first.startswith(b"Content-Length"))
+                self.assertEqual(os.read(server.stdout.fileno(), 14), b"Content-Length")
                 rest = frame(id=2, method="shutdown") + frame(method="exit")
                 self.assertIn(b'"id":2', server.communicate(rest, PATIENCE_SECONDS)[0])
             self.assertEqual(server.returncode, 0)

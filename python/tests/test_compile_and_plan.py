@@ -39,7 +39,7 @@ class Compile(Sandbox):
 
     def test_numbers_take_their_form_in_the_ir(self) -> None:
         self.assertEqual(self.given("disks", 2**53 + 1), "9007199254740993")
-        self.assertEqual(self.given("ports", {80: "http"}), {"80": "http"})
+        self.assertEqual(self.given("anything", [{80: "http"}, (True, None)]), [{"80": "http"}, [True, None]])
         floats = [math.nan, math.inf, -math.inf, 1e300, 1e-7, 0.1]
         expected = ["NaN", "Infinity", "-Infinity", 1e300, 1e-7, 0.1]
         self.assertEqual([self.given("ratio", number) for number in floats], expected)
@@ -76,7 +76,9 @@ class Compile(Sandbox):
 class Plan(Sandbox):
     def test_the_plan_is_that_of_the_command(self) -> None:
         path = EXAMPLES / "replicated/service.yaml"
-        self.assertEqual(scarpia.plan(path, parallel=2), self.program_json("plan", path, "--parallel=2", "--format=json"))
+        self.assertEqual(
+            scarpia.plan(path, parallel=2), self.program_json("plan", path, "--parallel=2", "--format=json")
+        )
 
     def test_either_side_may_be_data(self) -> None:
         old = scarpia.compile("service.yaml")

@@ -33,7 +33,7 @@ class Wrapper(Sandbox):
     def test_invalid_files(self) -> None:
         self.write("typo.yaml", MISSPELLED)
         self.write("empty.yaml", "")
-        self.write("tolerated.yaml", "description: first\ntosca_definitions_version: tosca_2_0\n")
+        self.write("tolerated.yaml", SERVICE.replace("type: map,", "type: map, key_schema: integer,"))
         self.assertEqual(self.program("check", "tolerated.yaml").returncode, 0)
         for file in ("typo.yaml", "empty.yaml", "tolerated.yaml"):
             self.assertEqual(self.verdict(file), (1, "InvalidTOSCA"))
