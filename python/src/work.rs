@@ -5,6 +5,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
+use std::thread;
 
 use pyo3::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
@@ -12,7 +13,7 @@ use rayon::{ThreadBuilder, ThreadPoolBuilder};
 use crate::errors::Error;
 
 /// Enough for the deepest document in a build with no optimization. Only the pages that are used cost memory.
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 32 << 20;
 
 /// For work that uses no pool of threads, and may be brief.
 pub fn alone<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
@@ -31,14 +32,24 @@ pub enum Threads {
 /// For the compiler and the planner. Rayon's global pool would hang in a forked process, which has none of its threads.
 pub fn in_pool<T: Send>(py: Python<'_>, threads: Threads, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
     py.detach(|| {
-        without_panic(|| {
-            let builder = match threads {
-                Threads::One => ThreadPoolBuilder::new().num_threads(1),
-                Threads::Default => ThreadPoolBuilder::new(),
-            };
-            let outcome = builder.stack_size(STACK_BYTES).build_scoped(ThreadBuilder::run, |pool| pool.install(work));
-            outcome.map_err(|error| Error::new_err(format!("cannot start a thread: {error}")))?
-        })
+        let mut started = Vec::new();
+        let start = |worker: ThreadBuilder| {
+            started.push(thread::Builder::new().stack_size(STACK_BYTES).spawn(|| worker.run())?);
+            Ok(())
+        };
+        let builder = match threads {
+            Threads::One => ThreadPoolBuilder::new().num_threads(1),
+            Threads::Default => ThreadPoolBuilder::new(),
+        };
+        let outcome = match builder.spawn_handler(start).build() {
+            Ok(pool) => without_panic(|| pool.install(work)),
+            Err(error) => Err(Error::new_err(format!("cannot start a thread: {error}"))),
+        };
+        // A scope would not wait until they have left the allocator, whose locks a fork must not copy.
+        for worker in started {
+            worker.join().map_err(|_| internal_error())?;
+        }
+        outcome
     })
 }
 

@@ -52,7 +52,7 @@ service_template:
 """
 
 MISSPELLED = SERVICE.replace("type: Store,", "type: Stoer,")
-WARNED = SERVICE + "    spare: { type: Store, properties: { disks: 1 }, artifacts: { a: { type: A, file: gone } } }\n"
+WARNED = SERVICE + "    spare: { type: Store, properties: { disks: 1 }, artifacts: { a: { type: A, file: a.sh } } }\n"
 WARNED += "artifact_types:\n  A: {}\n"
 
 

@@ -36,6 +36,8 @@ class Compile(Sandbox):
         for text in texts:
             self.assertEqual(self.given("label", text), text)
         self.assertEqual(self.given("anything", texts), texts)
+        keys = dict.fromkeys([*texts, "<<", "long" * 1000], "a")
+        self.assertEqual(self.given("ports", keys), keys)
 
     def test_numbers_take_their_form_in_the_ir(self) -> None:
         self.assertEqual(self.given("disks", 2**53 + 1), "9007199254740993")

@@ -97,6 +97,10 @@ impl<'py> Writer<'py> {
     }
 
     fn key(&mut self, key: &Bound<'py, PyAny>) -> PyResult<()> {
+        // YAML limits the length of a key that is not announced.
+        if self.form == Form::Inputs {
+            self.text.push_str("? ");
+        }
         if let Ok(text) = key.cast::<PyString>() {
             self.string(text.to_str()?);
         } else if key.is_instance_of::<PyInt>() && !key.is_instance_of::<PyBool>() {
