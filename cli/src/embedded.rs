@@ -14,7 +14,7 @@ use scarpia_plan::Plan;
 use scarpia_project::check::Checker;
 use scarpia_project::disk::is_descriptor;
 
-use crate::commands::plan;
+use crate::commands::{engine, plan};
 use crate::failure::Failure;
 use crate::report::Reporter;
 use crate::service;
@@ -81,6 +81,13 @@ impl Call {
         let OnePath { path, mut shared } = self.parse()?;
         self.adopt(&mut shared, [&path])?;
         Ok(service::load_with_all_inputs(&path, &shared)?)
+    }
+
+    /// Like [`load`](Self::load), for an engine. `given` are the names of the inputs that the caller gave a value.
+    pub fn load_for_engine(&self, given: &[String]) -> Result<Ir, Stop> {
+        let ir = self.load()?;
+        engine::refuse_open_inputs(&ir, given)?;
+        Ok(ir)
     }
 
     pub fn plan(&self) -> Result<Plan, Stop> {

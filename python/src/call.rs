@@ -79,10 +79,11 @@ impl Call {
         self.run(py, embedded::Call::load, finish)
     }
 
-    fn run<R, T: Send>(
+    /// Runs a command, and makes something of its result.
+    pub fn run<R, T: Send>(
         &mut self,
         py: Python<'_>,
-        command: fn(&embedded::Call) -> Result<R, Stop>,
+        command: impl FnOnce(&embedded::Call) -> Result<R, Stop> + Send,
         finish: impl FnOnce(R) -> PyResult<T> + Send,
     ) -> PyResult<T> {
         work::in_pool(py, Threads::Default, || {

@@ -1,6 +1,7 @@
 //! The event engine for Python: takes a request as plain data, and gives the answer that `scarpia engine` would.
 
 use pyo3::prelude::*;
+use scarpia::embedded;
 
 use crate::call::Call;
 use crate::data::{Data, Form, to_text};
@@ -12,9 +13,11 @@ pub struct Engine(Held<scarpia_engine::Engine>);
 
 #[pymethods]
 impl Engine {
+    /// `given` are the names in the option `inputs`.
     #[new]
-    fn new(py: Python<'_>, mut call: PyRefMut<'_, Call>) -> PyResult<Self> {
-        call.load(py, |ir| {
+    fn new(py: Python<'_>, mut call: PyRefMut<'_, Call>, given: Vec<String>) -> PyResult<Self> {
+        let load = |call: &embedded::Call| call.load_for_engine(&given);
+        call.run(py, load, |ir| {
             let engine = scarpia_engine::Engine::new(ir).map_err(|error| Error::new_err(error.to_string()))?;
             Ok(Self(Held::new(engine)))
         })

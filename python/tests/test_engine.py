@@ -64,6 +64,13 @@ class Engine(Sandbox):
             self.assertEqual(pickle.loads(pickle.dumps(caught.exception)).code, code)
         self.assertEqual(engine.handle({"kind": "save"}), before)
 
+    def test_a_secret_belongs_in_the_first_request(self) -> None:
+        with self.assertRaisesRegex(scarpia.Error, "`password` stays open"):
+            scarpia.Engine("service.yaml", inputs={"disks": 2, "password": "hunter2"})
+        engine = scarpia.Engine("service.yaml", inputs={"disks": 2})
+        engine.handle(START | {"inputs": {"password": "hunter2"}})
+        self.assertNotIn("hunter2", str(engine.handle({"kind": "snapshot"})))
+
     def test_threads_take_turns(self) -> None:
         engine = scarpia.Engine("service.yaml")
         engine.handle(START)

@@ -34,7 +34,7 @@ pub fn run(Arguments { path, shared }: Arguments) -> Result<(), Failure> {
     // A line may hold an IR.
     let max_length = attempt.limits.get(Limit::IrSize);
     let ir = service::report(&path, &shared, attempt)?;
-    refuse_open_inputs(&ir, &shared)?;
+    refuse_open_inputs(&ir, shared.input.iter().map(|(name, _)| name))?;
     let mut engine = Engine::new(ir).map_err(|error| Failure::CannotRun(error.message))?;
 
     let mut input = io::stdin().lock();
@@ -53,9 +53,9 @@ pub fn run(Arguments { path, shared }: Arguments) -> Result<(), Failure> {
 }
 
 /// The compiler keeps no value of an input that stays open, so the engine would never see it.
-fn refuse_open_inputs(ir: &Ir, shared: &Shared) -> Result<(), Failure> {
-    match shared.input.iter().find(|(name, _)| ir.inputs.get(name).is_some_and(|input| input.value.is_none())) {
-        Some((name, _)) => Err(Failure::CannotRun(format!(
+pub(crate) fn refuse_open_inputs<'n>(ir: &Ir, given: impl IntoIterator<Item = &'n String>) -> Result<(), Failure> {
+    match given.into_iter().find(|name| ir.inputs.get(name).is_some_and(|input| input.value.is_none())) {
+        Some(name) => Err(Failure::CannotRun(format!(
             "the input `{name}` stays open, so give its value under `inputs` in the first request"
         ))),
         None => Ok(()),

@@ -7,7 +7,7 @@ mod compile;
 mod completions;
 mod csar;
 mod doc;
-mod engine;
+pub(crate) mod engine;
 mod explain;
 mod fmt;
 mod graph;
