@@ -70,6 +70,7 @@ jobs:
           - check-kubernetes
           - check-page
           - check-reference
+          - check-python
           - check-release
           - check-sarif
     runs-on: ubuntu-24.04
