@@ -8,6 +8,7 @@
 mod commands;
 pub mod embedded;
 mod failure;
+mod help;
 mod output;
 mod report;
 mod service;

@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Parser;
+use clap::FromArgMatches;
 use clap::error::{ContextKind, ContextValue};
 use scarpia_project::redact::MASK;
 
 use crate::commands::Cli;
 use crate::failure::exit;
-use crate::output;
 use crate::text::printable;
+use crate::{help, output};
 
 /// Runs the command line, and ends the process.
 pub fn main() -> ! {
@@ -19,7 +19,9 @@ pub fn main() -> ! {
 
 /// Like [`main`], for a process whose own arguments are those of an interpreter. The first word names the program.
 pub fn main_with(words: &[OsString]) -> ! {
-    let cli = Cli::try_parse_from(words).unwrap_or_else(|mut error| {
+    let parsed =
+        help::command().try_get_matches_from(words).and_then(|mut found| Cli::from_arg_matches_mut(&mut found));
+    let cli = parsed.unwrap_or_else(|mut error| {
         if !error.use_stderr() {
             // clap's own exit would hide a failure to write the help.
             exit(output::write(None, |_| error.print()));

@@ -87,6 +87,17 @@ fn the_manual_names_every_shared_option_and_limit() {
 }
 
 #[test]
+fn the_help_and_the_manual_list_every_command_once() {
+    let help = Sandbox::new().run("--help").exits(0).stdout;
+    let manual = fs::read_to_string(docs().join("cli.md")).unwrap();
+    for command in Cli::command().get_subcommands() {
+        let name = command.get_name();
+        assert_eq!(help.matches(&format!("\n  {name} ")).count(), 1, "{name}");
+        assert!([' ', '`'].iter().any(|next| manual.contains(&format!("\n| `{name}{next}"))), "{name}");
+    }
+}
+
+#[test]
 fn explain_schema_and_completions_print_to_standard_output() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("explain invalid-config").exits(0).stdout.contains("profile-path"));

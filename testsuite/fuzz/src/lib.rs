@@ -25,10 +25,14 @@ pub const EXPRESSION: Target =
     Target { name: "expression", seeds: seeds::expressions, mutate: mutate::text, probe: probe::expression };
 pub const META: Target = Target { name: "meta", seeds: seeds::metas, mutate: mutate::text, probe: probe::meta };
 pub const IR: Target = Target { name: "ir", seeds: seeds::irs, mutate: mutate::json, probe: probe::ir };
-pub const FORMAT: Target = Target { name: "format", seeds: seeds::commented, mutate: mutate::text, probe: tools::format };
-pub const UPGRADE: Target = Target { name: "upgrade", seeds: seeds::simple_profile, mutate: mutate::text, probe: tools::upgrade };
-pub const IMPORT: Target = Target { name: "import", seeds: seeds::manifests, mutate: mutate::text, probe: tools::import };
-pub const ENGINE: Target = Target { name: "engine", seeds: seeds::requests, mutate: mutate::json_lines, probe: tools::engine };
+pub const FORMAT: Target =
+    Target { name: "format", seeds: seeds::commented, mutate: mutate::text, probe: tools::format };
+pub const UPGRADE: Target =
+    Target { name: "upgrade", seeds: seeds::simple_profile, mutate: mutate::text, probe: tools::upgrade };
+pub const IMPORT: Target =
+    Target { name: "import", seeds: seeds::manifests, mutate: mutate::text, probe: tools::import };
+pub const ENGINE: Target =
+    Target { name: "engine", seeds: seeds::requests, mutate: mutate::json_lines, probe: tools::engine };
 
 pub const TARGETS: [Target; 8] = [TEMPLATE, EXPRESSION, META, IR, FORMAT, UPGRADE, IMPORT, ENGINE];
 

@@ -1,0 +1,29 @@
+//! The first page of help, which lists the commands by who uses them.
+
+use clap::{Command, CommandFactory};
+
+use crate::commands::Cli;
+
+const GROUPS: [(&str, &[&str]); 6] = [
+    ("Write a service", &["init", "check", "fmt", "simulate", "upgrade", "explain", "lsp"]),
+    ("Publish a profile", &["doc", "breaking"]),
+    ("Build and deploy", &["compile", "plan", "csar", "import", "render", "observe", "apply"]),
+    ("Look at a graph", &["query", "graph", "serve"]),
+    ("Build an orchestrator", &["engine", "verify", "schema"]),
+    ("Set up a shell", &["completions"]),
+];
+
+pub fn command() -> Command {
+    let command = Cli::command();
+    let style = *command.get_styles().get_header();
+    let mut list = String::new();
+    for (title, names) in GROUPS {
+        list += &format!("{style}{title}:{style:#}\n");
+        for inner in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            list += &format!("  {:<13}{}\n", inner.get_name(), inner.get_about().cloned().unwrap_or_default());
+        }
+        list.push('\n');
+    }
+    let options = format!("{style}Options:{style:#}\n{{options}}");
+    command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{options}{{after-help}}"))
+}
