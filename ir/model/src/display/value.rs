@@ -78,13 +78,27 @@ fn scalar_in_best_unit(value: &Value, type_id: &str, types: &Types) -> Option<St
     if type_id == DURATION && !types.data.contains_key(DURATION) {
         return Some(duration(milliseconds(value)?.into()));
     }
-    let (number, _) = value.as_scalar()?;
+    let (number, canonical) = value.as_scalar()?;
     let number = number.as_f64()?;
-    let units = &types.data.get(type_id)?.units;
-    let sizes = units.iter().filter_map(|(unit, size)| Some((unit, size.as_f64()?)));
-    let is_whole = |amount: f64| amount.abs() >= 1.0 && amount.fract() == 0.0;
-    let (unit, size) = sizes.filter(|(_, size)| is_whole(number / size)).max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(format!("{} {unit}", number / size))
+    let units = types.data.get(type_id)?.units.iter().filter(|(unit, _)| !is_lookalike(unit, canonical));
+    let amounts = units.filter_map(|(unit, size)| Some((unit, whole_amount(number, size.as_f64()?)?)));
+    let (unit, amount) = amounts.max_by(|a, b| b.1.abs().total_cmp(&a.1.abs()))?;
+    Some(format!("{amount} {unit}"))
+}
+
+/// `MBps` is no multiple of `bps` to a reader, who would take `1 MBps` for an eighth of `8 Mbps`.
+fn is_lookalike(unit: &str, canonical: &str) -> bool {
+    !unit.ends_with(canonical) && unit.to_lowercase().ends_with(&canonical.to_lowercase())
+}
+
+/// How many units of that size make the number, if that is a whole number and not 0.
+fn whole_amount(number: f64, size: f64) -> Option<f64> {
+    let amount = number / size;
+    let whole = amount.round();
+    // A float holds 0.7 and 0.001 only nearly, so their quotient just misses 700. Whole numbers are exact.
+    let is_exact = number.fract() == 0.0 && size.fract() == 0.0;
+    let tolerance = if is_exact { 0.0 } else { 2.0 * f64::EPSILON * whole.abs() };
+    (whole != 0.0 && (amount - whole).abs() <= tolerance).then_some(whole)
 }
 
 /// The keys and indexes that lead into a value, such as `["ports"][0]`.

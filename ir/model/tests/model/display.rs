@@ -2,7 +2,7 @@
 
 use scarpia_ir::internal::display::{self, ExprStyle, Printer, Sensitivity, ValueStyle};
 use scarpia_ir::internal::escape::{self, Unprintable};
-use scarpia_ir::{Expr, Ref, Value};
+use scarpia_ir::{Expr, Ref, Types, Value};
 use serde_json::{from_value, json};
 
 fn condition() -> Expr {
@@ -58,4 +58,26 @@ fn each_output_escapes_what_it_would_obey() {
     assert_eq!(escape::visible(text), r"é\0\u{202e}\u{200b}");
     assert_eq!(escape::html("<a>&\"\n"), "&lt;a>&amp;\"\\n");
     assert_eq!(escape::xml("<a>&\"'\n\x1b"), "&lt;a&gt;&amp;&quot;'\n\\u{1b}");
+}
+
+#[test]
+fn a_quantity_has_the_largest_unit_that_gives_a_whole_number() {
+    let types: Types = from_value(json!({ "data": {
+        "s": { "units": { "us": 0.000_001, "ms": 0.001, "s": 1, "m": 60 } },
+        "bps": { "units": { "bps": 1, "Mbps": 1_000_000, "MBps": 8_000_000 } },
+    } }))
+    .unwrap();
+    let shown = |number: f64, unit: &str| {
+        let quantity: Value = from_value(json!({ "value": number, "unit": unit })).unwrap();
+        display::in_best_unit(&quantity, unit, &types)
+    };
+    for count in 1..1000 {
+        let milliseconds = f64::from(count);
+        assert_eq!(shown(milliseconds * 0.001, "s"), format!("{count} ms"));
+        assert_eq!(shown(milliseconds / 1000.0, "s"), format!("{count} ms"));
+    }
+    assert_eq!(shown(-120.0, "s"), "-2 m");
+    assert_eq!(shown(0.0, "s"), "0 s");
+    assert_eq!(shown(8e6, "bps"), "8 Mbps");
+    assert_eq!(shown(4e15 + 1.0, "bps"), "4000000000000001 bps");
 }
