@@ -150,7 +150,7 @@ pub mod internal {
     pub use crate::state_key::{
         CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key, retired_instance_meant,
     };
-    pub use crate::typing::{Misfit, MisfitKind, check_value, complete_value, fits_attribute, is_state};
+    pub use crate::typing::{Declared, Misfit, MisfitKind, check_value, complete_value, fits_attribute, is_state};
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]
     pub use crate::verify::read_verified_yaml;

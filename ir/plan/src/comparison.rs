@@ -236,7 +236,7 @@ impl<'a> Comparison<'a> {
     pub fn shown(&self, side: Side, cell: Cell<'_>) -> Tagged {
         let revision = self.revision(side);
         match revision.slot(cell) {
-            Some(slot) if revision.shape(cell, slot).holds_secret() => Tagged::Sensitive,
+            Some(slot) if revision.declared(cell, slot).holds_secret() => Tagged::Sensitive,
             _ => self.value(side, cell).into(),
         }
     }

@@ -2,8 +2,8 @@
 
 use scarpia_ir::internal::display::Key;
 use scarpia_ir::internal::{
-    ArtifactFields, CapabilityFields, Feature, HandlerFields, InterfaceFields, Needs, NodeFields, OperationFields,
-    RelationshipFields, artifact_value,
+    ArtifactFields, CapabilityFields, Declared, Feature, HandlerFields, InterfaceFields, Needs, NodeFields,
+    OperationFields, RelationshipFields, artifact_value,
 };
 use scarpia_ir::{Artifact, Capability, Expr, Handler, Interface, Map, Operation, Part, Slot, Text, Value};
 
@@ -13,7 +13,7 @@ use crate::member::{Cell, Member, Role};
 use crate::retype::Retyped;
 use crate::same::{has_new_content, is_same_file, merged, options};
 use crate::seen::Seen;
-use crate::shape::{Shape, entries, items};
+use crate::shape::{entries, items, sets_immutable};
 use crate::wording::Wording;
 use crate::{Change, Tagged};
 
@@ -235,23 +235,24 @@ impl<'a> Differ<'_, 'a> {
             Some(value) => Some(Expr::Literal(value)),
             None => Some(comparison.fold(side, cell.instance, slot?.expr.as_ref()?)),
         };
-        let mut shape = if b.is_some() { comparison.new.shape(new, slot) } else { comparison.old.shape(old, slot) };
-        shape.sensitive |= a.is_some_and(|slot| slot.sensitive);
+        let mut declared =
+            if b.is_some() { comparison.new.declared(new, slot) } else { comparison.old.declared(old, slot) };
+        declared.is_sensitive |= a.is_some_and(|slot| slot.sensitive);
         let first = self.diff.changes.len();
         if let (Some(a), Some(b)) = (tree(Side::Old, old, a), tree(Side::New, new, b)) {
-            self.descend(member.to_string(), &a, &b, &shape);
+            self.descend(member.to_string(), &a, &b, &declared);
         }
         if self.diff.changes.len() == first {
             // The definitions agree, so it is the snapshot that does not know what was applied.
             let new = comparison.shown(Side::New, new);
             let old = if new == Tagged::Sensitive { Tagged::Sensitive } else { Tagged::Unknown };
-            self.diff.push(member.to_string(), old, new, shape.immutable);
+            self.diff.push(member.to_string(), old, new, declared.is_immutable());
         }
         self.diff.touched.push(Touched { member, raises: true });
     }
 
     /// Lists the smallest parts of two values that differ.
-    fn descend(&mut self, path: String, old: &Expr, new: &Expr, shape: &Shape<'_>) {
+    fn descend(&mut self, path: String, old: &Expr, new: &Expr, declared: &Declared<'_>) {
         if self.comparison.same().expr(old, new) && !self.comparison.follows_change(self.new, new) {
             return;
         }
@@ -262,35 +263,35 @@ impl<'a> Differ<'_, 'a> {
                         Key(key).to_string(),
                         a.cloned().unwrap_or_default(),
                         b.cloned().unwrap_or_default(),
-                        shape.entry(Some(key)),
+                        declared.at_key(key),
                     )
                 };
                 merged(&old, &new).map(part).collect()
             }
             (.., Some(old), Some(new)) => {
                 let item = |items: &[Expr], at: usize| items.get(at).cloned().unwrap_or_default();
-                let part = |at| (format!("[{at}]"), item(&old, at), item(&new, at), shape.entry(None));
+                let part = |at| (format!("[{at}]"), item(&old, at), item(&new, at), declared.entry());
                 (0..old.len().max(new.len())).map(part).collect()
             }
             _ => Vec::new(),
         };
         let first = self.diff.changes.len();
-        parts.iter().for_each(|(key, old, new, shape)| self.descend(format!("{path}{key}"), old, new, shape));
+        parts.iter().for_each(|(key, old, new, part)| self.descend(format!("{path}{key}"), old, new, part));
         let found = &self.diff.changes[first..];
         // The keys of a secret are a part of it, and a list whose length changes reads best as a whole.
         let is_resized = matches!((items(old), items(new)), (Some(old), Some(new)) if old.len() != new.len());
-        if found.is_empty() || shape.sensitive || is_resized {
+        if found.is_empty() || declared.is_sensitive || is_resized {
             let forces = match found {
-                [] => shape.holds_immutable(old) || shape.holds_immutable(new),
+                [] => sets_immutable(declared, old) || sets_immutable(declared, new),
                 _ => found.iter().any(|change| change.forces_replacement),
             };
             let [old, new] = [old, new].map(|expr| match expr {
                 Expr::Literal(Value::Null) => Tagged::Unset,
-                _ if shape.holds_secret() => Tagged::Sensitive,
+                _ if declared.holds_secret() => Tagged::Sensitive,
                 _ => expr.as_literal().cloned().into(),
             });
             self.diff.changes.truncate(first);
-            self.diff.push(path, old, new, forces || shape.immutable);
+            self.diff.push(path, old, new, forces || declared.is_immutable());
         }
     }
 
@@ -341,7 +342,7 @@ impl<'a> Differ<'_, 'a> {
     /// What the definition of a slot says by itself.
     fn stated(&self, side: Side, slot: Option<&Slot>) -> Tagged {
         match slot {
-            Some(slot) if Shape::of(slot, &self.comparison.revision(side).ir.types.data).holds_secret() => {
+            Some(slot) if Declared::of(slot, &self.comparison.revision(side).ir.types.data).holds_secret() => {
                 Tagged::Sensitive
             }
             Some(Slot { expr: Some(_), .. }) => Tagged::Unknown,

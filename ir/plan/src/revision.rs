@@ -5,12 +5,11 @@
 
 use rustc_hash::FxHashMap;
 use scarpia_ir::internal::retired_instance_meant;
-use scarpia_ir::internal::{Links, Recorded, Target, Topology, is_old_key};
+use scarpia_ir::internal::{Declared, Links, Recorded, Target, Topology, is_old_key};
 use scarpia_ir::{Definition, Entity, EntityState, Graph, Ir, Map, OpenRequirement, Part, Slot, State, Text, Type};
 
 use crate::instance::{Instance, applied_entity};
 use crate::member::{Cell, Role};
-use crate::shape::Shape;
 
 /// The instances of one side of a plan.
 pub struct Revision<'a> {
@@ -201,14 +200,14 @@ impl<'a> Revision<'a> {
         }
     }
 
-    /// The parts of the value in a cell's slot.
-    pub(crate) fn shape<'s>(&'s self, cell: Cell<'_>, slot: &'s Slot) -> Shape<'s> {
-        Shape::of(slot, &self.ir.types.data).refined_by(self.definition(cell))
+    /// What is declared of the value in a cell's slot.
+    pub(crate) fn declared<'s>(&'s self, cell: Cell<'_>, slot: &'s Slot) -> Declared<'s> {
+        Declared::of(slot, &self.ir.types.data).refined_by(self.definition(cell))
     }
 
     /// Whether the value of a slot is a secret, or has a part that is.
     pub fn holds_secret(&self, slot: &Slot) -> bool {
-        Shape::of(slot, &self.ir.types.data).holds_secret()
+        Declared::of(slot, &self.ir.types.data).holds_secret()
     }
 
     /// The built-in type behind a data type, or `scalar`.

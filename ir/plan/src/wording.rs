@@ -1,12 +1,12 @@
 //! Definitions as the lines that a reviewer reads. Each part that a plan compares is in them.
 
+use scarpia_ir::internal::Declared;
 use scarpia_ir::internal::display::{Ends, Printer, SENSITIVE, value_path};
 use scarpia_ir::{Activity, Artifact, Concurrency, Expr, Handler, Implementation, Map, OpenRequirement, Output};
 use scarpia_ir::{Slot, Type};
 
 use crate::instance::Instance;
 use crate::revision::Revision;
-use crate::shape::Shape;
 
 /// How much of a digest shows, with its algorithm.
 const DIGEST_LENGTH: usize = 19;
@@ -76,7 +76,7 @@ impl<'a> Wording<'a> {
     /// Its expression or its value, unless it is unset.
     pub fn slot(&self, slot: &Slot) -> Option<String> {
         let source = slot.expr.clone().or_else(|| slot.value.clone().map(Expr::Literal))?;
-        let is_secret = Shape::of(slot, self.data_types).holds_secret();
+        let is_secret = Declared::of(slot, self.data_types).holds_secret();
         Some(if is_secret { SENSITIVE.into() } else { self.printer.expr(&source) })
     }
 

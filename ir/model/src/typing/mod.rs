@@ -3,8 +3,10 @@
 //! `null` is unset, and fits every type, but not a required field. No message holds any part of a value.
 
 mod complete;
+mod declared;
 
 pub use complete::complete_value;
+pub use declared::Declared;
 
 use crate::display::{ExprStyle, Printer, shortened};
 use crate::eval::Constants;

@@ -1,6 +1,7 @@
 //! Tests of the crate through its API. `service.json` is a sound snapshot that uses every part of the format.
 
 mod canonical;
+mod declared;
 mod display;
 mod evaluator;
 mod findings;
