@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { browser, drawn, heading, here, scarpia, service, visit } from "./support.js";
+import { BLANK, drawn, heading, here, scarpia, service, visit } from "./support.js";
 
 const NAMES = ["</script><img src=x onerror=alert(1)>", '"]; a -> b; \\N &lt; \\', "`**x**` %%{init}%% #35; fa:fa-car", "direction TB $$x^2$$ a\\nb", "__proto__", "- é 名 _a_ [b](c) a&b+c 100%"];
 const [GROUP, POLICY] = ['"]] <img src=x>', '"}} <img src=x>'];
@@ -35,12 +35,12 @@ test("names stay text in Graphviz", () => {
   assert.equal(edges.length, entities.length - 1);
 });
 
-test("names stay text in Mermaid", async () => {
-  const page = await browser.newPage({ offline: true });
-  await page.addScriptTag({ path: here("../node_modules/mermaid/dist/mermaid.min.js") });
-  const labels = await page.evaluate(async (text) => {
-    document.body.innerHTML = (await mermaid.render("picture", text)).svg;
-    return [...document.querySelectorAll(".node .nodeLabel")].map((label) => label.textContent);
-  }, scarpia("graph", awkward, "--format", "mermaid"));
-  assert.deepEqual(labels.sort(), entities.map((it) => it.id + it.type).sort());
-});
+test("names stay text in Mermaid", () =>
+  visit(BLANK, async (page) => {
+    await page.addScriptTag({ path: here("../node_modules/@mermaid-js/tiny/dist/mermaid.tiny.js") });
+    const labels = await page.evaluate(async (text) => {
+      document.body.innerHTML = (await mermaid.render("picture", text)).svg;
+      return [...document.querySelectorAll(".node .nodeLabel")].map((label) => label.textContent);
+    }, scarpia("graph", awkward, "--format", "mermaid"));
+    assert.deepEqual(labels.sort(), entities.map((it) => it.id + it.type).sort());
+  }));

@@ -74,8 +74,11 @@ test("typing only marks the boxes, the overview names the matches, and the map m
     assert.ok(top > 48 && top < 720, String(top));
   }));
 
-test("one of 5,000 instances can be found", () =>
+test("one of 5,000 instances can be found, and a long list goes on", () =>
   visit(drawn(service("many", { part: { type: "Part", count: 5000 } })), async (page) => {
     assert.equal(await find(page, "part[4321]"), "part[4321]");
     assert.equal(await page.textContent(".row.selected text"), "part[4321]");
+    await page.getByText("5,000 instances").click();
+    await page.getByText("and 4,800 more").click();
+    assert.deepEqual([await page.textContent(":focus"), await page.locator("#panel .result").count()], ["part[200]", 400]);
   }));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { SAMPLE, box, drawn, example, find, folder, heading, scarpia, section, visit } from "./support.js";
+import { SAMPLE, box, drawn, example, find, folder, heading, here, scarpia, section, visit } from "./support.js";
 
 test("groups and policies show with their targets and values", () =>
   visit(drawn(SAMPLE), async (page) => {
@@ -34,6 +34,8 @@ test("a value is a tree with quantities, and a node has its operations and timer
       "storage.spare.0.format | xfs | immutable",
       "storage.spare.0.size | 1500 MB | configurable",
     ]);
+    assert.deepEqual(await section(page, "Attributes"), ["health | 2 fields | immutable", "health.load | 1 | mutable", "health.since | May | immutable"]);
+    assert.ok((await section(page, "Needed by")).includes("the_store_that_holds_every_order_ever_placed | web[0] | Uses"));
     await page.locator("summary", { hasText: "storage" }).click();
     assert.ok(await page.getByText("ext4").isHidden());
     await page.locator("summary", { hasText: "Care.back_up" }).click();
@@ -44,6 +46,17 @@ test("a value is a tree with quantities, and a node has its operations and timer
       "Care | restore | no implementation",
     ]);
     assert.deepEqual(await section(page, "Timers"), ["nightly | on every: 1 d | call Care.back_up"]);
+  }));
+
+test("units and ranges read as they were written, and a policy has its own triggers", () =>
+  visit(`${drawn(here("simple.yaml"))}#east[0]`, async (page) => {
+    assert.deepEqual(await section(page, "Properties"), ["delay | 700 ms | configurable", "ports | [1024, UNBOUNDED] | configurable", "rate | 8 Mbps | configurable"]);
+    await find(page, "policy:heal");
+    const [trigger, ...others] = await section(page, "Triggers");
+    assert.match(trigger, /^on.loss \| on loss \| watch from 2030-01-01.*, until 2031-01-01.*, period: 60 s, evaluations: 2, method: average \| if self.state == "error" \| call Standard.start$/);
+    assert.deepEqual(others, []);
+    await find(page, "heal.fast");
+    assert.deepEqual(await section(page, "Triggers"), ["jitter | on jitter | call Standard.stop"]);
   }));
 
 test("a field shows as immutable exactly if a plan replaces the node when it changes", () =>

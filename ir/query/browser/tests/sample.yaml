@@ -10,6 +10,10 @@ data_types:
     properties:
       size: { type: Size }
       format: { type: string, mutability: immutable }
+  Health:
+    properties:
+      since: { type: string }
+      load: { type: integer, mutability: mutable }
   Storage:
     properties:
       boot: { type: Disk, mutability: immutable }
@@ -38,6 +42,8 @@ node_types:
     properties:
       admin_port: { type: integer, required: false }
       aliases: { type: list, entry_schema: string, required: false }
+      weight: { type: float, required: false }
+      release: { type: string, required: false }
     capabilities:
       endpoint: Reachable
     requirements:
@@ -50,6 +56,8 @@ node_types:
       storage: { type: Storage }
       password: { type: string }
       url: { type: string }
+    attributes:
+      health: { type: Health, mutability: immutable, default: { since: May, load: 1 } }
     interfaces:
       Care: { type: Care }
     handlers:
@@ -100,7 +108,7 @@ service_template:
       - peer: admin
     admin:
       type: Software
-      properties: { admin_port: 80 }
+      properties: { admin_port: 80, weight: 1.0, release: "1.10" }
       requirements:
       - peer: db
     payments_of_the_shop_in_the_region_eu_west_pool_of_workers_for_cards:

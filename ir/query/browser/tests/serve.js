@@ -3,14 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { example, find, folder, heading, section, visit } from "./support.js";
+import { TOKEN, example, find, folder, heading, section, visit } from "./support.js";
 
-const TOKEN = "correct-horse-battery";
-
-test("the page follows edits in its place, and tells of a broken one and of a server that has gone", async () => {
+test("the page follows edits in its place, and tells of a broken one and of a server that has stopped or gone", async () => {
   const file = join(folder, "served.yaml");
   const text = readFileSync(example("cluster"), "utf8");
   writeFileSync(file, text);
@@ -47,17 +45,32 @@ test("the page follows edits in its place, and tells of a broken one and of a se
     assert.ok((await section(page, "Properties")).includes("kubelet.max_pods | 251 | configurable"));
     assert.deepEqual(await place(), before);
 
+    rmSync(file);
+    await page.locator("#trouble", { hasText: "The service cannot be opened" }).waitFor();
+
+    // A list stays, and so does a focus that has moved on from the selection.
+    await page.getByText("12 instances").click();
+    for (const key of ["Shift+Tab", "ArrowDown"]) await page.keyboard.press(key);
+    writeFileSync(file, text.replace("count: $(inputs.workers)", "count: 9"));
+    await page.locator("#panel h3", { hasText: "9 nodes" }).waitFor();
+    assert.deepEqual([await heading(page), await page.textContent(":focus text")], ["worker", "worker[6]"]);
+
     writeFileSync(file, text.replace("count: $(inputs.workers)", "count: 2"));
     await page.getByText("This graph has nothing of that name").waitFor();
     assert.ok(await page.locator("#trouble").isHidden());
 
+    const silence = page.locator("#trouble", { hasText: "The server does not answer" });
+    server.kill("SIGSTOP");
+    await silence.waitFor();
+    server.kill("SIGCONT");
+    await silence.waitFor({ state: "hidden" });
     server.kill();
-    await page.locator("#trouble", { hasText: "The server does not answer" }).waitFor();
+    await silence.waitFor();
   };
   try {
     const [line] = await once(server.stdout, "data", { signal: AbortSignal.timeout(60_000) });
-    await visit(String(line).trim().split(" ").pop(), check, { httpCredentials: { username: "me", password: TOKEN } });
+    await visit(String(line).trim().split(" ").pop(), check);
   } finally {
-    server.kill();
+    server.kill("SIGKILL");
   }
 });

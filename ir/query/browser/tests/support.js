@@ -1,4 +1,4 @@
-// What the tests share: the program, one browser, and ways to ask a page what it shows.
+// What the tests share: the program, one browser tab, and ways to ask a page what it shows.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -12,10 +12,13 @@ import { chromium } from "playwright-core";
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const example = (name) => here(`../../../../examples/${name}/service.yaml`);
 export const SAMPLE = here("sample.yaml");
+export const TOKEN = "correct-horse-battery";
+/** An empty page that is a file too, so that the tab keeps its process. */
+export const BLANK = new URL("blank.html", import.meta.url).href;
 export const PHONE = { viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true };
 
 export const folder = mkdtempSync(join(tmpdir(), "scarpia-page-"));
-export const browser = await chromium.launch({
+const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
 });
@@ -52,20 +55,29 @@ export function drawn(...words) {
   return pages.get(key);
 }
 
+// A new window costs more than most tests do, so they take turns in one tab. Only other options need another.
+const openTab = (options) => browser.newPage({ viewport: { width: 1360, height: 720 }, ...options });
+const sharedTab = await openTab({ httpCredentials: { username: "me", password: TOKEN } });
+
 /** Runs `check` on a page, which must raise no error. A file loads nothing else, and a served page only its status. */
-export async function visit(url, check, options = {}) {
-  const isFile = url.startsWith("file:");
-  const page = await browser.newPage({ viewport: { width: 1360, height: 720 }, offline: isFile, ...options });
-  const allowed = [url.split("#")[0], ...(isFile ? [] : [new URL("v1/status", url).href])];
+export async function visit(url, check, options) {
+  const isServed = url.startsWith("http:");
+  const page = options ? await openTab(options) : sharedTab;
+  const allowed = [url.split("#")[0], ...(isServed ? [new URL("v1/status", url).href] : [])];
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && !message.text().includes("net::ERR_") && faults.push(message.text()));
-  page.on("request", (request) => allowed.includes(request.url().split("#")[0]) || faults.push(request.url()));
+  const listeners = Object.entries({
+    pageerror: (error) => faults.push(error.message),
+    console: (message) => message.type() === "error" && !message.text().includes("net::ERR_") && faults.push(message.text()),
+    request: (request) => allowed.includes(request.url().split("#")[0]) || faults.push(request.url()),
+  });
+  listeners.forEach(([event, listener]) => page.on(event, listener));
   try {
+    await page.context().setOffline(!isServed);
     await page.goto(url);
     await check(page);
   } finally {
-    await page.close();
+    listeners.forEach(([event, listener]) => page.off(event, listener));
+    await (options ? page.close() : page.goto(BLANK));
   }
   assert.deepEqual(faults, []);
 }

@@ -40,6 +40,8 @@ struct Edge<'g> {
     to: usize,
     kind: EdgeKind,
     label: &'g str,
+    /// That of its relationship.
+    type_id: Option<&'g Text>,
 }
 
 /// The nodes that exist, with their positions in the document.
@@ -72,7 +74,7 @@ fn group_and_policy_edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
     for group in &graph.ir().groups {
         let Some(from) = graph.number(&group.id) else { continue };
         let members = group.members.iter().filter_map(node);
-        edges.extend(members.map(|to| Edge { from, to, kind: EdgeKind::Member, label: "member" }));
+        edges.extend(members.map(|to| Edge { from, to, kind: EdgeKind::Member, label: "member", type_id: None }));
     }
     for policy in &graph.ir().policies {
         let Some(from) = graph.number(&policy.id) else { continue };
@@ -80,7 +82,7 @@ fn group_and_policy_edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
         let members: FxHashSet<&Text> = groups.iter().flat_map(|group| &group.members).collect();
         let others = policy.targets.iter().filter(|id| !members.contains(id)).filter_map(node);
         let targets = groups.iter().filter_map(|group| graph.number(&group.id)).chain(others);
-        edges.extend(targets.map(|to| Edge { from, to, kind: EdgeKind::Applies, label: "applies to" }));
+        edges.extend(targets.map(|to| Edge { from, to, kind: EdgeKind::Applies, label: "applies to", type_id: None }));
     }
     edges
 }
@@ -91,23 +93,23 @@ fn node_edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
     for (from, node) in nodes(reader) {
         let mut drawn = FxHashSet::default();
         let mut targets = FxHashSet::default();
-        let mut add = |id: &str, kind, label: &'g str| {
+        let mut add = |id: &str, kind, label: &'g str, type_id: Option<&'g Text>| {
             let Some((to, target)) = graph.node(id).filter(|_| reader.shows(id)) else { return };
             let is_new_target = targets.insert(to);
             let is_part = target.parent.as_ref() == Some(&node.id);
             // A dependency is drawn only where no other edge explains it.
             let is_explained = kind == EdgeKind::Reads && (!is_new_target || is_part);
             if drawn.insert((to, label)) && !is_explained {
-                edges.push(Edge { from, to, kind, label });
+                edges.push(Edge { from, to, kind, label, type_id });
             }
         };
         for link in graph.outgoing(from).iter().filter_map(|link| graph.entity(*link)) {
             let Some(Link { requirement, .. }) = link.as_link() else { continue };
             if let Some(target) = reader.target_id(link) {
-                add(target, EdgeKind::Relationship, requirement);
+                add(target, EdgeKind::Relationship, requirement, link.type_id());
             } else {
                 for candidate in link.declared_targets() {
-                    add(candidate.id, EdgeKind::Candidate, requirement);
+                    add(candidate.id, EdgeKind::Candidate, requirement, link.type_id());
                 }
             }
         }
@@ -115,10 +117,10 @@ fn node_edges<'g>(reader: &Reader<'g>) -> Vec<Edge<'g>> {
         let links = graph.outgoing(from).iter().filter_map(|link| graph.entity(*link));
         let candidates: FxHashSet<&str> = links.flat_map(|link| link.declared_targets()).map(|it| it.id).collect();
         for id in node.depends_on.iter().filter(|id| !candidates.contains(id.as_str())) {
-            add(id, EdgeKind::Reads, "reads");
+            add(id, EdgeKind::Reads, "reads", None);
         }
         if let Some((parent, _)) = node.parent.as_ref().filter(|id| reader.shows(id)).and_then(|id| graph.node(id)) {
-            edges.push(Edge { from: parent, to: from, kind: EdgeKind::Contains, label: "contains" });
+            edges.push(Edge { from: parent, to: from, kind: EdgeKind::Contains, label: "contains", type_id: None });
         }
     }
     edges

@@ -21,13 +21,19 @@ interface HandlerText {
   on_failure?: string[];
   immediate?: boolean;
   due?: string;
+  /** Of a trigger: when and how it watches. */
+  timing?: string;
 }
 
 interface Section {
   title: string;
+  /** That of a capability or an interface. */
+  name?: string;
   rows?: Row[];
   handlers?: [name: string, handler: HandlerText][];
 }
+
+type Unit = [name: string, size: number];
 
 interface TypeText {
   id: string;
@@ -43,12 +49,13 @@ interface PageData {
     revision: string | null;
     sections: Section[];
     templates: { kind: Kind; name: string; type: number; description: string | null }[];
+    units: [type: string, units: Unit[]][];
   };
   geometry: {
     /** One for each template, then the waypoints. */
     spots: [column: number, y: number, isTurned: boolean][];
     routes: [trunk: number, start: number, end: number, isBackward: boolean][];
-    edges: [from: number, to: number, kind: EdgeKind, label: string, route: number][];
+    edges: [from: number, to: number, kind: EdgeKind, label: string, route: number, type: string | null][];
   };
   types: TypeText[];
   instances: [id: string, template: number, missing: boolean, sections: number[], open: string[]][];
@@ -145,6 +152,8 @@ interface Edge {
   kind: EdgeKind;
   label: string;
   route: Route;
+  /** That of its relationship. */
+  type: string | null;
 }
 
 /** A point of an edge, with the direction in which the edge passes it. */
@@ -190,4 +199,8 @@ interface Place {
   scroll: number;
   /** The id of the element that had the focus, or of one around it. */
   focus: string;
+  /** Which box or row had the focus, if one had. */
+  control: string | undefined;
+  /** The title of the list that the panel showed, if a link led to one. */
+  list: string | undefined;
 }

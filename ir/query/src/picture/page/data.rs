@@ -5,6 +5,7 @@ use scarpia_ir::{Entity, Text};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::handlers::Triggers;
 use super::sections;
 use crate::picture::layout::{Diagram, Link, layout};
 use crate::picture::{Edge, edges, entities};
@@ -85,6 +86,12 @@ fn type_json(graph: &Graph, entity: Entity) -> Json {
     json!({ "id": entity.type_id(), "ancestors": ancestors, "description": description })
 }
 
+/// The units of each scalar type, so that the search finds a quantity in any of them.
+fn units(graph: &Graph) -> Vec<Json> {
+    let scalars = graph.ir().types.data.iter().filter(|(_, it)| !it.units.is_empty());
+    scalars.map(|(id, it)| json!([id, it.units.iter().collect::<Vec<_>>()])).collect()
+}
+
 /// The names of a node's requirements that have no target yet.
 fn open_requirements<'g>(reader: &Reader<'g>, node: usize) -> Vec<&'g Text> {
     let graph = reader.index();
@@ -111,7 +118,7 @@ fn geometry(edges: &[Edge], positions: &FxHashMap<usize, Position>, templates: &
         let (Some(from), Some(to)) = (positions.get(&edge.from), positions.get(&edge.to)) else { continue };
         let port = ports.number((from.template, edge.label));
         let link = links.number(Link { from: from.template, to: to.template, port });
-        drawn.push((from.instance, to.instance, edge.kind, edge.label, link));
+        drawn.push((from.instance, to.instance, edge.kind, edge.label, link, edge.type_id));
     }
     let mut heights = vec![PORT_MARGIN; templates.len()];
     ports.keys.iter().for_each(|(template, _)| heights[*template] += PORT_HEIGHT);
@@ -126,6 +133,7 @@ fn geometry(edges: &[Edge], positions: &FxHashMap<usize, Position>, templates: &
 /// Only a served page has a `revision`.
 pub fn json(graph: &Graph, title: &str, revision: Option<&str>) -> String {
     let mut reader = Reader::new(graph);
+    let triggers = Triggers::new(&reader);
     let mut boxes = Numbering::new();
     let mut types = Numbering::new();
     // The instances of a template have most sections in common.
@@ -146,7 +154,7 @@ pub fn json(graph: &Graph, title: &str, revision: Option<&str>) -> String {
             });
         }
         positions.insert(number, Position { instance: instances.len(), template });
-        let sections = sections::of_entity(&mut reader, number, entity);
+        let sections = sections::of_entity(&mut reader, &triggers, number, entity);
         let sections: Vec<_> = sections.iter().map(|it| shared_sections.number(it.to_string())).collect();
         let open = if entity.as_node().is_some() { open_requirements(&reader, number) } else { Vec::new() };
         instances.push(json!([entity.id(), template, reader.is_absent(entity), sections, open]).to_string());
@@ -154,7 +162,7 @@ pub fn json(graph: &Graph, title: &str, revision: Option<&str>) -> String {
     let geometry = geometry(&edges(&reader), &positions, &templates);
     let service = json!({
         "title": title, "description": graph.ir().description, "revision": revision,
-        "sections": sections::of_service(&mut reader), "templates": templates,
+        "sections": sections::of_service(&mut reader), "templates": templates, "units": units(graph),
     });
     let [types, instances, sections] = [types.keys, instances, shared_sections.keys].map(|all| all.join(",\n"));
     format!(

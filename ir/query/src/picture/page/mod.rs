@@ -3,6 +3,7 @@
 //! Invariant: the page's policy lets nothing load and nothing run but this script. Only a served page may ask its server.
 
 mod data;
+mod handlers;
 mod rows;
 mod sections;
 

@@ -2,15 +2,23 @@
 //!
 //! Invariant: every value of a slot comes through [`view`], so no secret leaves.
 
-use scarpia_ir::internal::duration;
-use scarpia_ir::{self as ir, Entity, EventKind, Map, Node, Part, Replace, Text, Types, Value};
+use scarpia_ir::internal::{Declared, duration};
+use scarpia_ir::{self as ir, Entity, Map, Node, Part, Replace, Text, Types, Value};
 use serde_json::{Value as Json, json};
 
-use super::rows::{self, Row, Shown, State};
+use super::handlers::{self, Triggers};
+use super::rows::{self, Row, State};
 use crate::{Observed, Reader, view};
 
 fn titled(title: &str, rows: Vec<Row>) -> Option<Json> {
     (!rows.is_empty()).then(|| json!({ "title": title, "rows": rows }))
+}
+
+/// For a capability or an interface, whose name leads to its values in a search.
+fn named(kind: &str, name: &str, rows: Vec<Row>) -> Option<Json> {
+    let mut section = titled(&format!("{kind} {name}"), rows)?;
+    section["name"] = name.into();
+    Some(section)
 }
 
 /// The rows of one part of an entity.
@@ -23,19 +31,19 @@ impl Members {
     fn of<'g>(reader: &mut Reader<'g>, entity: Entity<'g>, part: Part) -> Self {
         let types = &reader.index().ir().types;
         let present = view::facet(reader, entity, part, None);
-        let (slots, definitions) = (entity.slots(part), entity.definitions(part, types));
-        let rows =
-            |present: &Map<view::Slot>, slots: Option<&Map<ir::Slot>>, definitions: Option<&Map<ir::Definition>>| {
-                let row = |(name, present): (&Text, &view::Slot)| {
-                    let definition = definitions.and_then(|all| all.get(name));
-                    Some(rows::of_slot(types, Shown { name, slot: slots?.get(name)?, definition, present }))
-                };
-                present.iter().filter_map(row).collect::<Vec<_>>()
-            };
-        Self {
-            properties: rows(&present.properties, slots.map(|it| it.properties), definitions.map(|it| it.0)),
-            attributes: rows(&present.attributes, slots.map(|it| it.attributes), definitions.map(|it| it.1)),
+        let mut members = Self { properties: Vec::new(), attributes: Vec::new() };
+        let Some(slots) = entity.slots(part) else { return members };
+        let (properties, attributes) = entity.definitions(part, types).unzip();
+        for ((name, slot), present) in slots.properties.iter().zip(present.properties.values()) {
+            let declared = Declared::of(slot, &types.data).refined_by(properties.and_then(|all| all.get(name)));
+            members.properties.push(rows::of_slot(types, declared, name, present));
         }
+        for ((name, slot), present) in slots.attributes.iter().zip(present.attributes.values()) {
+            let declared =
+                Declared::of_attribute(slot, &types.data).refined_by(attributes.and_then(|all| all.get(name)));
+            members.attributes.push(rows::of_slot(types, declared, name, present));
+        }
+        members
     }
 
     fn joined(mut self) -> Vec<Row> {
@@ -50,7 +58,7 @@ fn computed<'g>(reader: &mut Reader<'g>, this: &str, slots: &'g Map<ir::Slot>) -
     let mut all = Vec::new();
     for (name, slot) in slots.iter() {
         let present = view::slot(reader, this, Observed { slot, value: None });
-        all.push(rows::of_slot(types, Shown { name, slot, definition: None, present: &present }));
+        all.push(rows::of_slot(types, Declared::of(slot, &types.data), name, &present));
     }
     all
 }
@@ -140,19 +148,6 @@ fn metadata(types: &Types, entity: Entity) -> Vec<Row> {
     entries.iter().map(|(name, value)| rows::of_value(types, name, value)).collect()
 }
 
-/// Two sections: the handlers that a timer starts, and the others. Each title ends in `suffix`.
-fn handlers<'g>(reader: &Reader<'g>, entity: Entity<'g>, suffix: &str) -> [Option<Json>; 2] {
-    let is_timer = |name: &Text| {
-        let kind = entity.handlers().get(name).map(|handler| handler.event.kind);
-        matches!(kind, Some(EventKind::Every | EventKind::At | EventKind::When))
-    };
-    let all = view::handlers(reader, entity);
-    let (timers, others): (Vec<_>, Vec<_>) = all.iter().partition(|(name, _)| is_timer(name));
-    [("Timers", timers), ("Handlers", others)].map(|(title, some)| {
-        (!some.is_empty()).then(|| json!({ "title": format!("{title}{suffix}"), "handlers": some }))
-    })
-}
-
 /// What the links from a node have of their own.
 fn relationships(reader: &mut Reader, node: usize) -> Vec<Option<Json>> {
     let graph = reader.index();
@@ -167,13 +162,13 @@ fn relationships(reader: &mut Reader, node: usize) -> Vec<Option<Json>> {
         if entity.interfaces().values().flat_map(|it| it.operations.values()).any(|it| it.implementation.is_some()) {
             sections.push(titled(&format!("Operations of {name}"), operations(reader, entity)));
         }
-        sections.extend(handlers(reader, entity, &format!(" of {name}")));
+        sections.extend(handlers::sections(reader, entity, &format!(" of {name}")));
     }
     sections
 }
 
 /// `number` is the entity's in the graph.
-pub fn of_entity<'g>(reader: &mut Reader<'g>, number: usize, entity: Entity<'g>) -> Vec<Json> {
+pub fn of_entity<'g>(reader: &mut Reader<'g>, triggers: &Triggers<'g>, number: usize, entity: Entity<'g>) -> Vec<Json> {
     let types = &reader.index().ir().types;
     let node = entity.as_node();
     let Members { properties, attributes } = Members::of(reader, entity, Part::Whole);
@@ -183,12 +178,12 @@ pub fn of_entity<'g>(reader: &mut Reader<'g>, number: usize, entity: Entity<'g>)
         titled("Attributes", attributes),
     ];
     for name in entity.interfaces().keys() {
-        sections
-            .push(titled(&format!("Interface {name}"), Members::of(reader, entity, Part::Interface(name)).joined()));
+        let members = Members::of(reader, entity, Part::Interface(name));
+        sections.push(named("Interface", name, members.joined()));
     }
     for name in entity.capabilities().keys() {
         let members = Members::of(reader, entity, Part::Capability(name));
-        sections.push(titled(&format!("Capability {name}"), members.joined()));
+        sections.push(named("Capability", name, members.joined()));
     }
     sections.push(titled("Artifacts", artifacts(entity)));
     sections.push(titled("Operations", operations(reader, entity)));
@@ -196,7 +191,8 @@ pub fn of_entity<'g>(reader: &mut Reader<'g>, number: usize, entity: Entity<'g>)
         sections.push(titled("Rollout", rollout(types, node)));
         sections.push(invariants(reader, &node.id, &node.invariants));
     }
-    sections.extend(handlers(reader, entity, ""));
+    sections.extend(handlers::sections(reader, entity, ""));
+    sections.push(triggers.section(reader, entity));
     if node.is_some() {
         sections.extend(relationships(reader, number));
     }

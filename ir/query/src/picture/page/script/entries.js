@@ -56,6 +56,7 @@ function handlerEntry([name, handler]) {
     handler.immediate && element("span", "tag soft", "no rollout"),
     step("on ", handler.event),
     handler.due && step("next ", handler.due),
+    handler.timing && step("watch ", handler.timing),
     handler.condition && step("if ", handler.condition),
     ...handler.action.map((line) => step(line.slice(0, line.indexOf(" ")), line.slice(line.indexOf(" ")))),
     ...(handler.on_failure ?? []).map((line) => step("on failure ", line)),

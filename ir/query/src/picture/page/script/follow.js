@@ -2,13 +2,19 @@
 // after a broken one it stays as it is and says so.
 
 const POLL_MILLISECONDS = 500;
+/** A server that has stopped may still take a request. */
+const PATIENCE_MILLISECONDS = 5000;
 const MAX_MARKS = 20;
 
 /** @type {(template: Template) => string} */
 const keyOf = (template) => `${template.kind} ${template.name}`;
 
+/** @type {(control: Control) => string} */
+const controlKey = ({ cell, folds }) => JSON.stringify([keyOf(cell.template), cell.instance?.id, folds]);
+
 /** @returns {Place} */
 function currentPlace() {
+  const focused = controlAt(document.activeElement);
   const marks = templates.map((template) => {
     const { left, top } = onScreen(boxLeft(template.spot), template.heading.top);
     const isWatched = template === chosen.selected?.template && isInView(onScreen(boxMiddle(template), middleOf(cellOf(chosen.selected))));
@@ -23,6 +29,8 @@ function currentPlace() {
     branches: [...branches],
     scroll: byId("panel").scrollTop,
     focus: document.activeElement?.closest("[id]")?.id ?? "",
+    control: focused && controlKey(focused),
+    list: lists.shown,
   };
 }
 
@@ -37,7 +45,10 @@ function returnTo(place) {
   search();
   showsMatches = place.showsMatches;
   refreshPanel();
+  if (place.list !== undefined) openList(place.list);
   byId("panel").scrollTop = place.scroll;
+  const control = [...controls.values()].find((it) => controlKey(it) === place.control);
+  if (control) setTabStop(control.element);
   const focused = place.focus === "boxes" ? byId("boxes").querySelector("[tabindex='0']") : document.getElementById(place.focus);
   /** @type {HTMLElement | null} */ (focused)?.focus({ preventScroll: true });
 
@@ -60,7 +71,7 @@ function showTrouble(heading, lines = []) {
 /** @returns {Promise<ServerStatus>} */
 async function askServer() {
   // The page's own address may hold a user and a password, which `fetch` refuses.
-  const answer = await fetch(new URL("v1/status", location.origin + location.pathname));
+  const answer = await fetch(new URL("v1/status", location.origin + location.pathname), { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
   if (!answer.ok) throw new Error(`${answer.status} ${answer.statusText}`);
   return answer.json();
 }
@@ -73,7 +84,8 @@ async function followEdits() {
       return location.reload();
     }
     const lines = errors.map((it) => `${it.file}:${it.line}:${it.column}: ${it.summary} (${it.code})`);
-    if (stale) showTrouble("The service has errors, so this is the last good graph.", [...lines, "The server's terminal has the full messages."]);
+    const cause = errors.length ? "The service has errors" : "The service cannot be opened";
+    if (stale) showTrouble(`${cause}, so this is the last good graph.`, [...lines, "The server's terminal has the full messages."]);
     else showTrouble("");
   } catch (error) {
     showTrouble("The server does not answer, so this graph may be out of date.", [String(error)]);

@@ -31,9 +31,9 @@ const instances = data.instances.map(([id, at, missing, sections, open]) => {
   templates[at].instances.push(instance);
   return instance;
 });
-const edges = data.geometry.edges.map(([from, to, kind, label, route]) => {
+const edges = data.geometry.edges.map(([from, to, kind, label, route, type]) => {
   /** @type {Edge} */
-  const edge = { from: instances[from], to: instances[to], kind, label, route: routes[route] };
+  const edge = { from: instances[from], to: instances[to], kind, label, route: routes[route], type };
   new Set([edge.from, edge.to]).forEach((end) => end.edges.push(edge));
   return edge;
 });

@@ -1,7 +1,7 @@
 // Fills the side panel: with the service, with one node, group or policy, or with a list of them.
 
-/** A list shows this many entries, and counts the rest. */
-const MAX_LISTED = 200;
+/** A list shows this many entries, and a link to as many more. */
+const LISTED_AT_ONCE = 200;
 const MAX_LINKS = 12;
 
 /** @type {(text: string, action: () => void) => HTMLElement} */
@@ -14,17 +14,41 @@ function link(text, action) {
 /** @type {(instance: Instance) => HTMLElement} */
 const linkTo = (instance) => link(nameOf(instance), () => goTo(instance, "reveal"));
 
-/** @type {(label: string, all: Instance[]) => HTMLElement} */
-function linksEntry(label, all) {
-  const more = all.length > MAX_LINKS && link(`and ${all.length - MAX_LINKS} more`, () => showList(label, all));
+/** The lists that links in the panel lead to, by their titles, and the title of the one that it shows instead.
+ * @type {{ offered: Map<string, Instance[]>, shown?: string }} */
+const lists = { offered: new Map() };
+
+/** @type {(title: string) => void} */
+function openList(title) {
+  const all = lists.offered.get(title);
+  if (!all) return;
+  showList(title, all);
+  lists.shown = title;
+}
+
+/** @type {(text: string, title: string, all: Instance[]) => HTMLElement} */
+function linkToList(text, title, all) {
+  lists.offered.set(title, all);
+  return link(text, () => openList(title));
+}
+
+/** `title` is for the list of all, if they are too many.
+ * @type {(label: string, all: Instance[], title?: string) => HTMLElement} */
+function linksEntry(label, all, title = label) {
+  const more = all.length > MAX_LINKS && linkToList(`and ${(all.length - MAX_LINKS).toLocaleString("en")} more`, title, all);
   return element("div", "entry", element("span", "", label), element("span", "wide", ...all.slice(0, MAX_LINKS).map(linkTo), more));
 }
 
-/** What is at one end of some edges, by the edges' label.
+/** What is at one end of some edges, by the edges' label, with the types of their relationships.
  * @type {(some: Edge[], end: "from" | "to") => HTMLElement[]} */
 function neighbourEntries(some, end) {
   const byLabel = grouped(some, (edge) => (edge.kind === "candidate" ? `${edge.label} (open)` : edge.label));
-  return [...byLabel].map(([label, all]) => linksEntry(label, all.map((edge) => edge[end])));
+  return [...byLabel].map(([label, all]) => {
+    const entry = linksEntry(label, all.map((edge) => edge[end]), `${end === "to" ? "Needs" : "Needed by"}: ${label}`);
+    const types = new Set(all.flatMap((edge) => edge.type ?? []));
+    if (types.size) entry.append(element("span", "note", [...types].join(", ")));
+    return entry;
+  });
 }
 
 /** @type {(instance: Instance, kind: EdgeKind) => Instance[]} */
@@ -74,7 +98,7 @@ function showInstance(instance) {
   const outside = instance.open
     .filter((name) => !outgoing.some((edge) => edge.kind === "candidate" && edge.label === name))
     .map((name) => element("div", "entry", element("span", "", `${name} (open)`), element("span", "wide unset", "chosen at run time")));
-  const siblings = template.instances.length > 1 && link(counted(template.instances.length, "instance"), () => showList(template.name, template.instances));
+  const siblings = template.instances.length > 1 && linkToList(counted(template.instances.length, "instance"), template.name, template.instances);
   const description = template.description ?? template.type.description;
   fillPanel(
     element("h2", "", nameOf(instance)),
@@ -90,16 +114,30 @@ function showInstance(instance) {
   );
 }
 
-/** @type {(all: Instance[]) => (HTMLElement | false)[]} */
+/** @type {(instance: Instance) => HTMLElement} */
+const resultEntry = (instance) => element("div", "entry result", linkTo(instance), element("span", "soft small", shownType(instance.template.type.id)));
+
+/** @type {(all: Instance[]) => HTMLElement | false} */
 function listed(all) {
-  const entries = all.slice(0, MAX_LISTED).map((it) => element("div", "entry result", linkTo(it), element("span", "soft small", shownType(it.template.type.id))));
-  const more = all.length > MAX_LISTED && element("p", "soft", `These are the first ${MAX_LISTED}. Search to narrow them down.`);
-  return [titled(countedByKind(all), entries), more];
+  const section = titled(countedByKind(all), all.slice(0, LISTED_AT_ONCE).map(resultEntry));
+  /** @type {(start: number) => void} */
+  const offerMore = (start) => {
+    if (!section || start >= all.length) return;
+    const more = link(`and ${(all.length - start).toLocaleString("en")} more`, () => {
+      const entries = all.slice(start, start + LISTED_AT_ONCE).map(resultEntry);
+      more.replaceWith(...entries);
+      entries[0].querySelector("button")?.focus();
+      offerMore(start + LISTED_AT_ONCE);
+    });
+    section.append(more);
+  };
+  offerMore(LISTED_AT_ONCE);
+  return section;
 }
 
 /** @type {(title: string, all: Instance[]) => void} */
 function showList(title, all) {
-  fillPanel(element("h2", "", title), !all.length && element("p", "soft", "Nothing matches."), ...listed(all));
+  fillPanel(element("h2", "", title), !all.length && element("p", "soft", "Nothing matches."), listed(all));
 }
 
 /** For an address that names nothing in this graph.
@@ -110,7 +148,7 @@ function showGone(id) {
   fillPanel(
     element("h2", "", id),
     element("p", "bad", "This graph has nothing of that name. It may have been removed or renamed."),
-    ...listed(instances.filter((it) => withoutIndex(it.id) === withoutIndex(id))),
+    listed(instances.filter((it) => withoutIndex(it.id) === withoutIndex(id))),
   );
 }
 
@@ -119,7 +157,7 @@ function showGone(id) {
 function typeEntry([type, all]) {
   const swatch = element("span", "swatch");
   swatch.style.background = colourOf(all[0].template);
-  const name = element("span", "", swatch, link(type, () => showList(type, all)));
+  const name = element("span", "", swatch, linkToList(type, type, all));
   return element("div", "entry result", name, element("span", "soft", all.length.toLocaleString("en")));
 }
 
@@ -130,8 +168,8 @@ function showService() {
     data.service.description && element("p", "", data.service.description),
     element("p", "soft", nodes.length ? "Select a node to see its values and handlers." : "This service has no nodes."),
     titled("Node types", byType.map(typeEntry)),
-    ...listed(instances.filter((it) => it.template.kind === "group")),
-    ...listed(instances.filter((it) => it.template.kind === "policy")),
+    listed(instances.filter((it) => it.template.kind === "group")),
+    listed(instances.filter((it) => it.template.kind === "policy")),
     ...data.service.sections.map(sectionOf),
   );
 }

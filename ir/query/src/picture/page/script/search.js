@@ -20,15 +20,40 @@ const knownFacts = new Map();
 
 /** @type {(section: Section) => Fact[]} */
 function factsOf(section) {
-  const facts = knownFacts.get(section) ?? (section.rows ?? []).flatMap((row) => factsOfRow(row, [row.name.toLowerCase()]));
+  /** @type {(row: Row) => string[]} */
+  const namesOf = ({ name }) => [name, ...(section.name ? [`${section.name}.${name}`] : [])].map((it) => it.toLowerCase());
+  const facts = knownFacts.get(section) ?? (section.rows ?? []).flatMap((row) => factsOfRow(row, namesOf(row)));
   knownFacts.set(section, facts);
   return facts;
+}
+
+/** A float is a number with no unit, so `1.0` finds `1`. In a string or a version, `1.10` is not `1.1`.
+ * @type {Map<string | undefined, Unit[]>} */
+const unitsByType = new Map([["float", [["", 1]]], ...data.service.units]);
+/** What floats lose in a conversion of units. */
+const TOLERANCE = 4 * Number.EPSILON;
+
+/** @type {(text: string) => { number: number, unit: string }} */
+function quantityOf(text) {
+  const [, number, unit] = /^(-?\d*\.?\d+(?:e[+-]?\d+)?) ?(.*)$/i.exec(text) ?? [];
+  return { number: Number(number), unit };
+}
+
+/** Whether what was typed is the row's quantity, in any unit of its type.
+ * @type {(row: Row, typed: string) => boolean} */
+function isSameQuantity(row, typed) {
+  const units = unitsByType.get(row.type);
+  if (!units || row.state !== "set") return false;
+  const [shown, wanted] = [row.text, typed].map(quantityOf);
+  const amount = shown.number * (units.find(([name]) => name === shown.unit)?.[1] ?? NaN);
+  return units.some(([name, size]) => name.toLowerCase() === wanted.unit && Math.abs(wanted.number * size - amount) <= TOLERANCE * Math.abs(amount));
 }
 
 /** @type {(fact: Fact, term: Term) => boolean} */
 function isHit({ row, names, values }, { text, name, value }) {
   if (name === undefined) return names[0].includes(text) || values.some((it) => it.includes(text));
-  return names.includes(name) && (value === undefined ? row.state !== "unset" : values.includes(value));
+  if (!names.includes(name)) return false;
+  return value === undefined ? row.state !== "unset" : values.includes(value) || isSameQuantity(row, value);
 }
 
 /** @type {(section: Section) => Set<Row>} */
@@ -40,12 +65,13 @@ function sectionHas(section, term) {
   return hasHandler || factsOf(section).some((fact) => isHit(fact, term));
 }
 
-/** Quotes keep spaces in a term. A quantity needs none, as in `mem_size=4 GB`.
+/** Quotes keep spaces in a term. A quantity needs none, as in `mem_size=4 GB`, and nor does `port = 80`.
  * @type {(typed: string) => Term[]} */
 function termsOf(typed) {
   /** @type {Term[]} */
   const terms = [];
-  for (const word of typed.toLowerCase().match(/(?:"[^"]*"?|[^\s"])+/g) ?? []) {
+  const tight = typed.replace(/("[^"]*"?)|\s+=\s*/g, (_, quoted) => quoted ?? "=");
+  for (const word of tight.toLowerCase().match(/(?:"[^"]*"?|[^\s"])+/g) ?? []) {
     const text = word.replaceAll('"', "");
     const last = terms.at(-1);
     const quantity = last?.value && /^-?[\d.]+$/.test(last.value) && { ...last, value: `${last.value} ${text}` };

@@ -12,6 +12,7 @@ const matchNumber = () => (chosen.selected && !showsMatches ? (chosen.found?.ind
 function refreshPanel() {
   const { selected, found } = chosen;
   const at = matchNumber();
+  Object.assign(lists, { offered: new Map(), shown: undefined });
   if (found && (showsMatches || !addressedId())) showList("Search", found);
   else if (selected) showInstance(selected);
   else if (addressedId()) showGone(addressedId());
