@@ -90,7 +90,7 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install --yes graphviz
           mkdir "$RUNNER_TEMP/bin"
-          ln -s "$(command -v google-chrome)" "$RUNNER_TEMP/bin/chromium"
+          ln -s "$(command -v google-chrome)" "$RUNNER_TEMP/bin/chromium-headless-shell"
           echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
       - if: matrix.script == 'check-ansible'
         run: sudo apt-get update && sudo apt-get install --yes openssh-server
