@@ -63,6 +63,8 @@ pub struct Name {
     pub name: Text,
     /// A position among the types, the functions or the repositories.
     pub index: usize,
+    /// Whether the name would mean a built-in type or function, but for this definition.
+    pub hides_builtin: bool,
 }
 
 pub struct Prefix {
@@ -136,6 +138,8 @@ pub struct Rule {
     pub span: Span,
     /// Its text is a summary: the file of an artifact, or the event of a handler.
     pub formula: Formula,
+    /// Of a handler: its event, if that is one plain name.
+    pub event: Option<Text>,
     pub description: Option<Text>,
 }
 
@@ -190,6 +194,8 @@ pub struct Formula {
     pub shape: Value,
     /// What it means, if that depends on nothing but the value under validation.
     pub expr: Option<Expr>,
+    /// The first input or template that it names, which each service must then have.
+    pub name_in_service: Option<Text>,
 }
 
 pub struct Requirement {

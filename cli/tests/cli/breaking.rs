@@ -145,6 +145,48 @@ fn no_narrowed_validation_is_missed() {
     assert!(proved > 45, "only {proved} are known to be harmless");
 }
 
+/// The order in which capabilities are tried is written twice, so the compiler's own choice is the judge here.
+#[test]
+fn a_new_capability_is_reported_exactly_if_it_takes_a_relationship_away() {
+    let mut cases = Vec::new();
+    for old in ["Base", "A"] {
+        for new in ["Base", "A", "B", "Other"] {
+            cases.extend(["a", "uses", "z"].map(|name| (old, format!("{name}: {new}"))));
+        }
+    }
+    let sandbox = Sandbox::new();
+    let mut versions = Vec::new();
+    for version in ["old", "new"] {
+        let mut profile = "\
+tosca_definitions_version: tosca_2_0
+capability_types: { Base: {}, A: { derived_from: Base }, B: { derived_from: A }, Other: {} }
+relationship_types: { Uses: {} }
+node_types:
+  Client: { requirements: [ uses: { capability: Base, relationship: Uses } ] }
+"
+        .to_owned();
+        let mut types = "node_types:\n".to_owned();
+        let mut nodes = "service_template:\n  node_templates:\n".to_owned();
+        for (at, (old, new)) in cases.iter().enumerate() {
+            let added = if version == "new" { new.as_str() } else { "" };
+            profile += &format!("  Server{at}: {{ capabilities: {{ m: {old}, {added} }} }}\n");
+            let own = format!("own: {{ capability: {old}, relationship: Uses }}");
+            types += &format!("  Client{at}: {{ derived_from: Client, requirements: [ {own} ] }}\n");
+            nodes += &format!("    s{at}: {{ type: Server{at} }}\n");
+            nodes += &format!("    c{at}: {{ type: Client{at}, requirements: [ uses: s{at}, own: s{at} ] }}\n");
+        }
+        let service = format!("tosca_definitions_version: tosca_2_0\nimports: [ {version}.yaml ]\n{types}{nodes}");
+        sandbox.write(&format!("{version}.yaml"), profile).write("service.yaml", service);
+        let ir = sandbox.run("compile service.yaml").exits(0).json();
+        let moved = ir["relationships"].as_array().unwrap().iter().filter(|link| link["capability"] != "m");
+        versions.push(moved.map(|link| link["target"].as_str().unwrap().to_owned()).collect::<BTreeSet<_>>());
+    }
+    let server_on_line = |found: &Value| format!("s{}[0]", found["line"].as_u64().unwrap() - 6);
+    let reported: BTreeSet<String> = diagnostics(&sandbox, "old.yaml new.yaml").iter().map(server_on_line).collect();
+    assert!(!reported.is_empty() && reported.len() < cases.len());
+    assert_eq!(versions, [BTreeSet::new(), reported]);
+}
+
 #[test]
 fn a_message_names_the_member_the_change_and_whom_it_breaks() {
     let sandbox = Sandbox::new();

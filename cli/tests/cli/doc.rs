@@ -131,8 +131,30 @@ fn a_name_that_gives_no_one_type_gets_suggestions() {
     sandbox.run("doc profile.yaml Prot").exits(2).says("did you mean `Port`?");
     sandbox.run("doc profile.yaml Nothing").exits(2).says("there is no type `Nothing`");
     sandbox.run("doc tosca_simple_yaml_1_3 Compute").exits(2).says("`tosca.nodes.Compute`");
-    let text = sandbox.run("doc tosca_simple_yaml_1_3 nodes.Compute").exits(0).stdout;
-    assert!(text.starts_with("node type tosca.nodes.Compute\n"), "{text}");
+    for name in ["nodes.Compute", "node/Compute"] {
+        let text = sandbox.run(&format!("doc tosca_simple_yaml_1_3 {name}")).exits(0).stdout;
+        assert!(text.starts_with("node type tosca.nodes.Compute\n"), "{text}");
+    }
+}
+
+#[test]
+fn an_expression_is_told_from_a_string() {
+    let types = "\
+tosca_definitions_version: scarpia_1_1
+node_types:
+  Server:
+    properties:
+      a: { type: string, default: self.b }
+      b: { type: string, default: $( self.a ) }
+      c: { type: integer, default: $((1 + 2) * 3) }
+      d: { type: integer, default: $(3 * (1 + 2)) }
+    handlers:
+      note: { event: { changed: self.a }, action: [] }
+";
+    let text = Sandbox::new().write("types.yaml", types).run("doc types.yaml Server").exits(0).stdout;
+    for line in ["Default: self.b\n", "$(self.a)\n", "$((1 + 2) * 3)\n", "$(3 * (1 + 2))\n", "{ changed: self.a }"] {
+        assert!(text.contains(line), "{line} in {text}");
+    }
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub use model::{Base, Model, Type, TypeId};
 pub use property::{Role, fixed_value};
 use scarpia_grammar::Code;
 use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::yaml::Node;
 use scarpia_stdlib::Standing;
 pub use scopes::{Definition, Miss, Namespace, Scopes};
 pub use units::{Number, Units};
@@ -88,6 +89,14 @@ impl<'a> Model<'a> {
     pub fn is_normative_name(&self, kind: TypeKind, name: &str) -> bool {
         let found = self.scopes.normative.and_then(|(_, version)| version.find(kind.section(), name));
         found.is_some_and(|entry| entry.name == name && entry.standing == Standing::Normative)
+    }
+
+    /// Whether a type with that key takes the name of a built-in data type, or the short name of a normative type.
+    pub fn hides_builtin(&self, kind: TypeKind, key: Node<'_>) -> bool {
+        let version = self.scopes.normative.filter(|_| key.is_simple_profile());
+        let normative = version.and_then(|(_, version)| version.find(kind.section(), key.text()));
+        normative.is_some_and(|entry| entry.name != key.text())
+            || (kind == TypeKind::Data && lookup::builtin_named(key.text()) == Some(TypeId::DURATION))
     }
 
     fn name_definitions(&mut self, id: FileId, file: &'a File, report: &mut Report<'a>) {

@@ -25,6 +25,12 @@ pub fn of_function(function: &Function) -> BTreeSet<TypeIndex> {
     found
 }
 
+pub fn of_schema(schema: &Schema) -> BTreeSet<TypeIndex> {
+    let mut found = BTreeSet::new();
+    add_schema(schema, &mut found);
+    found
+}
+
 /// These types, their ancestors, and all that any of them names.
 pub fn closure(profile: &Profile, start: impl IntoIterator<Item = TypeIndex>) -> BTreeSet<TypeIndex> {
     let mut pending = Vec::from_iter(start);

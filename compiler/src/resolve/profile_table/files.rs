@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
+use scarpia_grammar::Dialect;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
 
@@ -11,6 +12,7 @@ use crate::declare::Namespace;
 use crate::load::{ENTRY, FileId, Program};
 use crate::plain::{description, text};
 use crate::profile::{File, Name, Prefix, Repository, Start};
+use crate::resolve::values::builtin_names;
 
 pub(super) struct Listed {
     pub files: Vec<File>,
@@ -62,13 +64,15 @@ impl ProfileTable<'_, '_> {
             // The file of normative types also has those of other versions.
             let is_offered = start != Start::Normative || model.is_normative_name(own.kind, own.name);
             if let Some((file, _)) = own.declared.filter(|_| is_offered) {
+                let hides_builtin = own.key_node().is_some_and(|key| model.hides_builtin(own.kind, key));
                 let namespace = Namespace::Type(own.kind);
-                defined[file].push(Name { namespace, name: own.name.into(), index: id.index() });
+                defined[file].push(Name { namespace, name: own.name.into(), index: id.index(), hides_builtin });
             }
         }
         for (index, function) in model.functions().iter().enumerate() {
             let key = function.declared.key;
-            let name = Name { namespace: Namespace::Function, name: key.text().into(), index };
+            let hides_builtin = builtin_names(Some(Dialect::Scarpia1_1)).any(|name| name == key.text());
+            let name = Name { namespace: Namespace::Function, name: key.text().into(), index, hides_builtin };
             defined[model.scopes.file_of(key)].push(name);
         }
         defined
@@ -80,7 +84,12 @@ impl ProfileTable<'_, '_> {
         for (id, file) in program.files.iter().enumerate() {
             for (key, body) in file.root().into_iter().flat_map(|root| root.section(Key::Repositories)) {
                 let index = repositories.len();
-                defined[id].push(Name { namespace: Namespace::Repository, name: key.text().into(), index });
+                defined[id].push(Name {
+                    namespace: Namespace::Repository,
+                    name: key.text().into(),
+                    index,
+                    hides_builtin: false,
+                });
                 self.secrets.extend(body.get("credential"));
                 let url = text(body.field_or_short(Key::Url));
                 repositories.push(Repository { name: key.text().into(), span: key.span(), url });

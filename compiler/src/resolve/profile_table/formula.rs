@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use scarpia_grammar::Lowered;
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir::{self as ir, Expr, Text, Value, Variable};
@@ -11,7 +12,7 @@ use crate::declare::{Artifact, Clauses, Named, Property, Schema};
 use crate::plain::untyped_value;
 use crate::profile::{Formula, Rule};
 use crate::resolve::instances::{Cursor, Typed};
-use crate::resolve::values::Context;
+use crate::resolve::values::{Context, GraphFunction};
 
 impl<'a> ProfileTable<'_, 'a> {
     pub(super) fn preset(&mut self, value: Node<'a>, property: &Property<'a>) -> Formula {
@@ -40,7 +41,7 @@ impl<'a> ProfileTable<'_, 'a> {
         parts.push(resolved.timeout.map_or(Value::Null, |seconds| seconds.to_string().as_str().into()));
         parts.push(optional(&resolved.host));
         let text = resolved.primary.map(|primary| primary.file.to_string()).unwrap_or_default();
-        Formula { span: body.span(), text, shape: parts.into_iter().collect(), expr: None }
+        Formula { text, shape: parts.into_iter().collect(), ..as_written(body) }
     }
 
     pub(super) fn artifact(&mut self, own: &Artifact<'a>, owner: &Cursor<'a>) -> Rule {
@@ -98,7 +99,24 @@ fn calls_getter(node: Node<'_>) -> bool {
 }
 
 pub(super) fn as_written(node: Node<'_>) -> Formula {
-    Formula { span: node.span(), text: one_line(node), shape: shape(node), expr: None }
+    let name_in_service = name_in_service(node).map(|name| name.text().into());
+    Formula { span: node.span(), text: one_line(node), shape: shape(node), expr: None, name_in_service }
+}
+
+/// The first input or template that a value names.
+fn name_in_service(node: Node<'_>) -> Option<Node<'_>> {
+    let Some(call) = node.call() else {
+        return node.items().iter().chain(node.entries().map(|(_, value)| value)).find_map(name_in_service);
+    };
+    let is_relative = |start: &Node<'_>| matches!(start.text(), "SELF" | "SOURCE" | "TARGET" | "HOST");
+    let starts_at_service = call.args.get(0).is_some_and(|start| matches!(start.text(), "inputs" | "nodes"));
+    let named = match GraphFunction::from_name(call.name) {
+        Some(GraphFunction::Input) => call.args.get(0),
+        Some(function) if function.takes_path() => call.args.get(0).filter(|start| !is_relative(start)),
+        _ if call.is(Lowered::Path) && starts_at_service => call.args.get(1),
+        _ => None,
+    };
+    named.or_else(|| call.args.iter().find_map(name_in_service))
 }
 
 fn shape(node: Node<'_>) -> Value {
@@ -134,7 +152,14 @@ pub(super) fn one_line(node: Node<'_>) -> String {
         }
         Kind::Null => "null".to_owned(),
         Kind::String if !node.is_plain() => Value::from(node.text()).to_string(),
-        Kind::Call | Kind::Invalid => node.span().text().lines().map(str::trim).collect::<Vec<_>>().join(" "),
+        Kind::Call | Kind::Invalid => {
+            let span = node.span();
+            let text = span.text().lines().map(str::trim).collect::<Vec<_>>().join(" ");
+            // The span of an expression lacks the `$( )` that tells it from a string.
+            let before = &span.file.text()[..span.range.start];
+            let is_expression = before.trim_end_matches(|it: char| it == '(' || it.is_whitespace()).ends_with('$');
+            if is_expression { format!("$({text})") } else { text }
+        }
         _ => node.text().to_owned(),
     }
 }

@@ -161,13 +161,15 @@ impl<'a> ProfileTable<'_, 'a> {
 
     fn handler(&mut self, declared: Named<'a>) -> Rule {
         let mut rule = self.rule(declared);
-        rule.formula.text = declared.body.field(Key::Event).map(one_line).unwrap_or_default();
+        let event = declared.body.field(Key::Event);
+        rule.formula.text = event.map(one_line).unwrap_or_default();
+        rule.event = event.and_then(Node::as_str).map(Into::into);
         rule
     }
 
     pub(super) fn rule(&mut self, Named { key, body }: Named<'a>) -> Rule {
         self.evaluator.spend(STEPS_PER_MEMBER, key);
-        Rule { span: key.span(), formula: as_written(body), description: description(body) }
+        Rule { span: key.span(), formula: as_written(body), event: None, description: description(body) }
     }
 }
 

@@ -6,8 +6,9 @@ use scarpia_grammar::keynames::TypeKind;
 use scarpia_grammar::nearest;
 
 use super::Comparison;
+use super::additions::{added, added_handler, added_interface, added_operation, events_of, need_of_service};
 use super::change::{Change, Whom, quoted};
-use super::values::{Role, missing_value};
+use super::values::Role;
 
 /// One kind of member, with what it means for one to go.
 pub struct Section<T> {
@@ -22,16 +23,16 @@ impl<T> Section<T> {
         Self { noun, span, removal: Code::RemovedMember, whom: Whom::TemplatesAndDerivedTypes }
     }
 
-    /// `kept` compares a member that both versions have, and `added` judges one that is new.
+    /// `kept` compares a member that both versions have, and `fresh` judges one that is new.
     pub fn compare(
         &self,
         old: &Members<T>,
         new: &Members<T>,
         kept: impl Fn(&T, &T) -> Vec<Change>,
-        added: impl Fn(&T) -> Vec<Change>,
+        fresh: impl Fn(&T) -> Vec<Change>,
     ) -> Vec<Change> {
         let mut changes = Vec::new();
-        let additions: Vec<_> = new.iter().filter(|(name, _)| !old.contains_key(*name)).collect();
+        let additions: Vec<_> = added(old, new).collect();
         for (name, member) in old {
             let found = match new.get(name) {
                 Some(counterpart) => kept(member, counterpart),
@@ -48,7 +49,7 @@ impl<T> Section<T> {
             changes.extend(found.into_iter().map(|change| change.inside(self.noun, name)));
         }
         for (name, member) in additions {
-            changes.extend(added(member).into_iter().map(|change| change.inside(self.noun, name)));
+            changes.extend(fresh(member).into_iter().map(|change| change.inside(self.noun, name)));
         }
         changes
     }
@@ -57,7 +58,7 @@ impl<T> Section<T> {
 /// How many new members are looked through for the new name of one that is gone.
 const MAX_RENAMES: usize = 64;
 
-pub fn harmless<T>(_: &T) -> Vec<Change> {
+fn harmless<T>(_: &T) -> Vec<Change> {
     Vec::new()
 }
 
@@ -75,14 +76,15 @@ impl Comparison<'_> {
         [
             self.properties(role, &old.properties, &new.properties),
             self.properties(Role::Attribute, &old.attributes, &new.attributes),
-            capabilities.compare(&old.capabilities, &new.capabilities, capability, added_capability),
+            capabilities.compare(&old.capabilities, &new.capabilities, capability, |own| self.added_capability(own)),
             self.requirements(&old.requirements, &new.requirements),
-            interfaces.compare(&old.interfaces, &new.interfaces, interface, harmless),
+            interfaces.compare(&old.interfaces, &new.interfaces, interface, added_interface),
             self.properties(Role::Input, &old.inputs, &new.inputs),
-            operations.compare(&old.operations, &new.operations, operation, harmless),
+            operations.compare(&old.operations, &new.operations, operation, added_operation),
             events("notification").compare(&old.notifications, &new.notifications, event, harmless),
             events("event").compare(&old.events, &new.events, event, harmless),
             self.valid_types(kind, old, new),
+            self.takeovers(kind, old, new),
             rules(kind, old, new),
             rollout_and_protection(old, new),
         ]
@@ -138,21 +140,15 @@ impl Comparison<'_> {
     }
 }
 
-/// Every node has all its capabilities, so each template must give their required properties.
-fn added_capability(capability: &Body) -> Vec<Change> {
-    let mut changes = Vec::new();
-    for (name, property) in &capability.properties {
-        if let Some(mut change) = missing_value(Role::Property, property) {
-            change.span = capability.span.clone();
-            changes.push(change.inside("property", name));
-        }
-    }
-    changes
-}
-
-/// One that there was not before is an addition. `owner` is the place of what has lost it.
+/// `owner` is the place of what has it.
 pub fn behavior(noun: &str, old: &Option<Formula>, new: &Option<Formula>, owner: &Span) -> Vec<Change> {
-    let Some(old) = old else { return Vec::new() };
+    let Some(old) = old else {
+        let change = |new: &Formula| {
+            let detail = format!("now has the {noun} {}", quoted(&new.text));
+            Change::new(Code::ChangedBehavior, &new.span, detail, Whom::Services)
+        };
+        return new.iter().map(change).collect();
+    };
     let (span, detail) = match new {
         Some(new) if new.shape == old.shape => return Vec::new(),
         Some(new) if new.text == old.text => (&new.span, format!("has a changed {noun}")),
@@ -173,8 +169,10 @@ fn rules(kind: TypeKind, old: &Body, new: &Body) -> Vec<Change> {
     let behaves = differs(Code::ChangedBehavior, Whom::Services);
     let noun = if kind == TypeKind::Policy { "trigger" } else { "handler" };
     let handlers = Section { removal: Code::ChangedBehavior, whom: Whom::Services, ..section(noun) };
-    let mut changes = section("artifact").compare(&old.artifacts, &new.artifacts, behaves, harmless);
-    changes.extend(handlers.compare(&old.handlers, &new.handlers, behaves, harmless));
+    let added_artifact = |own: &Rule| Vec::from_iter(need_of_service(&own.formula));
+    let mut changes = section("artifact").compare(&old.artifacts, &new.artifacts, behaves, added_artifact);
+    let new_events = &events_of(new) - &events_of(old);
+    changes.extend(handlers.compare(&old.handlers, &new.handlers, behaves, |own| added_handler(own, &new_events)));
     // An invariant may go or get another name. Each that is new may fail.
     for (name, rule) in &new.invariants {
         if old.invariants.values().all(|earlier| earlier.formula.shape != rule.formula.shape) {
@@ -190,16 +188,11 @@ fn rules(kind: TypeKind, old: &Body, new: &Body) -> Vec<Change> {
     changes
 }
 
-/// These hold for the whole node, so a new one changes what plans do as well.
 fn rollout_and_protection(old: &Body, new: &Body) -> Vec<Change> {
-    let mut changes = Vec::new();
-    for (keyname, before, after) in
-        [("`rollout`", &old.rollout, &new.rollout), ("`replace`", &old.replace, &new.replace)]
-    {
-        changes.extend(behavior(keyname, before, after, &new.span));
-        if let (None, Some(added)) = (before, after) {
-            changes.push(Change::new(Code::ChangedBehavior, &added.span, format!("now has {keyname}"), Whom::Services));
-        }
+    let mut changes = behavior("`rollout`", &old.rollout, &new.rollout, &new.span);
+    let deletes_first = |body: &Body| body.replace.as_ref().is_some_and(|it| it.shape.as_str() == Some("delete-first"));
+    if deletes_first(old) != deletes_first(new) {
+        changes.extend(behavior("`replace`", &old.replace, &new.replace, &new.span));
     }
     if old.is_protected != new.is_protected {
         let detail = if new.is_protected { "is now protected" } else { "is no longer protected" };

@@ -4,6 +4,7 @@
 //! Invariant: a change is left out only if it is known to be harmless. One that a type merely inherits, or has from the
 //! type of a capability, interface or relationship, is reported once, for the type that makes it.
 
+mod additions;
 mod change;
 mod functions;
 mod implication;
@@ -15,7 +16,7 @@ mod types;
 mod values;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use scarpia_compiler::Diagnostic;
@@ -29,6 +30,8 @@ struct Comparison<'p> {
     old: &'p Profile,
     new: &'p Profile,
     pairing: Pairing,
+    /// The old data types whose values may be part of an immutable property.
+    immutable_data: BTreeSet<TypeIndex>,
     /// All that differs in a pair of types, inherited changes too.
     known: RefCell<HashMap<Pair, Rc<[Change]>>>,
 }
@@ -36,7 +39,8 @@ struct Comparison<'p> {
 /// The findings in the order of their places, with no secret in the lines that they quote.
 pub fn compare(old: &Profile, new: &Profile) -> Vec<Diagnostic> {
     let (pairing, mut found) = pairing::pair(old, new);
-    let comparison = Comparison { old, new, pairing, known: RefCell::default() };
+    let immutable_data = additions::immutable_data(old);
+    let comparison = Comparison { old, new, pairing, immutable_data, known: RefCell::default() };
     let mut secrets = [&old.secrets[..], &new.secrets[..]].concat();
     let mut seen = HashSet::new();
     for pair in comparison.pairing.compared(old) {

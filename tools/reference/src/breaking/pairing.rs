@@ -155,6 +155,9 @@ impl<'p> Pairer<'p> {
                 continue;
             }
             self.pair_names(&scope);
+            if scope.prefix.is_empty() {
+                self.report_hidden_builtins(&scope);
+            }
             let new_prefixes = prefixes(self.new, &scope.new);
             for (name, old) in prefixes(self.old, &scope.old) {
                 let prefix = format!("{}{name}:", scope.prefix);
@@ -193,6 +196,29 @@ impl<'p> Pairer<'p> {
                 Namespace::Function => _ = self.pairing.functions.insert(pair),
                 Namespace::Repository => _ = self.repositories.insert(pair),
             }
+        }
+    }
+
+    /// A user's file that names the built-in one now gets the profile's.
+    fn report_hidden_builtins(&mut self, scope: &Scope) {
+        let (old, new) = (self.old, self.new);
+        let old_names = scope.old.iter().flat_map(|file| &old.files[*file].names);
+        let known: HashSet<_> = old_names.map(|it| (it.namespace, &it.name)).collect();
+        let new_names = scope.new.iter().flat_map(|file| &new.files[*file].names);
+        for name in new_names.filter(|it| it.hides_builtin && !known.contains(&(it.namespace, &it.name))) {
+            let detail = "is new, and hides the built-in one of that name";
+            let (noun, change) = match name.namespace {
+                Namespace::Type(kind) => {
+                    let span = &new.types[name.index].body.span;
+                    (format!("{} type", kind.noun()), Change::new(Code::RemovedType, span, detail, Whom::Importers))
+                }
+                Namespace::Function => {
+                    let span = &new.functions[name.index].span;
+                    ("function".to_owned(), Change::new(Code::ChangedFunction, span, detail, Whom::Callers))
+                }
+                Namespace::Repository => continue,
+            };
+            self.report(change, &format!("{noun} `{}`", name.name));
         }
     }
 

@@ -41,8 +41,31 @@ impl Comparison<'_> {
             let detail = format!("has the count {} in place of {}", count(&new.count), count(&old.count));
             changes.push(Change::new(Code::NarrowedCount, &new.count.span, detail, whom).was(&old.count.span));
         }
+        if changes.is_empty() {
+            changes.extend(self.implicit_targets(old, new));
+        }
         changes.extend(self.part(TypeKind::Relationship, &old.relationship, &new.relationship));
         changes
+    }
+
+    /// A template that leaves out a mandatory requirement gets as many targets as its lower bound, from all that fit.
+    fn implicit_targets(&self, old: &Requirement, new: &Requirement) -> Option<Change> {
+        let change = |span, detail| Change::new(Code::ChangedBehavior, span, detail, Whom::Services).was(&old.span);
+        if new.count.min < old.count.min {
+            let (before, after) = (count(&old.count), count(&new.count));
+            let detail =
+                format!("has the count {after} in place of {before}, so a template that leaves it out loses a target");
+            return Some(change(&new.count.span, detail));
+        }
+        let is_same_capability = match (&old.capability, &new.capability) {
+            (Wanted::Type(old), Wanted::Type(new)) => self.is_same_type(*old, *new),
+            (old, new) => matches!(old, Wanted::Any) == matches!(new, Wanted::Any),
+        };
+        let is_same_node = old.node.is_none_or(|old| new.node.is_some_and(|new| self.is_same_type(old, new)));
+        let keeps_filters = old.filters.iter().all(|filter| new.filters.iter().any(|it| it.shape == filter.shape));
+        let is_wider = !(is_same_capability && is_same_node && keeps_filters);
+        let detail = "takes more targets, so a template that leaves it out may get another one";
+        (old.count.min > 0 && is_wider).then(|| change(&new.span, detail.to_owned()))
     }
 
     /// How the capability that is asked for has become narrower, if it has.

@@ -102,7 +102,7 @@ impl Comparison<'_> {
             let before = old.schema.fields.get(name).or(old_fields.get(name));
             let found = match (before, new.schema.fields.get(name).or(new_fields.get(name))) {
                 (Some(before), Some(after)) => self.property(Role::Field, before, after, depth + 1),
-                (None, Some(after)) => Vec::from_iter(super::values::missing_value(Role::Field, after)),
+                (None, Some(after)) => Vec::from_iter(self.added_value(Role::Field, after)),
                 (Some(before), None) => {
                     vec![Change::new(Code::RemovedMember, &before.span, "is removed", Whom::TemplatesAndDerivedTypes)]
                 }
@@ -116,7 +116,8 @@ impl Comparison<'_> {
     }
 
     fn keys_or_entries(&self, part: Part, old: Use<'_>, new: Use<'_>, depth: usize) -> Vec<Change> {
-        if part.of(old.schema).is_none() && part.of(new.schema).is_none() {
+        let is_stated = part.of(old.schema).is_some() || part.of(new.schema).is_some();
+        if !is_stated && self.is_same_type(old.schema.type_index, new.schema.type_index) {
             return Vec::new();
         }
         let Some((before, after)) = part.effective(self.old, old.schema).zip(part.effective(self.new, new.schema))

@@ -28,6 +28,9 @@ impl Comparison<'_> {
         if old.kind == TypeKind::Data {
             changes.extend(self.data_type(old, new));
         }
+        if self.immutable_data.contains(&pair.old) {
+            changes.extend(self.added_to_immutable(&old.body, &new.body));
+        }
         if let (Some(old_units), Some(new_units)) = (&old.units, &new.units) {
             changes.extend(self.units(old, old_units, new, new_units));
         }

@@ -33,11 +33,11 @@ impl Role {
     }
 
     /// Whether a user has to give the value.
-    fn needs_value(self, own: &Property) -> bool {
+    pub fn needs_value(self, own: &Property) -> bool {
         !matches!(self, Self::Attribute | Self::Output) && own.is_required && own.preset().is_none()
     }
 
-    fn givers(self) -> Whom {
+    pub fn givers(self) -> Whom {
         if self == Self::Input { Whom::Callers } else { Whom::Templates }
     }
 
@@ -51,19 +51,18 @@ impl Role {
     }
 }
 
-/// Of one that is new.
-pub fn missing_value(role: Role, own: &Property) -> Option<Change> {
-    let detail = "is new, required, and has no default";
-    role.needs_value(own).then(|| Change::new(Code::NewlyRequired, &own.span, detail, role.givers()))
-}
-
 impl Comparison<'_> {
     pub(super) fn properties(&self, role: Role, old: &Members<Property>, new: &Members<Property>) -> Vec<Change> {
         let mut section = Section::new(role.noun(), |own: &Property| &own.span);
         if role == Role::Output {
             section.whom = Whom::Readers;
         }
-        section.compare(old, new, |a, b| self.property(role, a, b, 0), |own| Vec::from_iter(missing_value(role, own)))
+        section.compare(
+            old,
+            new,
+            |a, b| self.property(role, a, b, 0),
+            |own| Vec::from_iter(self.added_value(role, own)),
+        )
     }
 
     /// `depth` counts the schemas that it is inside.

@@ -12,7 +12,12 @@ impl Reference<'_> {
         let is_named = |item: Item, name: &str| self.labels[&item] == name || self.name(item) == name;
         let ends_so =
             |item: Item, name: &str| self.name(item).strip_suffix(name).is_some_and(|rest| rest.ends_with('.'));
-        let tests: [&dyn Fn(Item, &str) -> bool; 2] = [&is_named, &ends_so];
+        // In Simple Profile, `Compute` is short for `tosca.nodes.Compute` and not for `tosca.nodes.Abstract.Compute`.
+        let is_short_for = |item: Item, name: &str| {
+            let parts = self.name(item).strip_prefix("tosca.").and_then(|rest| rest.split_once('.'));
+            parts.is_some_and(|(_, short)| short == name)
+        };
+        let tests: [&dyn Fn(Item, &str) -> bool; 3] = [&is_named, &is_short_for, &ends_so];
         for test in tests {
             let fits = |item: &Item| {
                 test(*item, wanted) || self.after_kind(*item, wanted).is_some_and(|name| test(*item, name))
