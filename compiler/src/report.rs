@@ -29,6 +29,8 @@ pub struct Report<'a> {
     of_service: FxHashSet<(Code, usize, Range<usize>)>,
     pub reach: Reach<'a>,
     compared: usize,
+    /// Whether a name has passed only because of a built-in type that the files need not have mentioned.
+    pub relies_on_loaded_builtins: bool,
     /// Text that no diagnostic may quote.
     secrets: Vec<Span>,
     /// The values with no type of their own that a reader has given one.

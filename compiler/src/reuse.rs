@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Lowered, ToscaFile};
+use scarpia_grammar::{Code, Lowered, ToscaFile};
 use self_cell::self_cell;
 
 use crate::declare::Model;
@@ -100,15 +100,11 @@ impl Imports {
             && known.iter().zip(&program.files).skip(1).all(is_same)
     }
 
-    /// The model of the whole program. `None` if the entry defines a type that an import may mean.
+    /// The model of the whole program. `None` if the entry can change what is found in the imports.
     pub fn under<'a>(&'a self, program: &'a Program, wanted: References) -> Option<Types<'a>> {
         let (model, _) = self.checked.borrow_owner().0.borrow_dependent();
         let root = program.files[ENTRY].root()?;
-        let is_meant = |kind: TypeKind| {
-            let mut names = root.section(Key::Types(kind)).map(|(key, _)| key.text());
-            names.any(|name| self.mentions.contains(name) || model.is_normative_name(kind, name))
-        };
-        if TypeKind::ALL.into_iter().any(is_meant) {
+        if self.depend_on_types_of(root) || root.field(Key::Service).is_some_and(|it| self.depend_on_service(it)) {
             return None;
         }
         let (report, references) = self.checked.borrow_dependent();
@@ -119,6 +115,32 @@ impl Imports {
             model.scopes.follow(program);
         }
         Some((model.with_entry(program, &mut report), report))
+    }
+
+    fn depend_on_types_of(&self, entry: Node<'_>) -> bool {
+        let (model, _) = self.checked.borrow_owner().0.borrow_dependent();
+        // These stand at the first place that leads to them, and the entry's types decide which that is.
+        let depend_on_order = self.have(&[Code::TypeCycle, Code::NonstandardType, Code::UnimportedType]);
+        // An import may mean a built-in type by another of its names.
+        let is_builtin = |kind: TypeKind, name: &str| {
+            let found = model.scopes.normative.and_then(|(_, version)| version.find(kind.section(), name));
+            found.is_some_and(|builtin| builtin.name == name)
+        };
+        TypeKind::ALL.into_iter().any(|kind| {
+            let mut names = entry.section(Key::Types(kind)).map(|(key, _)| key.text());
+            names.any(|name| depend_on_order || self.mentions.contains(name) || is_builtin(kind, name))
+        })
+    }
+
+    /// A service can add a signature to an imported function, and less is asked of the type that it stands in for.
+    fn depend_on_service(&self, service: Node<'_>) -> bool {
+        service.field(Key::Functions).is_some()
+            || (service.field(Key::Substitution).is_some() && self.have(&[Code::NonstandardDefinition]))
+    }
+
+    fn have(&self, codes: &[Code]) -> bool {
+        let (report, _) = self.checked.borrow_dependent();
+        report.found().iter().any(|found| codes.contains(&found.code))
     }
 }
 

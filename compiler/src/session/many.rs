@@ -4,6 +4,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use scarpia_grammar::Code;
 
 use super::{Checked, Session};
 use crate::load::{Head, Shared};
@@ -58,7 +59,10 @@ impl Session {
             let (model, report) = imports.under(&program, References::Dropped)?;
             let request = Request::new(&program, &model, sources, options, Goal::Check);
             let (service, report) = Service::check(Request { types: imports.checked_types(), ..request }, report);
-            Some(Self::conclude(service, report, &self.cache))
+            // Siblings load more built-in types than one entry does. Those could be suggested, or supply a member.
+            let suggests_types = report.found().iter().any(|found| found.code == Code::UnknownType);
+            let may_differ = report.relies_on_loaded_builtins || (suggests_types && program.uses_kubernetes_profile());
+            (!may_differ).then(|| Self::conclude(service, report, &self.cache))
         };
         heads.into_par_iter().map(check).collect()
     }

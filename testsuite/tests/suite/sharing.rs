@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use fastrand::Rng;
 use scarpia_compiler::internal::{Checked, Session};
-use scarpia_compiler::{Location, SourceError, Sources};
+use scarpia_compiler::{Location, Options, SourceError, Sources};
 use scarpia_testsuite::case::{self, Case, locate};
 
 fn described(checked: &Checked) -> String {
@@ -55,6 +55,75 @@ fn every_case_has_the_same_findings_among_siblings() {
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
     assert!(tried >= 400, "only {tried} services were tried");
+}
+
+/// Checks two services that may import `types.yaml`.
+#[track_caller]
+fn agree(version: &str, types: &str, services: [&str; 2]) {
+    let file = |body: &str| format!("tosca_definitions_version: {version}\n{body}").into_bytes();
+    let entries = ["a.yaml", "b.yaml"].map(locate);
+    let mut files: BTreeMap<_, _> = entries.iter().cloned().zip(services.map(file)).collect();
+    files.insert(locate("types.yaml"), file(types));
+    let mut options = Options::default();
+    options.strict = true;
+    let together = Session::default().check_many(&entries.each_ref(), &files, &options);
+    for (entry, together) in entries.iter().zip(&together) {
+        assert_eq!(described(together), described(&Session::default().check(entry, &files, &options)));
+    }
+}
+
+#[test]
+fn the_built_in_types_that_a_sibling_loads_change_no_finding() {
+    let reads_a_subtype = "
+topology_template:
+  node_templates:
+    a: { type: Root, requirements: [ dependency: { node: tosca.nodes.Root } ] }
+  outputs:
+    address: { value: { get_attribute: [ a, dependency, private_address ] } }";
+    let compute = "topology_template: { node_templates: { a: { type: Compute } } }";
+    agree("tosca_simple_yaml_1_3", "", [reads_a_subtype, compute]);
+
+    let with_type = |name: &str| {
+        let imports = "imports: [ profile: 'scarpia.kubernetes:1.34' ]";
+        format!("{imports}\nservice_template: {{ node_templates: {{ a: {{ type: {name} }} }} }}")
+    };
+    agree("scarpia_1_1", "", [&with_type("deployment"), &with_type("Deployment")]);
+}
+
+#[test]
+fn a_service_can_change_the_findings_in_its_imports() {
+    let calls = "
+functions: { f: { signatures: [ { arguments: [ string ], result: boolean } ] } }
+node_types: { A: { properties: { p: { type: boolean, default: { $f: [ 1 ] } } } } }";
+    let adds_a_signature = "
+imports: [ types.yaml ]
+service_template:
+  functions: { f: { signatures: [ { arguments: [ string ] }, { arguments: [ integer ], result: boolean } ] } }
+  node_templates: { a: { type: A } }";
+    agree("tosca_2_0", calls, [adds_a_signature; 2]);
+
+    let asks_too_much = "
+capability_types: { C: {} }
+relationship_types: { R: {} }
+node_types:
+  A: { requirements: [ r: { capability: C, node: B, relationship: R, count_range: [ 0, 1 ] } ] }
+  B: {}";
+    let stands_in = "
+imports: [ types.yaml ]
+service_template: { substitution_mappings: { node_type: A }, node_templates: { a: { type: A } } }";
+    agree("tosca_2_0", asks_too_much, [stands_in; 2]);
+}
+
+#[test]
+fn the_types_of_an_entry_can_change_the_findings_in_its_imports() {
+    let derives = "imports: [ types.yaml ]\nnode_types: { Own: { derived_from: B } }";
+    agree("tosca_2_0", "node_types: { A: { derived_from: B }, B: { derived_from: A } }", [derives; 2]);
+
+    let twice = "node_types: { A: { properties: { a: { type: range } } }, B: { properties: { a: { type: range } } } }";
+    agree("tosca_2_0", twice, [derives; 2]);
+
+    let redefines = "imports: [ types.yaml ]\nnode_types: { tosca.nodes.Database.MySQL: {} }";
+    agree("tosca_simple_yaml_1_3", "node_types: { A: { derived_from: Database.MySQL } }", [redefines; 2]);
 }
 
 /// Counts the reads of each file.

@@ -248,13 +248,19 @@ impl<'a> Evaluator<'a> {
     fn some_subtype_has(&mut self, bound: Option<TypeId>, name: &'a str) -> bool {
         let (model, Some(bound)) = (self.model, bound) else { return true };
         *self.known.subtype_members.entry((bound, name)).or_insert_with(|| {
-            model.type_ids().filter(|id| model.is_subtype(*id, bound)).map(|id| &model[id].layout).any(|layout| {
+            let has_member = |id: &TypeId| {
+                let layout = &model[*id].layout;
                 let in_parts = layout.capabilities.get(name).or(layout.interfaces.get(name)).is_some();
                 layout.has_value(name)
                     || in_parts
                     || layout.requirements.get(name).is_some()
                     || layout.artifacts.get(name).is_some()
-            })
+            };
+            let is_builtin = |id: TypeId| model[id].key_node().is_some_and(|key| model.scopes.is_builtin(key));
+            let mut owners = model.type_ids().filter(|id| model.is_subtype(*id, bound)).filter(has_member).peekable();
+            let is_found = owners.peek().is_some();
+            self.report.relies_on_loaded_builtins |= is_found && owners.all(is_builtin);
+            is_found
         })
     }
 }
