@@ -7,7 +7,7 @@ use clap::Args;
 use rayon::prelude::*;
 use scarpia_format::{DEFAULT_WIDTH, format};
 use scarpia_grammar::Limits;
-use scarpia_project::format::{Subjects, gather};
+use scarpia_project::format::{LeftAlone, Subjects, gather};
 use scarpia_project::{Settings, disk};
 
 use crate::failure::Failure;
@@ -37,9 +37,9 @@ pub struct Arguments {
 pub fn run(Arguments { paths, check, width, reporting }: Arguments) -> Result<(), Failure> {
     let settings = Settings { limits: reporting.limit.clone(), ..Settings::default() };
     let Subjects { files, others, mut errors } = gather(&paths, &settings)?;
-    for path in others {
+    for LeftAlone { path, reason } in others {
         let name = printable(&path.to_string_lossy());
-        let _ = writeln!(io::stderr(), "note: `{name}` is left alone: it is not a TOSCA file or a scenario in YAML");
+        let _ = writeln!(io::stderr(), "note: `{name}` is left alone: {reason}");
     }
 
     let reporter = Reporter::new(&reporting, &paths);

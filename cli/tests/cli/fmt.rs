@@ -63,6 +63,39 @@ fn a_line_with_an_allowed_warning_is_not_broken() {
 }
 
 #[test]
+fn the_lines_of_a_string_pass_on_an_allowed_warning() {
+    let below = "# scarpia: allow missing-file\na: [ \"b\n  c\", [ first, second, third ] ]\n";
+    formats(" --width 20", below, below);
+    let above = "a: [ [ first, second, third ], \"b\n  c\" ]  # scarpia: allow missing-file\n";
+    formats(" --width 20", above, above);
+}
+
+#[test]
+fn the_placeholder_of_a_template_engine_stays() {
+    formats(
+        " --width 20",
+        "a:   {{ b | default(1,2) }}\nc: [{{d}},{{ e }}]\n{{f}}:   {g: {}}\n",
+        "a: {{ b | default(1,2) }}\nc: [\n  {{d}},\n  {{ e }} ]\n{{f}}: { g: {} }\n",
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_out_of_the_folder_or_nowhere_is_not_followed() {
+    let sandbox = Sandbox::new();
+    let before = format!("{VERSION}a:   1\n");
+    let after = format!("{VERSION}a: 1\n");
+    sandbox.write("own/a.yaml", &before).write("theirs/b.yaml", &before);
+    std::os::unix::fs::symlink("../theirs", sandbox.path("own/vendor")).unwrap();
+    std::os::unix::fs::symlink("gone", sandbox.path("own/c.yaml")).unwrap();
+    sandbox.run("fmt own").exits(0).says("`own/vendor/b.yaml` is left alone").says("`own/c.yaml` is left alone");
+    assert_eq!(sandbox.read("own/a.yaml"), after);
+    assert_eq!(sandbox.read("theirs/b.yaml"), before);
+    sandbox.run("fmt own/vendor").exits(0);
+    assert_eq!(sandbox.read("theirs/b.yaml"), after);
+}
+
+#[test]
 fn the_encoding_and_the_line_ends_stay() {
     let utf16 =
         |text: &str| -> Vec<u8> { text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect() };

@@ -36,6 +36,13 @@ impl<'f, 't> Flow<'f, 't> {
                 is_pending |= at == 0 || tokens[at - 1].last_line < token.line;
             }
         }
+        // To such a comment, all the lines of one string are one line.
+        let long_strings = tokens.iter().filter(|token| !token.is_one_line());
+        for string in long_strings.clone().chain(long_strings.rev()) {
+            if pinned.contains(&string.line) || pinned.contains(&string.last_line) {
+                pinned.extend([string.line, string.last_line]);
+            }
+        }
         Self { tokens, width, pinned }
     }
 

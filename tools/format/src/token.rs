@@ -113,10 +113,27 @@ impl<'t> Splitter<'t> {
         if let Some(comma) = last.filter(|&last| self.tokens[last].kind == Kind::Comma) {
             self.tokens.remove(comma);
         }
-        if let Some(open) = self.open.pop() {
+        let open = self.open.pop();
+        if let Some(open) = open {
             self.tokens[open].kind = Kind::Open { close: self.tokens.len() };
         }
         self.take(Kind::Close, 1);
+        if let Some(open) = open {
+            self.join_placeholder(open);
+        }
+    }
+
+    /// YAML takes `{{ name }}` for a map in a map, but it is written for a template engine, which needs it as it is.
+    fn join_placeholder(&mut self, open: usize) {
+        let Token { column, line, .. } = self.tokens[open];
+        if line != self.line {
+            return;
+        }
+        let text = &self.text[self.line_start + column..self.at];
+        if text.starts_with("{{") && text.ends_with("}}") {
+            self.tokens.truncate(open);
+            self.tokens.push(Token { kind: Kind::Scalar, text, column, line, last_line: line });
+        }
     }
 
     fn take(&mut self, kind: Kind<'t>, length: usize) {
