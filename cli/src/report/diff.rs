@@ -22,6 +22,8 @@ pub fn write(out: &mut dyn Write, draft: &Draft, names: &Names, reader: Reader) 
     let (before, after) = draft.before_and_after();
     let name = printable(&names.file(&before.span(0..0)));
     let (before, after) = (redact(before.text()), redact(after.text()));
+    // With no tab after it, `patch` ends the name at its first space.
+    let name = if reader == Reader::Program && name.contains(' ') { format!("{name}\t") } else { name };
     let diff = TextDiff::from_lines(&*before, &*after).unified_diff().header(&name, &name).to_string();
     match reader {
         Reader::Terminal => diff.lines().try_for_each(|line| writeln!(out, "{}", terminal(line, Unprintable::Layout))),

@@ -102,3 +102,23 @@ fn writing_one_replaces_no_other_file_and_needs_a_sound_scarpia_toml() {
     sandbox.write("scarpia.toml", "strct = true\n").run("check . --write-baseline base.json").exits(1);
     assert!(!sandbox.path("base.json").exists());
 }
+
+#[test]
+fn a_baseline_that_names_the_version_key_is_no_finding_itself() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", "tosca_definitions_version: tosca_simple_yaml_1_1_0\n");
+    sandbox.run("check . --strict --write-baseline base.json").exits(0);
+    assert!(sandbox.read("base.json").contains("tosca_definitions_version"));
+    assert_eq!(sandbox.findings(". --strict --baseline base.json"), NONE);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_baseline_holds_where_a_link_leads_to_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real/a.yaml", "tosca_definitions_version: tosca_simple_yaml_1_1_0\n");
+    std::os::unix::fs::symlink("real", sandbox.path("link")).unwrap();
+    sandbox.run("check real --write-baseline real/base.json").exits(0).says("Recorded 1 finding");
+    assert_eq!(sandbox.findings("link --baseline real/base.json"), NONE);
+    assert_eq!(sandbox.findings("real --baseline link/base.json"), NONE);
+}

@@ -207,6 +207,14 @@ fn a_file_with_two_names_is_fixed_once_and_the_link_stays() {
 }
 
 #[test]
+fn a_diff_marks_the_end_of_a_name_with_a_space() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a b.yaml", "tosca_definitions_version: tosca_simple_yaml_1_1_0\n");
+    let diff = sandbox.run("check . --fix --diff").exits(1).stdout;
+    assert!(diff.starts_with("--- a b.yaml\t\n+++ a b.yaml\t\n@@ "), "{diff}");
+}
+
+#[test]
 fn a_diff_changes_nothing_and_shows_no_secret() {
     let text = "\
 tosca_definitions_version: scarpia_1_0

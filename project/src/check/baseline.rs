@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use same_file::is_same_file;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceFile};
 use scarpia_grammar::yaml::{Document, Kind, Node};
 use scarpia_grammar::{Limit, Limits, Withheld};
@@ -19,7 +20,7 @@ use crate::error::Error;
 use crate::redact::redact;
 use crate::{atomic, disk};
 
-const VERSION_KEY: &str = "baseline_version";
+pub(super) const VERSION_KEY: &str = "baseline_version";
 const VERSION: i64 = 1;
 /// It only tells apart the findings of one code under one key.
 const DIGEST_DIGITS: usize = 8;
@@ -167,11 +168,16 @@ impl Baseline {
     }
 
     fn name_of(&self, file: &str) -> String {
-        if Path::new(file).is_absolute() {
-            Location::local(file).relative_to(&self.folder)
-        } else {
-            redact(file).into()
+        if !Path::new(file).is_absolute() {
+            return redact(file).into();
         }
+        let file = Location::local(file);
+        if file.is_within(&self.folder) {
+            return file.relative_to(&self.folder);
+        }
+        // A link may give the baseline's folder another name.
+        let is_own = |folder: &Location| is_same_file(disk::path(folder), disk::path(&self.folder)).unwrap_or(false);
+        file.relative_to(disk::upwards(file.folder()).find(is_own).as_ref().unwrap_or(&self.folder))
     }
 
     /// A message quotes the names that it is about, and those stay when a later Scarpia words it differently.

@@ -10,6 +10,7 @@ use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Sour
 use scarpia_grammar::yaml::Document;
 use scarpia_grammar::{VERSION_KEY, has_service, has_types, top_level_value};
 
+use super::baseline;
 use crate::archive::Format;
 use crate::diagnostics::whole;
 use crate::disk::{self, Depth};
@@ -233,6 +234,10 @@ fn examine_text(file: Location, bytes: Vec<u8>, project: &Project) -> Option<Fou
     };
     if is_template {
         return Some(Found::Types(file));
+    }
+    // A baseline names the key if it records a finding there.
+    if document.root().is_some_and(|root| root.get(baseline::VERSION_KEY).is_some()) {
+        return None;
     }
     let message = format!("this file is not checked: `{VERSION_KEY}` is not one of its top-level keys");
     passed_over(mention..mention + VERSION_KEY.len(), message)
