@@ -24,6 +24,14 @@ fn is_misspelled_call(node: Node<'_>) -> bool {
     node.entries().len() == 1 && node.entries().all(|(key, _)| is_near(key))
 }
 
+/// Only a warning, so that a template that has compiled goes on compiling.
+pub fn written_secret(value: Node<'_>, field: &Property<'_>) -> Diagnostic {
+    let message = format!("the field `{}` is sensitive, and this puts its value into the IR", field.key.text());
+    at(Code::InvalidDefinition, value, message)
+        .tolerated(Code::InvalidDefinition)
+        .help("read it from a sensitive input")
+}
+
 impl<'a> Evaluator<'a> {
     /// Whether an assignment takes effect. It reports a fixed value, and a property that should not be used.
     pub(super) fn may_assign(

@@ -7,7 +7,7 @@ use scarpia_grammar::{Code, Diagnostic};
 use scarpia_ir::{Builtin, Expr, Text, Value};
 
 use super::Evaluator;
-use super::assignment::unset_value;
+use super::assignment::{unset_value, written_secret};
 use super::context::Context;
 use super::demand::{STACK_RESERVE, STACK_SEGMENT};
 use crate::declare::{Base, Layout, Property, Schema, TypeId};
@@ -193,6 +193,10 @@ impl<'a> Evaluator<'a> {
             if !cx.is_operand && !repeats_fixed && !self.may_assign(key, value, field, cx) {
                 traits.is_invalid = true;
                 continue;
+            }
+            if field.is_sensitive && !cx.is_operand && value.is_scalar() && !value.is_null() && value.call().is_none() {
+                self.report.keep_secret(value.span());
+                self.warn(cx, written_secret(value, field));
             }
             let typed = self.check_slot(value, field, cx);
             traits.join(typed.traits);
