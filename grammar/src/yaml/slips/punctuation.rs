@@ -263,11 +263,10 @@ fn separators(value: &str) -> Vec<Mend> {
             (true, Some(after)) if !after.starts_with([' ', '/']) => {
                 mends.push(Mend::insert(Mark::NoSpaceAfterColon, start..end + 1, end + 1, " "));
             }
+            // In a list, two words are as likely to be one text.
+            (true, None) if before.rfind('{') <= before.rfind('[') => {}
             (true, None) if rest.starts_with(' ') && !rest.trim_start().starts_with([',', ']', '}', ':']) => {
-                // In a list, two words are as likely to be one text.
-                if before.rfind('{') > before.rfind('[') {
-                    mends.push(Mend::insert(Mark::NoColon, start..end, end, ":"));
-                }
+                mends.push(Mend::insert(Mark::NoColon, start..end, end, ":"));
             }
             _ => {}
         }

@@ -87,7 +87,7 @@ impl Change {
         Self { other: Some((old.clone(), "the old version is here")), ..self }
     }
 
-    pub fn is_now(self, new: &Span) -> Self {
+    pub fn became(self, new: &Span) -> Self {
         Self { other: Some((new.clone(), "the new version is here")), ..self }
     }
 

@@ -41,7 +41,7 @@ impl<T> Section<T> {
                     let renamed = nearest(name, additions.iter().take(MAX_RENAMES).map(|(name, _)| name.as_str()));
                     if let Some((new_name, counterpart)) = renamed.and_then(|name| new.get_key_value(name)) {
                         change.detail = format!("is removed, or renamed to `{new_name}`");
-                        change = change.is_now((self.span)(counterpart));
+                        change = change.became((self.span)(counterpart));
                     }
                     vec![change]
                 }

@@ -312,7 +312,7 @@ impl<'p> Pairer<'p> {
             _ if is_builtin(&new.body.span) => "is removed".into(),
             _ => "still exists, but users can no longer write this name for it".into(),
         };
-        Some(change(detail).is_now(&new.body.span))
+        Some(change(detail).became(&new.body.span))
     }
 
     fn compare_repositories(&mut self) {

@@ -71,7 +71,7 @@ impl Comparison<'_> {
                 None => {
                     let whom = Whom::TemplatesAndDerivedTypes;
                     Change::new(Code::RemovedMember, &old_type.body.span, "is removed", whom)
-                        .is_now(&new_type.body.span)
+                        .became(&new_type.body.span)
                 }
                 Some(new_size) if new_size != size && !is_rebased => changed(
                     format!("is {new_size} {} in place of {size} {}", new.canonical, old.canonical),

@@ -17,8 +17,7 @@ impl Reference<'_> {
             let parts = self.name(item).strip_prefix("tosca.").and_then(|rest| rest.split_once('.'));
             parts.is_some_and(|(_, short)| short == name)
         };
-        let tests: [&dyn Fn(Item, &str) -> bool; 3] = [&is_named, &is_short_for, &ends_so];
-        for test in tests {
+        for test in [&is_named as &dyn Fn(Item, &str) -> bool, &is_short_for, &ends_so] {
             let fits = |item: &Item| {
                 test(*item, wanted) || self.after_kind(*item, wanted).is_some_and(|name| test(*item, name))
             };
