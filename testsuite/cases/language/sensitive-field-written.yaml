@@ -1,4 +1,5 @@
 # A value that is spelled out for a sensitive field would be in the IR. One from a sensitive input is not.
+-- main.yaml --
 tosca_definitions_version: scarpia_1_0
 data_types:
   Login:

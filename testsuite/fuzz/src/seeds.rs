@@ -47,12 +47,21 @@ pub fn expressions() -> Vec<Vec<u8>> {
 
 pub fn commented() -> Vec<Vec<u8>> {
     let unusual = "%YAML 1.2\n---\na: &x !!str 1 # b\n? [c]\n: - - *x\n    - >+2\n        d\n\ne: 'f\n\n  g'\nh: {i: , # j\n  k}\n...\n";
-    [files_under("testsuite/cases", ".yaml"), files_under("examples", ".yaml"), vec![unusual.into()]].concat()
+    [main_files(files_under("testsuite/cases", ".yaml")), files_under("examples", ".yaml"), vec![unusual.into()]].concat()
 }
 
 pub fn simple_profile() -> Vec<Vec<u8>> {
-    let is_one_file = |text: &str| text.contains("tosca_simple_") && !text.contains("\n-- ");
-    templates().into_iter().filter(|bytes| is_one_file(&String::from_utf8_lossy(bytes))).collect()
+    main_files(templates()).into_iter().filter(|bytes| String::from_utf8_lossy(bytes).contains("tosca_simple_")).collect()
+}
+
+/// The text of each case that has no other file.
+fn main_files(cases: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    let main_file = |case: Vec<u8>| {
+        let text = String::from_utf8(case).ok()?;
+        let (before, main) = text.split_once("-- main.yaml --\n")?;
+        (!before.contains("-- ") && !main.contains("\n-- ")).then(|| main.into())
+    };
+    cases.into_iter().filter_map(main_file).collect()
 }
 
 pub fn manifests() -> Vec<Vec<u8>> {

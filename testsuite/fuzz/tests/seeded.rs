@@ -41,7 +41,7 @@ fn formats() {
 
 #[test]
 fn upgrades() {
-    mutants_hold(&UPGRADE, 150);
+    mutants_hold(&UPGRADE, 200);
 }
 
 #[test]
