@@ -168,7 +168,7 @@ def compare_graphs(original: Copy, fixed: Copy, row: dict[str, str], changed: se
         return False
     after = fixed.graph(row)
     if after is None or after.ir != before.ir:
-        faults.append(f"{row['path']}: the fixes change the graph")
+        faults.append(f"{row['path']}: its graph changes")
     return True
 
 

@@ -12,7 +12,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from corpus import Copy, compare_graphs, differing, listed_services
+from corpus import Copy, compare_graphs, differing, listed_services, source_digest
 
 # Fewer than these mean that the comparison has stopped seeing them.
 LEAST_FILES = 1000
@@ -40,9 +40,10 @@ def main(binary: str, corpus: Path, work: Path) -> None:
     changed = differing(original.folder, formatted.folder)
     lost = [file for file in changed if comments(original.folder / file) != comments(formatted.folder / file)]
     faults += [f"{file}: its comments differ" for file in lost]
+    digests = {source_digest(original.folder / file) for file in changed}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         rows = listed_services(corpus, changed)
-        graphs = sum(pool.map(lambda row: compare_graphs(original, formatted, row, faults), rows))
+        graphs = sum(pool.map(lambda row: compare_graphs(original, formatted, row, digests, faults), rows))
 
     print(f"{len(changed)} files change and {len(refusals)} do not parse; {graphs} graphs are made from those files")
     if len(changed) < LEAST_FILES or graphs < LEAST_GRAPHS:

@@ -24,7 +24,7 @@ from typing import Any
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 LEAST_SHARE = 0.9
-# It upgrades with no change allowed.
+# It upgrades with no changed definition.
 MUST_BE_SAME = "xopera/misc/nginx-openstack/service.yaml"
 # The tables name the files of ETSI's packages. This one is also upgraded as a whole.
 PACKAGE = "etsi-nfv/functional"
@@ -34,7 +34,7 @@ STARTS_AT = "The service starts at "
 class Verdict(Enum):
     SKIPPED = "is no clean Simple Profile service"
     SAME = "upgraded"
-    LOOSENED = "upgraded with --allow changed-definition"
+    LOOSENED = "upgraded with a changed definition"
     REFUSED = "refused"
     WRONG = "WRONG"
 
@@ -72,6 +72,10 @@ def services() -> list[Service]:
 def text_of(file: Path) -> str:
     content = file.read_bytes()
     return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+
+
+def texts_in(folder: Path) -> list[str]:
+    return [text_of(file) for file in folder.rglob("*.*") if file.is_file()]
 
 
 def may_be_a_service(path: Path) -> bool:
@@ -144,9 +148,7 @@ def judge(binary: str, service: Service) -> Result:
         return Result(service, Verdict.SKIPPED)
     with tempfile.TemporaryDirectory() as work:
         folder = Path(work) / "result"
-        done = run(
-            binary, "upgrade", service.path, "-o", str(folder), "--allow", "changed-definition", *service.options
-        )
+        done = run(binary, "upgrade", service.path, "-o", str(folder), *service.options)
         if done.returncode not in (0, 1):
             return Result(service, Verdict.WRONG, f"exit status {done.returncode}: {done.stderr[-300:]}")
         said = [json.loads(line) for line in done.stderr.splitlines()]
@@ -156,9 +158,7 @@ def judge(binary: str, service: Service) -> Result:
         if fault:
             return Result(service, Verdict.WRONG, fault)
         is_loosened = any(found["code"] == "changed-definition" for found in said)
-        uses_profile = any(
-            "profile: org.oasis-open.simple:2.0" in text_of(file) for file in folder.rglob("*.*") if file.is_file()
-        )
+        uses_profile = any("profile: org.oasis-open.simple:2.0" in text for text in texts_in(folder))
         return Result(service, Verdict.LOOSENED if is_loosened else Verdict.SAME, uses_profile=uses_profile)
 
 
@@ -179,18 +179,26 @@ def fault_of_result(
     entry = printed.split(STARTS_AT)[1].strip() if is_file else str(folder)
     # The result imports what a library gave the original.
     options = service.options if "--map" in service.options else []
-    result = run(binary, "compile", entry, *options)
+    # A result that passes `--strict` needs no second run without it, and no such run of its original.
+    is_called_standard = not any("not standard in the result" in found["message"] for found in said)
+    is_strict = is_called_standard
+    if is_strict:
+        result = run(binary, "compile", entry, "--strict", *options)
+        is_strict = result.returncode == 0
+    if not is_strict:
+        result = run(binary, "compile", entry, *options)
     if result.returncode != 0:
         return f"the result does not compile: {result.stderr[-300:]}"
-    # Only `check` reads all templates of a package.
-    if not is_file and run(binary, "check", entry, *options).returncode != 0:
-        return "the result does not check"
+    # Only `check` reads the other templates of a package.
+    if not is_file or sum("service_template" in text for text in texts_in(folder)) > 1:
+        is_strict = is_strict and run(binary, "check", entry, "--strict", *options).returncode == 0
+        if not is_strict and run(binary, "check", entry, *options).returncode != 0:
+            return "the result does not check"
     before, after = graph(old), graph(json.loads(result.stdout))
     if before != after:
         return f"the graphs differ at {[key for key in before | after if before.get(key) != after.get(key)]}"
-    is_called_standard = not any("not standard in the result" in found["message"] for found in said)
-    is_strict = is_called_standard and run(binary, "check", service.path, "--strict", *service.options).returncode == 0
-    if is_strict and run(binary, "check", entry, "--strict", *options).returncode != 0:
+    is_in_doubt = is_called_standard and not is_strict
+    if is_in_doubt and run(binary, "check", service.path, "--strict", *service.options).returncode == 0:
         return "the original passes --strict, and the result does not"
     return lost_comment(service, old, folder)
 

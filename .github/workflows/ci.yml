@@ -1,5 +1,6 @@
 # What .ci/run checks, and the security advisories too.
-# It leaves out the checks that read a corpus, which is not in the repository.
+# It leaves out check-composition, check-corpus, check-fixes, check-format, check-page-corpus and check-upgrade,
+# which read a corpus that is not in the repository.
 name: CI
 
 on:
@@ -73,6 +74,7 @@ jobs:
           - check-python
           - check-release
           - check-sarif
+          - check-scripts
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     env:

@@ -17,8 +17,8 @@ use crate::shared::Shared;
 /// Rewrite a Simple Profile 1.x service as TOSCA 2.0
 ///
 /// The service, its local imports and its artifacts go under DIR, with their names, comments and layout. The result is
-/// compiled and compared with the original. If it differs in more than names, nothing is written, unless the
-/// difference is accepted with `--allow changed-definition` or `--allow changed-graph`.
+/// compiled and compared with the original. If a node, value, link or operation differs, nothing is written, unless
+/// that is accepted with `--allow changed-graph`. A definition that has to change gets a warning.
 #[derive(Args)]
 pub struct Arguments {
     /// A TOSCA file, or a CSAR (packed or not)

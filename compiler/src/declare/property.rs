@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scarpia_grammar::keynames::{Key, TypeKind};
+use scarpia_grammar::keynames::{Entity, Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_grammar::{Code, Diagnostic, Dialect};
 use scarpia_ir::Mutability;
@@ -99,6 +99,9 @@ impl<'a> Refiner<'_, 'a> {
             }
         }
         if is_value {
+            if role == Role::Parameter {
+                self.report_keyname_in_value(key, body);
+            }
             self.refine_in_short(&mut property, body, role);
             return property;
         }
@@ -119,6 +122,21 @@ impl<'a> Refiner<'_, 'a> {
         }
         self.refine_keynames(&mut property, inherited.is_some(), body, role);
         property
+    }
+
+    /// A definition of one line with a slip in its colon, as `type:string`, is a valid value.
+    fn report_keyname_in_value(&mut self, key: Node<'a>, value: Node<'a>) {
+        let Some(text) = value.plain_text() else { return };
+        let Some((word, _)) = text.split_once([':', ';', '=', ' ']) else { return };
+        let source = value.document().source();
+        let start = value.range().start;
+        let is_below_key = source.text().get(key.range().end..start).is_some_and(|gap| gap.contains(['\n', '\r']));
+        let is_keyname = Entity::Parameter.table().iter().any(|keyname| keyname.name == word);
+        if is_keyname && is_below_key && !value.is_shared() {
+            let message = format!("`{word}` is no keyname here, so this line is the value of `{}`", key.text());
+            let warning = Diagnostic::new(Code::IgnoredKeyname, source.span(start..start + word.len()), message);
+            self.report.add(warning.help("put a colon and a space after it, or put the value in quotes"));
+        }
     }
 
     /// A value in the place of a definition.

@@ -159,7 +159,7 @@ codes! {
     CannotFormat "cannot-format" Error "Formatting would change what a file says, so it is left alone."
     NotUpgraded "not-upgraded" Warning "An upgrade cannot carry something over to TOSCA 2.0."
     ChangedGraph "changed-graph" Error "An upgrade would change a node, a value, a link or an operation."
-    ChangedDefinition "changed-definition" Error "An upgrade would change a definition that the graph does not show."
+    ChangedDefinition "changed-definition" Warning "An upgrade changes a definition, and no node, value, link or operation."
     InvalidIr "invalid-ir" Error "An IR or snapshot fails verification."
     ExpectationFailed "expectation-failed" Error "An expectation of a scenario is not met."
     NotSettled "not-settled" Error "A step of a scenario keeps raising events."

@@ -24,6 +24,8 @@ pub const REFUSAL: &str = "this cannot be upgraded: ";
 pub struct Original {
     pub file: FileId,
     pub compiled: Compiled,
+    /// With all its inputs open, if other values could give it other nodes or links.
+    pub open: Option<Compiled>,
 }
 
 struct Rewritten {
@@ -101,7 +103,8 @@ impl<'p, 'a> Attempt<'p, 'a> {
             self.rewritten.insert(source.name().to_owned(), Rewritten { source, draft, text });
         }
         // A file that is TOSCA 2.0 already is not walked, so the IR tells of its artifacts.
-        for path in originals.iter().flat_map(|original| &original.compiled.artifacts) {
+        let compiled = originals.iter().flat_map(|original| original.open.iter().chain([&original.compiled]));
+        for path in compiled.flat_map(|compiled| &compiled.artifacts) {
             self.copies.extend(places.artifact_files(&places.root, path, self.request.sources));
         }
         if let Some(support) = support::write(self.plan, needed) {
@@ -130,19 +133,26 @@ impl<'p, 'a> Attempt<'p, 'a> {
     }
 
     fn judge(&mut self, original: &Original) {
-        let survey = self.plan.facts.survey;
-        let entry = &survey.program.files[original.file].location;
-        let mut options = self.result_options(original.file);
-        options.leaves_counts_open = original.compiled.has_open_count;
-        let found = match compile(&self.session, entry, &self.overlay(), &options) {
-            Ok(result) => {
-                let old = &original.compiled.ir;
-                let differences = compare(old.clone(), result.ir, &self.renaming(&original.compiled));
-                report(survey, original.file, old, &differences)
-            }
-            Err(found) => self.as_refusals(&found),
-        };
+        let found = self.differences(original.file, &original.compiled);
+        let is_same_graph = found.iter().all(|found| found.code == Code::ChangedDefinition);
         self.errors.extend(found);
+        if let Some(open) = original.open.as_ref().filter(|_| is_same_graph) {
+            let found = self.differences(original.file, open).into_iter();
+            let of_graph = found.filter(|found| found.code != Code::ChangedDefinition);
+            self.errors.extend(of_graph.map(|found| found.note("this shows with other values of the inputs")));
+        }
+    }
+
+    /// Compiles the result as the original was compiled.
+    fn differences(&self, file: FileId, old: &Compiled) -> Vec<Diagnostic> {
+        let survey = self.plan.facts.survey;
+        let mut options = self.result_options(file);
+        options.leaves_counts_open = old.has_open_count;
+        options.defer.clone_from(&old.deferred);
+        match compile(&self.session, &survey.program.files[file].location, &self.overlay(), &options) {
+            Ok(result) => report(survey, file, &old.ir, &compare(old.ir.clone(), result.ir, &self.renaming(old))),
+            Err(found) => self.as_refusals(&found),
+        }
     }
 
     fn as_refusals(&self, found: &[Diagnostic]) -> Vec<Diagnostic> {

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use scarpia_compiler::internal::Session;
 use scarpia_compiler::internal::survey::{ENTRY, FileId};
 use scarpia_compiler::{Code, Diagnostic, Location, Options, Sources};
+use scarpia_grammar::keynames::Key;
+use scarpia_grammar::yaml::Node;
 use serde_json::Value;
 
 pub struct Compiled {
@@ -13,6 +15,8 @@ pub struct Compiled {
     pub artifacts: BTreeSet<String>,
     /// Whether a count needs an input that has no value. One instance then stands for all.
     pub has_open_count: bool,
+    /// The inputs that were left open.
+    pub deferred: Vec<String>,
 }
 
 /// The caller's input values are for the entry, and not for the other templates of its package.
@@ -43,7 +47,7 @@ pub fn compile(
     for section in ["nodes", "relationships", "open_requirements", "groups", "workflows", "functions"] {
         find_artifacts(&ir[section], &mut artifacts);
     }
-    Ok(Compiled { ir, artifacts, has_open_count: options.leaves_counts_open })
+    Ok(Compiled { ir, artifacts, has_open_count: options.leaves_counts_open, deferred: options.defer })
 }
 
 /// Like `compile`, but a count that only an input can settle is left open.
@@ -61,6 +65,18 @@ pub fn compile_original(
         }
         outcome => outcome,
     }
+}
+
+/// The options that leave each input of a file open. `None` if no input can decide which nodes and links there are.
+pub fn with_open_inputs(root: Node<'_>, options: &Options) -> Option<Options> {
+    let service = root.field(Key::Service)?;
+    let has_filter = |body: Node<'_>| body.field(Key::Filter).is_some();
+    let may_vary = service.section(Key::NodeTemplates).any(|(_, template)| {
+        template.field(Key::Count).is_some() || template.section(Key::Requirements).any(|(_, body)| has_filter(body))
+    });
+    let mut options = options.clone();
+    options.defer = service.section(Key::Inputs).map(|(name, _)| name.text().to_owned()).collect();
+    (may_vary && !options.defer.is_empty()).then_some(options)
 }
 
 fn find_artifacts(part: &Value, found: &mut BTreeSet<String>) {

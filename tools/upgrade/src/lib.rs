@@ -5,7 +5,7 @@
 //! compiles the result, and `compare`s its IR with the original's.
 //!
 //! Invariant: there are files only if the result compiles, has every comment, and differs from the original in
-//! nothing but names and in what the caller has allowed.
+//! nothing but names, definitions and what the caller has allowed.
 #![doc(hidden)]
 
 mod attempt;
@@ -29,7 +29,7 @@ use scarpia_grammar::keynames::Key;
 use scarpia_grammar::{Dialect, VERSION_KEY, has_service, top_level_value};
 
 use self::attempt::{Attempt, Original};
-use self::compile::{Compiled, compile_original, options_for};
+use self::compile::{Compiled, compile_original, options_for, with_open_inputs};
 use self::facts::Facts;
 use self::files::{Places, is_near};
 use self::loosen::Loosening;
@@ -153,8 +153,14 @@ fn upgrade_surveyed(request: &Request<'_>, session: &Session, survey: &Survey<'_
     }
     let places = Places::new(survey.program, sources, options);
     let mut diagnostics = Vec::new();
-    let mut originals = vec![Original { file: ENTRY, compiled: entry }];
+    let mut originals = vec![Original { file: ENTRY, compiled: entry, open: None }];
     originals.extend(other_templates(request, session, survey, &places, &mut diagnostics));
+    for original in &mut originals {
+        match compile_open(request, session, survey, &places, original) {
+            Ok(open) => original.open = open,
+            Err(warning) => diagnostics.push(*warning),
+        }
+    }
 
     let facts = Facts::new(survey);
     let loosening = Loosening::find(survey);
@@ -200,7 +206,7 @@ fn other_templates(
         };
         let options = options_for(id, request.options, &places.root);
         match compile_original(session, &file.location, request.sources, &options) {
-            Ok(compiled) => originals.push(Original { file: id, compiled }),
+            Ok(compiled) => originals.push(Original { file: id, compiled, open: None }),
             Err(_) => {
                 let message = "this file does not compile by itself, so its upgrade is not compared";
                 warnings.push(Diagnostic::new(Code::NotUpgraded, key.span(), message));
@@ -208,6 +214,29 @@ fn other_templates(
         }
     }
     originals
+}
+
+/// An original once more, with its inputs open. A count of 0 hides a node, and a filter all targets but one.
+fn compile_open(
+    request: &Request<'_>,
+    session: &Session,
+    survey: &Survey<'_>,
+    places: &Places,
+    original: &Original,
+) -> Result<Option<Compiled>, Box<Diagnostic>> {
+    let file = &survey.program.files[original.file];
+    let options = options_for(original.file, request.options, &places.root);
+    let Some(options) = file.root().and_then(|root| with_open_inputs(root, &options)) else { return Ok(None) };
+    let inputs = original.compiled.ir["inputs"].as_object();
+    if inputs.is_none_or(|inputs| inputs.values().all(|input| input.get("value").is_none())) {
+        return Ok(None);
+    }
+    compile_original(session, &file.location, request.sources, &options).map(Some).map_err(|found| {
+        let error = found.into_iter().find(Diagnostic::is_error).expect("a failure has an error");
+        let message = "the upgrade is compared only for the present values of the inputs";
+        let warning = Diagnostic::new(Code::NotUpgraded, error.span, message);
+        Box::new(warning.note(format!("with the inputs open, {}", error.message)))
+    })
 }
 
 /// A warning for each import of a Simple Profile file that is not the service's own.
@@ -282,7 +311,7 @@ fn finish(request: &Request<'_>, mut attempt: Attempt<'_, '_>, mut diagnostics: 
     // What would have been a warning about a result that cannot be had is only in the way.
     let mut diagnostics: Vec<_> =
         diagnostics.into_iter().filter(|_| compiles).filter_map(|it| options.judge(it)).collect();
-    diagnostics.extend(errors.into_iter().map(|error| unless_allowed(error, options)));
+    diagnostics.extend(errors.into_iter().filter_map(|error| judged(error, options)));
     diagnostics.sort_by_cached_key(|it| (it.is_error(), it.span.file.name().to_owned(), it.span.range.start));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Outcome::refused(diagnostics);
@@ -306,17 +335,14 @@ fn old_version(file: &Location, sources: &dyn Sources) -> Option<Span> {
     dialect.is_simple_profile().then_some(span)
 }
 
-/// A change that the caller allows is still told.
-fn unless_allowed(mut error: Diagnostic, options: &Options) -> Diagnostic {
-    if error.code == Code::NotUpgraded {
-        return error;
+/// A changed definition is a warning like any other. A changed graph that the caller allows is still told.
+fn judged(mut found: Diagnostic, options: &Options) -> Option<Diagnostic> {
+    let is_allowed = options.allow.contains(&found.code) && !options.deny.contains(&found.code);
+    match found.code {
+        Code::ChangedDefinition => return options.judge(found),
+        Code::ChangedGraph if is_allowed => found.severity = Severity::Warning,
+        Code::ChangedGraph => found = found.help("to accept the change, add `--allow changed-graph`"),
+        _ => {}
     }
-    // The graph is the greater change, and definitions change with it.
-    let is_allowed = options.allow.contains(&error.code) || options.allow.contains(&Code::ChangedGraph);
-    if is_allowed && !options.deny.contains(&error.code) {
-        error.severity = Severity::Warning;
-        return error;
-    }
-    let help = format!("to accept the change, add `--allow {}`", error.code);
-    error.help(help)
+    Some(found)
 }

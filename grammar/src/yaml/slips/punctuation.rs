@@ -165,7 +165,7 @@ fn key_mend(body: &str) -> Option<Mend> {
     }
     let length = name_length(body);
     let (name, rest) = body.split_at(length);
-    if name.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic)) {
+    if name.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '$')) {
         return Some(Mend::insert(Mark::NoSpaceAfterDash, 0..1, 1, " "));
     }
     if name.is_empty() {

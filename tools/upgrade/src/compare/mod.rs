@@ -42,19 +42,29 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// Whether it leaves all nodes, values, links and operations alone.
+    /// Whether it leaves all nodes, values, links and operations alone. What no line here names does not.
     pub fn is_of_definition(&self) -> bool {
         let path = Vec::from_iter(self.path.iter().map(String::as_str));
-        let is_data = |field: &&str| ["value", "default", "expr", "literal", "metadata"].contains(field);
-        let outside_data = &path[..path.iter().position(is_data).unwrap_or(path.len())];
-        // The type of a slot is its definition's. A change of its value is a difference of its own.
-        let is_type_of_slot = outside_data.windows(3).any(|fields| {
-            matches!(
-                fields,
-                ["properties" | "attributes" | "inputs" | "outputs", _, "type" | "key_schema" | "entry_schema"]
-            )
-        });
-        is_type_of_slot || matches!(path[..], ["types" | "substitution", ..] | ["inputs", _, "required"])
+        match path[..] {
+            // A data type reads and completes the values that come later, so it may only take more of them.
+            ["types", "data", _, ref inner @ ..] => inner.is_empty() || is_demand(inner),
+            ["types", ..] | ["inputs", _, "required"] => true,
+            ["nodes", _, "capabilities", _, ref slot @ ..]
+            | ["nodes" | "relationships" | "open_requirements" | "groups" | "policies", _, ref slot @ ..] => {
+                // The type of a slot is its definition's. A change of its value is a difference of its own.
+                matches!(slot, ["properties" | "attributes", _, "type" | "key_schema" | "entry_schema", ..])
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Whether a path in a data type leads to what it demands of a value.
+fn is_demand(path: &[&str]) -> bool {
+    match path {
+        ["required" | "validation", ..] => true,
+        ["properties", _, inner @ ..] | ["key_schema" | "entry_schema", inner @ ..] => is_demand(inner),
+        _ => false,
     }
 }
 

@@ -45,7 +45,7 @@ pub fn normalise(old: &mut Value, new: &mut Value, renaming: &Renaming) {
     forget_unneeded_types(old, renaming);
     forget_supplied_types(old, new, renaming);
     forget_template_names(old, new, renaming);
-    for ir in [old, new] {
+    for ir in [&mut *old, &mut *new] {
         forget_sources(ir);
         order_mappings(ir);
         each_record(ir, &mut |record| {
@@ -55,6 +55,7 @@ pub fn normalise(old: &mut Value, new: &mut Value, renaming: &Renaming) {
             flatten_connective(record, renaming);
         });
     }
+    forget_filtered_constants(old, new);
 }
 
 /// The files have other text, and the version of the IR follows from all the rest.
@@ -161,6 +162,45 @@ fn order_mappings(ir: &mut Value) {
         if mappings.is_empty() {
             substitution.remove(section);
         }
+    }
+}
+
+/// A constant in a property mapping and a clause of the filter cancel out, if they take the same nodes.
+fn forget_filtered_constants(old: &mut Value, new: &mut Value) {
+    let Some(Value::Array(mappings)) = old.pointer_mut("/substitution/properties") else { return };
+    let substitution = &new["substitution"];
+    let Some(filter) = substitution.get("filter") else { return };
+    let outer_type = &new["types"]["node"][substitution["node_type"].as_str().unwrap_or_default()];
+    let mut clauses = match filter["args"].as_array() {
+        Some(clauses) if filter["call"] == "and" => clauses.clone(),
+        _ => vec![filter.clone()],
+    };
+    mappings.retain(|mapping| {
+        let Some(position) = clauses.iter().rposition(|clause| asks_for_constant(clause, mapping, outer_type)) else {
+            return true;
+        };
+        clauses.remove(position);
+        false
+    });
+    order_mappings(old);
+    let Some(substitution) = new["substitution"].as_object_mut() else { return };
+    match clauses.len() {
+        0 => substitution.remove("filter"),
+        1 => substitution.insert("filter".to_owned(), clauses.remove(0)),
+        _ => substitution.insert("filter".to_owned(), json!({ "call": "and", "args": clauses })),
+    };
+}
+
+/// A constant takes a node that has its value, or none.
+fn asks_for_constant(clause: &Value, mapping: &Value, outer_type: &Value) -> bool {
+    let outer = &mapping["outer"];
+    let Some((constant, name)) = mapping.get("value").zip(outer["property"].as_str()) else { return false };
+    let equals = |clause: &Value, value: &Value| {
+        clause["call"] == "equal" && clause["args"] == json!([{ "ref": outer }, { "literal": value }])
+    };
+    match clause["args"].as_array().map(Vec::as_slice) {
+        Some([set, unset]) if clause["call"] == "or" => equals(set, constant) && equals(unset, &Value::Null),
+        _ => equals(clause, constant) && outer_type["properties"][name]["required"] == true,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rewrites `substitution_mappings`, by what the compiler made of each mapping.
 
-use scarpia_grammar::keynames::Key;
+use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::{Kind, Node};
 use scarpia_ir::ValueMapping;
 
@@ -65,6 +65,19 @@ impl<'a> Rewriter<'_, 'a> {
         }
     }
 
+    /// A constant takes a node that has its value, or none.
+    fn clause_for_constant(&mut self, owner: Definition<'a>, name: &str, constant: Node<'a>) -> Term {
+        let equals = |value: Term| {
+            Term::call("equal", [Term::call("get_property", [Term::text("SELF"), Term::string(name)]), value])
+        };
+        let outer = owner.body.field(Key::Type).and_then(|name| self.facts.survey.find_type(TypeKind::Node, name));
+        let property = outer.and_then(|outer| self.facts.model[outer].layout.properties.get(name));
+        let gives_way = |key: Node<'a>| self.plan.loosens && self.plan.loosening.optional.contains(&key);
+        let is_always_set = property.is_some_and(|property| property.is_required && !gives_way(property.key));
+        let has_it = equals(self.term(constant));
+        if is_always_set { has_it } else { joined("or", vec![has_it, equals(Term::text("null"))]) }
+    }
+
     /// Rewrites the mappings of properties or of attributes. Gives a clause of the filter for each constant.
     fn value_mappings(&mut self, owner: Definition<'a>, kind: Key, emitted: &[ValueMapping]) -> Vec<Term> {
         let section = owner.body.entry(kind).filter(|(_, section)| !section.is_null());
@@ -77,8 +90,7 @@ impl<'a> Rewriter<'_, 'a> {
             if is_constant {
                 let constant = under("mapping", value).map_or(value, |inner| inner.value);
                 let constant = under("value", constant).map_or(constant, |inner| inner.value);
-                let property = Term::call("get_property", [Term::text("SELF"), Term::string(key.text())]);
-                clauses.push(Term::call("equal", [property, self.term(constant)]));
+                clauses.push(self.clause_for_constant(owner, key.text(), constant));
             }
             match own.find_map(|mapping| mapping.parameter.as_deref()) {
                 _ if is_inner => {}
