@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use scarpia_ir::internal::{Link, fits_attribute};
+use scarpia_ir::internal::{Declared, Link, fits_attribute};
 use scarpia_ir::{Artifact, Capability, Definition, Entity, Group, Handler, Interface, Ir, Map, Node, OpenRequirement};
 use scarpia_ir::{Invariant, Transition};
 use scarpia_ir::{Operation, OperationDefinition, Policy, Relationship, Schema, Slot, Text, Type, Types};
@@ -235,6 +235,13 @@ impl Instance {
                 .filter(|it| it.type_id == slot.type_id)
                 .map_or_else(|| slot.schema(), Definition::schema),
         )
+    }
+
+    /// What is declared of each part of an attribute's value. It is `None` for any other cell.
+    pub(crate) fn declared_attribute(&self, key: &CellKey) -> Option<Declared<'_>> {
+        let slot = self.slot(key).filter(|_| key.member == CellKind::Attribute)?;
+        let definition = self.definition(key).filter(|it| it.type_id == slot.type_id);
+        Some(Declared::of_attribute(slot, &self.types().data).refined_by(definition))
     }
 
     /// Whether a value that an attribute has had fits its present definition.

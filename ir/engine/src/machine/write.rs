@@ -1,13 +1,13 @@
 //! One atomic write of an attribute: its validation, the write-once rule, its transitions, and all that follows from it.
 
 use crate::fault::FaultKind;
-use scarpia_ir::internal::Misfit;
-use scarpia_ir::{Mutability, Schema, Transition, Types, Value};
+use scarpia_ir::internal::{Declared, Misfit};
+use scarpia_ir::{Transition, Value};
 
 use super::propagate::Wave;
 use super::{Fault, Machine, fit};
 use crate::datum::{Datum, MAX_VALUE_DEPTH};
-use crate::graph::{CellId, CellKind};
+use crate::graph::CellId;
 use crate::trace::{Cause, What};
 
 #[derive(Clone, Hash)]
@@ -27,7 +27,7 @@ impl Machine {
         let entity = graph.owner(cell);
         let key = &graph.cells[cell].key;
         let name = || graph.describe(cell);
-        let Some(slot) = entity.slot(key).filter(|_| key.member == CellKind::Attribute) else {
+        let Some(declared) = entity.declared_attribute(key) else {
             return Err(Fault::new(FaultKind::WriteToProperty, format!("`{}` is not an attribute", name())));
         };
         let old = self.store.get(cell).clone();
@@ -52,7 +52,7 @@ impl Machine {
         let new =
             Datum::new(self.fitted(cell, &new.value).map_err(|misfit| with_value(misfit.into(), &new))?, is_secret);
         if !old.value.is_null()
-            && let Some(field) = fixed_part(entity.types(), &slot.schema(), slot.mutability, &old.value, &new.value)
+            && let Some(field) = fixed_part(&declared, &old.value, &new.value)
         {
             let message = format!("`{}{field}` is immutable: the attribute is {old}, and cannot become {new}", name());
             return Err(Fault::new(FaultKind::WriteToImmutable, message));
@@ -169,41 +169,31 @@ fn replace_part(whole: &Value, path: &[Value], part: Value) -> Option<Value> {
     }
 }
 
-/// The path of an immutable part that a write would change. A field that states no mutability follows its holder.
+/// The path of an immutable part that a write would change.
 /// The entries of a list are matched by index, and those of a map by key, which the path leaves out: it may be secret.
-fn fixed_part(
-    types: &Types,
-    schema: &Schema,
-    mutability: Option<Mutability>,
-    old: &Value,
-    new: &Value,
-) -> Option<String> {
+fn fixed_part(declared: &Declared, old: &Value, new: &Value) -> Option<String> {
     if old == new {
         return None;
     }
-    let is_fixed = mutability == Some(Mutability::Immutable);
     let entry = |whole: &Value, key: &str| whole.as_map().and_then(|map| map.get(key)).cloned().unwrap_or_default();
-    let declared = types.data.get(&schema.type_id);
-    if let Some(record) = declared.filter(|it| it.base.is_none() && old.as_map().is_some()) {
-        return record.properties.iter().find_map(|(name, field)| {
-            let field = schema.fields.get(name).unwrap_or(field);
-            let old = Some(entry(old, name)).filter(|old| is_fixed || !old.is_null())?;
-            let inner = fixed_part(types, &field.schema(), field.mutability.or(mutability), &old, &entry(new, name))?;
-            Some(format!(".{name}{inner}"))
+    if let Some(record) = declared.data_type.filter(|it| it.base.is_none() && old.as_map().is_some()) {
+        return record.properties.keys().find_map(|name| {
+            let old = Some(entry(old, name)).filter(|old| declared.is_immutable() || !old.is_null())?;
+            Some(format!(".{name}{}", fixed_part(&declared.at_key(name), &old, &entry(new, name))?))
         });
     }
-    if is_fixed {
+    if declared.is_immutable() {
         return Some(String::new());
     }
-    let of_entries = schema.entry_schema.as_deref().or_else(|| declared?.entry_schema.as_deref())?;
+    let entries = Some(declared.entry()).filter(|it| it.type_id.is_some())?;
     match old {
         Value::List(items) => items.iter().enumerate().find_map(|(at, old)| {
             let new = new.as_list().and_then(|items| items.get(at)).unwrap_or(&Value::Null);
-            Some(format!("[{at}]{}", fixed_part(types, of_entries, None, old, new)?))
+            Some(format!("[{at}]{}", fixed_part(&entries, old, new)?))
         }),
-        Value::Map(map) => map
-            .iter()
-            .find_map(|(key, old)| Some(format!("[…]{}", fixed_part(types, of_entries, None, old, &entry(new, key))?))),
+        Value::Map(map) => {
+            map.iter().find_map(|(key, old)| Some(format!("[…]{}", fixed_part(&entries, old, &entry(new, key))?)))
+        }
         _ => None,
     }
 }

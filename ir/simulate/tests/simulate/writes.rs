@@ -10,6 +10,10 @@ data_types:
     properties:
       uid: { type: string, mutability: immutable, required: false }
       phase: { type: string, required: false }
+  Lease:
+    properties:
+      holder: { type: string, required: false }
+      renewals: { type: integer, mutability: mutable, required: false }
   Odd:
     properties:
       the validation `x`: { type: integer }
@@ -21,13 +25,16 @@ node_types:
       named: { type: map, entry_schema: Status }
       count: { type: integer, validation: $(value < 5) }
       odd: { type: Odd }
+      lease: { type: Lease, mutability: immutable }
     events:
       one: { payload: { value: { type: Status, required: false } } }
       many: { payload: { value: { type: list, entry_schema: Status } } }
       named: { payload: { value: { type: map, entry_schema: Status } } }
       count: { payload: { value: { type: integer } } }
       odd: { payload: { value: { type: integer, required: false } } }
+      lease: { payload: { value: { type: Lease } } }
     handlers:
+      lease: { event: lease, action: [ set: { lease: $(event.value) } ] }
       one: { event: one, action: [ set: { one: $(event.value) } ] }
       many: { event: many, action: [ set: { many: $(event.value) } ] }
       named: { event: named, action: [ set: { named: $(event.value) } ] }
@@ -63,6 +70,46 @@ fn an_immutable_field_is_written_once_whatever_holds_it() {
     }
     assert_eq!(fault("named", &["{ a: { uid: u } }", "{ a: { uid: u }, b: { uid: v } }"]), "");
     assert_eq!(fault("named", &["{ a: { uid: u } }", "{ a: { uid: v } }"]), "write-to-immutable app[0].named[…].uid");
+}
+
+#[test]
+fn a_field_of_an_immutable_attribute_keeps_the_mutability_that_it_states() {
+    assert_eq!(fault("lease", &["{ holder: a, renewals: 1 }", "{ holder: a, renewals: 2 }"]), "");
+    for first in ["{ holder: a }", "{ renewals: 1 }"] {
+        assert_eq!(fault("lease", &[first, "{ holder: b }"]), "write-to-immutable app[0].lease.holder");
+    }
+}
+
+#[test]
+fn a_field_that_a_definition_refines_to_immutable_is_written_once() {
+    const REFINED: &str = r#"
+data_types:
+  Status:
+    properties:
+      uid: { type: string }
+interface_types:
+  Probe:
+    notifications:
+      seen: {}
+node_types:
+  App:
+    properties:
+      status: { type: Status, required: false, mutability: mutable, properties: { uid: { mutability: immutable } } }
+    interfaces:
+      Probe:
+        type: Probe
+        notifications:
+          seen: { outputs: { status: { type: Status, mapping: [ SELF, status ] } } }
+service_template:
+  node_templates:
+    app: { type: App }
+"#;
+    let send = |uid| format!("- send: {{ to: app, event: Probe.seen, payload: {{ status: {{ uid: {uid} }} }} }}\n");
+    let steps = format!("template: s\nsteps:\n{}{}", send("u"), send("v"));
+    let outcome = simulate(&[("s", File::Template(REFINED))], &steps, Mode::Plain);
+    let Some(What::Fault { code, message }) = outcome.trace.last().map(|it| &it.what) else { panic!("no fault") };
+    assert_eq!(*code, "write-to-immutable");
+    assert!(message.contains("`app[0].status.uid` is immutable"), "{message}");
 }
 
 #[test]
