@@ -2,7 +2,7 @@
 //!
 //! Invariant: nothing here changes a machine, and no message quotes a value.
 
-use scarpia_ir::internal::Constants;
+use scarpia_ir::internal::{Constants, is_state};
 use scarpia_ir::{Definition, Ir, Map, Text, Value};
 
 use crate::datum::{Datum, Fields, MAX_VALUE_DEPTH, MAX_VALUE_SIZE};
@@ -207,10 +207,17 @@ pub(crate) fn observed_values(
     let id = &machine.graph.entities[entity].id;
     let kind = if member == CellKind::Property { "property" } else { "attribute" };
     let fitted = |(name, value): (&Text, &Value)| {
-        let cell = machine.graph.cell(entity, &CellKey::own(member, name.clone()));
-        let cell = cell.ok_or_else(|| unknown(format!("`{id}` has no {kind} `{name}`")))?;
-        within_limits(&format!("{kind} `{name}` of `{id}`"), value)?;
-        Ok((name.clone(), machine.fitted(cell, value).map_err(|misfit| invalid(misfit.into()))?))
+        let key = CellKey::own(member, name.clone());
+        let cell = machine.graph.cell(entity, &key).ok_or_else(|| unknown(format!("`{id}` has no {kind} `{name}`")))?;
+        let place = format!("{kind} `{name}` of `{id}`");
+        within_limits(&place, value)?;
+        let value = machine.fitted(cell, value).map_err(|misfit| invalid(misfit.into()))?;
+        // A report may jump to any state. With a value that is none, the snapshot would not verify.
+        if !value.is_null() && !is_state(machine.graph.entities[entity].transitions(&key), &value) {
+            let message = format!("{place}: the value is not one of the states that `transitions` lists");
+            return Err(Error::new(ErrorCode::InvalidValue, message));
+        }
+        Ok((name.clone(), value))
     };
     given.iter().map(fitted).collect()
 }

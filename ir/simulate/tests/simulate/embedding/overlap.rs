@@ -118,6 +118,24 @@ fn a_report_is_checked_and_an_invariant_that_it_breaks_is_told_of_once() {
     assert_eq!(it.faults(), ["invariant-broken"]);
 }
 
+#[test]
+fn a_report_may_jump_to_any_state_but_to_no_other_value() {
+    const JOB: &str = "tosca_definitions_version: scarpia_1_1
+node_types:
+  Job:
+    attributes:
+      phase: { type: string, default: queued, transitions: { queued: [ running ], running: [ done ], done: [] } }
+service_template:
+  node_templates:
+    job: { type: Job }
+";
+    let mut it = Orchestrator::started(&compile(JOB), Map::new());
+    let report = |phase: &str| Request::observe("job[0]", fields([("phase", phase.into())]), Map::new());
+    it.ask(report("done"));
+    assert_eq!(it.try_ask(report("lost")).unwrap_err().code, ErrorCode::InvalidValue);
+    assert_eq!(it.attribute("job[0]", "phase"), "done".into());
+}
+
 const GAUGE: &str = "
 interface_types:
   Lifecycle:
