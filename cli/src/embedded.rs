@@ -83,11 +83,12 @@ impl Call {
         Ok(service::load_with_all_inputs(&path, &shared)?)
     }
 
-    /// Like [`load`](Self::load), for an engine. `given` are the names of the inputs that the caller gave a value.
-    pub fn load_for_engine(&self, given: &[String]) -> Result<Ir, Stop> {
-        let ir = self.load()?;
-        engine::refuse_open_inputs(&ir, given)?;
-        Ok(ir)
+    /// Like [`load`](Self::load), but it refuses a value for an input that stays open.
+    pub fn load_for_engine(&self) -> Result<Ir, Stop> {
+        let OnePath { path, mut shared } = self.parse()?;
+        self.adopt(&mut shared, [&path])?;
+        let attempt = service::attempt(&path, &shared, |_| {})?;
+        Ok(engine::accept(&path, &shared, attempt)?)
     }
 
     pub fn plan(&self) -> Result<Plan, Stop> {

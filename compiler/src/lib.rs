@@ -56,7 +56,7 @@ pub mod internal {
         pub use crate::profile::*;
         pub use crate::report::{listed, redact};
     }
-    pub use crate::resolve::GraphFunction;
+    pub use crate::resolve::{GraphFunction, UnusedInput};
     pub use crate::session::{Checked, Session};
     pub use crate::sources::{Algorithm, Contents};
 

@@ -10,7 +10,7 @@ use scarpia_compiler::{Location, SourceError};
 pub struct Error(String);
 
 impl Error {
-    pub(crate) fn new(reason: impl Into<String>) -> Self {
+    pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
 

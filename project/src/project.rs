@@ -24,6 +24,8 @@ pub struct Project {
     /// be read of them.
     pub errors: Vec<Diagnostic>,
     pub(crate) home: Home,
+    /// The inputs files that scarpia.toml gives, itself among them.
+    configured_inputs: Vec<Location>,
 }
 
 impl Project {
@@ -87,13 +89,19 @@ impl Project {
         }
         errors.extend(damaged_archives(&options, &files));
 
-        let mut project = Self { options, files, errors, home };
+        let mut project = Self { options, files, errors, home, configured_inputs: Vec::new() };
         if let Some(file) = project.home.config.clone()
             && !config.input_values.is_empty()
         {
             project.add_inputs(file, config.input_values.into_bytes());
         }
+        project.configured_inputs.clone_from(&project.options.input_files);
         project
+    }
+
+    /// Whether the inputs file of this name comes from scarpia.toml.
+    pub(crate) fn configures_inputs(&self, source: &str) -> bool {
+        self.configured_inputs.iter().any(|file| file.to_string() == source)
     }
 
     /// Adds a YAML or JSON map of input values from memory, which wins over the earlier files. Diagnostics name `file`.

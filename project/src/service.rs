@@ -33,8 +33,16 @@ pub struct Attempt {
     pub limits: Limits,
     /// Whether the file was an IR or a snapshot already.
     pub was_compiled: bool,
+    /// The inputs that were given a value and stay open, so that the IR does not have it.
+    pub unused_inputs: Vec<UnusedInput>,
     /// Why scarpia.lock could not be written. A checkout that is read-only is no reason to fail.
     pub lock_error: Option<Error>,
+}
+
+pub struct UnusedInput {
+    pub name: String,
+    /// Whether the value comes from scarpia.toml, and not from the caller.
+    pub is_configured: bool,
 }
 
 /// Input values apply to a template or a CSAR: a compiled IR comes as it is.
@@ -91,6 +99,10 @@ impl Service {
 
     pub fn load(&self) -> Attempt {
         self.build(|Build { diagnostics, built, lock_error }| {
+            let unused_inputs = match &built {
+                Some(Built::Graph(graph)) => self.unused_inputs(graph),
+                _ => Vec::new(),
+            };
             let ir = built.map(|built| match built {
                 Built::Graph(graph) => graph.ir(),
                 Built::Ir(ir) => *ir,
@@ -99,8 +111,17 @@ impl Service {
             let limits = self.project.options.limits;
             let sources = self.project.sources();
             let imports = self.project.files.imports();
-            Attempt { ir, diagnostics, files, sources, imports, limits, was_compiled: self.is_compiled(), lock_error }
+            let was_compiled = self.is_compiled();
+            Attempt { ir, diagnostics, files, sources, imports, limits, was_compiled, unused_inputs, lock_error }
         })
+    }
+
+    fn unused_inputs(&self, graph: &Emitter<'_>) -> Vec<UnusedInput> {
+        let unused = graph.unused_inputs.iter().map(|input| UnusedInput {
+            name: input.name.clone(),
+            is_configured: self.project.configures_inputs(&input.source),
+        });
+        unused.collect()
     }
 
     /// Calls `finish` once, while the compiler's graph still lives.

@@ -19,7 +19,7 @@ class Engine:
 
     def __init__(self, service: Service, **options: Unpack[Options]) -> None:
         """`service` is a path, or an IR or a snapshot as plain data. It waits for `start`, `deploy` or `restore`."""
-        self._native = load(service, options, lambda call: _native.Engine(call, list(options.get("inputs") or ())))
+        self._native = load(service, options, _native.Engine)
 
     def handle(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Takes one request, and gives its answer. One that is refused raises `EngineError`, and changes nothing."""

@@ -13,11 +13,9 @@ pub struct Engine(Held<scarpia_engine::Engine>);
 
 #[pymethods]
 impl Engine {
-    /// `given` are the names in the option `inputs`.
     #[new]
-    fn new(py: Python<'_>, mut call: PyRefMut<'_, Call>, given: Vec<String>) -> PyResult<Self> {
-        let load = |call: &embedded::Call| call.load_for_engine(&given);
-        call.run(py, load, |ir| {
+    fn new(py: Python<'_>, mut call: PyRefMut<'_, Call>) -> PyResult<Self> {
+        call.run(py, embedded::Call::load_for_engine, |ir| {
             let engine = scarpia_engine::Engine::new(ir).map_err(|error| Error::new_err(error.to_string()))?;
             Ok(Self(Held::new(engine)))
         })

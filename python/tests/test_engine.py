@@ -67,6 +67,9 @@ class Engine(Sandbox):
     def test_a_secret_belongs_in_the_first_request(self) -> None:
         with self.assertRaisesRegex(scarpia.Error, "`password` stays open"):
             scarpia.Engine("service.yaml", inputs={"disks": 2, "password": "hunter2"})
+        self.write("secrets.yaml", "password: hunter2\n")
+        with self.assertRaisesRegex(scarpia.Error, "`password` stays open"):
+            scarpia.Engine("service.yaml", input_files="secrets.yaml")
         engine = scarpia.Engine("service.yaml", inputs={"disks": 2})
         engine.handle(START | {"inputs": {"password": "hunter2"}})
         self.assertNotIn("hunter2", str(engine.handle({"kind": "snapshot"})))

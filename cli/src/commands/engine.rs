@@ -1,13 +1,15 @@
 //! `scarpia engine`: takes one request a line on standard input, and gives one answer a line on standard output.
 
 use std::io::{self, BufRead, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use scarpia_engine::Engine;
 use scarpia_engine::internal::line_too_long;
 use scarpia_grammar::Limit;
 use scarpia_ir::Ir;
+use scarpia_project::Error;
+use scarpia_project::service::{Attempt, UnusedInput};
 
 use crate::{Failure, Shared, output, service};
 
@@ -28,13 +30,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { path, shared }: Arguments) -> Result<(), Failure> {
     let attempt = service::attempt(&path, &shared, |_| {})?;
-    if attempt.was_compiled {
-        service::refuse_inputs(&path, &shared)?;
-    }
     // A line may hold an IR.
     let max_length = attempt.limits.get(Limit::IrSize);
-    let ir = service::report(&path, &shared, attempt)?;
-    refuse_open_inputs(&ir, shared.input.iter().map(|(name, _)| name))?;
+    let ir = accept(&path, &shared, attempt)?;
     let mut engine = Engine::new(ir).map_err(|error| Failure::CannotRun(error.message))?;
 
     let mut input = io::stdin().lock();
@@ -52,14 +50,22 @@ pub fn run(Arguments { path, shared }: Arguments) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The compiler keeps no value of an input that stays open, so the engine would never see it.
-pub(crate) fn refuse_open_inputs<'n>(ir: &Ir, given: impl IntoIterator<Item = &'n String>) -> Result<(), Failure> {
-    match given.into_iter().find(|name| ir.inputs.get(name).is_some_and(|input| input.value.is_none())) {
-        Some(name) => Err(Failure::CannotRun(format!(
-            "the input `{name}` stays open, so give its value under `inputs` in the first request"
-        ))),
-        None => Ok(()),
+/// The IR of an attempt, unless the caller gave an input value that the engine would never see.
+pub(crate) fn accept(path: &Path, shared: &Shared, mut attempt: Attempt) -> Result<Ir, Failure> {
+    if attempt.was_compiled {
+        service::refuse_inputs(path, shared)?;
     }
+    let unused_inputs = std::mem::take(&mut attempt.unused_inputs);
+    let ir = service::report(path, shared, attempt)?;
+    for UnusedInput { name, is_configured } in unused_inputs {
+        let advice = format!("the input `{name}` stays open, so give its value under `inputs` in the first request");
+        if !is_configured {
+            return Err(Failure::CannotRun(advice));
+        }
+        // Other commands may need that value, and no option takes it away.
+        service::warn([&Error::new(format!("{advice}: the one from scarpia.toml is not used"))], shared);
+    }
+    Ok(ir)
 }
 
 enum Line {

@@ -145,5 +145,31 @@ fn a_bad_line_gets_an_error_and_changes_nothing() {
 
 #[test]
 fn a_value_for_an_open_input_on_the_command_line_is_refused() {
-    sandbox().run("engine service.yaml --input token=hush").exits(2).says("stays open");
+    let sandbox = sandbox();
+    sandbox.write("plain.yaml", "token: hush\n").write("wrapped.json", r#"{"inputs": {"token": "hush"}}"#);
+    for option in ["--input token=hush", "--inputs plain.yaml", "--inputs wrapped.json"] {
+        sandbox.run(&format!("engine service.yaml {option}")).exits(2).says("`token` stays open");
+    }
+    sandbox.write("public.yaml", SERVICE.replace(", sensitive: true", ""));
+    sandbox.run("engine public.yaml --inputs plain.yaml").exits(0);
+    sandbox.run("engine public.yaml --inputs plain.yaml --defer token").exits(2).says("`token` stays open");
+}
+
+#[test]
+fn a_value_for_an_open_input_in_the_configuration_gets_a_warning() {
+    let sandbox = sandbox();
+    sandbox.write("plain.yaml", "token: hush\n");
+    for config in ["inputs = [\"plain.yaml\"]\n", "[inputs]\ntoken = \"hush\"\n"] {
+        sandbox.write("scarpia.toml", config);
+        sandbox.run("engine service.yaml").exits(0).says("the one from scarpia.toml is not used");
+        sandbox.run("engine service.yaml --input token=hush").exits(2).says("`token` stays open");
+    }
+}
+
+#[test]
+fn a_field_of_the_wrong_type_is_named_and_a_byte_order_mark_is_passed_over() {
+    let fraction = br#"{"kind": "deploy", "inputs": {"token": "hush"}, "time_ms": 5000.5}"#;
+    let answers = answers(&sandbox(), &[fraction, format!("\u{feff}{DEPLOY}").as_bytes()]);
+    assert_eq!(answers[0]["error"]["message"], "in `time_ms`: a field has the wrong type: expected an integer");
+    assert_eq!(answers[1]["effects"][1]["kind"], "call");
 }

@@ -16,7 +16,7 @@ use scarpia_ir::internal::Needs;
 use scarpia_ir::{self as ir, Ir};
 
 use crate::analyse::Secrets;
-use crate::resolve::{Definitions, EntityId, Order, Resolved};
+use crate::resolve::{Definitions, EntityId, Order, Resolved, UnusedInput};
 
 pub struct Emitter<'a> {
     writer: EntityWriter<'a>,
@@ -27,6 +27,7 @@ pub struct Emitter<'a> {
     head: Ir,
     /// The whole document, if other services were composed into it.
     pub(crate) composed: Option<Ir>,
+    pub unused_inputs: Vec<UnusedInput>,
 }
 
 /// A composed document holds what several services gave it, so its version is decided anew.
@@ -50,8 +51,9 @@ impl<'a> Emitter<'a> {
         let all_links = order.nodes.iter().flat_map(|node| graph.links_from(*node));
         let (links, open): (Vec<EntityId>, Vec<EntityId>) =
             all_links.partition(|link| graph.link(*link).target.is_some());
+        let unused_inputs = definitions.unused_inputs.clone();
         let head = head::head(resolved, definitions, writer, &order, &open);
-        let mut emitter = Self { writer, order, links, head, composed: None };
+        let mut emitter = Self { writer, order, links, head, composed: None, unused_inputs };
         let needs = emitter.needs(resolved);
         emitter.head.ir_version = needs.version().into();
         emitter.head.requires = needs.requires();

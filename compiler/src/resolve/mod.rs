@@ -31,4 +31,4 @@ pub use request::{CheckedTypes, Goal, Request};
 pub use resolved::Resolved;
 pub use steps::resolve;
 pub use type_table::Definitions;
-pub use values::{GraphFunction, Implied, Input, Observed, builtin_names, describe_function};
+pub use values::{GraphFunction, Implied, Input, Observed, UnusedInput, builtin_names, describe_function};

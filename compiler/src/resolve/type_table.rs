@@ -8,6 +8,7 @@ use scarpia_grammar::yaml::Node;
 use scarpia_ir as ir;
 use scarpia_ir::{Map, Mutability, Text, build};
 
+use super::UnusedInput;
 use super::instances::{Cursor, Graph, Sketch, parts, slot_count};
 use super::values::{Evaluator, STEPS_PER_MEMBER};
 use crate::declare::{Base, Layout, Members, Model, Operation, TypeId, Wanted};
@@ -18,6 +19,7 @@ pub struct Definitions {
     pub types: ir::Types,
     pub functions: Map<ir::Function>,
     pub inputs: Map<ir::Definition>,
+    pub unused_inputs: Vec<UnusedInput>,
 }
 
 struct TypeTable<'e, 'a> {
@@ -30,11 +32,12 @@ pub fn list_definitions(evaluator: &mut Evaluator<'_>) -> Definitions {
     if evaluator.graph.mapped.is_none() {
         evaluator.find_mapped_properties();
     }
+    let unused_inputs = evaluator.unused_inputs();
     let mut table = TypeTable { model: evaluator.model, evaluator };
     table.use_graph_types();
     let inputs = table.input_definitions();
     let (types, functions) = table.used_definitions();
-    Definitions { types, functions, inputs }
+    Definitions { types, functions, inputs, unused_inputs }
 }
 
 impl<'a> TypeTable<'_, 'a> {

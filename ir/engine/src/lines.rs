@@ -21,11 +21,23 @@ enum Answer {
 pub(crate) fn read_request(line: &[u8]) -> Result<Request, Error> {
     let malformed = |message: String| Error::new(ErrorCode::Malformed, message);
     let text = std::str::from_utf8(line).map_err(|_| malformed("the line is not UTF-8".into()))?;
+    // Some writers put a byte order mark ahead of their first line.
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     // Serde would also take a list for an object.
     if !text.trim_start().starts_with('{') {
         return Err(malformed("a request is a JSON object with a `kind`".into()));
     }
-    serde_json::from_str(text).map_err(|error| malformed(without_value(&error)))
+    serde_json::from_str(text).map_err(|error| malformed(misfit_field(text).unwrap_or_else(|| without_value(&error))))
+}
+
+/// Serde does not say which field has the wrong type, so each is tried alone.
+fn misfit_field(text: &str) -> Option<String> {
+    let mut fields: serde_json::Map<String, serde_json::Value> = serde_json::from_str(text).ok()?;
+    let kind = fields.remove("kind").filter(serde_json::Value::is_string)?;
+    fields.into_iter().find_map(|(name, value)| {
+        let error = serde_json::from_value::<Request>(json!({ "kind": kind, name.as_str(): value })).err()?;
+        error.to_string().starts_with("invalid ").then(|| format!("in `{name}`: {}", without_value(&error)))
+    })
 }
 
 /// Serde quotes the value that it did not expect.
@@ -33,6 +45,7 @@ pub(crate) fn without_value(error: &serde_json::Error) -> String {
     let message = error.to_string();
     match message.rsplit_once(", expected ") {
         Some((found, expected)) if found.starts_with("invalid ") => {
+            let expected = expected.replace("i64", "an integer").replace("u64", "an integer that is not negative");
             format!("a field has the wrong type: expected {expected}")
         }
         _ => message,

@@ -29,6 +29,14 @@ pub struct Input<'a> {
     pub value: Option<Typed<'a>>,
 }
 
+/// A value that was given for an input which stays open, so that the IR does not have it.
+#[derive(Clone, Debug)]
+pub struct UnusedInput {
+    pub name: String,
+    /// The name of the file or option that gives it.
+    pub source: String,
+}
+
 impl<'a> Input<'a> {
     /// Takes the value that an outer node gives, in place of any default.
     pub fn bind(&mut self, value: Typed<'a>) {
@@ -74,6 +82,14 @@ impl<'a> Evaluator<'a> {
                 None => self.unknown_in_option("--defer", name),
             }
         }
+    }
+
+    pub fn unused_inputs(&self) -> Vec<UnusedInput> {
+        let open = self.inputs.iter().filter(|(_, input)| input.written().is_none());
+        let unused = open.filter_map(|(name, input)| {
+            Some(UnusedInput { name: (*name).to_owned(), source: input.given?.span().file.name().to_owned() })
+        });
+        unused.collect()
     }
 
     /// A value from the command line is text wherever the input's type is.

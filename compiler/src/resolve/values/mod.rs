@@ -52,7 +52,7 @@ pub use context::Context;
 pub use definitions::STEPS_PER_MEMBER;
 pub use demand::Demand;
 pub use functions::{GraphFunction, builtin_names, describe_function};
-pub use inputs::{Input, Inputs};
+pub use inputs::{Input, Inputs, UnusedInput};
 pub use mutability::Cause;
 use mutability::Reason;
 pub use observed::{Implied, Observations, Observed};
