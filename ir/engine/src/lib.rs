@@ -47,6 +47,7 @@ mod plan;
 #[warn(missing_docs)]
 mod protocol;
 mod trace;
+mod tracer;
 
 pub use engine::Engine;
 pub use lines::json_schema;
@@ -56,7 +57,7 @@ pub use protocol::{Call, Change, Effect, Error, ErrorCode, Request, Response, Sa
 ///
 /// `graph` is what no event changes, `machine` is the state and its transitions, and `footprint` says which runs of
 /// handlers can affect each other. A `Machine` says what it needs next: a turn, a result or a later time. An
-/// [`Engine`] gets those from its caller, and a `Mock` makes them up.
+/// [`Engine`] gets those from its caller, and a `Mock` makes them up. A `Tracer` takes requests for a watch.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::datum::{Datum, Fields, MAX_VALUE_SIZE, duration_text};
@@ -68,4 +69,5 @@ pub mod internal {
     pub use crate::mock::{Answer, Mock};
     pub use crate::plan::{Goal, Lifecycle, Lifecycles, Summary, lifecycles};
     pub use crate::trace::{Cause, Change, Record, Run, Seen, Trace, What};
+    pub use crate::tracer::{TracedStep, Tracer, observe_request};
 }

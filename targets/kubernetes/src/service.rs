@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use scarpia_engine::internal::{Fault, Lifecycles, Machine, index};
+use scarpia_engine::internal::{Fault, Machine};
 use scarpia_ir::internal::{Secrets, fold, fold_call, object_name};
 use scarpia_ir::{Builtin, Expr, Interface, Ir, Map, Node, State, Text, Type};
 
@@ -198,9 +198,7 @@ impl Service {
     pub fn engine(&self, state: State) -> Result<Machine, Fault> {
         let mut snapshot = self.ir.clone();
         snapshot.state = Some(state);
-        let mut engine = Machine::new(&index(snapshot), &Lifecycles::default());
-        engine.start(&self.inputs.values, Some(now_ms()), None)?;
-        Ok(engine)
+        Machine::from_snapshot(snapshot, &self.inputs.values, now_ms())
     }
 
     fn check_relationships(&self, problems: &mut Vec<Problem>) {

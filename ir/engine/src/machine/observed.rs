@@ -12,7 +12,7 @@ use crate::trace::Cause;
 
 impl Machine {
     /// Only the properties and attributes that `report` lists change. A count still decides which instances it has.
-    pub fn observe(&mut self, id: &str, report: &EntityState, cause: Cause) -> Result<(), Fault> {
+    pub(crate) fn observe(&mut self, id: &str, report: &EntityState, cause: Cause) -> Result<(), Fault> {
         let graph = self.graph.clone();
         let Some(entity) = graph.current(id).filter(|entity| !self.is_absent(*entity)) else { return Ok(()) };
         let comes_or_goes = !graph.comes_and_goes(entity) && self.exists(entity) == report.missing;
@@ -39,7 +39,7 @@ impl Machine {
     }
 
     /// Has the present step last until this date, unless the pauses of a rollout have taken the clock past it.
-    pub fn wait_until(&mut self, date_ms: i64) {
+    pub(crate) fn wait_until(&mut self, date_ms: i64) {
         self.wait(date_ms.saturating_sub(self.now_ms()).try_into().unwrap_or(0));
     }
 }

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use futures_util::future::{Either, join_all, select};
 use futures_util::{AsyncBufReadExt, StreamExt};
-use scarpia_engine::internal::{Machine, Mock, Record, What};
+use scarpia_engine::Request;
+use scarpia_engine::internal::{Record, TracedStep, Tracer, observe_request};
 use scarpia_ir::internal::CLOCK_KEY;
 use scarpia_ir::{EntityState, Ir, State, Text, build};
 use serde_json::Value as Json;
@@ -131,7 +132,7 @@ struct Session<'s> {
     cluster: &'s Cluster,
     service: &'s Service,
     survey: Survey,
-    engine: Machine,
+    engine: Tracer,
     watcher: &'s mut dyn Watcher,
     steps: usize,
     /// The state that the watcher has, without its clock.
@@ -147,7 +148,7 @@ impl Session<'_> {
         loop {
             // Timers fire first, so that what follows happens at the present time.
             let received = timeout(TICK, news.recv()).await;
-            is_behind |= self.step("time passes".to_owned(), false)?;
+            is_behind |= self.step("time passes".to_owned(), vec![Request::time(now_ms())])?;
             if let Ok(Some(received)) = received {
                 is_behind |= self.hear(received)?;
             }
@@ -181,26 +182,24 @@ impl Session<'_> {
                 format!("{} goes", query.place.describe(&name(&object)))
             }
         };
-        self.step(occasion, true).map(|_| true)
+        let reports = self.reports()?;
+        self.step(occasion, reports).map(|_| true)
+    }
+
+    /// What the cluster now says of every node, since one object's change may give others a new match.
+    fn reports(&self) -> Result<Vec<Request>, Error> {
+        let matches = Matches::new(self.service, &self.cluster.owner, &self.survey)?;
+        let requests = self.service.objects.iter().map(|object| {
+            let live = matches.found.get(object.id()).map(|found| found.live);
+            observe_request(object.id(), report(self.service, object, live))
+        });
+        Ok(requests.collect())
     }
 
     /// Takes one step of the engine, and tells of it. Says whether anything happened.
-    fn step(&mut self, occasion: String, has_news: bool) -> Result<bool, Error> {
+    fn step(&mut self, occasion: String, requests: Vec<Request>) -> Result<bool, Error> {
         let number = self.steps + 1;
-        let cause = self.engine.record(None, || What::Step { step: number, text: occasion });
-        self.engine.begin_step(cause);
-        let mut result = Ok(());
-        if has_news {
-            let matches = Matches::new(self.service, &self.cluster.owner, &self.survey)?;
-            result = self.service.objects.iter().try_for_each(|object| {
-                let live = matches.found.get(object.id()).map(|found| found.live);
-                self.engine.observe(object.id(), &report(self.service, object, live), cause)
-            });
-        } else {
-            self.engine.wait_until(now_ms());
-        }
-        let result = result.and_then(|()| Mock::default().settle(&mut self.engine));
-        let records = std::mem::take(&mut self.engine.trace.records);
+        let TracedStep { records, result } = self.engine.step(number, occasion, requests);
         let has_happened = records.len() > 1;
         if has_happened {
             self.steps = number;
@@ -228,16 +227,15 @@ impl Session<'_> {
             self.faults.remove(id);
             self.faults.extend(fault.map(|fault| (id.clone(), fault)));
             self.steps += 1;
-            let step = self.steps;
-            self.engine.record(None, || What::Step { step, text });
-            self.watcher.trace(std::mem::take(&mut self.engine.trace.records))?;
+            self.watcher.trace(self.engine.note(self.steps, text))?;
         }
         Ok(())
     }
 
     fn publish(&mut self) -> Result<(), Error> {
         let matches = Matches::new(self.service, &self.cluster.owner, &self.survey)?;
-        let Observation { state, drifted, .. } = observation(self.service, &self.survey, &matches, &self.engine)?;
+        let Observation { state, drifted, .. } =
+            observation(self.service, &self.survey, &matches, self.engine.machine())?;
         self.tell_drift(&drifted)?;
         let mut timeless = state.clone();
         timeless.remove(CLOCK_KEY);
@@ -261,8 +259,7 @@ pub fn watch(ir: Ir, inputs: Inputs, connection: &Connection, watcher: &mut dyn 
         for object in service.objects.iter().filter(|object| object.node.exists.is_none()) {
             state.entry(object.id().clone()).or_insert_with(|| build!(EntityState { missing: true }));
         }
-        let mut engine = service.engine(state)?;
-        engine.trace.is_on = true;
+        let engine = Tracer::new(service.engine(state)?);
 
         let queries: Vec<Query> = survey.listings.keys().cloned().collect();
         let (sender, receiver) = unbounded_channel();

@@ -1,8 +1,9 @@
 //! Two engines get the same random requests, and one of them is stopped and restored at random points.
-//! And an engine agrees with the simulator.
+//! And an engine agrees with the simulator, and with the driver of a watch.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use scarpia_engine::internal::{Machine, Tracer};
 use scarpia_engine::{Call, Effect, Engine, ErrorCode, Request};
 use scarpia_ir::{Ir, Map, Text};
 use scarpia_simulate::{Mode, What};
@@ -272,5 +273,43 @@ fn an_orchestrator_that_keeps_time_makes_the_calls_and_reaches_the_state_of_the_
         let mut both = [Vec::from_iter(simulated), Vec::from_iter(called)];
         both.iter_mut().for_each(|calls| calls.sort());
         assert_eq!(both[0], both[1], "{scenario}");
+    });
+}
+
+#[test]
+fn a_watch_makes_the_calls_and_reaches_the_state_of_an_engine_that_gets_the_same_requests() {
+    let snapshot = Orchestrator::started(&compile(SERVICE), password()).snapshot();
+    for_seeded_cases(8, |mut dice| {
+        let mut it = Orchestrator::started(&snapshot, password());
+        let mut tracer = Tracer::new(Machine::from_snapshot(snapshot.clone(), &password(), START_MS).unwrap());
+        let mut traced = Vec::new();
+        for step in 1..=20 {
+            let number = dice.below(3) as i64 + 1;
+            let unit = format!("unit[{}]", dice.below(3));
+            let request = match dice.below(5) {
+                0 => Request::observe("scaler[0]", fields([("wanted", number.into())]), Map::new()),
+                1 => Request::observe("bank[0]", fields([("balance", number.into())]), Map::new()),
+                2 => Request::missing(unit.as_str()),
+                3 => Request::observe(unit.as_str(), Map::new(), Map::new()),
+                _ => Request::time(it.now_ms + 45_000),
+            };
+            it.ask(request.clone());
+            it.settle();
+            let taken = tracer.step(step, String::new(), vec![request]);
+            assert!(taken.result.is_ok());
+            traced.extend(taken.records.into_iter().filter_map(|record| match record.what {
+                What::Call { entity, operation, .. } => Some((entity, operation)),
+                _ => None,
+            }));
+            assert_eq!(tracer.machine().snapshot(), it.snapshot(), "step {step}");
+        }
+        // A watch creates and deletes nothing.
+        let called = it.effects.iter().filter_map(|effect| match effect {
+            Effect::Call(call) if !call.operation.starts_with("Lifecycle.") => {
+                Some((call.entity.clone(), call.operation.clone()))
+            }
+            _ => None,
+        });
+        assert_eq!(traced, Vec::from_iter(called));
     });
 }
