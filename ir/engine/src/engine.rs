@@ -140,6 +140,11 @@ fn take(machine: &mut Machine, service: &Revision, request: Request, response: &
         Request::Update { ir, inputs } => {
             let revision = match ir {
                 Some(ir) => checks::document(&ir).map(|()| without_state(*ir))?,
+                // Whoever only wants to change an input must not roll the service back by it.
+                None if has_moved_on(machine, service) => {
+                    let message = "the present revision is not the one that the engine was made with, so give `ir`";
+                    return Err(Error::new(ErrorCode::InvalidValue, message));
+                }
                 None if service.ir().state.is_some() => without_state(service.ir().clone()),
                 None => service.clone(),
             };
@@ -170,6 +175,11 @@ fn update(machine: &mut Machine, revision: Revision, inputs: &Map<Value>) -> Res
     let inputs = checks::inputs(&revision, inputs, |name| Some(machine.input(name)?.value.clone()))?;
     let lifecycles = lifecycles(revision.ir()).map_err(refused)?;
     machine.request_update(Goal { revision, inputs, lifecycles }).map_err(refused)
+}
+
+fn has_moved_on(machine: &Machine, service: &Revision) -> bool {
+    let present = machine.revision().ir();
+    !present.nodes.is_empty() && present.manifest.digest != service.ir().manifest.digest
 }
 
 fn without_state(mut ir: Ir) -> Revision {

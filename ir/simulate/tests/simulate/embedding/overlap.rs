@@ -195,6 +195,14 @@ fn a_fault_fails_its_step_and_the_next_update_takes_that_up() {
 }
 
 #[test]
+fn an_update_with_no_ir_never_goes_back_to_an_earlier_revision() {
+    let mut it = Orchestrator::started(&compile(GAUGE), Map::new());
+    it.ask(Request::update(Some(compile(&format!("{GAUGE}\n# Another revision.\n"))), Map::new()));
+    let error = it.try_ask(Request::update(None, Map::new())).unwrap_err();
+    assert!(error.message.contains("give `ir`"), "{error}");
+}
+
+#[test]
 fn a_plan_that_is_refused_changes_nothing() {
     let mut it = Orchestrator::started(&compile(GAUGE), Map::new());
     let before = it.ask(Request::save());
