@@ -50,7 +50,7 @@ pub use sources::{SourceError, Sources};
 pub mod internal {
     pub use crate::editor::api as editor;
     pub use crate::emit::Emitter;
-    pub use crate::load::{OutsideFiles, is_tosca};
+    pub use crate::load::{OutsideFiles, Patience, is_tosca};
     /// A profile's flattened types as plain data.
     pub mod profile {
         pub use crate::profile::*;

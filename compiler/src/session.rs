@@ -13,7 +13,7 @@ pub use self::survey::Survey;
 use crate::compose::Composer;
 use crate::declare::Model;
 use crate::emit::Emitter;
-use crate::load::{Cache, Detail, Program};
+use crate::load::{Cache, Detail, Patience, Program};
 use crate::report::Report;
 use crate::resolve::{Goal, Request, Resolved};
 use crate::service::Service;
@@ -32,6 +32,10 @@ pub struct Checked {
 }
 
 impl Session {
+    pub fn set_patience(&mut self, patience: Patience) {
+        self.cache.patience = patience;
+    }
+
     pub fn check(&self, entry: &Location, sources: &dyn Sources, options: &Options) -> Checked {
         let program = Program::load_for(Detail::Findings, entry, sources, options, &self.cache);
         let mut report = Report::default();

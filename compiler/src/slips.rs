@@ -63,7 +63,7 @@ struct Cause {
 pub fn name_causes(request: Request<'_>, cache: &Cache, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let errors = found.iter().filter(|it| it.is_error());
     let faulty: FxHashSet<&str> = errors.map(|it| it.span.file.name()).collect();
-    if faulty.is_empty() {
+    if faulty.is_empty() || cache.patience.is_spent() {
         return found;
     }
     let Some(mut trials) = Trials::new(request, cache) else { return found };

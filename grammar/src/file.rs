@@ -24,14 +24,21 @@ pub struct ToscaFile {
 
 impl ToscaFile {
     pub fn parse(name: String, bytes: Vec<u8>, limits: &Limits) -> Self {
-        Self::parse_assuming(name, bytes, None, limits)
+        Self::parse_assuming(name, bytes, None, limits, &|| false)
     }
 
     /// If the file has TOSCA definitions but no version, it is read in the `assumed` one, with a warning.
-    pub fn parse_assuming(name: String, bytes: Vec<u8>, assumed: Option<Dialect>, limits: &Limits) -> Self {
+    /// Once `should_stop` says so, a syntax error is left in the parser's words.
+    pub fn parse_assuming(
+        name: String,
+        bytes: Vec<u8>,
+        assumed: Option<Dialect>,
+        limits: &Limits,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Self {
         let (source, error) = SourceFile::decode(name, bytes);
         let is_binary = error.is_some() && source.text().is_empty();
-        let mut file = Self::read(&source, assumed, limits);
+        let mut file = Self::read(&source, assumed, limits, should_stop);
         if is_binary {
             file.diagnostics.clear();
         }
@@ -40,15 +47,26 @@ impl ToscaFile {
     }
 
     pub fn parse_text(source: &Arc<SourceFile>, limits: &Limits) -> Self {
-        Self::read(source, None, limits)
+        Self::read(source, None, limits, &|| false)
     }
 
-    fn read(source: &Arc<SourceFile>, assumed: Option<Dialect>, limits: &Limits) -> Self {
+    fn read(
+        source: &Arc<SourceFile>,
+        assumed: Option<Dialect>,
+        limits: &Limits,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Self {
         let mut file = Self::parse_unexplained(source, assumed, limits);
-        let parse = |trial: &Arc<SourceFile>| Self::parse_unexplained(trial, assumed, &trial_limits(limits));
-        if let Some(cause) = file.syntax_error().and_then(|error| explain(error, &parse)) {
+        let Some(error) = file.syntax_error() else { return file };
+        let parse = |trial: &Arc<SourceFile>| {
+            (!should_stop()).then(|| Self::parse_unexplained(trial, assumed, &trial_limits(limits)))
+        };
+        let cause = if should_stop() { None } else { explain(error, &parse) };
+        // A search that was cut short may have missed the best guess.
+        let only = if should_stop() { Some(error.clone()) } else { cause };
+        if let Some(only) = only {
             // Any other finding was made in the text as the slip had garbled it.
-            file.diagnostics = vec![cause];
+            file.diagnostics = vec![only];
         }
         file
     }

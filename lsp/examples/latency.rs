@@ -1,8 +1,9 @@
 //! Measures the time from a keystroke to its diagnostics, the server's memory over many edits, and a search.
 //!
-//! It types over the real protocol: into a 1,000-node template that imports a profile as large as Kubernetes', and then
-//! into a service and the shared profile in a workspace of 200 services. Last, it asks for the references to a service's
-//! own type, among 200 services and alone. Those import each file of PROFILE_FOLDER, or else the same profile.
+//! It types over the real protocol: into a 200-node template with a small profile, into a 1,000-node template that
+//! imports a profile as large as Kubernetes', and then into a service and the shared profile in a workspace of 200
+//! services. Last, it asks for the references to a service's own type, among 200 services and alone. Those import each
+//! file of PROFILE_FOLDER, or else the same profile.
 //!
 //! ```text
 //! cargo build --release
@@ -22,6 +23,9 @@ use tempfile::TempDir;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const NODES: usize = 1000;
+/// Of a service that is small enough for the server to search for the slips behind its errors.
+const ORDINARY_NODES: usize = 200;
+const ORDINARY_TYPES: usize = 10;
 const SERVICES: usize = 200;
 const NODES_OF_A_SERVICE: usize = 20;
 const SEARCHES: usize = 21;
@@ -32,16 +36,33 @@ const DATA_TYPES: usize = 700;
 const NODE_TYPES: usize = 100;
 const FIELDS: usize = 6;
 
-fn profile() -> String {
+/// A keystroke that brings one error.
+#[derive(Clone, Copy)]
+struct Typo {
+    what: &'static str,
+    /// Of the lines that it is typed after.
+    ending: &'static str,
+    key: char,
+}
+
+const WRONG_VALUE: Typo = Typo { what: "a wrong value", ending: "field0: 1", key: 'x' };
+const SYNTAX_ERROR: Typo = Typo { what: "a syntax error", ending: "field2: [ a, b ]", key: ']' };
+const WRONG_TYPE: Typo = Typo { what: "a wrong type", ending: "entry_schema: string", key: 'x' };
+
+fn large_profile() -> String {
+    profile(DATA_TYPES, NODE_TYPES)
+}
+
+fn profile(data_types: usize, node_types: usize) -> String {
     let about = "Says how the resource behaves, at the length at which an API reference usually says it.";
     let mut text = "tosca_definitions_version: tosca_2_0\nprofile: example.large\n".to_owned();
     text += "capability_types:\n  Feature: {}\nrelationship_types:\n  DependsOn: {}\ndata_types:\n";
-    for number in 0..DATA_TYPES {
+    for number in 0..data_types {
         text += &format!("  Spec{number}:\n    description: {about}\n    properties:\n");
         for field in 0..FIELDS {
             let kind = match field {
                 0 => "integer\n        validation: { $greater_than: [ $value, 0 ] }".to_owned(),
-                1 => format!("Spec{}", (number + 1) % DATA_TYPES),
+                1 => format!("Spec{}", (number + 1) % data_types),
                 2 => "list\n        entry_schema: string".to_owned(),
                 _ => "string".to_owned(),
             };
@@ -58,7 +79,7 @@ fn profile() -> String {
       feature: Feature
     requirements:
     - dependency: { capability: Feature, relationship: DependsOn }\n";
-    for number in 0..NODE_TYPES {
+    for number in 0..node_types {
         text += &format!(
             "  Kind{number}:\n    derived_from: Resource\n    properties:\n      spec: {{ type: Spec{number} }}\n"
         );
@@ -66,7 +87,7 @@ fn profile() -> String {
     text
 }
 
-fn template(nodes: usize) -> String {
+fn template(nodes: usize, node_types: usize) -> String {
     let mut text = "tosca_definitions_version: tosca_2_0\nimports:\n- profile.yaml\nservice_template:\n".to_owned();
     text += "  inputs:\n    zone: { type: string, default: north }\n  node_templates:\n";
     for number in 0..nodes {
@@ -78,7 +99,7 @@ fn template(nodes: usize) -> String {
         spec:
           field0: 1
           field2: [ a, b ]\n",
-            number % NODE_TYPES
+            number % node_types
         );
         if let Some(previous) = number.checked_sub(1) {
             text += &format!("      requirements:\n      - dependency: node{previous}\n");
@@ -151,10 +172,11 @@ impl Server {
         Ok(self.edit("textDocument/didOpen", json!({ "textDocument": document }))?.0)
     }
 
-    /// Each pair of keystrokes spoils another of the lines that have this ending, and mends it.
-    fn type_into(&mut self, name: &str, text: &str, ending: &str, edits: usize, pause: Duration) -> Outcome<()> {
+    /// Each pair of keystrokes spoils another of the lines that the typo fits, and mends it.
+    fn type_into(&mut self, name: &str, text: &str, typo: Typo, edits: usize, pause: Duration) -> Outcome<()> {
         let opening = self.open(name, text)?;
-        let lines: Vec<(usize, &str)> = text.lines().enumerate().filter(|(_, line)| line.ends_with(ending)).collect();
+        let lines: Vec<(usize, &str)> =
+            text.lines().enumerate().filter(|(_, line)| line.ends_with(typo.ending)).collect();
         let mut times = Vec::new();
         let mut memory = Vec::new();
         for edit in 0..edits.next_multiple_of(2) {
@@ -162,7 +184,7 @@ impl Server {
             let is_typed = edit % 2 == 0;
             let at = |column: usize| json!({ "line": line, "character": content.len() + column });
             let range = json!({ "start": at(0), "end": at(usize::from(!is_typed)) });
-            let change = json!({ "range": range, "text": if is_typed { "x" } else { "" } });
+            let change = json!({ "range": range, "text": String::from_iter(is_typed.then_some(typo.key)) });
             let document = json!({ "uri": self.uri(name), "version": edit + 1 });
             let (time, found) =
                 self.edit("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [change] }))?;
@@ -207,7 +229,7 @@ fn percentile(times: &mut [Duration], percent: usize) -> Duration {
 /// A folder with the profile, and so many copies of a service.
 fn workspace(services: usize, service: &str) -> Outcome<TempDir> {
     let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("profile.yaml"), profile())?;
+    std::fs::write(folder.path().join("profile.yaml"), large_profile())?;
     for number in 0..services {
         std::fs::write(folder.path().join(format!("service{number}.yaml")), service)?;
     }
@@ -258,22 +280,32 @@ fn main() -> Outcome<()> {
     let binary = arguments.next().ok_or("give the path of the scarpia binary")?;
     let edits: usize = arguments.next().map_or(Ok(10_000), |number| number.parse())?;
     let other_profile = arguments.next();
-    let profile = profile();
+    let profile = large_profile();
+    let fewer = edits.div_ceil(20);
+
+    let ordinary = template(ORDINARY_NODES, ORDINARY_TYPES);
+    for typo in [WRONG_VALUE, SYNTAX_ERROR] {
+        println!("{ORDINARY_NODES} nodes and a small profile, with {}", typo.what);
+        let folder = workspace(1, &ordinary)?;
+        std::fs::write(folder.path().join("profile.yaml"), self::profile(ORDINARY_TYPES, ORDINARY_TYPES))?;
+        let mut server = Server::start(&binary, folder.path())?;
+        server.type_into("service0.yaml", &ordinary, typo, fewer, PAUSE)?;
+        server.stop()?;
+    }
 
     println!("{NODES} nodes; a profile of {} types in {} kB", DATA_TYPES + NODE_TYPES, profile.len() / 1000);
-    let large = template(NODES);
+    let large = template(NODES, NODE_TYPES);
     let folder = workspace(1, &large)?;
     let mut server = Server::start(&binary, folder.path())?;
-    server.type_into("service0.yaml", &large, "field0: 1", edits, Duration::ZERO)?;
+    server.type_into("service0.yaml", &large, WRONG_VALUE, edits, Duration::ZERO)?;
     server.stop()?;
 
     println!("{SERVICES} services of {NODES_OF_A_SERVICE} nodes that share that profile");
-    let small = template(NODES_OF_A_SERVICE);
+    let small = template(NODES_OF_A_SERVICE, NODE_TYPES);
     let folder = workspace(SERVICES, &small)?;
     let mut server = Server::start(&binary, folder.path())?;
-    let fewer = edits.div_ceil(20);
-    server.type_into("service0.yaml", &small, "field0: 1", fewer, PAUSE)?;
-    server.type_into("profile.yaml", &profile, "entry_schema: string", fewer, PAUSE)?;
+    server.type_into("service0.yaml", &small, WRONG_VALUE, fewer, PAUSE)?;
+    server.type_into("profile.yaml", &profile, WRONG_TYPE, fewer, PAUSE)?;
     println!("  a broken type shows in all of them after {:.1?}", server.break_all(&profile, fewer + 2)?);
     server.stop()?;
 

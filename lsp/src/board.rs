@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use scarpia_compiler::internal::Patience;
 use scarpia_compiler::{Code, Diagnostic, Location};
 
 use crate::features::catch_panic;
@@ -35,6 +36,10 @@ impl Report {
         }
         report
     }
+
+    fn has_errors(&self) -> bool {
+        self.0.values().flat_map(|findings| &findings.all).any(Diagnostic::is_error)
+    }
 }
 
 #[derive(Default)]
@@ -49,6 +54,8 @@ pub struct Board {
     awaited: BTreeSet<Location>,
     /// What the editor shows for each file, under each of its URIs. No list is empty.
     shown: BTreeMap<Location, BTreeMap<String, Vec<lsp::Diagnostic>>>,
+    /// The open files whose checks found errors, and had no time to search for the slips behind them.
+    hasty: BTreeSet<Location>,
     /// The panics of checks, until they are logged.
     bugs: Vec<String>,
 }
@@ -88,12 +95,38 @@ pub fn convert(workspace: &Workspace, diagnostic: &Diagnostic) -> lsp::Diagnosti
 impl Board {
     /// Checks a file that is open, or forgets its check if it no longer is.
     pub fn check(&mut self, workspace: &mut Workspace, file: &Location) {
+        self.await_report(file);
+        self.renew(workspace, file);
+        self.await_report(file);
+    }
+
+    fn await_report(&mut self, file: &Location) {
+        self.awaited.extend(self.open.get(file).into_iter().flat_map(|report| report.0.keys()).cloned());
+    }
+
+    pub fn has_hasty_checks(&self) -> bool {
+        !self.hasty.is_empty()
+    }
+
+    /// Does the hasty checks again, with the search for slips. The editor hears only of what comes out differently.
+    pub fn name_causes(&mut self, workspace: &mut Workspace, patience: &Patience) {
+        let before = workspace.set_patience(patience.clone());
+        for file in self.hasty.clone().iter().take_while(|_| !patience.is_spent()) {
+            self.renew(workspace, file);
+        }
+        workspace.set_patience(before);
+    }
+
+    fn renew(&mut self, workspace: &mut Workspace, file: &Location) {
         let new = catch_panic(|| check(workspace, file)).unwrap_or_else(|bug| {
             self.bugs.push(bug);
             Report::default()
         });
         let old = self.open.remove(file).unwrap_or_default();
-        self.awaited.extend(old.0.keys().chain(new.0.keys()).cloned());
+        self.hasty.remove(file);
+        if workspace.is_hurried() && new.has_errors() {
+            self.hasty.insert(file.clone());
+        }
         self.unpublished.extend(old.0.keys().chain(new.0.keys()).cloned());
         self.unpublished.extend(self.surveyed.get(file).into_iter().flat_map(|report| report.0.keys()).cloned());
         // Other checks may have findings about it, which do not fit its new text.

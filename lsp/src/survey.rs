@@ -16,8 +16,8 @@ use crate::features::catch_panic;
 use crate::worker::Reporter;
 use crate::workspace::{Changes, Entry, Role, Snapshot, Workspace};
 
-/// How long after a keystroke it goes on.
-const PAUSE: Duration = Duration::from_millis(200);
+/// How long after a keystroke typing counts as paused.
+pub(crate) const PAUSE: Duration = Duration::from_millis(200);
 /// How often it looks for changes on disk when it has nothing to do.
 const POLL: Duration = Duration::from_secs(1);
 

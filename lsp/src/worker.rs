@@ -3,6 +3,7 @@
 //!
 //! Invariants: a panic ends only its job. While an edit waits in the queue, no diagnostics are published and no
 //! check starts for them. The compiler cannot be interrupted, so work stops between one file and the next.
+//! Only the search for the slips behind errors can: it starts when typing pauses, and gives way to the next edit.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -10,11 +11,13 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_channel::oneshot;
+use scarpia_compiler::internal::Patience;
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use crate::board::Board;
 use crate::features::{Query, catch_panic};
 use crate::outbox::Outbox;
+use crate::survey::PAUSE;
 use crate::workspace::{Snapshot, Workspace};
 use crate::{Host, lsp};
 
@@ -90,6 +93,11 @@ impl JobReceiver {
     fn has_waiting_edit(&self) -> bool {
         self.waiting_edits.load(Ordering::SeqCst) > 0
     }
+
+    fn until_next_edit(&self) -> Patience {
+        let waiting_edits = self.waiting_edits.clone();
+        Patience::Until(Arc::new(move || waiting_edits.load(Ordering::SeqCst) > 0))
+    }
 }
 
 pub struct Worker {
@@ -105,7 +113,8 @@ pub struct Worker {
 
 impl Worker {
     pub(crate) fn new(host: Arc<dyn Host>, queue: JobReceiver, outbox: Outbox, survey: Sender<Snapshot>) -> Self {
-        let workspace = Workspace::new(host);
+        let mut workspace = Workspace::new(host);
+        workspace.set_patience(Patience::None);
         Self { workspace, board: Board::default(), queue, outbox, survey, owes_refresh: false, has_shut_down: false }
     }
 
@@ -113,10 +122,16 @@ impl Worker {
     pub(crate) fn run(&mut self) {
         loop {
             // A burst of keystrokes is checked once, when no job is left.
-            let wait = if self.owes_diagnostics() { Duration::ZERO } else { POLL };
+            let (wait, when_idle): (Duration, fn(&mut Self)) = if self.owes_diagnostics() {
+                (Duration::ZERO, Self::update_diagnostics)
+            } else if self.board.has_hasty_checks() && !self.has_shut_down {
+                (PAUSE, Self::name_causes)
+            } else {
+                (POLL, Self::update_diagnostics)
+            };
             match self.queue.jobs.recv_timeout(wait) {
                 Ok(job) => self.run_job(job),
-                Err(RecvTimeoutError::Timeout) => self.run_job(Box::new(Self::update_diagnostics)),
+                Err(RecvTimeoutError::Timeout) => self.run_job(Box::new(when_idle)),
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
@@ -140,6 +155,7 @@ impl Worker {
 
     pub(crate) fn shut_down(&mut self) {
         self.update_diagnostics();
+        self.name_causes();
         self.has_shut_down = true;
     }
 
@@ -158,10 +174,13 @@ impl Worker {
             return Err(Error::request_cancelled());
         }
         self.update_diagnostics();
-        let mut query = Query { workspace: &mut self.workspace, board: &mut self.board, is_cancelled };
+        let patience = self.queue.until_next_edit();
+        let mut query = Query { workspace: &mut self.workspace, board: &mut self.board, is_cancelled, patience };
         query.stop_if_cancelled()?;
-        catch_panic(|| feature(&mut query))
-            .unwrap_or_else(|bug| Err(Error { message: bug.into(), ..Error::internal_error() }))
+        let answer = catch_panic(|| feature(&mut query));
+        // A request may have taken more time for itself.
+        self.workspace.set_patience(Patience::None);
+        answer.unwrap_or_else(|bug| Err(Error { message: bug.into(), ..Error::internal_error() }))
     }
 
     fn owes_diagnostics(&self) -> bool {
@@ -207,6 +226,12 @@ impl Worker {
         if !self.queue.has_waiting_edit() && std::mem::take(&mut self.owes_refresh) {
             self.ask_for_refresh();
         }
+    }
+
+    /// For when typing has paused: replaces the errors that one slip has caused with that slip.
+    pub fn name_causes(&mut self) {
+        self.board.name_causes(&mut self.workspace, &self.queue.until_next_edit());
+        self.update_diagnostics();
     }
 
     fn ask_for_refresh(&self) {

@@ -185,7 +185,9 @@ impl Damage {
         // Its indentation may be the mistake, so it may also belong where the line before it does.
         if let Some(before) = lines_up(text, block.start).nth(1) {
             let opens_block = text[before.clone()].trim_end().ends_with(':');
-            holders.extend(ancestry(text, before.start).skip(usize::from(!opens_block)));
+            // A first key that lacks its colon is read as text, and the parser stops only at the line after it.
+            let may_be_key = opens_block || !text[before.clone()].contains(':');
+            holders.extend(ancestry(text, before.start).skip(usize::from(!may_be_key)));
         }
         let lines = holders.iter().chain([&first]);
         let own_keys: Vec<&str> = lines.filter_map(|line| words(&text[line.clone()]).next()).collect();

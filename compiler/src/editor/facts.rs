@@ -1,5 +1,6 @@
 //! What an editor shows all over a file: the kind of each name, what was inferred, links, and the types' ancestry.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use super::structure::{as_scalar, visit};
 use super::{Inspection, SymbolKind};
 use crate::Location;
 use crate::load::ENTRY;
+use crate::resolve::Part;
 
 /// How many targets a hint names.
 const SHOWN_TARGETS: usize = 3;
@@ -38,6 +40,16 @@ pub struct Link {
     pub target: Location,
     /// Of an import: the text that it gave.
     pub source: Option<Arc<SourceFile>>,
+}
+
+/// A relationship, by the lines of its keys, so that no name is part of it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wire {
+    pub source_line: usize,
+    requirement_line: usize,
+    target_line: usize,
+    /// Its position in the target.
+    capability: Option<u32>,
 }
 
 pub struct TypeInfo {
@@ -136,6 +148,23 @@ impl<'a> Inspection<'a> {
         }
         targets.retain(|_, (_, names)| !names.is_empty());
         targets
+    }
+
+    pub fn wires(&self) -> BTreeSet<Wire> {
+        let graph = self.graph();
+        let line = |entity| graph.key_of(entity).span().start().0;
+        let wires = graph.entities.ids().filter_map(|entity| {
+            let link = graph.as_link(entity)?;
+            let target = link.target?;
+            let capability = if let Part::Capability(position) = target.part { Some(position) } else { None };
+            Some(Wire {
+                source_line: line(link.source),
+                requirement_line: line(entity),
+                target_line: line(target.entity),
+                capability,
+            })
+        });
+        wires.collect()
     }
 
     fn target_hints(&self) -> impl Iterator<Item = Hint> {

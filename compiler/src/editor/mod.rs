@@ -24,7 +24,7 @@ use scarpia_grammar::{Code, Diagnostic, SourceFile};
 use self::damage::Damage;
 use self::outline::SymbolKind;
 use crate::declare::Model;
-use crate::load::{Cache, ENTRY, Program};
+use crate::load::{Cache, ENTRY, Patience, Program};
 use crate::report::Report;
 use crate::resolve::{CheckedTypes, Goal, Graph, Request, Resolved};
 use crate::reuse::{Imports, References};
@@ -37,7 +37,7 @@ use crate::{Location, Options, SourceError, Sources};
 pub mod api {
     pub use super::complete::{CallHelp, Completion, CompletionKind, Completions, Cursor, FileChoice};
     pub use super::complete::{Signature, builtin_signatures};
-    pub use super::facts::{Hint, Link, Token, TypeInfo};
+    pub use super::facts::{Hint, Link, Token, TypeInfo, Wire};
     pub use super::hover::Hover;
     pub use super::names::Occurrence;
     pub use super::outline::{Symbol, SymbolKind, outline};
@@ -51,6 +51,14 @@ pub mod api {
 pub struct Parsed(Cache);
 
 impl Parsed {
+    pub fn patience(&self) -> &Patience {
+        &self.0.patience
+    }
+
+    pub fn set_patience(&mut self, patience: Patience) {
+        self.0.patience = patience;
+    }
+
     /// For when files appear, go, or change their profile's name.
     pub fn forget_folders(&self) {
         self.0.forget_folders();

@@ -3,18 +3,27 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
-use scarpia_grammar::{Dialect, Limits, ToscaFile};
+use scarpia_grammar::{Code, Dialect, Limits, ToscaFile};
 
-use super::Program;
 use super::listing::Listing;
+use super::{Patience, Program};
 use crate::{Location, SourceError, Sources};
 
 /// A file, and the version that is assumed for it. One text is read differently under importers of two versions.
 type FileKey = (Location, Option<Dialect>);
 
+#[derive(Clone)]
+struct Known {
+    file: Arc<ToscaFile>,
+    limits: Limits,
+    /// Whether it has a syntax error whose cause there was no time to look for.
+    is_hasty: bool,
+}
+
 #[derive(Default)]
 pub struct Cache {
-    files: Mutex<FxHashMap<FileKey, (Limits, Arc<ToscaFile>)>>,
+    pub patience: Patience,
+    files: Mutex<FxHashMap<FileKey, Known>>,
     folders: Mutex<FxHashMap<(Location, bool), Arc<Listing>>>,
 }
 
@@ -56,21 +65,25 @@ impl Cache {
     fn parse_once(&self, key: FileKey, bytes: Vec<u8>, limits: &Limits) -> Arc<ToscaFile> {
         let known = lock(&self.files).get(&key).cloned();
         let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
-        if let Some((_, file)) =
-            known.filter(|(old, file)| old == limits && file.document.source().text().as_bytes() == text)
-        {
-            return file;
+        let is_same = |known: &Known| known.limits == *limits && known.file.document.source().text().as_bytes() == text;
+        let should_stop = || self.patience.is_spent();
+        if let Some(known) = known.filter(|known| is_same(known) && (!known.is_hasty || should_stop())) {
+            return known.file;
         }
         let (location, assumed) = &key;
-        let file = Arc::new(ToscaFile::parse_assuming(location.to_string(), bytes, *assumed, limits));
-        lock(&self.files).insert(key, (*limits, file.clone()));
+        let file = Arc::new(ToscaFile::parse_assuming(location.to_string(), bytes, *assumed, limits, &should_stop));
+        let is_hasty = should_stop() && file.diagnostics.iter().any(|found| found.code == Code::YamlSyntax);
+        lock(&self.files).insert(key, Known { file: file.clone(), limits: *limits, is_hasty });
         file
     }
 
     /// A cache of its own for more runs on a program's files, which need not be parsed again under those limits.
     pub fn copy_for(&self, program: &Program, limits: &Limits) -> Self {
-        let files = program.files.iter().map(|file| ((file.location.clone(), None), (*limits, file.parsed.clone())));
-        Self { files: Mutex::new(files.collect()), folders: Mutex::new(lock(&self.folders).clone()) }
+        let files = program.files.iter().map(|file| {
+            ((file.location.clone(), None), Known { file: file.parsed.clone(), limits: *limits, is_hasty: false })
+        });
+        let folders = Mutex::new(lock(&self.folders).clone());
+        Self { patience: self.patience.clone(), files: Mutex::new(files.collect()), folders }
     }
 
     pub fn forget_folders(&self) {

@@ -9,6 +9,7 @@ mod imports;
 mod kubernetes;
 mod listing;
 mod outside;
+mod patience;
 mod siblings;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use implicit::simple_version;
 pub use listing::is_tosca;
 use outside::Origin;
 pub use outside::OutsideFiles;
+pub use patience::Patience;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;

@@ -67,7 +67,7 @@ impl<'a> Trials<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.parses.times == 0 || self.checks.times == 0
+        self.parses.times == 0 || self.checks.times == 0 || self.shared_cache.patience.is_spent()
     }
 
     pub fn may_parse(&mut self, bytes: usize) -> bool {
@@ -89,6 +89,9 @@ impl<'a> Trials<'a> {
     }
 
     fn check(&mut self, file: &File, text: &str) -> Option<Vec<Diagnostic>> {
+        if self.shared_cache.patience.is_spent() {
+            return None;
+        }
         let Request { program, sources, options, .. } = self.request;
         let options = Options { limits: trial_limits(&options.limits), loads_all_builtins: false, ..options.clone() };
         let cache = self.own_cache.get_or_insert_with(|| self.shared_cache.copy_for(program, &options.limits));

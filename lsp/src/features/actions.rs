@@ -1,5 +1,6 @@
 //! Code actions: the fix of a diagnostic, an import for an unknown type, an allow for a warning, and all safe fixes.
 
+use scarpia_compiler::internal::Patience;
 use scarpia_compiler::{Code, Diagnostic, Edit};
 use scarpia_grammar::allow;
 use scarpia_grammar::fixes::{Include, compatible};
@@ -50,12 +51,13 @@ impl Query<'_> {
     }
 
     fn quick_fixes(&mut self, document: &Document, diagnostic: &Diagnostic) -> Vec<CodeAction> {
-        let mut actions = Vec::new();
+        let mut actions: Vec<CodeAction> = Vec::new();
         if document.text.is_tosca() && matches!(diagnostic.code, Code::UnknownType | Code::UnknownNamespace) {
             let imports = self.workspace.analyse(&document.file, |analysis, _| analysis.imports_for(diagnostic));
             actions.extend(imports.iter().flatten().filter_map(|import| self.own_fix(import)));
         }
-        actions.extend(self.own_fix(diagnostic));
+        let own = self.own_fix(diagnostic).filter(|own| actions.iter().all(|import| import.edit != own.edit));
+        actions.extend(own);
         if let Some(best) = actions.first_mut() {
             best.is_preferred = Some(true);
         }
@@ -89,6 +91,8 @@ impl Query<'_> {
     }
 
     fn fix_all(&mut self, document: &Document) -> Option<CodeAction> {
+        // As in `check --fix`, what a slip has caused is left alone.
+        self.workspace.set_patience(Patience::Full);
         let fixed = self.with_safe_fixes(document);
         let (range, text) = difference(document.text.as_str(), fixed.as_str())?;
         let span = document.text.source.span(range);
@@ -105,6 +109,7 @@ impl Query<'_> {
         // The worker puts checks off while an edit waits, but a fix must fit the text as it is for this request.
         self.board.check_stale_files(self.workspace, self.is_cancelled);
         self.stop_if_cancelled()?;
+        self.board.name_causes(self.workspace, &self.patience);
 
         let asked = document.text.offsets(params.range);
         let all = self.board.about(self.workspace, &document.file).into_iter();

@@ -19,6 +19,7 @@ mod symbols;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use scarpia_compiler::Location;
+use scarpia_compiler::internal::Patience;
 use scarpia_compiler::internal::editor::Inspection;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
@@ -36,6 +37,8 @@ pub struct Query<'q> {
     pub workspace: &'q mut Workspace,
     pub board: &'q mut Board,
     pub is_cancelled: &'q dyn Fn() -> bool,
+    /// For a search for slips that must not hold up the next keystroke.
+    pub patience: Patience,
 }
 
 /// The file that a request is about.

@@ -1,12 +1,12 @@
-//! Renames a definition and its uses in all files. It tries the edit first, and refuses one that would add an error
-//! or change which variable a name stands for.
+//! Renames a definition and its uses in all files. It tries the edit first, and refuses one that would add an error,
+//! leave a use behind, change what fulfils a requirement, or change which variable a name stands for.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use scarpia_compiler::internal::editor::Occurrence;
+use scarpia_compiler::internal::editor::{Occurrence, Wire, readable};
 use scarpia_compiler::{Code, Diagnostic, Location, Span};
-use scarpia_grammar::yaml::{Kind, plain_kind};
+use scarpia_grammar::yaml::{Kind, Node, plain_kind};
 use tower_lsp_server::jsonrpc::{Error, Result};
 
 use super::edits::workspace_edit;
@@ -14,7 +14,7 @@ use super::search::{Place, Search, word_of};
 use super::{Answer, Document, Query, refused};
 use crate::lsp;
 use crate::text::Text;
-use crate::workspace::{Entry, Texts};
+use crate::workspace::{Entry, Role, Texts};
 
 fn not_editable(name: &str, span: &Span) -> Error {
     refused(format!("`{name}` cannot be renamed, because it is in `{}`, which cannot be edited", span.file.name()))
@@ -78,16 +78,23 @@ impl Query<'_> {
         let others = readers.iter().filter(is_touched).map(|entry| &entry.file).filter(|file| **file != document.file);
         let files: Vec<&Location> = [&document.file].into_iter().chain(others).collect();
         // One pass for each text, so that the shared files are parsed and declared once in each.
-        let mut faults = Vec::new();
+        let mut earlier = Vec::new();
         for file in &files {
             self.stop_if_cancelled()?;
-            let before = self.faults(file, &Texts::new());
+            let before = self.faults(file, &Texts::new(), &start.name);
             refuse_hidden_uses(&before, &start.name, &|span| self.workspace.text_of(span))?;
-            faults.push(before);
+            earlier.push((before, self.wires(file, &Texts::new())));
         }
-        for (file, before) in files.into_iter().zip(faults) {
+        for (file, (before, wires)) in files.into_iter().zip(earlier) {
             self.stop_if_cancelled()?;
-            refuse_new_faults(&before, &self.faults(file, &trial))?;
+            let after = self.faults(file, &trial, &start.name);
+            refuse_new_faults(&before, &after)?;
+            if !wires.is_empty() {
+                refuse_new_targets(file, &wires, &self.wires(file, &trial))?;
+            }
+            if new != start.name {
+                self.refuse_uses_under_unknown_types(&after, &trial, &start.name)?;
+            }
         }
         let before = if document.text.is_tosca() { self.variables(&document.file, &Texts::new()) } else { Vec::new() };
         if before.iter().any(|own| Place::of(&own.definition) == Place::of(&start.definition)) {
@@ -102,6 +109,26 @@ impl Query<'_> {
         let fits = spans.iter().all(|span| source.text().get(span.range.clone()) == Some(old));
         let text = source.edited(spans.iter().map(|span| (span.range.clone(), new))).filter(|_| fits)?;
         Some(Text::new(&file.to_string(), &text, self.workspace.editor.encoding))
+    }
+
+    /// Where a type is unknown, so is what the names beside it mean. One that is left in `trial` may be a use.
+    fn refuse_uses_under_unknown_types(&self, faults: &[Diagnostic], trial: &Texts, old: &str) -> Result<()> {
+        let mut documents = HashMap::new();
+        for fault in faults.iter().filter(|fault| matches!(fault.code, Code::UnknownType | Code::UnknownNamespace)) {
+            let file = Location::local(fault.span.file.name());
+            let document = documents.entry(file.clone()).or_insert_with(|| {
+                let text = self.workspace.text_with(&file, trial).filter(|text| text.as_str().contains(old))?;
+                Some(readable(&text.source))
+            });
+            let body = document.as_ref().and_then(|document| typed_at(document.root()?, fault.span.range.start));
+            if body.is_some_and(|body| spells(body, old)) {
+                return Err(refused(format!(
+                    "mend the type at {} first: it may hide a use of `{old}`",
+                    line_of(fault)
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Two imports with one prefix are no error, but a name behind it may then mean another type.
@@ -121,12 +148,49 @@ impl Query<'_> {
         mentions.unwrap_or_default()
     }
 
-    /// The errors and the clashes of names that a file has, if some files have the texts in `trial`.
-    fn faults(&mut self, file: &Location, trial: &Texts) -> Vec<Diagnostic> {
+    /// The relationships of a service, if some files have the texts in `trial`.
+    fn wires(&mut self, file: &Location, trial: &Texts) -> BTreeSet<Wire> {
+        if self.workspace.text(file).is_none_or(|text| self.workspace.role(file, &text) != Role::Service) {
+            return BTreeSet::new();
+        }
+        self.workspace
+            .analyse_with(file, trial, |analysis, _| analysis.inspect(|seen| seen.wires()))
+            .unwrap_or_default()
+    }
+
+    /// A file's errors, its clashes of names and its warnings about `old`, if some files have the texts in `trial`.
+    fn faults(&mut self, file: &Location, trial: &Texts, old: &str) -> Vec<Diagnostic> {
+        let quoted = format!("`{old}`");
+        let is_clash = |found: &Diagnostic| matches!(found.code, Code::DuplicateKey | Code::DuplicateDefinition);
         let mut all = self.workspace.diagnostics(file, trial);
-        all.retain(|found| found.is_error() || matches!(found.code, Code::DuplicateKey | Code::DuplicateDefinition));
+        all.retain(|found| found.is_error() || is_clash(found) || found.message.contains(&quoted));
         all
     }
+}
+
+/// Where a requirement leaves the choice to the compiler, that may go by names.
+fn refuse_new_targets(file: &Location, before: &BTreeSet<Wire>, after: &BTreeSet<Wire>) -> Result<()> {
+    let Some(lost) = before.difference(after).next() else { return Ok(()) };
+    Err(refused(format!(
+        "with that name, a requirement of the node at {file}:{} would get another target: write its `node` and `capability` first",
+        lost.source_line
+    )))
+}
+
+/// The map whose `type` or `derived_from` is at an offset.
+fn typed_at(node: Node<'_>, offset: usize) -> Option<Node<'_>> {
+    let mut types = ["type", "derived_from"].into_iter().filter_map(|key| node.get(key));
+    if types.any(|name| name.is_scalar() && name.range().contains(&offset)) {
+        return Some(node);
+    }
+    let children = node.entries().map(|(_, value)| value).chain(node.items().iter());
+    children.filter(|child| child.range().contains(&offset)).find_map(|child| typed_at(child, offset))
+}
+
+/// Whether a key or a value in it is that name.
+fn spells(node: Node<'_>, name: &str) -> bool {
+    let mut children = node.entries().flat_map(|(key, value)| [key, value]).chain(node.items().iter());
+    (node.is_scalar() && node.text() == name) || children.any(|child| spells(child, name))
 }
 
 /// As `FILE:LINE`. A rename moves columns, but no lines.
@@ -173,7 +237,8 @@ fn refuse_new_faults(before: &[Diagnostic], after: &[Diagnostic]) -> Result<()> 
         let line = line_of(fault);
         let count = known.entry((fault.code, line.clone())).or_default();
         if *count == 0 {
-            return Err(refused(format!("with that name, {line} would have an error: {}", fault.message)));
+            let what = if fault.is_error() { "an error" } else { "a warning" };
+            return Err(refused(format!("with that name, {line} would have {what}: {}", fault.message)));
         }
         *count -= 1;
     }

@@ -12,8 +12,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use scarpia_compiler::internal::Session;
 use scarpia_compiler::internal::editor::{Analysis, Memory, Parsed};
+use scarpia_compiler::internal::{Patience, Session};
 use scarpia_compiler::{Diagnostic, Location, SourceFile, Span};
 use scarpia_grammar::{Limits, top_level_value};
 pub use scarpia_project::config_text::FILE_NAME as SETTINGS;
@@ -117,6 +117,18 @@ impl Workspace {
         }
     }
 
+    /// Sets how long checks may search for the slips behind errors, and gives what held before.
+    pub fn set_patience(&mut self, patience: Patience) -> Patience {
+        let before = self.parsed.patience().clone();
+        self.session.set_patience(patience.clone());
+        self.parsed.set_patience(patience);
+        before
+    }
+
+    pub fn is_hurried(&self) -> bool {
+        self.parsed.patience().is_spent()
+    }
+
     pub fn open(&mut self, document: lsp::TextDocumentItem) {
         let file = uri::locate(&document.uri);
         let text = Text::new(&file.to_string(), &document.text, self.editor.encoding);
@@ -176,6 +188,7 @@ impl Workspace {
     fn forget_disk(&mut self) {
         self.parsed.forget_folders();
         self.session = Session::default();
+        self.session.set_patience(self.parsed.patience().clone());
         self.names = RealNames::default();
         self.index = Index::default();
         for (file, buffer) in &mut self.buffers {
@@ -219,7 +232,7 @@ impl Workspace {
         Unsaved { buffers: &self.buffers, trial, names: &self.names }
     }
 
-    fn text_with(&self, file: &Location, trial: &Texts) -> Option<Text> {
+    pub fn text_with(&self, file: &Location, trial: &Texts) -> Option<Text> {
         self.unsaved(trial).text(file).cloned().or_else(|| self.text(file))
     }
 

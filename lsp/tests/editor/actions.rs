@@ -92,3 +92,10 @@ fn a_built_in_profile_is_offered_once_and_only_for_a_type_of_the_right_kind() {
     assert_eq!(titles(text), ["Import the profile `org.oasis-open.simple:2.0`"]);
     assert_eq!(titles(&text.replace("node_types", "data_types")), NONE);
 }
+
+#[test]
+fn an_import_is_offered_once() {
+    let text = "tosca_definitions_version: tosca_2_0\nservice_template:\n  node_templates:\n    m: { type: Compute }\n";
+    let titles = strings(&Editor::new(text).ask("codeAction"), "title");
+    assert_eq!(titles, ["Import the profile `org.oasis-open.simple:2.0`"]);
+}

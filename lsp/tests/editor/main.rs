@@ -11,6 +11,7 @@ mod navigation;
 mod overview;
 mod protocol;
 mod signatures;
+mod slips;
 mod syntax_errors;
 mod variables;
 mod workspace;

@@ -85,6 +85,52 @@ fn rename_refuses_what_would_break() {
     assert!(rename(&mut broken, "store", []).unwrap_err().contains("mend the YAML"));
 }
 
+#[test]
+fn rename_reaches_a_write_that_unsets_an_attribute() {
+    let mut editor = Editor::new(
+        "tosca_definitions_version: scarpia_1_0\nnode_types:\n  A:\n    attributes:\n      d$0ue: { type: integer }
+    events: { tick: {} }\n    handlers:\n      clear:\n        event: tick\n        action:\n        - set: { due: null }\n",
+    );
+    let expected = editor.text.replace("due", "next");
+    assert_eq!(rename(&mut editor, "next", ["main.yaml"]), Ok([expected]));
+}
+
+#[test]
+fn rename_refuses_to_leave_a_name_behind_under_an_unknown_type() {
+    let mut editor = Editor::in_app("properties: { u$0rl: a }");
+    editor.write("closed.yaml", &SERVICE.replace("type: App", "type: Apq\n      properties: { url: b }"));
+    let refusal = rename(&mut editor, "link", []).unwrap_err();
+    assert!(refusal.contains("closed.yaml:13 first: it may hide a use of `url`"), "{refusal}");
+
+    let mut editor = Editor::in_app("properties: { u$0rl: a }");
+    let elsewhere = SERVICE.replace("type: Base", "type: Bsae") + "      properties: { url: b }\n";
+    editor.write("closed.yaml", &elsewhere);
+    let expected = [elsewhere.as_str(), &editor.text, TYPES].map(|text| text.replace("url", "link"));
+    assert_eq!(rename(&mut editor, "link", ["closed.yaml", "main.yaml", "types.yaml"]), Ok(expected));
+}
+
+#[test]
+fn rename_reaches_a_call_that_names_an_interface_by_its_type() {
+    let mut editor = Editor::new(
+        "tosca_definitions_version: tosca_simple_yaml_1_3\ninterface_types:\n  Ba$0ckup: { operations: { run: {} } }
+node_types:\n  Store: { derived_from: tosca.nodes.Root, interfaces: { copies: { type: Backup } } }
+topology_template:\n  node_templates:\n    store: { type: Store }\n  workflows:\n    nightly:\n      steps:
+        save: { target: store, activities: [ { call_operation: Backup.run } ] }\n",
+    );
+    let expected = editor.text.replace("Backup", "Archive");
+    assert_eq!(rename(&mut editor, "Archive", ["main.yaml"]), Ok([expected]));
+}
+
+#[test]
+fn rename_refuses_to_change_what_fulfils_a_requirement() {
+    let text = "tosca_definitions_version: tosca_simple_yaml_1_3\nnode_types:\n  Server:\n    derived_from: tosca.nodes.Root
+    capabilities: { a$0pi: tosca.capabilities.Node }\n  Client:\n    derived_from: tosca.nodes.Root
+    requirements: [ { api: tosca.capabilities.Node } ]\ntopology_template:\n  node_templates:\n    server: { type: Server }
+    client: { type: Client, requirements: [ { api: server } ] }\n";
+    let refusal = rename(&mut Editor::new(text), "way_in", []).unwrap_err();
+    assert!(refusal.contains("main.yaml:12 would get another target"), "{refusal}");
+}
+
 const PREFIXED: &str = "tosca_definitions_version: tosca_2_0
 imports:
 - { url: types.yaml, namespace: lib }

@@ -23,6 +23,11 @@ fn findings_in_other_lines_stay() {
 }
 
 #[test]
+fn a_first_key_without_its_colon_does_not_make_its_map_into_text() {
+    assert_eq!(sorted(Editor::in_app("properties:\n  url a\n  port: 1")), ["yaml-syntax"]);
+}
+
+#[test]
 fn a_finding_about_the_whole_graph_stays_if_it_was_there_before() {
     let counter = "tosca_definitions_version: scarpia_1_0\nnode_types:\n  A:\n    attributes:
       n: { type: integer, default: 0 }\n    events: { tick: {} }\n    handlers:\n      count:\n        event: tick

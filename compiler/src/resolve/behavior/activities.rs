@@ -191,10 +191,12 @@ impl<'a> Behaviors<'_, 'a> {
             name = head;
             entry = Some(EntryKey::Named(rest));
         }
+        if let Some(attribute) = attribute_named(name) {
+            self.evaluator.report.refer(key, attribute.key);
+        }
         let mut entry_key = None;
         let typed = match attribute_named(name) {
             Some(attribute) if let Some(entry) = entry => {
-                self.evaluator.report.refer(key, attribute.key);
                 let [found, typed] = self.entry_write(key, attribute, entry, value, cx)?;
                 entry_key = Some(found);
                 typed
@@ -204,10 +206,7 @@ impl<'a> Behaviors<'_, 'a> {
                 self.evaluator.fault(cx, at(Code::InvalidTransition, value, message))
             }
             Some(attribute) if value.is_null() && !value.is_omitted() => Typed::new(Expr::default(), &attribute.schema),
-            Some(attribute) => {
-                self.evaluator.report.refer(key, attribute.key);
-                self.evaluator.check_slot(value, attribute, cx)
-            }
+            Some(attribute) => self.evaluator.check_slot(value, attribute, cx),
             None => {
                 let is_bound = matches!(&cursor, Cursor::Sketch(sketch) if sketch.is_bound);
                 match layout.as_ref().map(|layout| (layout, layout.properties.get(name))) {

@@ -94,15 +94,18 @@ impl<'a> Behaviors<'_, 'a> {
             (None, Some(layout)) if !layout.is_incomplete => {
                 let (written, operation) = name.text().rsplit_once('.').unwrap_or(("", name.text()));
                 // Simple Profile files also name an interface by its type.
-                let by_type = |id: TypeId| {
-                    self.model
-                        .lineage(id)
-                        .any(|id| self.model[id].name == written && self.model[id].kind == TypeKind::Interface)
-                };
-                let found = layout
-                    .interfaces
-                    .position(written)
-                    .or_else(|| layout.interfaces.iter().position(|(_, own)| own.type_id.is_some_and(by_type)));
+                let model = self.model;
+                let is_written = |id: &TypeId| model[*id].name == written && model[*id].kind == TypeKind::Interface;
+                let found = layout.interfaces.position(written).or_else(|| {
+                    let mut interfaces = layout.interfaces.iter().enumerate();
+                    let (position, id) = interfaces.find_map(|(position, (_, own))| {
+                        Some((position, model.lineage(own.type_id?).find(is_written)?))
+                    })?;
+                    if let Some((_, declared)) = model[id].declared {
+                        self.evaluator.report.refer(name, declared.key);
+                    }
+                    Some(position)
+                });
                 let Some((interface, own)) = found.map(|position| layout.interfaces.at(position)) else {
                     let all: Vec<String> = layout
                         .interfaces

@@ -14,9 +14,12 @@ const MAX_BYTES: usize = 1 << 20;
 /// How many keynames a guess may lose for each finding that it removes.
 const KEYNAMES_PER_FINDING: usize = 4;
 
+/// Reads a text as the file was read, with no search of its own. It gives `None` to end the search.
+type Parse<'p> = &'p dyn Fn(&Arc<SourceFile>) -> Option<ToscaFile>;
+
 struct Search<'s> {
     lines: &'s Lines<'s>,
-    parse: &'s dyn Fn(&Arc<SourceFile>) -> ToscaFile,
+    parse: Parse<'s>,
     tries: usize,
     bytes: usize,
 }
@@ -45,8 +48,7 @@ enum Outcome {
     Nonsense,
 }
 
-/// `parse` reads a text as the file was read, with no search of its own.
-pub(crate) fn explain(error: &Diagnostic, parse: &dyn Fn(&Arc<SourceFile>) -> ToscaFile) -> Option<Diagnostic> {
+pub(crate) fn explain(error: &Diagnostic, parse: Parse<'_>) -> Option<Diagnostic> {
     let source = &error.span.file;
     let lines = Lines::of(source)?;
     let stop = line_of(&error.span);
@@ -115,7 +117,7 @@ impl Search<'_> {
             return None;
         }
         let mended = self.lines.rewritten(slip, kept.iter().copied());
-        let file = (self.parse)(&SourceFile::new("", mended.text));
+        let file = (self.parse)(&SourceFile::new("", mended.text))?;
         let origin = |found: &Diagnostic| {
             mended.origins.get(line_of(&found.span)).or(mended.origins.last()).copied().unwrap_or_default()
         };
