@@ -171,10 +171,9 @@ impl Query<'_> {
 /// Where a requirement leaves the choice to the compiler, that may go by names.
 fn refuse_new_targets(file: &Location, before: &BTreeSet<Wire>, after: &BTreeSet<Wire>) -> Result<()> {
     let Some(lost) = before.difference(after).next() else { return Ok(()) };
-    Err(refused(format!(
-        "with that name, a requirement of the node at {file}:{} would get another target: write its `node` and `capability` first",
-        lost.source_line
-    )))
+    let node = format!("{file}:{}", lost.source_line);
+    let help = "write its `node` and `capability` first";
+    Err(refused(format!("with that name, a requirement of the node at {node} would get another target: {help}")))
 }
 
 /// The map whose `type` or `derived_from` is at an offset.

@@ -68,8 +68,10 @@ fn check_tokens(text: &str, answer: &Value) {
     });
 }
 
-/// The server keeps its imports between edits, and must still find what a check from scratch does.
+/// The server keeps its imports between edits, and after a pause must still find what a check from scratch does.
 fn check_diagnostics(editor: &mut Editor) {
+    editor.worker.update_diagnostics();
+    editor.worker.name_causes();
     let Some(published) =
         editor.diagnostics("main.yaml").filter(|_| editor.text.contains("tosca_definitions_version:"))
     else {
