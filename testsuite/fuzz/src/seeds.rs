@@ -47,11 +47,15 @@ pub fn expressions() -> Vec<Vec<u8>> {
 
 pub fn commented() -> Vec<Vec<u8>> {
     let unusual = "%YAML 1.2\n---\na: &x !!str 1 # b\n? [c]\n: - - *x\n    - >+2\n        d\n\ne: 'f\n\n  g'\nh: {i: , # j\n  k}\n...\n";
-    [main_files(files_under("testsuite/cases", ".yaml")), files_under("examples", ".yaml"), vec![unusual.into()]].concat()
+    [main_files(files_under("testsuite/cases", ".yaml")), files_under("examples", ".yaml"), vec![unusual.into()]]
+        .concat()
 }
 
 pub fn simple_profile() -> Vec<Vec<u8>> {
-    main_files(templates()).into_iter().filter(|bytes| String::from_utf8_lossy(bytes).contains("tosca_simple_")).collect()
+    main_files(templates())
+        .into_iter()
+        .filter(|bytes| String::from_utf8_lossy(bytes).contains("tosca_simple_"))
+        .collect()
 }
 
 /// The text of each case that has no other file.

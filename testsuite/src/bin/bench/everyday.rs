@@ -7,12 +7,11 @@ use std::time::Duration;
 use crate::markdown::{self, Target, judged};
 use crate::measure::{Cost, Job};
 use crate::ratio::{quartiles, rounds};
-use crate::{Outcome, checkout, headline, kubernetes, shapes};
+use crate::{Outcome, checkout, headline, kubernetes, python, shapes};
 
 const TIME: Duration = Duration::from_secs(5);
 const SERVICES: usize = 200;
 const IR_NODES: usize = 20_000;
-const ETSI_PACKAGE: &str = "../shared/corpus/etsi-nfv/functional";
 
 /// Two jobs, and how much more the first may cost.
 struct Comparison {
@@ -36,7 +35,7 @@ pub fn report(binary: &Path) -> Outcome<()> {
     let on_kubernetes = [kubernetes::WITH_PROFILE, kubernetes::NODES].concat();
     let small = shapes::write(&folder.join("small"), &shapes::nodes(8))?;
     let shop = checkout("examples/shop/service.yaml")?;
-    let etsi = checkout(ETSI_PACKAGE)?;
+    let etsi = checkout(python::PACKAGE)?;
     let etsi_files = fs::read_dir(etsi.join("Definitions"))?.map(|entry| Ok(entry?.path())).collect::<Outcome<_>>()?;
     let shop_files = vec![shop.clone(), checkout("examples/shop/database.yaml")?];
 

@@ -66,7 +66,7 @@ fn checkout(path: &str) -> Outcome<PathBuf> {
 fn usage() -> String {
     let axes: Vec<_> = axes::ALL.iter().map(|axis| axis.name).collect();
     format!(
-        "usage: bench BINARY [scan | kubernetes | limits | peers | python [WHEEL] | AXIS]\nThe axes are {}.",
+        "usage: bench BINARY [everyday | scan | kubernetes | limits | peers | python [WHEEL] | AXIS]\nThe axes are {}.",
         axes.join(", ")
     )
 }

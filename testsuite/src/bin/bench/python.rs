@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::Outcome;
 use crate::markdown::{self, middle_half, time};
 use crate::ratio::quartiles;
+use crate::{Outcome, checkout};
 
 /// A VNF package of OpenStack Tacker, with ETSI's SOL001 types. Both libraries accept it.
-const PACKAGE: &str = "../shared/corpus/etsi-nfv/functional";
+pub const PACKAGE: &str = "../shared/corpus/etsi-nfv/functional";
 
 /// The seconds that one round took for each library.
 struct Round {
@@ -18,19 +18,16 @@ struct Round {
 
 /// With no wheel, pip makes a release build of this checkout.
 pub fn report(wheel: Option<&Path>) -> Outcome<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("the test suite is in no checkout")?;
+    let root = checkout(".")?;
     let recipes = root.join("testsuite/peers");
-    let package = root.join(PACKAGE);
-    if !package.is_dir() {
-        return Err(format!("the corpus has no `{PACKAGE}`").into());
-    }
+    let package = checkout(PACKAGE)?;
 
     let environment = root.join("target/peers/in-process");
     let python = environment.join("bin/python");
     output(Command::new("python3").args(["-m", "venv"]).arg(&environment))?;
     let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
     output(Command::new(&python).args(install).arg("-r").arg(recipes.join("tosca-parser.txt")))?;
-    output(Command::new(&python).args(install).arg("--force-reinstall").arg(wheel.unwrap_or(root)))?;
+    output(Command::new(&python).args(install).arg("--force-reinstall").arg(wheel.unwrap_or(&root)))?;
 
     let mut timing = Command::new("unshare");
     timing.args(["-r", "-n"]).arg(&python).arg(recipes.join("in_process.py")).arg(package);
