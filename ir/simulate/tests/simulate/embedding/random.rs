@@ -219,7 +219,7 @@ fn after_any_failures_an_update_finishes_the_service_and_destroy_leaves_nothing(
         let is_dropped = |it: &&Effect| matches!(it, Effect::Drop { event, .. } if *event == "paid");
         let dropped = trial.steady.effects.iter().filter(is_dropped).count();
         assert_eq!(trial.platform.locks + dropped as i64, trial.payments);
-        for request in [Request::update(None, fields([])), Request::destroy()] {
+        for request in [Request::update(Some(trial.revisions[0].clone()), fields([])), Request::destroy()] {
             assert!(trial.ask(request));
             trial.settle();
             assert_eq!(trial.steady.endings().last(), Some(&true));
