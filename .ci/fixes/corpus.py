@@ -82,6 +82,10 @@ def without_place(value: Json) -> Json:
     return {} if value.keys() == {"path", "line", "column"} else value
 
 
+def copies(binary: str, corpus: Path, work: Path, *names: str) -> list[Copy]:
+    return [Copy(binary, shutil.copytree(corpus, work / name, copy_function=shutil.copyfile)) for name in names]
+
+
 def errors(findings: list[Json]) -> Counter[tuple[str, str]]:
     return Counter((found["file"], found["code"]) for found in findings if found["severity"] == "error")
 
@@ -173,10 +177,7 @@ def compare_graphs(original: Copy, fixed: Copy, row: dict[str, str], changed: se
 
 
 def main(binary: str, corpus: Path, work: Path) -> None:
-    original, unguarded, guarded = (
-        Copy(binary, shutil.copytree(corpus, work / name, copy_function=shutil.copyfile))
-        for name in ("original", "unguarded", "guarded")
-    )
+    original, unguarded, guarded = copies(binary, corpus, work, "original", "unguarded", "guarded")
     (work / BASELINE).write_text('{"baseline_version": 1, "findings": []}')
     faults: list[str] = []
     collections = sorted(path.name for path in corpus.iterdir() if path.is_dir())

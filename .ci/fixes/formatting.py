@@ -5,14 +5,13 @@ A second run must change nothing, every comment must stay, and each service must
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from corpus import Copy, compare_graphs, differing, listed_services, source_digest
+from corpus import Copy, compare_graphs, copies, differing, listed_services, source_digest
 
 # Fewer than these mean that the comparison has stopped seeing them.
 LEAST_FILES = 1000
@@ -30,10 +29,7 @@ def format_all(copy: Copy, *flags: str) -> subprocess.CompletedProcess[str]:
 
 
 def main(binary: str, corpus: Path, work: Path) -> None:
-    original, formatted = (
-        Copy(binary, shutil.copytree(corpus, work / name, copy_function=shutil.copyfile))
-        for name in ("original", "formatted")
-    )
+    original, formatted = copies(binary, corpus, work, "original", "formatted")
     refusals = format_all(formatted).stderr.splitlines()
     faults = [line for line in refusals if "error[yaml-syntax]" not in line]
     faults += [f"{file}: a second run changes it" for file in format_all(formatted, "--check").stdout.splitlines()]

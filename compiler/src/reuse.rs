@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use scarpia_grammar::keynames::{Key, TypeKind};
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Lowered, ToscaFile};
+use scarpia_grammar::{Code, Lowered};
 use self_cell::self_cell;
 
 use crate::declare::Model;
@@ -57,8 +57,7 @@ pub enum References {
 
 impl Imports {
     pub fn new(mut program: Program, options: &Options, references: References) -> Self {
-        let empty = b"tosca_definitions_version: tosca_2_0".to_vec();
-        program.files[ENTRY].parsed = Arc::new(ToscaFile::parse(String::new(), empty, &options.limits));
+        program.empty_entry(&options.limits);
         program.inputs.clear();
         let mentions = program.files.iter().flat_map(|file| &file.parsed.type_mentions);
         let mentions = mentions.map(|(_, name)| name.clone()).collect();

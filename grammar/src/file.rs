@@ -125,6 +125,11 @@ pub fn has_types(text: &str) -> bool {
     TypeKind::ALL.iter().any(|kind| top_level_value(text, kind.section()).is_some())
 }
 
+/// Whether a text has both keys of a scenario at its top level.
+pub fn has_scenario(text: &str) -> bool {
+    ["template", "steps"].iter().all(|key| top_level_value(text, key).is_some())
+}
+
 /// Whether a text has a service at its top level.
 pub fn has_service(text: &str) -> bool {
     ["service_template", "topology_template"].iter().any(|key| top_level_value(text, key).is_some())

@@ -26,7 +26,7 @@ pub mod yaml;
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Level, Related, Severity, Withheld, is_near_miss, nearest};
 pub use dialect::{Dialect, Dialects, NEEDS_1_1};
 pub use encoding::Encoding;
-pub use file::{ToscaFile, VERSION_KEY, has_service, has_types, is_block_list, top_level_value};
+pub use file::{ToscaFile, VERSION_KEY, has_scenario, has_service, has_types, is_block_list, top_level_value};
 pub use limits::{Limit, Limits};
 pub use lower::{CONSTRAINTS, Lowered};
 pub use source::{SourceFile, Span};

@@ -5,7 +5,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
 use scarpia_compiler::{Diagnostic, Location, SourceError, SourceFile};
-use scarpia_grammar::{Limit, Limits, VERSION_KEY, has_service, has_types, top_level_value};
+use scarpia_grammar::{Limit, Limits, VERSION_KEY, has_scenario, has_service, has_types, top_level_value};
 
 use crate::diagnostics::whole;
 use crate::disk::{self, Depth};
@@ -122,7 +122,5 @@ impl Gatherer<'_> {
 }
 
 fn is_ours(text: &str) -> bool {
-    let has = |key: &str| top_level_value(text, key).is_some();
-    let is_scenario = has("template") && has("steps");
-    has(VERSION_KEY) || has_service(text) || has_types(text) || is_scenario
+    top_level_value(text, VERSION_KEY).is_some() || has_service(text) || has_types(text) || has_scenario(text)
 }

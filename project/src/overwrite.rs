@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use scarpia_compiler::SourceFile;
 use scarpia_compiler::internal::is_tosca;
-use scarpia_grammar::{Limit, Limits, is_block_list, top_level_value};
+use scarpia_grammar::{Limit, Limits, has_scenario, is_block_list, top_level_value};
 use scarpia_ir::Ir;
 
 use crate::archive::Format;
@@ -51,7 +51,7 @@ fn handwritten_kind(head: Vec<u8>) -> Option<&'static str> {
         Some("a script")
     } else if is_block_list(text) && !text.starts_with(OWN_PLAYBOOK) {
         Some("a playbook")
-    } else if ["template", "steps"].iter().all(|key| top_level_value(text, key).is_some()) {
+    } else if has_scenario(text) {
         Some("a scenario")
     } else {
         None

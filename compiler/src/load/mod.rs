@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::{Document, Node};
-use scarpia_grammar::{Code, Diagnostic, Limit, SourceFile, Span, ToscaFile, Withheld};
+use scarpia_grammar::{Code, Diagnostic, Limit, Limits, SourceFile, Span, ToscaFile, Withheld};
 use scarpia_stdlib::SimpleVersion;
 pub use siblings::{Head, Shared};
 
@@ -131,6 +131,12 @@ impl Program {
     pub fn is_separable(&self) -> bool {
         let mut imports = self.files.iter().flat_map(|file| &file.imports);
         self.files.len() > 1 && self.files[ENTRY].root().is_some() && imports.all(|import| import.target != Some(ENTRY))
+    }
+
+    /// Leaves the entry file with no definitions and no service. Its imports stay.
+    pub fn empty_entry(&mut self, limits: &Limits) {
+        let empty = b"tosca_definitions_version: tosca_2_0".to_vec();
+        self.files[ENTRY].parsed = Arc::new(ToscaFile::parse(String::new(), empty, limits));
     }
 
     /// How the entry file comes to import this one.

@@ -7,12 +7,10 @@
 //!
 //! The types are declared and checked once, for all templates. So a template sees what an imported type sees.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use scarpia_grammar::keynames::Key;
 use scarpia_grammar::yaml::Node;
-use scarpia_grammar::{Code, Diagnostic, Span, ToscaFile};
+use scarpia_grammar::{Code, Diagnostic, Span};
 use scarpia_ir::internal::display::counted;
 
 use crate::Options;
@@ -83,8 +81,7 @@ fn is_in_package(entry: Request<'_>, file: &File) -> bool {
 /// The entry's files, with no service template and no input values. `None` if they have just changed on disk.
 fn without_service(entry: Request<'_>, options: &Options, cache: &Cache) -> Option<Program> {
     let mut program = Program::load(&entry.program.files[ENTRY].location, entry.sources, options, cache);
-    let empty = b"tosca_definitions_version: tosca_2_0".to_vec();
-    program.files[ENTRY].parsed = Arc::new(ToscaFile::parse(String::new(), empty, &options.limits));
+    program.empty_entry(&options.limits);
     (program.files.len() == entry.program.files.len()).then_some(program)
 }
 
