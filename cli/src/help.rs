@@ -1,5 +1,7 @@
 //! The first page of help, which lists the commands by who uses them.
 
+use std::ffi::OsString;
+
 use clap::{Command, CommandFactory};
 
 use crate::commands::Cli;
@@ -13,13 +15,20 @@ const GROUPS: [(&str, &[&str]); 6] = [
     ("Set up a shell", &["completions"]),
 ];
 
-pub fn command() -> Command {
+/// What parses a command line whose first argument is that word.
+pub fn command(first_word: Option<&OsString>) -> Command {
     let command = Cli::command();
+    if first_word.is_some_and(|word| command.find_subcommand(word).is_some()) {
+        return command;
+    }
+    // A command has no description until it is built.
+    let mut built = command.clone();
+    built.build();
     let style = *command.get_styles().get_header();
     let mut list = String::new();
     for (title, names) in GROUPS {
         list += &format!("{style}{title}:{style:#}\n");
-        for inner in names.iter().filter_map(|name| command.find_subcommand(name)) {
+        for inner in names.iter().filter_map(|name| built.find_subcommand(name)) {
             list += &format!("  {:<13}{}\n", inner.get_name(), inner.get_about().cloned().unwrap_or_default());
         }
         list.push('\n');

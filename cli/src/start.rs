@@ -19,8 +19,8 @@ pub fn main() -> ! {
 
 /// Like [`main`], for a process whose own arguments are those of an interpreter. The first word names the program.
 pub fn main_with(words: &[OsString]) -> ! {
-    let parsed =
-        help::command().try_get_matches_from(words).and_then(|mut found| Cli::from_arg_matches_mut(&mut found));
+    let command = help::command(words.get(1));
+    let parsed = command.try_get_matches_from(words).and_then(|mut found| Cli::from_arg_matches_mut(&mut found));
     let cli = parsed.unwrap_or_else(|mut error| {
         if !error.use_stderr() {
             // clap's own exit would hide a failure to write the help.

@@ -153,7 +153,7 @@ fn sees_the_same(old: &File, new: &File) -> bool {
 
 /// For each type, whether checking it finds the same in any service.
 fn settled_types(model: &Model<'_>) -> Vec<bool> {
-    let is_settled = |id| model[id].layout.handlers.is_empty() && model[id].body().is_none_or(is_self_contained);
+    let is_settled = |id| !model[id].layout.has_rules() && model[id].body().is_none_or(is_self_contained);
     let settled: Vec<bool> = model.type_ids().map(is_settled).collect();
     // The defaults and validations of a data type apply wherever it is used.
     let spreads = model.type_ids().any(|id| model[id].kind == TypeKind::Data && !settled[id.index()]);
@@ -169,13 +169,17 @@ fn is_self_contained(node: Node<'_>) -> bool {
         };
         return !reads_graph && call.args.iter().all(is_self_contained);
     }
-    let acts = |key: Node<'_>| {
-        use Key::{Artifacts, BareOperation, Filter, Handlers, Interfaces, Notifications, Operations, Triggers};
-        matches!(
-            key.key(),
-            Some(Artifacts | BareOperation | Filter | Handlers | Interfaces | Notifications | Operations | Triggers)
-        )
-    };
     node.items().iter().all(is_self_contained)
-        && node.entries().all(|(key, value)| !acts(key) && is_self_contained(value))
+        && node.entries().all(|(key, value)| !acts(key, value) && is_self_contained(value))
+}
+
+/// Whether an entry of a type runs, writes or looks for something. An operation that is only declared does not.
+fn acts(key: Node<'_>, value: Node<'_>) -> bool {
+    // The short notation of an operation is its implementation.
+    match key.key() {
+        Some(Key::BareOperation) => value.is_short(),
+        Some(Key::Operations | Key::Notifications) => value.named_items().any(|(_, body)| body.is_short()),
+        Some(Key::Artifacts | Key::Filter | Key::Handlers | Key::Implementation | Key::Outputs | Key::Triggers) => true,
+        _ => false,
+    }
 }

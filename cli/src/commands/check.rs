@@ -90,7 +90,7 @@ fn check(checker: &mut Checker, arguments: &Arguments) -> Result<Outcome, Error>
         remarks.extend(describe(&fixed, "Fixed"));
     }
     checker.set_lists_all_warnings(baseline.is_some() || arguments.write_baseline.is_some());
-    let mut findings = with_scenarios(checker.run(), &arguments.paths, &arguments.shared);
+    let mut findings = with_scenarios(checker, &arguments.shared);
     if let Some(baseline) = baseline {
         findings.diagnostics = baseline.new_findings(&findings.diagnostics, checker);
     }

@@ -39,7 +39,9 @@ pub struct Cli {
     command: Command,
 }
 
+// Building the options of every command would cost as much as checking a small file.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Check(check::Arguments),
     Init(init::Arguments),

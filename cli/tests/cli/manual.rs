@@ -35,7 +35,8 @@ fn leaves(command: &Command, words: &str) -> Vec<Command> {
 
 /// One page, which lists the shared options once.
 fn man_page() -> String {
-    let cli = Cli::command();
+    let mut cli = Cli::command().disable_help_subcommand(true).disable_help_flag(true);
+    cli.build();
     let shared = <Shared as clap::Args>::augment_args(Command::new("shared")).disable_help_flag(true);
     let is_shared = |option: &clap::Arg| shared.get_arguments().any(|it| it.get_long() == option.get_long());
     let mut page = String::from(

@@ -202,6 +202,13 @@ impl<'a> Layout<'a> {
         self.properties.get(name).or(self.attributes.get(name)).is_some()
     }
 
+    /// Whether it has a handler, or says of an attribute whether anything may write it.
+    pub fn has_rules(&self) -> bool {
+        !self.handlers.is_empty()
+            || self.interfaces.iter().any(|(_, interface)| !interface.handlers.is_empty())
+            || self.attributes.iter().any(|(_, attribute)| attribute.mutability.is_some())
+    }
+
     /// Of an interface: an input of one of its operations, with what the interface says of the input of that name.
     /// A template's value beats a type's, and between equals the operation's beats the interface's.
     pub fn operation_input(&self, own: &Arc<Property<'a>>) -> Arc<Property<'a>> {

@@ -185,12 +185,18 @@ impl<'a> Search<'_, 'a> {
 
     /// A section whose entries are each used or not. `is_reached` is for what lies between them.
     fn definitions(&mut self, section: Node<'a>, is_reached: bool) {
+        if !self.may_hold_a_place(section) {
+            return;
+        }
         self.mark(section.range(), is_reached);
         let mut is_used = false;
         for (key, body) in section.named_items() {
             // One that is named like a keyname is probably a part of the one before it, indented too little.
             is_used = self.reach.used.contains(&key) || (is_used && is_keyname_of_a_type(key.text()));
             self.mark(key.range(), is_used);
+            if !self.may_hold_a_place(body) {
+                continue;
+            }
             self.visit(body, key, is_used);
             // The range says whether an unassigned requirement is in use at all.
             if let Some((_, range)) = body.entry(Key::CountRange) {

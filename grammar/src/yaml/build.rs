@@ -287,6 +287,7 @@ impl<'t> Builder<'t> {
     fn finish(&mut self, node: Anchored, anchor: usize) {
         if anchor != 0 {
             self.document.nodes[node.id as usize].flags |= flag::SHARED;
+            self.document.has_anchors = true;
             self.anchors.insert(anchor, node);
         }
         if let Some(parent) = self.open.last_mut() {

@@ -84,6 +84,7 @@ pub struct Document {
     pub(crate) comments: Vec<Range<usize>>,
     pub(crate) root: Option<u32>,
     pub(crate) dialect: Option<Dialect>,
+    has_anchors: bool,
 }
 
 impl Document {
@@ -97,6 +98,7 @@ impl Document {
             comments: Vec::new(),
             root: None,
             dialect: None,
+            has_anchors: false,
         }
     }
 
@@ -169,7 +171,7 @@ impl Document {
     }
 
     pub fn has_anchors(&self) -> bool {
-        self.nodes.iter().any(|node| node.flags & flag::SHARED != 0)
+        self.has_anchors
     }
 
     /// How many of its keys were recognized as keynames.

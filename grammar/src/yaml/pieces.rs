@@ -2,9 +2,10 @@
 //!
 //! Invariant: the tree is the one that a single pass gives. On any doubt there is none, and a single pass follows.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use granit_parser::Event;
@@ -21,46 +22,73 @@ pub(super) fn build<'t>(
     Split { pieces, indent }: Split,
 ) -> Option<Builder<'t>> {
     let hole = pieces.first()?.start..pieces.last()?.end;
-    let mut built = Some(side_by_side(&pieces, |piece| entries(source, text, limits, piece, indent))?);
     let frame = [&text[..hole.start], &text[hole.end..]].concat();
-    let mut builder = Builder::new(source, text, limits, text.len());
-    let mut shift = 0;
+    // Growing the tree would copy all of it, while room that is never used costs nothing.
+    let mut builder = Builder::new(source, text, limits, 2 * text.len());
+    let mut is_filled = false;
     for next in parser(&frame, limits) {
         let (event, span) = next.ok()?;
         // The key that follows the hole shows that a block map is open there, and waits for a key.
-        if matches!(&event, Event::Scalar { style, .. } if !style.is_omitted())
+        if !is_filled
+            && matches!(&event, Event::Scalar { style, .. } if !style.is_omitted())
             && span.byte_range()?.start == hole.start + indent
             && builder.awaits_block_key()
         {
-            built.take()?.into_iter().try_for_each(|piece| append(&mut builder, piece))?;
-            shift = hole.len();
+            builder = fill(builder, &pieces, |piece| entries(source, text, limits, piece, indent))?;
+            is_filled = true;
         }
+        let shift = if is_filled { hole.len() } else { 0 };
         builder.take(event, &span, shift).ok()?;
     }
-    built.is_none().then_some(builder)
+    is_filled.then_some(builder)
+}
+
+/// The tree so far, and the pieces that were ready before their turn.
+struct Joining<'t> {
+    builder: Builder<'t>,
+    early: BTreeMap<usize, Builder<'t>>,
+    joined: usize,
+}
+
+impl<'t> Joining<'t> {
+    /// Each piece is joined as soon as it can be, so that the next one takes over its memory.
+    fn add(&mut self, position: usize, piece: Builder<'t>) -> Option<()> {
+        self.early.insert(position, piece);
+        while let Some(piece) = self.early.remove(&self.joined) {
+            append(&mut self.builder, piece)?;
+            self.joined += 1;
+        }
+        Some(())
+    }
 }
 
 /// Not on the shared pool: a thread that waits there takes up other files, which may be waiting for this one.
-fn side_by_side<T: Send + Sync>(
+fn fill<'t>(
+    builder: Builder<'t>,
     pieces: &[Range<usize>],
-    work: impl Fn(Range<usize>) -> Option<T> + Sync,
-) -> Option<Vec<T>> {
-    let (results, next): (Vec<OnceLock<T>>, _) =
-        (pieces.iter().map(|_| OnceLock::new()).collect(), AtomicUsize::new(0));
-    let worker = || loop {
-        let at = next.fetch_add(1, Ordering::Relaxed);
-        match pieces.get(at).cloned().and_then(&work) {
-            Some(result) => drop(results[at].set(result)),
-            None => return next.store(pieces.len(), Ordering::Relaxed),
-        }
+    parse: impl Fn(Range<usize>) -> Option<Builder<'t>> + Sync,
+) -> Option<Builder<'t>> {
+    let joining = Mutex::new(Joining { builder, early: BTreeMap::new(), joined: 0 });
+    let next = AtomicUsize::new(0);
+    let take_one = || {
+        let position = next.fetch_add(1, Ordering::Relaxed);
+        let piece = parse(pieces.get(position)?.clone())?;
+        joining.lock().ok()?.add(position, piece)
+    };
+    let worker = || {
+        while take_one().is_some() {}
+        // After a piece that failed, the others are of no use.
+        next.store(pieces.len(), Ordering::Relaxed);
     };
     thread::scope(|scope| {
-        // If no thread can be started, this one does it all.
-        (1..rayon::current_num_threads().min(pieces.len()))
-            .for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, worker)));
+        for _ in 1..rayon::current_num_threads().min(pieces.len()) {
+            // If no thread can be started, this one does it all.
+            drop(thread::Builder::new().spawn_scoped(scope, worker));
+        }
         worker();
     });
-    results.into_iter().map(OnceLock::into_inner).collect()
+    let Joining { builder, joined, .. } = joining.into_inner().ok()?;
+    (joined == pieces.len()).then_some(builder)
 }
 
 /// Reads one piece as a map, which is left open.

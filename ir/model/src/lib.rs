@@ -78,6 +78,7 @@
 mod behavior;
 mod builtin;
 mod change;
+mod chunks;
 mod display;
 mod document;
 mod entity;

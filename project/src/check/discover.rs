@@ -4,13 +4,12 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use scarpia_compiler::internal::Session;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Sources};
 use scarpia_grammar::yaml::Document;
 use scarpia_grammar::{VERSION_KEY, has_service, has_types, top_level_value};
 
-use super::baseline;
+use super::{baseline, in_parallel};
 use crate::archive::Format;
 use crate::diagnostics::whole;
 use crate::disk::{self, Depth};
@@ -36,6 +35,8 @@ pub struct Group {
     pub type_files: BTreeSet<Location>,
     /// What a folder holds that may be meant as TOSCA and is not checked, each with the warning that says so.
     pub passed_over: BTreeMap<Location, Diagnostic>,
+    /// The YAML and JSON files of the folders that are no target, such as scenarios.
+    pub other_files: BTreeSet<Location>,
 }
 
 impl Group {
@@ -46,6 +47,7 @@ impl Group {
             targets: BTreeSet::new(),
             type_files: BTreeSet::new(),
             passed_over: BTreeMap::new(),
+            other_files: BTreeSet::new(),
         }
     }
 }
@@ -116,8 +118,11 @@ fn add_folder(
             group.project.locate_substitutes(Some(folder))?;
         }
         let project = &group.project;
-        let found: Vec<_> = files.into_par_iter().map(|file| examine(file, project)).collect();
-        for found in found {
+        let found = in_parallel(&files, |file| examine(file.clone(), project));
+        for (file, found) in files.into_iter().zip(found) {
+            if !matches!(found, Ok(Some(Found::Target(_)))) {
+                group.other_files.insert(file);
+            }
             let Some(found) = found? else { continue };
             is_empty &= matches!(found, Found::PassedOver(..));
             match found {

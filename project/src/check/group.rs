@@ -3,7 +3,7 @@
 //! Packages come first, then the other services, and last the files of types that none of those has imported.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 use scarpia_compiler::internal::Checked;
@@ -110,7 +110,18 @@ struct Progress<'g> {
 impl Progress<'_> {
     fn open_targets(&mut self) {
         let project = &self.group.project;
-        let targets = Vec::from_iter(&self.group.targets);
+        let mut targets = Vec::new();
+        let mut roots = HashMap::new();
+        for target in &self.group.targets {
+            let Target::Template(file) = target else {
+                targets.push(target);
+                continue;
+            };
+            // Finding the package around a file asks the disk, so it is done once for each folder.
+            let root = roots.entry(file.folder()).or_insert_with(|| Entry::of_file(file.clone()).root);
+            let entry = Entry { file: file.clone(), root: root.clone(), others: Vec::new() };
+            self.templates.insert(file.clone(), Job { entry, role: Role::Main });
+        }
         let opened = in_parallel(&targets, |target| open(target, project));
         for (target, (jobs, diagnostics)) in targets.into_iter().zip(opened) {
             self.outcome.diagnostics.extend(project.judge(diagnostics));

@@ -18,7 +18,8 @@ use scarpia_grammar::{Limit, Limits};
 
 pub use self::baseline::Baseline;
 use self::discover::{Group, discover};
-use self::group::{Outcome, check_group, in_parallel};
+pub use self::group::in_parallel;
+use self::group::{Outcome, check_group};
 use self::merge::merge;
 use crate::diagnostics::Findings;
 use crate::error::Error;
@@ -68,6 +69,11 @@ impl Checker {
             limits: self.limits(),
             lock_errors: self.groups.iter().zip(&outcomes).filter_map(save_lock).collect(),
         }
+    }
+
+    /// The files of the folders that may be text of another kind, such as scenarios.
+    pub fn other_files(&self) -> Vec<&Location> {
+        self.groups.iter().flat_map(|group| &group.other_files).collect()
     }
 
     /// Those of the group that shows the most diagnostics.

@@ -159,3 +159,29 @@ fn an_import_is_read_once_for_services_in_many_folders() {
     assert!(checked.iter().all(|checked| checked.diagnostics.is_empty() && checked.files.len() == 2));
     assert_eq!(sources.reads.lock().unwrap().iter().filter(|file| file.file_name() == "types.yaml").count(), 1);
 }
+
+#[test]
+fn an_imported_operation_that_runs_or_writes_something_is_checked_with_each_service() {
+    let service = "imports: [ types.yaml ]\nservice_template: { node_templates: { a: { type: Other } } }";
+    let operations = [
+        "{ inputs: { a: { type: integer, default: wrong } } }",
+        "missing.sh",
+        "{ implementation: missing.sh }",
+        "{ inputs: { a: { value: { $get_input: missing } } } }",
+        "{ outputs: { a: [ SELF, level ] } }",
+    ];
+    for operation in operations {
+        let types = format!(
+            "interface_types: {{ Life: {{ operations: {{ start: {{}} }} }} }}
+node_types:
+  Other: {{}}
+  A:
+    attributes: {{ level: {{ type: integer }} }}
+    interfaces: {{ life: {{ type: Life, operations: {{ start: {operation} }} }} }}
+  B:
+    derived_from: A
+    attributes: {{ level: {{ mutability: immutable }} }}"
+        );
+        agree("scarpia_1_0", &types, [service; 2]);
+    }
+}

@@ -1,11 +1,11 @@
 //! The scenarios' part of `scarpia check`: finds them in its folders, and checks them without running them.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
-use rayon::prelude::*;
 use scarpia_compiler::{Diagnostic, Location, SourceFile};
 use scarpia_grammar::{Limit, Limits};
+use scarpia_project::check::{Checker, in_parallel};
 use scarpia_project::{Findings, Home, Project, disk};
 use scarpia_simulate::{INPUTS_SUFFIX, is_service, is_surely_scenario};
 
@@ -15,13 +15,11 @@ use crate::Shared;
 /// Nearly every service says in its first bytes that it is one.
 const HEAD_BYTES: usize = 4 << 10;
 
-/// Adds what is wrong with the scenarios in the folders among `paths`.
-pub fn with_scenarios(mut findings: Findings, paths: &[PathBuf], shared: &Shared) -> Findings {
-    // The check of the TOSCA files reports what cannot be listed or read.
-    let folders = paths.iter().filter(|path| path.is_dir()).filter_map(|path| disk::locate(path).ok());
-    let files: BTreeSet<Location> = folders.flat_map(|folder| disk::walk(&folder, disk::Depth::All).files).collect();
+/// Runs the checker, and adds what is wrong with the scenarios in its folders.
+pub fn with_scenarios(checker: &Checker, shared: &Shared) -> Findings {
+    let mut findings = checker.run();
     let limits = findings.limits;
-    let found: Vec<Vec<Diagnostic>> = files.par_iter().filter_map(|file| check(file, &limits, shared)).collect();
+    let found = in_parallel(&checker.other_files(), |file| check(file, &limits, shared).unwrap_or_default());
 
     // A fault of a service comes back with each of its scenarios.
     let place = |found: &Diagnostic| (found.span.file.name().to_owned(), found.span.range.start, found.code);

@@ -142,9 +142,7 @@ impl<'a> Behaviors<'_, 'a> {
 
     /// Checks all handlers of a type, with those of its interfaces and the mappings that write beside them.
     pub(super) fn check_handlers_of_type(&mut self, layout: &Layout<'a>, this: &Cursor<'a>) {
-        let has_rules = !layout.handlers.is_empty()
-            || layout.interfaces.iter().any(|(_, interface)| !interface.handlers.is_empty())
-            || layout.attributes.iter().any(|(_, attribute)| attribute.mutability.is_some());
+        let has_rules = layout.has_rules();
         for (name, interface) in layout.interfaces.iter().filter(|_| has_rules) {
             let route = build!(Ref { interface: Some(name.into()) });
             let part = Sketch { route, ..Sketch::own(interface, Some(this)) }.into();

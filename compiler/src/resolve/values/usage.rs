@@ -89,7 +89,10 @@ impl<'a> Evaluator<'a> {
         let is_own = |id: TypeId| self.service.is_none() && model[id].declared.is_some_and(|(file, _)| file == ENTRY);
         let is_named = |id: TypeId| model[id].key_node().is_some_and(|key| reach.used.contains(&key));
         let mut pending: Vec<TypeId> = model.type_ids().filter(|id| is_own(*id) || is_named(*id)).collect();
-        let imports = self.program.files.iter().filter_map(|file| file.root()).flat_map(|root| root.list(Key::Imports));
+        let roots = self.program.files.iter().filter_map(|file| file.root());
+        // A large profile has thousands of imports, and seldom a repository.
+        let has_repositories = roots.clone().any(|root| root.entry(Key::Repositories).is_some());
+        let imports = roots.filter(|_| has_repositories).flat_map(|root| root.list(Key::Imports));
         for name in imports.filter_map(|import| import.field_text(Key::Repository)) {
             reach.used.extend(model.scopes.all_named(Namespace::Repository, name).iter().map(|found| found.key));
         }

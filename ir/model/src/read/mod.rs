@@ -1,7 +1,9 @@
 //! Reads a document from JSON or YAML text. A wrong version is reported before a wrong shape.
 
 #[cfg(feature = "yaml")]
-pub(crate) mod yaml;
+pub(crate) mod untouched;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use std::fmt;
 
@@ -87,7 +89,7 @@ impl Ir {
     /// Reads YAML, as [`Ir::from_json`] reads JSON.
     #[cfg(feature = "yaml")]
     pub fn from_yaml(text: &str) -> Result<Ir, ReadError> {
-        yaml::read_untouched(text).map_or_else(|| Source::Yaml(text).read(), Ok)
+        untouched::read(text).map_or_else(|| Source::Yaml(text).read(), Ok)
     }
 }
 

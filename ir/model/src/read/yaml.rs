@@ -6,19 +6,8 @@
 use granit_parser::{Event, Options, Parser, ScalarStyle};
 use serde::de::DeserializeOwned;
 
-use super::{MAX_DEPTH, ReadError, check_version, parse_json, pointer, too_deep};
-use crate::write::Expecting;
-use crate::{Ir, Value};
-
-/// The document, if the text holds just what writing that document gives: no unknown field, and none that is misread.
-pub(crate) fn read_untouched(text: &str) -> Option<Ir> {
-    let json = to_json(text).ok()??;
-    let ir: Ir = serde_json::from_slice(&json).ok()?;
-    check_version(&ir.ir_version, &ir.requires).ok()?;
-    let mut rest = Expecting(&json);
-    serde_json::to_writer(&mut rest, &ir).ok()?;
-    rest.0.is_empty().then_some(ir)
-}
+use super::{MAX_DEPTH, ReadError, parse_json, pointer, too_deep};
+use crate::Value;
 
 pub(super) fn parse_yaml<T: DeserializeOwned + Send>(text: &str) -> Result<T, ReadError> {
     let error = match serde_path_to_error::deserialize(serde_yaml::Deserializer::from_str(text)) {
@@ -49,7 +38,7 @@ struct Open {
 }
 
 /// Gives `None` for a syntax error, and for what we never write: an alias, a tag, or a key that is no scalar.
-fn to_json(text: &str) -> Result<Option<Vec<u8>>, ReadError> {
+pub(super) fn to_json(text: &str) -> Result<Option<Vec<u8>>, ReadError> {
     let mut options = Options::default();
     // The scanner looks ahead, so its own limits must be past ours.
     options.flow_nesting_limit = 4 * MAX_DEPTH;

@@ -98,7 +98,7 @@ pub fn read_verified(bytes: &[u8]) -> Result<Ir, Vec<Finding>> {
 #[cfg(feature = "yaml")]
 pub fn read_verified_yaml(text: &str) -> Result<Ir, Vec<Finding>> {
     let is_sealed = |ir: &Ir| ir.digest() == ir.manifest.digest;
-    let Some(ir) = crate::read::yaml::read_untouched(text).filter(is_sealed) else {
+    let Some(ir) = crate::read::untouched::read(text).filter(is_sealed) else {
         return verify_source(Source::Yaml(text));
     };
     let findings = ir.verify();

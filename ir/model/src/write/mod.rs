@@ -4,7 +4,6 @@
 //! before `relationships`, and the text has `manifest` after them, so the two can run side by side.
 
 mod canonical;
-mod chunks;
 mod encoder;
 mod readable;
 
@@ -264,9 +263,8 @@ impl Pass<'_> {
             last_size.store(text.out.len().max(canonical.out.len()), Relaxed);
             (text, canonical.out)
         };
-        let threads = || std::thread::available_parallelism().map_or(1, usize::from);
         let chunks = count.div_ceil(CHUNK_LENGTH);
-        chunks::in_order(chunks, threads, encode, |(text, canonical)| {
+        crate::chunks::in_order(chunks, crate::chunks::cores, encode, |(text, canonical)| {
             check_depth(text.layout.deepest)?;
             self.emit(&text.out, &canonical)
         })?;

@@ -11,7 +11,11 @@ const MIN_CHUNKS_FOR_THREADS: usize = 8;
 /// As much as a main thread has, since `make` may recurse along a deep value.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(super) fn in_order<T: Send>(
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub(crate) fn in_order<T: Send>(
     count: usize,
     threads: impl FnOnce() -> usize,
     make: impl Fn(usize) -> T + Sync,
