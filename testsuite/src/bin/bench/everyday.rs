@@ -23,15 +23,20 @@ struct Comparison {
     memory: Option<Target>,
 }
 
-pub fn report(binary: &Path) -> Outcome<()> {
-    let temporary = tempfile::tempdir()?;
-    let folder = temporary.path();
+/// All but the version of a service that imports Redfish, and has one node of a type of its own.
+pub fn redfish_service() -> Outcome<String> {
     let redfish = checkout("../shared/corpus/redfish/ServiceRoot.yaml")?;
-    let redfish = format!(
+    Ok(format!(
         "imports: [ {{ url: 'file://{}', namespace: redfish }} ]\nnode_types:\n  Own: {{}}\n\
          service_template:\n  node_templates:\n    own: {{ type: Own }}\n",
         redfish.display()
-    );
+    ))
+}
+
+pub fn report(binary: &Path) -> Outcome<()> {
+    let temporary = tempfile::tempdir()?;
+    let folder = temporary.path();
+    let redfish = redfish_service()?;
     let on_kubernetes = [kubernetes::WITH_PROFILE, kubernetes::NODES].concat();
     let small = shapes::write(&folder.join("small"), &shapes::nodes(8))?;
     let shop = checkout("examples/shop/service.yaml")?;

@@ -24,7 +24,7 @@ pub fn scan(files: &[&str]) -> Outcome<()> {
 
 pub fn report(binary: &Path) -> Outcome<()> {
     if cfg!(debug_assertions) {
-        return Err("build the benchmark with --release: a slow scan would flatter the ratios".into());
+        return Err("build the benchmark with --profile dist: a slow scan would flatter the ratios".into());
     }
     let folder = tempfile::tempdir()?;
     let entry = shapes::write(folder.path(), &shapes::nodes(NODES))?;

@@ -35,6 +35,7 @@ pub fn middle_half(ratios: &Quartiles) -> String {
 
 pub fn time(seconds: f64) -> String {
     match seconds {
+        ..0.001 => format!("{:.0} µs", seconds * 1e6),
         ..0.1 => format!("{:.1} ms", seconds * 1e3),
         ..1.0 => format!("{:.0} ms", seconds * 1e3),
         _ => format!("{seconds:.2} s"),
