@@ -48,18 +48,18 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install --yes musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
-      - run: cargo build --release --locked --package scarpia --target "$TARGET"
-      - run: '"target/$TARGET/release/scarpia" compile examples/website/service.yaml -o target/website.json'
+      - run: .ci/dist --target "$TARGET"
+      - run: '"target/$TARGET/dist/scarpia" compile examples/website/service.yaml -o target/website.json'
       - name: Pack
         run: |
           name=scarpia-$TARGET
           mkdir dist "$name"
           cp README.md LICENSE-APACHE LICENSE-MIT docs/scarpia.1 "$name"
           if [[ $RUNNER_OS == Windows ]]; then
-            cp "target/$TARGET/release/scarpia.exe" "$name"
+            cp "target/$TARGET/dist/scarpia.exe" "$name"
             7z a "dist/$name.zip" "$name"
           else
-            cp "target/$TARGET/release/scarpia" "$name"
+            cp "target/$TARGET/dist/scarpia" "$name"
             tar -czf "dist/$name.tar.gz" "$name"
           fi
       - uses: actions/upload-artifact@v7
@@ -79,7 +79,7 @@ jobs:
         with: { python-version: "3.13" }
       # On Linux it builds in a container with an old glibc, so that the wheel runs wherever that does.
       - uses: PyO3/maturin-action@v1
-        with: { rust-toolchain: stable, manylinux: "2_28", args: --release --out dist }
+        with: { rust-toolchain: stable, manylinux: "2_28", args: --profile dist --out dist }
       - name: Try the wheel
         run: |
           python -m pip install --no-index dist/*.whl
