@@ -1,6 +1,6 @@
 //! Past a limit comes one located error that says how to raise it, and raising it works.
 
-use crate::harness::Sandbox;
+use crate::harness::{Outcome, Sandbox};
 
 const TYPES: &str = "\
 tosca_definitions_version: tosca_2_0
@@ -142,4 +142,29 @@ fn work() {
          requirements: [{{ peer: {{ node_filter: {filter}, optional: true }} }}] }}\n"
     );
     is_guarded("work", 5_000, 100_000, &searching);
+}
+
+#[test]
+fn the_calls_in_a_comprehension_count_by_the_size_of_their_values() {
+    let sandbox = Sandbox::new();
+    let check = |value: &str| {
+        let text = "x".repeat(1 << 20);
+        let few = format!("{:?}", Vec::from_iter(0..20));
+        let service = format!(
+            "tosca_definitions_version: scarpia_1_1
+node_types: {{ Box: {{ properties: {{ text: {{ type: string }}, few: {{ type: list, entry_schema: integer }} }} }} }}
+service_template: {{ node_templates: {{ box: {{ type: Box, properties: {{ text: {text}, few: {few} }} }} }} }}
+"
+        );
+        let select = format!("length([[{value} for b in self.few] for a in self.few])");
+        Outcome::of(&mut sandbox.write("main.yaml", service).command(&["query", "main.yaml", "--select", &select]))
+    };
+    check("concat(self.text, a, b)").exits(2).says("the comprehensions build more than 268435456 bytes");
+    check("[concat(self.text, a, b)]").exits(2).says("the comprehensions build more than 268435456 bytes");
+    // What is built and dropped again takes no room, and nor does what is shared.
+    check("concat(self.text, a, b) == \"\"").exits(0);
+    check("[self.text, \"a\"][a * b * 0]").exits(0);
+    check("[contains(self.text, \"x\") for c in self.few if a + b + c >= 0]")
+        .exits(2)
+        .says("more than 4294967296 bytes");
 }

@@ -5,6 +5,12 @@ use crate::{Builtin, Call, Expr, Value};
 
 /// Nested comprehensions multiply, so a few lines could otherwise run for hours.
 const MAX_ENTRIES: usize = 10_000_000;
+/// A call in a comprehension may go through a large value for each entry.
+const MAX_BYTES_READ: u64 = 4 << 30;
+/// It may also build one for each entry, and they are all in memory at once.
+const MAX_BYTES_HELD: u64 = 256 << 20;
+/// What one entry of a list or a map counts as.
+const ENTRY_BYTES: u64 = 32;
 
 type Outcome = Result<Value, EvalError>;
 
@@ -20,6 +26,10 @@ pub(super) struct Run<'e, 'x, E: ?Sized> {
     items: Vec<Item<'x>>,
     /// How many entries all comprehensions have gone through.
     entries: usize,
+    /// How many bytes the calls in comprehensions have gone through.
+    bytes_read: u64,
+    /// How many bytes those calls have built, less those that no result can still hold.
+    bytes_held: u64,
     /// The values of the parts of a comprehension that are the same for every entry, by their address.
     /// Without it, `[x for x in all if x > avg(all)]` would take quadratic time.
     settled: Vec<(&'x Call, Value)>,
@@ -29,7 +39,15 @@ pub(super) struct Run<'e, 'x, E: ?Sized> {
 
 impl<'e, 'x, E: Environment + ?Sized> Run<'e, 'x, E> {
     pub fn new(environment: &'e mut E) -> Self {
-        Self { environment, items: Vec::new(), entries: 0, settled: Vec::new(), outermost_read: usize::MAX }
+        Self {
+            environment,
+            items: Vec::new(),
+            entries: 0,
+            bytes_read: 0,
+            bytes_held: 0,
+            settled: Vec::new(),
+            outermost_read: usize::MAX,
+        }
     }
 
     pub fn value(&mut self, expr: &'x Expr) -> Outcome {
@@ -42,8 +60,9 @@ impl<'e, 'x, E: Environment + ?Sized> Run<'e, 'x, E> {
                 let args = self.values(&call.args)?;
                 self.environment.function(&call.function, &args)
             }
-            Expr::Call(call) if !self.items.is_empty() && is_costly(call.call) => self.remembered_call(call),
-            Expr::Call(call) => self.call(call),
+            Expr::Call(call) if self.items.is_empty() => self.call(call),
+            Expr::Call(call) if is_costly(call.call) => self.remembered_call(call),
+            Expr::Call(call) => self.weighed_call(call),
         }
     }
 
@@ -60,12 +79,38 @@ impl<'e, 'x, E: Environment + ?Sized> Run<'e, 'x, E> {
             return Ok(value.clone());
         }
         let read_before = std::mem::replace(&mut self.outermost_read, usize::MAX);
-        let outcome = self.call(call);
+        let outcome = self.weighed_call(call);
         if let (Ok(value), true) = (&outcome, self.outermost_read >= self.items.len()) {
             self.settled.push((call, value.clone()));
         }
         self.outermost_read = self.outermost_read.min(read_before);
         outcome
+    }
+
+    /// A call in a comprehension, whose result counts towards [`MAX_BYTES_HELD`].
+    fn weighed_call(&mut self, call: &'x Call) -> Outcome {
+        let before = self.bytes_held;
+        let value = self.call(call)?;
+        let built = if builds_its_result(call.call) { own_bytes(&value) } else { 0 };
+        self.bytes_held = match value {
+            // Only these can hold on to what was built for the arguments.
+            Value::List(_) | Value::Map(_) => self.bytes_held + built,
+            _ => (self.bytes_held + built).min(before + own_bytes(&value)),
+        };
+        if self.bytes_held > MAX_BYTES_HELD {
+            return fault(format!("the comprehensions build more than {MAX_BYTES_HELD} bytes"));
+        }
+        Ok(value)
+    }
+
+    fn apply(&mut self, call: &Call, args: &[Value]) -> Outcome {
+        if !self.items.is_empty() && goes_through_its_arguments(call.call) {
+            self.bytes_read += args.iter().map(own_bytes).sum::<u64>();
+            if self.bytes_read > MAX_BYTES_READ {
+                return fault(format!("the comprehensions go through more than {MAX_BYTES_READ} bytes"));
+            }
+        }
+        apply(call.call, call.operand, args)
     }
 
     fn call(&mut self, call: &'x Call) -> Outcome {
@@ -80,8 +125,14 @@ impl<'e, 'x, E: Environment + ?Sized> Run<'e, 'x, E> {
             (Builtin::For, [Expr::Literal(name), list, condition, value]) => self.each(name, list, condition, value),
             (Builtin::Item, [Expr::Literal(name)]) => self.item(name),
             (Builtin::Now, []) => self.environment.now(),
-            (_, [a, b]) => apply(call.call, call.operand, &[self.value(a)?, self.value(b)?]),
-            (_, args) => apply(call.call, call.operand, &self.values(args)?),
+            (_, [a, b]) => {
+                let args = [self.value(a)?, self.value(b)?];
+                self.apply(call, &args)
+            }
+            (_, args) => {
+                let args = self.values(args)?;
+                self.apply(call, &args)
+            }
         }
     }
 
@@ -158,4 +209,28 @@ fn is_costly(call: Builtin) -> bool {
         call,
         B::For | B::Keep | B::Total | B::Min | B::Max | B::Avg | B::Any | B::All | B::Sort | B::Keys | B::Values
     )
+}
+
+/// Whether a call takes longer for a larger argument.
+fn goes_through_its_arguments(call: Builtin) -> bool {
+    use Builtin as B;
+    let searches = matches!(call, B::ValidValues | B::HasEntry | B::HasAllEntries | B::HasAnyEntry | B::Contains);
+    let copies = matches!(call, B::Concat | B::Join | B::Token | B::Union | B::Intersection | B::Merge | B::Without);
+    searches || copies || is_costly(call)
+}
+
+/// The others give a value that exists already. The list of a `for` counts towards [`MAX_ENTRIES`].
+fn builds_its_result(call: Builtin) -> bool {
+    use Builtin as B;
+    !matches!(call, B::Item | B::Get | B::If | B::Coalesce | B::Min | B::Max | B::For)
+}
+
+/// The size of a value without that of its parts, which it shares with others.
+fn own_bytes(value: &Value) -> u64 {
+    match value {
+        Value::String(text) => text.len() as u64,
+        Value::List(items) => items.len() as u64 * ENTRY_BYTES,
+        Value::Map(map) => map.len() as u64 * ENTRY_BYTES,
+        _ => 0,
+    }
 }
