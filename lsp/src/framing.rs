@@ -5,9 +5,12 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use scarpia_grammar::Limit;
 use serde::Serialize;
 
 const CONTENT_LENGTH: &str = "content-length:";
+/// A longer line is no header, and is read in pieces of this size.
+const MAX_LINE_BYTES: u64 = 64 << 10;
 
 /// The body of a message, or what is wrong with its header.
 pub type Frame = Result<Vec<u8>, &'static str>;
@@ -28,7 +31,7 @@ impl<R: BufRead> Frames<R> {
     /// The next line in lower case, without its ending.
     fn line(&mut self) -> Option<String> {
         let mut bytes = Vec::new();
-        let count = self.input.read_until(b'\n', &mut bytes).ok()?;
+        let count = self.input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).ok()?;
         (count > 0).then(|| String::from_utf8_lossy(&bytes).trim_end().to_ascii_lowercase())
     }
 
@@ -46,10 +49,17 @@ impl<R: BufRead> Frames<R> {
 
     fn body(&mut self, length: u64) -> Option<Frame> {
         self.is_recovering = false;
-        // Memory grows with what arrives, not with what the header claims.
-        let mut body = Vec::new();
-        let count = self.input.by_ref().take(length).read_to_end(&mut body).ok()?;
-        Some(if count as u64 == length { Ok(body) } else { Err("the input ends inside a message") })
+        let mut input = self.input.by_ref().take(length);
+        let frame = if length > Limit::FileSize.default_value() as u64 {
+            io::copy(&mut input, &mut io::sink()).ok()?;
+            Err("the message is past the default of the limit `file-size`")
+        } else {
+            // Memory grows with what arrives, not with what the header claims.
+            let mut body = Vec::new();
+            input.read_to_end(&mut body).ok()?;
+            Ok(body)
+        };
+        Some(if input.limit() == 0 { frame } else { Err("the input ends inside a message") })
     }
 }
 

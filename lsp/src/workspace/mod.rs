@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use scarpia_compiler::internal::editor::{Analysis, Memory, Parsed};
 use scarpia_compiler::internal::{Patience, Session};
 use scarpia_compiler::{Diagnostic, Location, SourceFile, Span};
-use scarpia_grammar::{Limits, top_level_value};
+use scarpia_grammar::{Limit, Limits, top_level_value};
 pub use scarpia_project::config_text::FILE_NAME as SETTINGS;
 use scarpia_project::{Watch, config_text, disk};
 
@@ -87,7 +87,7 @@ fn listed_as(text: &Text) -> (bool, Option<String>) {
 
 fn saved(file: &Location) -> Option<Arc<SourceFile>> {
     let path = Path::new(file.as_local()?);
-    let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
+    let bytes = disk::read(path, Limit::FileSize, &Limits::default()).ok()?;
     Some(SourceFile::decode(file.to_string(), bytes).0)
 }
 

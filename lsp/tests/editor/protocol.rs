@@ -113,6 +113,22 @@ fn a_length_beyond_the_input_is_reported() {
 }
 
 #[test]
+fn a_message_or_a_header_that_is_too_long_is_passed_over() {
+    use std::io::{self, BufReader, Read};
+
+    let length = scarpia_grammar::Limit::FileSize.default_value() as u64 + 1;
+    let header = format!("Content-Length: {length}\r\n\r\n");
+    let good = &b"Content-Length: 2\r\n\r\n{}"[..];
+    let input = header.as_bytes().chain(io::repeat(b' ').take(length)).chain(good);
+    let frames: Vec<_> = Frames::new(BufReader::new(input)).collect();
+    assert_eq!(frames, [Err("the message is past the default of the limit `file-size`"), Ok(b"{}".to_vec())]);
+
+    let mut endless = io::repeat(b'x').take(16 << 20);
+    assert_eq!(Frames::new(BufReader::new(&mut endless)).next(), Some(Err("a line of the header has no `:`")));
+    assert!(endless.limit() > 15 << 20, "the whole line was read");
+}
+
+#[test]
 fn bad_parameters_are_logged() {
     let mut editor = Editor::new(SERVICE);
     editor.idle();
