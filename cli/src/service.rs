@@ -6,7 +6,7 @@ use std::sync::PoisonError;
 use scarpia_compiler::Diagnostic;
 use scarpia_grammar::Limits;
 use scarpia_ir::Ir;
-use scarpia_project::service::{Attempt, Service};
+use scarpia_project::service::{Attempt, Service, UnusedInput};
 use scarpia_project::{Error, Project, overwrite};
 
 use crate::failure::Failure;
@@ -32,6 +32,30 @@ pub fn load_with_all_inputs(path: &Path, shared: &Shared) -> Result<Ir, Failure>
         refuse_inputs(path, shared)?;
     }
     report(path, shared, attempt)
+}
+
+/// Like [`report`], for a command that runs the service: it fails if the caller gave an input value that the run would
+/// never see. `remedy` says how to give the open input of that name.
+pub fn report_for_running(
+    path: &Path,
+    shared: &Shared,
+    mut attempt: Attempt,
+    remedy: impl Fn(&str) -> String,
+) -> Result<Ir, Failure> {
+    if attempt.was_compiled {
+        refuse_inputs(path, shared)?;
+    }
+    let unused_inputs = std::mem::take(&mut attempt.unused_inputs);
+    let ir = report(path, shared, attempt)?;
+    for UnusedInput { name, is_configured } in unused_inputs {
+        let advice = format!("the input `{name}` stays open, so {}", remedy(&name));
+        if !is_configured {
+            return Err(Failure::CannotRun(advice));
+        }
+        // Other commands may need that value, and no option takes it away.
+        warn([&Error::new(format!("{advice}: the one from scarpia.toml is not used"))], shared);
+    }
+    Ok(ir)
 }
 
 /// The IR of an attempt, once its diagnostics are printed.

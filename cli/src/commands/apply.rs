@@ -11,8 +11,8 @@ use scarpia_ir::internal::display::counted;
 use scarpia_kubernetes::{Console, Error, Problem, Settings};
 use scarpia_plan::Plan;
 
-use super::kubernetes::{Cluster, Printer, as_error, inputs, print, say};
-use crate::{Failure, Shared, output, service};
+use super::kubernetes::{Cluster, Printer, as_error, inputs, load, print, say};
+use crate::{Failure, Shared, output};
 
 /// Make a Kubernetes cluster what a service says
 ///
@@ -59,7 +59,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, shared, .. } = &arguments;
     let printer = Printer { path, shared };
-    let ir = service::load_with_all_inputs(path, shared)?;
+    let ir = load(None, path, shared)?;
     let connection = arguments.cluster.connection(&ir, path)?;
     let settings = Settings {
         destroy: arguments.destroy,

@@ -8,8 +8,7 @@ use scarpia_engine::Engine;
 use scarpia_engine::internal::line_too_long;
 use scarpia_grammar::Limit;
 use scarpia_ir::Ir;
-use scarpia_project::Error;
-use scarpia_project::service::{Attempt, UnusedInput};
+use scarpia_project::service::Attempt;
 
 use crate::{Failure, Shared, output, service};
 
@@ -51,21 +50,8 @@ pub fn run(Arguments { path, shared }: Arguments) -> Result<(), Failure> {
 }
 
 /// The IR of an attempt, unless the caller gave an input value that the engine would never see.
-pub(crate) fn accept(path: &Path, shared: &Shared, mut attempt: Attempt) -> Result<Ir, Failure> {
-    if attempt.was_compiled {
-        service::refuse_inputs(path, shared)?;
-    }
-    let unused_inputs = std::mem::take(&mut attempt.unused_inputs);
-    let ir = service::report(path, shared, attempt)?;
-    for UnusedInput { name, is_configured } in unused_inputs {
-        let advice = format!("the input `{name}` stays open, so give its value under `inputs` in the first request");
-        if !is_configured {
-            return Err(Failure::CannotRun(advice));
-        }
-        // Other commands may need that value, and no option takes it away.
-        service::warn([&Error::new(format!("{advice}: the one from scarpia.toml is not used"))], shared);
-    }
-    Ok(ir)
+pub(crate) fn accept(path: &Path, shared: &Shared, attempt: Attempt) -> Result<Ir, Failure> {
+    service::report_for_running(path, shared, attempt, |_| "give its value under `inputs` in the first request".into())
 }
 
 enum Line {

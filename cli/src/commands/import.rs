@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 fn read(path: &Path) -> Result<String, Failure> {
-    let most = Limits::default().get(Limit::IrSize);
+    let most = Limits::default().get(Limit::FileSize);
     let mut bytes = Vec::new();
     let mut fill = |stream: &mut dyn Read| stream.take(most as u64 + 1).read_to_end(&mut bytes);
     let read = if path == Path::new("-") {
@@ -39,7 +39,7 @@ fn read(path: &Path) -> Result<String, Failure> {
     };
     let refuse = |reason: &str| Failure::CannotRun(format!("cannot read `{}`: {reason}", path.display()));
     if read.map_err(|error| Failure::cannot("read", path.display(), &error))? > most {
-        return Err(refuse("it is too large"));
+        return Err(refuse(&format!("it has more than {most} bytes")));
     }
     match SourceFile::decode("", bytes) {
         (source, None) => Ok(source.text().to_owned()),

@@ -10,7 +10,7 @@ use scarpia_ir::internal::object_name;
 use scarpia_kubernetes::{Connection, Error, Inputs, Problem};
 
 use crate::report::printable;
-use crate::{Failure, Shared};
+use crate::{Failure, Shared, service};
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -47,6 +47,15 @@ fn folder_name(path: &Path) -> Result<String, Failure> {
     let folder = real.as_deref().and_then(|real| if real.is_dir() { Some(real) } else { real.parent() });
     let name = folder.and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
     name.ok_or_else(|| Failure::CannotRun("the service has no `template_name` and no folder, so give `--name`".into()))
+}
+
+/// The service to run on a cluster. It fails if the caller gave a value that only the environment can give, or if
+/// writing the output would destroy a file of the service.
+pub fn load(output: Option<&Path>, path: &Path, shared: &Shared) -> Result<Ir, Failure> {
+    let attempt = service::attempt(path, shared, |_| {})?;
+    service::spare_sources(output, path, &attempt)?;
+    let remedy = |name: &str| format!("give its value in the environment variable {}", Inputs::variable(name));
+    service::report_for_running(path, shared, attempt, remedy)
 }
 
 /// A variable that is not UTF-8 counts as not set.

@@ -1,17 +1,17 @@
 //! `scarpia observe`: reads a Kubernetes cluster into a snapshot, once or for as long as it runs.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use scarpia_grammar::{Limit, Limits};
 use scarpia_ir::Ir;
 use scarpia_kubernetes::{Error, Problem, Watcher};
-use scarpia_project::overwrite;
+use scarpia_project::{disk, overwrite};
 use scarpia_simulate::Record;
 use scarpia_simulate::report::story_of;
 
-use super::kubernetes::{Cluster, Printer, as_error, inputs, print, say};
-use crate::{Failure, Shared, output, service};
+use super::kubernetes::{Cluster, Printer, as_error, inputs, load, print, say};
+use crate::{Failure, Shared, output};
 
 /// Read a Kubernetes cluster into a snapshot, for `plan`, `query`, `graph` and `serve`
 ///
@@ -36,8 +36,8 @@ pub struct Arguments {
 fn spare(file: &Path, service: &Path) -> Result<(), Failure> {
     overwrite::spare_services(file)?;
     overwrite::spare_sources(file, service, &[service])?;
-    let is_of_cluster =
-        file.is_file() && fs::read_to_string(file).is_ok_and(|text| text.contains(scarpia_kubernetes::KIND_KEY));
+    let bytes = disk::read(file, Limit::IrSize, &Limits::default()).unwrap_or_default();
+    let is_of_cluster = str::from_utf8(&bytes).is_ok_and(|text| text.contains(scarpia_kubernetes::KIND_KEY));
     if !is_of_cluster {
         overwrite::spare_snapshot(file)?;
     }
@@ -52,7 +52,7 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
     let Arguments { path, shared, .. } = &arguments;
     let file = arguments.output.as_deref();
     file.map_or(Ok(()), |file| spare(file, path))?;
-    let ir = service::load_sparing(file, path, shared)?;
+    let ir = load(file, path, shared)?;
     let connection = arguments.cluster.connection(&ir, path)?;
     let inputs = inputs(&ir).map_err(|error| Printer { path, shared }.fail(error))?;
     if arguments.watch {

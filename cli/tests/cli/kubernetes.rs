@@ -267,3 +267,101 @@ fn a_kubeconfig_that_cannot_be_used_is_named_and_not_quoted() {
         }
     }
 }
+
+#[test]
+fn a_value_that_only_the_environment_can_give_is_refused_elsewhere() {
+    let sandbox = with(
+        "    login: { type: k8s:Secret, properties: { stringData: { a: $(inputs.key) } } }
+  inputs: { key: { type: string, sensitive: true } }
+",
+    );
+    sandbox.write("values.yaml", "key: hunter2\n").run("compile main.yaml -o ir.json").exits(0);
+    let run = |line: &str| {
+        let mut command = sandbox.command(&Vec::from_iter(line.split(' ').chain(["--kubeconfig", "absent"])));
+        Outcome::of(command.env("SCARPIA_INPUT_key", "older")).exits(2)
+    };
+    for command in ["apply", "observe"] {
+        for option in ["--input key=hunter2", "--inputs values.yaml"] {
+            let refused = run(&format!("{command} main.yaml {option}")).says("`key` stays open");
+            assert!(!refused.says("SCARPIA_INPUT_key").stderr.contains("hunter2"));
+            run(&format!("{command} ir.json {option}")).says("is compiled already");
+        }
+    }
+    sandbox.write("scarpia.toml", "inputs = [\"values.yaml\"]\n");
+    run("apply main.yaml").says("the one from scarpia.toml is not used").says("cannot use the kubeconfig");
+}
+
+#[test]
+fn import_reads_several_objects_in_each_form_that_kubectl_reads() {
+    let bare = |at| json!({ "metadata": { "name": "a", "namespace": format!("n{at}"), "labels": { "app": "web" } } });
+    let mut whole: Vec<Value> = (0..150).map(bare).collect();
+    let of_server = json!({ "apiVersion": "v1", "kind": "ConfigMapList", "items": whole }).to_string();
+    for object in &mut whole {
+        object["apiVersion"] = "v1".into();
+        object["kind"] = "ConfigMap".into();
+    }
+    let list = json!({ "apiVersion": "v1", "kind": "List", "items": whole }).to_string();
+    let stream = Vec::from_iter(whole.iter().map(|object| format!("{object:#}"))).join("\n");
+    let aliased = list.replace(r#"{"app":"web"}"#, " *labels ").replacen("*labels", "&labels { app: web }", 1);
+
+    let sandbox = Sandbox::new();
+    let import = |text: &str| sandbox.write("in.json", text).run("import in.json").exits(0).stdout;
+    let expected = import(&list);
+    assert_eq!(expected.matches("type: k8s:ConfigMap").count(), 150);
+    assert!(expected.contains(" a_configmap:") && expected.contains(" a_configmap_150:"));
+    for text in [of_server, stream, aliased] {
+        assert_eq!(import(&text), expected);
+    }
+}
+
+#[test]
+fn a_selector_needs_every_label_in_its_own_namespace() {
+    let object = |kind: &str, name: &str, namespace: &str, labels: Value| {
+        let mut object =
+            json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name, "namespace": namespace } });
+        if kind == "Pod" {
+            object["metadata"]["labels"] = labels;
+        } else {
+            object["spec"]["selector"] = labels;
+        }
+        object.to_string()
+    };
+    let objects = [
+        object("Service", "front", "here", json!({ "a": "1", "b": "2" })),
+        object("Service", "empty", "here", json!({})),
+        object("Service", "unmet", "here", json!({ "a": "1", "z": "9" })),
+        object("Pod", "both", "here", json!({ "a": "1", "b": "2", "c": "3" })),
+        object("Pod", "first", "here", json!({ "a": "1" })),
+        object("Pod", "second", "here", json!({ "a": "0", "b": "2" })),
+        object("Pod", "away", "there", json!({ "a": "1", "b": "2" })),
+    ];
+    let template = Sandbox::new().write("in.json", objects.concat()).run("import in.json").exits(0).stdout;
+    assert_eq!(Vec::from_iter(template.lines().filter_map(|line| line.split("dependency: ").nth(1))), ["both"]);
+}
+
+#[test]
+fn import_says_which_bound_its_input_is_past_and_writes_nothing() {
+    let aliases = format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(100));
+    let kind = json!({ "group": "a", "version": "v1", "kind": "A" });
+    let mut openapi =
+        json!({ "swagger": "2.0", "paths": { "/a/{name}": { "patch": { "x-kubernetes-group-version-kind": kind } } } });
+    for at in 0..1000 {
+        let next = json!({ "$ref": format!("#/definitions/S{}", at + 1) });
+        openapi["definitions"][format!("S{at}")]["properties"]["next"] = next;
+    }
+    openapi["definitions"]["S0"]["x-kubernetes-group-version-kind"] = json!([kind]);
+    let rows = [
+        (format!("a: {}", "[".repeat(10_000)), "`in.yaml` has more than 100 levels of lists and maps, at line 1"),
+        (aliases, "`in.yaml` stands for more than 67108864 bytes of text, at line"),
+        (format!("a: &a 1\nb: [{}]", "*a,".repeat(50_001)), "`in.yaml` has too many aliases"),
+        ("commit: 12e4567".into(), "or text that needs quotes, at line 1, column 9"),
+        (openapi.to_string(), "the schemas nest more than 500 levels deep, at `S250.next`"),
+    ];
+    let sandbox = Sandbox::new();
+    for (text, message) in rows {
+        sandbox.write("in.yaml", text).run("import in.yaml -o out.yaml").exits(1).says(message);
+    }
+    std::fs::File::create(sandbox.path("in.yaml")).unwrap().set_len((128 << 20) + 1).unwrap();
+    sandbox.run("import in.yaml -o out.yaml").exits(2).says("it has more than 134217728 bytes");
+    assert!(!sandbox.path("out.yaml").exists());
+}

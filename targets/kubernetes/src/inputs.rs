@@ -19,13 +19,6 @@ pub struct Inputs {
     secrets: Vec<String>,
 }
 
-/// As a playbook names it.
-fn variable(input: &str) -> String {
-    let name = input.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    let gap = if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-    format!("SCARPIA_INPUT_{gap}{name}")
-}
-
 fn collect_texts(value: &Value, texts: &mut Vec<String>) {
     match value {
         Value::List(items) => items.iter().for_each(|item| collect_texts(item, texts)),
@@ -35,12 +28,19 @@ fn collect_texts(value: &Value, texts: &mut Vec<String>) {
 }
 
 impl Inputs {
+    /// The environment variable for an input, as a playbook names it.
+    pub fn variable(input: &str) -> String {
+        let name = input.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let gap = if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+        format!("SCARPIA_INPUT_{gap}{name}")
+    }
+
     /// A variable holds the text itself where the input is a string, and else JSON.
     pub fn read(ir: &Ir, environment: impl Fn(&str) -> Option<String>) -> Result<Self, Error> {
         let mut inputs = Self::default();
         let mut problems = Vec::new();
         for (name, input) in ir.inputs.iter().filter(|(_, input)| input.value.is_none()) {
-            let variable = variable(name);
+            let variable = Self::variable(name);
             let Some(text) = environment(&variable) else {
                 if let Some(default) = &input.default {
                     inputs.values.insert(name.clone(), default.clone());

@@ -2,7 +2,7 @@
 //!
 //! Invariant: the result has no cycle. Where a name and a selector disagree on the order, the name wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
@@ -55,24 +55,49 @@ fn find_names<'m>(key: &str, part: &'m Json, home: &'m str, names: &mut Vec<Name
     entries(part).for_each(|(key, inner)| find_names(key, inner, home, names));
 }
 
-fn selects(selecting: &Json, other: &Json) -> bool {
-    let selector = match text(&selecting["kind"]) {
-        "Service" => &selecting["spec"]["selector"],
-        "PodDisruptionBudget" => &selecting["spec"]["selector"]["matchLabels"],
-        _ => return false,
-    };
-    let pod = if other["kind"] == "Pod" { other } else { &other["spec"]["template"] };
-    let mut labels = entries(selector).peekable();
-    namespace_of(selecting) == namespace_of(other)
-        && labels.peek().is_some()
-        && labels.all(|(key, value)| pod["metadata"]["labels"][key] == *value)
+/// A label of pods, or one that a selector asks for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Label<'m> {
+    namespace: &'m str,
+    key: &'m str,
+    /// As JSON.
+    value: String,
+}
+
+fn labels_in<'m>(manifest: &'m Json, map: &'m Json) -> Vec<Label<'m>> {
+    let namespace = namespace_of(manifest);
+    entries(map).map(|(key, value)| Label { namespace, key, value: value.to_string() }).collect()
+}
+
+fn pod_labels(manifest: &Json) -> Vec<Label<'_>> {
+    let pod = if manifest["kind"] == "Pod" { manifest } else { &manifest["spec"]["template"] };
+    labels_in(manifest, &pod["metadata"]["labels"])
+}
+
+fn selector(manifest: &Json) -> Vec<Label<'_>> {
+    match text(&manifest["kind"]) {
+        "Service" => labels_in(manifest, &manifest["spec"]["selector"]),
+        "PodDisruptionBudget" => labels_in(manifest, &manifest["spec"]["selector"]["matchLabels"]),
+        _ => Vec::new(),
+    }
+}
+
+/// The positions of the manifests that have every label. An empty selector selects none.
+fn selected<'m>(selector: &[Label<'m>], bearers: &BTreeMap<Label<'m>, BTreeSet<usize>>) -> Vec<usize> {
+    let sets: Vec<_> = selector.iter().map(|label| bearers.get(label)).collect::<Option<_>>().unwrap_or_default();
+    let fewest = sets.iter().copied().min_by_key(|set: &&BTreeSet<usize>| set.len());
+    fewest.into_iter().flatten().copied().filter(|at| sets.iter().all(|set| set.contains(at))).collect()
 }
 
 /// By the position of a manifest, those of the manifests that it needs.
 pub fn links(manifests: &[Json]) -> Order<usize> {
     let mut positions = BTreeMap::new();
     let mut definitions = BTreeMap::new();
+    let mut bearers: BTreeMap<Label<'_>, BTreeSet<usize>> = BTreeMap::new();
     for (at, it) in manifests.iter().enumerate() {
+        for label in pod_labels(it) {
+            bearers.entry(label).or_default().insert(at);
+        }
         positions.insert(
             Name { kind: text(&it["kind"]), name: text(&it["metadata"]["name"]), namespace: namespace_of(it) },
             at,
@@ -94,7 +119,7 @@ pub fn links(manifests: &[Json]) -> Order<usize> {
         }
     }
     for (at, manifest) in manifests.iter().enumerate() {
-        for (first, _) in manifests.iter().enumerate().filter(|(_, other)| selects(manifest, other)) {
+        for first in selected(&selector(manifest), &bearers) {
             add(&mut order, &first, &at);
         }
     }

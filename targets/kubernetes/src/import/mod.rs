@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use crate::kinds::{DEFINITION, Kind};
 use crate::problem::{Error, Problem};
-use crate::shape::items;
+use crate::shape::{items, text};
 use crate::yaml;
 
 pub struct Source<'s> {
@@ -43,16 +43,26 @@ impl Document {
     }
 }
 
+/// In a list that the server gives, such as a `PodList`, only the list says what its items are.
+fn with_kind_of(list: &Json, mut item: Json) -> Json {
+    let kind = text(&list["kind"]).strip_suffix("List").unwrap_or_default();
+    if !kind.is_empty() && item.is_object() && item["kind"].is_null() && item["apiVersion"].is_null() {
+        item["kind"] = kind.into();
+        item["apiVersion"] = list["apiVersion"].clone();
+    }
+    item
+}
+
 fn documents(sources: &[Source<'_>]) -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
     for Source { name, text } in sources {
-        let all = yaml::read(text).map_err(|error| Problem::new(format!("`{name}` is not YAML: {error}")))?;
+        let all = yaml::read(text).map_err(|error| Problem::new(format!("`{name}` {error}")))?;
         for (json, number) in all.into_iter().zip(1..).filter(|(json, _)| !json.is_null()) {
             let origin = format!("document {number} of `{name}`");
             if json["kind"].as_str().is_some_and(|kind| kind.ends_with("List")) && json["items"].is_array() {
-                let item = |(json, at): (&Json, u32)| Document {
+                let item = |(item, at): (&Json, u32)| Document {
                     origin: format!("item {at} of {origin}"),
-                    json: json.clone(),
+                    json: with_kind_of(&json, item.clone()),
                 };
                 documents.extend(items(&json["items"]).iter().zip(1..).map(item));
             } else {

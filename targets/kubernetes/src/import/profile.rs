@@ -17,6 +17,8 @@ use crate::yaml::{escaped, scalar};
 const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 /// Schemas call it required, and the server fills it in.
 const DEFAULTED: (&str, &str) = ("RoleRef", "apiGroup");
+/// References let schemas nest without end in a document that is flat.
+const MAX_DEPTH: usize = 500;
 
 const BASE_TYPES: &str = "\
 capability_types:
@@ -70,6 +72,10 @@ pub struct Types<'s, 'd> {
     names: BTreeMap<&'d str, String>,
     /// The named schemas that are being written.
     open: BTreeSet<&'d str>,
+    /// How many schemas are being written, named or not.
+    depth: usize,
+    /// The path of the first schema that lies past [`MAX_DEPTH`].
+    too_deep: Option<String>,
     /// By kind, the name of its node type.
     pub node_names: BTreeMap<Kind, String>,
 }
@@ -115,7 +121,7 @@ fn reference(schema: &Json) -> Option<&str> {
 impl<'s, 'd> Types<'s, 'd> {
     pub fn new(schemas: &'s Schemas<'d>, prefix: &'static str) -> Self {
         let (data, nodes, names, open, node_names) = Default::default();
-        Self { schemas, prefix, data, nodes, names, open, node_names }
+        Self { schemas, prefix, data, nodes, names, open, depth: 0, too_deep: None, node_names }
     }
 
     fn built_in(&self, name: &str) -> String {
@@ -124,6 +130,17 @@ impl<'s, 'd> Types<'s, 'd> {
 
     /// `type: …`, with what else its definition needs. A record with no name of its own gets `path`.
     fn type_of(&mut self, schema: &'d Json, path: &str, role: Role) -> String {
+        if self.depth == MAX_DEPTH {
+            self.too_deep.get_or_insert_with(|| path.to_owned());
+            return String::new();
+        }
+        self.depth += 1;
+        let written = self.type_within_depth(schema, path, role);
+        self.depth -= 1;
+        written
+    }
+
+    fn type_within_depth(&mut self, schema: &'d Json, path: &str, role: Role) -> String {
         if let Some(name) = reference(schema) {
             return self.named_type(name, role);
         }
@@ -202,7 +219,7 @@ impl<'s, 'd> Types<'s, 'd> {
     }
 
     /// Adds a node type for each kind. Of two kinds with one name, the later also has the first word of its group.
-    pub fn add_kinds(&mut self) {
+    pub fn add_kinds(&mut self) -> Result<(), Problem> {
         let schemas = self.schemas;
         // Fields come first, so that a type which a status shares keeps what it requires.
         let properties: Vec<String> = schemas.kinds.values().map(|described| self.properties(described)).collect();
@@ -213,6 +230,10 @@ impl<'s, 'd> Types<'s, 'd> {
             let name = unused(if self.nodes.contains_key(name) { &qualified } else { name }, &self.nodes);
             self.nodes.insert(name.clone(), body);
             self.node_names.insert(described.kind.clone(), name);
+        }
+        match &self.too_deep {
+            Some(path) => Err(Problem::new(format!("the schemas nest more than {MAX_DEPTH} levels deep, at `{path}`"))),
+            None => Ok(()),
         }
     }
 
@@ -313,7 +334,7 @@ pub fn profile(documents: &[Document], name: Option<&str>) -> Result<Imported, E
         types.data.insert("Object.metadata".to_owned(), OBJECT_METADATA.to_owned());
         types.nodes.insert("Object".to_owned(), OBJECT.to_owned());
     }
-    types.add_kinds();
+    types.add_kinds()?;
     let base = if is_built_in { BASE_TYPES.to_owned() } else { import_of_built_in() };
     let text = format!(
         "tosca_definitions_version: scarpia_1_1\n# Written by `scarpia import`.\nprofile: {}\n\n{base}{}",

@@ -2,7 +2,7 @@
 //!
 //! Invariant: it holds no value of a Secret. Each becomes a sensitive input.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use scarpia_ir::Value;
 use scarpia_ir::internal::display::Key;
@@ -122,12 +122,18 @@ fn as_tosca(json: &Json) -> Json {
     }
 }
 
-/// A name that an expression can spell, and that is not taken yet.
-fn identifier(words: &[&str], taken: &mut BTreeSet<String>) -> String {
+/// A name that an expression can spell, and that is not taken yet. `taken` has the last number that followed each name.
+fn identifier(words: &[&str], taken: &mut BTreeMap<String, usize>) -> String {
     let stem = words.join("_").replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let stem = if stem.starts_with(|c: char| c.is_ascii_alphabetic()) { stem } else { format!("x_{stem}") };
-    let numbered = (2..).map(|number| format!("{stem}_{number}"));
-    std::iter::once(stem.clone()).chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+    let mut name = stem.clone();
+    while taken.contains_key(&name) {
+        let number = taken.entry(stem.clone()).or_default();
+        *number += 1;
+        name = format!("{stem}_{number}");
+    }
+    taken.insert(name.clone(), 1);
+    name
 }
 
 /// The object's name, and its kind too where several share the name.
@@ -136,7 +142,7 @@ fn node_names(manifests: &[Json]) -> Vec<String> {
     for manifest in manifests {
         *counts.entry(text(&manifest["metadata"]["name"])).or_default() += 1;
     }
-    let mut taken = BTreeSet::new();
+    let mut taken = BTreeMap::new();
     let name_of = |manifest: &Json| {
         let name = text(&manifest["metadata"]["name"]);
         let kind = text(&manifest["kind"]).to_ascii_lowercase();
@@ -183,11 +189,11 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
         schemas.kinds.insert(format!("{kind:?}"), Described { kind: kind.clone(), is_namespaced: true, schema });
     }
     let mut types = Types::new(&schemas, "k8s:");
-    types.add_kinds();
+    types.add_kinds()?;
 
     let names = node_names(&manifests);
     let order = links(&manifests);
-    let mut secrets = BTreeSet::new();
+    let mut secrets = BTreeMap::new();
     let mut nodes = String::new();
     for (at, (manifest, kind)) in manifests.iter().zip(&kinds).enumerate() {
         let mut losses = Vec::new();
@@ -225,7 +231,7 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
     );
     if !secrets.is_empty() {
         text += "  inputs:\n";
-        text.extend(secrets.iter().map(|name| format!("    {name}: {{ type: string, sensitive: true }}\n")));
+        text.extend(secrets.keys().map(|name| format!("    {name}: {{ type: string, sensitive: true }}\n")));
         text += "\n";
     }
     Ok(Imported { text: format!("{text}  node_templates:\n{}\n", nodes.trim_end()), notes })
