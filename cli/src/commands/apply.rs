@@ -14,7 +14,7 @@ use scarpia_plan::Plan;
 use super::kubernetes::{Cluster, Printer, as_error, inputs, print, say};
 use crate::{Failure, Shared, output, service};
 
-/// Make a Kubernetes cluster what a service says
+/// Change a Kubernetes cluster to match a service
 ///
 /// It observes the cluster, shows the plan and asks. It changes and deletes only the objects that this instance of the
 /// service owns. A secret comes from the environment variable SCARPIA_INPUT_<name>.
@@ -22,7 +22,7 @@ use crate::{Failure, Shared, output, service};
 pub struct Arguments {
     /// A TOSCA file, a CSAR or a compiled IR
     path: PathBuf,
-    /// Do not ask
+    /// Do not ask for confirmation
     #[arg(short, long)]
     yes: bool,
     /// Delete all that the service owns
@@ -37,7 +37,7 @@ pub struct Arguments {
     /// Do not wait for objects to be ready; a step still waits for the values that it needs
     #[arg(long)]
     no_wait: bool,
-    /// Take over the fields that another manager owns
+    /// Take over the fields that another field manager owns, such as an autoscaler
     #[arg(long)]
     force_conflicts: bool,
     /// Let the plan delete or replace this protected template or node; may be repeated

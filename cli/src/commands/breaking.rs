@@ -11,10 +11,10 @@ use crate::failure::Failure;
 use crate::report::Reporter;
 use crate::shared::Shared;
 
-/// Report what in a profile's new version breaks its users
+/// Report the changes in a profile's new version that break its users
 ///
 /// Each finding is an error, and --allow leaves out those of one code. If either version has errors, it reports them and
-/// compares nothing. The formats json, sarif and github go to standard output.
+/// compares nothing. The message formats json, sarif and github go to standard output.
 #[derive(Args)]
 pub struct Arguments {
     /// The released version: a TOSCA file, a folder, a CSAR, or the name of a built-in profile

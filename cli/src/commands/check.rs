@@ -17,8 +17,9 @@ use crate::shared::Shared;
 
 /// Report every problem in files, CSARs or folders
 ///
-/// It needs no input values. In a folder it finds the TOSCA files and the CSARs, and passes over other YAML. The
-/// formats json, sarif and github go to standard output.
+/// It needs no input values. In a folder it finds the TOSCA files, the CSARs and the scenarios, and passes over other
+/// YAML. Scenarios are checked against their services, and not run. The message formats json, sarif and github go to
+/// standard output.
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true))]
 pub struct Arguments {
@@ -28,13 +29,13 @@ pub struct Arguments {
     /// Apply the fixes that keep the meaning, and report what is left
     #[arg(long)]
     fix: bool,
-    /// Also apply guesses and placeholders, unless they add an error
+    /// With --fix or --diff, also apply guesses and placeholders, unless they add an error
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
     /// Print the fixes as a diff and change nothing; exit with 1 if there are any
     #[arg(long, conflicts_with_all = ["baseline", "write_baseline"])]
     diff: bool,
-    /// Report only the findings that this file does not have
+    /// Report only the findings that are not recorded in this file
     #[arg(long, value_name = "FILE", conflicts_with = "write_baseline")]
     baseline: Option<PathBuf>,
     /// Record the findings in this file, for --baseline

@@ -12,10 +12,10 @@ use crate::report::{Reporter, warn_of};
 use crate::service::refuse_inputs;
 use crate::shared::Shared;
 
-/// Write the IR of a service
+/// Write the IR of a service: its resolved graph, as one JSON or YAML file
 ///
-/// An input with no value and no default stays open in the IR. A file of types alone gives an IR with no nodes. A
-/// compiled IR is verified and written again, which converts it between JSON and YAML.
+/// An input with no value and no default stays open in the IR, for run time to supply. A file of types alone gives an
+/// IR with no nodes. A compiled IR is verified and written again, which converts it between JSON and YAML.
 #[derive(Args)]
 pub struct Arguments {
     /// A TOSCA file, a CSAR (packed or not), or a compiled IR

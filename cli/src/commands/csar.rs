@@ -36,7 +36,7 @@ struct Create {
     /// The archive to write: a tarball if it ends in .tar, .tar.gz or .tgz, and otherwise a zip
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The main file, from DIR, if there is no TOSCA.meta to name it
+    /// The main file, relative to DIR, if there is no TOSCA.meta to name it
     #[arg(long, value_name = "PATH")]
     entry: Option<String>,
     /// Accepted as by the other commands: packing never uses the network

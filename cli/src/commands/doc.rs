@@ -21,7 +21,7 @@ pub struct Arguments {
     /// A type or a function; where several kinds have the name, write KIND/NAME, such as node/Compute
     #[arg(value_name = "TYPE", conflicts_with = "output")]
     name: Option<String>,
-    /// Write searchable pages to this folder, in the place of those of an earlier run
+    /// Write searchable pages to this folder, replacing those of an earlier run
     #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     output: Option<PathBuf>,
     #[command(flatten)]

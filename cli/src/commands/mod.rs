@@ -31,7 +31,7 @@ use crate::Failure;
 
 const EXIT_STATUS: &str = "Exit status: 0 if all is well, 1 if the input has errors, 2 if the command could not run.";
 
-/// Check and compile TOSCA service templates
+/// Check, compile, test and deploy TOSCA service templates
 #[derive(Parser)]
 #[command(name = "scarpia", bin_name = "scarpia", version, after_help = EXIT_STATUS)]
 pub struct Cli {

@@ -15,7 +15,7 @@ use crate::{Failure, Shared, output, service};
 
 /// Read a Kubernetes cluster into a snapshot, for `plan`, `query`, `graph` and `serve`
 ///
-/// It changes nothing in the cluster.
+/// A snapshot is the service's IR with the state of its objects. The command changes nothing in the cluster.
 #[derive(Args)]
 pub struct Arguments {
     /// A TOSCA file, a CSAR or a compiled IR
@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Write to this file [default: standard output, or nowhere with --watch]
     #[arg(short, long, value_name = "SNAPSHOT")]
     output: Option<PathBuf>,
-    /// Go on: run handlers on each change, print what they do, and keep the snapshot current
+    /// Keep running: run handlers on each change, print what they do, and keep the snapshot current
     #[arg(long)]
     watch: bool,
     #[command(flatten)]

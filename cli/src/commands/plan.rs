@@ -21,10 +21,10 @@ use crate::{Failure, Shared, output, service};
 /// The exit status of `--detailed-exitcode` when something would change.
 const WOULD_CHANGE: i32 = 3;
 
-/// Show what would change, why, and in which order
+/// Show what would change, why, and in which order, or write that as an Ansible playbook
 ///
-/// NEW and OLD are each a TOSCA file, a CSAR or a compiled IR, and OLD may be a snapshot. Input values apply to both,
-/// so to compare two sets of them, compile OLD first.
+/// NEW and OLD are each a TOSCA file, a CSAR or a compiled IR. OLD may also be a snapshot, which is an IR with the
+/// state that was observed of it. Input values apply to both, so to compare two sets of them, compile OLD first.
 #[derive(Args)]
 pub struct Arguments {
     /// The service as it should be [default: that of OLD, to find drift in a snapshot]
@@ -39,7 +39,7 @@ pub struct Arguments {
     /// The most steps that may run together
     #[arg(long, value_name = "N")]
     parallel: Option<NonZeroUsize>,
-    /// What to write [default: by the ending of the output file, or else text]
+    /// What to write [default: json if FILE ends in .json, ansible for .yaml or .yml, otherwise text]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Write to this file [default: standard output]
@@ -64,7 +64,7 @@ enum Format {
     Text,
     /// For a program: see `scarpia schema plan`
     Json,
-    /// A playbook that carries the plan out
+    /// An Ansible playbook that carries the plan out
     Ansible,
 }
 

@@ -7,7 +7,7 @@ use crate::{Failure, output, template_schema};
 /// Print the JSON Schema of a format
 #[derive(Args)]
 pub struct Arguments {
-    /// Which format
+    /// The format to describe
     #[arg(value_enum)]
     format: Format,
 }

@@ -25,7 +25,8 @@ Examples:
 
 /// Run scenarios: send events to a service, and check what follows
 ///
-/// Nothing is deployed and no operation runs. `scarpia schema scenario` describes a scenario file.
+/// Nothing is deployed and no operation runs. The exit status is 1 if a scenario fails or is inconclusive, as one with
+/// an `any` step is without --explore. `scarpia schema scenario` describes a scenario file.
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -44,13 +45,13 @@ pub struct Arguments {
     /// The most handler runs in one step [default: 100000, or 10 for each handler of the graph if that is more]
     #[arg(long, value_name = "NUMBER", value_parser = positive())]
     max_runs: Option<usize>,
-    /// Write the final state as a snapshot, in YAML if the name says so
+    /// Write the final state as a snapshot, in YAML if FILE ends in .yaml or .yml
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// How to print the traces
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// In text, tell only the story of a scenario that fails
+    /// In the text format, print only the verdict of a scenario that passes
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
@@ -59,7 +60,7 @@ pub struct Arguments {
 
 #[derive(ValueEnum, Clone, Copy, PartialEq)]
 enum Format {
-    /// A story, for people
+    /// A step-by-step account, for people
     Text,
     /// One record a line
     Json,
