@@ -31,8 +31,8 @@ fn in_one_pass<T: DeserializeOwned + Serialize>(text: &str) -> Option<T> {
 }
 
 fn in_pieces(text: &str, items: usize) -> Option<Ir> {
-    // In a block map, nothing inside a value can start at the margin. Only line feeds are looked for.
-    if !text.starts_with("ir_version:") || text.contains('\r') {
+    // Only a line feed is taken for the end of a line below.
+    if text.contains('\r') {
         return in_one_pass(text);
     }
     let nodes = LaterItems::find(text, "nodes", 0, items);
@@ -54,7 +54,7 @@ struct LaterItems {
 }
 
 impl LaterItems {
-    /// Looks from that byte on. A list that is not found has no later items.
+    /// Looks from that byte on. A list that is short or not found stays whole.
     fn find(text: &str, key: &str, from: usize, items: usize) -> Self {
         let none = Self { hole: from..from, pieces: Vec::new() };
         // The line feed before the key may be the last byte of an earlier hole.
@@ -62,6 +62,7 @@ impl LaterItems {
         let heading = format!("\n{key}:\n");
         let Some(found) = text[searched..].find(&heading) else { return none };
 
+        let key_start = searched + found + 1;
         let mut end = searched + found + heading.len();
         let mut starts = Vec::new();
         for line in text[end..].split_inclusive('\n') {
@@ -72,7 +73,15 @@ impl LaterItems {
             }
             end += line.len();
         }
-        let Some(&second) = starts.get(1) else { return none };
+        if starts.len() <= items {
+            return none;
+        }
+        // These lines may be the inside of a string. Then what comes before them does not parse by itself.
+        let second = starts[1];
+        let stands_alone = |part: Range<usize>| matches!(to_json(&text[part]), Ok(Some(_)));
+        if !stands_alone(from..key_start) || !stands_alone(key_start..second) {
+            return none;
+        }
         let cuts: Vec<usize> = starts[1..].iter().copied().step_by(items).chain([end]).collect();
         Self { hole: second..end, pieces: cuts.windows(2).map(|ends| ends[0]..ends[1]).collect() }
     }
@@ -148,9 +157,11 @@ mod tests {
     }
 
     #[test]
-    fn no_string_or_bracket_of_a_block_map_goes_on_at_the_margin() {
-        for value in ["\"x\nnodes:\n- y\"", "'x\nnodes:\n- y'", "[\"x\nnodes:\n- y\"]"] {
-            assert!(to_json(&format!("a: {value}\n")).unwrap().is_none(), "{value}");
-        }
+    fn a_list_inside_a_string_is_not_cut() {
+        let items = "- a\n- b\n- c\n";
+        let pieces = |text: String| LaterItems::find(&text, "nodes", 0, 1).pieces.len();
+        assert_eq!(pieces(format!("key: 1\nnodes:\n{items}")), 2);
+        assert_eq!(pieces(format!("key: [\"open\nnodes:\n{items}\"]\n")), 0);
+        assert_eq!(pieces(format!("key: 1\nnodes:\n- [\"open\n{items}\"]\n")), 0);
     }
 }
