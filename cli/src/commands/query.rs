@@ -117,5 +117,6 @@ fn diagnostic(Mistake { parameter, text, error }: Mistake) -> Diagnostic {
         _ => Code::UnknownTemplate,
     };
     let span = SourceFile::new(format!("--{}", parameter.replace('_', "-")), text).span(error.range);
-    error.help.into_iter().fold(Diagnostic::new(code, span, error.message), Diagnostic::help)
+    let diagnostic = Diagnostic::new(code, span, error.message).error_if(true);
+    error.help.into_iter().fold(diagnostic, Diagnostic::help)
 }

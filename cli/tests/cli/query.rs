@@ -118,6 +118,7 @@ fn a_mistake_in_a_query_is_shown_in_place() {
         .says("--where:1:6")
         .says("did you mean `version`?");
     sandbox.run("query shop.yaml --type Wroker").exits(2).says("unknown-type").says("did you mean `Worker`?");
+    sandbox.run("query shop.yaml --select missing()").exits(2).says("error[unknown-function]");
     let outcome = sandbox.run("query shop.yaml --select self. --message-format json").exits(2);
     assert_eq!(outcome.stderr.parse::<Value>().unwrap()["code"], "expression-syntax");
     sandbox.write("broken.yaml", SHOP.replace("type: Worker", "type: Nothing")).run("query broken.yaml").exits(1);
