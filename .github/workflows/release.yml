@@ -75,7 +75,7 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v7
         with: { persist-credentials: false }
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with: { python-version: "3.13" }
       # On Linux it builds in a container with an old glibc, so that the wheel runs wherever that does.
       - uses: PyO3/maturin-action@v1
