@@ -12,7 +12,7 @@ use scarpia_grammar::yaml::Node;
 use scarpia_grammar::{Code, Lowered};
 use self_cell::self_cell;
 
-use crate::declare::Model;
+use crate::declare::{Model, Type, TypeId};
 use crate::load::{ENTRY, File, Import, Program};
 use crate::report::Report;
 use crate::resolve::{CheckedTypes, Goal, GraphFunction, Request};
@@ -154,10 +154,37 @@ fn sees_the_same(old: &File, new: &File) -> bool {
 /// For each type, whether checking it finds the same in any service.
 fn settled_types(model: &Model<'_>) -> Vec<bool> {
     let is_settled = |id| !model[id].layout.has_rules() && model[id].body().is_none_or(is_self_contained);
-    let settled: Vec<bool> = model.type_ids().map(is_settled).collect();
+    let mut settled: Vec<bool> = model.type_ids().map(is_settled).collect();
+    let mut pending: Vec<TypeId> = model.type_ids().filter(|id| !settled[id.index()]).collect();
     // The defaults and validations of a data type apply wherever it is used.
-    let spreads = model.type_ids().any(|id| model[id].kind == TypeKind::Data && !settled[id.index()]);
-    if spreads { vec![false; settled.len()] } else { settled }
+    if pending.iter().any(|id| model[*id].kind == TypeKind::Data) {
+        return vec![false; settled.len()];
+    }
+
+    // A refinement is checked together with the values and implementations that it takes over.
+    let mut refiners = vec![Vec::new(); settled.len()];
+    for id in model.type_ids() {
+        refined_types(&model[id]).for_each(|refined| refiners[refined.index()].push(id));
+    }
+    while let Some(id) = pending.pop() {
+        for refiner in &refiners[id.index()] {
+            if std::mem::take(&mut settled[refiner.index()]) {
+                pending.push(*refiner);
+            }
+        }
+    }
+    settled
+}
+
+/// Its parent, and the types of its capabilities, interfaces and relationships.
+fn refined_types<'t>(own: &'t Type<'_>) -> impl Iterator<Item = TypeId> + 't {
+    let relationships = own.layout.requirements.iter().map(|(_, requirement)| &requirement.relationship);
+    let holders = relationships.chain([&own.layout]);
+    let layouts = holders.flat_map(|holder| {
+        let parts = holder.capabilities.iter().chain(holder.interfaces.iter());
+        parts.map(|(_, part)| part).chain([holder])
+    });
+    layouts.filter_map(|layout| layout.type_id).chain(own.parent)
 }
 
 fn is_self_contained(node: Node<'_>) -> bool {

@@ -185,3 +185,37 @@ node_types:
         agree("scarpia_1_0", &types, [service; 2]);
     }
 }
+
+#[test]
+fn a_refinement_is_checked_with_what_it_takes_over() {
+    let reads_a_node = "{ $get_property: [ db, port ] }";
+    let operation = |body: &str| format!("interfaces: {{ life: {{ type: Life, operations: {{ start: {body} }} }} }}");
+    let list = |body: &str| format!("properties: {{ all: {{ type: list, {body} }} }}");
+    let pairs = [
+        // The file exists.
+        (operation("types.yaml"), operation("{ description: Refined }")),
+        (
+            operation(&format!("{{ inputs: {{ a: {{ value: {reads_a_node} }} }} }}")),
+            operation("{ inputs: { a: { type: boolean } } }"),
+        ),
+        (list(&format!("default: [ {reads_a_node} ]")), list("entry_schema: boolean")),
+    ];
+    let service = "imports: [ types.yaml ]\nservice_template: { node_templates: { db: { type: Db } } }";
+    for (first, refined) in pairs {
+        let types = format!(
+            "interface_types: {{ Life: {{ operations: {{ start: {{}} }} }} }}
+capability_types: {{ Feature: {{}} }}
+relationship_types: {{ Link: {{ {first} }} }}
+node_types:
+  Db: {{ properties: {{ port: {{ type: integer, default: 1 }} }} }}
+"
+        );
+        let derived = format!("  A: {{ {first} }}\n  B: {{ derived_from: A }}\n  C: {{ derived_from: B, {refined} }}");
+        let required = format!(
+            "  A: {{ requirements: [ to: {{ capability: Feature, relationship: {{ type: Link, {refined} }} }} ] }}"
+        );
+        for refiner in [derived, required] {
+            agree("tosca_2_0", &format!("{types}{refiner}"), [service; 2]);
+        }
+    }
+}
