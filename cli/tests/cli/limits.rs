@@ -163,8 +163,30 @@ service_template: {{ node_templates: {{ box: {{ type: Box, properties: {{ text: 
     check("[concat(self.text, a, b)]").exits(2).says("the comprehensions build more than 268435456 bytes");
     // What is built and dropped again takes no room, and nor does what is shared.
     check("concat(self.text, a, b) == \"\"").exits(0);
+    check("[[concat(self.text, a, b)], [\"a\"]][1]").exits(0);
     check("[self.text, \"a\"][a * b * 0]").exits(0);
     check("[contains(self.text, \"x\") for c in self.few if a + b + c >= 0]")
         .exits(2)
         .says("more than 4294967296 bytes");
+}
+
+#[test]
+fn a_comprehension_counts_by_the_size_of_its_result() {
+    let entries: Vec<String> = (0..1_500).map(|number| format!("key{number}: {number}")).collect();
+    let service = |value: &str| {
+        format!(
+            "tosca_definitions_version: scarpia_1_1
+service_template:
+  inputs: {{ m: {{ type: map, entry_schema: integer, default: {{ {} }} }} }}
+  node_templates: {{}}
+  outputs: {{ result: {{ value: '$({value})' }} }}
+",
+            entries.join(", ")
+        )
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("main.yaml", service("sum([inputs.m[k] for k in keys(inputs.m)])"));
+    assert!(sandbox.run("compile main.yaml").exits(0).stdout.contains("1124250"));
+    sandbox.write("main.yaml", service("[inputs.m for k in keys(inputs.m)]"));
+    sandbox.run("compile main.yaml").exits(1).says("value-size");
 }

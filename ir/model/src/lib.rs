@@ -140,7 +140,7 @@ pub mod internal {
         TOO_COSTLY, check_pattern, is_too_costly, pattern_size, python_pattern, with_pattern_cost,
     };
     pub use crate::eval::time::{DURATION, DURATION_UNITS, duration, milliseconds};
-    pub use crate::eval::{Constants, apply, fold, fold_call, joined_size};
+    pub use crate::eval::{Constants, apply, bytes_up_to, fold, fold_call, joined_size};
     pub use crate::graph::entity::{Found, Link, Slots, artifact_value};
     pub use crate::graph::existence::{is_present, is_wanted};
     pub use crate::graph::links::{Links, Target, Topology};

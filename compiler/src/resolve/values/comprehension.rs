@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use scarpia_grammar::yaml::{Call, Node, Nodes};
-use scarpia_grammar::{Code, Dialect, Lowered};
-use scarpia_ir::internal::{Class, gives_list};
+use scarpia_grammar::{Code, Dialect, Limit, Lowered};
+use scarpia_ir::internal::{Class, bytes_up_to, gives_list};
 use scarpia_ir::{Builtin, Expr, Value};
 
 use super::Evaluator;
@@ -192,6 +192,11 @@ impl<'a> Evaluator<'a> {
         let schema = Schema::list_of(value.schema.clone());
         let mut typed = self.apply(Builtin::For, None, [name, entries, condition, value], &schema, parts.whole, cx);
         typed.traits.size = typed.traits.size.max(size);
+        // That estimate takes each entry that is looked up for as large as its whole map.
+        if let Some(result) = typed.constant() {
+            let past_the_limit = self.options.limits.get(Limit::ValueSize).saturating_add(1) as u64;
+            typed.traits.size = bytes_up_to(result, past_the_limit.min(typed.traits.size.into())) as u32;
+        }
         typed.traits = typed.traits.nested();
         typed
     }

@@ -9,11 +9,13 @@ pub(crate) mod literal;
 pub(crate) mod pattern;
 mod run;
 pub(crate) mod time;
+mod weight;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use calls::{apply, joined_size};
+pub use weight::bytes_up_to;
 
 use crate::{Builtin, Expr, FunctionCall, Operand, Ref, Value, Variable};
 

@@ -1,5 +1,6 @@
 //! One evaluation: walks an expression, reads only the arguments that are needed, and binds the names of `for`.
 
+use super::weight::{bytes_up_to, own_bytes};
 use super::{Environment, EvalError, apply, fault};
 use crate::{Builtin, Call, Expr, Value};
 
@@ -9,8 +10,6 @@ const MAX_ENTRIES: usize = 10_000_000;
 const MAX_BYTES_READ: u64 = 4 << 30;
 /// It may also build one for each entry, and they are all in memory at once.
 const MAX_BYTES_HELD: u64 = 256 << 20;
-/// What one entry of a list or a map counts as.
-const ENTRY_BYTES: u64 = 32;
 
 type Outcome = Result<Value, EvalError>;
 
@@ -92,11 +91,9 @@ impl<'e, 'x, E: Environment + ?Sized> Run<'e, 'x, E> {
         let before = self.bytes_held;
         let value = self.call(call)?;
         let built = if builds_its_result(call.call) { own_bytes(&value) } else { 0 };
-        self.bytes_held = match value {
-            // Only these can hold on to what was built for the arguments.
-            Value::List(_) | Value::Map(_) => self.bytes_held + built,
-            _ => (self.bytes_held + built).min(before + own_bytes(&value)),
-        };
+        // What was built for the arguments is freed, unless the result holds on to it.
+        let all_built = (self.bytes_held + built).saturating_sub(before);
+        self.bytes_held = before + bytes_up_to(&value, all_built);
         if self.bytes_held > MAX_BYTES_HELD {
             return fault(format!("the comprehensions build more than {MAX_BYTES_HELD} bytes"));
         }
@@ -223,14 +220,4 @@ fn goes_through_its_arguments(call: Builtin) -> bool {
 fn builds_its_result(call: Builtin) -> bool {
     use Builtin as B;
     !matches!(call, B::Item | B::Get | B::If | B::Coalesce | B::Min | B::Max | B::For)
-}
-
-/// The size of a value without that of its parts, which it shares with others.
-fn own_bytes(value: &Value) -> u64 {
-    match value {
-        Value::String(text) => text.len() as u64,
-        Value::List(items) => items.len() as u64 * ENTRY_BYTES,
-        Value::Map(map) => map.len() as u64 * ENTRY_BYTES,
-        _ => 0,
-    }
 }
