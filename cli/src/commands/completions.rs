@@ -15,6 +15,12 @@ pub struct Arguments {
 pub fn run(Arguments { shell }: Arguments) -> Result<(), Failure> {
     // The generator panics if it cannot write, as on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "scarpia", &mut script);
+    // `help` lists the commands with their descriptions, which each has only once it is built.
+    let mut command = Cli::command().mut_subcommands(|inner| {
+        let mut built = inner.clone();
+        built.build();
+        inner.about(built.get_about().cloned().unwrap_or_default())
+    });
+    clap_complete::generate(shell, &mut command, "scarpia", &mut script);
     output::write(None, |out| out.write_all(&script))
 }

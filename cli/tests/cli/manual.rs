@@ -102,6 +102,7 @@ fn the_help_and_the_manual_list_every_command_once() {
 fn explain_schema_and_completions_print_to_standard_output() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("explain invalid-config").exits(0).stdout.contains("profile-path"));
+    assert!(!sandbox.run("completions zsh").exits(0).stdout.contains("'check:'"), "a command has no description");
     assert_eq!(sandbox.run("explain").exits(0).stdout.lines().count(), scarpia_compiler::Code::ALL.len());
     sandbox.run("explain unknwon-type").exits(2).says("did you mean `unknown-type`?");
     assert_eq!(sandbox.run("schema ir").json(), scarpia_ir::json_schema());
