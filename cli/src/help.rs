@@ -21,14 +21,12 @@ pub fn command(first_word: Option<&OsString>) -> Command {
     if first_word.is_some_and(|word| command.find_subcommand(word).is_some()) {
         return command;
     }
-    // A command has no description until it is built.
-    let mut built = command.clone();
-    built.build();
+    let command = Cli::described_command();
     let style = *command.get_styles().get_header();
     let mut list = String::new();
     for (title, names) in GROUPS {
         list += &format!("{style}{title}:{style:#}\n");
-        for inner in names.iter().filter_map(|name| built.find_subcommand(name)) {
+        for inner in names.iter().filter_map(|name| command.find_subcommand(name)) {
             list += &format!("  {:<13}{}\n", inner.get_name(), inner.get_about().cloned().unwrap_or_default());
         }
         list.push('\n');

@@ -1,6 +1,6 @@
 //! `scarpia completions`: prints a shell's completion script.
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
 use crate::{Cli, Failure, output};
@@ -15,12 +15,6 @@ pub struct Arguments {
 pub fn run(Arguments { shell }: Arguments) -> Result<(), Failure> {
     // The generator panics if it cannot write, as on a closed pipe.
     let mut script = Vec::new();
-    // `help` lists the commands with their descriptions, which each has only once it is built.
-    let mut command = Cli::command().mut_subcommands(|inner| {
-        let mut built = inner.clone();
-        built.build();
-        inner.about(built.get_about().cloned().unwrap_or_default())
-    });
-    clap_complete::generate(shell, &mut command, "scarpia", &mut script);
+    clap_complete::generate(shell, &mut Cli::described_command(), "scarpia", &mut script);
     output::write(None, |out| out.write_all(&script))
 }

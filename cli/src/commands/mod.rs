@@ -25,7 +25,7 @@ mod simulate;
 mod upgrade;
 mod verify;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Failure;
 
@@ -69,6 +69,15 @@ enum Command {
 }
 
 impl Cli {
+    /// For whatever lists the commands. Each has its description only once it is built, which is put off until it runs.
+    pub(crate) fn described_command() -> clap::Command {
+        Self::command().mut_subcommands(|inner| {
+            let mut built = inner.clone();
+            built.build();
+            inner.about(built.get_about().cloned().unwrap_or_default())
+        })
+    }
+
     pub(crate) fn run(self) -> Result<(), Failure> {
         // A server writes no output file, and goes on ignoring the signals that it was started to ignore.
         #[cfg(unix)]
