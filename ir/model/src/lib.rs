@@ -97,6 +97,7 @@ mod text;
 mod types;
 mod typing;
 mod value;
+mod variable;
 mod verify;
 mod version;
 mod write;
@@ -147,11 +148,13 @@ pub mod internal {
     pub use crate::graph::secrets::Secrets;
     pub use crate::graph::walk::{Fulfilment, Possible, Recorded, follow, follow_all, gives_list};
     pub use crate::kubernetes::{Quantity, object_name};
+    pub use crate::map::value_at;
     pub use crate::rewrite::{Rewrite, TypeKind, Visit};
     pub use crate::state_key::{
         CLOCK_KEY, input_key, input_of_key, is_old_key, next_run, old_key, retired_instance_meant,
     };
     pub use crate::typing::{Declared, Misfit, MisfitKind, check_value, complete_value, fits_attribute, is_state};
+    pub use crate::variable::{input_variable, variable};
     pub use crate::verify::read_verified;
     #[cfg(feature = "yaml")]
     pub use crate::verify::read_verified_yaml;

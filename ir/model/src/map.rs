@@ -69,6 +69,11 @@ impl<V> Map<V> {
     }
 }
 
+/// The value at a position, in the order of the names.
+pub fn value_at<V>(map: &Map<V>, position: usize) -> Option<&V> {
+    map.entries().get(position).map(|(_, value)| value)
+}
+
 impl<V: Clone> Map<V> {
     fn entries_mut(&mut self) -> &mut Vec<(Text, V)> {
         Arc::make_mut(self.0.get_or_insert_default())

@@ -17,6 +17,7 @@ mod scaling;
 mod schedule;
 mod snapshot;
 mod start;
+mod step_order;
 mod steps;
 mod store;
 mod targets;

@@ -1,10 +1,10 @@
 //! A workflow that a handler inlines, or that the caller starts: its steps run one at a time, each after those that lead to it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::fault::FaultKind;
+use scarpia_ir::internal::value_at;
 use scarpia_ir::{Text, Workflow, WorkflowCall, WorkflowTask};
 
+use super::step_order::StepOrder;
 use super::task::Frame;
 use super::{Fault, Machine, Stop, Task, View};
 use crate::datum::Fields;
@@ -17,67 +17,20 @@ const MAX_NESTING: usize = 100;
 pub(super) struct WorkflowRun {
     pub name: Text,
     pub inputs: Fields,
-    /// The step that is running.
-    pub step: Option<Text>,
+    pub steps: StepOrder,
     pub task: usize,
     /// The position of the task's present activity, once its condition has held.
     pub activity: Option<usize>,
-    /// The steps that have begun, and those of them in which an operation has failed.
-    pub begun: BTreeSet<Text>,
-    pub failed: BTreeSet<Text>,
-    /// The steps that may begin: no step names them, all that name them for success have succeeded, or one that names
-    /// them for failure has failed. The first by name goes next.
-    ready: BTreeSet<Text>,
-    /// By step, how many of those that name it for success have yet to succeed.
-    awaited: BTreeMap<Text, usize>,
 }
 
 impl WorkflowRun {
     pub fn new(name: Text, inputs: Fields, workflow: &Workflow) -> Self {
-        let mut ready: BTreeSet<Text> = workflow.steps.keys().cloned().collect();
-        let mut awaited = BTreeMap::new();
-        for step in workflow.steps.values() {
-            for next in step.on_success.iter().chain(&step.on_failure) {
-                ready.remove(next);
-            }
-            for next in &step.on_success {
-                *awaited.entry(next.clone()).or_default() += 1;
-            }
-        }
-        let begun = BTreeSet::new();
-        Self { name, inputs, step: None, task: 0, activity: None, begun, failed: BTreeSet::new(), ready, awaited }
-    }
-
-    /// Of a new run that has been given `step`, `begun` and `failed`: works out which steps may begin.
-    pub fn catch_up(&mut self, workflow: &Workflow) {
-        for step in self.begun.clone() {
-            self.ready.remove(&step);
-            if self.step.as_ref() != Some(&step) {
-                self.release_followers(workflow, &step);
-            }
-        }
-    }
-
-    fn release_followers(&mut self, workflow: &Workflow, ended: &Text) {
-        let step = &workflow.steps[ended];
-        let has_failed = self.failed.contains(ended);
-        for next in if has_failed { &step.on_failure } else { &step.on_success } {
-            let awaited = self.awaited.get_mut(next).filter(|_| !has_failed).map_or(0, |count| {
-                *count -= 1;
-                *count
-            });
-            if awaited == 0 && !self.begun.contains(next) && workflow.steps.contains_key(next) {
-                self.ready.insert(next.clone());
-            }
-        }
-    }
-
-    fn workflow<'g>(&self, graph: &'g CellGraph, owner: EntityId) -> &'g Workflow {
-        &graph.entities[owner].revision.ir().workflows[&self.name]
+        Self { name, inputs, steps: StepOrder::new(workflow), task: 0, activity: None }
     }
 
     fn task<'g>(&self, graph: &'g CellGraph, owner: EntityId) -> Option<&'g WorkflowTask> {
-        self.workflow(graph, owner).steps[self.step.as_ref()?].tasks.get(self.task)
+        let workflow = &graph.entities[owner].revision.ir().workflows[&self.name];
+        value_at(&workflow.steps, self.steps.running()?)?.tasks.get(self.task)
     }
 
     /// The entity that the present task acts on.
@@ -91,19 +44,15 @@ impl WorkflowRun {
     }
 
     pub fn fail_task(&mut self) {
-        self.failed.extend(self.step.clone());
+        self.steps.fail();
         self.end_task();
     }
 
     /// Ends the present step, and says whether another begins.
-    fn begin_next_step(&mut self, workflow: &Workflow) -> bool {
-        if let Some(ended) = self.step.take() {
-            self.release_followers(workflow, &ended);
-        }
-        self.step = self.ready.pop_first();
-        self.begun.extend(self.step.clone());
+    fn begin_next_step(&mut self) -> bool {
         self.task = 0;
-        self.step.is_some()
+        self.steps.advance();
+        self.steps.running().is_some()
     }
 }
 
@@ -156,7 +105,6 @@ impl Machine {
         let graph = self.graph.clone();
         let owner = graph.handlers[task.handler].owner;
         let Some(Frame::Workflow(run)) = task.frames.last() else { return Ok(()) };
-        let workflow = run.workflow(&graph, owner);
         let present = run.task(&graph, owner);
         let begins_task = match (present, run.activity) {
             // A call that was made has its result, whatever has become of its entity.
@@ -172,9 +120,9 @@ impl Machine {
             run.activity = Some(0);
         } else if present.is_some() {
             run.end_task();
-        } else if !run.begin_next_step(workflow) {
+        } else if !run.begin_next_step() {
             // A failure that no step takes up is one of the activity that inlined the workflow.
-            let has_failed = run.failed.iter().any(|step| workflow.steps[step].on_failure.is_empty());
+            let has_failed = run.steps.has_unhandled_failure();
             task.frames.pop();
             if has_failed {
                 self.fail(task);

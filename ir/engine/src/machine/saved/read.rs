@@ -15,6 +15,7 @@ use crate::machine::flights::{Caller, Invocation, Parked, Stage};
 use crate::machine::rollout::Rollout;
 use crate::machine::schedule::{Schedule, Status};
 use crate::machine::start::entities_of;
+use crate::machine::step_order::{NamedProgress, StepOrder};
 use crate::machine::steps::StepRun;
 use crate::machine::store::Store;
 use crate::machine::task::Frame;
@@ -219,13 +220,14 @@ impl Reader {
         let has_begun = saved.failed.iter().chain(&saved.step).all(|step| saved.begun.contains(step));
         let are_known = saved.begun.iter().all(|step| workflow.steps.contains_key(step));
         require(has_begun && are_known && (saved.task as u64) < MAX_COUNT, "a workflow")?;
-        let mut run = WorkflowRun::new(saved.name, self.fields(&saved.inputs)?, workflow);
-        run.step = saved.step;
-        run.task = saved.task;
-        run.activity = saved.activity;
-        run.begun = saved.begun;
-        run.failed = saved.failed;
-        run.catch_up(workflow);
+        let progress = NamedProgress { running: saved.step, begun: saved.begun, failed: saved.failed };
+        let run = WorkflowRun {
+            name: saved.name,
+            inputs: self.fields(&saved.inputs)?,
+            steps: StepOrder::resume(workflow, &progress),
+            task: saved.task,
+            activity: saved.activity,
+        };
         Ok(Frame::Workflow(Box::new(run)))
     }
 

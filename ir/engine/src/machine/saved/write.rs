@@ -12,10 +12,12 @@ use crate::graph::{Cell, CellGraph, CellId, CellKind, HandlerId, Instance, Revis
 use crate::machine::events::EarlyEvent;
 use crate::machine::flights::{Caller, Flight, Invocation};
 use crate::machine::rollout::Rollout;
+use crate::machine::step_order::NamedProgress;
 use crate::machine::steps::StepRun;
 use crate::machine::store::Store;
 use crate::machine::task::Frame;
 use crate::machine::update::{Ending, Update, UpdateState};
+use crate::machine::workflow::WorkflowRun;
 use crate::machine::{Machine, Task};
 use crate::plan::Goal;
 
@@ -228,15 +230,19 @@ impl Writer {
             Frame::Condition => SavedFrame::Condition,
             Frame::Action(at) => SavedFrame::Action(*at),
             Frame::OnFailure(at) => SavedFrame::OnFailure(*at),
-            Frame::Workflow(run) => SavedFrame::Workflow(SavedWorkflow {
-                name: run.name.clone(),
-                inputs: self.fields(&run.inputs),
-                step: run.step.clone(),
-                task: run.task,
-                activity: run.activity,
-                begun: run.begun.clone(),
-                failed: run.failed.clone(),
-            }),
+            Frame::Workflow(run) => {
+                let WorkflowRun { name, inputs, steps, task, activity } = &**run;
+                let NamedProgress { running, begun, failed } = steps.named();
+                SavedFrame::Workflow(SavedWorkflow {
+                    name: name.clone(),
+                    inputs: self.fields(inputs),
+                    step: running,
+                    task: *task,
+                    activity: *activity,
+                    begun,
+                    failed,
+                })
+            }
         }
     }
 
