@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use clap::Args;
 use scarpia_ir::Ir;
+use scarpia_ir::internal::input_variable;
 use scarpia_ir::internal::object_name;
 use scarpia_kubernetes::{Connection, Error, Inputs, Problem};
 
@@ -54,7 +55,7 @@ fn folder_name(path: &Path) -> Result<String, Failure> {
 pub fn load(output: Option<&Path>, path: &Path, shared: &Shared) -> Result<Ir, Failure> {
     let attempt = service::attempt(path, shared, |_| {})?;
     service::spare_sources(output, path, &attempt)?;
-    let remedy = |name: &str| format!("give its value in the environment variable {}", Inputs::variable(name));
+    let remedy = |name: &str| format!("give its value in the environment variable {}", input_variable(name));
     service::report_for_running(path, shared, attempt, remedy)
 }
 

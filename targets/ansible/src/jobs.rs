@@ -19,12 +19,6 @@ pub(crate) struct Scope<'s, 'a> {
     raised: &'s RaisedEvent<'a>,
 }
 
-/// The name of an environment variable.
-pub(crate) fn variable(name: &str) -> String {
-    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    if name.starts_with(|c: char| !c.is_ascii_digit()) { name } else { format!("_{name}") }
-}
-
 impl<'x, 'a> Writer<'x, 'a> {
     /// The actions of a step. It has none if there is nothing to run.
     pub fn step_actions(&mut self, detailed: &DetailedStep<'a>) -> Vec<Action> {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use scarpia_ir::internal::variable;
 use scarpia_ir::{Artifact, Expr, Implementation, Map, Operation, Part};
 use scarpia_plan::backend::{Cell, Invocation, Member, Role, Side};
 use serde_json::json;
 
 use crate::jinja::{Program, Term, dict, fault, string};
-use crate::jobs::{Action, Scope, variable};
+use crate::jobs::{Action, Scope};
 use crate::reserved;
 use crate::staging::Staging;
 use crate::tables::{Reading, Writer};

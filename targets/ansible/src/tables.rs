@@ -7,14 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use scarpia_ir::internal::next_run;
+use scarpia_ir::internal::{input_variable, next_run};
 use scarpia_ir::{Artifact, Definition, Ir, Part, Ref, Slot, Text, Transition, Value};
 use scarpia_plan::backend::{Analysis, Cell, Comparison, Instance, Life, Reaction, Revision, Side};
 use serde_json::{Value as Json, json};
 
 use crate::Paths;
 use crate::jinja::{Program, Term, dict, fault, string};
-use crate::jobs::variable;
 use crate::shapes::Shape;
 use crate::surprises::Surprise;
 
@@ -391,9 +390,7 @@ impl<'x, 'a> Writer<'x, 'a> {
             let recorded = program.writer.comparison.input(side, &name);
             let fallback = recorded.clone().or(definition.and_then(|it| it.default.clone()));
             let is_needed = is_read && fallback.is_none() && definition.is_none_or(|it| it.required);
-            rows.push(
-                json!({ "name": name, "variable": format!("SCARPIA_INPUT_{}", variable(&name)), "needed": is_needed }),
-            );
+            rows.push(json!({ "name": name, "variable": input_variable(&name), "needed": is_needed }));
 
             let key = string(&name);
             let what = format!("the input {name}");

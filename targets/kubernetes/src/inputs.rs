@@ -4,8 +4,8 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use scarpia_ir::internal::Constants;
 use scarpia_ir::internal::display::SENSITIVE;
+use scarpia_ir::internal::{Constants, input_variable};
 use scarpia_ir::{Environment, EvalError, Ir, Map, Value};
 
 use crate::problem::{Error, Problem};
@@ -28,19 +28,12 @@ fn collect_texts(value: &Value, texts: &mut Vec<String>) {
 }
 
 impl Inputs {
-    /// The environment variable for an input, as a playbook names it.
-    pub fn variable(input: &str) -> String {
-        let name = input.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let gap = if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-        format!("SCARPIA_INPUT_{gap}{name}")
-    }
-
     /// A variable holds the text itself where the input is a string, and else JSON.
     pub fn read(ir: &Ir, environment: impl Fn(&str) -> Option<String>) -> Result<Self, Error> {
         let mut inputs = Self::default();
         let mut problems = Vec::new();
         for (name, input) in ir.inputs.iter().filter(|(_, input)| input.value.is_none()) {
-            let variable = Self::variable(name);
+            let variable = input_variable(name);
             let Some(text) = environment(&variable) else {
                 if let Some(default) = &input.default {
                     inputs.values.insert(name.clone(), default.clone());

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use scarpia_ir::Value;
 use scarpia_ir::internal::display::Key;
+use scarpia_ir::internal::input_variable;
 use serde_json::{Value as Json, json};
 
 use super::links::links;
@@ -208,8 +209,9 @@ pub fn template(documents: &[Document]) -> Result<Imported, Error> {
                 let input = identifier(&[&names[at], key], &mut secrets);
                 let form = if field == "data" { ", in Base64" } else { "" };
                 notes.push(format!(
-                    "`{key}` of the Secret `{}` is left out: give it as SCARPIA_INPUT_{input}{form}",
-                    names[at]
+                    "`{key}` of the Secret `{}` is left out: give it as {}{form}",
+                    names[at],
+                    input_variable(&input)
                 ));
                 set(&mut properties, &[field, escaped(key).as_str()], format!("$(inputs.{input})").into());
             }
