@@ -50,7 +50,10 @@ fn type_rows(types: &[Type]) -> Result<String, String> {
         let text = lines.join("\n") + "\n\n";
         let needs = Vec::from_iter(needs(ty, types)?);
         let lines = lines.len() + 1;
-        rows += &format!("Type {{ entry: {entry}, text: {text:?}, lines: {lines}, needs: &{needs:?} }},\n");
+        let parent = ty.parent().and_then(|parent| types.iter().position(|other| other.name == parent));
+        let members = ty.members();
+        rows += &format!("Type {{ entry: {entry}, text: {text:?}, lines: {lines}, needs: &{needs:?}, ");
+        rows += &format!("parent: {parent:?}, members: &{members:?} }},\n");
     }
     Ok(rows)
 }

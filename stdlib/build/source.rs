@@ -36,6 +36,29 @@ pub struct Type<'s> {
     pub lines: Vec<&'s str>,
 }
 
+impl<'s> Type<'s> {
+    pub fn parent(&self) -> Option<&'s str> {
+        self.lines.iter().find_map(|line| line.strip_prefix("    derived_from: "))
+    }
+
+    /// The names of what it declares itself and a path can lead to.
+    pub fn members(&self) -> Vec<&'s str> {
+        const GROUPS: [&str; 6] =
+            ["properties", "attributes", "capabilities", "requirements", "interfaces", "artifacts"];
+        let mut members = Vec::new();
+        let mut group = "";
+        for line in &self.lines {
+            let key = line.trim_start_matches([' ', '-']).split(':').next().unwrap_or_default();
+            match line.len() - line.trim_start().len() {
+                4 => group = key,
+                6 if GROUPS.contains(&group) => members.push(key),
+                _ => {}
+            }
+        }
+        members
+    }
+}
+
 /// What the markers that cover a line say about it.
 #[derive(Clone, Default)]
 struct Markers<'s> {

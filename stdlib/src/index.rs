@@ -12,6 +12,9 @@ pub struct Type {
     lines: usize,
     /// The types that it mentions, and its section's root, as positions in [`Index::types`].
     needs: &'static [usize],
+    parent: Option<usize>,
+    /// The names of its own properties, attributes, capabilities, requirements, interfaces and artifacts.
+    members: &'static [&'static str],
 }
 
 pub struct Index {
@@ -28,6 +31,13 @@ impl Index {
         let wanted = (name.strip_prefix("tosca:").unwrap_or(name), section);
         let row = self.names.binary_search_by(|&(name, section, _)| (name, section).cmp(&wanted)).ok()?;
         Some(self.names[row].2)
+    }
+
+    /// Whether a type that derives from the one at that position has a member of that name.
+    pub fn some_subtype_has(&self, position: usize, member: &str) -> bool {
+        let lineage = |start: usize| std::iter::successors(Some(start), |at| self.types[*at].parent);
+        let mut owners = (0..self.types.len()).filter(|at| self.types[*at].members.contains(&member));
+        owners.any(|owner| lineage(owner).any(|ancestor| ancestor == position))
     }
 
     /// A file with the types at these positions and all that they need, each on the lines that it always has.

@@ -54,6 +54,12 @@ impl SimpleVersion {
         index.position(section, name).map(|position| index.types[position].entry)
     }
 
+    /// Whether one of [`Self::types`] derives from the named type, and declares a member that a path can lead to.
+    pub fn some_subtype_has(self, section: &str, name: &str, member: &str) -> bool {
+        let index = self.index();
+        index.position(section, name).is_some_and(|position| index.some_subtype_has(position, member))
+    }
+
     /// A complete TOSCA file with all of [`Self::types`]. It is in 1.3 syntax, and mentions types by their full names.
     pub fn text(self) -> String {
         let index = self.index();

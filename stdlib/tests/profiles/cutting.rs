@@ -46,3 +46,21 @@ fn a_misspelled_marker_is_an_error() {
     assert_eq!(error("node_types:\n  A:  # snice 1.2\n"), "2: unknown marker `snice 1.2`");
     assert_eq!(error("node_types:\n  A:  # since 1.4\n"), "2: unknown version `1.4`");
 }
+
+#[test]
+fn a_type_knows_its_parent_and_its_own_members() {
+    let source = "\
+node_types:
+  b:
+    derived_from: a
+    metadata:
+      owner: me
+    properties:
+      port:
+        type: integer
+    requirements:
+      - host: { capability: c }
+";
+    let ty = cut(source, Version { minor: 0, nfv: false }).unwrap().remove(0);
+    assert_eq!((ty.parent(), ty.members()), (Some("a"), vec!["port", "host"]));
+}

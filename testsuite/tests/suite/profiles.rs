@@ -1,5 +1,7 @@
 //! The built-in profiles meet the rules that we hold other files to.
 
+use std::collections::BTreeSet;
+
 use scarpia_compiler::{Options, check};
 use scarpia_grammar::Dialect;
 use scarpia_testsuite::case::{Case, ir_faults, locate};
@@ -31,5 +33,39 @@ fn every_named_profile_checks_clean() {
         assert_clean(&format!("tosca_definitions_version: tosca_2_0\nimports: [ profile: \"{name}\" ]"));
         // Warnings in a built-in file are not shown, so check its text as a file of the user's too.
         assert_clean(scarpia_stdlib::profile(name).unwrap().text);
+    }
+}
+
+/// The compiler knows the members of the types that it has loaded, and asks an index about the other normative types.
+#[test]
+fn a_subtype_has_the_same_members_whether_or_not_it_is_loaded() {
+    let normative = scarpia_stdlib::SimpleVersion::V1_3.text();
+    let keys = normative.lines().filter_map(|line| Some(line.trim_start_matches([' ', '-']).split_once(':')?.0));
+    let keys: BTreeSet<&str> = keys.filter(|key| key.chars().all(|c| c.is_ascii_lowercase() || c == '_')).collect();
+    for target in ["Root", "SoftwareComponent", "Compute"] {
+        let mut text = format!(
+            "-- main.yaml --
+tosca_definitions_version: tosca_simple_yaml_1_3
+node_types:
+  Client:
+    derived_from: tosca.nodes.Root
+    requirements: [ peer: {{ capability: tosca.capabilities.Node, node: tosca.nodes.{target} }} ]
+topology_template:
+  node_templates: {{ client: {{ type: Client }} }}
+  outputs:
+"
+        );
+        for key in &keys {
+            text += &format!("    of_{key}: {{ value: {{ get_attribute: [ client, peer, {key} ] }} }}\n");
+        }
+        let sources = Case::parse(&text).unwrap().sources();
+        let refused = |loads_all| {
+            let mut options = Options::default();
+            options.loads_all_builtins = loads_all;
+            let found = check(&locate("main.yaml"), &sources, &options);
+            BTreeSet::from_iter(found.iter().map(|found| found.span.text().to_owned()))
+        };
+        assert_eq!(refused(false), refused(true), "{target}");
+        assert_eq!(refused(false).contains("private_address"), target == "SoftwareComponent");
     }
 }

@@ -257,6 +257,12 @@ impl<'a> Evaluator<'a> {
                     || layout.artifacts.get(name).is_some()
             };
             let is_builtin = |id: TypeId| model[id].key_node().is_some_and(|key| model.scopes.is_builtin(key));
+            // Only the normative types that a file mentions are in the model.
+            let version = model.scopes.normative.map(|(_, version)| version).filter(|_| is_builtin(bound));
+            let section = model[bound].kind.section();
+            if version.is_some_and(|version| version.some_subtype_has(section, model[bound].name, name)) {
+                return true;
+            }
             let mut owners = model.type_ids().filter(|id| model.is_subtype(*id, bound)).filter(has_member).peekable();
             let is_found = owners.peek().is_some();
             self.report.relies_on_loaded_builtins |= is_found && owners.all(is_builtin);
