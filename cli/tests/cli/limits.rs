@@ -187,6 +187,10 @@ service_template:
     let sandbox = Sandbox::new();
     sandbox.write("main.yaml", service("sum([inputs.m[k] for k in keys(inputs.m)])"));
     assert!(sandbox.run("compile main.yaml").exits(0).stdout.contains("1124250"));
+    // With an input that stays open, the lookups are left to run time.
+    let open = service("sum([inputs.m[k] * inputs.n for k in keys(inputs.m)])");
+    sandbox.write("main.yaml", open.replace("inputs: { m:", "inputs: { n: { type: integer }, m:"));
+    sandbox.run("compile main.yaml --defer n").exits(0);
     sandbox.write("main.yaml", service("[inputs.m for k in keys(inputs.m)]"));
     sandbox.run("compile main.yaml").exits(1).says("value-size");
 }

@@ -188,14 +188,13 @@ impl<'a> Evaluator<'a> {
         if !self.spend(length, list) {
             return self.invalid();
         }
-        let size = value.traits.size.saturating_mul(length.try_into().unwrap_or(u32::MAX));
+        let most = value.traits.size.saturating_mul(length.try_into().unwrap_or(u32::MAX));
         let schema = Schema::list_of(value.schema.clone());
         let mut typed = self.apply(Builtin::For, None, [name, entries, condition, value], &schema, parts.whole, cx);
-        typed.traits.size = typed.traits.size.max(size);
-        // That estimate takes each entry that is looked up for as large as its whole map.
+        // One that is left to run time stays as small as it is written, and its value meets the limit there.
         if let Some(result) = typed.constant() {
             let past_the_limit = self.options.limits.get(Limit::ValueSize).saturating_add(1) as u64;
-            typed.traits.size = bytes_up_to(result, past_the_limit.min(typed.traits.size.into())) as u32;
+            typed.traits.size = bytes_up_to(result, past_the_limit.min(most.max(typed.traits.size).into())) as u32;
         }
         typed.traits = typed.traits.nested();
         typed
