@@ -14,6 +14,7 @@ use scarpia_plan::Plan;
 use scarpia_project::check::Checker;
 use scarpia_project::disk::is_descriptor;
 
+use crate::commands::simulate::check::{is_scenario, with_scenarios};
 use crate::commands::{engine, plan};
 use crate::failure::Failure;
 use crate::report::Reporter;
@@ -67,7 +68,8 @@ impl Call {
         let OnePath { path, mut shared } = self.parse()?;
         self.adopt(&mut shared, [&path])?;
         let paths = [path];
-        let findings = Checker::open(&paths, (&shared).into()).map_err(Failure::from)?.run();
+        let checker = Checker::open(&paths, (&shared).into(), is_scenario).map_err(Failure::from)?;
+        let findings = with_scenarios(&checker, &shared);
         service::warn(&findings.lock_errors, &shared);
         let reporter = Reporter::new(&shared.reporting, &paths);
         match service::tell(&reporter, &findings.diagnostics, &findings.limits, &shared) {

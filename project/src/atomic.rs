@@ -21,6 +21,23 @@ const MAX_LINKS: usize = 40;
 /// The temporary files of this process. One is made, renamed or removed only while this is held.
 static TEMPORARY: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
+/// What has yet to be done before the first temporary file is made.
+static PREPARATION: Mutex<Option<Preparation>> = Mutex::new(None);
+
+type Preparation = fn() -> io::Result<()>;
+
+/// Has `prepare` called before the first temporary file is made. If it fails, so does the write.
+pub fn before_first_write(prepare: Preparation) {
+    *locked(&PREPARATION) = Some(prepare);
+}
+
+fn prepare() -> io::Result<()> {
+    let mut pending = locked(&PREPARATION);
+    pending.map_or(Ok(()), |prepare| prepare())?;
+    *pending = None;
+    Ok(())
+}
+
 /// Removes all temporary files, and then calls `end`, which is to end the process. No new one is made meanwhile.
 pub fn abandon<T>(end: impl FnOnce() -> T) -> T {
     let files = locked(&TEMPORARY);
@@ -35,6 +52,7 @@ pub fn abandon<T>(end: impl FnOnce() -> T) -> T {
 ///
 /// The lock is on a file of its own, since one on a file that is replaced would go with it.
 pub(crate) fn exclusively<T>(folder: &Path, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    prepare()?;
     let path = folder.join(format!("{TEMPORARY_PREFIX}lock"));
     let _held = loop {
         let file = File::options().create(true).append(true).read(true).open(&path)?;
@@ -69,6 +87,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
         return buffered(File::options().append(true).open(&target)?, fill);
     }
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    prepare()?;
     let mut files = locked(&TEMPORARY);
     // Opening it here gives it the usual permissions, and keeps its random name out of an error.
     let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;

@@ -35,6 +35,11 @@ class Check(Sandbox):
         self.assertEqual((typo.file, typo.line, typo.fix.edits[0].text), ("typo.yaml", 30, "Store"))
         self.assertEqual(unfit.related[0].line, 10)
 
+    def test_scenarios_are_checked(self) -> None:
+        self.write("a.yaml", "template: service.yaml\nsteps:\n- send: { to: nope, event: moved }\n")
+        for path in (".", "a.yaml"):
+            self.assertIn("error unknown-template", self.same_as_command(path))
+
     def test_options_add_to_scarpia_toml(self) -> None:
         self.write("a/service.yaml", WARNED)
         self.assertEqual(self.same_as_command("a"), ["warning missing-file"])

@@ -73,7 +73,7 @@ class Command(Sandbox):
             self.assertEqual(server.returncode, 0)
 
     def test_a_signal_ends_it_at_once_and_quietly(self) -> None:
-        # `engine` has a handler that removes temporary files, and `lsp` has none.
+        # Neither has a temporary file to remove.
         commands = [(["lsp"], INITIALIZE), (["engine", "service.yaml"], b"{}\n")]
         for words, request in commands:
             for number in (signal.SIGINT, signal.SIGTERM):

@@ -10,7 +10,7 @@ use scarpia_project::check::fix::{Fixable, Fixed, MAX_ROUNDS};
 use scarpia_project::check::{Baseline, Checker};
 use scarpia_project::{Error, Findings};
 
-use super::simulate::check::with_scenarios;
+use super::simulate::check::{is_scenario, with_scenarios};
 use crate::failure::{Failure, exit};
 use crate::report::Reporter;
 use crate::shared::Shared;
@@ -23,7 +23,7 @@ use crate::shared::Shared;
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").args(["fix", "diff"]).multiple(true))]
 pub struct Arguments {
-    /// A TOSCA file, a CSAR, a compiled IR, or a folder
+    /// A TOSCA file, a CSAR, a compiled IR, a scenario, or a folder
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Apply the fixes that keep the meaning, and report what is left
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let reporter = Reporter::new(&arguments.shared.reporting, &arguments.paths);
     // A diff has standard output to itself.
     let reporter = if arguments.diff { reporter } else { reporter.with_stdout() };
-    let checked = Checker::open(&arguments.paths, (&arguments.shared).into())
+    let checked = Checker::open(&arguments.paths, (&arguments.shared).into(), is_scenario)
         .and_then(|mut checker| Ok((check(&mut checker, &arguments)?, checker)));
     match checked {
         Ok((outcome, _checker)) => exit(print(&outcome, reporter)),
@@ -69,7 +69,7 @@ struct Outcome {
 fn check(checker: &mut Checker, arguments: &Arguments) -> Result<Outcome, Error> {
     let include = if arguments.unsafe_fixes { Include::Unsafe } else { Include::Safe };
     if arguments.diff {
-        return preview(checker, include);
+        return preview(checker, include, &arguments.shared);
     }
     // Whatever can go wrong with a baseline does so before any file is fixed.
     arguments.write_baseline.as_deref().map(Baseline::ensure_replaceable).transpose()?;
@@ -109,8 +109,8 @@ fn check(checker: &mut Checker, arguments: &Arguments) -> Result<Outcome, Error>
 }
 
 /// The errors are those of the files as they are, so that their lines are right.
-fn preview(checker: &mut Checker, include: Include) -> Result<Outcome, Error> {
-    let mut findings = checker.run();
+fn preview(checker: &mut Checker, include: Include, shared: &Shared) -> Result<Outcome, Error> {
+    let mut findings = with_scenarios(checker, shared);
     findings.diagnostics.retain(Diagnostic::is_error);
     let fixed = checker.fix(include)?;
     Ok(Outcome { findings, remarks: describe(&fixed, "Would fix"), diff: Some(fixed) })

@@ -21,7 +21,7 @@ mod query;
 mod render;
 mod schema;
 mod serve;
-mod simulate;
+pub(crate) mod simulate;
 mod upgrade;
 mod verify;
 
@@ -82,7 +82,7 @@ impl Cli {
         // A server writes no output file, and goes on ignoring the signals that it was started to ignore.
         #[cfg(unix)]
         if !matches!(self.command, Command::Serve(_) | Command::Lsp(_)) {
-            crate::signals::clean_up_when_stopped().map_err(|error| Failure::cannot("handle", "SIGTERM", &error))?;
+            crate::signals::clean_up_when_stopped();
         }
         match self.command {
             Command::Check(arguments) => check::run(arguments),

@@ -1,6 +1,6 @@
 //! `scarpia simulate`: runs scenarios, and prints their traces.
 
-pub(super) mod check;
+pub(crate) mod check;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

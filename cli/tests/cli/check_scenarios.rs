@@ -38,6 +38,21 @@ fn a_scenario_is_checked_and_not_run() {
 }
 
 #[test]
+fn a_scenario_may_be_given_without_its_service() {
+    for path in ["tests/a.yaml", "tests"] {
+        assert_eq!(with_scenario(SCENARIO).findings(path), NONE);
+        let sandbox = with_scenario(&SCENARIO.replace("to: db", "to: nope"));
+        assert_eq!(sandbox.findings(path), ["tests/a.yaml:3 error unknown-template"]);
+        sandbox.run(&format!("check --diff {path}")).exits(1).says("unknown-template");
+        sandbox.write("tests/a.yaml", SCENARIO).write("service.yaml", SERVICE.replace("type: Db", "type: Nope"));
+        assert_eq!(sandbox.findings(path), ["service.yaml:10 error unknown-type"]);
+    }
+    let sandbox = with_scenario("template: mail.j2\nsteps:\n- send: { to: root }\n");
+    sandbox.run("check tests").exits(2).says("has no TOSCA file");
+    sandbox.run("check tests/a.yaml").exits(1);
+}
+
+#[test]
 fn a_fault_of_the_service_is_reported_once() {
     let sandbox = with_scenario(SCENARIO);
     sandbox.write("tests/b.yaml", SCENARIO).write("service.yaml", SERVICE.replace("type: Db", "type: Nope"));

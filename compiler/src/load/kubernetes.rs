@@ -28,6 +28,10 @@ fn without_prefix(name: &str) -> &str {
     name.rsplit(':').next().unwrap_or(name)
 }
 
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 impl Program {
     pub fn uses_kubernetes_profile(&self) -> bool {
         self.files.iter().any(|file| is_profile(&file.location))
@@ -43,7 +47,7 @@ impl Loader<'_> {
         if !self.options.inputs.is_empty() || !self.options.input_files.is_empty() || texts.clone().any(hides_names) {
             return None;
         }
-        Some(texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric())).collect())
+        Some(texts.flat_map(words_of).collect())
     }
 
     pub(super) fn add_kubernetes_types(&mut self, detail: Detail) {
@@ -65,10 +69,7 @@ impl Loader<'_> {
             optional.extend(own);
         }
         let words = if detail == Detail::Findings { self.all_words() } else { None };
-        let is_wanted = |field: &str| {
-            let mut parts = field.split(|c: char| !c.is_ascii_alphanumeric());
-            words.as_ref().is_none_or(|words| parts.all(|part| words.contains(part)))
-        };
+        let is_wanted = |field: &str| words.as_ref().is_none_or(|words| words_of(field).all(|it| words.contains(it)));
         let text = kubernetes::text_for(required.into_iter(), optional.into_iter(), &is_wanted);
         let text = text.unwrap_or_else(|| kubernetes::PROFILE.text.to_owned());
         let parsed = self.cache.parse_bytes(&files[id].location, text.into_bytes(), &Limits::default());

@@ -27,7 +27,10 @@ impl Session {
         if let [entry] = entries {
             return vec![self.check(entry, sources, options)];
         }
-        let heads: Vec<_> = entries.par_iter().map(|entry| Head::load(entry, sources, options, &self.cache)).collect();
+        let load = |entry: &&Location| Head::load(entry, sources, options, &self.cache);
+        // The first goes ahead, or each thread would look through the same folders for profiles.
+        let mut heads = Vec::from_iter(entries.first().map(load));
+        heads.par_extend(entries.par_iter().skip(1).map(load));
         let mut by_imports: FxHashMap<_, Siblings> = FxHashMap::default();
         for (position, head) in heads.into_iter().enumerate() {
             let Some(head) = head else { continue };

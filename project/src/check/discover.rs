@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use scarpia_compiler::internal::Session;
 use scarpia_compiler::{Code, Diagnostic, Location, SourceError, SourceFile, Sources};
 use scarpia_grammar::yaml::Document;
-use scarpia_grammar::{VERSION_KEY, has_service, has_types, top_level_value};
+use scarpia_grammar::{Limits, VERSION_KEY, has_service, has_types, top_level_value};
 
 use super::{baseline, in_parallel};
 use crate::archive::Format;
@@ -24,6 +24,12 @@ use crate::settings::Settings;
 /// How much of a file past the size limit is read, to tell whether it is TOSCA.
 const HEAD_BYTES: usize = 64 << 10;
 
+/// A service up to this size is kept in memory once it is found, since opening it again costs more than its bytes.
+const KEPT_BYTES: usize = 16 << 10;
+
+/// Tells a file that is no TOSCA, and that the caller checks itself.
+pub type IsScenario = fn(&Location, &Limits) -> bool;
+
 /// What is checked with one set of options.
 pub struct Group {
     pub project: Project,
@@ -35,7 +41,7 @@ pub struct Group {
     pub type_files: BTreeSet<Location>,
     /// What a folder holds that may be meant as TOSCA and is not checked, each with the warning that says so.
     pub passed_over: BTreeMap<Location, Diagnostic>,
-    /// The YAML and JSON files of the folders that are no target, such as scenarios.
+    /// The scenarios that were named, and the YAML and JSON files of the folders that are no target.
     pub other_files: BTreeSet<Location>,
 }
 
@@ -53,20 +59,31 @@ impl Group {
 }
 
 enum Found {
-    Target(Target),
+    Package(Location),
+    /// With its bytes, if they are worth keeping.
+    Template(Location, Option<Vec<u8>>),
     Types(Location),
     PassedOver(Location, Box<Diagnostic>),
 }
 
 /// `opened` are the projects of an earlier look at the same paths, with what they have fetched and hold in memory.
-pub fn discover(paths: &[PathBuf], settings: &Settings, opened: Vec<Project>) -> Result<Vec<Group>, Error> {
+pub fn discover(
+    paths: &[PathBuf],
+    settings: &Settings,
+    is_scenario: IsScenario,
+    opened: Vec<Project>,
+) -> Result<Vec<Group>, Error> {
     let mut groups = opened.into_iter().map(|project| (project.home.clone(), Group::new(project))).collect();
     for path in paths {
         let location = disk::argument(path)?;
         if path.is_dir() {
-            add_folder(path, &location, settings, &mut groups)?;
+            add_folder(path, &location, settings, is_scenario, &mut groups)?;
+            continue;
+        }
+        let group = group(&mut groups, Home::of(&location), settings)?;
+        if is_scenario(&location, &group.project.options.limits) {
+            group.other_files.insert(location);
         } else {
-            let group = group(&mut groups, Home::of(&location), settings)?;
             group.targets.insert(service::identify(path, location, &mut group.project)?);
         }
     }
@@ -84,6 +101,7 @@ fn add_folder(
     path: &Path,
     folder: &Location,
     settings: &Settings,
+    is_scenario: IsScenario,
     groups: &mut BTreeMap<Home, Group>,
 ) -> Result<(), Error> {
     let contents = disk::walk(folder, Depth::All);
@@ -120,13 +138,21 @@ fn add_folder(
         let project = &group.project;
         let found = in_parallel(&files, |file| examine(file.clone(), project));
         for (file, found) in files.into_iter().zip(found) {
-            if !matches!(found, Ok(Some(Found::Target(_)))) {
-                group.other_files.insert(file);
+            let found = found?;
+            if !matches!(found, Some(Found::Package(_) | Found::Template(..))) {
+                group.other_files.insert(file.clone());
             }
-            let Some(found) = found? else { continue };
-            is_empty &= matches!(found, Found::PassedOver(..));
+            let is_tosca = !matches!(found, None | Some(Found::PassedOver(..)));
+            is_empty = is_empty && !is_tosca && !is_scenario(&file, &group.project.options.limits);
+            let Some(found) = found else { continue };
             match found {
-                Found::Target(target) => _ = group.targets.insert(target),
+                Found::Package(package) => _ = group.targets.insert(Target::Package(package)),
+                Found::Template(file, bytes) => {
+                    if let Some(bytes) = bytes {
+                        group.project.files.insert(file.clone(), bytes);
+                    }
+                    group.targets.insert(Target::Template(file));
+                }
                 Found::Types(file) => _ = group.type_files.insert(file),
                 Found::PassedOver(file, warning) => _ = group.passed_over.insert(file, *warning),
             }
@@ -154,7 +180,7 @@ pub fn examine_members(root: &Location, project: &Project) -> ArchivedFiles {
             continue;
         }
         match examine(file.clone(), project) {
-            Ok(Some(Found::Target(_))) => members.templates.push(file),
+            Ok(Some(Found::Package(_) | Found::Template(..))) => members.templates.push(file),
             // Checking a file that cannot be read says why.
             Ok(Some(Found::Types(_))) | Err(_) => members.type_files.push(file),
             Ok(Some(Found::PassedOver(..)) | None) => {}
@@ -180,13 +206,17 @@ fn not_read(file: &Location, error: &SourceError) -> Diagnostic {
 
 fn examine(file: Location, project: &Project) -> Result<Option<Found>, Error> {
     if let Some(root) = unpacked_root(&file) {
-        return Ok(Some(Found::Target(Target::Package(root))));
+        return Ok(Some(Found::Package(root)));
     }
     if Format::of_name(file.file_name()).is_some() {
         return examine_archive(file, project);
     }
+    let mut kept = None;
     let bytes = match project.files.read(&file) {
-        Ok(bytes) => bytes,
+        Ok(bytes) => {
+            kept = (bytes.len() <= KEPT_BYTES).then(|| bytes.clone());
+            bytes
+        }
         Err(SourceError::TooLarge(_)) => {
             project.files.head(&file, HEAD_BYTES).map_err(|error| Error::cannot("read", &file, &error))?
         }
@@ -196,24 +226,24 @@ fn examine(file: Location, project: &Project) -> Result<Option<Found>, Error> {
         }
         Err(error) => return Err(Error::unreadable(&file, &error)),
     };
-    Ok(examine_text(file, bytes, project))
+    Ok(examine_text(file, bytes, kept, project))
 }
 
 fn examine_archive(file: Location, project: &Project) -> Result<Option<Found>, Error> {
     let head = project.files.head(&file, Format::HEAD_BYTES).map_err(|error| Error::cannot("read", &file, &error))?;
     Ok(match package::is_meant_as_csar(&file, &project.files) {
-        Ok(is_csar) => is_csar.then_some(Found::Target(Target::Package(file))),
+        Ok(is_csar) => is_csar.then_some(Found::Package(file)),
         // Only its name is that of an archive.
         Err(_) if Format::of_bytes(&head).is_none() => None,
         Err(error) => Some(Found::PassedOver(file.clone(), not_read(&file, &error).into())),
     })
 }
 
-fn examine_text(file: Location, bytes: Vec<u8>, project: &Project) -> Option<Found> {
+fn examine_text(file: Location, bytes: Vec<u8>, kept: Option<Vec<u8>>, project: &Project) -> Option<Found> {
     let (source, _) = SourceFile::decode(file.to_string(), bytes);
     let text = source.text();
     if top_level_value(text, VERSION_KEY).is_some() {
-        return Some(if has_service(text) { Found::Target(Target::Template(file)) } else { Found::Types(file) });
+        return Some(if has_service(text) { Found::Template(file, kept) } else { Found::Types(file) });
     }
     if is_json(&file) && !text.contains(VERSION_KEY) {
         return None;

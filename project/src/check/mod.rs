@@ -17,6 +17,7 @@ use scarpia_compiler::{Code, Diagnostic, Location, Span};
 use scarpia_grammar::{Limit, Limits};
 
 pub use self::baseline::Baseline;
+pub use self::discover::IsScenario;
 use self::discover::{Group, discover};
 pub use self::group::in_parallel;
 use self::group::{Outcome, check_group};
@@ -30,6 +31,7 @@ use crate::sync::locked;
 pub struct Checker {
     paths: Vec<PathBuf>,
     settings: Settings,
+    is_scenario: IsScenario,
     groups: Vec<Group>,
     lists_all_warnings: bool,
     /// The TOSCA files that the latest run has read.
@@ -46,9 +48,17 @@ struct Run {
 
 impl Checker {
     /// In a folder it finds the TOSCA files and the CSARs, and passes over other YAML.
-    pub fn open(paths: &[PathBuf], settings: Settings) -> Result<Self, Error> {
-        let groups = discover(paths, &settings, Vec::new())?;
-        Ok(Self { paths: paths.to_vec(), settings, groups, lists_all_warnings: false, read: Mutex::default() })
+    /// A scenario is left to the caller, who finds it among the [other files](Self::other_files).
+    pub fn open(paths: &[PathBuf], settings: Settings, is_scenario: IsScenario) -> Result<Self, Error> {
+        let groups = discover(paths, &settings, is_scenario, Vec::new())?;
+        Ok(Self {
+            paths: paths.to_vec(),
+            settings,
+            is_scenario,
+            groups,
+            lists_all_warnings: false,
+            read: Mutex::default(),
+        })
     }
 
     /// Without this, only the first few warnings of each code are listed for a file that is only imported.
@@ -71,7 +81,7 @@ impl Checker {
         }
     }
 
-    /// The files of the folders that may be text of another kind, such as scenarios.
+    /// The files that may be text of another kind, such as scenarios.
     pub fn other_files(&self) -> Vec<&Location> {
         self.groups.iter().flat_map(|group| &group.other_files).collect()
     }
@@ -100,7 +110,7 @@ impl Checker {
             project.files.forget_imports();
             contents.iter().for_each(|(file, bytes)| project.files.insert(file.clone(), bytes.as_slice()));
         }
-        self.groups = discover(&self.paths, &self.settings, projects)?;
+        self.groups = discover(&self.paths, &self.settings, self.is_scenario, projects)?;
         Ok(())
     }
 

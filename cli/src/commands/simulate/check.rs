@@ -1,4 +1,4 @@
-//! The scenarios' part of `scarpia check`: finds them in its folders, and checks them without running them.
+//! The scenarios' part of `scarpia check`: finds them among its files, and checks them without running them.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -15,7 +15,7 @@ use crate::Shared;
 /// Nearly every service says in its first bytes that it is one.
 const HEAD_BYTES: usize = 4 << 10;
 
-/// Runs the checker, and adds what is wrong with the scenarios in its folders.
+/// Runs the checker, and adds what is wrong with the scenarios that it has found.
 pub fn with_scenarios(checker: &Checker, shared: &Shared) -> Findings {
     let mut findings = checker.run();
     let limits = findings.limits;
@@ -36,8 +36,12 @@ fn starts_as_service(path: &Path) -> bool {
     disk::head(path, HEAD_BYTES).is_ok_and(|head| is_service(SourceFile::decode("", head).0.text()))
 }
 
+pub fn is_scenario(file: &Location, limits: &Limits) -> bool {
+    read_scenario(file, limits).is_some()
+}
+
 /// `None` if the file is not a scenario.
-fn check(file: &Location, limits: &Limits, shared: &Shared) -> Option<Vec<Diagnostic>> {
+fn read_scenario(file: &Location, limits: &Limits) -> Option<Vec<u8>> {
     let path = disk::path(file);
     if !super::may_be_scenario(path) || starts_as_service(path) {
         return None;
@@ -50,9 +54,13 @@ fn check(file: &Location, limits: &Limits, shared: &Shared) -> Option<Vec<Diagno
             || read(&template).is_some_and(|bytes| is_service(SourceFile::decode("", bytes).0.text()))
     };
     let bytes = read(path)?;
-    if !is_surely_scenario(&SourceFile::decode("", bytes.clone()).0, names_service) {
-        return None;
-    }
+    is_surely_scenario(&SourceFile::decode("", bytes.clone()).0, names_service).then_some(bytes)
+}
+
+/// `None` if the file is not a scenario.
+fn check(file: &Location, limits: &Limits, shared: &Shared) -> Option<Vec<Diagnostic>> {
+    let bytes = read_scenario(file, limits)?;
+    let folder = disk::path(file).parent()?;
     // The same settings have been opened for the TOSCA files.
     let options = Project::open(Home::of(file), shared).ok()?.options;
     let inputs = Location::local(&format!("{file}{INPUTS_SUFFIX}"));
