@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release with the program and the Python wheel for each platform, and the VS Code extension.
+# A tag such as v0.1.1 drafts a release with the program and the Python wheel for each platform, and the VS Code extension.
 name: Release
 
 on:
@@ -44,22 +44,23 @@ jobs:
       - uses: actions/checkout@v7
         with: { persist-credentials: false }
       - run: rustup update stable && rustup default stable && rustup target add "$TARGET"
+      - run: rustup component add llvm-tools
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update && sudo apt-get install --yes musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
-      - run: .ci/dist --target "$TARGET"
-      - run: '"target/$TARGET/dist/scarpia" compile examples/website/service.yaml -o target/website.json'
+      - run: .ci/dist "$TARGET"
+      - run: target/dist/scarpia compile examples/website/service.yaml -o target/website.json
       - name: Pack
         run: |
           name=scarpia-$TARGET
           mkdir dist "$name"
           cp README.md LICENSE-APACHE LICENSE-MIT docs/scarpia.1 "$name"
           if [[ $RUNNER_OS == Windows ]]; then
-            cp "target/$TARGET/dist/scarpia.exe" "$name"
+            cp target/dist/scarpia.exe "$name"
             7z a "dist/$name.zip" "$name"
           else
-            cp "target/$TARGET/dist/scarpia" "$name"
+            cp target/dist/scarpia "$name"
             tar -czf "dist/$name.tar.gz" "$name"
           fi
       - uses: actions/upload-artifact@v7
