@@ -41,8 +41,8 @@ impl<'s> Type<'s> {
         self.lines.iter().find_map(|line| line.strip_prefix("    derived_from: "))
     }
 
-    /// The names of what it declares itself and a path can lead to.
-    pub fn members(&self) -> Vec<&'s str> {
+    /// What it declares itself and a path can lead to: the keyname, such as `properties`, and the name under it.
+    pub fn members(&self) -> Vec<(&'s str, &'s str)> {
         const GROUPS: [&str; 6] =
             ["properties", "attributes", "capabilities", "requirements", "interfaces", "artifacts"];
         let mut members = Vec::new();
@@ -51,7 +51,7 @@ impl<'s> Type<'s> {
             let key = line.trim_start_matches([' ', '-']).split(':').next().unwrap_or_default();
             match line.len() - line.trim_start().len() {
                 4 => group = key,
-                6 if GROUPS.contains(&group) => members.push(key),
+                6 if GROUPS.contains(&group) => members.push((group, key)),
                 _ => {}
             }
         }

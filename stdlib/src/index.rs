@@ -13,8 +13,8 @@ pub struct Type {
     /// The types that it mentions, and its section's root, as positions in [`Index::types`].
     needs: &'static [usize],
     parent: Option<usize>,
-    /// The names of its own properties, attributes, capabilities, requirements, interfaces and artifacts.
-    members: &'static [&'static str],
+    /// Its own members: a keyname such as `properties`, and a name under it.
+    members: &'static [(&'static str, &'static str)],
 }
 
 pub struct Index {
@@ -33,10 +33,10 @@ impl Index {
         Some(self.names[row].2)
     }
 
-    /// Whether a type that derives from the one at that position has a member of that name.
-    pub fn some_subtype_has(&self, position: usize, member: &str) -> bool {
+    /// Whether a type that derives from the one at that position has that member.
+    pub fn some_subtype_has(&self, position: usize, keyname: &str, member: &str) -> bool {
         let lineage = |start: usize| std::iter::successors(Some(start), |at| self.types[*at].parent);
-        let mut owners = (0..self.types.len()).filter(|at| self.types[*at].members.contains(&member));
+        let mut owners = (0..self.types.len()).filter(|at| self.types[*at].members.contains(&(keyname, member)));
         owners.any(|owner| lineage(owner).any(|ancestor| ancestor == position))
     }
 

@@ -54,10 +54,10 @@ impl SimpleVersion {
         index.position(section, name).map(|position| index.types[position].entry)
     }
 
-    /// Whether one of [`Self::types`] derives from the named type, and declares a member that a path can lead to.
-    pub fn some_subtype_has(self, section: &str, name: &str, member: &str) -> bool {
+    /// Whether one of [`Self::types`] derives from that type, and declares the member under a keyname such as `properties`.
+    pub fn some_subtype_has(self, ty: TypeEntry, keyname: &str, member: &str) -> bool {
         let index = self.index();
-        index.position(section, name).is_some_and(|position| index.some_subtype_has(position, member))
+        index.position(ty.section, ty.name).is_some_and(|position| index.some_subtype_has(position, keyname, member))
     }
 
     /// A complete TOSCA file with all of [`Self::types`]. It is in 1.3 syntax, and mentions types by their full names.

@@ -62,5 +62,5 @@ node_types:
       - host: { capability: c }
 ";
     let ty = cut(source, Version { minor: 0, nfv: false }).unwrap().remove(0);
-    assert_eq!((ty.parent(), ty.members()), (Some("a"), vec!["port", "host"]));
+    assert_eq!((ty.parent(), ty.members()), (Some("a"), vec![("properties", "port"), ("requirements", "host")]));
 }

@@ -57,15 +57,18 @@ topology_template:
         );
         for key in &keys {
             text += &format!("    of_{key}: {{ value: {{ get_attribute: [ client, peer, {key} ] }} }}\n");
+            text += &format!("    in_{key}: {{ value: {{ get_property: [ client, peer, {key}, port ] }} }}\n");
         }
         let sources = Case::parse(&text).unwrap().sources();
         let refused = |loads_all| {
             let mut options = Options::default();
             options.loads_all_builtins = loads_all;
             let found = check(&locate("main.yaml"), &sources, &options);
-            BTreeSet::from_iter(found.iter().map(|found| found.span.text().to_owned()))
+            BTreeSet::from_iter(found.iter().map(|found| (found.span.range.start, found.span.text().to_owned())))
         };
         assert_eq!(refused(false), refused(true), "{target}");
-        assert_eq!(refused(false).contains("private_address"), target == "SoftwareComponent");
+        // It is an attribute, so the path to a property is always refused.
+        let times_refused = refused(false).iter().filter(|(_, name)| name == "private_address").count();
+        assert_eq!(times_refused, if target == "SoftwareComponent" { 2 } else { 1 });
     }
 }

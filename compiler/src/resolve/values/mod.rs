@@ -37,6 +37,7 @@ mod select;
 mod signature;
 mod simple_path;
 mod slots;
+mod subtypes;
 mod templates;
 mod text;
 mod time;
@@ -121,7 +122,7 @@ struct Known<'a> {
     /// The defaults that are the same for every entity, by the address of their definition, which is kept alive.
     presets: FxHashMap<usize, (Arc<Property<'a>>, u32)>,
     /// Whether some type that derives from this one has a member of that name.
-    subtype_members: FxHashMap<(TypeId, &'a str), bool>,
+    subtype_members: FxHashMap<(TypeId, subtypes::Section, &'a str), bool>,
     artifact_files: FxHashMap<Node<'a>, ir::Artifact>,
     transitions: FxHashMap<Node<'a>, Arc<[ir::Transition]>>,
     digests: FxHashMap<Location, Option<Text>>,

@@ -11,6 +11,7 @@ use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
 use super::path::{MemberKind, Reached};
+use super::subtypes::Section;
 use super::walk::{Index, PartKind, Walk};
 use crate::declare::{Layout, TypeId};
 use crate::report::at;
@@ -82,8 +83,11 @@ impl<'a> Evaluator<'a> {
             return Some(self.in_sole_capability(reached, cx));
         };
         let is_value = layout.has_value(first.text());
-        let is_requirement = layout.requirements.get(first.text()).is_some();
+        let in_subtype = self.step_of_subtype(&walk.at[0], first.text());
+        let is_requirement =
+            layout.requirements.get(first.text()).is_some() || in_subtype == Some(Section::Requirements);
         if in_capability(&layout, rest)
+            || in_subtype == Some(Section::Capabilities)
             || (layout.capabilities.get(first.text()).is_some() && !is_requirement && !is_value)
         {
             self.observe_steps(first, &["CAPABILITY", first.text()], cx);
@@ -103,6 +107,25 @@ impl<'a> Evaluator<'a> {
             return Some(Reached { walk, kind, rest });
         }
         Some(Reached { walk, kind, rest: rest.skip(1) })
+    }
+
+    /// Whether a name that a sketch's type lacks is a capability or a requirement of a subtype.
+    fn step_of_subtype(&mut self, cursor: &Cursor<'a>, name: &'a str) -> Option<Section> {
+        let Cursor::Sketch(sketch) = cursor else { return None };
+        let bound = self.graph.layout_at(cursor)?.type_id?;
+        if self.graph.has_value(cursor, name)
+            || self.names_a_step(cursor, name)
+            || self.some_subtype_has(bound, Section::VALUES, name)
+        {
+            return None;
+        }
+        let is_capability = self.some_subtype_has(bound, &[Section::Capabilities], name);
+        let is_requirement = self.some_subtype_has(bound, &[Section::Requirements], name);
+        // Past an open requirement the IR must say which it is. In a type, each instance decides again.
+        if is_capability && is_requirement && sketch.route.requirement.is_some() {
+            return None;
+        }
+        if is_capability { Some(Section::Capabilities) } else { is_requirement.then_some(Section::Requirements) }
     }
 
     /// `[ TARGET, port ]` also reads the capability that the relationship targets.

@@ -9,7 +9,7 @@ use scarpia_ir::{Step, Value};
 use super::Evaluator;
 use super::context::Context;
 use super::mutability::Cause;
-use crate::declare::TypeId;
+use super::subtypes::Section;
 use crate::report::at;
 use crate::resolve::instances::{Cursor, EntityId, Part, Place, Sketch, Typed};
 
@@ -222,9 +222,9 @@ impl<'a> Evaluator<'a> {
             let is_for_others = sketch.route.requirement.is_none()
                 && sketch.is_bound
                 && !name.dialect().is_some_and(Dialect::is_scarpia);
-            if is_for_others
-                || ((sketch.is_bound || name.is_simple_profile()) && self.some_subtype_has(layout.type_id, name.text()))
-            {
+            let may_be_subtype = sketch.is_bound || name.is_simple_profile();
+            let has_it = |bound| self.some_subtype_has(bound, Section::sought(code), name.text());
+            if is_for_others || (may_be_subtype && layout.type_id.is_none_or(has_it)) {
                 return Some(());
             }
         }
@@ -243,31 +243,6 @@ impl<'a> Evaluator<'a> {
         };
         self.unknown_name(cx, self.model.show_declaration(diagnostic, &layout), name.text(), names);
         None
-    }
-
-    fn some_subtype_has(&mut self, bound: Option<TypeId>, name: &'a str) -> bool {
-        let (model, Some(bound)) = (self.model, bound) else { return true };
-        *self.known.subtype_members.entry((bound, name)).or_insert_with(|| {
-            let has_member = |id: &TypeId| {
-                let layout = &model[*id].layout;
-                let in_parts = layout.capabilities.get(name).or(layout.interfaces.get(name)).is_some();
-                layout.has_value(name)
-                    || in_parts
-                    || layout.requirements.get(name).is_some()
-                    || layout.artifacts.get(name).is_some()
-            };
-            let is_builtin = |id: TypeId| model[id].key_node().is_some_and(|key| model.scopes.is_builtin(key));
-            // Only the normative types that a file mentions are in the model.
-            let version = model.scopes.normative.map(|(_, version)| version).filter(|_| is_builtin(bound));
-            let section = model[bound].kind.section();
-            if version.is_some_and(|version| version.some_subtype_has(section, model[bound].name, name)) {
-                return true;
-            }
-            let mut owners = model.type_ids().filter(|id| model.is_subtype(*id, bound)).filter(has_member).peekable();
-            let is_found = owners.peek().is_some();
-            self.report.relies_on_loaded_builtins |= is_found && owners.all(is_builtin);
-            is_found
-        })
     }
 }
 
