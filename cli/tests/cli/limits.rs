@@ -171,6 +171,25 @@ service_template: {{ node_templates: {{ box: {{ type: Box, properties: {{ text: 
 }
 
 #[test]
+fn a_query_does_not_print_a_shared_value_without_end() {
+    let many = format!("{:?}", Vec::from_iter(0..100));
+    let query = |bytes: usize| {
+        let text = "x".repeat(bytes);
+        let service = format!(
+            "tosca_definitions_version: scarpia_1_1
+node_types: {{ Box: {{ attributes: {{ text: {{ type: string }} }}, properties: {{ many: {{ type: list }} }} }} }}
+service_template:
+  node_templates: {{ a: {{ type: Box, attributes: {{ text: {text} }}, properties: {{ many: {many} }} }} }}
+  outputs: {{ square: {{ value: '$([[nodes.a.text for x in nodes.a.many] for y in nodes.a.many])' }} }}
+"
+        );
+        Sandbox::new().write("main.yaml", service).run("query main.yaml --select outputs.square")
+    };
+    query(1).exits(0);
+    query(30_000).exits(2).says("the value has 256 MiB or more");
+}
+
+#[test]
 fn a_comprehension_counts_by_the_size_of_its_result() {
     let entries: Vec<String> = (0..1_500).map(|number| format!("key{number}: {number}")).collect();
     let service = |value: &str| {

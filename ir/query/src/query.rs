@@ -6,10 +6,21 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use scarpia_grammar::expression::Expression;
+use scarpia_ir::internal::bytes_up_to;
 use scarpia_ir::{EvalError, Expr, Ir, Schema, Text, Value, Variable, evaluate};
 
 use crate::bind::{self, BindError, Binder, Bound, ErrorKind, suggest};
 use crate::{Entity, Existence, Graph, Reader};
+
+/// The entries of a comprehension can share one value, so a result can be far larger in print than in memory.
+const MAX_RESULT_BYTES: u64 = 256 << 20;
+
+fn printable(value: Value) -> Result<Value, EvalError> {
+    if bytes_up_to(&value, MAX_RESULT_BYTES) < MAX_RESULT_BYTES {
+        return Ok(value);
+    }
+    Err(EvalError::Fault(format!("the value has {} MiB or more", MAX_RESULT_BYTES >> 20)))
+}
 
 /// A node matches if it passes every filter that is given.
 #[derive(Clone, Debug, Default)]
@@ -181,7 +192,7 @@ impl<'q> Clause<'q> {
 
     /// `None` if the value is not known.
     fn evaluate(&self, reader: &mut Reader, expr: &Expr, node: usize) -> Result<Option<Value>, QueryError> {
-        match evaluate(expr, reader) {
+        match evaluate(expr, reader).and_then(printable) {
             Ok(value) => Ok(Some(value)),
             Err(EvalError::Unknown) => Ok(None),
             Err(fault) => {
