@@ -137,14 +137,13 @@ fn add_folder(
         }
         let project = &group.project;
         let found = in_parallel(&files, |file| examine(file.clone(), project));
-        for (file, found) in files.into_iter().zip(found) {
+        for (file, found) in files.iter().zip(found) {
             let found = found?;
             if !matches!(found, Some(Found::Package(_) | Found::Template(..))) {
                 group.other_files.insert(file.clone());
             }
-            let is_tosca = !matches!(found, None | Some(Found::PassedOver(..)));
-            is_empty = is_empty && !is_tosca && !is_scenario(&file, &group.project.options.limits);
             let Some(found) = found else { continue };
+            is_empty &= matches!(found, Found::PassedOver(..));
             match found {
                 Found::Package(package) => _ = group.targets.insert(Target::Package(package)),
                 Found::Template(file, bytes) => {
@@ -157,6 +156,8 @@ fn add_folder(
                 Found::PassedOver(file, warning) => _ = group.passed_over.insert(file, *warning),
             }
         }
+        // Telling a scenario parses it, so that is asked only if there is nothing else to check.
+        is_empty = is_empty && !files.iter().any(|file| is_scenario(file, &group.project.options.limits));
     }
     if is_empty {
         Err(Error::new(format!("the folder `{}` has no TOSCA file or CSAR", path.display())))
