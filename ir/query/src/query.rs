@@ -15,7 +15,7 @@ use crate::{Entity, Existence, Graph, Reader};
 /// The entries of a comprehension can share one value, so a result can be far larger in print than in memory.
 const MAX_RESULT_BYTES: u64 = 256 << 20;
 
-fn printable(value: Value) -> Result<Value, EvalError> {
+fn within_limit(value: Value) -> Result<Value, EvalError> {
     if bytes_up_to(&value, MAX_RESULT_BYTES) < MAX_RESULT_BYTES {
         return Ok(value);
     }
@@ -192,7 +192,7 @@ impl<'q> Clause<'q> {
 
     /// `None` if the value is not known.
     fn evaluate(&self, reader: &mut Reader, expr: &Expr, node: usize) -> Result<Option<Value>, QueryError> {
-        match evaluate(expr, reader).and_then(printable) {
+        match evaluate(expr, reader).and_then(within_limit) {
             Ok(value) => Ok(Some(value)),
             Err(EvalError::Unknown) => Ok(None),
             Err(fault) => {
